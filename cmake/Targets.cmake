@@ -1,0 +1,31 @@
+# Helpers that give every Carom target the same layout and flags. No flag set here reaches a user's targets.
+include(GNUInstallDirs)
+
+# Applies the project's private compile options. Fused multiply-add stays off so that results are the same bits on
+# every processor.
+function(carom_configure target)
+    target_compile_features(${target} PUBLIC cxx_std_20)
+    set_target_properties(${target} PROPERTIES
+        CXX_EXTENSIONS OFF
+        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
+        WINDOWS_EXPORT_ALL_SYMBOLS ON)
+    if(MSVC)
+        target_compile_options(${target} PRIVATE /W4 /fp:precise /utf-8 $<$<BOOL:${CAROM_WARNINGS_AS_ERRORS}>:/WX>)
+    else()
+        target_compile_options(${target} PRIVATE
+            -ffp-contract=off -fno-fast-math -fno-math-errno
+            -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wno-missing-field-initializers
+            $<$<BOOL:${CAROM_WARNINGS_AS_ERRORS}>:-Werror>)
+    endif()
+endfunction()
+
+# Defines carom_<name>, known to users as carom::<name>, with its public headers in include/ and the rest in src/.
+function(carom_library name)
+    add_library(carom_${name} ${ARGN})
+    add_library(carom::${name} ALIAS carom_${name})
+    set_target_properties(carom_${name} PROPERTIES EXPORT_NAME ${name})
+    target_include_directories(carom_${name}
+        PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+        PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/src)
+    carom_configure(carom_${name})
+endfunction()

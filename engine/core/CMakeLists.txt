@@ -1,0 +1,1 @@
+carom_library(core src/angle.cpp src/transform.cpp src/vec2.cpp)

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+
+/// Every limit on Carom's input. Input past one is refused with an Error that names it.
+namespace carom::limits {
+
+inline constexpr std::size_t bodies = 4'000'000;     ///< In one world at one time.
+inline constexpr std::size_t hitboxNodes = 262'144;  ///< In one hitbox: all frames, each convex piece counted.
+inline constexpr std::size_t hitboxDepth = 64;       ///< Levels of groups within groups.
+inline constexpr std::size_t polygonPoints = 8;      ///< Of one convex Polygon. Larger outlines are split.
+inline constexpr std::size_t outlinePoints = 65'536; ///< Of one outline.
+inline constexpr std::size_t gridCells = 67'108'864; ///< Columns times rows of one tile grid.
+inline constexpr std::size_t gridTiles = 65'535;     ///< Different tiles in one tile grid.
+inline constexpr float coordinate = 1.0e7F;          ///< px: any position, offset or size.
+inline constexpr float speed = 1.0e7F;               ///< px/s. The solver holds bodies to it, too.
+inline constexpr float spin = 1.0e6F;                ///< degrees/s. The solver holds bodies to it, too.
+inline constexpr float acceleration = 1.0e9F;        ///< px/s², of gravity.
+inline constexpr float smallestScale = 1.0e-4F;      ///< Of either axis, whatever its sign.
+inline constexpr float largestScale = 1.0e4F;        ///< Of either axis, whatever its sign.
+inline constexpr float smallestMass = 1.0e-9F;
+inline constexpr float largestMass = 1.0e15F;
+inline constexpr float stepSeconds = 1.0F;  ///< The longest single step.
+inline constexpr std::size_t threads = 256; ///< Of one world.
+
+} // namespace carom::limits

@@ -1,0 +1,2 @@
+carom_library(collision src/placeholder.cpp)
+target_link_libraries(carom_collision PUBLIC carom::core)

@@ -1,0 +1,104 @@
+/// The interface through which another solver can move a World's solid bodies.
+/// The World keeps the bodies, hitboxes, sensors, hits, events and queries. Units are pixels and seconds, with y down.
+#pragma once
+
+#include <carom/collision/query.hpp>
+
+namespace carom {
+
+/// How a body lies and moves.
+struct BodyMotion {
+    BodyId body;
+    Pose pose;     ///< Of the body's origin.
+    Vec2 velocity; ///< Of BackendBody::mass.center.
+    Angle spin;
+};
+
+/// All that a backend needs to know of a body.
+struct BackendBody {
+    BodyMotion motion;
+    BodyType type = BodyType::Dynamic;
+    /// In the body's frame. Mass and inertia are 0 where they are infinite: for a body that is not dynamic, and the
+    /// inertia of one with fixed rotation. A kinematic body turns about the centre too.
+    MassProperties mass;
+    float friction = 0;
+    float restitution = 0;
+    float damping = 0;
+    float gravityScale = 1;
+    std::vector<BodyPiece> pieces; ///< Its Solid pieces, scaled, in the body's frame. May be empty.
+};
+
+/// A force on a body's centre of mass that acts throughout one step.
+struct BodyForce {
+    BodyId body;
+    Vec2 force;
+    float torque = 0;
+};
+
+/// Decides whether two solid pieces that meet should push each other.
+class ContactFilter {
+public:
+    virtual ~ContactFilter() = default;
+
+    /// Applies layers, owners and one-way parts. `a` and `b` are from BackendBody::pieces; `normal` points from `a`
+    /// to `b`, in the world; `depth` is their overlap in px. `pushedLastStep` says that they already did.
+    [[nodiscard]] virtual bool blocks(const BodyPiece& a, const BodyPiece& b, Vec2 normal, float depth,
+                                      bool pushedLastStep) const = 0;
+};
+
+struct BackendInput {
+    float seconds = 0; ///< Above 0.
+    Vec2 gravity;
+    std::span<const BodyForce> forces;
+    const ContactFilter& filter; ///< Valid during the call.
+};
+
+/// A corner in a body's path.
+struct Waypoint {
+    BodyId body;
+    float time = 0; ///< Within the step, between 0 and 1.
+    Pose pose;
+};
+
+/// Empty when a step starts.
+struct BackendOutput {
+    std::vector<BodyMotion> motions; ///< Of each dynamic body that moved. The World moves kinematic bodies itself.
+    std::vector<Waypoint> waypoints; ///< In any order. A body that has none went straight.
+    std::vector<Contact> contacts;   ///< In any order, either way round.
+};
+
+/// Where a backend departs from exact physics, so that a comparison can tell approximation from error.
+struct BackendLimits {
+    float skin = 0;                 ///< px: the gap or overlap at which its solids may rest.
+    float bounceThreshold = 0;      ///< px/s: slower impacts do not bounce.
+    std::optional<float> maxMove;   ///< px per step.
+    std::optional<float> maxSpeed;  ///< px/s.
+    std::optional<Angle> maxTurn;   ///< Per step.
+    bool exactImpacts = true;       ///< Impacts happen at their time within the step, not at its start or end.
+    bool continuous = true;         ///< Two fast dynamic bodies never pass through each other.
+    bool exactRollback = false;     ///< A restored snapshot repeats bit for bit.
+    std::vector<std::string> notes; ///< Anything else that it cannot do, in words.
+};
+
+/// Before each step the World calls remove(), define() and place(), in this order, with what changed since the last.
+/// All calls come from the thread that steps, and their spans are valid only during the call.
+class Backend {
+public:
+    virtual ~Backend() = default;
+
+    /// What World::useBackend calls it, such as "box2d".
+    [[nodiscard]] virtual std::string name() const = 0;
+    [[nodiscard]] virtual BackendLimits limits() const = 0;
+
+    /// Forgets every body. Called when the backend is taken into or out of use, and when a snapshot is restored.
+    virtual void clear() = 0;
+    /// Each of these bodies was defined before.
+    virtual void remove(std::span<const BodyId> bodies) = 0;
+    /// Adds bodies, or replaces those that it already has.
+    virtual void define(std::span<const BackendBody> bodies) = 0;
+    /// Sets the pose and velocity of bodies that the game changed, and of moving kinematic bodies.
+    virtual void place(std::span<const BodyMotion> motions) = 0;
+    virtual void step(const BackendInput& input, BackendOutput& output) = 0;
+};
+
+} // namespace carom

@@ -1,0 +1,85 @@
+/// What a step reports. Points are in world pixels. A handle in an event may name a body that is gone.
+#pragma once
+
+#include <carom/collision/body.hpp>
+
+namespace carom {
+
+enum class TouchPhase : std::uint8_t { Begin, End };
+
+/// Why two parts are reported. Where several apply, the first of these.
+enum class TouchKind : std::uint8_t {
+    Contact, ///< Both are Solid, and a body asked for Report::Contacts. It ends at a gap of 0.5 px.
+    Sensor,  ///< One is a Sensor.
+    Overlap  ///< One is Hit and the other Hurt, and a body asked for Report::Overlaps.
+};
+
+/// Two parts that touch. `a` is the body with the lower index.
+struct Touch {
+    BodyId a;
+    BodyId b;
+    Part partA;
+    Part partB;
+    Vec2 point;
+    Vec2 normal; ///< Unit length, from `a` towards `b`.
+    TouchKind kind = TouchKind::Contact;
+
+    bool operator==(const Touch&) const = default;
+};
+
+/// Every begin is followed by exactly one end, also when a body is destroyed or a part switched off.
+/// An end carries the last point and normal at which the parts were seen to touch.
+struct TouchEvent : Touch {
+    TouchPhase phase = TouchPhase::Begin;
+    float time = 0;    ///< Within the step, 0 to 1.
+    float impulse = 0; ///< Along the normal during this step, in mass times px/s; 0 except in a Contact's begin.
+
+    bool operator==(const TouchEvent&) const = default;
+};
+
+/// A Hit part struck a body.
+struct Hit {
+    BodyId attacker;
+    BodyId target;
+    Part weapon; ///< The attacker's Hit part.
+    Part part;   ///< The target's Hurt part.
+    Vec2 point;
+    Vec2 normal;    ///< Unit length, from the attacker towards the target.
+    float time = 0; ///< Within the step, 0 to 1.
+
+    bool operator==(const Hit&) const = default;
+};
+
+/// Two solid pieces that a backend held apart or bounced during a step.
+struct Contact {
+    BodyId a;
+    BodyId b;
+    Part partA;
+    Part partB;
+    Manifold manifold; ///< As it was at `time`; its normal points from `a` towards `b`.
+    float time = 0;    ///< Within the step, 0 to 1: that of the impact, or 0 for a lasting contact.
+    float impulse = 0; ///< Along the normal, over the whole step; 0 if the pieces were close but did not push.
+};
+
+/// Work done, in one step or by some queries.
+struct Counters {
+    std::size_t awakeBodies = 0; ///< Bodies that the step had to look at.
+    std::size_t bodyPairs = 0;   ///< Pairs of bodies whose bounds the broad phase compared.
+    std::size_t gateTests = 0;
+    std::size_t leafTests = 0;
+    std::size_t contacts = 0;   ///< Lasting contacts between solid pieces.
+    std::size_t impacts = 0;    ///< Collisions resolved at their exact time.
+    std::size_t heldBodies = 0; ///< Bodies that ran out of impacts and stood still for the rest of the step.
+};
+
+/// Where the last step's time went, in milliseconds.
+struct StageTimes {
+    float sweep = 0;    ///< Preparing bodies and their bounds, and moving them.
+    float pairs = 0;    ///< The broad phase.
+    float contacts = 0; ///< Descending trees for solid contacts.
+    float solve = 0;    ///< Lasting contacts; with another backend, all its work.
+    float impacts = 0;
+    float report = 0; ///< Sensors, hits and events.
+};
+
+} // namespace carom

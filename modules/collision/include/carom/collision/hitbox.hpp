@@ -1,0 +1,248 @@
+/// Hitboxes: immutable trees of named shapes, in an object's own pixels, that any number of bodies can share.
+/// Whatever builds a hitbox throws Error, naming the part, for a bad number, outline or name, or past carom::limits.
+#pragma once
+
+#include <carom/collision/geometry.hpp>
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace carom {
+
+/// What a part does. Combine roles with `|`.
+enum class Role : std::uint8_t {
+    None = 0,
+    Solid = 1,  ///< Pushes other solids, and has mass.
+    Sensor = 2, ///< Reports overlaps with any part.
+    Hit = 4,    ///< Strikes Hurt parts.
+    Hurt = 8,   ///< Is struck by Hit parts.
+    Any = 15
+};
+
+[[nodiscard]] constexpr Role operator|(Role a, Role b) {
+    return static_cast<Role>(static_cast<unsigned>(a) | static_cast<unsigned>(b));
+}
+
+/// True if `roles` has at least one of `wanted`.
+[[nodiscard]] constexpr bool hasAny(Role roles, Role wanted) {
+    return (static_cast<unsigned>(roles) & static_cast<unsigned>(wanted)) != 0;
+}
+
+/// A set of the layers 0 to 31. Two parts meet only if each one's mask has a layer of the other.
+class Layers {
+public:
+    constexpr Layers() = default;
+    /// Throws Error for a number outside 0 to 31.
+    Layers(std::initializer_list<int> numbers);
+
+    [[nodiscard]] static constexpr Layers all() { return fromBits(~0U); }
+    [[nodiscard]] static constexpr Layers fromBits(std::uint32_t bits) {
+        Layers layers;
+        layers.m_bits = bits;
+        return layers;
+    }
+
+    /// Layer n is bit n.
+    [[nodiscard]] constexpr std::uint32_t bits() const { return m_bits; }
+    [[nodiscard]] constexpr bool meets(Layers other) const { return (m_bits & other.m_bits) != 0; }
+    constexpr Layers operator|(Layers other) const { return fromBits(m_bits | other.m_bits); }
+    constexpr Layers operator~() const { return fromBits(~m_bits); }
+    constexpr bool operator==(const Layers&) const = default;
+
+private:
+    std::uint32_t m_bits = 0;
+};
+
+/// The shape of a group's bounds. Its size is always computed.
+enum class Gate : std::uint8_t { Tighter, Circle, Box };
+
+/// How a Sensor or Hit part finds what it passes within a step.
+enum class Sweep : std::uint8_t {
+    Motion, ///< Along its body's path.
+    None,   ///< Only where the step ends.
+    Poses   ///< Along its body's path, and from where the part was on its body a step ago to where it is now.
+};
+
+/// A convex leaf with everything that it inherits.
+struct Piece {
+    Shape shape;
+    std::string path; ///< Of its part.
+    Role role = Role::Solid;
+    Layers layer = Layers::fromBits(1);
+    Layers mask = Layers::all();
+    int priority = 0;
+    std::optional<Vec2> oneWay; ///< If set, the unit vector towards the only side from which the piece blocks.
+};
+
+struct HitboxNode;
+
+/// A tree of shapes. Copies share it; each "setter" returns a new hitbox and leaves this one as it was.
+///
+/// A *part* is everything with the same path: the names from the root down, joined by `/`, unnamed nodes left out.
+/// So unnamed leaves belong to the nearest name above them, or to the part "" if there is none, and a name that
+/// recurs in another frame is the same part.
+class Hitbox {
+public:
+    /// An empty group, which touches nothing.
+    Hitbox();
+    Hitbox(const Shape& shape);
+    explicit Hitbox(HitboxNode node);
+
+    /// The name may not contain `/`.
+    [[nodiscard]] Hitbox named(std::string name) const;
+    /// Places the node in its parent. This is also the pivot for World::setPartPose.
+    [[nodiscard]] Hitbox at(Vec2 offset, Angle angle = {}) const;
+
+    // Children inherit these unless they set their own.
+
+    [[nodiscard]] Hitbox as(Role role) const;
+    [[nodiscard]] Hitbox layer(Layers layers) const;
+    [[nodiscard]] Hitbox mask(Layers layers) const;
+    /// Of the Hurt parts that a strike reaches at nearly the same moment, the highest takes it.
+    [[nodiscard]] Hitbox priority(int value) const;
+    [[nodiscard]] Hitbox sweep(Sweep mode) const;
+    /// Blocks only what comes from above, in this node's frame.
+    [[nodiscard]] Hitbox oneWay(bool enabled = true) const;
+
+    /// Chooses this group's gate. It changes cost, never an answer.
+    [[nodiscard]] Hitbox gate(Gate kind) const;
+
+    /// The root as it was built. Valid while any copy of this hitbox lives.
+    [[nodiscard]] const HitboxNode& node() const;
+    /// 1 unless animated.
+    [[nodiscard]] std::size_t frameCount() const;
+    /// Every convex leaf of a frame, tiles included, mapped by `transform`. Throws Error for a frame it does not have.
+    [[nodiscard]] std::vector<Piece> pieces(std::size_t frame = 0, const Transform& transform = {}) const;
+
+    /// Compares the trees, node for node.
+    bool operator==(const Hitbox& other) const;
+
+    struct Data; ///< Private to the library.
+    [[nodiscard]] const Data& data() const { return *m_data; }
+
+private:
+    std::shared_ptr<const Data> m_data;
+};
+
+/// A closed outline of any winding and number of points, which may be concave. It is split into convex pieces.
+struct Outline {
+    std::vector<Vec2> points;
+
+    bool operator==(const Outline&) const = default;
+};
+
+struct Group {
+    std::vector<Hitbox> children;
+    Gate gate = Gate::Tighter;
+
+    bool operator==(const Group&) const = default;
+};
+
+/// Which tile a cell holds: 0 for none, n for `TileGrid::tiles[n - 1]`.
+using TileId = std::uint16_t;
+
+struct Cell {
+    int column = 0;
+    int row = 0;
+
+    bool operator==(const Cell&) const = default;
+};
+
+/// A level made of tiles. Bodies slide over it without catching on inner edges, and its size adds nothing to the cost
+/// of a step. A hitbox may hold one grid, outside any animation, and its body may not be dynamic.
+struct TileGrid {
+    int columns = 0;
+    int rows = 0;
+    Vec2 columnStep{16, 0};      ///< Cell (c, r) puts its tile's origin at c * columnStep + r * rowStep.
+    Vec2 rowStep{0, 16};         ///< Steps that are not at right angles make an isometric grid.
+    std::vector<Hitbox> tiles{}; ///< A tile may reach outside its cell.
+    std::vector<TileId> cells{}; ///< Row by row: columns * rows of them.
+
+    bool operator==(const TileGrid&) const = default;
+};
+
+struct HitboxFrame {
+    Hitbox hitbox;
+    float duration = 0.1F; ///< Seconds; above 0.
+
+    bool operator==(const HitboxFrame&) const = default;
+};
+
+enum class ClipDirection : std::uint8_t { Forward, Reverse, PingPong, PingPongReverse };
+
+/// A named run of frames.
+struct Clip {
+    std::string name;
+    std::size_t first = 0;
+    std::size_t last = 0; ///< Included.
+    ClipDirection direction = ClipDirection::Forward;
+    unsigned repeat = 0; ///< Passes before it stops on its final frame (one ping-pong leg is a pass); 0 is for ever.
+
+    bool operator==(const Clip&) const = default;
+};
+
+/// A hitbox per frame. Only the root of a hitbox can be an animation.
+struct Animation {
+    std::vector<HitboxFrame> frames;
+    std::vector<Clip> clips{};
+
+    bool operator==(const Animation&) const = default;
+};
+
+/// One node of a hitbox, as plain data. What is left unset is inherited; the root's defaults are in the comments.
+struct HitboxNode {
+    std::variant<Group, Shape, Outline, TileGrid, Animation> content{};
+    std::string name{};
+    Pose pose{};
+    std::optional<Role> role{};    ///< Solid.
+    std::optional<Layers> layer{}; ///< Layer 0.
+    std::optional<Layers> mask{};  ///< All layers.
+    std::optional<int> priority{}; ///< 0.
+    std::optional<Sweep> sweep{};  ///< Motion.
+    std::optional<bool> oneWay{};  ///< False.
+
+    bool operator==(const HitboxNode&) const = default;
+};
+
+[[nodiscard]] Hitbox circle(float radius);
+[[nodiscard]] Hitbox circle(Vec2 center, float radius);
+/// Centred on the origin; `size` is the full width and height.
+[[nodiscard]] Hitbox box(Vec2 size);
+[[nodiscard]] Hitbox box(Vec2 center, Vec2 size);
+[[nodiscard]] Hitbox capsule(Vec2 from, Vec2 to, float radius);
+[[nodiscard]] Hitbox segment(Vec2 from, Vec2 to);
+/// Any winding, any count, convex or concave.
+[[nodiscard]] Hitbox polygon(std::vector<Vec2> points);
+[[nodiscard]] Hitbox group(std::vector<Hitbox> children);
+[[nodiscard]] Hitbox tileGrid(TileGrid grid);
+/// On a new body it loops through all its frames; see World::play and World::setFrame.
+[[nodiscard]] Hitbox animated(std::vector<HitboxFrame> frames, std::vector<Clip> clips = {});
+
+/// Names a part in an event or a query result. It is as cheap as a pointer and stays valid as long as its World,
+/// also after the body is gone. The default is the unnamed part.
+class Part {
+public:
+    struct Data; ///< Private to the library.
+
+    constexpr Part() = default;
+    constexpr explicit Part(const Data* data) : m_data(data) {}
+
+    /// Such as "wing/left".
+    [[nodiscard]] std::string_view path() const;
+    /// The path's last name, such as "left".
+    [[nodiscard]] std::string_view name() const;
+    /// True for the part itself and for anything inside it: "wing/left" is "left", "wing" and "wing/left".
+    [[nodiscard]] bool is(std::string_view names) const;
+    /// A small number that one World gives to each path that it has seen, for indexing a table; 0 for "".
+    [[nodiscard]] std::size_t index() const;
+
+    /// Compares paths.
+    bool operator==(const Part& other) const;
+
+private:
+    const Data* m_data = nullptr;
+};
+
+} // namespace carom

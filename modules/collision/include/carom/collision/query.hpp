@@ -1,0 +1,80 @@
+/// The arguments and results of World's queries, in world pixels.
+#pragma once
+
+#include <carom/collision/events.hpp>
+
+#include <functional>
+
+namespace carom {
+
+/// The line from `origin` to `origin + move`. With a radius, a circle swept along it.
+struct Ray {
+    Vec2 origin{};
+    Vec2 move{};
+    float radius = 0;
+};
+
+/// A shape swept from `pose` by `move`, without turning.
+struct ShapeCast {
+    Shape shape;
+    Pose pose{};
+    Vec2 move{};
+};
+
+/// A point, or a shape at a pose.
+struct Probe {
+    Shape shape;
+    Pose pose;
+
+    Probe(Vec2 point) : shape(Circle{}), pose{point} {}
+    Probe(const Shape& probeShape, Pose probePose = {}) : shape(probeShape), pose(probePose) {}
+};
+
+/// Which results each query of a batch gives.
+enum class Pick : std::uint8_t {
+    Closest, ///< The first along a cast, or the deepest overlap.
+    Any,     ///< Whichever is found first, which may differ from run to run of a rollback.
+    All      ///< One for each part, closest first.
+};
+
+/// Which parts a query sees. The default sees all.
+struct QueryFilter {
+    Layers layers = Layers::all(); ///< The part must be on one of these.
+    Role roles = Role::Any;        ///< The part must have one of these.
+    BodyId ignore{};
+    /// Return false to skip a part. It runs on the calling thread, may run queries, and must not change the world.
+    std::function<bool(BodyId, Part)> accept{};
+    Counters* counters = nullptr; ///< If set, the query adds its gate and leaf tests to it.
+};
+
+struct QueryHit {
+    BodyId body;
+    Part part;
+    Vec2 point;  ///< On the part's surface; for a cast that starts inside it, a point that they share.
+    Vec2 normal; ///< Of the part's surface: unit length, towards the query.
+    /// px. For a cast, the way travelled. Otherwise the gap, which is negative in an overlap.
+    float distance = 0;
+    float fraction = 0;    ///< Of a cast's move, 0 to 1.
+    std::size_t query = 0; ///< Which query of a batch this answers.
+};
+
+/// A convex leaf of a body, as it is now.
+struct BodyPiece {
+    BodyId body;
+    Part part;
+    Shape shape;
+    Role role = Role::Solid;
+    Layers layer;
+    Layers mask;
+    std::optional<Vec2> oneWay; ///< If set, the unit vector towards the only side from which the piece blocks.
+};
+
+/// A group's gate, for drawing.
+struct BodyGate {
+    BodyId body;
+    Shape shape;           ///< In world coordinates.
+    std::size_t depth = 0; ///< 0 for the root.
+    bool opened = false;   ///< The last step went through it. Needs World::traceGates.
+};
+
+} // namespace carom

@@ -1,0 +1,292 @@
+/// The collision library's main header. Units are pixels and seconds, with y down and angles clockwise on screen.
+#pragma once
+
+#include <carom/collision/backend.hpp>
+#include <carom/collision/jobs.hpp>
+
+namespace carom {
+
+/// How pairs of nearby bodies are found. It changes cost, never an answer.
+enum class BroadPhase : std::uint8_t {
+    Auto,     ///< The hash or the tree, whichever suits the step.
+    Pairwise, ///< Every pair, once.
+    Hash,     ///< A spatial hash with a level for each size of body.
+    Bsp,      ///< A binary space partition.
+    Bvh       ///< A bounding-volume tree.
+};
+
+/// "auto", "pairwise", "hash", "bsp" or "bvh".
+[[nodiscard]] std::string_view nameOf(BroadPhase kind);
+/// The reverse of nameOf(). Throws Error, listing the names, for any other.
+[[nodiscard]] BroadPhase broadPhaseNamed(std::string_view name);
+
+/// The vector instruction sets that this build can use on this processor, best first; the last is "scalar".
+[[nodiscard]] std::vector<std::string> simdTargets();
+
+struct WorldSettings {
+    Vec2 gravity{}; ///< px/s².
+    std::optional<Walls> walls{};
+    bool sleep = true; ///< Whether dynamic bodies at rest stop costing time.
+    /// px. A strike goes to the highest priority among the Hurt parts that it reaches within this way of first touch.
+    float hitWindow = 4;
+
+    // These change cost, never an answer.
+
+    BroadPhase broadPhase = BroadPhase::Auto;
+    bool gates = true;         ///< If false, every leaf is tested.
+    std::string simd = "auto"; ///< Or one of simdTargets().
+    std::size_t threads = 1;   ///< Of the built-in pool, the caller's included; 0 for one per core.
+    JobSystem* jobs = nullptr; ///< Used in place of the pool. It must outlive the world.
+};
+
+/// A buffer for World::save. Reuse it: once it has grown, saving allocates nothing.
+class Snapshot {
+public:
+    Snapshot();
+    Snapshot(Snapshot&&) noexcept;
+    Snapshot& operator=(Snapshot&&) noexcept;
+    ~Snapshot();
+
+private:
+    friend class World;
+    struct Data;
+    std::unique_ptr<Data> m_data;
+};
+
+/// Holds bodies, moves them, and reports what touches.
+///
+/// Any call throws Error, and changes nothing, if given a stale handle, a number that is not finite or is past
+/// carom::limits, or a part, clip or backend that does not exist (the message lists those that do).
+/// Const calls may run on several threads at once, while no other call runs.
+class World {
+public:
+    World();
+    explicit World(const WorldSettings& settings);
+    /// Builds a scene, whose gravity and walls replace those of `settings`. bodies() then follows the scene's order.
+    explicit World(const SceneDef& scene, WorldSettings settings = {});
+    /// A world that was moved from may only be destroyed or assigned to.
+    World(World&&) noexcept;
+    World& operator=(World&&) noexcept;
+    ~World();
+
+    // Stepping
+
+    /// Advances by up to limits::stepSeconds. A step of zero changes nothing and has no events.
+    void step(float seconds = 1.0F / 60);
+
+    // The last step's results. They stay valid, whatever is created or destroyed, until the next step or restore.
+
+    /// Begins and ends for each pair of parts, by time.
+    [[nodiscard]] std::span<const TouchEvent> partEvents() const;
+    /// For each pair of bodies and kind of touch: the begin of the first parts to touch and the end of the last.
+    [[nodiscard]] std::span<const TouchEvent> bodyEvents() const;
+    /// By time.
+    [[nodiscard]] std::span<const Hit> hits() const;
+    [[nodiscard]] const Counters& counters() const;
+    [[nodiscard]] const StageTimes& stageTimes() const;
+
+    /// The reported touches that have begun and not ended, between bodies that still exist.
+    [[nodiscard]] std::vector<Touch> touches() const;
+    /// Those of one body, which is `a` in each.
+    [[nodiscard]] std::vector<Touch> touches(BodyId body) const;
+    /// The solid contacts of the last step, reported or not, between bodies that were awake and still exist.
+    [[nodiscard]] std::vector<Contact> contacts() const;
+
+    // Settings
+
+    [[nodiscard]] const WorldSettings& settings() const;
+    void setGravity(Vec2 gravity);
+    void setWalls(const std::optional<Walls>& walls);
+    /// The body of the walls, or null. It can be asked about and made to report, but not moved or destroyed.
+    [[nodiscard]] BodyId walls() const;
+    void setBroadPhase(BroadPhase kind);
+    void setGates(bool enabled);
+
+    // Backends
+
+    /// Throws Error if the name is taken. Our own solver is always there, as "carom".
+    void addBackend(std::unique_ptr<Backend> backend);
+    /// Swaps solvers. Everything carries over, and no event comes of it.
+    void useBackend(std::string_view name);
+    /// The name of the one in use.
+    [[nodiscard]] std::string backend() const;
+    [[nodiscard]] std::vector<std::string> backends() const;
+    /// Of the one in use.
+    [[nodiscard]] BackendLimits backendLimits() const;
+
+    // Bodies
+
+    BodyId create(const BodyDef& def);
+    /// Its touches end in the next step. Destroying a body that is already gone is an Error: see contains().
+    void destroy(BodyId body);
+    [[nodiscard]] bool contains(BodyId body) const;
+    /// Neither counts the walls.
+    [[nodiscard]] std::size_t bodyCount() const;
+    [[nodiscard]] std::vector<BodyId> bodies() const;
+
+    /// The body as it is now, with its moved and switched-off parts and changed tiles worked into the hitbox.
+    [[nodiscard]] BodyDef describe(BodyId body) const;
+    /// Every body, in the order of bodies(). Owners are left out, since a handle means nothing in another world.
+    [[nodiscard]] SceneDef describe() const;
+
+    [[nodiscard]] std::string name(BodyId body) const;
+    [[nodiscard]] std::uint64_t userData(BodyId body) const;
+    void setUserData(BodyId body, std::uint64_t value);
+    [[nodiscard]] BodyType type(BodyId body) const;
+    void setType(BodyId body, BodyType type);
+    void setFriction(BodyId body, float friction);
+    void setRestitution(BodyId body, float restitution);
+    void setDamping(BodyId body, float damping);
+    void setGravityScale(BodyId body, float scale);
+    void setFixedRotation(BodyId body, bool fixed);
+    [[nodiscard]] Report report(BodyId body) const;
+    void setReport(BodyId body, Report report);
+
+    // Motion
+
+    [[nodiscard]] Pose pose(BodyId body) const;
+    [[nodiscard]] Vec2 position(BodyId body) const;
+    /// Not wrapped: it counts whole turns.
+    [[nodiscard]] Angle angle(BodyId body) const;
+    /// Moves a kinematic body. Queries see it there at once; the next step sweeps it from where the last one left it,
+    /// turning the short way round, and it pushes and strikes what is in between. That step ignores, and ends, any
+    /// velocity that the body was given. Other types of body are teleported.
+    void moveTo(BodyId body, Pose pose);
+    /// Keeps the angle.
+    void moveTo(BodyId body, Vec2 position);
+    /// Puts a body somewhere with no sweep. Its velocity stays.
+    void teleport(BodyId body, Pose pose);
+    /// Keeps the angle.
+    void teleport(BodyId body, Vec2 position);
+
+    /// For a body that moveTo() drives, those of its last step.
+    [[nodiscard]] Vec2 velocity(BodyId body) const;
+    [[nodiscard]] Angle spin(BodyId body) const;
+    /// Of the body's material at a point of the world.
+    [[nodiscard]] Vec2 velocityAt(BodyId body, Vec2 point) const;
+    /// An Error on a static body, unless zero.
+    void setVelocity(BodyId body, Vec2 velocity);
+    void setSpin(BodyId body, Angle spin);
+
+    // These move dynamic bodies only. Without a point, which is in the world, they act on the centre of mass.
+
+    /// In mass times px/s², throughout the next step.
+    void applyForce(BodyId body, Vec2 force, std::optional<Vec2> point = {});
+    /// In mass times px²/s² per radian, clockwise, throughout the next step.
+    void applyTorque(BodyId body, float torque);
+    /// In mass times px/s, at once.
+    void applyImpulse(BodyId body, Vec2 impulse, std::optional<Vec2> point = {});
+
+    /// What the body has, or would have if it were dynamic. The centre is in the world.
+    [[nodiscard]] MassProperties mass(BodyId body) const;
+    /// Sets the mass or, with none given, takes it from the area. Either way it is spread over the Solid parts as
+    /// they are now: mass follows frames and part changes only through this call.
+    void setMass(BodyId body, std::optional<float> mass = {});
+
+    [[nodiscard]] bool isAsleep(BodyId body) const;
+    void wake(BodyId body);
+    /// Lets a body fall through the one-way parts that it stands on. The next ones block it again.
+    void dropThrough(BodyId body);
+    /// True from dropThrough() until the body has left the surface.
+    [[nodiscard]] bool isDropping(BodyId body) const;
+
+    // Hitboxes. A part is named by its path, or by any end of its path that only one part has.
+
+    /// As it was given.
+    [[nodiscard]] Hitbox hitbox(BodyId body) const;
+    /// Resets the body's frame, parts, tiles, swings and mass from area. Parts that keep their paths stay in touch.
+    void setHitbox(BodyId body, const Hitbox& hitbox);
+    /// Keeps the origin. Mass from area follows the scale. Mirror a body with a scale of (-1, 1).
+    void setScale(BodyId body, Vec2 scale);
+    /// The map from the hitbox's pixels to the body's frame: its scale and origin, and any shear.
+    [[nodiscard]] Transform hitboxTransform(BodyId body) const;
+    void setHitboxTransform(BodyId body, const Transform& transform);
+
+    [[nodiscard]] std::size_t frame(BodyId body) const;
+    /// Shows one frame and stops any clip.
+    void setFrame(BodyId body, std::size_t frame);
+    /// Starts a clip from its beginning, as a new swing; "" is all frames in a loop. Steps advance it.
+    void play(BodyId body, std::string_view clip);
+    /// False once a clip has run out of repeats, and after setFrame().
+    [[nodiscard]] bool isPlaying(BodyId body) const;
+
+    /// The part with this name, to compare with those in events.
+    [[nodiscard]] Part part(BodyId body, std::string_view name) const;
+    [[nodiscard]] bool isPartEnabled(BodyId body, std::string_view part) const;
+    /// Switches a part, and all inside it, off or on. Switching it on starts a new swing.
+    void setPartEnabled(BodyId body, std::string_view part, bool enabled);
+    /// Moves and turns a part, and all inside it, away from where the hitbox has it, in the part's own frame.
+    void setPartPose(BodyId body, std::string_view part, Pose pose);
+    /// From the part's own frame to the world, for drawing it. An Error if the current frame lacks the part.
+    [[nodiscard]] Transform partTransform(BodyId body, std::string_view part) const;
+
+    /// An Error if the body has no tile grid, or the cell or tile is not in it.
+    [[nodiscard]] TileId tile(BodyId body, Cell cell) const;
+    void setTile(BodyId body, Cell cell, TileId tile);
+
+    // Hits
+
+    [[nodiscard]] HitRules hitRules(BodyId body) const;
+    void setHitRules(BodyId body, const HitRules& rules);
+    /// Starts a new swing for one part and all inside it or, by default, for the whole body.
+    void rearm(BodyId body, std::string_view part = {});
+
+    // Queries. They see bodies as they are now, and have no cap on results. Touching counts as meeting.
+    // Batches replace the contents of `results`, in the order of their queries.
+
+    /// The first part in the way.
+    [[nodiscard]] std::optional<QueryHit> cast(const Ray& ray, const QueryFilter& filter = {}) const;
+    [[nodiscard]] std::optional<QueryHit> cast(const ShapeCast& shape, const QueryFilter& filter = {}) const;
+    [[nodiscard]] bool castAny(const Ray& ray, const QueryFilter& filter = {}) const;
+    [[nodiscard]] bool castAny(const ShapeCast& shape, const QueryFilter& filter = {}) const;
+    /// Each part in the way, closest first.
+    [[nodiscard]] std::vector<QueryHit> castAll(const Ray& ray, const QueryFilter& filter = {}) const;
+    [[nodiscard]] std::vector<QueryHit> castAll(const ShapeCast& shape, const QueryFilter& filter = {}) const;
+    void castBatch(std::span<const Ray> rays, std::vector<QueryHit>& results, Pick pick = Pick::Closest,
+                   const QueryFilter& filter = {}) const;
+    void castBatch(std::span<const ShapeCast> shapes, std::vector<QueryHit>& results, Pick pick = Pick::Closest,
+                   const QueryFilter& filter = {}) const;
+
+    /// The part that a point or shape overlaps most deeply.
+    [[nodiscard]] std::optional<QueryHit> overlap(const Probe& probe, const QueryFilter& filter = {}) const;
+    [[nodiscard]] bool overlapAny(const Probe& probe, const QueryFilter& filter = {}) const;
+    /// Each part that it overlaps, deepest first.
+    [[nodiscard]] std::vector<QueryHit> overlapAll(const Probe& probe, const QueryFilter& filter = {}) const;
+    void overlapBatch(std::span<const Probe> probes, std::vector<QueryHit>& results, Pick pick = Pick::All,
+                      const QueryFilter& filter = {}) const;
+
+    /// The closest part no further than `range` px from a point or shape. The range may be infinite.
+    [[nodiscard]] std::optional<QueryHit> nearest(const Probe& probe, float range,
+                                                  const QueryFilter& filter = {}) const;
+    void nearestBatch(std::span<const Probe> probes, float range, std::vector<QueryHit>& results,
+                      Pick pick = Pick::Closest, const QueryFilter& filter = {}) const;
+
+    // Looking inside, in world coordinates
+
+    /// The smallest upright rectangle around the parts that are switched on; around the whole of a tile grid.
+    [[nodiscard]] Rect bounds(BodyId body) const;
+    [[nodiscard]] std::vector<BodyPiece> pieces(BodyId body) const;
+    /// The pieces of all bodies that touch a region, by body.
+    [[nodiscard]] std::vector<BodyPiece> pieces(const Rect& region, const QueryFilter& filter = {}) const;
+    /// The gates of the bodies whose bounds touch a region.
+    [[nodiscard]] std::vector<BodyGate> gates(const Rect& region) const;
+    /// Makes steps note which gates they open, at a small cost.
+    void traceGates(bool enabled);
+
+    // Rollback
+
+    /// Copies all that steps and calls can change, except the backend and the settings that change only cost.
+    /// Geometry is shared, not copied.
+    void save(Snapshot& snapshot) const;
+    /// Goes back to a snapshot of this world; any other is an Error. On our solver the same calls then give the same
+    /// bits, events and handles again. So a handle made after the save must be forgotten: it may be given out anew.
+    void restore(const Snapshot& snapshot);
+    /// Covers every bit of every body's pose and velocity. On our solver it is the same on every machine.
+    [[nodiscard]] std::uint64_t hash() const;
+
+private:
+    struct Data;
+    std::unique_ptr<Data> m_data;
+};
+
+} // namespace carom

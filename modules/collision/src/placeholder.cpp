@@ -1,0 +1,1 @@
+#include <carom/collision/world.hpp>
