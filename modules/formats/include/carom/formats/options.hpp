@@ -1,0 +1,30 @@
+/// What every file reader takes from its caller.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace carom {
+
+/// A decoded image.
+struct Bitmap {
+    int width = 0;
+    int height = 0;
+    std::vector<std::uint8_t> rgba{}; ///< Row by row from the top left, four bytes a pixel, not premultiplied.
+};
+
+/// The functions are called only during the call that is given them, on its thread.
+struct LoadOptions {
+    /// Decodes an image, or throws Error. It is called only where pixels or a size are needed: for an Aseprite export
+    /// without slices, and for a Tiled tile whose image size the tileset does not give.
+    std::function<Bitmap(const std::filesystem::path&)> loadImage{};
+    /// Gets each warning, such as an unknown key, with its file and place. By default they go to standard error.
+    std::function<void(const std::string&)> warn{};
+    /// Returns a file's bytes, or throws Error: for files kept in an archive. By default they come from disk.
+    std::function<std::string(const std::filesystem::path&)> readFile{};
+};
+
+} // namespace carom
