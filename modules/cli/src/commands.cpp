@@ -1,0 +1,23 @@
+#include "command.hpp"
+
+#include <iostream>
+
+namespace carom::cli {
+
+void warn(const std::string& message) {
+    std::cerr << "carom: warning: " << message << '\n';
+}
+
+std::vector<Command> allCommands() {
+    std::vector<Command> commands;
+
+    // Files and scenes
+
+    // Fitting
+
+    // Validation
+
+    return commands;
+}
+
+} // namespace carom::cli
