@@ -19,6 +19,7 @@ add_subdirectory(modules/collision)
 # engine
 
 # fitting
+add_subdirectory(modules/fitting)
 
 # formats
 

@@ -23,4 +23,7 @@ inline constexpr float largestMass = 1.0e15F;
 inline constexpr float stepSeconds = 1.0F;  ///< The longest single step.
 inline constexpr std::size_t threads = 256; ///< Of one world.
 
+inline constexpr int imageSide = 4096;           ///< px, of an image or mask to fit.
+inline constexpr std::size_t fitPieces = 16'384; ///< Of one fitted frame.
+
 } // namespace carom::limits
