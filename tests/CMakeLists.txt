@@ -14,6 +14,11 @@ function(carom_test name)
 endfunction()
 
 # collision
+find_package(GEOS CONFIG REQUIRED)
+add_library(carom_test_geos STATIC support/geos.cpp)
+carom_configure(carom_test_geos)
+target_include_directories(carom_test_geos PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(carom_test_geos PUBLIC carom::collision PRIVATE GEOS::geos_c)
 
 # engine and plugin
 
