@@ -27,6 +27,7 @@ target_link_libraries(carom_test_geos PUBLIC carom::collision PRIVATE GEOS::geos
 # formats and cli
 
 # backends and validation
+add_subdirectory(laws)
 
 # game
 

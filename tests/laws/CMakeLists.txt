@@ -1,0 +1,15 @@
+add_library(laws STATIC trial.cpp laws.cpp impact_laws.cpp flight_laws.cpp contact_laws.cpp)
+carom_configure(laws)
+target_link_libraries(laws PUBLIC carom::collision)
+
+carom_test(laws SOURCES laws_test.cpp sleep_test.cpp stress_test.cpp LIBRARIES laws)
+
+find_package(CLI11 REQUIRED)
+add_executable(carom-laws main.cpp)
+carom_configure(carom-laws)
+target_link_libraries(carom-laws PRIVATE laws CLI11::CLI11 $<TARGET_NAME_IF_EXISTS:carom::box2d_backend>)
+# CLI11 takes several times longer to compile when optimised, and the work is done elsewhere.
+target_compile_options(carom-laws PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+
+# Until the collision library links.
+set_target_properties(test-laws carom-laws PROPERTIES EXCLUDE_FROM_ALL ON)
