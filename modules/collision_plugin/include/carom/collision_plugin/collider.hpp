@@ -1,0 +1,143 @@
+/// The component that gives an object a body. Units are pixels and seconds; points are in the world.
+#pragma once
+
+#include <carom/collision/mover.hpp>
+#include <carom/engine/scene.hpp>
+
+namespace carom {
+
+class CollisionModule;
+class Sprite;
+
+/// A touch, as one of its two sides sees it.
+struct CollisionEvent {
+    Object self;
+    /// The default handle for the walls and for a body made directly in the World. In an end, it may be long gone.
+    Object other;
+    Part part; ///< Of `self`.
+    Part otherPart;
+    BodyId otherBody;
+    bool wall = false; ///< The other side is one of the world's walls.
+    Vec2 point;
+    Vec2 normal; ///< Unit length, from `self` towards `other`.
+    TouchKind kind = TouchKind::Contact;
+    float time = 0;    ///< Within the step, 0 to 1.
+    float impulse = 0; ///< In mass times px/s; 0 except in a Contact's begin.
+};
+
+/// A Hit part struck a Hurt part. A body made directly in the World has the default handle.
+struct HitEvent {
+    Object attacker;
+    Object target;
+    Part weapon; ///< The attacker's Hit part.
+    Part part;   ///< The target's Hurt part.
+    Vec2 point;
+    Vec2 normal;    ///< Unit length, from the attacker towards the target.
+    float time = 0; ///< Within the step, 0 to 1.
+};
+
+/// A hitbox in its object's local pixels. It follows the object's position, angle, origin, scale and parents at once.
+///
+/// A kinematic collider, the default, is swept to wherever the game moves its object; Object::teleport skips the sweep.
+/// One that is dynamic, or was given a velocity or spin, moves its object, and setting that object's pose teleports it.
+/// If the hitbox is animated and the object's Sprite is too, it shows the sprite's frame, and each clip is a new swing.
+///
+/// Calls throw Error as World's do. Once the object is destroyed, setters do nothing and getters give zero.
+class Collider final : public Component {
+public:
+    using TouchHandler = std::function<void(const CollisionEvent&)>;
+    using HitHandler = std::function<void(const HitEvent&)>;
+
+    /// An Error if the engine has no CollisionModule, and if sprite and hitbox have different numbers of frames
+    /// above 1.
+    Collider(Object object, const Hitbox& hitbox, BodyType type = BodyType::Kinematic);
+    /// The object gives the position, angle, scale and origin and, if `def` has none, the name.
+    Collider(Object object, BodyDef def);
+
+    // Handlers run after the world's step, by time within it, and may create and destroy anything. Each call adds one.
+    // A destroyed object's handlers are not called, except that both sides hear of a hit even if the first one destroys
+    // either. A hit whose attacker or target was destroyed earlier in the step is dropped.
+    // With `part`, a handler hears only of that part and those inside it. An unknown part is an Error.
+
+    /// When it first touches another body or, with `part`, when any two parts do. Solid contacts are then reported too.
+    Collider& onBegin(TouchHandler handler);
+    Collider& onBegin(std::string_view part, TouchHandler handler);
+    /// Once for each begin.
+    Collider& onEnd(TouchHandler handler);
+    Collider& onEnd(std::string_view part, TouchHandler handler);
+    /// When it strikes. This runs before the target's onHurt.
+    Collider& onHit(HitHandler handler);
+    Collider& onHit(std::string_view part, HitHandler handler);
+    /// When it is struck.
+    Collider& onHurt(HitHandler handler);
+    Collider& onHurt(std::string_view part, HitHandler handler);
+
+    /// For whatever else World can do. Null once the object is destroyed. Never destroy the body yourself.
+    [[nodiscard]] BodyId body() const { return m_state.body; }
+    [[nodiscard]] World& world() const;
+
+    // As in World and BodyDef.
+
+    [[nodiscard]] Vec2 velocity() const;
+    [[nodiscard]] Angle spin() const;
+    Collider& setVelocity(Vec2 velocity);
+    Collider& setSpin(Angle spin);
+    Collider& applyForce(Vec2 force, std::optional<Vec2> point = {});
+    Collider& applyImpulse(Vec2 impulse, std::optional<Vec2> point = {});
+    Collider& setType(BodyType type);
+    Collider& setMass(float mass);
+    Collider& setFriction(float friction);
+    Collider& setRestitution(float restitution);
+    Collider& setDamping(float damping);
+    Collider& setGravityScale(float scale);
+    Collider& setFixedRotation(bool fixed);
+    Collider& setHitbox(const Hitbox& hitbox);
+    Collider& setPartEnabled(std::string_view part, bool enabled);
+    Collider& setPartPose(std::string_view part, Pose pose);
+    Collider& rearm(std::string_view part = {});
+    Collider& dropThrough();
+
+    // As in HitRules.
+
+    /// It then neither strikes nor collides with `owner`, which must have a Collider.
+    Collider& setOwner(Object owner);
+    Collider& setPierce(bool pierce);
+    Collider& setHitInterval(float seconds);
+
+    /// Moves a kinematic character, and its object, for one step; see Mover::move. Call it once a step.
+    MoveResult moveAndSlide(Vec2 velocity);
+    /// Knows whether it is on a floor.
+    [[nodiscard]] const Mover& mover() const;
+    Collider& setMover(const MoverSettings& settings);
+
+private:
+    friend class CollisionModule;
+    struct Handlers;
+
+    struct State {
+        BodyId body;
+        Placement placement; ///< As the body has it.
+        std::size_t frameCount = 1;
+        bool coasting = false;                    ///< It has a velocity or spin of its own.
+        std::shared_ptr<const Handlers> handlers; ///< Replaced, never changed, so running ones can add more.
+        std::shared_ptr<const Mover> mover;
+    };
+
+    void changed(Change change) override;
+    void removed() override;
+    [[nodiscard]] std::any save() const override;
+    void restore(const std::any& state) override;
+
+    void followObject(Change change);
+    void followSprite();
+    /// Puts the object where the body is.
+    void followBody();
+    Handlers& editHandlers();
+    void tell(const CollisionEvent& event, TouchPhase phase, bool perPart) const;
+
+    CollisionModule& m_module;
+    State m_state;
+    bool m_leading = false; ///< The body is moving the object, so the object's news is only an echo.
+};
+
+} // namespace carom

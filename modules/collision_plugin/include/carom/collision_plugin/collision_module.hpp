@@ -1,0 +1,96 @@
+/// The plugin's main header: it brings in the engine and the collision library.
+#pragma once
+
+#include <carom/collision_plugin/collider.hpp>
+#include <carom/collision_plugin/overlay.hpp>
+#include <carom/engine/engine.hpp>
+#include <carom/fitting/fit.hpp>
+
+namespace carom {
+
+/// A query's result, with the object that the body belongs to, if any.
+struct ObjectHit : QueryHit {
+    Object object;
+};
+
+/// A buffer for CollisionModule::save. Reuse it.
+class GameSnapshot {
+    friend class CollisionModule;
+    Snapshot m_world;
+    SceneSnapshot m_scene;
+    std::vector<std::pair<BodyId, Object>> m_gone;
+};
+
+/// Steps a World with the engine, moves objects with their bodies and calls the handlers of Colliders.
+/// Modules added before it run before the world's step; those added after it see that step's results.
+class CollisionModule final : public Module {
+public:
+    using Config = WorldSettings;
+
+    explicit CollisionModule(Engine& engine, const Config& config = {});
+    ~CollisionModule() override;
+
+    /// Always up to date with the objects. Bodies made directly in it collide and show in the overlay like any other.
+    /// Don't step it or restore it yourself.
+    [[nodiscard]] World& world() { return m_world; }
+    [[nodiscard]] const World& world() const { return m_world; }
+    [[nodiscard]] Overlay& overlay() { return m_overlay; }
+    /// The default handle for a body that has no Collider. It knows every body in the last step's events.
+    [[nodiscard]] Object objectOf(BodyId body) const;
+
+    // Hitboxes from assets. Each is made once, and shared. A missing or bad file is an Error that names it.
+
+    /// Fits a picture's solid pixels, in the sprite's coordinates. An Aseprite export gives a hitbox per frame.
+    [[nodiscard]] Hitbox fit(std::string_view asset, const FitOptions& options = {});
+    /// Reads a hitbox file, an Aseprite export, or a PhysicsEditor export that has one body.
+    [[nodiscard]] Hitbox load(std::string_view asset);
+    /// Reads one body of a PhysicsEditor export, in the pixels of the picture that it was traced on.
+    [[nodiscard]] Hitbox load(std::string_view asset, std::string_view body, std::string_view picture);
+
+    /// Makes an object with a Collider, where `def` says. For whole maps and scene files, see spawnLevel().
+    Object spawn(const BodyDef& def);
+
+    // As in World
+
+    void addBackend(std::unique_ptr<Backend> backend) { m_world.addBackend(std::move(backend)); }
+    void useBackend(std::string_view name) { m_world.useBackend(name); }
+
+    [[nodiscard]] std::optional<ObjectHit> cast(const Ray& ray, const QueryFilter& filter = {}) const;
+    [[nodiscard]] std::optional<ObjectHit> cast(const ShapeCast& shape, const QueryFilter& filter = {}) const;
+    [[nodiscard]] std::vector<ObjectHit> castAll(const Ray& ray, const QueryFilter& filter = {}) const;
+    [[nodiscard]] std::vector<ObjectHit> castAll(const ShapeCast& shape, const QueryFilter& filter = {}) const;
+    [[nodiscard]] std::optional<ObjectHit> overlap(const Probe& probe, const QueryFilter& filter = {}) const;
+    [[nodiscard]] std::vector<ObjectHit> overlapAll(const Probe& probe, const QueryFilter& filter = {}) const;
+    [[nodiscard]] std::optional<ObjectHit> nearest(const Probe& probe, float range,
+                                                   const QueryFilter& filter = {}) const;
+
+    /// Saves the world and the whole scene: see World::save and Scene::save.
+    void save(GameSnapshot& snapshot) const;
+    /// Puts both back, with the objects destroyed since. From a handler, it drops the rest of that step's events.
+    /// An Error for an empty snapshot or that of another engine.
+    void restore(const GameSnapshot& snapshot);
+
+private:
+    friend class Collider;
+
+    void handleInput() override;
+    void update(float seconds) override;
+    void draw(Canvas& canvas) override;
+
+    void enrol(Collider& collider);
+    void release(const Collider& collider);
+    [[nodiscard]] Collider* colliderOf(BodyId body) const;
+    void deliverEvents();
+    void deliver(const TouchEvent& event, bool perPart) const;
+    void deliver(const Hit& hit) const;
+
+    World m_world;
+    Overlay m_overlay;
+    std::vector<Collider*> m_colliders; ///< By the index of their bodies; null where there is none.
+    /// Bodies destroyed since the world's last step, whose ends are still to come, and those before that step.
+    std::vector<std::pair<BodyId, Object>> m_gone;
+    std::vector<std::pair<BodyId, Object>> m_goneBefore;
+    bool m_delivering = false;
+};
+
+} // namespace carom
