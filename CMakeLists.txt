@@ -22,12 +22,18 @@ add_subdirectory(modules/collision)
 add_subdirectory(modules/fitting)
 
 # formats
+if(CAROM_BUILD_FORMATS)
+    add_subdirectory(modules/formats)
+endif()
 
 # box2d_backend and validation
 
 # collision_plugin
 
 # cli
+if(CAROM_BUILD_CLI)
+    add_subdirectory(modules/cli EXCLUDE_FROM_ALL)
+endif()
 
 # game
 

@@ -31,6 +31,9 @@ enum class FileFormat : std::uint8_t {
 /// handle means nothing in another world. Throws Error for a number that is not finite or a name that is not UTF-8.
 [[nodiscard]] std::string toJson(const SceneDef& scene);
 
+/// A file's bytes. Throws Error, naming the file, if it cannot be read or is past carom::limits.
+[[nodiscard]] std::string readFile(const std::filesystem::path& file);
+
 /// Creates or replaces a file in one move. On failure it throws Error, and an existing file is left as it was.
 void writeFile(const std::filesystem::path& file, std::string_view bytes);
 
