@@ -13,6 +13,7 @@ inline constexpr std::size_t outlinePoints = 65'536; ///< Of one outline.
 inline constexpr std::size_t gridCells = 67'108'864; ///< Columns times rows of one tile grid.
 inline constexpr std::size_t gridTiles = 65'535;     ///< Different tiles in one tile grid.
 inline constexpr float coordinate = 1.0e7F;          ///< px: any position, offset or size.
+inline constexpr float angle = 1.0e15F;              ///< degrees, either way.
 inline constexpr float speed = 1.0e7F;               ///< px/s. The solver holds bodies to it, too.
 inline constexpr float spin = 1.0e6F;                ///< degrees/s. The solver holds bodies to it, too.
 inline constexpr float acceleration = 1.0e9F;        ///< px/s², of gravity.

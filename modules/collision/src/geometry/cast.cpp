@@ -1,0 +1,98 @@
+/// Casts in closed form. Two shapes that start apart first meet where a corner of one reaches the other.
+#include "geometry/convex.hpp"
+
+namespace carom::detail {
+namespace {
+
+struct Entry {
+    float fraction;
+    Vec2 normal;
+    bool found = false;
+};
+
+/// Lowers `entry` to where a point that starts outside comes within `radius` of the core of `shape`.
+bool enter(Vec2 origin, Vec2 move, const Convex& shape, float radius, Entry& entry) {
+    bool lowered = false;
+    const auto offer = [&](float fraction, Vec2 normal) {
+        if (fraction < entry.fraction || (fraction == entry.fraction && !entry.found)) {
+            entry = {fraction, normal, true};
+            lowered = true;
+        }
+    };
+    for (unsigned i = 0; i < shape.edges(); ++i) {
+        const Vec2 normal = shape.normal(i);
+        const float closing = -dot(normal, move);
+        if (closing <= 0)
+            continue;
+        // Neighbouring edges get the same side for their shared corner, so nothing slips between them.
+        const Vec2 from = shape.corner(i) + normal * radius - origin;
+        const Vec2 to = shape.corner(shape.next(i)) + normal * radius - origin;
+        if (cross(move, from) < 0 || cross(move, to) > 0)
+            continue;
+        const float gap = -dot(normal, from);
+        if (gap >= -1e-6F * manhattan(from))
+            offer(std::max(gap, 0.F) / closing, normal);
+    }
+    if (lowered || (radius == 0 && shape.count > 2))
+        return lowered;
+    const float squared = dot(move, move);
+    for (unsigned i = 0; i < shape.count; ++i) {
+        const Vec2 toCorner = shape.corner(i) - origin;
+        const double side = cross(move, toCorner);
+        const double room = double{radius} * radius * squared - side * side;
+        const float ahead = dot(move, toCorner);
+        if (room < 0 || ahead <= 0)
+            continue;
+        const float fraction = std::max(0.F, static_cast<float>((ahead - std::sqrt(room)) / squared));
+        const Vec2 back = -unitOr(move, {1, 0});
+        offer(fraction, radius > 0 ? unitOr(move * fraction - toCorner, back) : back);
+    }
+    return lowered;
+}
+
+CastResult atStart(const Proximity& near, Vec2 pointInA) {
+    return {0, pointInA, -near.normal};
+}
+
+} // namespace
+
+std::optional<CastResult> castDisc(Vec2 center, float radius, Vec2 move, const Convex& b, float most) {
+    const float radii = radius + b.radius;
+    bool clear = false;
+    for (unsigned i = 0; i < b.edges(); ++i) {
+        const float gap = dot(b.normal(i), center - b.corner(i)) - radii;
+        if (gap > 0 && gap + dot(b.normal(i), move) * most > padding(gap))
+            return std::nullopt;
+        clear = clear || gap > 0;
+    }
+    if (!clear) {
+        const Proximity near = proximity(Convex::disc(center, radius), b, 0);
+        if (near.distance <= 0)
+            return atStart(near, center + near.normal * std::max(0.F, radius + near.distance));
+    }
+    Entry entry{most};
+    if (!enter(center, move, b, radii, entry))
+        return std::nullopt;
+    return CastResult{entry.fraction, center + move * entry.fraction - entry.normal * radius, entry.normal};
+}
+
+std::optional<CastResult> castConvex(const Convex& a, Vec2 move, const Convex& b, float most) {
+    if (a.count == 1)
+        return castDisc(a.corner(0), a.radius, move, b, most);
+    const Proximity start = proximity(a, b, 0);
+    if (start.distance <= 0)
+        return atStart(start, start.middle());
+    const float radii = a.radius + b.radius;
+    Entry entry{most};
+    for (unsigned i = 0; i < a.count; ++i)
+        enter(a.corner(i), move, b, radii, entry);
+    for (unsigned i = 0; i < b.count; ++i) {
+        if (enter(b.corner(i), -move, a, radii, entry))
+            entry.normal = -entry.normal;
+    }
+    if (!entry.found)
+        return std::nullopt;
+    return CastResult{entry.fraction, proximity(a.placed({move * entry.fraction}), b).middle(), entry.normal};
+}
+
+} // namespace carom::detail

@@ -1,0 +1,120 @@
+/// The one form in which the library holds every shape, and the tests between two of them.
+#pragma once
+
+#include "geometry/math.hpp"
+
+#include <carom/collision/geometry.hpp>
+
+namespace carom::detail {
+
+/// Everything within `radius` of a point, a segment or a convex polygon. Unused corners repeat the first, so that
+/// loops over all eight run as vector code.
+struct Convex {
+    static constexpr unsigned capacity = limits::polygonPoints;
+    using Row = std::array<float, capacity>;
+
+    Row x{};
+    Row y{};
+    Row normalX{}; ///< Outward, of the edge that starts at each corner.
+    Row normalY{};
+    float radius = 0;
+    unsigned count = 1;
+
+    /// `corners` run clockwise on screen. Repeated ones are left out.
+    [[nodiscard]] static Convex of(std::span<const Vec2> corners, float radius = 0);
+    [[nodiscard]] static Convex of(const Shape& shape);
+    [[nodiscard]] static Convex disc(Vec2 center, float radius) {
+        Convex result;
+        result.x.fill(center.x);
+        result.y.fill(center.y);
+        result.radius = radius;
+        return result;
+    }
+
+    [[nodiscard]] Vec2 corner(unsigned i) const { return {x[i], y[i]}; }
+    [[nodiscard]] Vec2 normal(unsigned i) const { return {normalX[i], normalY[i]}; }
+    [[nodiscard]] unsigned next(unsigned i) const { return i + 1 < count ? i + 1 : 0; }
+    [[nodiscard]] unsigned edges() const { return count > 1 ? count : 0; }
+
+    /// Moved into `frame`, and `extraRadius` fatter.
+    [[nodiscard]] Convex placed(const Frame& frame, float extraRadius = 0) const {
+        const float c = frame.rotation.x;
+        const float s = frame.rotation.y;
+        Convex result = *this;
+        for (unsigned i = 0; i < capacity; ++i) {
+            result.x[i] = c * x[i] - s * y[i] + frame.position.x;
+            result.y[i] = s * x[i] + c * y[i] + frame.position.y;
+            result.normalX[i] = c * normalX[i] - s * normalY[i];
+            result.normalY[i] = s * normalX[i] + c * normalY[i];
+        }
+        result.radius += extraRadius;
+        return result;
+    }
+
+    /// How far the shape reaches along a unit vector.
+    [[nodiscard]] float extent(Vec2 axis) const {
+        float most = dot(axis, corner(0));
+        for (unsigned i = 1; i < count; ++i)
+            most = std::max(most, dot(axis, corner(i)));
+        return most + radius;
+    }
+
+    /// Of the corners alone.
+    [[nodiscard]] Rect coreBounds() const {
+        Rect rect{corner(0), corner(0)};
+        for (unsigned i = 1; i < count; ++i)
+            rect = {lower(rect.min, corner(i)), upper(rect.max, corner(i))};
+        return rect;
+    }
+
+    /// The distance from `point` to the furthest corner.
+    [[nodiscard]] float coreReach(Vec2 point) const {
+        float most = 0;
+        for (unsigned i = 0; i < count; ++i)
+            most = std::max(most, dot(corner(i) - point, corner(i) - point));
+        return std::sqrt(most);
+    }
+
+    [[nodiscard]] Rect bounds() const { return grown(coreBounds(), radius); }
+    /// The simplest public shape that is the same.
+    [[nodiscard]] Shape shape() const;
+    /// At a density of 1.
+    [[nodiscard]] MassProperties mass() const;
+
+    bool operator==(const Convex&) const = default;
+};
+
+/// Whose face a normal belongs to.
+enum class Face : std::uint8_t { Neither, OfA, OfB };
+
+/// How two shapes lie to each other.
+struct Proximity {
+    float distance = infinity;    ///< Negative in an overlap.
+    Vec2 normal;                  ///< From the first towards the second.
+    std::array<Vec2, 2> points{}; ///< Midway between the surfaces, in order along perpendicular(normal).
+    std::array<float, 2> gaps{};
+    unsigned count = 0;
+    Face face = Face::Neither;
+
+    [[nodiscard]] unsigned deepest() const { return count > 1 && gaps[1] < gaps[0] ? 1 : 0; }
+    /// The middle of a level stretch of contact, or else the deepest point.
+    [[nodiscard]] Vec2 middle() const {
+        return count > 1 && std::abs(gaps[0] - gaps[1]) < 0.01F ? (points[0] + points[1]) * 0.5F : points[deepest()];
+    }
+};
+
+/// Exact for shapes within `margin` of each other. Beyond it the result may have no points and an infinite distance.
+[[nodiscard]] Proximity proximity(const Convex& a, const Convex& b, float margin = infinity);
+
+/// The first touch of `a` moving by `move`, up to the fraction `most`.
+[[nodiscard]] std::optional<CastResult> castConvex(const Convex& a, Vec2 move, const Convex& b, float most = 1);
+/// The same for a disc.
+[[nodiscard]] std::optional<CastResult> castDisc(Vec2 center, float radius, Vec2 move, const Convex& b, float most = 1);
+
+/// The image of a shape under an affine map: one piece or, for a round shape that is stretched, covering polygons.
+void appendMapped(const Convex& shape, const Transform& map, std::vector<Convex>& pieces);
+
+/// Splits a clockwise convex outline of any number of corners into pieces that fit a Convex.
+void appendConvexPieces(std::span<const Vec2> corners, std::vector<Convex>& pieces);
+
+} // namespace carom::detail

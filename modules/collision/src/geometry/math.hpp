@@ -1,0 +1,137 @@
+/// Inline maths for the library's own use. It is built with the library's flags, so it gives the same bits everywhere.
+#pragma once
+
+#include <carom/core/transform.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+
+namespace carom::detail {
+
+inline constexpr float infinity = std::numeric_limits<float>::infinity();
+inline constexpr std::uint32_t none = ~0U;
+
+// Objects, not functions, so that lookup never also finds the public out-of-line functions of the same names.
+inline constexpr auto dot = [](Vec2 a, Vec2 b) { return a.x * b.x + a.y * b.y; };
+inline constexpr auto cross = [](Vec2 a, Vec2 b) { return a.x * b.y - a.y * b.x; };
+inline constexpr auto length = [](Vec2 v) { return std::sqrt(dot(v, v)); };
+inline constexpr auto perpendicular = [](Vec2 v) { return Vec2{-v.y, v.x}; };
+
+inline Vec2 unitOr(Vec2 v, Vec2 fallback) {
+    const float size = length(v);
+    return size > 1e-18F ? v / size : fallback;
+}
+
+/// A rotation is the unit vector (cos, sin).
+inline Vec2 turn(Vec2 rotation, Vec2 v) {
+    return {rotation.x * v.x - rotation.y * v.y, rotation.y * v.x + rotation.x * v.y};
+}
+
+inline Vec2 turnBack(Vec2 rotation, Vec2 v) {
+    return {rotation.x * v.x + rotation.y * v.y, rotation.x * v.y - rotation.y * v.x};
+}
+
+inline Vec2 rotationOf(double angle) {
+    return angle == 0 ? Vec2{1, 0} : direction(radians(angle));
+}
+
+/// A point of the world. Doubles keep slow motion exact far from the origin; differences are small, and floats.
+struct Point {
+    double x = 0;
+    double y = 0;
+
+    [[nodiscard]] static Point at(Vec2 v) { return {v.x, v.y}; }
+    [[nodiscard]] Vec2 rounded() const { return {static_cast<float>(x), static_cast<float>(y)}; }
+    Point operator+(Vec2 v) const { return {x + v.x, y + v.y}; }
+    Vec2 operator-(Point other) const { return Point{x - other.x, y - other.y}.rounded(); }
+    bool operator==(const Point&) const = default;
+};
+
+/// A pose with its rotation worked out.
+struct Frame {
+    Vec2 position{};
+    Vec2 rotation{1, 0};
+
+    [[nodiscard]] static Frame of(Pose pose) { return {pose.position, rotationOf(pose.angle.asPreciseRadians())}; }
+    [[nodiscard]] Vec2 apply(Vec2 v) const { return turn(rotation, v) + position; }
+    [[nodiscard]] Vec2 undo(Vec2 v) const { return turnBack(rotation, v - position); }
+    /// `other` as seen from this frame.
+    [[nodiscard]] Frame undo(const Frame& other) const {
+        return {undo(other.position), turnBack(rotation, other.rotation)};
+    }
+};
+
+inline Vec2 lower(Vec2 a, Vec2 b) {
+    return {std::min(a.x, b.x), std::min(a.y, b.y)};
+}
+
+inline Vec2 upper(Vec2 a, Vec2 b) {
+    return {std::max(a.x, b.x), std::max(a.y, b.y)};
+}
+
+inline Vec2 absolute(Vec2 v) {
+    return {std::abs(v.x), std::abs(v.y)};
+}
+
+/// Never below length(), and cheaper.
+inline float manhattan(Vec2 v) {
+    return std::abs(v.x) + std::abs(v.y);
+}
+
+/// The half size of the upright box around a turned one.
+inline Vec2 turnedHalf(Vec2 rotation, Vec2 half) {
+    const Vec2 r = absolute(rotation);
+    return {r.x * half.x + r.y * half.y, r.y * half.x + r.x * half.y};
+}
+
+/// px: more than rounding can move a result whose inputs are this large. Gates and bounds are padded by it.
+inline float padding(float magnitude) {
+    return 0.002F + magnitude * 1e-6F;
+}
+
+inline constexpr Rect emptyRect{{infinity, infinity}, {-infinity, -infinity}};
+
+inline Rect merged(const Rect& a, const Rect& b) {
+    return {lower(a.min, b.min), upper(a.max, b.max)};
+}
+
+inline Rect grown(const Rect& rect, float margin) {
+    return {rect.min - Vec2{margin, margin}, rect.max + Vec2{margin, margin}};
+}
+
+inline Rect swept(const Rect& rect, Vec2 move) {
+    return {rect.min + lower(move, {}), rect.max + upper(move, {})};
+}
+
+inline bool meet(const Rect& a, const Rect& b) {
+    return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y;
+}
+
+/// One round of splitmix64's finaliser.
+inline std::uint64_t mixBits(std::uint64_t z) {
+    z = (z ^ z >> 30U) * 0xBF58476D1CE4E5B9ULL;
+    z = (z ^ z >> 27U) * 0x94D049BB133111EBULL;
+    return z ^ z >> 31U;
+}
+
+/// exp(-x) for x >= 0, from arithmetic alone, since libm's differs between platforms.
+inline float decay(double x) {
+    if (x > 100)
+        return 0;
+    int halvings = 0;
+    for (; x > 0.03125; ++halvings)
+        x /= 2;
+    double result = 1 - x * (1 - x / 2 * (1 - x / 3 * (1 - x / 4 * (1 - x / 5 * (1 - x / 6)))));
+    for (; halvings > 0; --halvings)
+        result *= result;
+    return static_cast<float>(result);
+}
+
+template <typename Container>
+std::uint32_t countOf(const Container& container) {
+    return static_cast<std::uint32_t>(container.size());
+}
+
+} // namespace carom::detail

@@ -1,0 +1,166 @@
+/// Distance and contact points. The face of greatest separation gives the answer for an overlap, and for most gaps;
+/// where it does not, the nearest pair of corner and edge does.
+#include "geometry/convex.hpp"
+
+namespace carom::detail {
+namespace {
+
+struct FaceGap {
+    float gap;
+    unsigned face;
+};
+
+/// The face of `a` from which the corners of `b` stand furthest out.
+FaceGap widestFace(const Convex& a, const Convex& b) {
+    Convex::Row gaps;
+    gaps.fill(infinity);
+    for (unsigned j = 0; j < b.count; ++j) {
+#pragma GCC unroll 1
+        for (unsigned i = 0; i < Convex::capacity; ++i) {
+            const float gap = a.normalX[i] * (b.x[j] - a.x[i]) + a.normalY[i] * (b.y[j] - a.y[i]);
+            gaps[i] = gaps[i] < gap ? gaps[i] : gap;
+        }
+    }
+    FaceGap best{gaps[0], 0};
+    for (unsigned i = 1; i < a.count; ++i) {
+        best.face = gaps[i] > best.gap ? i : best.face;
+        best.gap = std::max(best.gap, gaps[i]);
+    }
+    return best;
+}
+
+/// The result for cores whose nearest points are `onA` and `gap` further along `normal`.
+Proximity atPoint(Vec2 onA, Vec2 normal, float gap, float radiusA, float radiusB, Face face) {
+    const float distance = gap - (radiusA + radiusB);
+    return {distance, normal, {onA + normal * (radiusA + distance / 2)}, {distance}, 1, face};
+}
+
+Proximity betweenPoints(Vec2 a, Vec2 b, float radiusA, float radiusB, Vec2 fallback) {
+    const float gap = length(b - a);
+    return atPoint(a, gap > 1e-18F ? (b - a) / gap : fallback, gap, radiusA, radiusB, Face::Neither);
+}
+
+Proximity mirrored(Proximity result) {
+    result.normal = -result.normal;
+    if (result.face != Face::Neither)
+        result.face = result.face == Face::OfA ? Face::OfB : Face::OfA;
+    if (result.count > 1) {
+        std::swap(result.points[0], result.points[1]);
+        std::swap(result.gaps[0], result.gaps[1]);
+    }
+    return result;
+}
+
+/// The nearest pair of a corner of `b` and a point on an edge of `a`.
+struct Nearest {
+    float squared = infinity;
+    Vec2 onA;
+    Vec2 onB;
+};
+
+Nearest nearestToCorners(const Convex& a, const Convex& b) {
+    Nearest best;
+    for (unsigned i = 0; i < (a.count > 2 ? a.count : 1); ++i) {
+        const Vec2 from = a.corner(i);
+        const Vec2 to = a.corner(a.next(i));
+        const Vec2 along = perpendicular(a.normal(i));
+        const float span = dot(to - from, along);
+        for (unsigned j = 0; j < b.count; ++j) {
+            const Vec2 corner = b.corner(j);
+            const float way = dot(corner - from, along);
+            const Vec2 onEdge = way <= 0      ? from
+                                : way >= span ? to
+                                              : corner - a.normal(i) * dot(corner - from, a.normal(i));
+            const float squared = dot(corner - onEdge, corner - onEdge);
+            if (squared < best.squared)
+                best = {squared, onEdge, corner};
+        }
+    }
+    return best;
+}
+
+Proximity edgesAndDisc(const Convex& a, const Convex& b, float margin) {
+    const auto [gap, face] = widestFace(a, b);
+    if (gap - (a.radius + b.radius) > margin)
+        return {};
+    const Vec2 center = b.corner(0);
+    const Vec2 normal = a.normal(face);
+    const Vec2 along = perpendicular(normal);
+    const bool within = dot(center - a.corner(face), along) >= 0 && dot(center - a.corner(a.next(face)), along) <= 0;
+    if (within || (gap < 0 && a.count > 2))
+        return atPoint(center - normal * gap, normal, gap, a.radius, b.radius, Face::OfA);
+    return betweenPoints(nearestToCorners(a, b).onA, center, a.radius, b.radius, normal);
+}
+
+/// Clips the edge of `b` that best faces a face of `a` to that face's width. No points if nothing is left.
+Proximity clipToFace(const Convex& a, FaceGap face, const Convex& b) {
+    const Vec2 normal = a.normal(face.face);
+    const Vec2 along = perpendicular(normal);
+    unsigned edge = 0;
+    float facing = dot(normal, b.normal(0));
+    for (unsigned j = 1; j < b.count; ++j) {
+        const float value = dot(normal, b.normal(j));
+        edge = value < facing ? j : edge;
+        facing = std::min(facing, value);
+    }
+    const Vec2 start = a.corner(face.face);
+    const Vec2 end = a.corner(a.next(face.face));
+    const Vec2 first = b.corner(b.next(edge));
+    const Vec2 last = b.corner(edge);
+    const float before = -dot(first - start, along);
+    const float beyond = dot(last - end, along);
+    const float span = dot(last - first, along);
+
+    Proximity result{face.gap - (a.radius + b.radius), normal};
+    result.face = Face::OfA;
+    if (dot(first - end, along) > 0 || dot(last - start, along) < 0)
+        return result;
+    const bool wide = span > 1e-12F;
+    const std::array ends{before > 0 && wide ? first + (last - first) * (before / span) : first,
+                          beyond > 0 && wide ? last - (last - first) * (beyond / span) : last};
+    for (unsigned i = 0; i < 2; ++i) {
+        const float gap = dot(ends[i] - start, normal) - (a.radius + b.radius);
+        result.gaps[i] = gap;
+        result.points[i] = ends[i] - normal * (b.radius + gap / 2);
+    }
+    result.count = ends[0] == ends[1] ? 1 : 2;
+    return result;
+}
+
+Proximity edgesAndEdges(const Convex& a, const Convex& b, float margin) {
+    const float radii = a.radius + b.radius;
+    const FaceGap ofA = widestFace(a, b);
+    if (ofA.gap - radii > margin)
+        return {};
+    const FaceGap ofB = widestFace(b, a);
+    if (ofB.gap - radii > margin)
+        return {};
+    const float gap = std::max(ofA.gap, ofB.gap);
+    Proximity result = ofA.gap >= ofB.gap ? clipToFace(a, ofA, b) : mirrored(clipToFace(b, ofB, a));
+    const float slack = 1e-4F + 2e-7F * manhattan(result.points[0]);
+    if (result.count > 0 && (gap < 0 || result.gaps[result.deepest()] <= result.distance + slack))
+        return result;
+
+    Nearest nearest = nearestToCorners(a, b);
+    if (const Nearest other = nearestToCorners(b, a); other.squared < nearest.squared)
+        nearest = {other.squared, other.onB, other.onA};
+    // Two segments on one line have no gap along either normal, however far apart they are.
+    const bool overlap = gap < 0 && (a.count > 2 || b.count > 2 || gap < -slack);
+    if (!overlap && std::sqrt(nearest.squared) > std::max(gap, 0.F) + slack)
+        return betweenPoints(nearest.onA, nearest.onB, a.radius, b.radius, result.normal);
+    return result.count > 0 ? result : atPoint(nearest.onA, result.normal, gap, a.radius, b.radius, result.face);
+}
+
+} // namespace
+
+Proximity proximity(const Convex& a, const Convex& b, float margin) {
+    if (a.count == 1 && b.count == 1)
+        return betweenPoints(a.corner(0), b.corner(0), a.radius, b.radius, {1, 0});
+    if (b.count == 1)
+        return edgesAndDisc(a, b, margin);
+    if (a.count == 1)
+        return mirrored(edgesAndDisc(b, a, margin));
+    return edgesAndEdges(a, b, margin);
+}
+
+} // namespace carom::detail

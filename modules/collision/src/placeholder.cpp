@@ -1,1 +1,0 @@
-#include <carom/collision/world.hpp>
