@@ -1,0 +1,228 @@
+/// Building and checking hitboxes.
+#include "geometry/check.hpp"
+#include "geometry/math.hpp"
+#include "hitbox/hitbox_data.hpp"
+
+#include <set>
+
+namespace carom {
+namespace {
+
+using namespace detail;
+
+void addNodes(Hitbox::Data& data, std::size_t count) {
+    if (data.nodes + count > limits::hitboxNodes)
+        throw Error("the hitbox has more nodes and pieces than the limit of " + std::to_string(limits::hitboxNodes));
+    data.nodes += static_cast<std::uint32_t>(count);
+}
+
+void adopt(Hitbox::Data& data, const Hitbox& child) {
+    const Hitbox::Data& inner = child.data();
+    if (std::holds_alternative<Animation>(inner.node.content))
+        throw Error("only the root of a hitbox can be an animation");
+    if (inner.depth >= limits::hitboxDepth)
+        throw Error("groups are nested deeper than the limit of " + std::to_string(limits::hitboxDepth));
+    if (inner.hasGrid && std::holds_alternative<Animation>(data.node.content))
+        throw Error("an animation cannot hold a tile grid");
+    if (inner.hasGrid && data.hasGrid)
+        throw Error("a hitbox can hold only one tile grid");
+    addNodes(data, inner.nodes);
+    data.depth = std::max(data.depth, static_cast<std::uint8_t>(inner.depth + 1));
+    data.hasGrid = data.hasGrid || inner.hasGrid;
+}
+
+void checkGrid(const TileGrid& grid) {
+    checkRange("the grid's number of columns", grid.columns, 0, limits::gridCells);
+    checkRange("the grid's number of rows", grid.rows, 0, limits::gridCells);
+    const double cells = static_cast<double>(grid.columns) * grid.rows;
+    checkRange("the grid's number of cells", cells, 0, limits::gridCells);
+    checkRange("the grid's number of tiles", static_cast<double>(grid.tiles.size()), 0, limits::gridTiles);
+    if (cells != static_cast<double>(grid.cells.size()))
+        throw Error("a grid of " + std::to_string(grid.columns) + " by " + std::to_string(grid.rows) + " needs " +
+                    text(cells) + " cells, not " + std::to_string(grid.cells.size()));
+    checkVector("the grid's column step", grid.columnStep);
+    checkVector("the grid's row step", grid.rowStep);
+    checkVector("the grid's width", grid.columnStep * static_cast<float>(grid.columns));
+    checkVector("the grid's height", grid.rowStep * static_cast<float>(grid.rows));
+    const float longer = std::max(detail::length(grid.columnStep), detail::length(grid.rowStep));
+    if (std::abs(detail::cross(grid.columnStep, grid.rowStep)) < std::max(1e-6F, 1e-4F * longer * longer))
+        throw Error("the grid's cells have no area: its column and row steps must not be zero or parallel");
+    const auto unknown = std::ranges::find_if(grid.cells, [&](TileId tile) { return tile > grid.tiles.size(); });
+    if (unknown != grid.cells.end())
+        throw Error("cell " + std::to_string(unknown - grid.cells.begin()) + " holds tile " + std::to_string(*unknown) +
+                    ", but the grid has " + std::to_string(grid.tiles.size()) + " tiles");
+}
+
+void checkAnimation(const Animation& animation) {
+    if (animation.frames.empty())
+        throw Error("an animation needs at least one frame");
+    for (const HitboxFrame& frame : animation.frames) {
+        checkRange("a frame's duration", frame.duration, 0, std::numeric_limits<float>::max());
+        if (frame.duration == 0)
+            throw Error("a frame's duration must be above 0");
+    }
+    std::set<std::string_view> names;
+    for (const Clip& clip : animation.clips) {
+        if (clip.name.empty())
+            throw Error("a clip needs a name");
+        if (!names.insert(clip.name).second)
+            throw Error("two clips are named " + quoted(clip.name));
+        if (clip.first > clip.last || clip.last >= animation.frames.size())
+            throw Error("clip " + quoted(clip.name) + " runs from frame " + std::to_string(clip.first) + " to " +
+                        std::to_string(clip.last) + ", but the frames are 0 to " +
+                        std::to_string(animation.frames.size() - 1));
+    }
+}
+
+void examine(Hitbox::Data& data) {
+    const HitboxNode& node = data.node;
+    if (node.name.find('/') != std::string::npos)
+        throw Error("a name may not contain \"/\"");
+    checkPose(node.pose, "offset");
+    if (const auto* shape = std::get_if<Shape>(&node.content)) {
+        checkShape(*shape);
+    } else if (const auto* outline = std::get_if<Outline>(&node.content)) {
+        data.split = splitOutline(outline->points);
+        addNodes(data, data.split.size() - 1);
+    } else if (const auto* children = std::get_if<Group>(&node.content)) {
+        for (const Hitbox& child : children->children)
+            adopt(data, child);
+    } else if (const auto* grid = std::get_if<TileGrid>(&node.content)) {
+        checkGrid(*grid);
+        data.hasGrid = true;
+        for (const Hitbox& tile : grid->tiles)
+            adopt(data, tile);
+    } else {
+        const auto& animation = std::get<Animation>(node.content);
+        checkAnimation(animation);
+        for (const HitboxFrame& frame : animation.frames)
+            adopt(data, frame.hitbox);
+    }
+}
+
+template <typename Change>
+Hitbox changed(const Hitbox& hitbox, Change change) {
+    HitboxNode node = hitbox.node();
+    change(node);
+    return Hitbox{std::move(node)};
+}
+
+} // namespace
+
+Layers::Layers(std::initializer_list<int> numbers) {
+    for (const int number : numbers) {
+        if (number < 0 || number > 31)
+            throw Error("layer " + std::to_string(number) + " does not exist: the layers are 0 to 31");
+        m_bits |= 1U << static_cast<unsigned>(number);
+    }
+}
+
+Hitbox::Hitbox() : Hitbox(HitboxNode{}) {}
+
+Hitbox::Hitbox(const Shape& shape) : Hitbox(HitboxNode{shape}) {}
+
+Hitbox::Hitbox(HitboxNode node) {
+    auto data = std::make_shared<Data>();
+    data->node = std::move(node);
+    try {
+        examine(*data);
+    } catch (const Error& error) {
+        if (data->node.name.empty())
+            throw;
+        throw Error("part " + quoted(data->node.name) + ": " + error.what());
+    }
+    m_data = std::move(data);
+}
+
+Hitbox Hitbox::named(std::string name) const {
+    return changed(*this, [&](HitboxNode& node) { node.name = std::move(name); });
+}
+
+Hitbox Hitbox::at(Vec2 offset, Angle angle) const {
+    return changed(*this, [&](HitboxNode& node) { node.pose = {offset, angle}; });
+}
+
+Hitbox Hitbox::as(Role role) const {
+    return changed(*this, [&](HitboxNode& node) { node.role = role; });
+}
+
+Hitbox Hitbox::layer(Layers layers) const {
+    return changed(*this, [&](HitboxNode& node) { node.layer = layers; });
+}
+
+Hitbox Hitbox::mask(Layers layers) const {
+    return changed(*this, [&](HitboxNode& node) { node.mask = layers; });
+}
+
+Hitbox Hitbox::priority(int value) const {
+    return changed(*this, [&](HitboxNode& node) { node.priority = value; });
+}
+
+Hitbox Hitbox::sweep(Sweep mode) const {
+    return changed(*this, [&](HitboxNode& node) { node.sweep = mode; });
+}
+
+Hitbox Hitbox::oneWay(bool enabled) const {
+    return changed(*this, [&](HitboxNode& node) { node.oneWay = enabled; });
+}
+
+Hitbox Hitbox::gate(Gate kind) const {
+    if (!std::holds_alternative<Group>(node().content))
+        return group({*this}).gate(kind);
+    return changed(*this, [&](HitboxNode& node) { std::get<Group>(node.content).gate = kind; });
+}
+
+const HitboxNode& Hitbox::node() const {
+    return m_data->node;
+}
+
+std::size_t Hitbox::frameCount() const {
+    const auto* animation = std::get_if<Animation>(&node().content);
+    return animation != nullptr ? animation->frames.size() : 1;
+}
+
+bool Hitbox::operator==(const Hitbox& other) const {
+    return m_data == other.m_data || node() == other.node();
+}
+
+Hitbox circle(float radius) {
+    return circle({}, radius);
+}
+
+Hitbox circle(Vec2 center, float radius) {
+    return Shape{Circle{center, radius}};
+}
+
+Hitbox box(Vec2 size) {
+    return box({}, size);
+}
+
+Hitbox box(Vec2 center, Vec2 size) {
+    return Shape{Box{center, size}};
+}
+
+Hitbox capsule(Vec2 from, Vec2 to, float radius) {
+    return Shape{Capsule{from, to, radius}};
+}
+
+Hitbox segment(Vec2 from, Vec2 to) {
+    return Shape{Segment{from, to}};
+}
+
+Hitbox polygon(std::vector<Vec2> points) {
+    return Hitbox{HitboxNode{Outline{std::move(points)}}};
+}
+
+Hitbox group(std::vector<Hitbox> children) {
+    return Hitbox{HitboxNode{Group{std::move(children)}}};
+}
+
+Hitbox tileGrid(TileGrid grid) {
+    return Hitbox{HitboxNode{std::move(grid)}};
+}
+
+Hitbox animated(std::vector<HitboxFrame> frames, std::vector<Clip> clips) {
+    return Hitbox{HitboxNode{Animation{std::move(frames), std::move(clips)}}};
+}
+
+} // namespace carom

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <carom/collision/hitbox.hpp>
+
+namespace carom {
+
+struct Hitbox::Data {
+    HitboxNode node;
+    std::vector<Polygon> split; ///< The pieces of an outline.
+    std::uint32_t nodes = 1;    ///< Counted as for limits::hitboxNodes.
+    std::uint8_t depth = 0;
+    bool hasGrid = false;
+};
+
+} // namespace carom

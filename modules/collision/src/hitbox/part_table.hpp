@@ -1,0 +1,43 @@
+#pragma once
+
+#include <carom/collision/hitbox.hpp>
+
+#include <deque>
+#include <map>
+
+namespace carom {
+
+struct Part::Data {
+    std::string path;
+    const Data* parent = nullptr;
+    std::size_t index = 0;
+    /// A hash of the path. Results are ordered by it, since `index` depends on what else the world has held.
+    std::uint64_t key = 0;
+    mutable std::map<std::string, const Data*, std::less<>> children{};
+
+    /// True for `other` itself too.
+    [[nodiscard]] bool isInside(const Data* other) const {
+        const Data* part = this;
+        while (part != nullptr && part != other)
+            part = part->parent;
+        return part != nullptr;
+    }
+};
+
+namespace detail {
+
+using PartRef = const Part::Data*;
+
+/// Holds each path once, at an address that never changes.
+class PartTable {
+public:
+    [[nodiscard]] PartRef root() const { return &m_parts.front(); }
+    /// The part `name` inside `parent`; `parent` itself if the name is empty.
+    PartRef child(PartRef parent, std::string_view name);
+
+private:
+    std::deque<Part::Data> m_parts{1};
+};
+
+} // namespace detail
+} // namespace carom
