@@ -1,0 +1,214 @@
+/// Finding the leaves of a tree that a probe, or another tree, can reach.
+#pragma once
+
+#include "hitbox/tree.hpp"
+
+namespace carom::detail {
+
+/// Visits the leaves behind the gates that a probe reaches. The visitor may shorten the probe as it goes.
+template <typename Visit>
+class LeafWalk {
+public:
+    LeafWalk(const GateProbe& probe, Descent& descent, std::uint32_t body, const Visit& visit)
+        : m_probe(probe), m_descent(descent), m_body(body), m_visit(visit) {}
+
+    void walk(const Tree& tree) {
+        walkLeaves(tree);
+        if (tree.grid && tree.grid->overhang.min.x <= tree.grid->overhang.max.x)
+            walkCells(*tree.grid);
+    }
+
+private:
+    void walkLeaves(const Tree& tree) {
+        if (!tree.blocks.empty())
+            walkBlock(tree, countOf(tree.blocks) - 1);
+        else if (!tree.leaves.empty() && (bitsOf(tree.leaves[0].role) & m_probe.roles) != 0 &&
+                 (tree.leaves[0].layer & m_probe.layers) != 0)
+            m_visit(LeafRef{tree.leaves.data(), m_offset, m_firstId});
+    }
+
+    void walkBlock(const Tree& tree, std::uint32_t index) {
+        const GateBlock& block = tree.blocks[index];
+        std::uint32_t reached = 0;
+        if (m_descent.gates && m_firstId == 0) [[likely]] {
+            reached = m_descent.testGates(block, m_probe);
+        } else {
+            GateProbe probe = m_probe;
+            probe.from.center -= m_offset;
+            probe.from.radius = m_descent.gates ? probe.from.radius : 1e18F;
+            reached = m_descent.testGates(block, probe);
+        }
+        m_descent.gateTests += m_descent.gates ? block.count : 0;
+        if (m_descent.opened != nullptr && m_firstId == 0) [[unlikely]]
+            m_descent.opened->push_back({m_body, index});
+        while (reached != 0) {
+            const unsigned lane = takeLowestBit(reached);
+            const std::uint32_t target = block.target[lane];
+            if ((block.groups >> lane & 1U) != 0)
+                walkBlock(tree, target);
+            else
+                m_visit(LeafRef{&tree.leaves[target], m_offset, m_firstId + target});
+        }
+    }
+
+    static int clampedCell(float value, int count) {
+        return static_cast<int>(std::clamp(static_cast<double>(value), -1., static_cast<double>(count)));
+    }
+
+    /// Goes row by row along the probe, through the cells whose tiles could reach it.
+    void walkCells(const Grid& grid) {
+        const RoundBox& from = m_probe.from;
+        const Rect start = grid.toCells.apply(grown({from.center - from.half, from.center + from.half}, from.radius));
+        const Rect cells = grown({start.min - grid.overhang.max, start.max - grid.overhang.min},
+                                 padding(manhattan(start.min) + manhattan(start.max)));
+        const Rect whole = swept(cells, grid.toCells.applyToVector(m_probe.move));
+        const int top = std::max(clampedCell(std::ceil(whole.min.y), grid.rows), 0);
+        const int bottom = std::min(clampedCell(std::floor(whole.max.y), grid.rows), grid.rows - 1);
+        for (int i = 0; i <= bottom - top && m_probe.roles != 0; ++i) {
+            const int row = whole.min.y < cells.min.y ? bottom - i : top + i;
+            const Vec2 move = grid.toCells.applyToVector(m_probe.move);
+            const float enters = move.y != 0 ? (static_cast<float>(row) - cells.max.y) / move.y : 0;
+            const float leaves = move.y != 0 ? (static_cast<float>(row) - cells.min.y) / move.y : 1;
+            if (std::min(enters, leaves) > 1)
+                break;
+            const float early = std::clamp(enters, 0.F, 1.F) * move.x;
+            const float late = std::clamp(leaves, 0.F, 1.F) * move.x;
+            const float left = std::ceil(cells.min.x + std::min(early, late));
+            const float right = std::floor(cells.max.x + std::max(early, late));
+            const int last = std::min(clampedCell(right, grid.columns), grid.columns - 1);
+            for (int column = std::max(clampedCell(left, grid.columns), 0); column <= last; ++column)
+                walkCell(grid, column, row);
+        }
+    }
+
+    void walkCell(const Grid& grid, int column, int row) {
+        const auto cell = static_cast<std::size_t>(std::int64_t{row} * grid.columns + column);
+        const TileId tile = grid.cells.at(cell);
+        if (tile == 0)
+            return;
+        m_offset = grid.fromCells.apply(Vec2{static_cast<float>(column), static_cast<float>(row)});
+        m_firstId = std::uint64_t{cell + 1} << 32U;
+        walkLeaves((*grid.tiles)[tile - 1U]);
+    }
+
+    const GateProbe& m_probe;
+    Descent& m_descent;
+    std::uint32_t m_body;
+    const Visit& m_visit;
+    Vec2 m_offset;
+    std::uint64_t m_firstId = 0;
+};
+
+/// In the order in which the hitbox lists them, with no gates.
+template <typename Visit>
+void forEveryLeaf(const Tree& tree, const Visit& visit) {
+    for (std::uint32_t i = 0; i < tree.leaves.size(); ++i)
+        visit(LeafRef{&tree.leaves[i], {}, i});
+    if (!tree.grid)
+        return;
+    const GateProbe everywhere{{{}, {}, 1e12F}};
+    Descent descent{[](const GateBlock& block, const GateProbe&) { return (1U << block.count) - 1; }};
+    const auto visitTiles = [&](const LeafRef& leaf) {
+        if (leaf.id >> 32U != 0)
+            visit(leaf);
+    };
+    LeafWalk{everywhere, descent, 0, visitTiles}.walk(tree);
+}
+
+/// A body's tree where the body is.
+struct PlacedTree {
+    const Tree* tree = nullptr;
+    Frame frame;
+    float extraRadius = 0; ///< Added to every leaf.
+    std::uint32_t body = 0;
+
+    [[nodiscard]] Convex shapeOf(const LeafRef& leaf) const { return leaf.placed(frame, extraRadius); }
+};
+
+/// A probe for a round box that lies in `frame`, padded for rounding.
+inline GateProbe probeFor(const RoundBox& box, const Frame& frame, float margin, Vec2 move = {}) {
+    const Vec2 center = frame.apply(box.center);
+    const float size = manhattan(box.center) + manhattan(center) + manhattan(box.half) + manhattan(move) + box.radius;
+    return {{center, turnedHalf(frame.rotation, box.half), box.radius + margin + padding(size)},
+            move,
+            move == Vec2{} ? 0 : length(move)};
+}
+
+/// Visits the leaves that may come within `margin` of a round box, given in the tree's own parent frame, as it moves.
+template <typename Visit>
+void forEachLeafNear(const PlacedTree& placed, const GateProbe& outer, Descent& descent, const Visit& visit) {
+    GateProbe probe = outer;
+    probe.from = {placed.frame.undo(outer.from.center), turnedHalf(placed.frame.rotation, outer.from.half),
+                  outer.from.radius + placed.extraRadius + padding(manhattan(placed.frame.position))};
+    probe.move = turnBack(placed.frame.rotation, outer.move);
+    LeafWalk{probe, descent, placed.body, visit}.walk(*placed.tree);
+}
+
+/// For each role that a leaf has, the roles that it looks for in the other body.
+struct RolePairs {
+    std::array<std::uint8_t, 4> wanted{};
+
+    constexpr RolePairs& add(Role first, Role second) {
+        for (unsigned bit = 0; bit < 4; ++bit) {
+            wanted[bit] |= static_cast<std::uint8_t>((bitsOf(first) >> bit & 1U) * bitsOf(second) |
+                                                     (bitsOf(second) >> bit & 1U) * bitsOf(first));
+        }
+        return *this;
+    }
+    [[nodiscard]] constexpr std::uint32_t partners(std::uint32_t roles) const {
+        return (roles & 1U) * wanted[0] | (roles >> 1U & 1U) * wanted[1] | (roles >> 2U & 1U) * wanted[2] |
+               (roles >> 3U & 1U) * wanted[3];
+    }
+};
+
+inline constexpr RolePairs solidPairs = RolePairs{}.add(Role::Solid, Role::Solid);
+
+/// How near two leaves must come, while the first body moves by `move` against the second.
+struct Approach {
+    RolePairs roles;
+    float margin = 0;
+    Vec2 move{};
+};
+
+/// Calls `visit(leafOfA, leafOfB)` for each pair of leaves that may come that near, in no set order.
+/// The smaller body's leaves are taken one by one, and each descends the larger body's tree.
+template <typename Visit>
+void forEachLeafPair(const PlacedTree& a, const PlacedTree& b, const Approach& approach, Descent& descent,
+                     const Visit& visit) {
+    const auto isLone = [](const Tree& tree) { return tree.leaves.size() == 1 && !tree.grid; };
+    if (isLone(*a.tree) && isLone(*b.tree)) {
+        const Leaf& first = a.tree->leaves[0];
+        const Leaf& second = b.tree->leaves[0];
+        if ((approach.roles.partners(bitsOf(first.role)) & bitsOf(second.role)) != 0 && first.meets(second))
+            visit(LeafRef{&first}, LeafRef{&second});
+        return;
+    }
+    const bool aIsOuter = isLone(*a.tree) || (!isLone(*b.tree) && a.tree->all.radius <= b.tree->all.radius);
+    const PlacedTree& outer = aIsOuter ? a : b;
+    const PlacedTree& inner = aIsOuter ? b : a;
+    const Vec2 move = aIsOuter ? approach.move : -approach.move;
+    const float margin = approach.margin + a.extraRadius + b.extraRadius +
+                         padding(manhattan(a.frame.position) + manhattan(b.frame.position));
+    const Frame outerInInner = inner.frame.undo(outer.frame);
+    const Vec2 moveInInner = turnBack(inner.frame.rotation, move);
+
+    const auto descend = [&](const LeafRef& first) {
+        const RoundBox& gate = first->gate;
+        GateProbe probe = probeFor({gate.center + first.offset, gate.half, gate.radius}, outerInInner, margin, moveInInner);
+        probe.roles = approach.roles.partners(bitsOf(first->role));
+        probe.layers = first->mask;
+        const auto pairUp = [&](const LeafRef& second) {
+            if ((first->layer & second->mask) != 0)
+                visit(aIsOuter ? first : second, aIsOuter ? second : first);
+        };
+        LeafWalk{probe, descent, inner.body, pairUp}.walk(*inner.tree);
+    };
+    GateProbe whole;
+    if (!isLone(*outer.tree))
+        whole = probeFor(inner.tree->gate, outer.frame.undo(inner.frame), margin, turnBack(outer.frame.rotation, -move));
+    whole.roles = approach.roles.partners(inner.tree->all.roles);
+    whole.layers = inner.tree->all.masks;
+    LeafWalk{whole, descent, outer.body, descend}.walk(*outer.tree);
+}
+
+} // namespace carom::detail

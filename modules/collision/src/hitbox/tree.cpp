@@ -1,0 +1,276 @@
+#include "hitbox/tree.hpp"
+
+#include "geometry/check.hpp"
+#include "hitbox/hitbox_data.hpp"
+#include "hitbox/leaf_walk.hpp"
+
+#include <numbers>
+
+namespace carom::detail {
+namespace {
+
+/// What a node passes on to its children.
+struct Inherited {
+    Transform map;
+    Leaf traits;
+    bool enabled = true;
+};
+
+/// A leaf or a group, on its way into its parent's block.
+struct Child {
+    RoundBox gate;
+    std::uint32_t roles = 0;
+    std::uint32_t layers = 0;
+    std::uint32_t target = 0;
+    bool group = false;
+
+    [[nodiscard]] Vec2 center() const { return gate.center; }
+};
+
+void applyEdit(std::span<const PartEdit> edits, Inherited& state) {
+    const auto edit = std::ranges::find(edits, state.traits.part, &PartEdit::part);
+    if (edit == edits.end())
+        return;
+    state.enabled = state.enabled && edit->enabled;
+    if (edit->pose != Pose{})
+        state.map = state.map * Transform::from(edit->pose);
+}
+
+Extent extentOf(std::span<const Leaf> leaves, Role roles) {
+    Extent extent;
+    Rect box = emptyRect;
+    for (const Leaf& leaf : leaves) {
+        if (!hasAny(leaf.role, roles))
+            continue;
+        box = merged(box, leaf.shape.bounds());
+        extent.roles |= bitsOf(leaf.role);
+        extent.layers |= leaf.layer;
+        extent.masks |= leaf.mask;
+    }
+    if (extent.empty())
+        return extent;
+    extent.center = leaves.size() == 1 ? leaves[0].gate.center : box.center();
+    extent.half = upper(box.max - extent.center, extent.center - box.min);
+    for (const Leaf& leaf : leaves) {
+        if (!hasAny(leaf.role, roles))
+            continue;
+        const float reach = leaf.shape.coreReach(extent.center);
+        extent.coreRadius = std::max(extent.coreRadius, reach);
+        extent.radius = std::max(extent.radius, reach + leaf.shape.radius);
+    }
+    return extent;
+}
+
+/// Widens an extent by that of a tile, in every cell of the grid.
+void addTile(Extent& extent, const Extent& tile, const Grid& grid) {
+    if (tile.empty())
+        return;
+    const Rect cells = grid.fromCells.apply(
+        Rect{{}, {static_cast<float>(std::max(grid.columns - 1, 0)), static_cast<float>(std::max(grid.rows - 1, 0))}});
+    Rect box{cells.min + tile.center - tile.half, cells.max + tile.center + tile.half};
+    if (!extent.empty())
+        box = merged(box, {extent.center - extent.half, extent.center + extent.half});
+    const float radius = length(box.size()) / 2;
+    extent = {box.center(), box.size() / 2,  radius, radius, extent.roles | tile.roles, extent.layers | tile.layers,
+              extent.masks | tile.masks};
+}
+
+class Builder {
+public:
+    Builder(std::size_t frame, std::span<const PartEdit> edits, PartTable& parts)
+        : m_frame(frame), m_edits(edits), m_parts(parts) {}
+
+    Tree build(const Hitbox& hitbox, const Inherited& inherited) && {
+        const std::optional<Child> root = add(hitbox, inherited);
+        m_tree.all = extentOf(m_tree.leaves, Role::Any);
+        m_tree.solid = extentOf(m_tree.leaves, Role::Solid);
+        m_tree.gate = root ? root->gate : RoundBox{};
+        if (m_tree.grid)
+            addTileExtents(*m_tree.grid);
+        std::ranges::sort(m_tree.weapons, {}, &Part::Data::key);
+        m_tree.weapons.erase(std::unique(m_tree.weapons.begin(), m_tree.weapons.end()), m_tree.weapons.end());
+        return std::move(m_tree);
+    }
+
+private:
+    Inherited enter(const HitboxNode& node, Inherited state) {
+        Leaf& traits = state.traits;
+        traits.part = m_parts.child(traits.part, node.name);
+        traits.role = node.role.value_or(traits.role);
+        traits.layer = node.layer ? node.layer->bits() : traits.layer;
+        traits.mask = node.mask ? node.mask->bits() : traits.mask;
+        traits.priority = node.priority.value_or(traits.priority);
+        traits.sweep = node.sweep.value_or(traits.sweep);
+        if (node.pose != Pose{})
+            state.map = state.map * Transform::from(node.pose);
+        if (!node.name.empty()) {
+            applyEdit(m_edits, state);
+            m_tree.partFrames.emplace_back(traits.part, state.map);
+        }
+        if (node.oneWay) {
+            const Vec2 along = unitOr(state.map.xAxis, {1, 0});
+            traits.oneWay = *node.oneWay ? perpendicular(cross(along, state.map.yAxis) > 0 ? -along : along) : Vec2{};
+        }
+        return state;
+    }
+
+    std::optional<Child> add(const Hitbox& hitbox, const Inherited& inherited) {
+        const HitboxNode& node = hitbox.node();
+        const Inherited state = enter(node, inherited);
+        if (const auto* animation = std::get_if<Animation>(&node.content))
+            return add(animation->frames[m_frame].hitbox, state);
+        const std::size_t firstLeaf = m_tree.leaves.size();
+        const std::size_t firstChild = m_children.size();
+        const auto* children = std::get_if<Group>(&node.content);
+        if (children != nullptr) {
+            for (const Hitbox& child : children->children) {
+                if (const auto added = add(child, state))
+                    m_children.push_back(*added);
+            }
+        } else if (const auto* grid = std::get_if<TileGrid>(&node.content)) {
+            addGrid(*grid, state);
+        } else if (const auto* shape = std::get_if<Shape>(&node.content)) {
+            addLeaves(Convex::of(*shape), state);
+        }
+        for (const Polygon& piece : hitbox.data().split)
+            addLeaves(Convex::of(piece.points()), state);
+        if (m_children.size() == firstChild)
+            return std::nullopt;
+
+        Child result = gather(std::span{m_children}.subspan(firstChild));
+        const Gate kind = children != nullptr ? children->gate : Gate::Tighter;
+        if (m_children.size() > firstChild + 1 || kind != Gate::Tighter)
+            result.gate = extentOf(std::span{m_tree.leaves}.subspan(firstLeaf), Role::Any).gate(kind);
+        m_children.resize(firstChild);
+        return result;
+    }
+
+    void addLeaves(const Convex& shape, const Inherited& state) {
+        const Leaf& traits = state.traits;
+        if (!state.enabled || traits.role == Role::None)
+            return;
+        m_pieces.clear();
+        appendMapped(shape, state.map, m_pieces);
+        for (const Convex& piece : m_pieces) {
+            const Rect core = piece.coreBounds();
+            checkVector("a point of the scaled hitbox", core.min - Vec2{piece.radius, piece.radius}, reachLimit);
+            checkVector("a point of the scaled hitbox", core.max + Vec2{piece.radius, piece.radius}, reachLimit);
+            Leaf& leaf = m_tree.leaves.emplace_back(traits);
+            leaf.shape = piece;
+            leaf.gate = {core.center(), core.size() / 2, piece.radius};
+            m_children.push_back({leaf.gate, bitsOf(leaf.role), leaf.layer, countOf(m_tree.leaves) - 1});
+        }
+        const bool seeks = hasAny(traits.role, Role::Sensor | Role::Hit);
+        m_tree.oneWay = m_tree.oneWay || traits.isOneWay();
+        m_tree.sweepsMotion = m_tree.sweepsMotion || (seeks && traits.sweep != Sweep::None);
+        m_tree.sweepsPoses = m_tree.sweepsPoses || (seeks && traits.sweep == Sweep::Poses);
+        m_tree.ranked = m_tree.ranked || (hasAny(traits.role, Role::Hurt) && traits.priority != 0);
+        if (hasAny(traits.role, Role::Hit))
+            m_tree.weapons.push_back(traits.part);
+    }
+
+    /// Puts children behind one gate, with inner gates if one block cannot hold them.
+    Child gather(std::span<Child> children) {
+        if (children.size() == 1)
+            return children[0];
+        GateBlock block;
+        Child parent{.group = true};
+        Rect box = emptyRect;
+        const auto adopt = [&](const Child& child) {
+            const RoundBox& gate = child.gate;
+            block.add(gate, child.roles, child.layers, child.target, child.group);
+            box = merged(box, grown({gate.center - gate.half, gate.center + gate.half}, gate.radius));
+            parent.roles |= child.roles;
+            parent.layers |= child.layers;
+        };
+        if (children.size() <= lanes)
+            std::ranges::for_each(children, adopt);
+        else
+            forEachCluster(children, clustersFor(children.size()), [&](std::span<Child> run) { adopt(gather(run)); });
+        parent.gate = {box.center(), box.size() / 2};
+        parent.target = countOf(m_tree.blocks);
+        m_tree.blocks.push_back(block);
+        return parent;
+    }
+
+    void addGrid(const TileGrid& grid, Inherited state) {
+        const Transform fromCells = state.map * Transform{grid.columnStep, grid.rowStep};
+        state.map.translation = {};
+        auto tiles = std::make_shared<std::vector<Tree>>();
+        for (const Hitbox& tile : grid.tiles)
+            tiles->push_back(Builder{0, m_edits, m_parts}.build(tile, state));
+        m_tree.grid = Grid{grid.columns, grid.rows, fromCells, fromCells.inverse(), emptyRect, tiles, Cells{grid.cells}};
+    }
+
+    void addTileExtents(Grid& grid) {
+        const Transform toCellSteps{grid.toCells.xAxis, grid.toCells.yAxis};
+        for (const Tree& tile : *grid.tiles) {
+            for (const Leaf& leaf : tile.leaves)
+                grid.overhang = merged(grid.overhang, toCellSteps.apply(leaf.shape.bounds()));
+            addTile(m_tree.all, tile.all, grid);
+            addTile(m_tree.solid, tile.solid, grid);
+            m_tree.weapons.insert(m_tree.weapons.end(), tile.weapons.begin(), tile.weapons.end());
+            m_tree.oneWay = m_tree.oneWay || tile.oneWay;
+            m_tree.sweepsMotion = m_tree.sweepsMotion || tile.sweepsMotion;
+            m_tree.ranked = m_tree.ranked || tile.ranked;
+        }
+        m_tree.gate = m_tree.all.gate(Gate::Box);
+    }
+
+    /// A centre, a size and an offset may each be at the limit.
+    static constexpr float reachLimit = 4 * limits::coordinate;
+
+    std::size_t m_frame;
+    std::span<const PartEdit> m_edits;
+    PartTable& m_parts;
+    Tree m_tree;
+    std::vector<Child> m_children; // Of every group that is still open.
+    std::vector<Convex> m_pieces;
+};
+
+} // namespace
+
+RoundBox Extent::gate(Gate kind) const {
+    const bool circleIsSmaller = std::numbers::pi_v<float> * radius * radius < 4 * half.x * half.y;
+    if (kind == Gate::Circle || (kind == Gate::Tighter && circleIsSmaller))
+        return {center, {}, radius};
+    return {center, half, 0};
+}
+
+void Cells::set(std::size_t cell, TileId tile) {
+    m_changed.resize((m_original.size() + run - 1) / run);
+    auto& changed = m_changed[cell / run];
+    if (!changed) {
+        changed = std::make_shared<std::array<TileId, run>>();
+        const auto original = m_original.subspan(cell - cell % run);
+        std::ranges::copy(original.first(std::min(run, original.size())), changed->begin());
+    } else if (changed.use_count() > 1) {
+        changed = std::make_shared<std::array<TileId, run>>(*changed);
+    }
+    (*changed)[cell % run] = tile;
+}
+
+Tree buildTree(const Hitbox& hitbox, std::size_t frame, const Transform& map, std::span<const PartEdit> edits,
+               PartTable& parts) {
+    Inherited root{map, {.part = parts.root()}};
+    applyEdit(edits, root);
+    Tree tree = Builder{frame, edits, parts}.build(hitbox, root);
+    tree.partFrames.emplace_back(parts.root(), root.map);
+    return tree;
+}
+
+} // namespace carom::detail
+
+std::vector<carom::Piece> carom::Hitbox::pieces(std::size_t frame, const Transform& transform) const {
+    using namespace detail;
+    checkRange("frame", static_cast<double>(frame), 0, static_cast<double>(frameCount() - 1));
+    checkTransform(transform);
+    PartTable parts;
+    std::vector<Piece> pieces;
+    forEveryLeaf(buildTree(*this, frame, transform, {}, parts), [&](const LeafRef& leaf) {
+        pieces.push_back({leaf.placed({}, 0).shape(), leaf->part->path, leaf->role, Layers::fromBits(leaf->layer),
+                          Layers::fromBits(leaf->mask), leaf->priority,
+                          leaf->isOneWay() ? std::optional{leaf->oneWay} : std::nullopt});
+    });
+    return pieces;
+}

@@ -1,0 +1,117 @@
+/// One frame of a hitbox as the library tests it: scaled, with its parts posed, in the body's frame.
+#pragma once
+
+#include "geometry/convex.hpp"
+#include "hitbox/gate_walk.hpp"
+#include "hitbox/part_table.hpp"
+
+namespace carom::detail {
+
+inline constexpr std::uint32_t bitsOf(Role role) {
+    return static_cast<std::uint32_t>(role);
+}
+
+struct Leaf {
+    Convex shape;
+    RoundBox gate;
+    PartRef part = nullptr;
+    std::uint32_t layer = 1;
+    std::uint32_t mask = ~0U;
+    int priority = 0;
+    Vec2 oneWay; ///< Towards the side from which it blocks; zero if it blocks from all.
+    Role role = Role::Solid;
+    Sweep sweep = Sweep::Motion;
+
+    [[nodiscard]] bool meets(const Leaf& other) const { return (layer & other.mask) != 0 && (other.layer & mask) != 0; }
+    [[nodiscard]] bool isOneWay() const { return oneWay != Vec2{}; }
+};
+
+/// A leaf of a tree, or of one of its tiles.
+struct LeafRef {
+    const Leaf* leaf = nullptr;
+    Vec2 offset;          ///< Of the tile's cell.
+    std::uint64_t id = 0; ///< Unique within the tree.
+
+    const Leaf* operator->() const { return leaf; }
+    /// Its shape, if the body's origin is at `frame`.
+    [[nodiscard]] Convex placed(const Frame& frame, float extraRadius) const {
+        return leaf->shape.placed({frame.apply(offset), frame.rotation}, extraRadius);
+    }
+};
+
+/// A box and a circle with one centre, each around the same leaves.
+struct Extent {
+    Vec2 center;
+    Vec2 half;
+    float radius = 0;
+    float coreRadius = 0; ///< Around the leaves' corners alone, which is all that turning moves.
+    std::uint32_t roles = 0;
+    std::uint32_t layers = 0;
+    std::uint32_t masks = 0;
+
+    [[nodiscard]] bool empty() const { return roles == 0; }
+    [[nodiscard]] RoundBox gate(Gate kind) const;
+};
+
+/// The cells of a grid: those of the hitbox, under the runs of them that one body has changed.
+class Cells {
+public:
+    explicit Cells(std::span<const TileId> original) : m_original(original) {}
+
+    [[nodiscard]] TileId at(std::size_t cell) const {
+        const bool changed = !m_changed.empty() && m_changed[cell / run];
+        return changed ? (*m_changed[cell / run])[cell % run] : m_original[cell];
+    }
+    /// Copies of these cells, such as a snapshot's, keep the old value.
+    void set(std::size_t cell, TileId tile);
+    [[nodiscard]] bool changed() const { return !m_changed.empty(); }
+
+private:
+    static constexpr std::size_t run = 4096;
+
+    std::span<const TileId> m_original;
+    std::vector<std::shared_ptr<std::array<TileId, run>>> m_changed;
+};
+
+struct Tree;
+
+struct Grid {
+    int columns = 0;
+    int rows = 0;
+    Transform fromCells; ///< From (column, row) to the body's frame.
+    Transform toCells;
+    Rect overhang = emptyRect; ///< In cells: around every tile, if it is put in cell (0, 0).
+    std::shared_ptr<const std::vector<Tree>> tiles;
+    Cells cells;
+};
+
+struct Tree {
+    std::vector<Leaf> leaves;
+    std::vector<GateBlock> blocks; ///< The root's children come last. Empty if there is at most one leaf.
+    Extent all;
+    Extent solid;
+    RoundBox gate; ///< The root's.
+    std::optional<Grid> grid;
+    std::vector<std::pair<PartRef, Transform>> partFrames; ///< Of each named node, switched on or not.
+    std::vector<PartRef> weapons;                          ///< The parts with a Hit leaf.
+    bool oneWay = false;                                   ///< Some leaf is.
+    bool sweepsMotion = false;                             ///< Some Sensor or Hit leaf does.
+    bool sweepsPoses = false;
+    bool ranked = false; ///< Some Hurt leaf has a priority.
+};
+
+/// What a body has done to one of its parts.
+struct PartEdit {
+    PartRef part = nullptr;
+    bool enabled = true;
+    Pose pose{};
+};
+
+/// `map` takes the hitbox's pixels to the body's frame.
+Tree buildTree(const Hitbox& hitbox, std::size_t frame, const Transform& map, std::span<const PartEdit> edits,
+               PartTable& parts);
+
+/// Of the Solid leaves at a density of 1, with overlaps counted once.
+MassProperties massOf(const Tree& tree, const Kernels& kernels);
+
+} // namespace carom::detail

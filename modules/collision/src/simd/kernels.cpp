@@ -1,0 +1,72 @@
+/// Compiles the kernels once for each instruction set, and picks among them. The choice belongs to a world, so
+/// Highway's process-wide dispatch table is not used.
+#include "simd/kernels.hpp"
+
+#include "geometry/check.hpp"
+
+#include <carom/collision/world.hpp>
+
+#include <bit>
+
+// Every target is built even if the compiler's flags promise a better one. Scalable vectors and the slow SSSE3 are not.
+#define HWY_COMPILE_ALL_ATTAINABLE
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "simd/kernels.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/highway.h>
+
+#include "simd/search-inl.hpp"
+#include "simd/solver-inl.hpp"
+
+namespace carom::detail::HWY_NAMESPACE {
+
+Kernels kernels() {
+    return {testGates, scanBoxes, pairNeighbours, integrate, warmStart, solveSoft, relax, preparePush, push};
+}
+
+} // namespace carom::detail::HWY_NAMESPACE
+
+#if HWY_ONCE
+
+namespace carom::detail {
+namespace {
+
+struct Target {
+    const char* name;
+    std::int64_t bit;
+    Kernels (*kernels)();
+};
+
+std::vector<Target> usableTargets() {
+    std::vector<Target> targets{{"avx512", HWY_AVX3, HWY_CHOOSE_AVX3(kernels)},
+                                {"avx2", HWY_AVX2, HWY_CHOOSE_AVX2(kernels)},
+                                {"sse4", HWY_SSE4, HWY_CHOOSE_SSE4(kernels)},
+                                {"neon", HWY_NEON, HWY_CHOOSE_NEON(kernels)}};
+    const std::int64_t supported = hwy::SupportedTargets();
+    std::erase_if(targets, [&](const Target& target) { return !target.kernels || (supported & target.bit) == 0; });
+    targets.push_back({"scalar", 0, HWY_CHOOSE_FALLBACK(kernels)});
+    return targets;
+}
+
+} // namespace
+
+Kernels kernelsFor(std::string_view target) {
+    for (const Target& usable : usableTargets()) {
+        if (target == "auto" || target == usable.name)
+            return usable.kernels();
+    }
+    throw Error("there is no vector target " + quoted(target) + " here; there are \"auto\", " + listed(simdTargets()));
+}
+
+} // namespace carom::detail
+
+std::vector<std::string> carom::simdTargets() {
+    std::vector<std::string> names;
+    for (const auto& target : detail::usableTargets())
+        names.emplace_back(target.name);
+    return names;
+}
+
+#endif

@@ -1,0 +1,182 @@
+/// The loops that run as vector code, and the data that they read. Each is compiled for several instruction sets, and
+/// gives the same bits on all: none fuses a multiply with an add or sums across lanes.
+#pragma once
+
+#include "geometry/math.hpp"
+
+#include <array>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace carom::detail {
+
+/// Data is always laid out 16 wide, whatever the processor's width.
+inline constexpr unsigned lanes = 16;
+using Row = std::array<float, lanes>;
+using BitRow = std::array<std::uint32_t, lanes>;
+
+/// An upright box with rounded corners. With no half size it is a circle.
+struct RoundBox {
+    Vec2 center;
+    Vec2 half;
+    float radius = 0;
+};
+
+/// Up to 16 sibling gates. A lane with no roles is empty.
+struct alignas(64) GateBlock {
+    Row x{};
+    Row y{};
+    Row halfX{};
+    Row halfY{};
+    Row radius{};
+    BitRow roles{};
+    BitRow layers{};
+    BitRow target{};          ///< What is behind each gate: a leaf, or another block.
+    std::uint32_t groups = 0; ///< A bit for each lane whose target is a block.
+    std::uint32_t count = 0;
+
+    void add(const RoundBox& gate, std::uint32_t roleBits, std::uint32_t layerBits, std::uint32_t behind, bool group) {
+        x[count] = gate.center.x;
+        y[count] = gate.center.y;
+        halfX[count] = gate.half.x;
+        halfY[count] = gate.half.y;
+        radius[count] = gate.radius + padding(manhattan(gate.center) + manhattan(gate.half) + gate.radius);
+        roles[count] = roleBits;
+        layers[count] = layerBits;
+        target[count] = behind;
+        groups |= (group ? 1U : 0U) << count;
+        ++count;
+    }
+};
+
+/// A round box swept along a line, looking for some roles on some layers.
+struct GateProbe {
+    RoundBox from;
+    Vec2 move;
+    float moveLength = 0; ///< Of `move`, or more.
+    std::uint32_t roles = ~0U;
+    std::uint32_t layers = ~0U;
+};
+
+/// Boxes by column, followed by `lanes` spare entries that a vector may read.
+struct BoxColumns {
+    std::vector<float> minX;
+    std::vector<float> minY;
+    std::vector<float> maxX;
+    std::vector<float> maxY;
+    std::vector<std::uint32_t> ids;
+
+    void resize(std::size_t count) {
+        for (auto* column : {&minX, &minY, &maxX, &maxY})
+            column->resize(count + lanes);
+        ids.resize(count + lanes);
+    }
+    void set(std::size_t i, const Rect& box, std::uint32_t id) {
+        minX[i] = box.min.x;
+        minY[i] = box.min.y;
+        maxX[i] = box.max.x;
+        maxY[i] = box.max.y;
+        ids[i] = id;
+    }
+    [[nodiscard]] Rect box(std::size_t i) const { return {{minX[i], minY[i]}, {maxX[i], maxY[i]}}; }
+};
+
+struct Range {
+    std::uint32_t begin = 0;
+    std::uint32_t end = 0;
+
+    [[nodiscard]] std::uint32_t size() const { return end - begin; }
+};
+
+struct IdPair {
+    std::uint32_t a;
+    std::uint32_t b;
+
+    auto operator<=>(const IdPair&) const = default;
+};
+
+/// A hash table of cells over boxes that are sorted by bucket. A cell's right neighbour is in the next bucket, and
+/// the one below it `rowStep` buckets on, both modulo the number of buckets.
+struct Buckets {
+    std::span<const std::uint32_t> starts; ///< Of each bucket, and the end of the last.
+    std::span<const std::uint32_t> keys;   ///< The bucket of each box.
+    std::uint32_t rowStep = 0;
+};
+
+/// A velocity, a displacement or an acceleration of one body.
+struct alignas(16) Twist {
+    float x = 0;
+    float y = 0;
+    float angle = 0;
+    float unused = 0;
+
+    [[nodiscard]] Vec2 linear() const { return {x, y}; }
+};
+
+/// 16 contacts that share no body. An "arm" is the cross product of a body's lever and a direction.
+struct alignas(64) ContactBatch {
+    struct Points {
+        Row armA;
+        Row armB;
+        Row mass; ///< 0 where a contact has no such point.
+        Row startGap;
+        Row gap;
+        Row impulse; ///< Of one substep.
+        Row total;
+    };
+
+    BitRow a;
+    BitRow b;
+    Row normalX;
+    Row normalY;
+    Row inverseMassA;
+    Row inverseMassB;
+    Row inverseInertiaA;
+    Row inverseInertiaB;
+    Row friction;
+    Row slideArmA;
+    Row slideArmB;
+    Row slideMass;
+    Row slideImpulse;
+    std::array<Points, 2> points;
+};
+
+/// What the passes over contact batches share. See RestingSolver.
+struct SolverState {
+    Twist* velocities = nullptr;
+    Twist* displacements = nullptr;
+    float inverseSubstep = 0;
+    float biasRate = 0;     ///< Per second.
+    float massScale = 0;    ///< These two make a contact a damped spring.
+    float impulseScale = 0;
+    float give = 0;         ///< Seconds: a load justifies an overlap of this times impulse over mass.
+    float slop = 0;         ///< px of overlap that is left alone.
+    float mostPush = 0;     ///< px in this step.
+};
+
+struct Kernels {
+    /// A bit for each gate that the probe reaches.
+    std::uint32_t (*testGates)(const GateBlock& block, const GateProbe& probe);
+    /// Appends the id of each box in the range that meets `box`.
+    void (*scanBoxes)(const BoxColumns& boxes, Range range, const Rect& box, std::vector<std::uint32_t>& found);
+    /// Appends the pairs of each box in the range with those in later neighbouring cells. Returns how many it compared.
+    std::size_t (*pairNeighbours)(const BoxColumns& boxes, const Buckets& buckets, Range range,
+                                  std::vector<IdPair>& found);
+
+    /// values[i] += rates[i] * seconds.
+    void (*integrate)(std::span<Twist> values, const Twist* rates, float seconds);
+    void (*warmStart)(std::span<ContactBatch> batches, const SolverState& state);
+    void (*solveSoft)(std::span<ContactBatch> batches, const SolverState& state);
+    /// Measures the gaps again, and takes out the speed that the springs gave.
+    void (*relax)(std::span<ContactBatch> batches, const SolverState& state);
+    /// Turns the batches into problems of position. Returns whether any has overlap to remove.
+    bool (*preparePush)(std::span<ContactBatch> batches, const SolverState& state);
+    /// One iteration on those, with `state.velocities` holding the moves.
+    void (*push)(std::span<ContactBatch> batches, const SolverState& state);
+};
+
+/// `target` is "auto" or one of simdTargets(). Throws Error, listing those, for any other.
+Kernels kernelsFor(std::string_view target);
+
+} // namespace carom::detail

@@ -1,0 +1,238 @@
+/// The resting solver's passes. kernels.cpp includes this once for each instruction set, after search-inl.hpp.
+
+HWY_BEFORE_NAMESPACE();
+namespace carom::detail::HWY_NAMESPACE {
+namespace {
+
+// Processors disagree on the sign of min(0, -0), but not on a comparison.
+
+HWY_INLINE Vector larger(Vector a, Vector b) {
+    return hn::IfThenElse(hn::Gt(a, b), a, b);
+}
+
+HWY_INLINE Vector smaller(Vector a, Vector b) {
+    return hn::IfThenElse(hn::Lt(a, b), a, b);
+}
+
+HWY_INLINE void store(Vector value, Row& row, unsigned lane) {
+    hn::Store(value, floats, &row[lane]);
+}
+
+struct Twists {
+    Vector x;
+    Vector y;
+    Vector angle;
+};
+
+#if HWY_TARGET == HWY_SCALAR
+
+HWY_INLINE Twists gather(const Twist* twists, const std::uint32_t* ids) {
+    return {all(twists[*ids].x), all(twists[*ids].y), all(twists[*ids].angle)};
+}
+
+HWY_INLINE void scatter(const Twists& values, Twist* twists, const std::uint32_t* ids) {
+    twists[*ids] = {hn::GetLane(values.x), hn::GetLane(values.y), hn::GetLane(values.angle)};
+}
+
+#else
+
+// Whole Twists are loaded and then transposed, which is several times faster than gather instructions.
+
+/// Every fourth Twist from `ids` on, side by side.
+template <typename Tag>
+HWY_INLINE hn::Vec<Tag> loadSpaced(Tag tag, const Twist* twists, const std::uint32_t* ids) {
+    if constexpr (hn::MaxLanes(Tag{}) == 4) {
+        return hn::Load(tag, &twists[*ids].x);
+    } else {
+        constexpr hn::Half<Tag> half;
+        return hn::Combine(tag, loadSpaced(half, twists, ids + hn::MaxLanes(half)), loadSpaced(half, twists, ids));
+    }
+}
+
+template <typename Tag>
+HWY_INLINE void storeSpaced(Tag tag, hn::Vec<Tag> values, Twist* twists, const std::uint32_t* ids) {
+    if constexpr (hn::MaxLanes(Tag{}) == 4) {
+        hn::Store(values, tag, &twists[*ids].x);
+    } else {
+        constexpr hn::Half<Tag> half;
+        storeSpaced(half, hn::LowerHalf(half, values), twists, ids);
+        storeSpaced(half, hn::UpperHalf(half, values), twists, ids + hn::MaxLanes(half));
+    }
+}
+
+HWY_INLINE Twists gather(const Twist* twists, const std::uint32_t* ids) {
+    const Vector t0 = loadSpaced(floats, twists, ids);
+    const Vector t1 = loadSpaced(floats, twists, ids + 1);
+    const Vector t2 = loadSpaced(floats, twists, ids + 2);
+    const Vector t3 = loadSpaced(floats, twists, ids + 3);
+    const Vector evenLinear = hn::InterleaveLower(floats, t0, t2);
+    const Vector oddLinear = hn::InterleaveLower(floats, t1, t3);
+    return {hn::InterleaveLower(floats, evenLinear, oddLinear), hn::InterleaveUpper(floats, evenLinear, oddLinear),
+            hn::InterleaveLower(floats, hn::InterleaveUpper(floats, t0, t2), hn::InterleaveUpper(floats, t1, t3))};
+}
+
+HWY_INLINE void scatter(const Twists& values, Twist* twists, const std::uint32_t* ids) {
+    const Vector lowX = hn::InterleaveLower(floats, values.x, values.angle);
+    const Vector lowY = hn::InterleaveLower(floats, values.y, all(0));
+    const Vector highX = hn::InterleaveUpper(floats, values.x, values.angle);
+    const Vector highY = hn::InterleaveUpper(floats, values.y, all(0));
+    storeSpaced(floats, hn::InterleaveLower(floats, lowX, lowY), twists, ids);
+    storeSpaced(floats, hn::InterleaveUpper(floats, lowX, lowY), twists, ids + 1);
+    storeSpaced(floats, hn::InterleaveLower(floats, highX, highY), twists, ids + 2);
+    storeSpaced(floats, hn::InterleaveUpper(floats, highX, highY), twists, ids + 3);
+}
+
+#endif
+
+/// The motions of both bodies in one vector's worth of a batch.
+struct Bodies {
+    HWY_INLINE Bodies(const ContactBatch& contacts, unsigned first, const Twist* twists)
+        : batch(contacts), lane(first), a(gather(twists, &contacts.a[first])), b(gather(twists, &contacts.b[first])),
+          normalX(load(contacts.normalX, first)), normalY(load(contacts.normalY, first)) {}
+
+    /// How fast, or how far, the bodies part along a direction.
+    [[nodiscard]] HWY_INLINE Vector parting(Vector x, Vector y, const Row& armA, const Row& armB) const {
+        return ((b.x - a.x) * x + (b.y - a.y) * y) + (b.angle * load(armB, lane) - a.angle * load(armA, lane));
+    }
+    [[nodiscard]] HWY_INLINE Vector parting(const ContactBatch::Points& point) const {
+        return parting(normalX, normalY, point.armA, point.armB);
+    }
+
+    HWY_INLINE void apply(Vector impulse, Vector x, Vector y, const Row& armA, const Row& armB) {
+        const Vector onA = impulse * load(batch.inverseMassA, lane);
+        const Vector onB = impulse * load(batch.inverseMassB, lane);
+        a = {a.x - onA * x, a.y - onA * y, a.angle - impulse * (load(armA, lane) * load(batch.inverseInertiaA, lane))};
+        b = {b.x + onB * x, b.y + onB * y, b.angle + impulse * (load(armB, lane) * load(batch.inverseInertiaB, lane))};
+    }
+
+    /// Changes a point's impulse, which never pulls.
+    HWY_INLINE Vector press(ContactBatch::Points& point, Vector change) {
+        const Vector before = load(point.impulse, lane);
+        const Vector after = larger(before + change, all(0));
+        store(after, point.impulse, lane);
+        apply(after - before, normalX, normalY, point.armA, point.armB);
+        return after;
+    }
+
+    HWY_INLINE void rub(Row& impulse, Vector pressure) {
+        const Vector limit = load(batch.friction, lane) * pressure;
+        const Vector slip = parting(hn::Neg(normalY), normalX, batch.slideArmA, batch.slideArmB);
+        const Vector before = load(impulse, lane);
+        const Vector after = smaller(larger(before - load(batch.slideMass, lane) * slip, hn::Neg(limit)), limit);
+        store(after, impulse, lane);
+        apply(after - before, hn::Neg(normalY), normalX, batch.slideArmA, batch.slideArmB);
+    }
+
+    HWY_INLINE void save(Twist* twists) const {
+        scatter(a, twists, &batch.a[lane]);
+        scatter(b, twists, &batch.b[lane]);
+    }
+
+    const ContactBatch& batch;
+    unsigned lane;
+    Twists a;
+    Twists b;
+    Vector normalX;
+    Vector normalY;
+};
+
+void integrate(std::span<Twist> values, const Twist* rates, float seconds) {
+    auto* value = reinterpret_cast<float*>(values.data());
+    const auto* rate = reinterpret_cast<const float*>(rates);
+    const std::size_t count = 4 * values.size();
+    std::size_t i = 0;
+    for (; i + width <= count; i += width)
+        hn::StoreU(hn::LoadU(floats, value + i) + hn::LoadU(floats, rate + i) * all(seconds), floats, value + i);
+    for (; i < count; ++i)
+        value[i] += rate[i] * seconds;
+}
+
+void warmStart(std::span<ContactBatch> batches, const SolverState& state) {
+    for (const ContactBatch& batch : batches) {
+        for (unsigned i = 0; i < lanes; i += width) {
+            Bodies bodies{batch, i, state.velocities};
+            for (const auto& point : batch.points)
+                bodies.apply(load(point.impulse, i), bodies.normalX, bodies.normalY, point.armA, point.armB);
+            bodies.apply(load(batch.slideImpulse, i), hn::Neg(bodies.normalY), bodies.normalX, batch.slideArmA,
+                         batch.slideArmB);
+            bodies.save(state.velocities);
+        }
+    }
+}
+
+void solveSoft(std::span<ContactBatch> batches, const SolverState& state) {
+    for (ContactBatch& batch : batches) {
+        for (unsigned i = 0; i < lanes; i += width) {
+            Bodies bodies{batch, i, state.velocities};
+            Vector pressure = all(0);
+            for (auto& point : batch.points) {
+                const Vector mass = load(point.mass, i);
+                const Vector gap = load(point.gap, i);
+                const Vector impulse = load(point.impulse, i);
+                const Vector momentum = mass * bodies.parting(point);
+                const Vector spring = all(state.biasRate) * smaller(hn::Neg(mass * gap), all(state.give) * impulse);
+                const Vector soft = all(state.massScale) * (spring - momentum) - all(state.impulseScale) * impulse;
+                const Vector early = hn::Neg(momentum + mass * gap * all(state.inverseSubstep));
+                pressure += bodies.press(point, hn::IfThenElse(hn::Gt(gap, all(0)), early, soft));
+            }
+            bodies.rub(batch.slideImpulse, pressure);
+            bodies.save(state.velocities);
+        }
+    }
+}
+
+void relax(std::span<ContactBatch> batches, const SolverState& state) {
+    for (ContactBatch& batch : batches) {
+        for (unsigned i = 0; i < lanes; i += width) {
+            const Bodies moved{batch, i, state.displacements};
+            for (auto& point : batch.points)
+                store(load(point.startGap, i) + moved.parting(point), point.gap, i);
+            Bodies bodies{batch, i, state.velocities};
+            Vector pressure = all(0);
+            for (auto& point : batch.points) {
+                const Vector allowed = larger(load(point.gap, i), all(0)) * all(state.inverseSubstep);
+                const Vector impulse =
+                    bodies.press(point, hn::Neg(load(point.mass, i) * (bodies.parting(point) + allowed)));
+                store(load(point.total, i) + impulse, point.total, i);
+                pressure += impulse;
+            }
+            bodies.rub(batch.slideImpulse, pressure);
+            bodies.save(state.velocities);
+        }
+    }
+}
+
+/// Afterwards `gap` is the least that each point must part, times its mass, and `impulse` is what has been pushed.
+bool preparePush(std::span<ContactBatch> batches, const SolverState& state) {
+    bool needed = false;
+    for (ContactBatch& batch : batches) {
+        for (unsigned i = 0; i < lanes; i += width) {
+            for (auto& point : batch.points) {
+                const Vector mass = load(point.mass, i);
+                const Vector gap = load(point.gap, i);
+                const Vector excess = hn::Neg(mass * (gap + all(state.slop))) - all(state.give) * load(point.impulse, i);
+                const auto deep = hn::Gt(excess, mass * all(state.slop));
+                const Vector wanted = smaller(excess * all(0.5F), mass * all(state.mostPush));
+                store(hn::IfThenElse(deep, wanted, hn::Neg(mass * larger(gap, all(0)))), point.gap, i);
+                store(all(0), point.impulse, i);
+                needed = needed || !hn::AllFalse(floats, deep);
+            }
+        }
+    }
+    return needed;
+}
+
+void push(std::span<ContactBatch> batches, const SolverState& state) {
+    for (ContactBatch& batch : batches) {
+        for (unsigned i = 0; i < lanes; i += width) {
+            Bodies bodies{batch, i, state.velocities};
+            for (auto& point : batch.points)
+                bodies.press(point, load(point.gap, i) - load(point.mass, i) * bodies.parting(point));
+            bodies.save(state.velocities);
+        }
+    }
+}
+
+} // namespace
+} // namespace carom::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

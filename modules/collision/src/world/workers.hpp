@@ -1,0 +1,69 @@
+#pragma once
+
+#include "simd/kernels.hpp"
+
+#include <carom/collision/jobs.hpp>
+
+#include <memory>
+
+namespace carom::detail {
+
+/// One share of a loop.
+struct Share {
+    std::uint32_t index = 0;
+    std::uint32_t count = 1;
+
+    [[nodiscard]] Range of(std::size_t items) const {
+        return {static_cast<std::uint32_t>(items * index / count),
+                static_cast<std::uint32_t>(items * (index + 1) / count)};
+    }
+};
+
+/// Keeps what each share writes off the cache lines of the others.
+template <typename T>
+struct alignas(128) Apart : T {};
+
+/// Spreads loops over the game's job system or over a pool of its own.
+class Workers {
+public:
+    /// `threads` counts the caller's; 0 is one per core.
+    Workers(std::size_t threads, JobSystem* jobs);
+
+    /// No loop has more shares than this.
+    [[nodiscard]] std::uint32_t mostShares() const { return m_threads; }
+
+    /// Calls `work(Share)` on as many shares as leave each at least `least` of the items. Returns how many.
+    template <typename Work>
+    std::uint32_t share(std::size_t items, std::size_t least, const Work& work) const {
+        const auto count = static_cast<std::uint32_t>(std::clamp<std::size_t>(items / least, 1, m_threads));
+        if (count == 1) {
+            work(Share{});
+            return 1;
+        }
+        struct Loop final : JobSystem::Batch {
+            Loop(const Work& body, std::uint32_t shares) : work(body), count(shares) {}
+            void run(std::size_t piece) override { work(Share{static_cast<std::uint32_t>(piece), count}); }
+            const Work& work;
+            std::uint32_t count;
+        } loop{work, count};
+        m_jobs->run(loop, count);
+        return count;
+    }
+
+    /// Calls `work(i)` for each i below `items`.
+    template <typename Work>
+    void forEach(std::size_t items, std::size_t least, const Work& work) const {
+        share(items, least, [&](Share mine) {
+            const Range range = mine.of(items);
+            for (std::uint32_t i = range.begin; i < range.end; ++i)
+                work(i);
+        });
+    }
+
+private:
+    std::unique_ptr<JobSystem> m_pool;
+    JobSystem* m_jobs;
+    std::uint32_t m_threads = 1;
+};
+
+} // namespace carom::detail
