@@ -36,6 +36,8 @@ struct alignas(64) GateBlock {
     std::uint32_t groups = 0; ///< A bit for each lane whose target is a block.
     std::uint32_t count = 0;
 
+    [[nodiscard]] RoundBox gate(unsigned i) const { return {{x[i], y[i]}, {halfX[i], halfY[i]}, radius[i]}; }
+
     void add(const RoundBox& gate, std::uint32_t roleBits, std::uint32_t layerBits, std::uint32_t behind, bool group) {
         x[count] = gate.center.x;
         y[count] = gate.center.y;

@@ -1,0 +1,92 @@
+#include "broad_phase/box_index.hpp"
+
+namespace carom::detail {
+
+void BoxIndex::insert(std::uint32_t id, const Rect& box, std::uint32_t roles, std::uint32_t layers) {
+    remove(id);
+    if (id >= m_places.size())
+        m_places.resize(id + 1);
+    m_places[id] = {box, roles, layers, none, countOf(m_waiting)};
+    m_waiting.push_back({box.center(), id});
+    ++m_size;
+}
+
+void BoxIndex::remove(std::uint32_t id) {
+    if (!contains(id))
+        return;
+    Place& place = m_places[id];
+    if (place.level == none) {
+        m_waiting[place.position] = m_waiting.back();
+        m_places[m_waiting.back().id].position = place.position;
+        m_waiting.pop_back();
+    } else {
+        m_levels[place.level].blocks[place.position / lanes].roles[place.position % lanes] = 0;
+        --m_levels[place.level].alive;
+    }
+    place.roles = 0;
+    --m_size;
+}
+
+void BoxIndex::clear() {
+    while (m_used > 0)
+        dissolveLastLevel();
+    for (const Item& item : m_waiting)
+        m_places[item.id].roles = 0;
+    m_waiting.clear();
+    m_size = 0;
+}
+
+void BoxIndex::dissolveLastLevel() {
+    for (const GateBlock& block : m_levels[--m_used].blocks) {
+        for (unsigned lane = 0; lane < block.count && block.groups == 0; ++lane) {
+            if (block.roles[lane] != 0)
+                m_waiting.push_back({{block.x[lane], block.y[lane]}, block.target[lane]});
+        }
+    }
+}
+
+void BoxIndex::commit() {
+    for (std::uint32_t i = 0; i < m_used; ++i) {
+        const bool mostlyRemoved = m_levels[i].alive * 4 < m_levels[i].built;
+        while (mostlyRemoved && m_used > i)
+            dissolveLastLevel();
+    }
+    if (m_waiting.empty())
+        return;
+    while (m_used > 0 && m_levels[m_used - 1].built < std::max<std::size_t>(lanes, 3 * m_waiting.size()))
+        dissolveLastLevel();
+    Level& level = m_levels[m_used++];
+    level.blocks.clear();
+    level.built = level.alive = m_waiting.size();
+    build(m_waiting);
+    m_waiting.clear();
+}
+
+/// Adds a subtree to the last level, and returns what its parent needs to know of it.
+BoxIndex::Place BoxIndex::build(std::span<Item> items) {
+    std::vector<GateBlock>& blocks = m_levels[m_used - 1].blocks;
+    GateBlock block;
+    Place whole{emptyRect};
+    const auto adopt = [&](const Place& child, std::uint32_t target, bool group) {
+        block.add({child.box.center(), child.box.size() / 2}, child.roles, child.layers, target, group);
+        whole = {merged(whole.box, child.box), whole.roles | child.roles, whole.layers | child.layers};
+    };
+    if (items.size() <= lanes) {
+        for (const Item& item : items) {
+            Place& place = m_places[item.id];
+            place.level = m_used - 1;
+            place.position = countOf(blocks) * lanes + block.count;
+            adopt(place, item.id, false);
+        }
+    } else {
+        forEachCluster(items, clustersFor(items.size()), [&](std::span<Item> run) {
+            const Place child = build(run);
+            adopt(child, child.position, true);
+        });
+    }
+    whole.position = countOf(blocks);
+    blocks.push_back(block);
+    return whole;
+}
+
+} // namespace carom::detail

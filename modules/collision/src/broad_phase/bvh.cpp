@@ -1,0 +1,52 @@
+#include "broad_phase/box_index.hpp"
+#include "broad_phase/broad_phase.hpp"
+
+namespace carom::detail {
+namespace {
+
+class Bvh final : public BoxSearch {
+public:
+    explicit Bvh(const Kernels& kernels) : m_kernels(kernels) {}
+
+    void build(std::span<const Rect> boxes, const Workers&) override {
+        m_boxes = boxes;
+        m_tree.clear();
+        for (std::uint32_t i = 0; i < boxes.size(); ++i) {
+            if (!isEmpty(boxes[i]))
+                m_tree.insert(i, boxes[i]);
+        }
+        m_tree.commit();
+    }
+
+    std::size_t findPairs(Share share, std::vector<IdPair>& found, std::vector<std::uint32_t>&) const override {
+        Descent descent{m_kernels.testGates};
+        const Range range = share.of(m_boxes.size());
+        for (std::uint32_t i = range.begin; i < range.end; ++i) {
+            if (isEmpty(m_boxes[i]))
+                continue;
+            m_tree.search(m_boxes[i], 1, 1, descent, [&](std::uint32_t other) {
+                if (other > i)
+                    found.push_back({i, other});
+            });
+        }
+        return descent.gateTests;
+    }
+
+    void findMeeting(const Rect& box, std::vector<std::uint32_t>& found) const override {
+        Descent descent{m_kernels.testGates};
+        m_tree.search(box, 1, 1, descent, [&](std::uint32_t id) { found.push_back(id); });
+    }
+
+private:
+    Kernels m_kernels;
+    std::span<const Rect> m_boxes;
+    BoxIndex m_tree;
+};
+
+} // namespace
+
+std::unique_ptr<BoxSearch> makeBvh(const Kernels& kernels) {
+    return std::make_unique<Bvh>(kernels);
+}
+
+} // namespace carom::detail

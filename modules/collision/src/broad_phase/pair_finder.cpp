@@ -1,0 +1,174 @@
+#include "broad_phase/pair_finder.hpp"
+
+#include <numeric>
+
+namespace carom::detail {
+namespace {
+
+/// Bodies whose candidates are held at one time, before those of no interest are dropped.
+constexpr std::size_t chunk = 512;
+/// Up to this many resting bodies look for the active ones, and not the other way round.
+constexpr std::size_t fewResting = 16;
+
+} // namespace
+
+PairFinder::PairFinder(const Core& core)
+    : m_searches{makePairwise(core.kernels), makeSpatialHash(core.kernels), makeBsp(core.kernels),
+                 makeBvh(core.kernels)},
+      m_finds(core.workers.mostShares()) {}
+
+void PairFinder::start(Core& core) {
+    core.resting.commit();
+    for (Finds& finds : m_finds) {
+        finds.pairs.clear();
+        finds.compared = 0;
+    }
+}
+
+std::span<const IdPair> PairFinder::find(Core& core) {
+    start(core);
+    chooseSearch(core);
+    findAmongActive(core);
+    if (core.resting.size() <= fewResting)
+        searchFromResting(core);
+    else
+        searchResting(core);
+    return sort(core);
+}
+
+std::span<const IdPair> PairFinder::findSparse(Core& core, std::uint32_t seekers, std::uint32_t sought) {
+    const auto countWith = [&](std::uint32_t traits) {
+        return static_cast<std::size_t>(
+            std::ranges::count_if(interests, [&](const Interest& interest) { return (interest.has & traits) != 0; }));
+    };
+    const std::size_t seeking = countWith(seekers);
+    const std::size_t targets = countWith(sought);
+    if (core.settings.broadPhase != BroadPhase::Auto || std::min(seeking, targets) > boxes.size() / 8)
+        return find(core);
+
+    start(core);
+    m_few.clear();
+    for (std::uint32_t slot = 0; slot < boxes.size(); ++slot) {
+        if ((interests[slot].has & (seeking < targets ? seekers : sought)) != 0 && !isEmpty(boxes[slot]))
+            m_few.insert(slot, boxes[slot], interests[slot].has, interests[slot].layers);
+    }
+    m_few.commit();
+    core.workers.share(m_few.size() > 0 ? boxes.size() : 0, 1024, [&](Share share) {
+        Finds& finds = m_finds[share.index];
+        Descent descent{core.kernels.testGates};
+        const Range range = share.of(boxes.size());
+        for (std::uint32_t slot = range.begin; slot < range.end; ++slot) {
+            if (isEmpty(boxes[slot]))
+                continue;
+            m_few.search(boxes[slot], interests[slot].seeks, interests[slot].masks, descent, [&](std::uint32_t other) {
+                if (other != slot)
+                    addActivePair(core.state, {slot, other}, finds);
+            });
+        }
+        finds.compared += descent.gateTests;
+    });
+    searchResting(core);
+    return sort(core);
+}
+
+void PairFinder::chooseSearch(const Core& core) {
+    const auto use = [&](BroadPhase kind) {
+        m_search = m_searches[static_cast<std::size_t>(kind) - 1].get();
+        m_search->build(boxes, core.workers);
+    };
+    const BroadPhase kind = core.settings.broadPhase;
+    use(kind == BroadPhase::Auto ? BroadPhase::Hash : kind);
+    if (kind == BroadPhase::Auto && m_search->isCrowded())
+        use(BroadPhase::Bvh);
+}
+
+void PairFinder::addActivePair(const State& state, IdPair slots, Finds& finds) const {
+    if (!interests[slots.a].matches(interests[slots.b]))
+        return;
+    const std::uint32_t a = state.active[slots.a];
+    const std::uint32_t b = state.active[slots.b];
+    const bool dynamicA = (interests[slots.a].has & trait::dynamic) != 0;
+    const bool dynamicB = (interests[slots.b].has & trait::dynamic) != 0;
+    const bool inOrder = dynamicA != dynamicB ? dynamicA : a < b;
+    finds.pairs.push_back({inOrder ? slots.a : slots.b, inOrder ? b : a});
+}
+
+void PairFinder::findAmongActive(const Core& core) {
+    const auto chunks = static_cast<std::uint32_t>(boxes.size() / chunk + 1);
+    core.workers.share(chunks, 2, [&](Share share) {
+        Finds& finds = m_finds[share.index];
+        const Range range = share.of(chunks);
+        for (std::uint32_t i = range.begin; i < range.end; ++i) {
+            finds.candidates.clear();
+            finds.compared += m_search->findPairs({i, chunks}, finds.candidates, finds.scratch);
+            for (const IdPair slots : finds.candidates)
+                addActivePair(core.state, slots, finds);
+        }
+    });
+}
+
+void PairFinder::searchResting(const Core& core) {
+    if (core.resting.size() == 0)
+        return;
+    core.workers.share(boxes.size(), 1024, [&](Share share) {
+        Finds& finds = m_finds[share.index];
+        Descent descent{core.kernels.testGates};
+        const Range range = share.of(boxes.size());
+        for (std::uint32_t slot = range.begin; slot < range.end; ++slot) {
+            if (!isEmpty(boxes[slot]))
+                core.resting.search(boxes[slot], interests[slot].seeks, interests[slot].masks, descent,
+                                    [&](std::uint32_t body) { finds.pairs.push_back({slot, body}); });
+        }
+    });
+}
+
+/// Walls hold the whole world in their box, so each child of the root looks for itself.
+void PairFinder::searchFromResting(const Core& core) {
+    Finds& finds = m_finds[0];
+    Descent descent{core.kernels.testGates};
+    core.resting.search(GateProbe{{{}, {}, 1e18F}}, descent, [&](std::uint32_t index) {
+        const Body& body = core.state.bodies[index];
+        const Tree& tree = *body.tree;
+        finds.scratch.clear();
+        if (tree.blocks.empty() || tree.grid)
+            findActive(core.resting.box(index), finds.scratch);
+        for (unsigned lane = 0; !tree.blocks.empty() && !tree.grid && lane < tree.blocks.back().count; ++lane) {
+            const RoundBox gate = probeFor(tree.blocks.back().gate(lane), body.placed(index, {}).frame, 0).from;
+            findActive(grown({gate.center - gate.half, gate.center + gate.half}, gate.radius), finds.scratch);
+        }
+        for (const std::uint32_t slot : finds.scratch) {
+            if ((interests[slot].seeks & core.resting.roles(index)) != 0 && (interests[slot].masks & tree.all.layers) != 0)
+                finds.pairs.push_back({slot, index});
+        }
+    });
+}
+
+/// A counting sort by slot. An insertion sort then orders each slot's few partners.
+std::span<const IdPair> PairFinder::sort(Core& core) {
+    m_starts.assign(boxes.size() + 1, 0);
+    for (const Finds& finds : m_finds) {
+        core.counters.bodyPairs += finds.compared;
+        for (const IdPair pair : finds.pairs)
+            ++m_starts[pair.a];
+    }
+    const bool crowded = *std::ranges::max_element(m_starts) > 64;
+    std::partial_sum(m_starts.begin(), m_starts.end(), m_starts.begin());
+    m_pairs.resize(m_starts.back());
+    for (const Finds& finds : m_finds) {
+        for (const IdPair pair : finds.pairs)
+            m_pairs[--m_starts[pair.a]] = {core.state.active[pair.a], pair.b};
+    }
+    for (std::size_t slot = 0; crowded && slot < boxes.size(); ++slot)
+        std::sort(m_pairs.begin() + m_starts[slot], m_pairs.begin() + m_starts[slot + 1]);
+    for (std::size_t i = 1; i < m_pairs.size(); ++i) {
+        const IdPair pair = m_pairs[i];
+        std::size_t place = i;
+        for (; place > 0 && m_pairs[place - 1].a == pair.a && m_pairs[place - 1].b > pair.b; --place)
+            m_pairs[place] = m_pairs[place - 1];
+        m_pairs[place] = pair;
+    }
+    m_pairs.erase(std::unique(m_pairs.begin(), m_pairs.end()), m_pairs.end());
+    return m_pairs;
+}
+
+} // namespace carom::detail

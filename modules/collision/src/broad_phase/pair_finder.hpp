@@ -1,0 +1,62 @@
+#pragma once
+
+#include "broad_phase/broad_phase.hpp"
+#include "world/state.hpp"
+
+namespace carom::detail {
+
+/// What makes an active body worth pairing: two bodies are if either has a trait that the other seeks.
+struct Interest {
+    std::uint16_t has = 0;
+    std::uint16_t seeks = 0;
+    std::uint32_t layers = 0;
+    std::uint32_t masks = 0;
+
+    [[nodiscard]] bool matches(const Interest& other) const {
+        return ((has & other.seeks) | (other.has & seeks)) != 0 && (layers & other.masks) != 0 &&
+               (other.layers & masks) != 0;
+    }
+};
+
+/// Finds the pairs of bodies, at least one of them active, whose boxes meet. The result is the same list whichever
+/// broad phase finds it.
+class PairFinder {
+public:
+    explicit PairFinder(const Core& core);
+
+    /// By slot. A body with an empty box takes no part.
+    std::vector<Rect> boxes;
+    std::vector<Interest> interests;
+
+    /// Sorted. The first body of a pair is active; if both are, it is the only dynamic one, or has the lower index.
+    std::span<const IdPair> find(Core& core);
+    /// The same, where few bodies may be of interest to many others. findActive() cannot follow it.
+    std::span<const IdPair> findSparse(Core& core, std::uint32_t seekers, std::uint32_t sought);
+    /// Appends the slots whose boxes meet `box`, perhaps more than once.
+    void findActive(const Rect& box, std::vector<std::uint32_t>& slots) const { m_search->findMeeting(box, slots); }
+
+private:
+    struct Finds {
+        std::vector<IdPair> pairs; // A slot, and a body.
+        std::vector<IdPair> candidates;
+        std::vector<std::uint32_t> scratch;
+        std::size_t compared = 0;
+    };
+
+    void start(Core& core);
+    void chooseSearch(const Core& core);
+    void addActivePair(const State& state, IdPair slots, Finds& finds) const;
+    void findAmongActive(const Core& core);
+    void searchResting(const Core& core);
+    void searchFromResting(const Core& core);
+    std::span<const IdPair> sort(Core& core);
+
+    std::array<std::unique_ptr<BoxSearch>, 4> m_searches; // In the order of BroadPhase, without Auto.
+    BoxSearch* m_search = nullptr;
+    BoxIndex m_few;
+    std::vector<Apart<Finds>> m_finds;
+    std::vector<std::uint32_t> m_starts;
+    std::vector<IdPair> m_pairs;
+};
+
+} // namespace carom::detail

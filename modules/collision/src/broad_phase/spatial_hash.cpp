@@ -1,0 +1,222 @@
+/// A spatial hash with a level for each size of box. A box is filed once, under the cell of its top left corner, and a
+/// level's cells are as large as its largest box. The hash is linear, so a row of cells is one run of memory.
+#include "broad_phase/broad_phase.hpp"
+
+#include <bit>
+#include <numeric>
+
+namespace carom::detail {
+namespace {
+
+float sideOf(const Rect& box) {
+    return std::max(box.max.x - box.min.x, box.max.y - box.min.y);
+}
+
+/// Sizes are classed by a float's exponent. An empty box is in the last class.
+constexpr unsigned sizeClasses = 32;
+
+unsigned sizeClassOf(const Rect& box) {
+    const int exponent = static_cast<int>(std::bit_cast<std::uint32_t>(sideOf(box)) >> 23U) - 127;
+    return static_cast<unsigned>(std::clamp(exponent, 0, static_cast<int>(sizeClasses) - 1));
+}
+
+/// Some boxes, summed up.
+struct Census {
+    std::uint32_t count = 0;
+    float side = 0;
+    Rect corners = emptyRect;
+
+    void add(const Census& other) {
+        count += other.count;
+        side = std::max(side, other.side);
+        corners = merged(corners, other.corners);
+    }
+};
+
+struct Level {
+    Census census;
+    double perCell = 1; ///< Cells per px.
+    std::uint32_t rowStep = 0;
+    std::uint32_t buckets = 0;
+    std::uint32_t firstBucket = 0;
+    Range members;
+
+    void layOut() {
+        const Vec2 spread = census.corners.size();
+        perCell = 1 / (census.side * 1.001 + 0.01 + 1e-8 * manhattan(spread));
+        const double columns = std::floor(spread.x * perCell) + 4;
+        const double cells = columns * (std::floor(spread.y * perCell) + 3);
+        const double most = 8. * census.count + 32;
+        buckets = std::bit_ceil(static_cast<std::uint32_t>(cells <= most ? std::max(cells, 32.) : most / 4 + 24));
+        // Where cells must share buckets, the golden section spreads rows most evenly.
+        rowStep = static_cast<std::uint32_t>(cells <= most ? columns : 0.381966 * buckets) | (cells <= most ? 0U : 1U);
+    }
+
+    [[nodiscard]] std::uint32_t column(float x) const {
+        return static_cast<std::uint32_t>((double{x} - census.corners.min.x) * perCell);
+    }
+    [[nodiscard]] std::uint32_t row(float y) const {
+        return static_cast<std::uint32_t>((double{y} - census.corners.min.y) * perCell);
+    }
+    [[nodiscard]] std::uint32_t key(std::uint32_t cellColumn, std::uint32_t cellRow) const {
+        return (cellRow * rowStep + cellColumn) & (buckets - 1);
+    }
+};
+
+class SpatialHash final : public BoxSearch {
+public:
+    explicit SpatialHash(const Kernels& kernels) : m_kernels(kernels) {}
+
+    void build(std::span<const Rect> boxes, const Workers& workers) override {
+        chooseLevels(boxes, workers);
+        m_bucketOf.resize(boxes.size());
+        const std::uint32_t spare = m_levels.empty() ? 0 : m_levels.back().firstBucket + m_levels.back().buckets;
+        workers.forEach(boxes.size(), 4096, [&](std::uint32_t i) {
+            if (isEmpty(boxes[i])) {
+                m_bucketOf[i] = spare;
+                return;
+            }
+            const Level& level = m_levels[m_levelOf[sizeClassOf(boxes[i])]];
+            m_bucketOf[i] = level.firstBucket + level.key(level.column(boxes[i].min.x), level.row(boxes[i].min.y));
+        });
+        sortByBucket(spare + 1);
+        m_keys.resize(boxes.size());
+        for (Level& level : m_levels) {
+            level.members = {m_starts[level.firstBucket], m_starts[level.firstBucket + level.buckets]};
+            workers.forEach(level.members.size(), 4096, [&](std::uint32_t member) {
+                const std::uint32_t i = level.members.begin + member;
+                const std::uint32_t id = m_boxes.ids[i];
+                m_boxes.set(i, boxes[id], id);
+                m_keys[i] = m_bucketOf[id] - level.firstBucket;
+            });
+        }
+    }
+
+    std::size_t findPairs(Share share, std::vector<IdPair>& found, std::vector<std::uint32_t>& scratch) const override {
+        std::size_t compared = 0;
+        for (auto level = m_levels.begin(); level != m_levels.end(); ++level) {
+            const Buckets buckets{std::span{m_starts}.subspan(level->firstBucket, level->buckets + 1), m_keys,
+                                  level->rowStep};
+            compared += m_kernels.pairNeighbours(m_boxes, buckets, shareOf(*level, share), found);
+            for (auto larger = level + 1; larger != m_levels.end(); ++larger) {
+                const bool fromLarger = searchCost(*larger, *level) < searchCost(*level, *larger);
+                const Range range = shareOf(fromLarger ? *larger : *level, share);
+                for (std::uint32_t i = range.begin; i < range.end; ++i) {
+                    scratch.clear();
+                    compared += search(fromLarger ? *level : *larger, m_boxes.box(i), scratch);
+                    for (const std::uint32_t other : scratch)
+                        found.push_back({m_boxes.ids[i], other});
+                }
+            }
+        }
+        return compared;
+    }
+
+    void findMeeting(const Rect& box, std::vector<std::uint32_t>& found) const override {
+        for (const Level& level : m_levels)
+            search(level, box, found);
+    }
+
+    [[nodiscard]] bool isCrowded() const override { return m_sharing > 48 * m_bucketOf.size(); }
+
+private:
+    static Range shareOf(const Level& level, Share share) {
+        const Range range = share.of(level.members.size());
+        return {level.members.begin + range.begin, level.members.begin + range.end};
+    }
+
+    /// In rows, for every box of one level to look into another.
+    static double searchCost(const Level& from, const Level& into) {
+        return from.census.count * std::min(from.census.side * into.perCell + 2, into.census.count / 8. + 1);
+    }
+
+    /// A level takes the smallest tenth of the boxes that are left, and those up to about four times their size.
+    void chooseLevels(std::span<const Rect> boxes, const Workers& workers) {
+        m_censuses.assign(workers.mostShares(), {});
+        workers.share(boxes.size(), 4096, [&](Share share) {
+            const Range range = share.of(boxes.size());
+            for (const Rect& box : boxes.subspan(range.begin, range.size()))
+                m_censuses[share.index][sizeClassOf(box)].add({1, sideOf(box), {box.min, box.min}});
+        });
+        auto& classes = m_censuses[0];
+        std::uint32_t left = 0;
+        for (unsigned size = 0; size + 1 < sizeClasses; ++size) {
+            for (std::size_t share = 1; share < m_censuses.size(); ++share)
+                classes[size].add(m_censuses[share][size]);
+            left += classes[size].count;
+        }
+        m_levels.clear();
+        for (unsigned size = 0; left > 0; left -= m_levels.back().census.count) {
+            Level level;
+            for (unsigned beyond = 0; beyond < 3 && size + 1 < sizeClasses; ++size) {
+                // A few outliers would only blow up the cells.
+                if (beyond > 0 && classes[size].count * 64 < level.census.count && classes[size].side > 1.25F * level.census.side)
+                    break;
+                level.census.add(classes[size]);
+                m_levelOf[size] = static_cast<std::uint8_t>(m_levels.size());
+                beyond += level.census.count * 10 >= left ? 1U : 0U;
+            }
+            level.layOut();
+            level.firstBucket = m_levels.empty() ? 0 : m_levels.back().firstBucket + m_levels.back().buckets;
+            m_levels.push_back(level);
+        }
+    }
+
+    /// A counting sort, which fills m_starts and the ids of m_boxes.
+    void sortByBucket(std::uint32_t buckets) {
+        m_starts.assign(buckets + 1, 0);
+        m_sharing = 0;
+        for (const std::uint32_t bucket : m_bucketOf)
+            m_sharing += m_starts[bucket]++;
+        const std::size_t empty = m_starts[buckets - 1];
+        m_sharing -= empty * (empty - 1) / 2;
+        std::partial_sum(m_starts.begin(), m_starts.end(), m_starts.begin());
+        m_boxes.resize(m_bucketOf.size());
+        for (std::uint32_t i = countOf(m_bucketOf); i-- > 0;)
+            m_boxes.ids[--m_starts[m_bucketOf[i]]] = i;
+    }
+
+    std::size_t search(const Level& level, const Rect& box, std::vector<std::uint32_t>& found) const {
+        const Rect& corners = level.census.corners;
+        const float side = level.census.side + padding(manhattan(box.min));
+        const Rect within{upper(box.min - Vec2{side, side}, corners.min), lower(box.max, corners.max)};
+        if (within.min.x > within.max.x || within.min.y > within.max.y)
+            return 0;
+        const std::uint32_t left = level.column(within.min.x);
+        const std::uint32_t columns = level.column(within.max.x) - left + 1;
+        const Range rows{level.row(within.min.y), level.row(within.max.y) + 1};
+        if (rows.size() > level.members.size() / lanes || std::uint64_t{rows.size()} * columns >= level.buckets) {
+            m_kernels.scanBoxes(m_boxes, level.members, box, found);
+            return level.members.size();
+        }
+        const std::uint32_t* starts = &m_starts[level.firstBucket];
+        std::size_t compared = 0;
+        for (std::uint32_t row = rows.begin; row < rows.end; ++row) {
+            const std::uint32_t key = level.key(left, row);
+            const Range run{starts[key], starts[std::min(key + columns, level.buckets)]};
+            m_kernels.scanBoxes(m_boxes, run, box, found);
+            compared += run.size();
+            if (key + columns > level.buckets)
+                m_kernels.scanBoxes(m_boxes, {starts[0], starts[key + columns - level.buckets]}, box, found);
+        }
+        return compared;
+    }
+
+    Kernels m_kernels;
+    std::vector<std::array<Census, sizeClasses>> m_censuses; // For each share.
+    std::vector<Level> m_levels;                             // From the smallest boxes up.
+    std::array<std::uint8_t, sizeClasses> m_levelOf{};
+    std::vector<std::uint32_t> m_bucketOf; // By id.
+    std::vector<std::uint32_t> m_starts;   // Of the buckets of all levels, and of one more for empty boxes.
+    std::vector<std::uint32_t> m_keys;
+    BoxColumns m_boxes;
+    std::size_t m_sharing = 0; // Pairs of boxes with the same bucket.
+};
+
+} // namespace
+
+std::unique_ptr<BoxSearch> makeSpatialHash(const Kernels& kernels) {
+    return std::make_unique<SpatialHash>(kernels);
+}
+
+} // namespace carom::detail

@@ -1,0 +1,81 @@
+/// What lasts from one step's contacts to the next.
+#pragma once
+
+#include "hitbox/part_table.hpp"
+#include "simd/kernels.hpp"
+
+namespace carom::detail {
+
+struct ContactPoint {
+    Vec2 anchor;        ///< From the first body's pivot, along the world's axes.
+    float gap = 0;      ///< When the leaves were last tested.
+    float impulse = 0;  ///< Of the last substep.
+};
+
+/// Two solid leaves that the resting solver keeps apart.
+struct LeafContact {
+    std::uint64_t leafA = 0;
+    std::uint64_t leafB = 0;
+    PartRef partA = nullptr;
+    PartRef partB = nullptr;
+    Vec2 normal;
+    std::array<ContactPoint, 2> points{};
+    float slideImpulse = 0; ///< Of the last substep.
+    float total = 0;        ///< Along the normal, over the last step.
+    std::uint8_t count = 0; ///< Of points.
+    bool shielded = false;  ///< Another contact keeps these leaves apart, so this one does nothing.
+};
+
+/// Two solid bodies that are near each other. The first is dynamic; if both are, it has the lower index.
+struct BodyPair {
+    IdPair bodies;
+    Range contacts;
+    float clearance = 0; ///< No leaves that lack a contact are closer than this.
+    float margin = 0;    ///< Within which leaves were looked for; 0 if they must be tested again.
+    float substep = 0;   ///< Seconds, to which the contacts' impulses belong.
+
+    // How the bodies lay when the leaves were last tested, and how far they have strayed since.
+    Vec2 offset;
+    Vec2 rotationA;
+    Vec2 rotationB;
+    Vec2 drift;
+    float turnedA = 0;
+    float turnedB = 0;
+};
+
+struct ContactSet {
+    std::vector<BodyPair> pairs; ///< Sorted by their bodies.
+    std::vector<LeafContact> contacts;
+
+    [[nodiscard]] std::span<LeafContact> of(const BodyPair& pair) {
+        return std::span{contacts}.subspan(pair.contacts.begin, pair.contacts.size());
+    }
+    [[nodiscard]] std::span<const LeafContact> of(const BodyPair& pair) const {
+        return std::span{contacts}.subspan(pair.contacts.begin, pair.contacts.size());
+    }
+
+    void clear() {
+        pairs.clear();
+        contacts.clear();
+    }
+
+    void add(BodyPair pair, std::span<const LeafContact> itsContacts) {
+        pair.contacts = {countOf(contacts), countOf(contacts) + countOf(itsContacts)};
+        contacts.insert(contacts.end(), itsContacts.begin(), itsContacts.end());
+        pairs.push_back(pair);
+    }
+
+    /// Null if there is none.
+    [[nodiscard]] const BodyPair* find(IdPair bodies) const {
+        const auto found = std::ranges::lower_bound(pairs, bodies, {}, &BodyPair::bodies);
+        return found != pairs.end() && found->bodies == bodies ? &*found : nullptr;
+    }
+};
+
+/// The gap at a contact point now.
+inline float gapOf(const BodyPair& pair, Vec2 normal, const ContactPoint& point) {
+    return point.gap + dot(pair.drift, normal) + pair.turnedB * cross(point.anchor - pair.offset, normal) -
+           pair.turnedA * cross(point.anchor, normal);
+}
+
+} // namespace carom::detail

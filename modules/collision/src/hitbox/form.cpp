@@ -1,0 +1,129 @@
+#include "hitbox/form.hpp"
+
+#include "geometry/check.hpp"
+#include "hitbox/hitbox_data.hpp"
+
+namespace carom::detail {
+namespace {
+
+void collectParts(const Hitbox& hitbox, PartRef parent, PartTable& table, std::vector<PartRef>& parts) {
+    const HitboxNode& node = hitbox.node();
+    const PartRef part = table.child(parent, node.name);
+    if (part != parent)
+        parts.push_back(part);
+    if (const auto* children = std::get_if<Group>(&node.content)) {
+        for (const Hitbox& child : children->children)
+            collectParts(child, part, table, parts);
+    } else if (const auto* grid = std::get_if<TileGrid>(&node.content)) {
+        for (const Hitbox& tile : grid->tiles)
+            collectParts(tile, part, table, parts);
+    } else if (const auto* animation = std::get_if<Animation>(&node.content)) {
+        for (const HitboxFrame& frame : animation->frames)
+            collectParts(frame.hitbox, part, table, parts);
+    }
+}
+
+std::size_t weightOf(const Hitbox& hitbox) {
+    // A grid's cells are not nodes, but they can be many.
+    return hitbox.data().nodes + (hitbox.data().hasGrid ? 4096U : 0U);
+}
+
+} // namespace
+
+Form::Form(Hitbox hitbox, const Transform& map, std::vector<PartEdit> edits, PartTable& parts)
+    : m_hitbox(std::move(hitbox)), m_map(map), m_edits(std::move(edits)), m_table(&parts),
+      m_frames(m_hitbox.frameCount()) {
+    std::vector<PartRef> named;
+    collectParts(m_hitbox, parts.root(), parts, named);
+    std::ranges::sort(named, {}, &Part::Data::path);
+    named.erase(std::unique(named.begin(), named.end()), named.end());
+    if (!named.empty())
+        m_parts = std::make_shared<const std::vector<PartRef>>(std::move(named));
+}
+
+Form::Form(const Form& original, const Transform& map, std::vector<PartEdit> edits)
+    : m_hitbox(original.m_hitbox), m_map(map), m_edits(std::move(edits)), m_table(original.m_table),
+      m_parts(original.m_parts), m_cells(original.m_cells), m_frames(original.m_frames.size()) {}
+
+const Tree& Form::tree(std::size_t frame) {
+    std::optional<Tree>& tree = m_frames[frame].tree;
+    if (!tree) [[unlikely]] {
+        tree = buildTree(m_hitbox, frame, m_map, m_edits, *m_table);
+        if (m_cells)
+            tree->grid->cells = *m_cells;
+    }
+    return *tree;
+}
+
+const MassProperties& Form::mass(std::size_t frame, const Kernels& kernels) {
+    std::optional<MassProperties>& mass = m_frames[frame].mass;
+    if (!mass)
+        mass = massOf(tree(frame), kernels);
+    return *mass;
+}
+
+void Form::setTile(std::size_t cell, TileId tile) {
+    Cells& cells = m_frames[0].tree->grid->cells;
+    m_cells.reset();
+    cells.set(cell, tile);
+    m_cells = cells;
+    m_frames[0].mass.reset();
+}
+
+PartRef Form::partNamed(std::string_view name) const {
+    if (name.empty())
+        return m_table->root();
+    const std::span<const PartRef> parts = m_parts ? std::span{*m_parts} : std::span<const PartRef>{};
+    const auto exact = std::ranges::lower_bound(parts, name, {}, [](PartRef part) { return std::string_view{part->path}; });
+    if (exact != parts.end() && (*exact)->path == name)
+        return *exact;
+    const auto endsWithName = [&](PartRef part) {
+        return part->path.ends_with(name) && part->path[part->path.size() - name.size() - 1] == '/';
+    };
+    const auto matches = std::ranges::count_if(parts, endsWithName);
+    if (matches == 1)
+        return *std::ranges::find_if(parts, endsWithName);
+    std::vector<std::string> paths;
+    for (const PartRef part : parts) {
+        if (matches == 0 || endsWithName(part))
+            paths.push_back(part->path);
+    }
+    throw Error(matches == 0 ? "there is no part " + quoted(name) + "; the parts are " + listed(paths)
+                             : quoted(name) + " could be any of the parts " + listed(paths));
+}
+
+std::size_t FormCache::KeyHash::operator()(const Key& key) const {
+    std::size_t hash = std::hash<const void*>{}(key.hitbox);
+    for (const Vec2 v : {key.map.xAxis, key.map.yAxis, key.map.translation})
+        hash = (hash * 31 + std::bit_cast<std::uint32_t>(v.x + 0.F)) * 31 + std::bit_cast<std::uint32_t>(v.y + 0.F);
+    return static_cast<std::size_t>(mixBits(hash));
+}
+
+std::optional<float> FormCache::plainRadius(const Hitbox& hitbox, const Transform& map) {
+    const auto* disc = std::get_if<Circle>(std::get_if<Shape>(&hitbox.node().content));
+    if (disc == nullptr || map != Transform{} || hitbox.node() != HitboxNode{Shape{Circle{{}, disc->radius}}})
+        return std::nullopt;
+    return disc->radius;
+}
+
+std::shared_ptr<Form> FormCache::get(const Hitbox& hitbox, const Transform& map) {
+    const Key key{&hitbox.data(), map};
+    if (const auto known = m_forms.find(key); known != m_forms.end())
+        return known->second;
+    auto form = std::make_shared<Form>(hitbox, map, std::vector<PartEdit>{}, m_parts);
+    for (std::size_t frame = 0; frame < hitbox.frameCount(); ++frame)
+        form->tree(frame);
+
+    // Unused forms are kept for a while, since a body that was mirrored will be mirrored back.
+    if (m_weight > m_purgeAt + 8192) {
+        std::erase_if(m_forms, [](const auto& entry) { return entry.second.use_count() == 1; });
+        m_weight = m_purgeAt = 0;
+        for (const auto& entry : m_forms)
+            m_purgeAt += weightOf(entry.second->hitbox());
+    }
+    m_weight += weightOf(hitbox);
+    m_forms.emplace(key, form);
+    return form;
+}
+
+} // namespace carom::detail

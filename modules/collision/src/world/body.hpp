@@ -1,0 +1,141 @@
+/// What a world keeps of each body.
+#pragma once
+
+#include "hitbox/form.hpp"
+#include "hitbox/leaf_walk.hpp"
+
+#include <carom/collision/body.hpp>
+
+namespace carom::detail {
+
+/// What every step reads.
+///
+/// A body is either *active*, and every step looks at it, or *resting*, and only an index holds it.
+/// Static, sleeping and idle kinematic bodies rest; any change makes a body active for at least one step.
+struct Body {
+    Point center; ///< The pivot: the centre of mass, or the origin of a body that nothing turns about another point.
+    double angle = 0;
+    Vec2 rotation{1, 0};
+    Vec2 localCenter;
+    const Tree* tree = nullptr; ///< Null if there is no body here.
+    float extraRadius = 0;      ///< See FormCache::plainRadius.
+    float lever = 0;            ///< How far from the pivot any solid corner can be.
+    Vec2 velocity;
+    float spin = 0;
+    float inverseMass = 0;
+    float inverseInertia = 0;
+    float friction = 0;
+    float restitution = 0;
+    float damping = 0;
+    float gravityScale = 1;
+    float idleSeconds = 0;
+    std::uint32_t generation = 0;
+    std::uint32_t slot = none;   ///< In State::active.
+    std::uint32_t island = none; ///< In State::islands, while asleep.
+
+    BodyType type = BodyType::Static;
+    Report report = Report::None;
+    bool fresh : 1 = true;      ///< Created, teleported or reshaped since the last step.
+    bool changed : 1 = true;    ///< In any way, since the last step.
+    bool driven : 1 = false;    ///< moveTo() was called since the last step.
+    bool coasting : 1 = false;  ///< Its velocity is only a record of its last moveTo().
+    bool forced : 1 = false;    ///< Details::force or Details::torque is set.
+    bool playing : 1 = false;   ///< A clip is running.
+    bool owned : 1 = false;     ///< It has HitRules::owner.
+    bool dropping : 1 = false;  ///< See World::dropThrough.
+    bool supported : 1 = false; ///< A lasting contact pushed it in the last step.
+    bool piled : 1 = false;     ///< One with a dynamic body did.
+
+    [[nodiscard]] bool isDynamic() const { return type == BodyType::Dynamic; }
+    [[nodiscard]] bool isAsleep() const { return island != none; }
+    [[nodiscard]] Point origin() const { return center + -turn(rotation, localCenter); }
+    [[nodiscard]] Pose pose() const { return {origin().rounded(), radians(angle)}; }
+
+    /// Its tree, with the pivot at `pivot`.
+    [[nodiscard]] PlacedTree placed(std::uint32_t index, Vec2 pivot, Vec2 turned) const {
+        return {tree, {pivot - turn(turned, localCenter), turned}, extraRadius, index};
+    }
+    /// Its tree, in coordinates whose zero is at `zero`.
+    [[nodiscard]] PlacedTree placed(std::uint32_t index, Point zero) const {
+        return placed(index, center - zero, rotation);
+    }
+
+    [[nodiscard]] float leverOf(const Extent& extent) const {
+        return extent.coreRadius + (extent.center == localCenter ? 0 : length(extent.center - localCenter));
+    }
+
+    /// Around some of its leaves, padded, with the pivot at `pivot`.
+    [[nodiscard]] Rect bounds(const Extent& extent, Vec2 pivot, Vec2 turned) const {
+        const Vec2 middle = pivot + turn(turned, extent.center - localCenter);
+        const Vec2 half = lower(turnedHalf(turned, extent.half), {extent.radius, extent.radius});
+        return grown({middle - half, middle + half}, extraRadius + padding(manhattan(middle) + extent.radius));
+    }
+    [[nodiscard]] Rect bounds() const { return bounds(tree->all, center.rounded(), rotation); }
+};
+
+/// Where a clip has got to.
+struct Playback {
+    std::uint32_t clip = none; ///< None for all frames in a loop.
+    std::uint32_t frame = 0;
+    double seconds = 0; ///< Since it started.
+};
+
+/// What only some steps and calls read.
+struct Details {
+    Hitbox hitbox; ///< As it was given.
+    std::shared_ptr<Form> form{};
+    std::shared_ptr<const std::string> name{};
+    Point from{}; ///< Where a driven body's origin was when the last step ended.
+    double fromAngle = 0;
+    std::uint64_t userData = 0;
+    Playback playback{};
+    MassProperties mass{}; ///< In the body's frame. A mass of 0 is not yet worked out.
+    float givenMass = 0;   ///< 0 if it comes from the area.
+    Vec2 force{};
+    float torque = 0;
+    HitRules hitRules{};
+    bool fixedRotation = false;
+};
+
+/// An active body's path through the rest of a step: a parabola with a steady spin, from `time` on.
+struct Motion {
+    Vec2 offset;      ///< At `time`, from where the step began.
+    float turned = 0; ///< Likewise, in radians.
+    float time = 0;   ///< Seconds into the step.
+    Vec2 velocity;
+    float spin = 0;
+    Vec2 acceleration;
+
+    [[nodiscard]] Vec2 offsetAt(float when) const {
+        const float elapsed = when - time;
+        return offset + (velocity + acceleration * (elapsed / 2)) * elapsed;
+    }
+    [[nodiscard]] float turnedAt(float when) const { return turned + spin * (when - time); }
+    [[nodiscard]] Vec2 velocityAt(float when) const { return velocity + acceleration * (when - time); }
+    [[nodiscard]] Motion from(float when) const {
+        return {offsetAt(when), turnedAt(when), when, velocityAt(when), spin, acceleration};
+    }
+};
+
+inline Vec2 rotationAfter(const Body& body, float turned) {
+    return turned == 0 ? body.rotation : rotationOf(body.angle + turned);
+}
+
+/// Around a body's leaves all along its motion, up to `end` seconds.
+inline Rect sweptBounds(const Body& body, const Extent& extent, float lever, const Motion& motion, float end) {
+    const float left = end - motion.time;
+    const Vec2 pivot = (body.center + motion.offset).rounded();
+    Rect box = body.bounds(extent, pivot, lever > 0 ? rotationAfter(body, motion.turned) : body.rotation);
+    if (const float swing = std::abs(motion.spin) * left * lever; swing > 0) {
+        const float reach = lever - extent.coreRadius + extent.radius + body.extraRadius;
+        const Rect circle = grown({pivot, pivot}, reach + padding(manhattan(pivot) + reach));
+        box = grown(box, swing);
+        box = {upper(box.min, circle.min), lower(box.max, circle.max)};
+    }
+    // A parabola lies within the triangle of its ends and its control point.
+    const Vec2 control = motion.velocity * (left / 2);
+    const Vec2 move = (motion.velocity + motion.acceleration * (left / 2)) * left;
+    return {box.min + lower(lower(control, move), {}), box.max + upper(upper(control, move), {})};
+}
+
+} // namespace carom::detail

@@ -1,0 +1,56 @@
+#include "world/state.hpp"
+
+namespace carom::detail {
+namespace {
+
+void enlist(Core& core, std::uint32_t index) {
+    State& state = core.state;
+    Body& body = state.bodies[index];
+    body.island = none;
+    body.idleSeconds = 0;
+    body.slot = countOf(state.active);
+    state.activeSorted = state.activeSorted && (state.active.empty() || state.active.back() < index);
+    state.active.push_back(index);
+    core.resting.remove(index);
+}
+
+} // namespace
+
+Core::Core(const WorldSettings& worldSettings)
+    : settings(worldSettings), kernels(kernelsFor(settings.simd)), workers(settings.threads, settings.jobs),
+      opened(workers.mostShares()) {}
+
+void Core::activate(std::uint32_t body) {
+    const std::uint32_t index = state.bodies[body].island;
+    if (index == none) {
+        if (state.bodies[body].slot == none)
+            enlist(*this, body);
+        return;
+    }
+    Island& island = state.islands[index];
+    for (const std::uint32_t member : island.bodies)
+        enlist(*this, member);
+    for (const BodyPair& pair : island.contacts.pairs)
+        state.woken.add(pair, island.contacts.of(pair));
+    island.bodies.clear();
+    island.contacts.clear();
+    state.freeIslands.push_back(index);
+}
+
+void Core::deactivate(std::uint32_t body) {
+    const std::uint32_t slot = state.bodies[body].slot;
+    const std::uint32_t last = state.active.back();
+    state.active[slot] = last;
+    state.bodies[last].slot = slot;
+    state.active.pop_back();
+    state.bodies[body].slot = none;
+    state.activeSorted = state.activeSorted && last == body;
+}
+
+void Core::file(std::uint32_t body) {
+    const Body& filed = state.bodies[body];
+    if (!filed.tree->all.empty())
+        resting.insert(body, filed.bounds(), traitsOf(filed), filed.tree->all.layers);
+}
+
+} // namespace carom::detail

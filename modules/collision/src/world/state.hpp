@@ -1,0 +1,169 @@
+/// Everything that a snapshot holds, and the world around it.
+#pragma once
+
+#include "broad_phase/box_index.hpp"
+#include "contact/records.hpp"
+#include "world/body.hpp"
+#include "world/workers.hpp"
+
+#include <carom/collision/world.hpp>
+
+namespace carom::detail {
+
+/// Bodies that fell asleep together, and the contacts with which they will wake.
+struct Island {
+    std::vector<std::uint32_t> bodies;
+    ContactSet contacts;
+};
+
+/// Two parts that touch, or did at some time in the step.
+struct TouchRecord {
+    BodyId a; ///< Has the lower index.
+    BodyId b;
+    PartRef partA = nullptr;
+    PartRef partB = nullptr;
+    Vec2 point;
+    Vec2 normal;
+    TouchKind kind = TouchKind::Contact;
+};
+
+/// A strike that its part may not yet repeat.
+struct StrikeRecord {
+    BodyId attacker;
+    PartRef weapon = nullptr;
+    BodyId target;
+    double when = 0; ///< On State::clock.
+};
+
+struct Rearming {
+    std::uint32_t body = 0;
+    PartRef part = nullptr;
+};
+
+/// The tree that a body with Sweep::Poses had when the last step ended.
+struct EarlierPose {
+    std::uint32_t body = 0;
+    std::shared_ptr<Form> form;
+    const Tree* tree = nullptr;
+};
+
+struct State {
+    std::vector<Body> bodies;
+    std::vector<Details> details;
+    std::vector<std::uint32_t> freeBodies;
+    std::vector<std::uint32_t> active;
+    bool activeSorted = true;
+    std::size_t bodyCount = 0; ///< The walls included.
+
+    Vec2 gravity;
+    std::optional<Walls> walls;
+    BodyId wallsBody;
+    double clock = 0;
+
+    ContactSet contacts;
+    ContactSet woken; ///< Of the islands that woke since contacts were last updated, in no order.
+    std::vector<Island> islands;
+    std::vector<std::uint32_t> freeIslands;
+    std::vector<Rect> wakeRegions; ///< Where solids have gone from since the last step.
+
+    std::vector<TouchRecord> touches;  ///< Sorted.
+    std::vector<StrikeRecord> strikes; ///< Sorted.
+    std::vector<Rearming> rearmings;
+    std::vector<EarlierPose> earlierPoses;
+
+    [[nodiscard]] BodyId idOf(std::uint32_t body) const { return {body, bodies[body].generation}; }
+    [[nodiscard]] bool contains(BodyId id) const {
+        return id.index < bodies.size() && bodies[id.index].generation == id.generation && bodies[id.index].tree;
+    }
+    [[nodiscard]] bool hasSleepers() const { return freeIslands.size() < islands.size(); }
+};
+
+/// The bits by which bodies are paired: the four roles, and then these.
+namespace trait {
+
+inline constexpr unsigned wantShift = 4; ///< The roles of other bodies that it reports or strikes.
+inline constexpr std::uint32_t dynamic = 1U << 8U;
+
+} // namespace trait
+
+/// The roles that a body's parts look for when events are reported.
+inline std::uint32_t wantedRoles(const Body& body) {
+    RolePairs pairs;
+    if (hasAny(body.report, Report::Contacts))
+        pairs.add(Role::Solid, Role::Solid);
+    if (hasAny(body.report, Report::Overlaps))
+        pairs.add(Role::Hit, Role::Hurt);
+    const auto roles = static_cast<Role>(body.tree->all.roles);
+    return pairs.partners(bitsOf(roles)) | (hasAny(roles, Role::Sensor) ? bitsOf(Role::Any) : 0) |
+           (hasAny(roles, Role::Hit) ? bitsOf(Role::Hurt) : 0);
+}
+
+inline std::uint32_t traitsOf(const Body& body) {
+    return body.tree->all.roles | wantedRoles(body) << trait::wantShift | (body.isDynamic() ? trait::dynamic : 0);
+}
+
+/// A corner in an active body's path.
+struct Corner {
+    std::uint32_t slot = 0;
+    float time = 0; ///< Seconds into the step.
+    Vec2 offset;
+    float turned = 0;
+};
+
+/// A push between two solid parts that is not a lasting contact of our solver: an impact, or a backend's contact.
+struct Push {
+    IdPair bodies;
+    PartRef partA = nullptr;
+    PartRef partB = nullptr;
+    Vec2 point;
+    Vec2 normal;
+    float time = 0; ///< Within the step, 0 to 1.
+    float impulse = 0;
+};
+
+/// The state with what the stages of a step share. Stages never see World itself.
+struct Core {
+    explicit Core(const WorldSettings& worldSettings);
+
+    WorldSettings settings;
+    Kernels kernels;
+    Workers workers;
+    FormCache forms;
+    State state;
+    BoxIndex resting;
+
+    float seconds = 0;           ///< Of this step.
+    std::vector<Motion> motions; ///< By slot.
+    bool reporting = false;      ///< Some body looks for touches or hits, so `corners` is needed.
+    std::vector<Corner> corners;
+    std::vector<Push> pushes;
+    Counters counters;
+    bool tracing = false;
+    std::vector<Apart<std::vector<IdPair>>> opened; ///< For each share, while tracing.
+
+    [[nodiscard]] Descent descent(Share share = {}) {
+        return {kernels.testGates, settings.gates, 0, 0, tracing ? &opened[share.index] : nullptr};
+    }
+    void count(const Descent& done) {
+        counters.gateTests += done.gateTests;
+        counters.leafTests += done.leafTests;
+    }
+    [[nodiscard]] Motion motionOf(const Body& body) const { return body.slot != none ? motions[body.slot] : Motion{}; }
+
+    /// Makes a body active, with the whole of its island if it is asleep.
+    void activate(std::uint32_t body);
+    /// Takes a body off the active list. The last on the list takes its slot.
+    void deactivate(std::uint32_t body);
+    /// Files a body that is no longer active in `resting`.
+    void file(std::uint32_t body);
+
+    /// False if either body owns the other.
+    [[nodiscard]] bool mayMeet(std::uint32_t a, std::uint32_t b) const {
+        const auto owns = [&](std::uint32_t owner, std::uint32_t body) {
+            return state.bodies[body].owned && state.details[body].hitRules.owner == state.idOf(owner);
+        };
+        return !owns(a, b) && !owns(b, a);
+    }
+};
+
+} // namespace carom::detail

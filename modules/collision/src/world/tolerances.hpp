@@ -1,0 +1,47 @@
+/// The lengths, speeds and counts by which a step decides things.
+#pragma once
+
+#include <cstdint>
+
+namespace carom::detail::tolerance {
+
+/// px. Solids this near get a contact before they touch, and a reported contact ends beyond it.
+inline constexpr float contactMargin = 0.5F;
+/// px. Less than this is no gap: a time of impact is found to within it, and an overlap ends beyond it.
+inline constexpr float touch = 1.F / 1024;
+/// px. Solids that already touch may sink this much further before it counts as another impact.
+inline constexpr float sink = 0.1F;
+/// px. A body that slides past a corner and overlaps it by less than this does not catch on it.
+inline constexpr float graze = 0.15F;
+/// px. Until two bodies have moved this far against each other, their contact points are not worked out again.
+inline constexpr float reuse = 0.1F;
+/// px. A body that is deeper than this in a one-way part is passing through it.
+inline constexpr float oneWayDepth = 1;
+/// The least cosine between a contact's normal and the side from which a one-way part blocks.
+inline constexpr float oneWayFacing = 0.5F;
+/// px/s. With no gravity, anything faster bounces.
+inline constexpr float slowestBounce = 0.1F;
+
+/// px of overlap that are not pushed out.
+inline constexpr float slop = 0.005F;
+/// px/s at which overlap is pushed out, at most.
+inline constexpr float pushSpeed = 480;
+/// Lasting contacts that one body starts with others that it overlaps deeply.
+inline constexpr std::uint32_t deepContacts = 8;
+
+/// Bounces of one body in one step. An impact that does not bounce counts as `deadImpact` of them.
+inline constexpr std::uint32_t impactsPerBody = 512;
+inline constexpr std::uint32_t deadImpact = 16;
+/// Impacts of a whole step: so many, and so many more for each active body.
+inline constexpr std::uint32_t impactsPerStep = 2048;
+inline constexpr std::uint32_t impactsPerActiveBody = 16;
+
+/// px/s. A body that gravity presses on something is at rest below this speed; any other, below `stillSpeed`.
+inline constexpr float restSpeed = 1;
+inline constexpr float stillSpeed = 0.01F;
+/// Seconds at rest before an island sleeps.
+inline constexpr float sleepDelay = 0.5F;
+/// Seconds for which a kinematic body stays active after it last changed, in case it changes again.
+inline constexpr float idleDelay = 0.25F;
+
+} // namespace carom::detail::tolerance
