@@ -59,6 +59,7 @@ private:
         std::uint32_t id;
 
         [[nodiscard]] Vec2 center() const { return middle; }
+        [[nodiscard]] std::uint32_t key() const { return id; }
     };
 
     template <typename Visit>

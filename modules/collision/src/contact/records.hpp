@@ -34,6 +34,8 @@ struct BodyPair {
     float margin = 0;    ///< Within which leaves were looked for; 0 if they must be tested again.
     float substep = 0;   ///< Seconds, to which the contacts' impulses belong.
 
+    Vec2 pivot;          ///< The first body's, when the step began.
+
     // How the bodies lay when the leaves were last tested, and how far they have strayed since.
     Vec2 offset;
     Vec2 rotationA;

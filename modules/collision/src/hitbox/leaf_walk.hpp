@@ -175,15 +175,14 @@ struct Approach {
 template <typename Visit>
 void forEachLeafPair(const PlacedTree& a, const PlacedTree& b, const Approach& approach, Descent& descent,
                      const Visit& visit) {
-    const auto isLone = [](const Tree& tree) { return tree.leaves.size() == 1 && !tree.grid; };
-    if (isLone(*a.tree) && isLone(*b.tree)) {
+    if (a.tree->isLone() && b.tree->isLone()) {
         const Leaf& first = a.tree->leaves[0];
         const Leaf& second = b.tree->leaves[0];
         if ((approach.roles.partners(bitsOf(first.role)) & bitsOf(second.role)) != 0 && first.meets(second))
             visit(LeafRef{&first}, LeafRef{&second});
         return;
     }
-    const bool aIsOuter = isLone(*a.tree) || (!isLone(*b.tree) && a.tree->all.radius <= b.tree->all.radius);
+    const bool aIsOuter = a.tree->isLone() || (!b.tree->isLone() && a.tree->all.radius <= b.tree->all.radius);
     const PlacedTree& outer = aIsOuter ? a : b;
     const PlacedTree& inner = aIsOuter ? b : a;
     const Vec2 move = aIsOuter ? approach.move : -approach.move;
@@ -204,7 +203,7 @@ void forEachLeafPair(const PlacedTree& a, const PlacedTree& b, const Approach& a
         LeafWalk{probe, descent, inner.body, pairUp}.walk(*inner.tree);
     };
     GateProbe whole;
-    if (!isLone(*outer.tree))
+    if (!outer.tree->isLone())
         whole = probeFor(inner.tree->gate, outer.frame.undo(inner.frame), margin, turnBack(outer.frame.rotation, -move));
     whole.roles = approach.roles.partners(inner.tree->all.roles);
     whole.layers = inner.tree->all.masks;

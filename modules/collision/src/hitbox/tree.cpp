@@ -25,6 +25,7 @@ struct Child {
     bool group = false;
 
     [[nodiscard]] Vec2 center() const { return gate.center; }
+    [[nodiscard]] std::uint32_t key() const { return 2 * target + (group ? 1 : 0); }
 };
 
 void applyEdit(std::span<const PartEdit> edits, Inherited& state) {

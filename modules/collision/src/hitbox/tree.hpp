@@ -98,6 +98,8 @@ struct Tree {
     bool sweepsMotion = false;                             ///< Some Sensor or Hit leaf does.
     bool sweepsPoses = false;
     bool ranked = false; ///< Some Hurt leaf has a priority.
+
+    [[nodiscard]] bool isLone() const { return leaves.size() == 1 && !grid; }
 };
 
 /// What a body has done to one of its parts.

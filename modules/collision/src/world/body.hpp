@@ -35,7 +35,9 @@ struct Body {
 
     BodyType type = BodyType::Static;
     Report report = Report::None;
+    bool newborn : 1 = true;    ///< Created since the last step.
     bool fresh : 1 = true;      ///< Created, teleported or reshaped since the last step.
+    bool disc : 1 = false;      ///< It is one solid circle about its pivot, which blocks from all sides.
     bool changed : 1 = true;    ///< In any way, since the last step.
     bool driven : 1 = false;    ///< moveTo() was called since the last step.
     bool coasting : 1 = false;  ///< Its velocity is only a record of its last moveTo().
@@ -116,6 +118,18 @@ struct Motion {
         return {offsetAt(when), turnedAt(when), when, velocityAt(when), spin, acceleration};
     }
 };
+
+inline void limitSpeed(Vec2& velocity, float& spin) {
+    constexpr float mostSpin = degrees(limits::spin).asRadians();
+    if (const float most = std::max(std::abs(velocity.x), std::abs(velocity.y)); most > limits::speed)
+        velocity *= 0.999999F * limits::speed / most;
+    spin = std::clamp(spin, -mostSpin, mostSpin);
+}
+
+/// For a body with Body::disc set.
+inline float discRadius(const Body& body) {
+    return body.tree->solid.radius + body.extraRadius;
+}
 
 inline Vec2 rotationAfter(const Body& body, float turned) {
     return turned == 0 ? body.rotation : rotationOf(body.angle + turned);

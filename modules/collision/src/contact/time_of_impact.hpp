@@ -1,0 +1,28 @@
+#pragma once
+
+#include "world/body.hpp"
+
+namespace carom::detail {
+
+/// A leaf on its way through a step.
+struct MovingLeaf {
+    Convex shape; ///< About its body's pivot, turned as when the motion's `turned` is 0.
+    Motion motion; ///< With `offset` counted from a zero that both leaves of a test share.
+
+    [[nodiscard]] Convex at(float time) const {
+        return shape.placed({motion.offsetAt(time), rotationOf(motion.turnedAt(time))});
+    }
+};
+
+struct Arrival {
+    float time = 0;
+    Proximity near;
+    bool reached = true; ///< False if the search ran out of steps. The leaves are apart until `time` even so.
+};
+
+/// The first time, up to `end`, at which the gap falls to `target`; or to 0, if the leaves part in between.
+/// `start` is how they lie at the outset.
+[[nodiscard]] std::optional<Arrival> timeOfImpact(const MovingLeaf& a, const MovingLeaf& b, Arrival start, float end,
+                                                  float target);
+
+} // namespace carom::detail

@@ -1,0 +1,220 @@
+#include "solver/impact_forecast.hpp"
+
+#include "contact/rules.hpp"
+#include "contact/time_of_impact.hpp"
+
+namespace carom::detail {
+namespace {
+
+/// px. Points of one impact are this level with each other.
+constexpr float level = 0.01F;
+
+/// Leaves only the points that touch.
+Proximity touchingPoints(Proximity near) {
+    const unsigned deepest = near.deepest();
+    if (near.count > 1 && near.gaps[1 - deepest] > std::max(near.distance, 0.F) + level) {
+        near.points[0] = near.points[deepest];
+        near.gaps[0] = near.gaps[deepest];
+        near.count = 1;
+    }
+    return near;
+}
+
+class Forecaster {
+public:
+    Forecaster(const Core& core, IdPair bodies, float now)
+        : m_core(core), m_ids(bodies), m_a(core.state.bodies[bodies.a]), m_b(core.state.bodies[bodies.b]),
+          m_motionA(core.motions[m_a.slot].from(now)), m_motionB(core.motionOf(m_b).from(now)), m_now(now),
+          m_left(core.seconds - now) {
+        m_motionB.offset += m_b.center - m_a.center;
+    }
+
+    /// In closed form, for discs that are apart and fall alike. Returns false if it does not apply.
+    bool tryDiscs(std::optional<Forecast>& result) const {
+        if (!m_a.disc || !m_b.disc || m_motionA.acceleration != m_motionB.acceleration)
+            return false;
+        const Vec2 apart = m_motionB.offset - m_motionA.offset;
+        const Vec2 velocity = m_motionB.velocity - m_motionA.velocity;
+        const double closing = -(double{apart.x} * velocity.x + double{apart.y} * velocity.y);
+        if (closing <= 0)
+            return true;
+        const float radii = discRadius(m_a) + discRadius(m_b);
+        const double outside = double{apart.x} * apart.x + double{apart.y} * apart.y - double{radii} * radii;
+        if (outside <= 4 * tolerance::touch * radii)
+            return false;
+        const double discriminant = closing * closing - (double{velocity.x} * velocity.x + double{velocity.y} * velocity.y) * outside;
+        if (discriminant <= 0)
+            return true;
+        const auto wait = static_cast<float>(outside / (closing + std::sqrt(discriminant)));
+        if (wait > m_left)
+            return true;
+        const float time = std::min(m_now + wait, m_core.seconds);
+        const Vec2 normal = unitOr(apart + velocity * wait, {1, 0});
+        result = {m_ids, time, {0, normal, {m_motionA.offsetAt(time) + normal * discRadius(m_a)}, {}, 1},
+                  m_a.tree->leaves[0].part, m_b.tree->leaves[0].part};
+        return true;
+    }
+
+    std::optional<Forecast> searchLeaves(std::span<const LeafContact> lasting, Descent& descent) {
+        const Vec2 move = (m_motionA.offsetAt(m_core.seconds) - m_motionA.offset) -
+                          (m_motionB.offsetAt(m_core.seconds) - m_motionB.offset);
+        const float bulge = manhattan(m_motionA.acceleration - m_motionB.acceleration) * m_left * m_left / 8;
+        const float apart = manhattan(m_motionB.offset - m_motionA.offset) + manhattan(move) + bulge;
+        const float swing = swingOf(m_a, m_motionA.spin * m_left, m_b, m_motionB.spin * m_left, apart);
+        m_reach = length(move) + 4 * bulge + swing + 8 * tolerance::touch;
+        const PlacedTree treeA = m_a.placed(m_ids.a, m_motionA.offset, rotationAfter(m_a, m_motionA.turned));
+        const PlacedTree treeB = m_b.placed(m_ids.b, m_motionB.offset, rotationAfter(m_b, m_motionB.turned));
+        std::array<Candidate, 8> candidates;
+        m_candidates = candidates;
+        forEachLeafPair(treeA, treeB, {solidPairs, swing + bulge + level, move}, descent,
+                        [&](const LeafRef& a, const LeafRef& b) {
+                            const auto key = [](const LeafContact& one) { return std::pair{one.leafA, one.leafB}; };
+                            if (std::ranges::binary_search(lasting, std::pair{a.id, b.id}, {}, key))
+                                return;
+                            ++descent.leafTests;
+                            consider(a, b, proximity(treeA.shapeOf(a), treeB.shapeOf(b), m_reach));
+                        });
+        return earliest();
+    }
+
+private:
+    struct Candidate {
+        Forecast forecast;
+        std::uint64_t leafA = 0;
+        std::uint64_t leafB = 0;
+
+        [[nodiscard]] auto order() const { return std::tuple{forecast.time, leafA, leafB}; }
+    };
+
+    static MovingLeaf moving(const Body& body, const Motion& motion, const LeafRef& leaf) {
+        return {leaf->shape.placed({turn(body.rotation, leaf.offset - body.localCenter), body.rotation}, body.extraRadius),
+                motion};
+    }
+
+    /// The velocity of the second body against the first, at the point where they close fastest.
+    [[nodiscard]] Vec2 fastestApproach(const Proximity& near, float time) const {
+        const Motion a = m_motionA.from(time);
+        const Motion b = m_motionB.from(time);
+        const auto at = [&](Vec2 point) { return relativeVelocity(a, point - a.offset, b, point - b.offset); };
+        const Vec2 first = at(near.points[0]);
+        const Vec2 last = at(near.points[near.count - 1]);
+        return dot(first, near.normal) <= dot(last, near.normal) ? first : last;
+    }
+
+    [[nodiscard]] bool isBlocked(const LeafRef& a, const LeafRef& b, const Proximity& near) const {
+        return blocks(m_a, a->oneWay, m_b, b->oneWay, near.normal, -near.distance, false);
+    }
+
+    /// For leaves that already touch: whether they collide at once, rather than sink a little.
+    [[nodiscard]] bool strikesAtOnce(const Proximity& near) const {
+        const float closing = -dot(fastestApproach(touchingPoints(near), m_now), near.normal);
+        return closing * m_left > tolerance::sink ||
+               (restitutionOf(m_a, m_b) > 0 && closing > bounceThreshold(m_core, m_ids, near.normal));
+    }
+
+    void consider(const LeafRef& a, const LeafRef& b, const Proximity& start) {
+        if (start.distance > m_reach)
+            return;
+        const bool touching = start.distance <= 2 * tolerance::touch;
+        if (touching && !isBlocked(a, b, start))
+            return;
+        // Bodies that are deep in each other are the resting solver's business, unless they bounce.
+        const bool buried = m_b.isDynamic() && start.distance < -2 * tolerance::contactMargin;
+        const bool atOnce = touching && !(buried && restitutionOf(m_a, m_b) == 0) && strikesAtOnce(start);
+        if (buried && !atOnce)
+            return;
+        // Each impact allows more sinking, which must not add up to a way through a wall.
+        const bool sunk = !m_b.isDynamic() && start.distance < -3 * tolerance::sink;
+        const float target = touching ? start.distance - (sunk ? tolerance::sink / 20 : tolerance::sink) : 0;
+        const MovingLeaf leafA = moving(m_a, m_motionA, a);
+        const MovingLeaf leafB = moving(m_b, m_motionB, b);
+        const Arrival outset{m_now, start};
+        const std::optional<Arrival> arrival = atOnce ? outset : timeOfImpact(leafA, leafB, outset, m_core.seconds, target);
+        if (!arrival)
+            return;
+        Forecast found{m_ids, arrival->time, arrival->reached ? touchingPoints(arrival->near) : Proximity{}, a->part, b->part};
+        if (arrival->reached && (!isBlocked(a, b, found.near) || isGraze(leafA, leafB, found)))
+            return;
+        keep({found, a.id, b.id});
+    }
+
+    [[nodiscard]] bool isGraze(const MovingLeaf& a, const MovingLeaf& b, const Forecast& found) const {
+        const float drift = 2 * m_core.seconds * manhattan(m_motionA.acceleration - m_motionB.acceleration);
+        return grazes(a.at(found.time), b.at(found.time), m_b.isDynamic(), found.near.normal,
+                      fastestApproach(found.near, found.time), drift);
+    }
+
+    /// Keeps the earliest few in an order that does not depend on how the trees were descended.
+    void keep(Candidate candidate) {
+        for (Candidate& kept : m_candidates) {
+            if (candidate.order() < kept.order())
+                std::swap(candidate, kept);
+            if (candidate.forecast.time == infinity)
+                return;
+        }
+    }
+
+    [[nodiscard]] std::optional<Forecast> earliest() const {
+        Forecast first = m_candidates[0].forecast;
+        if (first.time == infinity)
+            return std::nullopt;
+        const float speed = manhattan(m_motionA.velocity - m_motionB.velocity);
+        for (const Candidate& other : std::span{m_candidates}.subspan(1)) {
+            if (first.isLevelWith(other.forecast.time, other.forecast.near, speed))
+                first.widen(other.forecast.near);
+        }
+        return first;
+    }
+
+    const Core& m_core;
+    IdPair m_ids;
+    const Body& m_a;
+    const Body& m_b;
+    Motion m_motionA;
+    Motion m_motionB;
+    float m_now;
+    float m_left;
+    float m_reach = 0;
+    std::span<Candidate> m_candidates;
+};
+
+} // namespace
+
+bool Forecast::isLevelWith(float otherTime, const Proximity& other, float speed) const {
+    return near.count > 0 && other.count > 0 && (otherTime - time) * speed <= level &&
+           dot(near.normal, other.normal) > 0.99999F;
+}
+
+void Forecast::widen(const Proximity& other) {
+    const auto along = [&](Vec2 point) { return cross(near.normal, point); };
+    const auto [first, last] = std::ranges::minmax(
+        {near.points[0], near.points[near.count - 1], other.points[0], other.points[other.count - 1]}, {}, along);
+    if (along(last) - along(first) > level) {
+        near.points = {first, last};
+        near.gaps = {near.distance, near.distance};
+        near.count = 2;
+    }
+}
+
+std::optional<Forecast> forecast(const Core& core, IdPair bodies, float now, std::span<const LeafContact> lasting,
+                                 Descent& descent) {
+    Forecaster forecaster{core, bodies, now};
+    std::optional<Forecast> result;
+    if (lasting.empty() && forecaster.tryDiscs(result)) {
+        ++descent.leafTests;
+        return result;
+    }
+    return forecaster.searchLeaves(lasting, descent);
+}
+
+float bounceThreshold(const Core& core, IdPair bodies, Vec2 normal) {
+    const Body& a = core.state.bodies[bodies.a];
+    const Body& b = core.state.bodies[bodies.b];
+    // A body that the resting solver moved has a straight path, but gravity still presses it.
+    const auto pressing = [&](const Body& body) {
+        return body.supported ? core.state.gravity * body.gravityScale : core.motionOf(body).acceleration;
+    };
+    return bounceThreshold(a, pressing(a), b, pressing(b), normal, core.seconds);
+}
+
+} // namespace carom::detail

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "world/state.hpp"
+
+namespace carom::detail {
+
+/// The next impact of two bodies, if both keep their motions.
+struct Forecast {
+    IdPair bodies{};
+    float time = infinity; ///< Seconds into the step.
+    Proximity near{};      ///< From where the first body's pivot began the step. With no points: look again then.
+    PartRef partA = nullptr;
+    PartRef partB = nullptr;
+
+    /// Adds the points of another meeting along the same face, so that a floor in pieces acts as one.
+    void widen(const Proximity& other);
+    [[nodiscard]] bool isLevelWith(float otherTime, const Proximity& other, float speed) const;
+};
+
+/// Looks from `now` to the end of the step. The first body is dynamic. Leaves with one of `lasting` are left out.
+[[nodiscard]] std::optional<Forecast> forecast(const Core& core, IdPair bodies, float now,
+                                               std::span<const LeafContact> lasting, Descent& descent);
+
+/// px/s: the least closing speed at which these bodies bounce.
+[[nodiscard]] float bounceThreshold(const Core& core, IdPair bodies, Vec2 normal);
+
+} // namespace carom::detail

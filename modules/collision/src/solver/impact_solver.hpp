@@ -1,0 +1,86 @@
+#pragma once
+
+#include "broad_phase/pair_finder.hpp"
+#include "solver/contact_graph.hpp"
+#include "solver/impact_forecast.hpp"
+
+namespace carom::detail {
+
+/// Resolves the collisions that are not lasting contacts one at a time, in order of time. After each, both bodies
+/// carry on along new paths, and what lies on those is looked for again.
+class ImpactSolver {
+public:
+    explicit ImpactSolver(const Core& core) : m_shares(core.workers.mostShares()) {}
+
+    struct Input {
+        PairFinder& finder;
+        const ContactGraph& graph;
+        std::span<const IdPair> pairs;
+        std::span<const float> clearances;
+        std::span<const std::uint32_t> pushed; ///< The slots that the resting solver moved.
+    };
+
+    void solve(Core& core, const Input& input);
+
+    /// True if the body's velocity is already the one with which it ends the step. If not, its motion gives that.
+    [[nodiscard]] bool hasFinalVelocity(std::uint32_t slot) const { return m_tracks[slot].finalVelocity; }
+
+private:
+    struct Track {
+        float strayed = 0;          // How far its box may reach outside the one that the broad phase holds.
+        std::uint16_t version = 0;  // Counts its changes of path, so that older forecasts are dropped.
+        std::uint16_t work = 0;     // Against tolerance::impactsPerBody.
+        bool finalVelocity = false;
+        bool held = false;
+    };
+
+    struct Entry {
+        float time;
+        IdPair bodies;
+        std::array<std::uint16_t, 2> versions;
+        std::uint32_t forecast;
+
+        /// The queue is a max-heap.
+        bool operator<(const Entry& other) const { return std::tie(other.time, other.bodies) < std::tie(time, bodies); }
+    };
+
+    struct ShareData {
+        std::vector<Forecast> forecasts;
+        Descent descent;
+    };
+
+    void forecastPairs(Core& core, const Input& input);
+    [[nodiscard]] std::optional<Forecast> forecastPair(const Core& core, IdPair bodies, float now, Descent& descent) const;
+    void enqueue(const Core& core, const Forecast& forecast);
+    [[nodiscard]] std::uint16_t versionOf(const Body& body) const { return body.slot != none ? m_tracks[body.slot].version : 0; }
+    std::optional<Forecast> next(const Core& core);
+    void resolve(Core& core, const Forecast& impact);
+    void wake(Core& core, std::uint32_t body);
+    void hold(Core& core, std::uint32_t body, float now);
+    void redirect(Core& core, std::uint32_t body, const Motion& motion);
+    /// Returns whether the new box reaches outside the old one.
+    bool updateBox(const Core& core, std::uint32_t slot);
+    template <typename Visit>
+    void forEachNeighbour(const Core& core, std::uint32_t body, const Visit& visit);
+    void lookAround(const Core& core, std::uint32_t body, float now, std::uint32_t except);
+
+    PairFinder* m_finder = nullptr;
+    const ContactGraph* m_graph = nullptr;
+    std::vector<Apart<ShareData>> m_shares;
+    std::vector<Track> m_tracks;
+    std::vector<Forecast> m_forecasts;
+    std::vector<std::uint32_t> m_freeForecasts;
+    std::vector<Entry> m_queue;
+    Descent m_descent;
+    std::size_t m_budget = 0;
+
+    // The broad phase holds the boxes with which the step began. It is searched with a box that is grown by the most
+    // that any has strayed; those that stray further than m_mostSlack go into m_strays instead.
+    float m_slack = 0;
+    float m_mostSlack = 0;
+    BoxIndex m_strays;
+    std::vector<std::uint32_t> m_found;
+    std::vector<std::uint32_t> m_moved;
+};
+
+} // namespace carom::detail
