@@ -24,6 +24,8 @@ struct LeafContact {
     float total = 0;        ///< Along the normal, over the last step.
     std::uint8_t count = 0; ///< Of points.
     bool shielded = false;  ///< Another contact keeps these leaves apart, so this one does nothing.
+
+    [[nodiscard]] Vec2 middle() const { return (points[0].anchor + points[count - 1U].anchor) / 2; }
 };
 
 /// Two solid bodies that are near each other. The first is dynamic; if both are, it has the lower index.

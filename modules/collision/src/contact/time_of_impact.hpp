@@ -14,6 +14,11 @@ struct MovingLeaf {
     }
 };
 
+inline MovingLeaf movingLeaf(const Body& body, const Motion& motion, const LeafRef& leaf) {
+    const Frame aboutPivot{turn(body.rotation, leaf.offset - body.localCenter), body.rotation};
+    return {leaf->shape.placed(aboutPivot, body.extraRadius), motion};
+}
+
 struct Arrival {
     float time = 0;
     Proximity near;

@@ -53,7 +53,7 @@ public:
     [[nodiscard]] static std::optional<float> plainRadius(const Hitbox& hitbox, const Transform& map);
     std::shared_ptr<Form> point() { return get(m_point, {}); }
 
-    [[nodiscard]] PartRef rootPart() const { return m_parts.root(); }
+    [[nodiscard]] const PartTable& parts() const { return m_parts; }
 
 private:
     struct Key {

@@ -86,11 +86,6 @@ private:
         [[nodiscard]] auto order() const { return std::tuple{forecast.time, leafA, leafB}; }
     };
 
-    static MovingLeaf moving(const Body& body, const Motion& motion, const LeafRef& leaf) {
-        return {leaf->shape.placed({turn(body.rotation, leaf.offset - body.localCenter), body.rotation}, body.extraRadius),
-                motion};
-    }
-
     /// The velocity of the second body against the first, at the point where they close fastest.
     [[nodiscard]] Vec2 fastestApproach(const Proximity& near, float time) const {
         const Motion a = m_motionA.from(time);
@@ -126,8 +121,8 @@ private:
         // Each impact allows more sinking, which must not add up to a way through a wall.
         const bool sunk = !m_b.isDynamic() && start.distance < -3 * tolerance::sink;
         const float target = touching ? start.distance - (sunk ? tolerance::sink / 20 : tolerance::sink) : 0;
-        const MovingLeaf leafA = moving(m_a, m_motionA, a);
-        const MovingLeaf leafB = moving(m_b, m_motionB, b);
+        const MovingLeaf leafA = movingLeaf(m_a, m_motionA, a);
+        const MovingLeaf leafB = movingLeaf(m_b, m_motionB, b);
         const Arrival outset{m_now, start};
         const std::optional<Arrival> arrival = atOnce ? outset : timeOfImpact(leafA, leafB, outset, m_core.seconds, target);
         if (!arrival)
@@ -212,7 +207,7 @@ float bounceThreshold(const Core& core, IdPair bodies, Vec2 normal) {
     const Body& b = core.state.bodies[bodies.b];
     // A body that the resting solver moved has a straight path, but gravity still presses it.
     const auto pressing = [&](const Body& body) {
-        return body.supported ? core.state.gravity * body.gravityScale : core.motionOf(body).acceleration;
+        return body.pressed ? core.state.gravity * body.gravityScale : core.motionOf(body).acceleration;
     };
     return bounceThreshold(a, pressing(a), b, pressing(b), normal, core.seconds);
 }

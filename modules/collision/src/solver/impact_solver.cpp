@@ -54,7 +54,7 @@ void ImpactSolver::solve(Core& core, const Input& input) {
 
     for (const std::uint32_t slot : input.pushed) {
         const bool wild = std::abs(core.motions[slot].spin) * core.seconds > wildTurn && state.bodies[state.active[slot]].lever > 0;
-        m_tracks[slot] = {.version = static_cast<std::uint16_t>(wild ? 1 : 0), .finalVelocity = true};
+        m_tracks[slot].version = wild ? 1 : 0;
     }
     forecastPairs(core, input);
     // The resting solver may have sent a body where the broad phase did not look.
@@ -160,7 +160,7 @@ void ImpactSolver::resolve(Core& core, const Forecast& impact) {
     const auto isSpent = [&](const Body& body) { return body.isDynamic() && m_tracks[body.slot].work >= tolerance::impactsPerBody; };
     const auto ownMotion = [&](const Body& body) {
         Motion motion = core.motionOf(body).from(now);
-        if (body.isDynamic() && m_tracks[body.slot].finalVelocity) {
+        if (body.finalVelocity) {
             motion.velocity = body.velocity;
             motion.spin = body.spin;
         }
@@ -191,7 +191,7 @@ void ImpactSolver::resolve(Core& core, const Forecast& impact) {
             redirect(core, body, motion);
             Track& track = m_tracks[core.state.bodies[body].slot];
             track.work = static_cast<std::uint16_t>(track.work + (bounces ? 1 : tolerance::deadImpact));
-            track.finalVelocity = false;
+            core.state.bodies[body].finalVelocity = false;
         }
     }
     lookAround(core, ids.a, now, none);
@@ -215,18 +215,18 @@ void ImpactSolver::wake(Core& core, std::uint32_t body) {
 
 void ImpactSolver::hold(Core& core, std::uint32_t index, float now) {
     Body& body = core.state.bodies[index];
-    if (!body.isDynamic() || m_tracks[body.slot].held)
+    if (!body.isDynamic())
         return;
     Track& track = m_tracks[body.slot];
+    core.counters.heldBodies += track.held ? 0 : 1;
     const Motion motion = core.motions[body.slot].from(now);
-    if (!track.finalVelocity) {
+    if (!body.finalVelocity) {
         body.velocity = motion.velocity;
         body.spin = motion.spin;
     }
     track.work = tolerance::impactsPerBody;
-    track.finalVelocity = track.held = true;
+    body.finalVelocity = track.held = true;
     redirect(core, index, {motion.offset, motion.turned, now});
-    ++core.counters.heldBodies;
 }
 
 void ImpactSolver::redirect(Core& core, std::uint32_t body, const Motion& motion) {
@@ -234,7 +234,7 @@ void ImpactSolver::redirect(Core& core, std::uint32_t body, const Motion& motion
     core.motions[slot] = motion;
     limitSpeed(core.motions[slot].velocity, core.motions[slot].spin);
     ++m_tracks[slot].version;
-    if (core.reporting)
+    if (core.state.seekers > 0)
         core.corners.push_back({slot, motion.time, motion.offset, motion.turned});
     updateBox(core, slot);
 }

@@ -22,15 +22,11 @@ public:
 
     void solve(Core& core, const Input& input);
 
-    /// True if the body's velocity is already the one with which it ends the step. If not, its motion gives that.
-    [[nodiscard]] bool hasFinalVelocity(std::uint32_t slot) const { return m_tracks[slot].finalVelocity; }
-
 private:
     struct Track {
         float strayed = 0;          // How far its box may reach outside the one that the broad phase holds.
         std::uint16_t version = 0;  // Counts its changes of path, so that older forecasts are dropped.
         std::uint16_t work = 0;     // Against tolerance::impactsPerBody.
-        bool finalVelocity = false;
         bool held = false;
     };
 

@@ -155,7 +155,7 @@ void RestingSolver::pack(const Core& core, std::uint32_t index, float substep) {
         batch.inverseInertiaA[i] = a.inverseInertia;
         batch.inverseInertiaB[i] = b.inverseInertia;
         batch.friction[i] = frictionOf(a, b);
-        const Vec2 middle = (contact.points[0].anchor + contact.points[contact.count - 1U].anchor) / 2;
+        const Vec2 middle = contact.middle();
         batch.slideArmA[i] = dot(middle, normal);
         batch.slideArmB[i] = dot(middle - pair.offset, normal);
         batch.slideMass[i] = massFor(batch.slideArmA[i], batch.slideArmB[i]);
@@ -247,16 +247,16 @@ void RestingSolver::finish(Core& core, const ContactGraph& graph, float substep)
         pair.substep = substep;
         if (std::ranges::none_of(state.contacts.of(pair), [](const LeafContact& one) { return one.total > 0; }))
             continue;
-        state.bodies[pair.bodies.a].supported = true;
+        state.bodies[pair.bodies.a].pressed = true;
         if (edge.b != none)
-            state.bodies[pair.bodies.a].piled = state.bodies[pair.bodies.b].piled = state.bodies[pair.bodies.b].supported = true;
+            state.bodies[pair.bodies.a].crowded = state.bodies[pair.bodies.b].crowded = state.bodies[pair.bodies.b].pressed = true;
     }
     const float seconds = core.seconds;
     for (std::size_t i = 0; i < m_slots.size(); ++i) {
         Body& body = state.bodies[state.active[m_slots[i]]];
         Motion& motion = core.motions[m_slots[i]];
         const Twist& move = m_moves[i];
-        if (!body.supported && move.linear() == Vec2{} && move.angle == 0)
+        if (!body.pressed && move.linear() == Vec2{} && move.angle == 0)
             continue; // It keeps its exact parabola.
         const Vec2 change = m_velocities[i].linear() - motion.velocity;
         // Substeps move at the speed with which they end. Under a steady force, the mean speed is the exact one.
@@ -264,6 +264,7 @@ void RestingSolver::finish(Core& core, const ContactGraph& graph, float substep)
         const Vec2 moved = m_displacements[i].linear() + move.linear() - change * (steady ? substep / 2 : 0);
         body.velocity = m_velocities[i].linear();
         body.spin = m_velocities[i].angle;
+        body.finalVelocity = true;
         motion = {.velocity = moved / seconds, .spin = (m_displacements[i].angle + move.angle) / seconds};
         m_pushed.push_back(m_slots[i]);
     }

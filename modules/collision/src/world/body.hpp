@@ -32,6 +32,7 @@ struct Body {
     std::uint32_t generation = 0;
     std::uint32_t slot = none;   ///< In State::active.
     std::uint32_t island = none; ///< In State::islands, while asleep.
+    std::uint16_t traits = 0;    ///< See namespace trait.
 
     BodyType type = BodyType::Static;
     Report report = Report::None;
@@ -47,6 +48,14 @@ struct Body {
     bool dropping : 1 = false;  ///< See World::dropThrough.
     bool supported : 1 = false; ///< A lasting contact pushed it in the last step.
     bool piled : 1 = false;     ///< One with a dynamic body did.
+    bool redefined : 1 = true;  ///< A backend's copy of more than its motion is out of date.
+    bool posed : 1 = false;     ///< It is in State::earlierPoses.
+
+    // These hold only within a step.
+    bool arriving : 1 = false;      ///< It was driven. It is back where it came from, and Details::from is its goal.
+    bool pressed : 1 = false;       ///< Becomes `supported`.
+    bool crowded : 1 = false;       ///< Becomes `piled`.
+    bool finalVelocity : 1 = false; ///< Its velocity is the one with which it ends the step, whatever its Motion says.
 
     [[nodiscard]] bool isDynamic() const { return type == BodyType::Dynamic; }
     [[nodiscard]] bool isAsleep() const { return island != none; }
@@ -79,7 +88,9 @@ struct Body {
 struct Playback {
     std::uint32_t clip = none; ///< None for all frames in a loop.
     std::uint32_t frame = 0;
-    double seconds = 0; ///< Since it started.
+    std::uint32_t passes = 0; ///< That are complete.
+    bool backwards = false;
+    double seconds = 0; ///< Spent on this frame.
 };
 
 /// What only some steps and calls read.
@@ -96,6 +107,9 @@ struct Details {
     Vec2 force{};
     float torque = 0;
     HitRules hitRules{};
+    double rearmed = 0; ///< On State::clock: strikes up to then belong to an earlier swing.
+    bool partRearmed = false; ///< The StrikeLog may hold a later time for one of its parts.
+    bool spent = false; ///< It has struck in this swing.
     bool fixedRotation = false;
 };
 

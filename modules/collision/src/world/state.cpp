@@ -12,6 +12,7 @@ void enlist(Core& core, std::uint32_t index) {
     state.activeSorted = state.activeSorted && (state.active.empty() || state.active.back() < index);
     state.active.push_back(index);
     core.resting.remove(index);
+    core.queryIndex.noteChange(index);
 }
 
 } // namespace
@@ -50,7 +51,7 @@ void Core::deactivate(std::uint32_t body) {
 void Core::file(std::uint32_t body) {
     const Body& filed = state.bodies[body];
     if (!filed.tree->all.empty())
-        resting.insert(body, filed.bounds(), traitsOf(filed), filed.tree->all.layers);
+        resting.insert(body, filed.bounds(), filed.traits, filed.tree->all.layers);
 }
 
 } // namespace carom::detail

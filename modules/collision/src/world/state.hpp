@@ -3,6 +3,8 @@
 
 #include "broad_phase/box_index.hpp"
 #include "contact/records.hpp"
+#include "query/query_index.hpp"
+#include "report/strike_log.hpp"
 #include "world/body.hpp"
 #include "world/workers.hpp"
 
@@ -27,19 +29,6 @@ struct TouchRecord {
     TouchKind kind = TouchKind::Contact;
 };
 
-/// A strike that its part may not yet repeat.
-struct StrikeRecord {
-    BodyId attacker;
-    PartRef weapon = nullptr;
-    BodyId target;
-    double when = 0; ///< On State::clock.
-};
-
-struct Rearming {
-    std::uint32_t body = 0;
-    PartRef part = nullptr;
-};
-
 /// The tree that a body with Sweep::Poses had when the last step ended.
 struct EarlierPose {
     std::uint32_t body = 0;
@@ -54,6 +43,7 @@ struct State {
     std::vector<std::uint32_t> active;
     bool activeSorted = true;
     std::size_t bodyCount = 0; ///< The walls included.
+    std::size_t seekers = 0; ///< Bodies that look for touches or hits.
 
     Vec2 gravity;
     std::optional<Walls> walls;
@@ -67,8 +57,7 @@ struct State {
     std::vector<Rect> wakeRegions; ///< Where solids have gone from since the last step.
 
     std::vector<TouchRecord> touches;  ///< Sorted.
-    std::vector<StrikeRecord> strikes; ///< Sorted.
-    std::vector<Rearming> rearmings;
+    StrikeLog strikes;
     std::vector<EarlierPose> earlierPoses;
 
     [[nodiscard]] BodyId idOf(std::uint32_t body) const { return {body, bodies[body].generation}; }
@@ -82,25 +71,10 @@ struct State {
 namespace trait {
 
 inline constexpr unsigned wantShift = 4; ///< The roles of other bodies that it reports or strikes.
+inline constexpr std::uint32_t wants = 15U << wantShift;
 inline constexpr std::uint32_t dynamic = 1U << 8U;
 
 } // namespace trait
-
-/// The roles that a body's parts look for when events are reported.
-inline std::uint32_t wantedRoles(const Body& body) {
-    RolePairs pairs;
-    if (hasAny(body.report, Report::Contacts))
-        pairs.add(Role::Solid, Role::Solid);
-    if (hasAny(body.report, Report::Overlaps))
-        pairs.add(Role::Hit, Role::Hurt);
-    const auto roles = static_cast<Role>(body.tree->all.roles);
-    return pairs.partners(bitsOf(roles)) | (hasAny(roles, Role::Sensor) ? bitsOf(Role::Any) : 0) |
-           (hasAny(roles, Role::Hit) ? bitsOf(Role::Hurt) : 0);
-}
-
-inline std::uint32_t traitsOf(const Body& body) {
-    return body.tree->all.roles | wantedRoles(body) << trait::wantShift | (body.isDynamic() ? trait::dynamic : 0);
-}
 
 /// A corner in an active body's path.
 struct Corner {
@@ -130,14 +104,15 @@ struct Core {
     Workers workers;
     FormCache forms;
     State state;
-    BoxIndex resting;
+    mutable BoxIndex resting; ///< Mutable only for QueryIndex::ready.
+    QueryIndex queryIndex;
 
     float seconds = 0;           ///< Of this step.
     std::vector<Motion> motions; ///< By slot.
-    bool reporting = false;      ///< Some body looks for touches or hits, so `corners` is needed.
-    std::vector<Corner> corners;
+    std::vector<Corner> corners; ///< Only while State::seekers is above 0.
     std::vector<Push> pushes;
     Counters counters;
+    StageTimes times;
     bool tracing = false;
     std::vector<Apart<std::vector<IdPair>>> opened; ///< For each share, while tracing.
 

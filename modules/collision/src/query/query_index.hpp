@@ -1,0 +1,48 @@
+#pragma once
+
+#include "broad_phase/box_index.hpp"
+
+#include <atomic>
+#include <mutex>
+
+namespace carom::detail {
+
+struct Core;
+
+/// The active bodies as queries see them. It is brought up to date by the first query that needs it, so a game that
+/// makes none pays nothing.
+class QueryIndex {
+public:
+    void noteChange(std::uint32_t body) {
+        m_stale.store(true, std::memory_order_relaxed);
+        if (m_rebuild)
+            return;
+        m_changed.push_back(body);
+        if (m_changed.size() > m_active.size() / 2 + lanes)
+            invalidate();
+    }
+
+    void invalidate() {
+        m_stale.store(true, std::memory_order_relaxed);
+        m_rebuild = true;
+        m_changed.clear();
+    }
+
+    /// Safe on several threads at once. Also commits Core::resting.
+    const BoxIndex& ready(const Core& core) const {
+        if (m_stale.load(std::memory_order_acquire))
+            update(core);
+        return m_active;
+    }
+
+private:
+    void update(const Core& core) const;
+
+    mutable std::mutex m_mutex;
+    mutable std::atomic<bool> m_stale = true;
+    mutable bool m_rebuild = true;
+    mutable std::vector<std::uint32_t> m_changed;
+    mutable BoxIndex m_active;
+};
+
+} // namespace carom::detail

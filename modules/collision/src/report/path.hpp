@@ -1,0 +1,44 @@
+#pragma once
+
+#include "world/state.hpp"
+
+namespace carom::detail {
+
+/// The way a body went in the step that has just moved it: straight from corner to corner.
+class Path {
+public:
+    /// Core::corners must be sorted, and the body's Motion must hold where it ended.
+    Path(const Core& core, const Body& body) : m_seconds(core.seconds) {
+        if (body.slot == none)
+            return;
+        m_end = {body.slot, core.seconds, core.motions[body.slot].offset, core.motions[body.slot].turned};
+        if (body.isDynamic() && !core.corners.empty())
+            m_corners = std::ranges::equal_range(core.corners, body.slot, {}, &Corner::slot);
+    }
+
+    [[nodiscard]] bool isStill() const { return m_corners.empty() && m_end.offset == Vec2{} && m_end.turned == 0; }
+
+    /// The time of the first corner after `time`, or the end of the step.
+    [[nodiscard]] float nextCorner(float time) const {
+        const auto next = std::ranges::upper_bound(m_corners, time, {}, &Corner::time);
+        return next != m_corners.end() ? next->time : m_seconds;
+    }
+
+    /// The straight stretch that starts at `time`, counted from where the body ended.
+    [[nodiscard]] Motion from(float time) const {
+        const auto next = std::ranges::upper_bound(m_corners, time, {}, &Corner::time);
+        const Corner before = next != m_corners.begin() ? *std::prev(next) : Corner{};
+        const Corner after = next != m_corners.end() ? *next : m_end;
+        const float rate = after.time > before.time ? 1 / (after.time - before.time) : 0;
+        const Motion whole{before.offset - m_end.offset, before.turned - m_end.turned, before.time,
+                           (after.offset - before.offset) * rate, (after.turned - before.turned) * rate};
+        return whole.from(time);
+    }
+
+private:
+    std::span<const Corner> m_corners;
+    Corner m_end;
+    float m_seconds;
+};
+
+} // namespace carom::detail

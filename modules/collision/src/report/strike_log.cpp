@@ -1,0 +1,51 @@
+#include "report/strike_log.hpp"
+
+#include "world/state.hpp"
+
+namespace carom::detail {
+
+std::size_t StrikeLog::placeOf(const Key& key) const {
+    const std::size_t mask = m_entries.size() - 1;
+    const std::uint64_t bodies = std::uint64_t{key.attacker.index} << 32U | key.target.index;
+    const std::uint64_t generations = std::uint64_t{key.attacker.generation} << 43U ^ std::uint64_t{key.target.generation} << 22U;
+    std::size_t place = mixBits(bodies + generations + key.weapon->key) & mask;
+    while (m_entries[place].key.weapon != nullptr && m_entries[place].key != key)
+        place = (place + 1) & mask;
+    return place;
+}
+
+bool StrikeLog::isArmed(const State& state, const Key& key) const {
+    const Details& attacker = state.details[key.attacker.index];
+    if (!attacker.hitRules.pierce)
+        return !attacker.spent;
+    const double struck = when(key);
+    if (struck <= attacker.rearmed || (attacker.partRearmed && struck <= when({key.attacker, {}, key.weapon})))
+        return true;
+    return attacker.hitRules.interval > 0 && state.clock - struck >= attacker.hitRules.interval * 0.99999;
+}
+
+void StrikeLog::note(const State& state, const Key& key) {
+    if (2 * m_count >= m_entries.size())
+        makeRoom(state);
+    Entry& entry = m_entries[placeOf(key)];
+    m_count += entry.key.weapon == nullptr ? 1 : 0;
+    entry = {key, state.clock};
+}
+
+/// Forgets earlier swings and bodies that are gone, and grows if that frees too little.
+void StrikeLog::makeRoom(const State& state) {
+    m_kept.reserve(m_entries.size() / 2);
+    for (const Entry& entry : m_entries) {
+        const Key& key = entry.key;
+        if (state.contains(key.attacker) && (!key.target || state.contains(key.target)) &&
+            entry.when > state.details[key.attacker.index].rearmed)
+            m_kept.push_back(entry);
+    }
+    m_entries.assign(std::max({std::size_t{256}, m_entries.size(), std::bit_ceil(3 * m_kept.size())}), {});
+    for (const Entry& entry : m_kept)
+        m_entries[placeOf(entry.key)] = entry;
+    m_count = m_kept.size();
+    m_kept.clear();
+}
+
+} // namespace carom::detail

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "hitbox/part_table.hpp"
+
+#include <carom/collision/body.hpp>
+
+namespace carom::detail {
+
+struct State;
+
+/// When each Hit part last struck each target. Under the null target: when the part was last re-armed.
+/// It is a flat hash table, so that a snapshot copies it at once. Nothing depends on its order.
+class StrikeLog {
+public:
+    struct Key {
+        BodyId attacker;
+        BodyId target;
+        PartRef weapon = nullptr;
+
+        bool operator==(const Key&) const = default;
+    };
+
+    /// Whether the part may strike the target in the step that has just ended.
+    [[nodiscard]] bool isArmed(const State& state, const Key& key) const;
+    /// Notes State::clock.
+    void note(const State& state, const Key& key);
+
+private:
+    struct Entry {
+        Key key;
+        double when = -1;
+    };
+
+    /// Its place, or the empty one where it would go.
+    [[nodiscard]] std::size_t placeOf(const Key& key) const;
+    [[nodiscard]] double when(const Key& key) const { return m_entries.empty() ? -1 : m_entries[placeOf(key)].when; }
+    void makeRoom(const State& state);
+
+    std::vector<Entry> m_entries;
+    std::vector<Entry> m_kept; // Empty except within makeRoom().
+    std::size_t m_count = 0;
+};
+
+} // namespace carom::detail

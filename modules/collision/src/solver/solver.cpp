@@ -1,0 +1,106 @@
+#include "solver/solver.hpp"
+
+#include "world/motion.hpp"
+#include "world/tolerances.hpp"
+
+namespace carom::detail {
+namespace {
+
+/// Starts every motion, and gives the finder the box that each solid body will sweep.
+/// Returns false if no body can be pushed.
+bool sweepSolids(Core& core, PairFinder& finder) {
+    const State& state = core.state;
+    orderActive(core);
+    finder.boxes.resize(state.active.size());
+    finder.interests.resize(state.active.size());
+    core.workers.forEach(state.active.size(), 1024, [&](std::uint32_t slot) {
+        startMotion(core, slot);
+        const Body& body = state.bodies[state.active[slot]];
+        const Extent& solid = body.tree->solid;
+        if (solid.empty()) {
+            finder.boxes[slot] = emptyRect;
+            finder.interests[slot] = {};
+            return;
+        }
+        const Motion& motion = core.motions[slot];
+        // Boxes of resting bodies have no margin, so this one has all of it.
+        finder.boxes[slot] = grown(sweptBounds(body, solid, body.lever, motion, core.seconds), tolerance::contactMargin);
+        const bool disturbs = body.changed || motion.velocity != Vec2{} || motion.spin != 0;
+        const std::uint32_t seeks = body.isDynamic() ? bitsOf(Role::Solid) : disturbs ? trait::dynamic : 0;
+        finder.interests[slot] = {body.traits, static_cast<std::uint16_t>(seeks), solid.layers, solid.masks};
+    });
+    return state.hasSleepers() ||
+           std::ranges::any_of(finder.interests, [](const Interest& one) { return (one.has & trait::dynamic) != 0; });
+}
+
+std::uint32_t openIsland(State& state) {
+    if (state.freeIslands.empty()) {
+        state.freeIslands.push_back(countOf(state.islands));
+        state.islands.emplace_back();
+    }
+    const std::uint32_t island = state.freeIslands.back();
+    state.freeIslands.pop_back();
+    return island;
+}
+
+} // namespace
+
+void Solver::step(Core& core, PairFinder& finder, Stopwatch& watch) {
+    std::span<const IdPair> pairs;
+    do {
+        const bool needed = sweepSolids(core, finder);
+        watch.lap(core.times.sweep);
+        pairs = needed ? finder.find(core) : std::span<const IdPair>{};
+        watch.lap(core.times.pairs);
+    } while (ContactFinder::wakeApproached(core, pairs));
+
+    m_contacts.update(core, pairs);
+    watch.lap(core.times.contacts);
+    m_graph.build(core);
+    m_resting.solve(core, m_graph);
+    watch.lap(core.times.solve);
+    if (!pairs.empty())
+        m_impacts.solve(core, {finder, m_graph, pairs, m_contacts.clearances(), m_resting.pushed()});
+    watch.lap(core.times.impacts);
+}
+
+void Solver::putToSleep(Core& core, std::span<const std::uint32_t> tired) {
+    State& state = core.state;
+    const auto nodes = m_graph.nodes();
+    m_verdicts.assign(nodes.size(), {});
+    for (const std::uint32_t index : tired) {
+        if (const std::uint32_t node = m_graph.nodeOf(state.bodies[index].slot); node != none)
+            ++m_verdicts[nodes[node].island].tired;
+    }
+    for (std::size_t i = 0; i < state.contacts.pairs.size(); ++i) {
+        const IdPair edge = m_graph.edges()[i];
+        const Body& other = state.bodies[state.contacts.pairs[i].bodies.b];
+        if (edge.a != none && edge.b == none && (other.velocity != Vec2{} || other.spin != 0))
+            m_verdicts[nodes[edge.a].island].tired = 0;
+    }
+    bool slept = false;
+    for (const std::uint32_t index : tired) {
+        Body& body = state.bodies[index];
+        const std::uint32_t node = m_graph.nodeOf(body.slot);
+        Verdict alone;
+        Verdict& verdict = node != none ? m_verdicts[nodes[node].island] : alone;
+        if (!body.isDynamic() || (node != none && verdict.tired < nodes[nodes[node].island].size))
+            continue;
+        if (verdict.island == none)
+            verdict.island = openIsland(state);
+        state.islands[verdict.island].bodies.push_back(index);
+        body.island = verdict.island;
+        body.velocity = {};
+        body.spin = 0;
+        slept = true;
+    }
+    if (!slept)
+        return;
+    for (const BodyPair& pair : state.contacts.pairs) {
+        if (const Body& body = state.bodies[pair.bodies.a]; body.isAsleep() && pair.contacts.size() > 0)
+            state.islands[body.island].contacts.add(pair, state.contacts.of(pair));
+    }
+    std::erase_if(state.contacts.pairs, [&](const BodyPair& pair) { return state.bodies[pair.bodies.a].isAsleep(); });
+}
+
+} // namespace carom::detail

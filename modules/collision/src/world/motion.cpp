@@ -1,0 +1,175 @@
+#include "world/motion.hpp"
+
+#include "contact/rules.hpp"
+
+namespace carom::detail {
+namespace {
+
+/// Along one axis: how far to move something that spans `from` to `to`, so that it lies between two walls.
+float wayInside(float from, float to, float least, float most) {
+    if (to - from > most - least)
+        return (least + most - from - to) / 2;
+    return std::max(least - from, 0.F) - std::max(to - most, 0.F);
+}
+
+void putInsideWalls(const State& state, Body& body) {
+    const Rect& inside = state.walls->inside;
+    const Vec2 pivot = body.center.rounded();
+    const Rect box = exactBounds(body, Role::Solid);
+    const Vec2 way{wayInside(box.min.x, box.max.x, inside.min.x - pivot.x, inside.max.x - pivot.x),
+                   wayInside(box.min.y, box.max.y, inside.min.y - pivot.y, inside.max.y - pivot.y)};
+    if (body.tree->solid.masks == 0 || (inside.contains(pivot) && manhattan(way) <= tolerance::contactMargin))
+        return;
+    const float restitution = restitutionOf(body, state.bodies[state.wallsBody.index]);
+    for (const auto axis : {&Vec2::x, &Vec2::y}) {
+        if (body.velocity.*axis * way.*axis < 0)
+            body.velocity.*axis *= -restitution;
+    }
+    body.center = body.center + way;
+    body.fresh = body.changed = true;
+}
+
+void swapWithFrom(Body& body, Details& details) {
+    std::swap(body.center, details.from);
+    if (body.angle != details.fromAngle) {
+        std::swap(body.angle, details.fromAngle);
+        body.rotation = rotationOf(body.angle);
+    }
+}
+
+void startKinematic(Core& core, Body& body, Details& details) {
+    if (body.driven) {
+        swapWithFrom(body, details);
+        body.velocity = (details.from - body.center) / core.seconds;
+        const Angle turn = radians(details.fromAngle - body.angle);
+        body.spin = turn == Angle{} ? 0 : turn.wrapped().asRadians() / core.seconds;
+        body.driven = false;
+        body.arriving = body.coasting = true;
+    } else if (body.coasting && !body.arriving) {
+        body.velocity = {};
+        body.spin = 0;
+        body.coasting = false;
+        body.changed = true;
+    }
+}
+
+/// Half of a step's torque, to be added before the move and again after it.
+float halfKick(const Core& core, const Body& body, std::uint32_t index) {
+    return body.forced ? core.state.details[index].torque * body.inverseInertia * core.seconds / 2 : 0;
+}
+
+/// Likewise of its damping.
+float halfDamping(const Core& core, const Body& body) {
+    return body.damping > 0 ? decay(double{body.damping} * core.seconds / 2) : 1;
+}
+
+bool isIdle(const Core& core, const Body& body, const Motion& ended) {
+    if (!body.isDynamic())
+        return !body.playing && body.velocity == Vec2{} && body.spin == 0 && (body.type == BodyType::Static || !body.changed);
+    const bool weighs = body.gravityScale != 0 && core.state.gravity != Vec2{};
+    const float limit = weighs ? tolerance::restSpeed : tolerance::stillSpeed;
+    const float reach = body.lever + body.tree->all.radius - body.tree->all.coreRadius + body.extraRadius;
+    return manhattan(body.velocity) + std::abs(body.spin) * std::max(reach, 1.F) < limit && (body.pressed || !weighs) &&
+           manhattan(ended.offset) < limit * core.seconds && !body.forced && !body.playing && !body.changed;
+}
+
+} // namespace
+
+void orderActive(Core& core) {
+    State& state = core.state;
+    if (!state.activeSorted) {
+        std::ranges::sort(state.active);
+        for (std::uint32_t slot = 0; slot < state.active.size(); ++slot)
+            state.bodies[state.active[slot]].slot = slot;
+        state.activeSorted = true;
+    }
+    core.motions.resize(state.active.size());
+}
+
+void startMotion(Core& core, std::uint32_t slot) {
+    State& state = core.state;
+    const std::uint32_t index = state.active[slot];
+    Body& body = state.bodies[index];
+    Motion& motion = core.motions[slot];
+    if (!body.isDynamic()) {
+        startKinematic(core, body, state.details[index]);
+        motion = {.velocity = body.velocity, .spin = body.spin};
+        return;
+    }
+    if (state.walls && (body.fresh || !state.walls->inside.contains(body.center.rounded())) && !body.tree->solid.empty())
+        putInsideWalls(state, body);
+    const float damping = halfDamping(core, body);
+    motion = {.velocity = body.velocity * damping,
+              .spin = body.spin * damping + halfKick(core, body, index),
+              .acceleration = state.gravity * body.gravityScale};
+    if (body.forced) {
+        const Vec2 most{limits::acceleration, limits::acceleration};
+        motion.acceleration += lower(upper(state.details[index].force * body.inverseMass, -most), most);
+        limitSpeed(motion.velocity, motion.spin);
+    }
+}
+
+void abandonMotions(Core& core) {
+    for (const std::uint32_t index : core.state.active) {
+        Body& body = core.state.bodies[index];
+        if (body.arriving)
+            swapWithFrom(body, core.state.details[index]);
+        body.driven = body.arriving;
+        body.arriving = body.finalVelocity = false;
+    }
+}
+
+bool finishMotion(Core& core, std::uint32_t slot, Forces forces) {
+    const std::uint32_t index = core.state.active[slot];
+    Body& body = core.state.bodies[index];
+    Motion& motion = core.motions[slot];
+    motion = motion.from(core.seconds);
+    if (body.arriving) {
+        swapWithFrom(body, core.state.details[index]);
+        limitSpeed(body.velocity, body.spin);
+    } else if (body.type != BodyType::Static) {
+        constexpr double edge = limits::coordinate;
+        const Point center = body.center + motion.offset;
+        body.center = {std::clamp(center.x, -edge, edge), std::clamp(center.y, -edge, edge)};
+        body.rotation = rotationAfter(body, motion.turned);
+        body.angle += motion.turned;
+    }
+    if (body.isDynamic() && forces == Forces::Ours) {
+        const float damping = halfDamping(core, body);
+        body.velocity = (body.finalVelocity ? body.velocity : motion.velocity) * damping;
+        body.spin = ((body.finalVelocity ? body.spin : motion.spin) + halfKick(core, body, index)) * damping;
+        limitSpeed(body.velocity, body.spin);
+    }
+    const bool mayRest = !body.isDynamic() || (core.settings.sleep && forces == Forces::Ours);
+    body.idleSeconds = mayRest && isIdle(core, body, motion) ? body.idleSeconds + core.seconds : 0;
+    if (body.forced) {
+        core.state.details[index].force = {};
+        core.state.details[index].torque = 0;
+    }
+    body.supported = body.pressed;
+    body.piled = body.crowded;
+    body.newborn = body.fresh = body.changed = body.forced = false;
+    body.arriving = body.pressed = body.crowded = body.finalVelocity = false;
+    const float delay = body.isDynamic() ? tolerance::sleepDelay : body.type == BodyType::Static ? 0 : tolerance::idleDelay;
+    return body.idleSeconds > delay;
+}
+
+Rect exactBounds(const Body& body, Role roles) {
+    const PlacedTree placed = body.placed(0, {}, body.rotation);
+    const Tree& tree = *body.tree;
+    Rect box = emptyRect;
+    for (const Leaf& leaf : tree.leaves) {
+        if (hasAny(leaf.role, roles))
+            box = merged(box, placed.shapeOf({&leaf}).bounds());
+    }
+    if (tree.grid) {
+        const Transform toWorld{body.rotation, perpendicular(body.rotation), placed.frame.position};
+        const Rect cells{{}, {static_cast<float>(tree.grid->columns), static_cast<float>(tree.grid->rows)}};
+        box = merged(box, (toWorld * tree.grid->fromCells).apply(cells));
+        if (!tree.all.empty())
+            box = merged(box, toWorld.apply(Rect{tree.all.center - tree.all.half, tree.all.center + tree.all.half}));
+    }
+    return box;
+}
+
+} // namespace carom::detail
