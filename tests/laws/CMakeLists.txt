@@ -12,4 +12,4 @@ target_link_libraries(carom-laws PRIVATE laws CLI11::CLI11 $<TARGET_NAME_IF_EXIS
 target_compile_options(carom-laws PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
 
 # Until the collision library links.
-set_target_properties(test-laws carom-laws PROPERTIES EXCLUDE_FROM_ALL ON)
+set_target_properties(test-laws carom-laws PROPERTIES ON)

@@ -53,6 +53,7 @@ public:
     [[nodiscard]] static std::optional<float> plainRadius(const Hitbox& hitbox, const Transform& map);
     std::shared_ptr<Form> point() { return get(m_point, {}); }
 
+    [[nodiscard]] const Hitbox& pointHitbox() const { return m_point; }
     [[nodiscard]] const PartTable& parts() const { return m_parts; }
 
 private:

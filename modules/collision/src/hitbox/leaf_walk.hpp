@@ -134,14 +134,18 @@ inline GateProbe probeFor(const RoundBox& box, const Frame& frame, float margin,
             move == Vec2{} ? 0 : length(move)};
 }
 
-/// Visits the leaves that may come within `margin` of a round box, given in the tree's own parent frame, as it moves.
+/// A probe as a tree sees it, from one in the coordinates in which the tree is placed.
+inline GateProbe localProbe(const PlacedTree& placed, GateProbe probe) {
+    const Frame& frame = placed.frame;
+    probe.from = {frame.undo(probe.from.center), turnedHalf(frame.rotation, probe.from.half),
+                  probe.from.radius + placed.extraRadius + padding(manhattan(frame.position))};
+    probe.move = turnBack(frame.rotation, probe.move);
+    return probe;
+}
+
 template <typename Visit>
-void forEachLeafNear(const PlacedTree& placed, const GateProbe& outer, Descent& descent, const Visit& visit) {
-    GateProbe probe = outer;
-    probe.from = {placed.frame.undo(outer.from.center), turnedHalf(placed.frame.rotation, outer.from.half),
-                  outer.from.radius + placed.extraRadius + padding(manhattan(placed.frame.position))};
-    probe.move = turnBack(placed.frame.rotation, outer.move);
-    LeafWalk{probe, descent, placed.body, visit}.walk(*placed.tree);
+void forEachLeafNear(const PlacedTree& placed, const GateProbe& probe, Descent& descent, const Visit& visit) {
+    LeafWalk{localProbe(placed, probe), descent, placed.body, visit}.walk(*placed.tree);
 }
 
 /// For each role that a leaf has, the roles that it looks for in the other body.

@@ -107,6 +107,8 @@ struct PartEdit {
     PartRef part = nullptr;
     bool enabled = true;
     Pose pose{};
+
+    bool operator==(const PartEdit&) const = default;
 };
 
 /// `map` takes the hitbox's pixels to the body's frame.

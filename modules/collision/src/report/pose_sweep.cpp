@@ -70,10 +70,8 @@ Convex PoseSweep::at(float fraction) const {
 
 void collectPoseSweeps(const State& state, std::vector<PoseSweep>& sweeps) {
     sweeps.clear();
-    for (const EarlierPose& earlier : state.earlierPoses) {
-        if (state.bodies[earlier.body].posed && earlier.form)
-            addSweeps(state.bodies[earlier.body], earlier, sweeps);
-    }
+    for (const EarlierPose& earlier : state.earlierPoses)
+        addSweeps(state.bodies[earlier.body], earlier, sweeps);
     std::ranges::sort(sweeps, {}, [](const PoseSweep& sweep) { return IdPair{sweep.body, sweep.leaf}; });
 }
 

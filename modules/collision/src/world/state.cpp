@@ -38,6 +38,13 @@ void Core::activate(std::uint32_t body) {
     state.freeIslands.push_back(index);
 }
 
+void Core::wakeAll() {
+    for (const Island& island : state.islands) {
+        if (!island.bodies.empty())
+            activate(island.bodies[0]);
+    }
+}
+
 void Core::deactivate(std::uint32_t body) {
     const std::uint32_t slot = state.bodies[body].slot;
     const std::uint32_t last = state.active.back();

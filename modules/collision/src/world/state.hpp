@@ -59,6 +59,8 @@ struct State {
     std::vector<TouchRecord> touches;  ///< Sorted.
     StrikeLog strikes;
     std::vector<EarlierPose> earlierPoses;
+    std::vector<BodyId> droppers; ///< See World::dropThrough.
+    std::size_t playing = 0; ///< Bodies whose clip is running.
 
     [[nodiscard]] BodyId idOf(std::uint32_t body) const { return {body, bodies[body].generation}; }
     [[nodiscard]] bool contains(BodyId id) const {
@@ -127,6 +129,7 @@ struct Core {
 
     /// Makes a body active, with the whole of its island if it is asleep.
     void activate(std::uint32_t body);
+    void wakeAll();
     /// Takes a body off the active list. The last on the list takes its slot.
     void deactivate(std::uint32_t body);
     /// Files a body that is no longer active in `resting`.

@@ -21,6 +21,9 @@ inline constexpr float smallestScale = 1.0e-4F;      ///< Of either axis, whatev
 inline constexpr float largestScale = 1.0e4F;        ///< Of either axis, whatever its sign.
 inline constexpr float smallestMass = 1.0e-9F;
 inline constexpr float largestMass = 1.0e15F;
+inline constexpr float force = 1.0e24F; ///< Of one force, torque or impulse.
+inline constexpr float friction = 1.0e6F;
+inline constexpr float gravityScale = 1.0e3F; ///< Either way.
 inline constexpr float stepSeconds = 1.0F;  ///< The longest single step.
 inline constexpr std::size_t threads = 256; ///< Of one world.
 

@@ -3,6 +3,8 @@
 
 #include <carom/collision/world.hpp>
 
+#include <utility>
+
 namespace carom {
 
 struct MoverSettings {
@@ -39,7 +41,8 @@ struct MoveResult {
     bool operator==(const MoveResult&) const = default;
 };
 
-/// Moves one character. It is a plain value that remembers the floor: for rollback, copy it when you save the World.
+/// Moves one character. It is a plain value that remembers what was near: for rollback, copy it when you save the
+/// World.
 class Mover {
 public:
     Mover() = default;
@@ -62,8 +65,8 @@ public:
 private:
     MoverSettings m_settings;
     MoveResult m_last;
-    Vec2 m_position;  // Where the last move ended.
-    Pose m_floorPose; // Where the floor's body was then.
+    Vec2 m_position;                               // Where the last move ended.
+    std::vector<std::pair<BodyId, Pose>> m_nearby; // Where the bodies around it were then.
 };
 
 } // namespace carom

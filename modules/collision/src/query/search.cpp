@@ -1,0 +1,257 @@
+#include "query/search.hpp"
+
+#include "geometry/check.hpp"
+
+namespace carom::detail {
+namespace {
+
+/// What a query found of one leaf, in the frame of the leaf's body.
+struct Finding {
+    float rank; ///< The fraction of a cast, or else the gap.
+    Vec2 point;
+    Vec2 normal;
+};
+
+std::optional<Finding> findingOf(const std::optional<CastResult>& cast, Vec2 offset) {
+    return cast ? std::optional{Finding{cast->fraction, cast->point + offset, cast->normal}} : std::nullopt;
+}
+
+/// Rays are most queries, and need no Convex.
+struct RayTest {
+    static constexpr bool isCast = true;
+
+    void enter(const Frame& body, float extraRadius) {
+        origin = body.undo(Vec2{});
+        move = turnBack(body.rotation, ray.move);
+        radius = ray.radius + extraRadius;
+    }
+    [[nodiscard]] std::optional<Finding> test(const LeafRef& leaf, float most) const {
+        return findingOf(castDisc(origin - leaf.offset, radius, move, leaf->shape, most), leaf.offset);
+    }
+
+    const Ray& ray;
+    Vec2 origin{};
+    Vec2 move{};
+    float radius = 0;
+};
+
+struct ShapeTest {
+    void enter(const Frame& body, float extraRadius) {
+        shape = question.shape.placed(body.undo(Frame{}), extraRadius);
+        move = turnBack(body.rotation, question.move);
+    }
+    [[nodiscard]] std::optional<Finding> test(const LeafRef& leaf, float most) const {
+        const Convex target = leaf.placed({}, 0);
+        if (isCast)
+            return findingOf(castConvex(shape, move, target, most), {});
+        const Proximity near = proximity(shape, target, most);
+        if (near.distance > most)
+            return std::nullopt;
+        return Finding{near.distance, near.middle() + near.normal * (near.distance / 2), -near.normal};
+    }
+
+    const Question& question;
+    bool isCast = question.isCast;
+    Convex shape{};
+    Vec2 move{};
+};
+
+GateProbe probeOf(const Ray& ray) {
+    checkVector("the ray's origin", ray.origin);
+    checkVector("the ray's move", ray.move, 2 * limits::coordinate);
+    checkSize("the ray's radius", ray.radius);
+    return {{ray.origin, {}, ray.radius + padding(manhattan(ray.origin) + manhattan(ray.move))}, ray.move, length(ray.move)};
+}
+
+Question questionOf(const Shape& shape, Pose pose) {
+    checkShape(shape);
+    checkPose(pose);
+    const Convex turned = Convex::of(shape).placed(Frame::of({{}, pose.angle}));
+    const Rect core = turned.coreBounds();
+    return {turned, pose.position, {core.center() + pose.position, core.size() / 2, turned.radius}};
+}
+
+} // namespace
+
+Question Question::of(const ShapeCast& cast) {
+    checkVector("move", cast.move, 2 * limits::coordinate);
+    Question question = questionOf(cast.shape, cast.pose);
+    question.move = cast.move;
+    question.isCast = true;
+    return question;
+}
+
+Question Question::of(const Probe& probe, float range) {
+    checkRange("range", range, 0, infinity);
+    Question question = questionOf(probe.shape, probe.pose);
+    question.range = std::min(range, 16 * limits::coordinate);
+    return question;
+}
+
+template <typename Test>
+class Searcher::Search {
+public:
+    /// `all` is needed only for Pick::All.
+    Search(Searcher& searcher, Test test, Vec2 position, const GateProbe& probe, float most, Pick pick,
+           std::vector<QueryHit>* all)
+        : m_searcher(searcher), m_test(test), m_position(position), m_whole(probe), m_probe(probe), m_most(most),
+          m_pick(pick), m_all(all) {
+        m_probe.roles = bitsOf(searcher.m_filter.roles);
+        m_probe.layers = searcher.m_filter.layers.bits();
+    }
+
+    std::optional<QueryHit> run() {
+        const auto visit = [this](std::uint32_t body) { visitBody(body); };
+        m_searcher.m_active.search(m_probe, m_searcher.m_descent, visit);
+        m_searcher.m_core.resting.search(m_probe, m_searcher.m_descent, visit);
+        if (m_best.leaf.leaf == nullptr)
+            return std::nullopt;
+        return hitOf(m_best);
+    }
+
+private:
+    struct Best {
+        Finding finding;
+        std::uint32_t body = 0;
+        LeafRef leaf;
+
+        [[nodiscard]] auto order() const { return std::tuple{finding.rank, body, leaf->part->key, leaf.id}; }
+    };
+
+    void visitBody(std::uint32_t index) {
+        const State& state = m_searcher.m_core.state;
+        if (m_probe.roles == 0 || state.idOf(index) == m_searcher.m_filter.ignore)
+            return;
+        const Body& body = state.bodies[index];
+        const PlacedTree placed = body.placed(index, Point::at(m_position));
+        const auto aim = [&] {
+            GateProbe relative = m_probe;
+            relative.from.center -= m_position;
+            return localProbe(placed, relative);
+        };
+        GateProbe local = aim();
+        m_test.enter(placed.frame, placed.extraRadius);
+        const auto visitLeaf = [&](const LeafRef& leaf) {
+            if (m_probe.roles == 0)
+                return;
+            ++m_searcher.m_descent.leafTests;
+            const std::optional<Finding> finding = m_test.test(leaf, m_most);
+            if (finding && offer({*finding, index, leaf}) && (body.tree->grid || body.tree->blocks.size() > 1))
+                local = aim();
+        };
+        LeafWalk{local, m_searcher.m_descent, index, visitLeaf}.walk(*body.tree);
+    }
+
+    /// Returns whether the search has narrowed.
+    bool offer(const Best& found) {
+        if (m_best.leaf.leaf != nullptr && m_best.order() < found.order())
+            return false;
+        const auto& accept = m_searcher.m_filter.accept;
+        if (accept && !accept(m_searcher.m_core.state.idOf(found.body), Part{found.leaf->part}))
+            return false;
+        if (m_pick == Pick::All) {
+            m_all->push_back(hitOf(found));
+            return false;
+        }
+        m_best = found;
+        if (m_pick == Pick::Any) {
+            m_probe.roles = 0;
+        } else if (m_test.isCast) {
+            m_most = found.finding.rank;
+            m_probe.move = m_whole.move * m_most;
+            m_probe.moveLength = m_whole.moveLength * m_most;
+        } else {
+            const float range = std::max(found.finding.rank, 0.F);
+            m_probe.from.radius -= (std::max(m_most, 0.F) - range) * 0.999F;
+            m_most = range;
+        }
+        return true;
+    }
+
+    [[nodiscard]] QueryHit hitOf(const Best& found) const {
+        const State& state = m_searcher.m_core.state;
+        const Body& body = state.bodies[found.body];
+        const auto [rank, point, localNormal] = found.finding;
+        const Vec2 normal = turn(body.rotation, localNormal);
+        const Vec2 fromPivot = turn(body.rotation, point - body.localCenter);
+        // The body's extra radius was given to the query, so the point lies that far inside the true surface.
+        const bool startsInside = m_test.isCast && rank == 0;
+        const float out = startsInside ? std::min(body.extraRadius, length(body.center - Point::at(m_position))) : body.extraRadius;
+        return {state.idOf(found.body), Part{found.leaf->part}, (body.center + (fromPivot + normal * out)).rounded(), normal,
+                m_test.isCast ? rank * m_whole.moveLength : rank, m_test.isCast ? rank : 0};
+    }
+
+    Searcher& m_searcher;
+    Test m_test;
+    Vec2 m_position;
+    GateProbe m_whole;
+    GateProbe m_probe;
+    float m_most;
+    Pick m_pick;
+    std::vector<QueryHit>* m_all;
+    Best m_best{};
+};
+
+namespace {
+
+/// Leaves one result for each part, closest first.
+void keepClosestOfEachPart(std::vector<QueryHit>& results, std::size_t first, std::size_t query) {
+    const auto begin = results.begin() + static_cast<std::ptrdiff_t>(first);
+    std::ranges::sort(begin, results.end(), {}, [](const QueryHit& hit) {
+        return std::tuple{hit.body, hit.part.index(), hit.distance, hit.point.x, hit.point.y, hit.normal.x, hit.normal.y};
+    });
+    const auto samePart = [](const QueryHit& a, const QueryHit& b) { return a.body == b.body && a.part == b.part; };
+    results.erase(std::unique(begin, results.end(), samePart), results.end());
+    const std::span found = std::span{results}.subspan(first);
+    std::ranges::sort(found, {}, [](const QueryHit& hit) { return std::tuple{hit.distance, hit.body, hit.part.path()}; });
+    for (QueryHit& hit : found)
+        hit.query = query;
+}
+
+} // namespace
+
+Searcher::Searcher(const Core& core, const QueryFilter& filter)
+    : m_core(core), m_filter(filter), m_active(core.queryIndex.ready(core)),
+      m_descent{core.kernels.testGates, core.settings.gates} {}
+
+Searcher::~Searcher() {
+    if (m_filter.counters != nullptr) {
+        m_filter.counters->gateTests += m_descent.gateTests;
+        m_filter.counters->leafTests += m_descent.leafTests;
+    }
+}
+
+std::optional<QueryHit> Searcher::first(const Ray& ray, Pick pick) {
+    return Search{*this, RayTest{ray}, ray.origin, probeOf(ray), 1, pick, nullptr}.run();
+}
+
+std::optional<QueryHit> Searcher::first(const Question& question, Pick pick) {
+    // A wide range is tried in growing rings, so that the cost follows the distance of what is found.
+    for (float range = std::min(question.range, 32.F);; range = std::min(question.range, range * 4)) {
+        const GateProbe probe = probeFor(question.gate, {}, range, question.move);
+        auto hit = Search{*this, ShapeTest{question}, question.position, probe, question.isCast ? 1 : range, pick, nullptr}.run();
+        if (hit || range == question.range)
+            return hit;
+    }
+}
+
+void Searcher::search(const Ray& ray, Pick pick, std::size_t query, std::vector<QueryHit>& results) {
+    const std::size_t before = results.size();
+    if (const auto hit = Search{*this, RayTest{ray}, ray.origin, probeOf(ray), 1, pick, &results}.run())
+        results.emplace_back(*hit).query = query;
+    else if (pick == Pick::All)
+        keepClosestOfEachPart(results, before, query);
+}
+
+void Searcher::search(const Question& question, Pick pick, std::size_t query, std::vector<QueryHit>& results) {
+    const std::size_t before = results.size();
+    if (pick == Pick::All) {
+        const GateProbe probe = probeFor(question.gate, {}, question.range, question.move);
+        Search{*this, ShapeTest{question}, question.position, probe, question.isCast ? 1 : question.range, pick, &results}.run();
+        keepClosestOfEachPart(results, before, query);
+    } else if (const auto hit = first(question, pick)) {
+        results.emplace_back(*hit).query = query;
+    }
+}
+
+} // namespace carom::detail

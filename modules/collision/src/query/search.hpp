@@ -1,0 +1,49 @@
+/// The one search behind every query: down the index of bodies, then down each body's gates.
+#pragma once
+
+#include "world/state.hpp"
+
+namespace carom::detail {
+
+/// A shape at a place, and either a move or a range.
+struct Question {
+    Convex shape; ///< About `position`.
+    Vec2 position;
+    RoundBox gate; ///< Around the shape, in the world.
+    Vec2 move;
+    float range = 0;
+    bool isCast = false;
+
+    // These check what they are given.
+    [[nodiscard]] static Question of(const ShapeCast& cast);
+    [[nodiscard]] static Question of(const Probe& probe, float range = 0);
+};
+
+/// Answers queries on one thread.
+class Searcher {
+public:
+    Searcher(const Core& core, const QueryFilter& filter);
+    Searcher(const Searcher&) = delete;
+    Searcher& operator=(const Searcher&) = delete;
+    /// Adds to the filter's counters.
+    ~Searcher();
+
+    /// Each appends its results, marked as those of `query`.
+    void search(const Ray& ray, Pick pick, std::size_t query, std::vector<QueryHit>& results);
+    void search(const Question& question, Pick pick, std::size_t query, std::vector<QueryHit>& results);
+
+    /// For Pick::Closest and Pick::Any.
+    std::optional<QueryHit> first(const Ray& ray, Pick pick);
+    std::optional<QueryHit> first(const Question& question, Pick pick);
+
+private:
+    template <typename Test>
+    class Search;
+
+    const Core& m_core;
+    const QueryFilter& m_filter;
+    const BoxIndex& m_active;
+    Descent m_descent;
+};
+
+} // namespace carom::detail

@@ -1,0 +1,95 @@
+/// World's queries.
+#include "query/search.hpp"
+#include "world/world_data.hpp"
+
+namespace carom {
+namespace {
+
+using detail::Question;
+using detail::Searcher;
+
+template <typename Query>
+std::vector<QueryHit> searchAll(const detail::Core& core, const Query& query, const QueryFilter& filter) {
+    std::vector<QueryHit> results;
+    Searcher{core, filter}.search(query, Pick::All, 0, results);
+    return results;
+}
+
+/// `prepare` turns one of `queries` into what a Searcher takes.
+template <typename Query, typename Prepare>
+void searchBatch(const detail::Core& core, std::span<const Query> queries, const Prepare& prepare, Pick pick,
+                 const QueryFilter& filter, std::vector<QueryHit>& results) {
+    Searcher searcher{core, filter};
+    results.clear();
+    std::size_t index = 0;
+    try {
+        for (; index < queries.size(); ++index)
+            searcher.search(prepare(queries[index]), pick, index, results);
+    } catch (const Error& error) {
+        results.clear();
+        throw Error("query " + std::to_string(index) + ": " + error.what());
+    }
+}
+
+} // namespace
+
+std::optional<QueryHit> World::cast(const Ray& ray, const QueryFilter& filter) const {
+    return Searcher{*m_data, filter}.first(ray, Pick::Closest);
+}
+
+std::optional<QueryHit> World::cast(const ShapeCast& shape, const QueryFilter& filter) const {
+    return Searcher{*m_data, filter}.first(Question::of(shape), Pick::Closest);
+}
+
+bool World::castAny(const Ray& ray, const QueryFilter& filter) const {
+    return Searcher{*m_data, filter}.first(ray, Pick::Any).has_value();
+}
+
+bool World::castAny(const ShapeCast& shape, const QueryFilter& filter) const {
+    return Searcher{*m_data, filter}.first(Question::of(shape), Pick::Any).has_value();
+}
+
+std::vector<QueryHit> World::castAll(const Ray& ray, const QueryFilter& filter) const {
+    return searchAll(*m_data, ray, filter);
+}
+
+std::vector<QueryHit> World::castAll(const ShapeCast& shape, const QueryFilter& filter) const {
+    return searchAll(*m_data, Question::of(shape), filter);
+}
+
+void World::castBatch(std::span<const Ray> rays, std::vector<QueryHit>& results, Pick pick, const QueryFilter& filter) const {
+    searchBatch(*m_data, rays, std::identity{}, pick, filter, results);
+}
+
+void World::castBatch(std::span<const ShapeCast> shapes, std::vector<QueryHit>& results, Pick pick,
+                      const QueryFilter& filter) const {
+    searchBatch(*m_data, shapes, [](const ShapeCast& shape) { return Question::of(shape); }, pick, filter, results);
+}
+
+std::optional<QueryHit> World::overlap(const Probe& probe, const QueryFilter& filter) const {
+    return nearest(probe, 0, filter);
+}
+
+bool World::overlapAny(const Probe& probe, const QueryFilter& filter) const {
+    return Searcher{*m_data, filter}.first(Question::of(probe), Pick::Any).has_value();
+}
+
+std::vector<QueryHit> World::overlapAll(const Probe& probe, const QueryFilter& filter) const {
+    return searchAll(*m_data, Question::of(probe), filter);
+}
+
+void World::overlapBatch(std::span<const Probe> probes, std::vector<QueryHit>& results, Pick pick,
+                         const QueryFilter& filter) const {
+    nearestBatch(probes, 0, results, pick, filter);
+}
+
+std::optional<QueryHit> World::nearest(const Probe& probe, float range, const QueryFilter& filter) const {
+    return Searcher{*m_data, filter}.first(Question::of(probe, range), Pick::Closest);
+}
+
+void World::nearestBatch(std::span<const Probe> probes, float range, std::vector<QueryHit>& results, Pick pick,
+                         const QueryFilter& filter) const {
+    searchBatch(*m_data, probes, [&](const Probe& probe) { return Question::of(probe, range); }, pick, filter, results);
+}
+
+} // namespace carom

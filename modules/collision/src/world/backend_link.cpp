@@ -1,0 +1,193 @@
+#include "world/backend_link.hpp"
+
+#include "contact/rules.hpp"
+#include "world/edits.hpp"
+#include "world/motion.hpp"
+
+namespace carom::detail {
+namespace {
+
+class Filter final : public ContactFilter {
+public:
+    explicit Filter(const Core& core) : m_core(core) {}
+
+    [[nodiscard]] bool blocks(const BodyPiece& a, const BodyPiece& b, Vec2 normal, float depth,
+                              bool pushedLastStep) const override {
+        const State& state = m_core.state;
+        return a.layer.meets(b.mask) && b.layer.meets(a.mask) &&
+               m_core.mayMeet(indexOf(state, a.body), indexOf(state, b.body)) &&
+               detail::blocks(state.bodies[a.body.index], a.oneWay.value_or(Vec2{}), state.bodies[b.body.index],
+                              b.oneWay.value_or(Vec2{}), normal, depth, pushedLastStep);
+    }
+
+private:
+    const Core& m_core;
+};
+
+BodyMotion motionOf(const State& state, std::uint32_t index) {
+    const Body& body = state.bodies[index];
+    return {state.idOf(index), body.pose(), body.velocity, radians(body.spin)};
+}
+
+BackendBody definitionOf(const State& state, std::uint32_t index) {
+    const Body& body = state.bodies[index];
+    const MassProperties& mass = state.details[index].mass;
+    BackendBody result{motionOf(state, index),
+                       body.type,
+                       {body.inverseMass > 0 ? mass.mass : 0, body.localCenter, body.inverseInertia > 0 ? mass.inertia : 0},
+                       body.friction,
+                       body.restitution,
+                       body.isDynamic() ? body.damping : 0,
+                       body.gravityScale};
+    forEveryLeaf(*body.tree, [&](const LeafRef& leaf) {
+        if (hasAny(leaf->role, Role::Solid))
+            result.pieces.push_back(pieceOf(result.motion.body, leaf, {}, body.extraRadius));
+    });
+    return result;
+}
+
+/// Where a pose puts a body's pivot, and how far it is turned, from the start of the step. Of the angles that look
+/// alike, it takes the nearest to `expected`.
+Corner cornerAt(const Body& body, Pose pose, float time, float expected) {
+    const Point pivot = Point::at(pose.position) + turn(rotationOf(pose.angle.asPreciseRadians()), body.localCenter);
+    const Angle surprise = (pose.angle - radians(body.angle + expected)).wrapped();
+    return {body.slot, time, pivot - body.center, (radians(expected) + surprise).asRadians()};
+}
+
+} // namespace
+
+void BackendLink::use(Core& core, Backend* backend) {
+    if (m_backend != nullptr)
+        m_backend->clear();
+    if (backend != nullptr && backend != m_backend)
+        backend->clear();
+    m_backend = backend;
+    m_skin = backend != nullptr ? backend->limits().skin : 0;
+    m_isEmpty = true;
+    m_defined.clear();
+    m_removed.clear();
+    m_output.contacts.clear();
+    if (backend == nullptr)
+        return;
+    core.wakeAll();
+    core.state.contacts.clear();
+    core.state.woken.clear();
+}
+
+void BackendLink::noteDestroyed(BodyId body) {
+    if (body.index < m_defined.size() && m_defined[body.index] == body) {
+        m_removed.push_back(body);
+        m_defined[body.index] = {};
+    }
+}
+
+void BackendLink::update(Core& core, std::uint32_t index) {
+    const State& state = core.state;
+    Body& body = core.state.bodies[index];
+    if (!body.isDynamic() && body.tree->solid.empty()) {
+        noteDestroyed(state.idOf(index));
+        return;
+    }
+    if (body.redefined || !m_defined[index])
+        m_definitions.push_back(definitionOf(state, index));
+    else if (body.changed || (!body.isDynamic() && (body.velocity != Vec2{} || body.spin != 0)))
+        m_placements.push_back(motionOf(state, index));
+    if (body.forced)
+        m_forces.push_back({state.idOf(index), state.details[index].force, state.details[index].torque});
+    m_defined[index] = state.idOf(index);
+    body.redefined = false;
+}
+
+void BackendLink::step(Core& core) {
+    State& state = core.state;
+    orderActive(core);
+    for (std::uint32_t slot = 0; slot < state.active.size(); ++slot)
+        startMotion(core, slot);
+    m_defined.resize(state.bodies.size());
+    m_definitions.clear();
+    m_placements.clear();
+    m_forces.clear();
+    for (std::uint32_t index = 0; m_isEmpty && index < state.bodies.size(); ++index) {
+        if (state.bodies[index].tree != nullptr && state.bodies[index].slot == none)
+            update(core, index);
+    }
+    for (const std::uint32_t index : state.active)
+        update(core, index);
+    m_isEmpty = false;
+    m_output.motions.clear();
+    m_output.waypoints.clear();
+    m_output.contacts.clear();
+    try {
+        m_backend->remove(m_removed);
+        m_removed.clear();
+        m_backend->define(m_definitions);
+        m_backend->place(m_placements);
+        m_backend->step({core.seconds, state.gravity, m_forces, Filter{core}}, m_output);
+        checkOutput(core);
+    } catch (...) {
+        abandonMotions(core);
+        use(core, m_backend);
+        throw;
+    }
+    adopt(core);
+}
+
+void BackendLink::checkOutput(const Core& core) const {
+    constexpr float most = std::numeric_limits<float>::max();
+    try {
+        for (const BodyMotion& motion : m_output.motions) {
+            onBody(core.state, motion.body, [&](std::uint32_t) {
+                checkVector("position", motion.pose.position, most);
+                checkVector("velocity", motion.velocity, most);
+                checkVector("angle or spin", {motion.pose.angle.asRadians(), motion.spin.asRadians()}, most);
+            });
+        }
+        for (const Waypoint& waypoint : m_output.waypoints) {
+            indexOf(core.state, waypoint.body);
+            checkRange("a waypoint's time", waypoint.time, 0, 1);
+            checkPose(waypoint.pose);
+        }
+        for (const Contact& contact : m_output.contacts) {
+            indexOf(core.state, contact.a);
+            indexOf(core.state, contact.b);
+            checkRange("a contact's time", contact.time, 0, 1);
+            checkVector("a contact's point", contact.manifold.points[0].point, most);
+            checkVector("a contact's normal", contact.manifold.normal);
+        }
+    } catch (const Error& error) {
+        throw Error("the backend " + quoted(m_backend->name()) + " gave a bad result: " + error.what());
+    }
+}
+
+void BackendLink::adopt(Core& core) {
+    State& state = core.state;
+    const float seconds = core.seconds;
+    for (const std::uint32_t index : state.active) {
+        if (state.bodies[index].isDynamic())
+            core.motions[state.bodies[index].slot] = {};
+    }
+    for (const BodyMotion& motion : m_output.motions) {
+        Body& body = state.bodies[motion.body.index];
+        if (!body.isDynamic())
+            continue;
+        const Corner end = cornerAt(body, motion.pose, seconds, motion.spin.asRadians() * seconds);
+        core.motions[body.slot] = {end.offset, end.turned, seconds};
+        body.velocity = motion.velocity;
+        body.spin = motion.spin.asRadians();
+        limitSpeed(body.velocity, body.spin);
+    }
+    for (const Waypoint& waypoint : m_output.waypoints) {
+        if (const Body& body = state.bodies[waypoint.body.index]; body.isDynamic())
+            core.corners.push_back(cornerAt(body, waypoint.pose, waypoint.time * seconds, core.motions[body.slot].turned * waypoint.time));
+    }
+    for (const Contact& contact : m_output.contacts) {
+        const Manifold& manifold = contact.manifold;
+        const Vec2 point = (manifold.points[0].point + manifold.points[manifold.count > 1 ? 1 : 0].point) / 2;
+        const PartTable& parts = core.forms.parts();
+        core.pushes.push_back({{contact.a.index, contact.b.index}, parts.find(contact.partA), parts.find(contact.partB), point,
+                               manifold.normal, contact.time, contact.impulse});
+    }
+    core.counters.contacts = m_output.contacts.size();
+}
+
+} // namespace carom::detail

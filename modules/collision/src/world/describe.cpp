@@ -1,0 +1,130 @@
+/// Turns bodies back into plain data.
+#include "world/world_data.hpp"
+
+namespace carom {
+namespace {
+
+using namespace detail;
+
+Pose composed(Pose outer, Pose inner) {
+    return {Frame::of(outer).apply(inner.position), outer.angle + inner.angle};
+}
+
+/// Works a body's edits and changed tiles into a copy of its hitbox.
+class Baker {
+public:
+    Baker(const Form& form, const Tree& tree) : m_form(form), m_tree(tree) {}
+
+    [[nodiscard]] HitboxNode bakeRoot(const Hitbox& hitbox, PartRef root) const {
+        HitboxNode node = bake(hitbox, root);
+        if (const PartEdit* edit = editOf(root)) {
+            node.pose = composed(edit->pose, node.pose);
+            if (!edit->enabled)
+                empty(node);
+        }
+        return node;
+    }
+
+private:
+    [[nodiscard]] const PartEdit* editOf(PartRef part) const {
+        const auto edit = std::ranges::find(m_form.edits(), part, &PartEdit::part);
+        return edit != m_form.edits().end() ? &*edit : nullptr;
+    }
+
+    static void empty(HitboxNode& node) {
+        if (auto* animation = std::get_if<Animation>(&node.content)) {
+            for (HitboxFrame& frame : animation->frames)
+                frame.hitbox = {};
+        } else {
+            node.content = Group{};
+        }
+    }
+
+    [[nodiscard]] HitboxNode bake(const Hitbox& hitbox, PartRef parent) const {
+        HitboxNode node = hitbox.node();
+        const PartRef part = node.name.empty() ? parent : parent->children.at(node.name);
+        const auto bakeChild = [&](Hitbox& child) { child = Hitbox{bake(child, part)}; };
+        if (auto* children = std::get_if<Group>(&node.content)) {
+            std::ranges::for_each(children->children, bakeChild);
+        } else if (auto* animation = std::get_if<Animation>(&node.content)) {
+            std::ranges::for_each(animation->frames, bakeChild, &HitboxFrame::hitbox);
+        } else if (auto* grid = std::get_if<TileGrid>(&node.content)) {
+            std::ranges::for_each(grid->tiles, bakeChild);
+            for (std::size_t cell = 0; cell < grid->cells.size(); ++cell)
+                grid->cells[cell] = m_tree.grid->cells.at(cell);
+        }
+        if (const PartEdit* edit = part != parent ? editOf(part) : nullptr) {
+            node.pose = composed(node.pose, edit->pose);
+            if (!edit->enabled)
+                empty(node);
+        }
+        return node;
+    }
+
+    const Form& m_form;
+    const Tree& m_tree;
+};
+
+/// A BodyDef has no shear, but any map is a turn, a scale and another turn.
+void describeMap(const Transform& map, BodyDef& def) {
+    const Vec2 u = map.xAxis;
+    const Vec2 v = map.yAxis;
+    if (u.y == 0 && v.x == 0) {
+        def.scale = {u.x, v.y};
+        def.origin = {0 - map.translation.x / u.x, 0 - map.translation.y / v.y};
+        return;
+    }
+    const Vec2 conformal{u.x + v.y, u.y - v.x};
+    const Vec2 anticonformal{u.x - v.y, u.y + v.x};
+    const Angle inner = (angleOf(conformal) - angleOf(anticonformal)) / 2;
+    def.angle += (angleOf(conformal) + angleOf(anticonformal)) / 2;
+    def.scale = Vec2{1, 1} * (detail::length(conformal) / 2) + Vec2{1, -1} * (detail::length(anticonformal) / 2);
+    def.origin = rotated(map.inverse().translation, inner);
+    const Pose pose = composed({{}, inner}, def.hitbox.node().pose);
+    def.hitbox = def.hitbox.at(pose.position, pose.angle);
+}
+
+} // namespace
+
+BodyDef World::describe(BodyId id) const {
+    const Body& body = m_data->bodyOf(id);
+    const Details& details = m_data->detailsOf(id);
+    const Form& form = *details.form;
+    BodyDef def{.name = name(id),
+                .type = body.type,
+                .hitbox = details.hitbox,
+                .position = body.pose().position,
+                .angle = body.pose().angle,
+                .velocity = body.velocity,
+                .spin = radians(body.spin),
+                .friction = body.friction,
+                .restitution = body.restitution,
+                .damping = body.damping,
+                .gravityScale = body.gravityScale,
+                .fixedRotation = details.fixedRotation,
+                .report = body.report,
+                .hitRules = details.hitRules,
+                .userData = details.userData};
+    const bool edited = !form.edits().empty() || form.hasChangedTiles();
+    if (edited)
+        def.hitbox = Hitbox{Baker{form, *body.tree}.bakeRoot(details.hitbox, m_data->forms.parts().root())};
+    describeMap(form.map(), def);
+    if (details.givenMass > 0)
+        def.mass = details.givenMass;
+    else if (body.isDynamic() && (edited || details.playback.frame != 0))
+        def.mass = details.mass.mass;
+    if (body.playing && details.playback.clip != none)
+        def.clip = form.animation()->clips[details.playback.clip].name;
+    else if (!body.playing && form.animation() != nullptr)
+        def.frame = details.playback.frame;
+    return def;
+}
+
+SceneDef World::describe() const {
+    SceneDef scene{m_data->state.gravity, m_data->state.walls};
+    for (const BodyId body : bodies())
+        scene.bodies.emplace_back(describe(body)).hitRules.owner = {};
+    return scene;
+}
+
+} // namespace carom

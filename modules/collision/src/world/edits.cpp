@@ -1,0 +1,270 @@
+#include "world/edits.hpp"
+
+#include "hitbox/hitbox_data.hpp"
+#include "world/playback.hpp"
+#include "world/tolerances.hpp"
+
+namespace carom::detail {
+namespace {
+
+/// The roles that a body's parts look for when events are reported.
+std::uint32_t wantedRoles(const Body& body) {
+    const auto roles = static_cast<Role>(body.tree->all.roles);
+    const bool overlaps = hasAny(body.report, Report::Overlaps);
+    Role wanted = hasAny(roles, Role::Sensor) ? Role::Any : Role::None;
+    wanted = wanted | (hasAny(roles, Role::Hit) ? Role::Hurt : Role::None);
+    wanted = wanted | (overlaps && hasAny(roles, Role::Hurt) ? Role::Hit : Role::None);
+    return bitsOf(wanted | (hasAny(body.report, Report::Contacts) && hasAny(roles, Role::Solid) ? Role::Solid : Role::None));
+}
+
+void updateLever(Body& body) {
+    const Tree& tree = *body.tree;
+    body.lever = tree.solid.empty() ? 0 : body.leverOf(tree.solid);
+    body.disc = body.lever == 0 && tree.isLone() && !tree.solid.empty() && !tree.oneWay;
+}
+
+void rearmWeapon(State& state, std::uint32_t body, PartRef weapon) {
+    state.details[body].spent = false;
+    state.details[body].partRearmed = true;
+    state.strikes.note(state, {state.idOf(body), {}, weapon});
+}
+
+void showTree(Core& core, std::uint32_t index, const Tree& tree) {
+    Body& body = core.state.bodies[index];
+    const Tree* old = body.tree;
+    if (old != nullptr && !old->solid.empty())
+        vacate(core, index);
+    change(core, index).tree = &tree;
+    core.queryIndex.noteChange(index);
+    if (old == nullptr || !old->solid.empty() || !tree.solid.empty()) {
+        body.redefined = true;
+        updateLever(body);
+    }
+    if (old == nullptr || old->all.roles != tree.all.roles)
+        updateTraits(core.state, body);
+    if (old == nullptr || old->weapons == tree.weapons)
+        return;
+    for (const PartRef weapon : tree.weapons) {
+        if (!std::ranges::binary_search(old->weapons, weapon->key, {}, &Part::Data::key))
+            rearmWeapon(core.state, index, weapon);
+    }
+}
+
+void checkDef(const BodyDef& def) {
+    checkPose({def.position, def.angle});
+    checkVector("origin", def.origin);
+    checkVector("scale", def.scale, limits::largestScale);
+    checkMotion(def.type, def.velocity, def.spin);
+    checkDynamicHitbox(def.type, def.hitbox);
+    if (def.mass)
+        checkMass(*def.mass);
+    checkFriction(def.friction);
+    checkRestitution(def.restitution);
+    checkDamping(def.damping);
+    checkGravityScale(def.gravityScale);
+    checkHitRules(def.hitRules);
+    if (def.frame)
+        checkFrame(def.hitbox, *def.frame);
+}
+
+BodyId addBody(Core& core, const BodyDef& def) {
+    State& state = core.state;
+    checkDef(def);
+    if (state.bodyCount >= limits::bodies + (state.wallsBody ? 1 : 0))
+        throw Error("the world is at its limit of " + std::to_string(limits::bodies) + " bodies");
+    Outfit outfit = outfitFor(core, def.hitbox, Transform::from({}, def.scale, def.origin));
+    Details details{def.hitbox};
+    details.playback = startPlayback(outfit.form->animation(), def.clip);
+    if (def.frame)
+        details.playback.frame = static_cast<std::uint32_t>(*def.frame);
+    if (!def.name.empty())
+        details.name = std::make_shared<const std::string>(def.name);
+    details.userData = def.userData;
+    details.givenMass = def.mass.value_or(0);
+    details.hitRules = def.hitRules;
+    details.rearmed = state.clock;
+    details.fixedRotation = def.fixedRotation;
+
+    if (state.freeBodies.empty()) {
+        state.freeBodies.push_back(countOf(state.bodies));
+        state.bodies.emplace_back();
+        state.details.push_back(details);
+    }
+    const std::uint32_t index = state.freeBodies.back();
+    state.freeBodies.pop_back();
+    ++state.bodyCount;
+    state.details[index] = std::move(details);
+    Body& body = state.bodies[index];
+    body = {.center = Point::at(def.position),
+            .angle = def.angle.asPreciseRadians(),
+            .rotation = rotationOf(def.angle.asPreciseRadians()),
+            .velocity = def.velocity,
+            .spin = def.spin.asRadians(),
+            .friction = def.friction,
+            .restitution = def.restitution,
+            .damping = def.damping,
+            .gravityScale = def.gravityScale,
+            .generation = std::max(body.generation + 1, 1U),
+            .type = def.type,
+            .report = def.report,
+            .owned = static_cast<bool>(def.hitRules.owner)};
+    setPlaying(state, body, outfit.form->animation() != nullptr && !def.frame);
+    wear(core, index, std::move(outfit));
+    updateMass(core, index);
+    return state.idOf(index);
+}
+
+} // namespace
+
+void refuseHandle(const State& state, BodyId id) {
+    if (!id)
+        throw Error("the body handle is null");
+    const bool known = id.index < state.bodies.size() && id.generation <= state.bodies[id.index].generation;
+    throw Error("the handle of body " + std::to_string(id.index) +
+                (known ? " is stale: the body was destroyed" : " is stale, or from another world"));
+}
+
+std::string labelOf(const State& state, std::uint32_t body) {
+    const auto& name = state.details[body].name;
+    return "body " + (name ? quoted(*name) : std::to_string(body));
+}
+
+void vacate(Core& core, std::uint32_t index) {
+    const Body& body = core.state.bodies[index];
+    // What rests on a dynamic body is in its island, and wakes with it.
+    if (core.state.hasSleepers() && !body.tree->solid.empty() && !body.newborn && !body.isDynamic())
+        core.state.wakeRegions.push_back(grown(body.bounds(), tolerance::contactMargin));
+}
+
+void checkDynamicHitbox(BodyType type, const Hitbox& hitbox) {
+    if (type == BodyType::Dynamic && hitbox.data().hasGrid)
+        throw Error("a body with a tile grid cannot be dynamic");
+}
+
+void checkMotion(BodyType type, Vec2 velocity, Angle spin) {
+    checkVector("velocity", velocity, limits::speed);
+    checkRange("spin", spin.asDegrees(), -limits::spin * 1.000001, limits::spin * 1.000001);
+    if (type == BodyType::Static && (velocity != Vec2{} || spin != Angle{}))
+        throw Error("a static body cannot have a velocity or a spin; make it kinematic");
+}
+
+Outfit outfitFor(Core& core, const Hitbox& hitbox, const Transform& map) {
+    if (const auto radius = FormCache::plainRadius(hitbox, map))
+        return {core.forms.point(), *radius};
+    checkTransform(map);
+    return {core.forms.get(hitbox, map)};
+}
+
+void wear(Core& core, std::uint32_t index, Outfit outfit) {
+    Details& details = core.state.details[index];
+    showTree(core, index, outfit.form->tree(details.playback.frame));
+    core.state.bodies[index].extraRadius = outfit.extraRadius;
+    details.form = std::move(outfit.form);
+}
+
+void showFrame(Core& core, std::uint32_t index, std::uint32_t frame) {
+    Details& details = core.state.details[index];
+    const Tree& tree = details.form->tree(frame);
+    details.playback.frame = frame;
+    if (&tree == core.state.bodies[index].tree)
+        return;
+    rememberPose(core, index);
+    showTree(core, index, tree);
+}
+
+void rememberPose(Core& core, std::uint32_t index) {
+    Body& body = core.state.bodies[index];
+    if (!body.tree->sweepsPoses || body.posed || body.fresh)
+        return;
+    body.posed = true;
+    core.state.earlierPoses.push_back({index, core.state.details[index].form, body.tree});
+}
+
+void forgetPose(State& state, std::uint32_t index) {
+    if (state.bodies[index].posed)
+        std::erase_if(state.earlierPoses, [&](const EarlierPose& pose) { return pose.body == index; });
+    state.bodies[index].posed = false;
+}
+
+void setPlaying(State& state, Body& body, bool playing) {
+    state.playing = state.playing + (playing ? 1 : 0) - (body.playing ? 1 : 0);
+    body.playing = playing;
+}
+
+void updateTraits(State& state, Body& body) {
+    state.seekers -= (body.traits & trait::wants) != 0 ? 1 : 0;
+    body.traits = body.tree == nullptr ? 0
+                                       : static_cast<std::uint16_t>(body.tree->all.roles | wantedRoles(body) << trait::wantShift |
+                                                                    (body.isDynamic() ? trait::dynamic : 0));
+    state.seekers += (body.traits & trait::wants) != 0 ? 1 : 0;
+}
+
+MassProperties measureMass(const Core& core, std::uint32_t index, const MassProperties& ofArea) {
+    const Body& body = core.state.bodies[index];
+    const float given = core.state.details[index].givenMass;
+    const MassProperties area = body.extraRadius > 0 ? Convex::disc({}, body.extraRadius).mass() : ofArea;
+    const float mass = given > 0 ? given : area.mass > 0 ? std::clamp(area.mass, limits::smallestMass, limits::largestMass) : 1;
+    if (area.mass > 0 && area.inertia > 0)
+        return {mass, area.center, area.inertia * (mass / area.mass)};
+    // Solids with no area count as a rod.
+    const Extent& solid = body.tree->solid;
+    return {mass, solid.center, mass * std::max(solid.radius * solid.radius / 3, 1.F)};
+}
+
+void updateMass(Core& core, std::uint32_t index) {
+    Body& body = core.state.bodies[index];
+    Details& details = core.state.details[index];
+    const bool turnsAboutMass = body.isDynamic() || (body.spin != 0 && !body.coasting && !body.driven);
+    if (turnsAboutMass && details.mass.mass == 0)
+        details.mass = measureMass(core, index, details.form->mass(details.playback.frame, core.kernels));
+    const Vec2 pivot = turnsAboutMass ? details.mass.center : Vec2{};
+    if (pivot != body.localCenter) {
+        body.center = body.origin() + turn(body.rotation, pivot);
+        body.localCenter = pivot;
+        body.fresh = body.fresh || body.isDynamic();
+        body.redefined = true;
+    }
+    body.inverseMass = body.isDynamic() ? 1 / details.mass.mass : 0;
+    body.inverseInertia = body.isDynamic() && !details.fixedRotation ? 1 / details.mass.inertia : 0;
+    body.redefined = body.redefined || body.isDynamic();
+    updateLever(body);
+}
+
+void rearm(State& state, std::uint32_t body, PartRef part) {
+    if (part->parent == nullptr) {
+        Details& details = state.details[body];
+        details.rearmed = state.clock;
+        details.spent = details.partRearmed = false;
+        return;
+    }
+    for (const PartRef weapon : state.bodies[body].tree->weapons) {
+        if (weapon->isInside(part))
+            rearmWeapon(state, body, weapon);
+    }
+}
+
+BodyId createBody(Core& core, const BodyDef& def) {
+    try {
+        return addBody(core, def);
+    } catch (const Error& error) {
+        throw Error((def.name.empty() ? "new body" : "body " + quoted(def.name)) + ": " + error.what());
+    }
+}
+
+void destroyBody(Core& core, std::uint32_t index) {
+    State& state = core.state;
+    Body& body = state.bodies[index];
+    vacate(core, index);
+    core.activate(index);
+    core.deactivate(index);
+    core.queryIndex.noteChange(index);
+    forgetPose(state, index);
+    setPlaying(state, body, false);
+    body.tree = nullptr;
+    updateTraits(state, body);
+    state.details[index] = {core.forms.pointHitbox()};
+    state.freeBodies.push_back(index);
+    --state.bodyCount;
+}
+
+} // namespace carom::detail

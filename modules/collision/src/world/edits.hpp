@@ -1,0 +1,110 @@
+/// Changes to one body that keep the rest of the state in step with it. They take a body's index.
+#pragma once
+
+#include "geometry/check.hpp"
+#include "world/state.hpp"
+
+namespace carom::detail {
+
+[[noreturn]] void refuseHandle(const State& state, BodyId id);
+std::string labelOf(const State& state, std::uint32_t body);
+
+inline std::uint32_t indexOf(const State& state, BodyId id) {
+    if (!state.contains(id)) [[unlikely]]
+        refuseHandle(state, id);
+    return id.index;
+}
+
+/// Runs `action(index)`, and puts the body's name before any Error that it throws.
+template <typename Action>
+auto onBody(const State& state, BodyId id, const Action& action) {
+    const std::uint32_t index = indexOf(state, id);
+    try {
+        return action(index);
+    } catch (const Error& error) {
+        throw Error(labelOf(state, index) + ": " + error.what());
+    }
+}
+
+/// The same for what may not be done to the walls.
+template <typename Action>
+auto onOwnBody(const State& state, BodyId id, const Action& action) {
+    return onBody(state, id, [&](std::uint32_t index) {
+        if (id == state.wallsBody)
+            throw Error("the walls can be changed only through setWalls()");
+        return action(index);
+    });
+}
+
+/// Makes a body active, and marks it as changed.
+inline Body& change(Core& core, std::uint32_t index) {
+    Body& body = core.state.bodies[index];
+    if (body.slot == none)
+        core.activate(index);
+    body.changed = true;
+    return body;
+}
+
+/// Call before a body's solids leave the place where they are, so that what rests on them wakes.
+void vacate(Core& core, std::uint32_t body);
+
+void checkDynamicHitbox(BodyType type, const Hitbox& hitbox);
+void checkMotion(BodyType type, Vec2 velocity, Angle spin);
+
+inline void checkMass(float mass) {
+    checkRange("mass", mass, limits::smallestMass, limits::largestMass);
+}
+
+inline void checkFriction(float friction) {
+    checkRange("friction", friction, 0, limits::friction);
+}
+
+inline void checkRestitution(float restitution) {
+    checkRange("restitution", restitution, 0, 1);
+}
+
+inline void checkDamping(float damping) {
+    checkRange("damping", damping, 0, std::numeric_limits<float>::max());
+}
+
+inline void checkGravityScale(float scale) {
+    checkRange("gravity scale", scale, -limits::gravityScale, limits::gravityScale);
+}
+
+inline void checkHitRules(const HitRules& rules) {
+    checkRange("hit interval", rules.interval, 0, std::numeric_limits<float>::max());
+}
+
+inline void checkFrame(const Hitbox& hitbox, std::size_t frame) {
+    checkRange("frame", static_cast<double>(frame), 0, static_cast<double>(hitbox.frameCount() - 1));
+}
+
+/// A form that is ready to be given to a body.
+struct Outfit {
+    std::shared_ptr<Form> form;
+    float extraRadius = 0;
+};
+
+Outfit outfitFor(Core& core, const Hitbox& hitbox, const Transform& map);
+/// Gives a body another form, and shows its current frame.
+void wear(Core& core, std::uint32_t body, Outfit outfit);
+void showFrame(Core& core, std::uint32_t body, std::uint32_t frame);
+/// Remembers the tree that the body has now, if the next step must sweep its parts from there.
+void rememberPose(Core& core, std::uint32_t body);
+void forgetPose(State& state, std::uint32_t body);
+void setPlaying(State& state, Body& body, bool playing);
+/// After a change of tree, type or Report.
+void updateTraits(State& state, Body& body);
+
+/// Of the body's Solid leaves as they are now, in its frame.
+MassProperties measureMass(const Core& core, std::uint32_t body, const MassProperties& ofArea);
+/// Sets the pivot and the inverse masses from Details::mass, which is first measured if it is 0 and needed.
+void updateMass(Core& core, std::uint32_t body);
+
+/// A new swing for the Hit parts inside `part`.
+void rearm(State& state, std::uint32_t body, PartRef part);
+
+BodyId createBody(Core& core, const BodyDef& def);
+void destroyBody(Core& core, std::uint32_t body);
+
+} // namespace carom::detail

@@ -1,0 +1,286 @@
+/// A world's settings, backends, results and snapshots.
+#include "world/world_data.hpp"
+
+#include <utility>
+
+namespace carom {
+namespace {
+
+using namespace detail;
+
+constexpr std::array<std::string_view, 5> broadPhaseNames{"auto", "pairwise", "hash", "bsp", "bvh"};
+constexpr std::string_view ownBackend = "carom";
+
+BodyDef wallsDef(const Walls& walls) {
+    constexpr float thickness = 1024;
+    const Rect& in = walls.inside;
+    checkRect("the walls' rectangle", in);
+    checkVector("the walls' rectangle", upper(absolute(in.min), absolute(in.max)), limits::coordinate - thickness);
+    if (in.size().x == 0 || in.size().y == 0)
+        throw Error("the walls' rectangle has no area");
+    const Rect out = grown(in, thickness);
+    const auto wall = [](const char* name, Vec2 min, Vec2 max) {
+        return Hitbox{Shape{Polygon{min, {max.x, min.y}, max, {min.x, max.y}}}}.named(name);
+    };
+    return {.name = "walls",
+            .type = BodyType::Static,
+            .hitbox = group({wall("left", out.min, {in.min.x, out.max.y}), wall("right", {in.max.x, out.min.y}, out.max),
+                             wall("top", out.min, {out.max.x, in.min.y}), wall("bottom", {out.min.x, in.max.y}, out.max)})
+                          .layer(Layers::all()),
+            .friction = walls.friction,
+            .restitution = walls.restitution};
+}
+
+Manifold manifoldOf(const BodyPair& pair, const LeafContact& contact) {
+    Manifold manifold{contact.normal, -infinity};
+    for (const ContactPoint& point : std::span{contact.points}.first(contact.count)) {
+        const float depth = 0 - gapOf(pair, contact.normal, point);
+        manifold.points[manifold.count++] = {pair.pivot + point.anchor, depth};
+        manifold.depth = std::max(manifold.depth, depth);
+    }
+    return manifold;
+}
+
+/// Brings the index of resting bodies into line with a state that was restored.
+void refile(Core& core, std::size_t formerBodies) {
+    const std::vector<Body>& bodies = core.state.bodies;
+    for (std::uint32_t index = 0; index < std::max(formerBodies, bodies.size()); ++index) {
+        if (index >= bodies.size() || bodies[index].slot != none || bodies[index].tree == nullptr || bodies[index].tree->all.empty()) {
+            if (core.resting.contains(index))
+                core.resting.remove(index);
+        } else if (const Body& body = bodies[index];
+                   !core.resting.contains(index) || core.resting.box(index) != body.bounds() ||
+                   core.resting.roles(index) != body.traits || core.resting.layers(index) != body.tree->all.layers) {
+            core.file(index);
+        }
+    }
+}
+
+} // namespace
+
+std::string_view nameOf(BroadPhase kind) {
+    return broadPhaseNames.at(static_cast<std::size_t>(kind));
+}
+
+BroadPhase broadPhaseNamed(std::string_view name) {
+    const auto found = std::ranges::find(broadPhaseNames, name);
+    if (found == broadPhaseNames.end())
+        throw Error("there is no broad phase " + quoted(name) + "; there are " +
+                    listed(std::vector<std::string>(broadPhaseNames.begin(), broadPhaseNames.end())));
+    return static_cast<BroadPhase>(found - broadPhaseNames.begin());
+}
+
+World::World() : World(WorldSettings{}) {}
+
+World::World(const WorldSettings& settings) : m_data(std::make_unique<Data>(settings)) {
+    checkSize("the hit window", settings.hitWindow);
+    setBroadPhase(settings.broadPhase);
+    setGravity(settings.gravity);
+    setWalls(settings.walls);
+}
+
+World::World(const SceneDef& scene, WorldSettings settings)
+    : World([&] {
+          settings.gravity = scene.gravity;
+          settings.walls = scene.walls;
+          return settings;
+      }()) {
+    for (const BodyDef& body : scene.bodies)
+        create(body);
+}
+
+World::World(World&&) noexcept = default;
+World& World::operator=(World&&) noexcept = default;
+World::~World() = default;
+
+std::span<const TouchEvent> World::partEvents() const {
+    return m_data->reporter.partEvents;
+}
+
+std::span<const TouchEvent> World::bodyEvents() const {
+    return m_data->reporter.bodyEvents;
+}
+
+std::span<const Hit> World::hits() const {
+    return m_data->reporter.hits;
+}
+
+const Counters& World::counters() const {
+    return m_data->counters;
+}
+
+const StageTimes& World::stageTimes() const {
+    return m_data->times;
+}
+
+std::vector<Touch> World::touches() const {
+    std::vector<Touch> touches;
+    for (const TouchRecord& record : m_data->state.touches) {
+        if (contains(record.a) && contains(record.b))
+            touches.push_back(publicTouch(record));
+    }
+    return touches;
+}
+
+std::vector<Touch> World::touches(BodyId body) const {
+    indexOf(m_data->state, body);
+    std::vector<Touch> touches;
+    for (const TouchRecord& record : m_data->state.touches) {
+        if (record.a == body && contains(record.b))
+            touches.push_back(publicTouch(record));
+        else if (record.b == body && contains(record.a))
+            touches.push_back(publicTouch({body, record.a, record.partB, record.partA, record.point, -record.normal, record.kind}));
+    }
+    return touches;
+}
+
+std::vector<Contact> World::contacts() const {
+    const State& state = m_data->state;
+    std::vector<Contact> contacts;
+    if (m_data->link.backend() != nullptr) {
+        std::ranges::copy_if(m_data->link.contacts(), std::back_inserter(contacts),
+                             [&](const Contact& contact) { return contains(contact.a) && contains(contact.b); });
+        return contacts;
+    }
+    const auto lives = [&](std::uint32_t body) { return state.bodies[body].tree != nullptr && !state.bodies[body].newborn; };
+    for (const BodyPair& pair : state.contacts.pairs) {
+        for (const LeafContact& contact : state.contacts.of(pair)) {
+            if (lives(pair.bodies.a) && lives(pair.bodies.b) && !contact.shielded)
+                contacts.push_back({state.idOf(pair.bodies.a), state.idOf(pair.bodies.b), Part{contact.partA}, Part{contact.partB},
+                                    manifoldOf(pair, contact), 0, contact.total});
+        }
+    }
+    for (const Push& push : m_data->pushes) {
+        if (lives(push.bodies.a) && lives(push.bodies.b))
+            contacts.push_back({state.idOf(push.bodies.a), state.idOf(push.bodies.b), Part{push.partA}, Part{push.partB},
+                                {push.normal, 0, {ManifoldPoint{push.point}}, 1}, push.time, push.impulse});
+    }
+    return contacts;
+}
+
+const WorldSettings& World::settings() const {
+    return m_data->settings;
+}
+
+void World::setGravity(Vec2 gravity) {
+    checkVector("gravity", gravity, limits::acceleration);
+    if (gravity != m_data->state.gravity)
+        m_data->wakeAll();
+    m_data->settings.gravity = m_data->state.gravity = gravity;
+}
+
+void World::setWalls(const std::optional<Walls>& walls) {
+    Data& world = *m_data;
+    State& state = world.state;
+    if (walls == state.walls)
+        return;
+    if (!walls) {
+        world.link.noteDestroyed(state.wallsBody);
+        destroyBody(world, std::exchange(state.wallsBody, {}).index);
+    } else if (const BodyDef def = wallsDef(*walls); !state.wallsBody) {
+        state.wallsBody = createBody(world, def);
+    } else {
+        checkFriction(def.friction);
+        checkRestitution(def.restitution);
+        wear(world, state.wallsBody.index, outfitFor(world, def.hitbox, {}));
+        state.details[state.wallsBody.index].hitbox = def.hitbox;
+        state.bodies[state.wallsBody.index].friction = def.friction;
+        state.bodies[state.wallsBody.index].restitution = def.restitution;
+    }
+    world.wakeAll();
+    world.settings.walls = state.walls = walls;
+}
+
+BodyId World::walls() const {
+    return m_data->state.wallsBody;
+}
+
+void World::setBroadPhase(BroadPhase kind) {
+    checkRange("the broad phase", static_cast<int>(kind), 0, broadPhaseNames.size() - 1);
+    m_data->settings.broadPhase = kind;
+}
+
+void World::setGates(bool enabled) {
+    m_data->settings.gates = enabled;
+}
+
+void World::addBackend(std::unique_ptr<Backend> backend) {
+    if (!backend)
+        throw Error("the backend is null");
+    const std::vector<std::string> names = backends();
+    if (std::ranges::count(names, backend->name()) > 0)
+        throw Error("there is already a backend named " + quoted(backend->name()));
+    m_data->backends.push_back(std::move(backend));
+}
+
+void World::useBackend(std::string_view name) {
+    const std::vector<std::string> names = backends();
+    const auto found = std::ranges::find(names, name);
+    if (found == names.end())
+        throw Error("there is no backend " + quoted(name) + "; the backends are " + listed(names));
+    Backend* wanted = name == ownBackend ? nullptr : m_data->backends[static_cast<std::size_t>(found - names.begin() - 1)].get();
+    if (wanted != m_data->link.backend())
+        m_data->link.use(*m_data, wanted);
+}
+
+std::string World::backend() const {
+    return m_data->link.backend() != nullptr ? m_data->link.backend()->name() : std::string{ownBackend};
+}
+
+std::vector<std::string> World::backends() const {
+    std::vector<std::string> names{std::string{ownBackend}};
+    for (const auto& backend : m_data->backends)
+        names.push_back(backend->name());
+    return names;
+}
+
+BackendLimits World::backendLimits() const {
+    if (m_data->link.backend() != nullptr)
+        return m_data->link.backend()->limits();
+    return {.maxSpeed = limits::speed, .exactRollback = true};
+}
+
+struct Snapshot::Data {
+    State state;
+    std::shared_ptr<const char> world;
+};
+
+Snapshot::Snapshot() = default;
+Snapshot::Snapshot(Snapshot&&) noexcept = default;
+Snapshot& Snapshot::operator=(Snapshot&&) noexcept = default;
+Snapshot::~Snapshot() = default;
+
+void World::save(Snapshot& snapshot) const {
+    if (!snapshot.m_data)
+        snapshot.m_data = std::make_unique<Snapshot::Data>();
+    snapshot.m_data->state = m_data->state;
+    snapshot.m_data->world = m_data->identity;
+}
+
+void World::restore(const Snapshot& snapshot) {
+    Data& world = *m_data;
+    if (!snapshot.m_data || snapshot.m_data->world != world.identity)
+        throw Error(snapshot.m_data ? "the snapshot is of another world" : "the snapshot is empty: nothing was saved into it");
+    const std::size_t formerBodies = world.state.bodies.size();
+    world.state = snapshot.m_data->state;
+    world.settings.gravity = world.state.gravity;
+    world.settings.walls = world.state.walls;
+    refile(world, formerBodies);
+    world.queryIndex.invalidate();
+    world.clearResults();
+    world.link.use(world, world.link.backend());
+}
+
+std::uint64_t World::hash() const {
+    std::uint64_t hash = 0;
+    for (const Body& body : m_data->state.bodies) {
+        if (body.tree == nullptr)
+            continue;
+        const Point origin = body.origin();
+        for (const double value : {origin.x, origin.y, body.angle, double{body.velocity.x}, double{body.velocity.y}, double{body.spin}})
+            hash = mixBits(hash + 0x9E3779B97F4A7C15ULL + std::bit_cast<std::uint64_t>(value));
+    }
+    return hash;
+}
+
+} // namespace carom

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "report/reporter.hpp"
+#include "solver/solver.hpp"
+#include "world/backend_link.hpp"
+#include "world/edits.hpp"
+
+namespace carom {
+
+struct World::Data : detail::Core {
+    explicit Data(const WorldSettings& given) : Core(given), tired(workers.mostShares()) {}
+
+    detail::PairFinder finder{*this};
+    detail::Solver solver{*this};
+    detail::Reporter reporter{*this};
+    std::vector<std::unique_ptr<Backend>> backends;
+    detail::BackendLink link;
+    /// For each share: the bodies that are ready to rest. The first ends up with all.
+    std::vector<detail::Apart<std::vector<std::uint32_t>>> tired;
+    /// Tells this world's snapshots from those of others, even of one that had the same address.
+    std::shared_ptr<const char> identity = std::make_shared<const char>();
+
+    void clearResults();
+
+    // These check the handle.
+    detail::Body& bodyOf(BodyId id) { return state.bodies[indexOf(state, id)]; }
+    detail::Details& detailsOf(BodyId id) { return state.details[indexOf(state, id)]; }
+    detail::PartRef partOf(BodyId id, std::string_view name) {
+        return onBody(state, id, [&](std::uint32_t index) { return state.details[index].form->partNamed(name); });
+    }
+};
+
+} // namespace carom

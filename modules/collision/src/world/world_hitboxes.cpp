@@ -1,0 +1,196 @@
+/// World's calls that read and change a body's hitbox, frame, parts and tiles.
+#include "world/playback.hpp"
+#include "world/world_data.hpp"
+
+namespace carom {
+namespace {
+
+using namespace detail;
+
+std::vector<PartEdit> editsOf(const Form& form) {
+    return {form.edits().begin(), form.edits().end()};
+}
+
+/// A form of the body's own, unless there is nothing to set it apart from the shared one.
+Outfit editedOutfit(Core& core, std::uint32_t index, const Transform& map, std::vector<PartEdit> edits) {
+    const Details& details = core.state.details[index];
+    if (edits.empty() && !details.form->hasChangedTiles())
+        return outfitFor(core, details.hitbox, map);
+    checkTransform(map);
+    const bool standsIn = &details.form->hitbox().data() != &details.hitbox.data();
+    const std::shared_ptr<Form> original = standsIn ? core.forms.get(details.hitbox, map) : details.form;
+    return {std::make_shared<Form>(*original, map, std::move(edits))};
+}
+
+template <typename Change>
+void editPart(Core& core, std::uint32_t index, PartRef part, const Change& change) {
+    const Form& form = *core.state.details[index].form;
+    std::vector<PartEdit> edits = editsOf(form);
+    const auto known = std::ranges::find(edits, part, &PartEdit::part);
+    PartEdit& edit = known != edits.end() ? *known : edits.emplace_back(PartEdit{part});
+    const PartEdit before = edit;
+    change(edit);
+    if (edit == before)
+        return;
+    std::erase(edits, PartEdit{part});
+    Outfit outfit = editedOutfit(core, index, form.map(), std::move(edits));
+    outfit.form->tree(core.state.details[index].playback.frame);
+    rememberPose(core, index);
+    wear(core, index, std::move(outfit));
+}
+
+/// After a change of shape that mass follows, and that is not swept.
+void reshape(Core& core, std::uint32_t index, Outfit outfit) {
+    wear(core, index, std::move(outfit));
+    forgetPose(core.state, index);
+    core.state.bodies[index].fresh = true;
+    core.state.details[index].mass = {};
+    updateMass(core, index);
+}
+
+std::size_t cellOf(const Body& body, Cell cell) {
+    const std::optional<Grid>& grid = body.tree->grid;
+    if (!grid)
+        throw Error("it has no tile grid");
+    if (cell.column < 0 || cell.row < 0 || cell.column >= grid->columns || cell.row >= grid->rows)
+        throw Error("cell (" + std::to_string(cell.column) + ", " + std::to_string(cell.row) + ") is outside its grid of " +
+                    std::to_string(grid->columns) + " by " + std::to_string(grid->rows));
+    return static_cast<std::size_t>(std::int64_t{cell.row} * grid->columns + cell.column);
+}
+
+} // namespace
+
+Hitbox World::hitbox(BodyId body) const {
+    return m_data->detailsOf(body).hitbox;
+}
+
+void World::setHitbox(BodyId body, const Hitbox& hitbox) {
+    State& state = m_data->state;
+    onOwnBody(state, body, [&](std::uint32_t index) {
+        Details& details = state.details[index];
+        checkDynamicHitbox(state.bodies[index].type, hitbox);
+        Outfit outfit = outfitFor(*m_data, hitbox, details.form->map());
+        details.hitbox = hitbox;
+        details.playback = {};
+        setPlaying(state, state.bodies[index], outfit.form->animation() != nullptr);
+        reshape(*m_data, index, std::move(outfit));
+        detail::rearm(state, index, m_data->forms.parts().root());
+    });
+}
+
+void World::setScale(BodyId body, Vec2 scale) {
+    onOwnBody(m_data->state, body, [&](std::uint32_t) { checkVector("scale", scale, limits::largestScale); });
+    setHitboxTransform(body, Transform::from({}, scale, hitboxTransform(body).inverse().translation));
+}
+
+Transform World::hitboxTransform(BodyId body) const {
+    return m_data->detailsOf(body).form->map();
+}
+
+void World::setHitboxTransform(BodyId body, const Transform& transform) {
+    onOwnBody(m_data->state, body, [&](std::uint32_t index) {
+        const Form& form = *m_data->state.details[index].form;
+        if (transform != form.map())
+            reshape(*m_data, index, editedOutfit(*m_data, index, transform, editsOf(form)));
+    });
+}
+
+std::size_t World::frame(BodyId body) const {
+    return m_data->detailsOf(body).playback.frame;
+}
+
+void World::setFrame(BodyId body, std::size_t frame) {
+    onBody(m_data->state, body, [&](std::uint32_t index) {
+        if (frame != m_data->state.details[index].playback.frame) {
+            checkFrame(m_data->state.details[index].hitbox, frame);
+            showFrame(*m_data, index, static_cast<std::uint32_t>(frame));
+        }
+        setPlaying(m_data->state, m_data->state.bodies[index], false);
+    });
+}
+
+void World::play(BodyId body, std::string_view clip) {
+    State& state = m_data->state;
+    onOwnBody(state, body, [&](std::uint32_t index) {
+        const Animation* animation = state.details[index].form->animation();
+        const Playback playback = startPlayback(animation, clip);
+        showFrame(*m_data, index, playback.frame);
+        // A new clip starts where it starts: nothing swings there from the last one.
+        forgetPose(state, index);
+        state.details[index].playback = playback;
+        setPlaying(state, change(*m_data, index), animation != nullptr);
+        detail::rearm(state, index, m_data->forms.parts().root());
+    });
+}
+
+bool World::isPlaying(BodyId body) const {
+    return m_data->bodyOf(body).playing;
+}
+
+Part World::part(BodyId body, std::string_view name) const {
+    return Part{m_data->partOf(body, name)};
+}
+
+bool World::isPartEnabled(BodyId body, std::string_view name) const {
+    const PartRef part = m_data->partOf(body, name);
+    return std::ranges::none_of(m_data->detailsOf(body).form->edits(),
+                                [&](const PartEdit& edit) { return !edit.enabled && part->isInside(edit.part); });
+}
+
+void World::setPartEnabled(BodyId body, std::string_view name, bool enabled) {
+    const PartRef part = m_data->partOf(body, name);
+    onOwnBody(m_data->state, body, [&](std::uint32_t index) {
+        editPart(*m_data, index, part, [&](PartEdit& edit) { edit.enabled = enabled; });
+    });
+}
+
+void World::setPartPose(BodyId body, std::string_view name, Pose pose) {
+    const PartRef part = m_data->partOf(body, name);
+    onOwnBody(m_data->state, body, [&](std::uint32_t index) {
+        checkPose(pose, "the part's offset");
+        editPart(*m_data, index, part, [&](PartEdit& edit) { edit.pose = pose; });
+    });
+}
+
+Transform World::partTransform(BodyId id, std::string_view name) const {
+    const PartRef part = m_data->partOf(id, name);
+    return onBody(m_data->state, id, [&](std::uint32_t index) {
+        const Body& body = m_data->state.bodies[index];
+        const auto& frames = body.tree->partFrames;
+        const auto found = std::ranges::find(frames, part, [](const auto& entry) { return entry.first; });
+        if (found == frames.end())
+            throw Error("frame " + std::to_string(frame(id)) + " has no part " + quoted(part->path));
+        return Transform::from(body.pose()) * found->second;
+    });
+}
+
+TileId World::tile(BodyId id, Cell cell) const {
+    return onBody(m_data->state, id, [&](std::uint32_t index) {
+        const Body& body = m_data->state.bodies[index];
+        const std::size_t place = cellOf(body, cell);
+        return body.tree->grid->cells.at(place);
+    });
+}
+
+void World::setTile(BodyId id, Cell cell, TileId tile) {
+    onBody(m_data->state, id, [&](std::uint32_t index) {
+        Body& body = m_data->state.bodies[index];
+        const std::size_t place = cellOf(body, cell);
+        checkRange("tile", tile, 0, static_cast<double>(body.tree->grid->tiles->size()));
+        if (body.tree->grid->cells.at(place) == tile)
+            return;
+        const std::shared_ptr<Form>& form = m_data->state.details[index].form;
+        if (form.use_count() > 1)
+            wear(*m_data, index, {std::make_shared<Form>(*form, form->map(), editsOf(*form))});
+        form->setTile(place, tile);
+        change(*m_data, index).redefined = true;
+        const Grid& grid = *body.tree->grid;
+        const Vec2 corner{static_cast<float>(cell.column), static_cast<float>(cell.row)};
+        if (m_data->state.hasSleepers() && !body.tree->solid.empty()) {
+            const Rect cells{corner + grid.overhang.min, corner + grid.overhang.max};
+            m_data->state.wakeRegions.push_back(grown((Transform::from(body.pose()) * grid.fromCells).apply(cells), 1));
+        }
+    });
+}
+
+} // namespace carom

@@ -1,0 +1,172 @@
+/// World's calls that read and set where bodies are and how they move.
+#include "world/world_data.hpp"
+
+namespace carom {
+namespace {
+
+using namespace detail;
+
+void putAt(Core& core, std::uint32_t index, Pose pose) {
+    Body& body = change(core, index);
+    if (const double angle = pose.angle.asPreciseRadians(); angle != body.angle) {
+        body.angle = angle;
+        body.rotation = rotationOf(angle);
+    }
+    body.center = Point::at(pose.position) + turn(body.rotation, body.localCenter);
+    core.queryIndex.noteChange(index);
+}
+
+void jump(Core& core, std::uint32_t index, Pose pose) {
+    vacate(core, index);
+    putAt(core, index, pose);
+    Body& body = core.state.bodies[index];
+    if (body.driven) {
+        // The way that it was driven is given up, so what it left behind must wake.
+        const Details& details = core.state.details[index];
+        Body earlier = body;
+        earlier.center = details.from;
+        earlier.rotation = rotationOf(details.fromAngle);
+        if (core.state.hasSleepers())
+            core.state.wakeRegions.push_back(grown(earlier.bounds(), 1));
+    }
+    body.fresh = true;
+    body.driven = false;
+}
+
+void drive(Core& core, std::uint32_t index, Pose pose) {
+    Body& body = core.state.bodies[index];
+    if (!body.driven) {
+        const bool idle = body.coasting || (body.velocity == Vec2{} && body.spin == 0);
+        if (idle && body.center == Point::at(pose.position) && body.angle == pose.angle.asPreciseRadians())
+            return;
+        body.driven = body.coasting = true;
+        if (body.localCenter != Vec2{})
+            updateMass(core, index);
+        core.state.details[index].from = body.center;
+        core.state.details[index].fromAngle = body.angle;
+    }
+    putAt(core, index, pose);
+}
+
+void setMotion(Core& core, BodyId id, std::optional<Vec2> velocity, std::optional<Angle> spin) {
+    onBody(core.state, id, [&](std::uint32_t index) {
+        Body& body = core.state.bodies[index];
+        checkMotion(body.type, velocity.value_or(Vec2{}), spin.value_or(Angle{}));
+        if (body.driven || body.type == BodyType::Static)
+            return;
+        const Vec2 newVelocity = velocity.value_or(body.coasting ? Vec2{} : body.velocity);
+        const float newSpin = spin ? spin->asRadians() : body.coasting ? 0 : body.spin;
+        if (newVelocity == body.velocity && newSpin == body.spin && !body.coasting)
+            return;
+        change(core, index).velocity = newVelocity;
+        body.spin = newSpin;
+        body.coasting = false;
+        if (spin && !body.isDynamic())
+            updateMass(core, index);
+    });
+}
+
+/// Checks a force or an impulse. Returns its torque, or nothing if it can have no effect.
+std::optional<float> torqueOf(const Body& body, std::string_view what, Vec2 push, std::optional<Vec2> point) {
+    checkVector(what, push, limits::force);
+    checkVector("point", point.value_or(Vec2{}));
+    if (!body.isDynamic() || push == Vec2{})
+        return std::nullopt;
+    return point ? detail::cross(Point::at(*point) - body.center, push) : 0;
+}
+
+} // namespace
+
+Pose World::pose(BodyId body) const {
+    return m_data->bodyOf(body).pose();
+}
+
+Vec2 World::position(BodyId body) const {
+    return m_data->bodyOf(body).origin().rounded();
+}
+
+Angle World::angle(BodyId body) const {
+    return radians(m_data->bodyOf(body).angle);
+}
+
+void World::moveTo(BodyId body, Pose pose) {
+    onOwnBody(m_data->state, body, [&](std::uint32_t index) {
+        checkPose(pose);
+        if (m_data->state.bodies[index].type == BodyType::Kinematic)
+            drive(*m_data, index, pose);
+        else
+            jump(*m_data, index, pose);
+    });
+}
+
+void World::moveTo(BodyId body, Vec2 position) {
+    moveTo(body, {position, angle(body)});
+}
+
+void World::teleport(BodyId body, Pose pose) {
+    onOwnBody(m_data->state, body, [&](std::uint32_t index) {
+        checkPose(pose);
+        jump(*m_data, index, pose);
+    });
+}
+
+void World::teleport(BodyId body, Vec2 position) {
+    teleport(body, {position, angle(body)});
+}
+
+Vec2 World::velocity(BodyId body) const {
+    return m_data->bodyOf(body).velocity;
+}
+
+Angle World::spin(BodyId body) const {
+    return radians(m_data->bodyOf(body).spin);
+}
+
+Vec2 World::velocityAt(BodyId id, Vec2 point) const {
+    const Body& body = m_data->bodyOf(id);
+    checkVector("point", point);
+    return body.velocity + detail::perpendicular(Point::at(point) - body.center) * body.spin;
+}
+
+void World::setVelocity(BodyId body, Vec2 velocity) {
+    setMotion(*m_data, body, velocity, {});
+}
+
+void World::setSpin(BodyId body, Angle spin) {
+    setMotion(*m_data, body, {}, spin);
+}
+
+void World::applyForce(BodyId body, Vec2 force, std::optional<Vec2> point) {
+    onBody(m_data->state, body, [&](std::uint32_t index) {
+        if (const auto torque = torqueOf(m_data->state.bodies[index], "force", force, point)) {
+            change(*m_data, index).forced = true;
+            m_data->state.details[index].force += force;
+            m_data->state.details[index].torque += *torque;
+        }
+    });
+}
+
+void World::applyTorque(BodyId body, float torque) {
+    onBody(m_data->state, body, [&](std::uint32_t index) {
+        checkRange("torque", torque, -limits::force, limits::force);
+        if (m_data->state.bodies[index].isDynamic() && torque != 0) {
+            change(*m_data, index).forced = true;
+            m_data->state.details[index].torque += torque;
+        }
+    });
+}
+
+void World::applyImpulse(BodyId id, Vec2 impulse, std::optional<Vec2> point) {
+    onBody(m_data->state, id, [&](std::uint32_t index) {
+        const Body& body = m_data->state.bodies[index];
+        if (const auto torque = torqueOf(body, "impulse", impulse, point)) {
+            const Vec2 velocity = body.velocity + impulse * body.inverseMass;
+            const float spin = body.spin + *torque * body.inverseInertia;
+            checkMotion(body.type, velocity, radians(spin));
+            change(*m_data, index).velocity = velocity;
+            m_data->state.bodies[index].spin = spin;
+        }
+    });
+}
+
+} // namespace carom
