@@ -1,6 +1,20 @@
 find_package(hwy CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
-carom_library(collision ${sources})
+carom_library(collision
+    src/broad_phase/box_index.cpp src/broad_phase/bsp.cpp src/broad_phase/bvh.cpp src/broad_phase/pair_finder.cpp
+    src/broad_phase/pairwise.cpp src/broad_phase/spatial_hash.cpp
+    src/contact/contact_finder.cpp src/contact/inner_edges.cpp src/contact/time_of_impact.cpp
+    src/geometry/cast.cpp src/geometry/check.cpp src/geometry/convex.cpp src/geometry/geometry.cpp
+    src/geometry/outline.cpp src/geometry/proximity.cpp src/geometry/triangulate.cpp
+    src/hitbox/form.cpp src/hitbox/hitbox.cpp src/hitbox/mass.cpp src/hitbox/part_table.cpp src/hitbox/tree.cpp
+    src/query/mover.cpp src/query/mover_surroundings.cpp src/query/query_index.cpp src/query/search.cpp
+    src/query/world_inspection.cpp src/query/world_queries.cpp
+    src/report/pair_scanner.cpp src/report/pose_sweep.cpp src/report/reporter.cpp src/report/strike_log.cpp
+    src/simd/kernels.cpp
+    src/solver/contact_graph.cpp src/solver/impact_forecast.cpp src/solver/impact_solver.cpp src/solver/impulse.cpp
+    src/solver/resting_solver.cpp src/solver/solver.cpp
+    src/world/backend_link.cpp src/world/describe.cpp src/world/edits.cpp src/world/motion.cpp src/world/playback.cpp
+    src/world/state.cpp src/world/step.cpp src/world/workers.cpp src/world/world.cpp src/world/world_bodies.cpp
+    src/world/world_hitboxes.cpp src/world/world_motion.cpp)
 target_link_libraries(carom_collision PUBLIC carom::core PRIVATE hwy::hwy Threads::Threads)

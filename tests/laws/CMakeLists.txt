@@ -10,6 +10,3 @@ carom_configure(carom-laws)
 target_link_libraries(carom-laws PRIVATE laws CLI11::CLI11 $<TARGET_NAME_IF_EXISTS:carom::box2d_backend>)
 # CLI11 takes several times longer to compile when optimised, and the work is done elsewhere.
 target_compile_options(carom-laws PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
-
-# Until the collision library links.
-set_target_properties(test-laws carom-laws PROPERTIES ON)

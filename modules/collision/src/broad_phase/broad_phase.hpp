@@ -18,7 +18,8 @@ public:
     /// Leaves out empty boxes. `boxes` must stay as they are while this is searched.
     virtual void build(std::span<const Rect> boxes, const Workers& workers) = 0;
     /// Appends one share of the pairs that meet. Returns how many pairs it compared.
-    virtual std::size_t findPairs(Share share, std::vector<IdPair>& found, std::vector<std::uint32_t>& scratch) const = 0;
+    virtual std::size_t findPairs(Share share, std::vector<IdPair>& found,
+                                  std::vector<std::uint32_t>& scratch) const = 0;
     /// Appends those that meet `box`.
     virtual void findMeeting(const Rect& box, std::vector<std::uint32_t>& found) const = 0;
     /// True if these boxes suit it badly.
@@ -31,8 +32,8 @@ std::unique_ptr<BoxSearch> makeBsp(const Kernels& kernels);
 std::unique_ptr<BoxSearch> makeBvh(const Kernels& kernels);
 
 /// Appends the pairs of the box at `first` with those after it, up to `end`. Returns how many it compared.
-inline std::size_t pairWithLater(const Kernels& kernels, const BoxColumns& boxes, std::uint32_t first, std::uint32_t end,
-                                 std::vector<IdPair>& found, std::vector<std::uint32_t>& scratch) {
+inline std::size_t pairWithLater(const Kernels& kernels, const BoxColumns& boxes, std::uint32_t first,
+                                 std::uint32_t end, std::vector<IdPair>& found, std::vector<std::uint32_t>& scratch) {
     scratch.clear();
     kernels.scanBoxes(boxes, {first + 1, end}, boxes.box(first), scratch);
     for (const std::uint32_t other : scratch)

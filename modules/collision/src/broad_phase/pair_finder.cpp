@@ -117,7 +117,9 @@ void PairFinder::searchResting(const Core& core) {
         for (std::uint32_t slot = range.begin; slot < range.end; ++slot) {
             if (!isEmpty(boxes[slot]))
                 core.resting.search(boxes[slot], interests[slot].seeks, interests[slot].masks, descent,
-                                    [&](std::uint32_t body) { finds.pairs.push_back({slot, body}); });
+                                    [&](std::uint32_t body) {
+                                        finds.pairs.push_back({slot, body});
+                                    });
         }
     });
 }
@@ -137,7 +139,8 @@ void PairFinder::searchFromResting(const Core& core) {
             findActive(grown({gate.center - gate.half, gate.center + gate.half}, gate.radius), finds.scratch);
         }
         for (const std::uint32_t slot : finds.scratch) {
-            if ((interests[slot].seeks & core.resting.roles(index)) != 0 && (interests[slot].masks & tree.all.layers) != 0)
+            if ((interests[slot].seeks & core.resting.roles(index)) != 0 &&
+                (interests[slot].masks & tree.all.layers) != 0)
                 finds.pairs.push_back({slot, index});
         }
     });

@@ -150,7 +150,8 @@ private:
             Level level;
             for (unsigned beyond = 0; beyond < 3 && size + 1 < sizeClasses; ++size) {
                 // A few outliers would only blow up the cells.
-                if (beyond > 0 && classes[size].count * 64 < level.census.count && classes[size].side > 1.25F * level.census.side)
+                if (beyond > 0 && classes[size].count * 64 < level.census.count &&
+                    classes[size].side > 1.25F * level.census.side)
                     break;
                 level.census.add(classes[size]);
                 m_levelOf[size] = static_cast<std::uint8_t>(m_levels.size());

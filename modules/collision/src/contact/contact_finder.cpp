@@ -110,7 +110,8 @@ private:
         kept.turnedB = cross(earlier.rotationB, pair.b.rotation);
         const float strayed =
             manhattan(kept.drift) + swingOf(pair.a, kept.turnedA, pair.b, kept.turnedB, manhattan(pair.offset));
-        const float aligned = std::min(dot(earlier.rotationA, pair.a.rotation), dot(earlier.rotationB, pair.b.rotation));
+        const float aligned =
+            std::min(dot(earlier.rotationA, pair.a.rotation), dot(earlier.rotationB, pair.b.rotation));
         if (strayed > tolerance::reuse || aligned < 0.9995F)
             return false;
         m_share.output.add(kept, m_core.state.contacts.of(earlier));
@@ -136,9 +137,11 @@ private:
                 return;
             }
             if (shapeA.count + shapeB.count == 2 && shapeA.corner(0) == shapeB.corner(0))
-                near.normal = rotationOf(static_cast<double>(mixBits(pair.ids.a * 65599ULL + pair.ids.b) % 6283) / 1000);
+                near.normal =
+                    rotationOf(static_cast<double>(mixBits(pair.ids.a * 65599ULL + pair.ids.b) % 6283) / 1000);
             const auto match = std::ranges::lower_bound(before, std::pair{a.id, b.id}, {}, keyOf);
-            const LeafContact* old = match != before.end() && keyOf(*match) == std::pair{a.id, b.id} ? &*match : nullptr;
+            const LeafContact* old =
+                match != before.end() && keyOf(*match) == std::pair{a.id, b.id} ? &*match : nullptr;
             const bool pushed = old != nullptr && old->total > 0;
             if (blocks(pair.a, a->oneWay, pair.b, b->oneWay, near.normal, -near.distance, pushed) &&
                 rests(pair, shapeA, shapeB, near, pushed)) {
@@ -167,8 +170,9 @@ private:
         const float seconds = pair.seconds;
         const float drift = 2 * seconds * pair.gravity();
         if (pair.bouncy()) {
-            const float threshold = bounceThreshold(pair.a, pair.motionA.acceleration, pair.b, pair.motionB.acceleration,
-                                                    near.normal, seconds) + (pushed ? drift / 2 : 0);
+            const float threshold = bounceThreshold(pair.a, pair.motionA.acceleration, pair.b,
+                                                    pair.motionB.acceleration, near.normal, seconds) +
+                                    (pushed ? drift / 2 : 0);
             if (closing > threshold || (-closing > threshold && near.distance > -tolerance::contactMargin))
                 return false;
         }
@@ -233,7 +237,8 @@ bool approaches(const Encounter& pair, Descent& descent) {
     bool near = false;
     forEachLeafPair(treeA, treeB, approach, descent, [&](const LeafRef& a, const LeafRef& b) {
         ++descent.leafTests;
-        near = near || castConvex(a.placed(treeA.frame, treeA.extraRadius + approach.margin), approach.move, treeB.shapeOf(b));
+        near = near ||
+               castConvex(a.placed(treeA.frame, treeA.extraRadius + approach.margin), approach.move, treeB.shapeOf(b));
     });
     return near;
 }
@@ -245,8 +250,9 @@ void mergeWoken(State& state) {
     for (const BodyPair& pair : state.woken.pairs)
         state.contacts.add(pair, state.woken.of(pair));
     state.woken.clear();
-    std::ranges::sort(state.contacts.pairs, {},
-                      [](const BodyPair& pair) { return std::pair{pair.bodies, pair.contacts.begin}; });
+    std::ranges::sort(state.contacts.pairs, {}, [](const BodyPair& pair) {
+        return std::pair{pair.bodies, pair.contacts.begin};
+    });
 }
 
 } // namespace

@@ -50,7 +50,8 @@ void shieldInnerEdges(const State& state, ContactSet& contacts, std::uint32_t fi
             const std::uint32_t end = std::min(other.contacts.end, candidate.index + 2 * window);
             for (std::uint32_t j = std::max(other.contacts.begin + 2 * window, candidate.index) - 2 * window;
                  j < end && !contact.shielded; ++j)
-                contact.shielded = j != candidate.index && isShielded(state, pair, candidate, other, contacts.contacts[j]);
+                contact.shielded =
+                    j != candidate.index && isShielded(state, pair, candidate, other, contacts.contacts[j]);
             if (contact.shielded && &other != &pair)
                 pair.margin = 0; // The shield may go while this pair lies still.
         }

@@ -7,9 +7,9 @@
 namespace carom::detail {
 
 struct ContactPoint {
-    Vec2 anchor;        ///< From the first body's pivot, along the world's axes.
-    float gap = 0;      ///< When the leaves were last tested.
-    float impulse = 0;  ///< Of the last substep.
+    Vec2 anchor;       ///< From the first body's pivot, along the world's axes.
+    float gap = 0;     ///< When the leaves were last tested.
+    float impulse = 0; ///< Of the last substep.
 };
 
 /// Two solid leaves that the resting solver keeps apart.
@@ -36,7 +36,7 @@ struct BodyPair {
     float margin = 0;    ///< Within which leaves were looked for; 0 if they must be tested again.
     float substep = 0;   ///< Seconds, to which the contacts' impulses belong.
 
-    Vec2 pivot;          ///< The first body's, when the step began.
+    Vec2 pivot; ///< The first body's, when the step began.
 
     // How the bodies lay when the leaves were last tested, and how far they have strayed since.
     Vec2 offset;

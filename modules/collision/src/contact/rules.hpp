@@ -12,7 +12,8 @@ inline bool oneWayBlocks(Vec2 side, Vec2 normal, float depth, bool pushedLastSte
 }
 
 /// `sideA` and `sideB` are zero for parts that block from all sides.
-inline bool blocks(const Body& a, Vec2 sideA, const Body& b, Vec2 sideB, Vec2 normal, float depth, bool pushedLastStep) {
+inline bool blocks(const Body& a, Vec2 sideA, const Body& b, Vec2 sideB, Vec2 normal, float depth,
+                   bool pushedLastStep) {
     return (sideA == Vec2{} || (!b.dropping && oneWayBlocks(turn(a.rotation, sideA), normal, depth, pushedLastStep))) &&
            (sideB == Vec2{} || (!a.dropping && oneWayBlocks(turn(b.rotation, sideB), -normal, depth, pushedLastStep)));
 }

@@ -54,7 +54,8 @@ std::optional<Arrival> timeOfImpact(const MovingLeaf& a, const MovingLeaf& b, Ar
     Convex shapeA = a.at(now.time);
     Convex shapeB = b.at(now.time);
     // Far corners and long moves round more coarsely.
-    const float size = shapeA.coreReach({}) + shapeB.coreReach({}) + manhattan(a.motion.velocity - b.motion.velocity) * end;
+    const float size =
+        shapeA.coreReach({}) + shapeB.coreReach({}) + manhattan(a.motion.velocity - b.motion.velocity) * end;
     const float precision = tolerance::touch + 1e-7F * size;
     if (target < 0)
         target = std::min(target, now.near.distance - 3 * precision);
@@ -66,7 +67,8 @@ std::optional<Arrival> timeOfImpact(const MovingLeaf& a, const MovingLeaf& b, Ar
             return now;
         const Motion motionA = a.motion.from(now.time);
         const Motion motionB = b.motion.from(now.time);
-        const bool ownedByA = near.face == Face::Neither ? std::abs(motionA.spin) <= std::abs(motionB.spin) : near.face == Face::OfA;
+        const bool ownedByA =
+            near.face == Face::Neither ? std::abs(motionA.spin) <= std::abs(motionB.spin) : near.face == Face::OfA;
         const float left = end - now.time;
         const float safe = ownedByA ? safeTime(motionA, shapeA, motionB, shapeB, near.normal, target, left)
                                     : safeTime(motionB, shapeB, motionA, shapeA, -near.normal, target, left);

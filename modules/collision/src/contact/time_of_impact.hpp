@@ -6,7 +6,7 @@ namespace carom::detail {
 
 /// A leaf on its way through a step.
 struct MovingLeaf {
-    Convex shape; ///< About its body's pivot, turned as when the motion's `turned` is 0.
+    Convex shape;  ///< About its body's pivot, turned as when the motion's `turned` is 0.
     Motion motion; ///< With `offset` counted from a zero that both leaves of a test share.
 
     [[nodiscard]] Convex at(float time) const {

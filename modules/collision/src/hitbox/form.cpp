@@ -74,7 +74,8 @@ PartRef Form::partNamed(std::string_view name) const {
     if (name.empty())
         return m_table->root();
     const std::span<const PartRef> parts = m_parts ? std::span{*m_parts} : std::span<const PartRef>{};
-    const auto exact = std::ranges::lower_bound(parts, name, {}, [](PartRef part) { return std::string_view{part->path}; });
+    const auto exact =
+        std::ranges::lower_bound(parts, name, {}, [](PartRef part) { return std::string_view{part->path}; });
     if (exact != parts.end() && (*exact)->path == name)
         return *exact;
     const auto endsWithName = [&](PartRef part) {

@@ -20,7 +20,9 @@ void forEachCluster(std::span<Item> items, std::size_t count, const Visit& visit
     const auto axis = spread.size().x >= spread.size().y ? &Vec2::x : &Vec2::y;
     const std::size_t middle = items.size() * (count / 2) / count;
     std::nth_element(items.begin(), items.begin() + static_cast<std::ptrdiff_t>(middle), items.end(),
-                     [&](const Item& a, const Item& b) { return std::pair{a.center().*axis, a.key()} < std::pair{b.center().*axis, b.key()}; });
+                     [&](const Item& a, const Item& b) {
+                         return std::pair{a.center().*axis, a.key()} < std::pair{b.center().*axis, b.key()};
+                     });
     forEachCluster(items.first(middle), count / 2, visit);
     forEachCluster(items.subspan(middle), count - count / 2, visit);
 }

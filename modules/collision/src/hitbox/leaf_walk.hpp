@@ -197,7 +197,8 @@ void forEachLeafPair(const PlacedTree& a, const PlacedTree& b, const Approach& a
 
     const auto descend = [&](const LeafRef& first) {
         const RoundBox& gate = first->gate;
-        GateProbe probe = probeFor({gate.center + first.offset, gate.half, gate.radius}, outerInInner, margin, moveInInner);
+        GateProbe probe =
+            probeFor({gate.center + first.offset, gate.half, gate.radius}, outerInInner, margin, moveInInner);
         probe.roles = approach.roles.partners(bitsOf(first->role));
         probe.layers = first->mask;
         const auto pairUp = [&](const LeafRef& second) {
@@ -208,7 +209,8 @@ void forEachLeafPair(const PlacedTree& a, const PlacedTree& b, const Approach& a
     };
     GateProbe whole;
     if (!outer.tree->isLone())
-        whole = probeFor(inner.tree->gate, outer.frame.undo(inner.frame), margin, turnBack(outer.frame.rotation, -move));
+        whole =
+            probeFor(inner.tree->gate, outer.frame.undo(inner.frame), margin, turnBack(outer.frame.rotation, -move));
     whole.roles = approach.roles.partners(inner.tree->all.roles);
     whole.layers = inner.tree->all.masks;
     LeafWalk{whole, descent, outer.body, descend}.walk(*outer.tree);

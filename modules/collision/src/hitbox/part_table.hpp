@@ -33,7 +33,9 @@ class PartTable {
 public:
     [[nodiscard]] PartRef root() const { return &m_parts.front(); }
     /// The part that a public handle stands for; the root if it is not from this table.
-    [[nodiscard]] PartRef find(Part part) const { return part.index() < m_parts.size() ? &m_parts[part.index()] : root(); }
+    [[nodiscard]] PartRef find(Part part) const {
+        return part.index() < m_parts.size() ? &m_parts[part.index()] : root();
+    }
     /// The part `name` inside `parent`; `parent` itself if the name is empty.
     PartRef child(PartRef parent, std::string_view name);
 

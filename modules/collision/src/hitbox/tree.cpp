@@ -72,7 +72,12 @@ void addTile(Extent& extent, const Extent& tile, const Grid& grid) {
     if (!extent.empty())
         box = merged(box, {extent.center - extent.half, extent.center + extent.half});
     const float radius = length(box.size()) / 2;
-    extent = {box.center(), box.size() / 2,  radius, radius, extent.roles | tile.roles, extent.layers | tile.layers,
+    extent = {box.center(),
+              box.size() / 2,
+              radius,
+              radius,
+              extent.roles | tile.roles,
+              extent.layers | tile.layers,
               extent.masks | tile.masks};
 }
 
@@ -200,7 +205,8 @@ private:
         auto tiles = std::make_shared<std::vector<Tree>>();
         for (const Hitbox& tile : grid.tiles)
             tiles->push_back(Builder{0, m_edits, m_parts}.build(tile, state));
-        m_tree.grid = Grid{grid.columns, grid.rows, fromCells, fromCells.inverse(), emptyRect, tiles, Cells{grid.cells}};
+        m_tree.grid =
+            Grid{grid.columns, grid.rows, fromCells, fromCells.inverse(), emptyRect, tiles, Cells{grid.cells}};
     }
 
     void addTileExtents(Grid& grid) {

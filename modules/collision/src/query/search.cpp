@@ -60,7 +60,9 @@ GateProbe probeOf(const Ray& ray) {
     checkVector("the ray's origin", ray.origin);
     checkVector("the ray's move", ray.move, 2 * limits::coordinate);
     checkSize("the ray's radius", ray.radius);
-    return {{ray.origin, {}, ray.radius + padding(manhattan(ray.origin) + manhattan(ray.move))}, ray.move, length(ray.move)};
+    return {{ray.origin, {}, ray.radius + padding(manhattan(ray.origin) + manhattan(ray.move))},
+            ray.move,
+            length(ray.move)};
 }
 
 Question questionOf(const Shape& shape, Pose pose) {
@@ -176,9 +178,14 @@ private:
         const Vec2 fromPivot = turn(body.rotation, point - body.localCenter);
         // The body's extra radius was given to the query, so the point lies that far inside the true surface.
         const bool startsInside = m_test.isCast && rank == 0;
-        const float out = startsInside ? std::min(body.extraRadius, length(body.center - Point::at(m_position))) : body.extraRadius;
-        return {state.idOf(found.body), Part{found.leaf->part}, (body.center + (fromPivot + normal * out)).rounded(), normal,
-                m_test.isCast ? rank * m_whole.moveLength : rank, m_test.isCast ? rank : 0};
+        const float out =
+            startsInside ? std::min(body.extraRadius, length(body.center - Point::at(m_position))) : body.extraRadius;
+        return {state.idOf(found.body),
+                Part{found.leaf->part},
+                (body.center + (fromPivot + normal * out)).rounded(),
+                normal,
+                m_test.isCast ? rank * m_whole.moveLength : rank,
+                m_test.isCast ? rank : 0};
     }
 
     Searcher& m_searcher;
@@ -198,12 +205,15 @@ namespace {
 void keepClosestOfEachPart(std::vector<QueryHit>& results, std::size_t first, std::size_t query) {
     const auto begin = results.begin() + static_cast<std::ptrdiff_t>(first);
     std::ranges::sort(begin, results.end(), {}, [](const QueryHit& hit) {
-        return std::tuple{hit.body, hit.part.index(), hit.distance, hit.point.x, hit.point.y, hit.normal.x, hit.normal.y};
+        return std::tuple{hit.body,    hit.part.index(), hit.distance, hit.point.x,
+                          hit.point.y, hit.normal.x,     hit.normal.y};
     });
     const auto samePart = [](const QueryHit& a, const QueryHit& b) { return a.body == b.body && a.part == b.part; };
     results.erase(std::unique(begin, results.end(), samePart), results.end());
     const std::span found = std::span{results}.subspan(first);
-    std::ranges::sort(found, {}, [](const QueryHit& hit) { return std::tuple{hit.distance, hit.body, hit.part.path()}; });
+    std::ranges::sort(found, {}, [](const QueryHit& hit) {
+        return std::tuple{hit.distance, hit.body, hit.part.path()};
+    });
     for (QueryHit& hit : found)
         hit.query = query;
 }
@@ -229,7 +239,9 @@ std::optional<QueryHit> Searcher::first(const Question& question, Pick pick) {
     // A wide range is tried in growing rings, so that the cost follows the distance of what is found.
     for (float range = std::min(question.range, 32.F);; range = std::min(question.range, range * 4)) {
         const GateProbe probe = probeFor(question.gate, {}, range, question.move);
-        auto hit = Search{*this, ShapeTest{question}, question.position, probe, question.isCast ? 1 : range, pick, nullptr}.run();
+        auto hit =
+            Search{*this, ShapeTest{question}, question.position, probe, question.isCast ? 1 : range, pick, nullptr}
+                .run();
         if (hit || range == question.range)
             return hit;
     }
@@ -247,7 +259,9 @@ void Searcher::search(const Question& question, Pick pick, std::size_t query, st
     const std::size_t before = results.size();
     if (pick == Pick::All) {
         const GateProbe probe = probeFor(question.gate, {}, question.range, question.move);
-        Search{*this, ShapeTest{question}, question.position, probe, question.isCast ? 1 : question.range, pick, &results}.run();
+        Search{*this,   ShapeTest{question}, question.position, probe, question.isCast ? 1 : question.range, pick,
+               &results}
+            .run();
         keepClosestOfEachPart(results, before, query);
     } else if (const auto hit = first(question, pick)) {
         results.emplace_back(*hit).query = query;

@@ -30,7 +30,8 @@ struct GateLister {
 
     void add(const RoundBox& gate, std::uint32_t block, std::size_t depth) const {
         const Vec2 reach{gate.radius, gate.radius};
-        const Shape shape = gate.half == Vec2{} ? Shape{Circle{gate.center, gate.radius}} : Box{gate.center, (gate.half + reach) * 2};
+        const Shape shape =
+            gate.half == Vec2{} ? Shape{Circle{gate.center, gate.radius}} : Box{gate.center, (gate.half + reach) * 2};
         gates.push_back({body, Convex::of(shape).placed(placed.frame).shape(), depth,
                          std::ranges::binary_search(opened, IdPair{placed.body, block})});
         const GateBlock& children = placed.tree->blocks[block];
@@ -54,13 +55,15 @@ Rect World::bounds(BodyId id) const {
 std::vector<BodyPiece> World::pieces(BodyId id) const {
     const PlacedTree placed = m_data->bodyOf(id).placed(id.index, {});
     std::vector<BodyPiece> pieces;
-    forEveryLeaf(*placed.tree, [&](const LeafRef& leaf) { pieces.push_back(pieceOf(id, leaf, placed.frame, placed.extraRadius)); });
+    forEveryLeaf(*placed.tree,
+                 [&](const LeafRef& leaf) { pieces.push_back(pieceOf(id, leaf, placed.frame, placed.extraRadius)); });
     return pieces;
 }
 
 std::vector<BodyPiece> World::pieces(const Rect& region, const QueryFilter& filter) const {
     const std::vector<std::uint32_t> bodies = bodiesMeeting(*m_data, region, filter);
-    const Convex area = Convex::of(std::array{region.min, Vec2{region.max.x, region.min.y}, region.max, Vec2{region.min.x, region.max.y}});
+    const Convex area = Convex::of(
+        std::array{region.min, Vec2{region.max.x, region.min.y}, region.max, Vec2{region.min.x, region.max.y}});
     GateProbe probe = probeFor({region.center(), region.size() / 2}, {}, 0);
     probe.roles = bitsOf(filter.roles);
     probe.layers = filter.layers.bits();
@@ -74,7 +77,8 @@ std::vector<BodyPiece> World::pieces(const Rect& region, const QueryFilter& filt
         forEachLeafNear(placed, probe, descent, [&](const LeafRef& leaf) { leaves.push_back(leaf); });
         std::ranges::sort(leaves, {}, &LeafRef::id);
         for (const LeafRef& leaf : leaves) {
-            if (proximity(area, placed.shapeOf(leaf), 0).distance <= 0 && (!filter.accept || filter.accept(id, Part{leaf->part})))
+            if (proximity(area, placed.shapeOf(leaf), 0).distance <= 0 &&
+                (!filter.accept || filter.accept(id, Part{leaf->part})))
                 pieces.push_back(pieceOf(id, leaf, placed.frame, placed.extraRadius));
         }
     }
@@ -90,7 +94,8 @@ std::vector<BodyGate> World::gates(const Rect& region) const {
     for (const std::uint32_t index : bodiesMeeting(*m_data, region, {})) {
         const Body& body = m_data->state.bodies[index];
         if (!body.tree->blocks.empty())
-            GateLister{body.placed(index, {}), m_data->state.idOf(index), opened, gates}.add(body.tree->gate, countOf(body.tree->blocks) - 1, 0);
+            GateLister{body.placed(index, {}), m_data->state.idOf(index), opened, gates}.add(
+                body.tree->gate, countOf(body.tree->blocks) - 1, 0);
     }
     return gates;
 }

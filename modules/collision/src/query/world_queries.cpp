@@ -57,13 +57,15 @@ std::vector<QueryHit> World::castAll(const ShapeCast& shape, const QueryFilter& 
     return searchAll(*m_data, Question::of(shape), filter);
 }
 
-void World::castBatch(std::span<const Ray> rays, std::vector<QueryHit>& results, Pick pick, const QueryFilter& filter) const {
+void World::castBatch(std::span<const Ray> rays, std::vector<QueryHit>& results, Pick pick,
+                      const QueryFilter& filter) const {
     searchBatch(*m_data, rays, std::identity{}, pick, filter, results);
 }
 
 void World::castBatch(std::span<const ShapeCast> shapes, std::vector<QueryHit>& results, Pick pick,
                       const QueryFilter& filter) const {
-    searchBatch(*m_data, shapes, [](const ShapeCast& shape) { return Question::of(shape); }, pick, filter, results);
+    searchBatch(
+        *m_data, shapes, [](const ShapeCast& shape) { return Question::of(shape); }, pick, filter, results);
 }
 
 std::optional<QueryHit> World::overlap(const Probe& probe, const QueryFilter& filter) const {
@@ -89,7 +91,8 @@ std::optional<QueryHit> World::nearest(const Probe& probe, float range, const Qu
 
 void World::nearestBatch(std::span<const Probe> probes, float range, std::vector<QueryHit>& results, Pick pick,
                          const QueryFilter& filter) const {
-    searchBatch(*m_data, probes, [&](const Probe& probe) { return Question::of(probe, range); }, pick, filter, results);
+    searchBatch(
+        *m_data, probes, [&](const Probe& probe) { return Question::of(probe, range); }, pick, filter, results);
 }
 
 } // namespace carom

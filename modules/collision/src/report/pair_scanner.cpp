@@ -24,7 +24,9 @@ struct Side {
     [[nodiscard]] PlacedTree treeAt(const Motion& motion) const {
         return body.placed(index, motion.offset, rotationAfter(body, motion.turned));
     }
-    [[nodiscard]] MovingLeaf moving(const LeafRef& leaf, const Motion& motion) const { return movingLeaf(body, motion, leaf); }
+    [[nodiscard]] MovingLeaf moving(const LeafRef& leaf, const Motion& motion) const {
+        return movingLeaf(body, motion, leaf);
+    }
     [[nodiscard]] const PoseSweep* sweepOf(const LeafRef& leaf) const {
         const auto found = std::ranges::lower_bound(sweeps, leaf.id, {}, &PoseSweep::leaf);
         return found != sweeps.end() && found->leaf == leaf.id ? &*found : nullptr;
@@ -47,7 +49,8 @@ struct Purposes {
 
 class PairScanner {
 public:
-    PairScanner(const Core& core, std::span<const PoseSweep> sweeps, float solidMargin, IdPair bodies, Findings& findings)
+    PairScanner(const Core& core, std::span<const PoseSweep> sweeps, float solidMargin, IdPair bodies,
+                Findings& findings)
         : m_core(core), m_findings(findings), m_solidMargin(solidMargin), m_zero(smallerOf(core.state, bodies).center),
           m_a(core, sweeps, bodies.a, m_zero), m_b(core, sweeps, bodies.b, m_zero) {
         const Report report = m_a.body.report | m_b.body.report;
@@ -63,7 +66,8 @@ public:
         if (m_a.body.tree->sweepsMotion || m_b.body.tree->sweepsMotion || m_sweepsContacts)
             scanPaths();
         scanEnd();
-        std::sort(m_findings.sightings.begin() + static_cast<std::ptrdiff_t>(firstSighting), m_findings.sightings.end());
+        std::sort(m_findings.sightings.begin() + static_cast<std::ptrdiff_t>(firstSighting),
+                  m_findings.sightings.end());
         if (m_findings.strikes.size() > firstStrike)
             chooseStrikes(firstStrike);
     }
@@ -82,10 +86,12 @@ private:
     }
 
     [[nodiscard]] Purposes purposesOf(const Leaf& a, const Leaf& b) const {
-        Purposes purposes{{},
-                          hasAny(a.role, Role::Hit) && hasAny(b.role, Role::Hurt) && m_core.mayMeet(m_a.index, m_b.index),
-                          hasAny(b.role, Role::Hit) && hasAny(a.role, Role::Hurt) && m_core.mayMeet(m_a.index, m_b.index)};
-        if (m_contacts && hasAny(a.role, Role::Solid) && hasAny(b.role, Role::Solid) && m_core.mayMeet(m_a.index, m_b.index))
+        Purposes purposes{
+            {},
+            hasAny(a.role, Role::Hit) && hasAny(b.role, Role::Hurt) && m_core.mayMeet(m_a.index, m_b.index),
+            hasAny(b.role, Role::Hit) && hasAny(a.role, Role::Hurt) && m_core.mayMeet(m_a.index, m_b.index)};
+        if (m_contacts && hasAny(a.role, Role::Solid) && hasAny(b.role, Role::Solid) &&
+            m_core.mayMeet(m_a.index, m_b.index))
             purposes.touch = TouchKind::Contact;
         else if (hasAny(a.role | b.role, Role::Sensor))
             purposes.touch = TouchKind::Sensor;
@@ -96,7 +102,9 @@ private:
 
     /// Those for which the leaves are followed along their paths.
     [[nodiscard]] Purposes sweptPurposesOf(const Leaf& a, const Leaf& b) const {
-        const auto senses = [](const Leaf& leaf) { return hasAny(leaf.role, Role::Sensor) && leaf.sweep != Sweep::None; };
+        const auto senses = [](const Leaf& leaf) {
+            return hasAny(leaf.role, Role::Sensor) && leaf.sweep != Sweep::None;
+        };
         Purposes purposes = purposesOf(a, b);
         purposes.aStrikes = purposes.aStrikes && a.sweep != Sweep::None;
         purposes.bStrikes = purposes.bStrikes && b.sweep != Sweep::None;
@@ -109,12 +117,15 @@ private:
     }
 
     /// `time` is infinite if they only came near, and `gap` if this is not where the step ended.
-    void note(const LeafRef& a, const LeafRef& b, const Purposes& purposes, Vec2 point, Vec2 normal, float time, float gap) {
+    void note(const LeafRef& a, const LeafRef& b, const Purposes& purposes, Vec2 point, Vec2 normal, float time,
+              float gap) {
         const Vec2 inWorld = (m_zero + point).rounded();
         if (purposes.touch) {
             const State& state = m_core.state;
             m_findings.sightings.push_back(
-                {{state.idOf(m_a.index), state.idOf(m_b.index), a->part, b->part, inWorld, normal, *purposes.touch}, time, gap});
+                {{state.idOf(m_a.index), state.idOf(m_b.index), a->part, b->part, inWorld, normal, *purposes.touch},
+                 time,
+                 gap});
         }
         if (purposes.aStrikes && time <= 1)
             m_findings.strikes.push_back({m_a.index, m_b.index, a, b, time, inWorld, normal});
@@ -124,7 +135,8 @@ private:
 
     /// A body that is passing through a one-way part is not in contact with it.
     void dropPassing(const LeafRef& a, const LeafRef& b, Vec2 normal, float depth, Purposes& purposes) const {
-        if (purposes.touch == TouchKind::Contact && !blocks(m_a.body, a->oneWay, m_b.body, b->oneWay, normal, depth, false))
+        if (purposes.touch == TouchKind::Contact &&
+            !blocks(m_a.body, a->oneWay, m_b.body, b->oneWay, normal, depth, false))
             purposes.touch.reset();
     }
 
@@ -182,7 +194,8 @@ private:
             const bool solid = hasAny(a->role, Role::Solid) && hasAny(b->role, Role::Solid);
             const Convex shapeA = a.placed(treeA.frame, treeA.extraRadius + (solid ? 2 * tolerance::touch : 0));
             const Convex shapeB = treeB.shapeOf(b);
-            const auto cast = castConvex(swing > 0 ? a.placed(treeA.frame, treeA.extraRadius + approach.margin) : shapeA, move, shapeB);
+            const auto cast = castConvex(
+                swing > 0 ? a.placed(treeA.frame, treeA.extraRadius + approach.margin) : shapeA, move, shapeB);
             if (!cast)
                 return;
             const float time = start + (end - start) * cast->fraction;
@@ -194,7 +207,8 @@ private:
             if (!arrival)
                 return;
             dropPassing(a, b, arrival->near.normal, arrival->time > 0 ? 0 : infinity, purposes);
-            note(a, b, purposes, arrival->near.middle(), arrival->near.normal, arrival->time / m_core.seconds, infinity);
+            note(a, b, purposes, arrival->near.middle(), arrival->near.normal, arrival->time / m_core.seconds,
+                 infinity);
         });
     }
 
@@ -205,20 +219,23 @@ private:
         return arrival && arrival->reached ? arrival : std::nullopt;
     }
 
-    void scanPoses(const PoseSweep& sweep, const Side& own, const Motion& carrier, const Side& other, const Motion& motion,
-                   float end) {
+    void scanPoses(const PoseSweep& sweep, const Side& own, const Motion& carrier, const Side& other,
+                   const Motion& motion, float end) {
         const LeafRef leaf{&own.body.tree->leaves[sweep.leaf], {}, sweep.leaf};
         const float span = end - carrier.time;
         const float swing = std::min(std::abs(motion.spin) * span, 2.F) * other.body.leverOf(other.body.tree->all);
-        GateProbe probe = probeFor({carrier.offset, {}, sweep.reach}, {}, swing, (carrier.velocity - motion.velocity) * span);
+        GateProbe probe =
+            probeFor({carrier.offset, {}, sweep.reach}, {}, swing, (carrier.velocity - motion.velocity) * span);
         probe.roles = rolesFor(m_sweepsContacts).partners(bitsOf(leaf->role));
         forEachLeafNear(other.treeAt(motion), probe, m_findings.descent, [&](const LeafRef& met) {
             const bool ownIsA = &own == &m_a;
-            const Purposes purposes = ownIsA ? sweptPurposesOf(*leaf.leaf, *met.leaf) : sweptPurposesOf(*met.leaf, *leaf.leaf);
+            const Purposes purposes =
+                ownIsA ? sweptPurposesOf(*leaf.leaf, *met.leaf) : sweptPurposesOf(*met.leaf, *leaf.leaf);
             if (!purposes.any() || !leaf->meets(*met.leaf))
                 return;
             ++m_findings.descent.leafTests;
-            if (const auto touch = firstTouch(sweep, carrier, own.body.rotation, other.moving(met, motion), end, m_core.seconds))
+            if (const auto touch =
+                    firstTouch(sweep, carrier, own.body.rotation, other.moving(met, motion), end, m_core.seconds))
                 note(ownIsA ? leaf : met, ownIsA ? met : leaf, purposes, touch->near.middle(),
                      ownIsA ? touch->near.normal : -touch->near.normal, touch->time / m_core.seconds, infinity);
         });
@@ -228,13 +245,15 @@ private:
     void chooseStrikes(std::size_t first) {
         std::vector<Strike>& strikes = m_findings.strikes;
         std::ranges::sort(std::span{strikes}.subspan(first), {}, [](const Strike& one) {
-            return std::tuple{one.attacker, one.weapon->part->key, one.time, one.part->part->key, one.weapon.id, one.part.id, one.point.x, one.point.y};
+            return std::tuple{one.attacker,  one.weapon->part->key, one.time,    one.part->part->key,
+                              one.weapon.id, one.part.id,           one.point.x, one.point.y};
         });
         const State& state = m_core.state;
         std::size_t kept = first;
         StrikeLog::Key last;
         for (std::size_t i = first; i < strikes.size(); ++i) {
-            const StrikeLog::Key key{state.idOf(strikes[i].attacker), state.idOf(strikes[i].target), strikes[i].weapon->part};
+            const StrikeLog::Key key{state.idOf(strikes[i].attacker), state.idOf(strikes[i].target),
+                                     strikes[i].weapon->part};
             if (key != std::exchange(last, key) && state.strikes.isArmed(state, key))
                 strikes[kept++] = state.bodies[key.target.index].tree->ranked ? rankedStrike(strikes[i]) : strikes[i];
         }
@@ -252,13 +271,15 @@ private:
         const Motion weaponMotion = motionOf(attacker);
         const Motion targetMotion = motionOf(target);
         const Vec2 point = Point::at(first.point) - m_zero;
-        const Vec2 velocity = relativeVelocity(targetMotion, point - targetMotion.offset, weaponMotion, point - weaponMotion.offset);
+        const Vec2 velocity =
+            relativeVelocity(targetMotion, point - targetMotion.offset, weaponMotion, point - weaponMotion.offset);
         const PlacedTree weaponTree = attacker.treeAt(weaponMotion);
         const PlacedTree targetTree = target.treeAt(targetMotion);
         const PoseSweep* sweep = attacker.sweepOf(first.weapon);
-        const Convex weapon = sweep != nullptr
-                                  ? sweep->at(first.time).placed({weaponMotion.offset, weaponTree.frame.rotation}, 4 * tolerance::touch)
-                                  : first.weapon.placed(weaponTree.frame, weaponTree.extraRadius + 4 * tolerance::touch);
+        const Convex weapon =
+            sweep != nullptr
+                ? sweep->at(first.time).placed({weaponMotion.offset, weaponTree.frame.rotation}, 4 * tolerance::touch)
+                : first.weapon.placed(weaponTree.frame, weaponTree.extraRadius + 4 * tolerance::touch);
         const Vec2 move = (sweep != nullptr ? first.normal : unitOr(velocity, {})) * m_core.settings.hitWindow;
 
         const Rect core = weapon.coreBounds();
@@ -295,8 +316,10 @@ private:
 
 } // namespace
 
-void scanPair(const Core& core, std::span<const PoseSweep> sweeps, float solidMargin, IdPair bodies, Findings& findings) {
-    PairScanner{core, sweeps, solidMargin, {std::min(bodies.a, bodies.b), std::max(bodies.a, bodies.b)}, findings}.scan();
+void scanPair(const Core& core, std::span<const PoseSweep> sweeps, float solidMargin, IdPair bodies,
+              Findings& findings) {
+    PairScanner{core, sweeps, solidMargin, {std::min(bodies.a, bodies.b), std::max(bodies.a, bodies.b)}, findings}
+        .scan();
 }
 
 } // namespace carom::detail

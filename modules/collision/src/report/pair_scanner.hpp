@@ -50,6 +50,7 @@ struct Findings {
 
 /// Finds what the parts of two bodies did to each other in the step that has just moved them.
 /// `solidMargin` is the gap at which solids stop touching.
-void scanPair(const Core& core, std::span<const PoseSweep> sweeps, float solidMargin, IdPair bodies, Findings& findings);
+void scanPair(const Core& core, std::span<const PoseSweep> sweeps, float solidMargin, IdPair bodies,
+              Findings& findings);
 
 } // namespace carom::detail

@@ -36,14 +36,18 @@ void addSweeps(const Body& body, const EarlierPose& earlier, std::vector<PoseSwe
             continue;
         // A part's leaves are matched in order.
         const bool continues = old != before.end() && old->part == leaf.part;
-        const auto match = std::ranges::find(continues ? old + 1 : before.begin(), before.end(), leaf.part, &Leaf::part);
+        const auto match =
+            std::ranges::find(continues ? old + 1 : before.begin(), before.end(), leaf.part, &Leaf::part);
         old = match != before.end() || !continues ? match : old;
         if (old == before.end() || old->shape == leaf.shape)
             continue;
         const Vec2 from = middleOf(old->shape);
         const Vec2 to = middleOf(leaf.shape);
-        PoseSweep sweep{earlier.body, index, {old->shape.placed({-from}), leaf.shape.placed({-to})},
-                        from - body.localCenter, to - body.localCenter};
+        PoseSweep sweep{earlier.body,
+                        index,
+                        {old->shape.placed({-from}), leaf.shape.placed({-to})},
+                        from - body.localCenter,
+                        to - body.localCenter};
         sweep.angle = turnBetween(sweep.shapes, axisOf(*earlier.tree, leaf.part), axisOf(*body.tree, leaf.part));
         const float lever = std::max(sweep.shapes[0].coreReach({}), sweep.shapes[1].coreReach({}));
         // An arc of up to half a turn is at most pi / 2 times its chord, and within half a chord of it.
@@ -65,7 +69,8 @@ Convex PoseSweep::at(float fraction) const {
         const float share = rotationOf(angle * fraction / 2).y / rotationOf(angle / 2).y;
         middle = from + turn(rotationOf(angle * (fraction - 1) / 2), to - from) * share;
     }
-    return fraction < 0.5F ? shapes[0].placed({middle, turned}) : shapes[1].placed({middle, rotationOf(angle * (fraction - 1))});
+    return fraction < 0.5F ? shapes[0].placed({middle, turned})
+                           : shapes[1].placed({middle, rotationOf(angle * (fraction - 1))});
 }
 
 void collectPoseSweeps(const State& state, std::vector<PoseSweep>& sweeps) {

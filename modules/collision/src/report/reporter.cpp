@@ -28,7 +28,8 @@ void Reporter::report(Core& core, PairFinder& finder, float skin) {
         collectPoseSweeps(core.state, m_sweeps);
         scanPairs(core, finder, tolerance::contactMargin + skin);
         addPushes(core);
-        if (std::vector<Sighting>& sightings = m_findings[0].sightings; !std::is_sorted(sightings.begin(), sightings.end()))
+        if (std::vector<Sighting>& sightings = m_findings[0].sightings;
+            !std::is_sorted(sightings.begin(), sightings.end()))
             std::sort(sightings.begin(), sightings.end());
     }
     updateTouches(core.state);
@@ -55,7 +56,8 @@ void Reporter::measurePaths(const Core& core, PairFinder& finder, float solidMar
             box = merged(box, sweptBounds(body, all, lever, stretch, end));
             if (body.posed) {
                 const Vec2 pivot = (body.center + stretch.offset).rounded();
-                for (const PoseSweep& sweep : std::ranges::equal_range(m_sweeps, state.active[slot], {}, &PoseSweep::body))
+                for (const PoseSweep& sweep :
+                     std::ranges::equal_range(m_sweeps, state.active[slot], {}, &PoseSweep::body))
                     box = merged(box, swept(grown({pivot, pivot}, sweep.reach), stretch.velocity * (end - time)));
             }
             time = end;
@@ -96,8 +98,9 @@ void Reporter::addPushes(const Core& core) {
     const auto add = [&](const Push& push) {
         const BodyId a = state.idOf(push.bodies.a);
         const BodyId b = state.idOf(push.bodies.b);
-        const TouchRecord touch = a.index < b.index ? TouchRecord{a, b, push.partA, push.partB, push.point, push.normal}
-                                                    : TouchRecord{b, a, push.partB, push.partA, push.point, -push.normal};
+        const TouchRecord touch = a.index < b.index
+                                      ? TouchRecord{a, b, push.partA, push.partB, push.point, push.normal}
+                                      : TouchRecord{b, a, push.partB, push.partA, push.point, -push.normal};
         m_findings[0].sightings.push_back({touch, push.time, infinity, push.impulse});
     };
     for (const Push& push : core.pushes) {
@@ -109,7 +112,8 @@ void Reporter::addPushes(const Core& core) {
             continue;
         for (const LeafContact& contact : state.contacts.of(pair)) {
             if (contact.total > 0)
-                add({pair.bodies, contact.partA, contact.partB, pair.pivot + contact.middle(), contact.normal, 0, contact.total});
+                add({pair.bodies, contact.partA, contact.partB, pair.pivot + contact.middle(), contact.normal, 0,
+                     contact.total});
         }
     }
 }
@@ -120,7 +124,8 @@ void Reporter::updateTouches(State& state) {
     std::span<const Sighting> seen = m_findings[0].sightings;
     m_touches.clear();
     const auto upcoming = [&]() -> const TouchRecord& {
-        return seen.empty() || (!before.empty() && orderOf(before[0]) <= orderOf(seen[0].touch)) ? before[0] : seen[0].touch;
+        return seen.empty() || (!before.empty() && orderOf(before[0]) <= orderOf(seen[0].touch)) ? before[0]
+                                                                                                 : seen[0].touch;
     };
     const TouchRecord* next = before.empty() && seen.empty() ? nullptr : &upcoming();
     while (next != nullptr) {
@@ -131,8 +136,8 @@ void Reporter::updateTouches(State& state) {
         while (next != nullptr && bodiesAndKind(*next) == group) {
             const bool known = !before.empty() && next == before.data();
             std::size_t count = 0;
-            while (count < seen.size() && seen[count].touch.partA == next->partA && seen[count].touch.partB == next->partB &&
-                   bodiesAndKind(seen[count].touch) == group)
+            while (count < seen.size() && seen[count].touch.partA == next->partA &&
+                   seen[count].touch.partB == next->partB && bodiesAndKind(seen[count].touch) == group)
                 ++count;
             noteTouch(state, known ? next : nullptr, seen.first(count));
             before = before.subspan(known ? 1 : 0);
@@ -218,7 +223,8 @@ void Reporter::deliverStrikes(State& state) {
         const StrikeLog::Key key{state.idOf(strike.attacker), state.idOf(strike.target), strike.weapon->part};
         if (attacker.hitRules.pierce)
             state.strikes.note(state, key);
-        hits.push_back({key.attacker, key.target, Part{key.weapon}, Part{strike.part->part}, strike.point, strike.normal, strike.time});
+        hits.push_back({key.attacker, key.target, Part{key.weapon}, Part{strike.part->part}, strike.point,
+                        strike.normal, strike.time});
     }
 }
 

@@ -7,7 +7,8 @@ namespace carom::detail {
 std::size_t StrikeLog::placeOf(const Key& key) const {
     const std::size_t mask = m_entries.size() - 1;
     const std::uint64_t bodies = std::uint64_t{key.attacker.index} << 32U | key.target.index;
-    const std::uint64_t generations = std::uint64_t{key.attacker.generation} << 43U ^ std::uint64_t{key.target.generation} << 22U;
+    const std::uint64_t generations =
+        std::uint64_t{key.attacker.generation} << 43U ^ std::uint64_t{key.target.generation} << 22U;
     std::size_t place = mixBits(bodies + generations + key.weapon->key) & mask;
     while (m_entries[place].key.weapon != nullptr && m_entries[place].key != key)
         place = (place + 1) & mask;

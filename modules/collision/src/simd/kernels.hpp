@@ -149,12 +149,12 @@ struct SolverState {
     Twist* velocities = nullptr;
     Twist* displacements = nullptr;
     float inverseSubstep = 0;
-    float biasRate = 0;     ///< Per second.
-    float massScale = 0;    ///< These two make a contact a damped spring.
+    float biasRate = 0;  ///< Per second.
+    float massScale = 0; ///< These two make a contact a damped spring.
     float impulseScale = 0;
-    float give = 0;         ///< Seconds: a load justifies an overlap of this times impulse over mass.
-    float slop = 0;         ///< px of overlap that is left alone.
-    float mostPush = 0;     ///< px in this step.
+    float give = 0;     ///< Seconds: a load justifies an overlap of this times impulse over mass.
+    float slop = 0;     ///< px of overlap that is left alone.
+    float mostPush = 0; ///< px in this step.
 };
 
 struct Kernels {

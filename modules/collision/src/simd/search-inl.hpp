@@ -48,7 +48,8 @@ std::uint32_t testGates(const GateBlock& block, const GateProbe& probe) {
         const auto near = hn::Le(gapX * gapX + gapY * gapY, radius * radius);
         const Vector across = halfX * hn::Abs(moveY) + halfY * hn::Abs(moveX) + radius * all(probe.moveLength);
         const auto onLine = hn::Le(hn::Abs(moveX * y - moveY * x), across);
-        const auto unwanted = hn::Or(sharesNoBit(block.roles, i, probe.roles), sharesNoBit(block.layers, i, probe.layers));
+        const auto unwanted =
+            hn::Or(sharesNoBit(block.roles, i, probe.roles), sharesNoBit(block.layers, i, probe.layers));
         reached |= bitsOf(hn::AndNot(unwanted, hn::And(near, onLine))) << i;
     }
     return reached;

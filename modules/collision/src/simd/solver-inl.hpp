@@ -210,7 +210,8 @@ bool preparePush(std::span<ContactBatch> batches, const SolverState& state) {
             for (auto& point : batch.points) {
                 const Vector mass = load(point.mass, i);
                 const Vector gap = load(point.gap, i);
-                const Vector excess = hn::Neg(mass * (gap + all(state.slop))) - all(state.give) * load(point.impulse, i);
+                const Vector excess =
+                    hn::Neg(mass * (gap + all(state.slop))) - all(state.give) * load(point.impulse, i);
                 const auto deep = hn::Gt(excess, mass * all(state.slop));
                 const Vector wanted = smaller(excess * all(0.5F), mass * all(state.mostPush));
                 store(hn::IfThenElse(deep, wanted, hn::Neg(mass * larger(gap, all(0)))), point.gap, i);

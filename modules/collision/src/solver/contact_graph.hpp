@@ -22,7 +22,9 @@ public:
     /// For each of State::contacts' pairs. `none` stands for a body that is not dynamic, or a pair with no contact.
     [[nodiscard]] std::span<const IdPair> edges() const { return m_edges; }
     /// `none` if it has no contact.
-    [[nodiscard]] std::uint32_t nodeOf(std::uint32_t slot) const { return slot < m_nodeOf.size() ? m_nodeOf[slot] : none; }
+    [[nodiscard]] std::uint32_t nodeOf(std::uint32_t slot) const {
+        return slot < m_nodeOf.size() ? m_nodeOf[slot] : none;
+    }
 
 private:
     std::uint32_t add(std::uint32_t slot);

@@ -42,7 +42,8 @@ public:
         const double outside = double{apart.x} * apart.x + double{apart.y} * apart.y - double{radii} * radii;
         if (outside <= 4 * tolerance::touch * radii)
             return false;
-        const double discriminant = closing * closing - (double{velocity.x} * velocity.x + double{velocity.y} * velocity.y) * outside;
+        const double discriminant =
+            closing * closing - (double{velocity.x} * velocity.x + double{velocity.y} * velocity.y) * outside;
         if (discriminant <= 0)
             return true;
         const auto wait = static_cast<float>(outside / (closing + std::sqrt(discriminant)));
@@ -50,8 +51,11 @@ public:
             return true;
         const float time = std::min(m_now + wait, m_core.seconds);
         const Vec2 normal = unitOr(apart + velocity * wait, {1, 0});
-        result = {m_ids, time, {0, normal, {m_motionA.offsetAt(time) + normal * discRadius(m_a)}, {}, 1},
-                  m_a.tree->leaves[0].part, m_b.tree->leaves[0].part};
+        result = {m_ids,
+                  time,
+                  {0, normal, {m_motionA.offsetAt(time) + normal * discRadius(m_a)}, {}, 1},
+                  m_a.tree->leaves[0].part,
+                  m_b.tree->leaves[0].part};
         return true;
     }
 
@@ -124,10 +128,12 @@ private:
         const MovingLeaf leafA = movingLeaf(m_a, m_motionA, a);
         const MovingLeaf leafB = movingLeaf(m_b, m_motionB, b);
         const Arrival outset{m_now, start};
-        const std::optional<Arrival> arrival = atOnce ? outset : timeOfImpact(leafA, leafB, outset, m_core.seconds, target);
+        const std::optional<Arrival> arrival =
+            atOnce ? outset : timeOfImpact(leafA, leafB, outset, m_core.seconds, target);
         if (!arrival)
             return;
-        Forecast found{m_ids, arrival->time, arrival->reached ? touchingPoints(arrival->near) : Proximity{}, a->part, b->part};
+        Forecast found{m_ids, arrival->time, arrival->reached ? touchingPoints(arrival->near) : Proximity{}, a->part,
+                       b->part};
         if (arrival->reached && (!isBlocked(a, b, found.near) || isGraze(leafA, leafB, found)))
             return;
         keep({found, a.id, b.id});

@@ -27,9 +27,11 @@ bool staysClear(const Core& core, IdPair bodies, float clearance) {
     const Motion motionB = core.motionOf(b);
     const float seconds = core.seconds;
     const float way = (length(motionA.velocity - motionB.velocity) +
-                       manhattan(motionA.acceleration - motionB.acceleration) * seconds / 2) * seconds;
-    return way < clearance && way + swingOf(a, motionA.spin * seconds, b, motionB.spin * seconds,
-                                            manhattan(b.center - a.center) + way) < clearance;
+                       manhattan(motionA.acceleration - motionB.acceleration) * seconds / 2) *
+                      seconds;
+    return way < clearance &&
+           way + swingOf(a, motionA.spin * seconds, b, motionB.spin * seconds, manhattan(b.center - a.center) + way) <
+               clearance;
 }
 
 IdPair ordered(const State& state, std::uint32_t dynamic, std::uint32_t other) {
@@ -53,7 +55,8 @@ void ImpactSolver::solve(Core& core, const Input& input) {
     m_strays.clear();
 
     for (const std::uint32_t slot : input.pushed) {
-        const bool wild = std::abs(core.motions[slot].spin) * core.seconds > wildTurn && state.bodies[state.active[slot]].lever > 0;
+        const bool wild =
+            std::abs(core.motions[slot].spin) * core.seconds > wildTurn && state.bodies[state.active[slot]].lever > 0;
         m_tracks[slot].version = wild ? 1 : 0;
     }
     forecastPairs(core, input);
@@ -102,13 +105,16 @@ void ImpactSolver::forecastPairs(Core& core, const Input& input) {
 std::optional<Forecast> ImpactSolver::forecastPair(const Core& core, IdPair bodies, float now, Descent& descent) const {
     const Body& a = core.state.bodies[bodies.a];
     const Body& b = core.state.bodies[bodies.b];
-    const auto isStuck = [&](const Body& body) { return !body.isDynamic() || body.isAsleep() || m_tracks[body.slot].held; };
+    const auto isStuck = [&](const Body& body) {
+        return !body.isDynamic() || body.isAsleep() || m_tracks[body.slot].held;
+    };
     if ((isStuck(a) && isStuck(b)) || !core.mayMeet(bodies.a, bodies.b))
         return std::nullopt;
     // Lasting contacts hold only while both bodies follow the resting solver's paths.
     const bool undisturbed = versionOf(a) + versionOf(b) == 0;
     const BodyPair* pair = undisturbed && m_graph->nodeOf(a.slot) != none ? core.state.contacts.find(bodies) : nullptr;
-    return forecast(core, bodies, now, pair != nullptr ? core.state.contacts.of(*pair) : std::span<const LeafContact>{}, descent);
+    return forecast(core, bodies, now, pair != nullptr ? core.state.contacts.of(*pair) : std::span<const LeafContact>{},
+                    descent);
 }
 
 void ImpactSolver::enqueue(const Core& core, const Forecast& found) {
@@ -120,7 +126,8 @@ void ImpactSolver::enqueue(const Core& core, const Forecast& found) {
     m_freeForecasts.pop_back();
     m_forecasts[index] = found;
     const auto& bodies = core.state.bodies;
-    m_queue.push_back({found.time, found.bodies, {versionOf(bodies[found.bodies.a]), versionOf(bodies[found.bodies.b])}, index});
+    m_queue.push_back(
+        {found.time, found.bodies, {versionOf(bodies[found.bodies.a]), versionOf(bodies[found.bodies.b])}, index});
     std::push_heap(m_queue.begin(), m_queue.end());
 }
 
@@ -131,13 +138,15 @@ std::optional<Forecast> ImpactSolver::next(const Core& core) {
     while (!m_queue.empty()) {
         const Entry entry = m_queue.front();
         const Forecast& found = m_forecasts[entry.forecast];
-        const bool valid = entry.versions == std::array{versionOf(bodies[entry.bodies.a]), versionOf(bodies[entry.bodies.b])};
+        const bool valid =
+            entry.versions == std::array{versionOf(bodies[entry.bodies.a]), versionOf(bodies[entry.bodies.b])};
         if (valid && !result) {
             result = found;
         } else if (valid) {
             // Static bodies side by side act as one floor.
             const float speed = manhattan(core.motions[bodies[entry.bodies.a].slot].velocity);
-            if (entry.bodies.a != result->bodies.a || !isFixed(entry.bodies.b) || !result->isLevelWith(found.time, found.near, speed))
+            if (entry.bodies.a != result->bodies.a || !isFixed(entry.bodies.b) ||
+                !result->isLevelWith(found.time, found.near, speed))
                 break;
             result->widen(found.near);
         }
@@ -157,7 +166,9 @@ void ImpactSolver::resolve(Core& core, const Forecast& impact) {
     const float now = impact.time;
     if (b.isAsleep())
         wake(core, ids.b);
-    const auto isSpent = [&](const Body& body) { return body.isDynamic() && m_tracks[body.slot].work >= tolerance::impactsPerBody; };
+    const auto isSpent = [&](const Body& body) {
+        return body.isDynamic() && m_tracks[body.slot].work >= tolerance::impactsPerBody;
+    };
     const auto ownMotion = [&](const Body& body) {
         Motion motion = core.motionOf(body).from(now);
         if (body.finalVelocity) {
@@ -176,11 +187,14 @@ void ImpactSolver::resolve(Core& core, const Forecast& impact) {
         motionB.offset += b.center - a.center;
         const Proximity& near = impact.near;
         const Vec2 point = near.middle();
-        const float closing = -dot(relativeVelocity(motionA, point - motionA.offset, motionB, point - motionB.offset), near.normal);
+        const float closing =
+            -dot(relativeVelocity(motionA, point - motionA.offset, motionB, point - motionB.offset), near.normal);
         const bool bounces = restitutionOf(a, b) > 0 && std::abs(closing) > bounceThreshold(core, ids, near.normal);
         if (near.count > 0) {
-            const float impulse = resolveImpact({a, motionA}, {b, motionB}, near, bounces ? restitutionOf(a, b) : 0, frictionOf(a, b));
-            core.pushes.push_back({ids, impact.partA, impact.partB, (a.center + point).rounded(), near.normal, now / core.seconds, impulse});
+            const float impulse =
+                resolveImpact({a, motionA}, {b, motionB}, near, bounces ? restitutionOf(a, b) : 0, frictionOf(a, b));
+            core.pushes.push_back({ids, impact.partA, impact.partB, (a.center + point).rounded(), near.normal,
+                                   now / core.seconds, impulse});
             ++core.counters.impacts;
         }
         --m_budget;
@@ -276,7 +290,8 @@ void ImpactSolver::forEachNeighbour(const Core& core, std::uint32_t body, const 
             visit(ordered(state, body, state.active[other]));
     }
     core.resting.search(box, bitsOf(Role::Solid), mine.masks, search, [&](std::uint32_t other) {
-        if ((state.bodies[other].tree->solid.masks & mine.layers) != 0 && (state.bodies[other].tree->solid.layers & mine.masks) != 0)
+        if ((state.bodies[other].tree->solid.masks & mine.layers) != 0 &&
+            (state.bodies[other].tree->solid.layers & mine.masks) != 0)
             visit(IdPair{body, other});
     });
 }

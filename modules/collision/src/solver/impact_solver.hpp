@@ -24,9 +24,9 @@ public:
 
 private:
     struct Track {
-        float strayed = 0;          // How far its box may reach outside the one that the broad phase holds.
-        std::uint16_t version = 0;  // Counts its changes of path, so that older forecasts are dropped.
-        std::uint16_t work = 0;     // Against tolerance::impactsPerBody.
+        float strayed = 0;         // How far its box may reach outside the one that the broad phase holds.
+        std::uint16_t version = 0; // Counts its changes of path, so that older forecasts are dropped.
+        std::uint16_t work = 0;    // Against tolerance::impactsPerBody.
         bool held = false;
     };
 
@@ -46,9 +46,12 @@ private:
     };
 
     void forecastPairs(Core& core, const Input& input);
-    [[nodiscard]] std::optional<Forecast> forecastPair(const Core& core, IdPair bodies, float now, Descent& descent) const;
+    [[nodiscard]] std::optional<Forecast> forecastPair(const Core& core, IdPair bodies, float now,
+                                                       Descent& descent) const;
     void enqueue(const Core& core, const Forecast& forecast);
-    [[nodiscard]] std::uint16_t versionOf(const Body& body) const { return body.slot != none ? m_tracks[body.slot].version : 0; }
+    [[nodiscard]] std::uint16_t versionOf(const Body& body) const {
+        return body.slot != none ? m_tracks[body.slot].version : 0;
+    }
     std::optional<Forecast> next(const Core& core);
     void resolve(Core& core, const Forecast& impact);
     void wake(Core& core, std::uint32_t body);

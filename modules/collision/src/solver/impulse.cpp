@@ -83,7 +83,8 @@ float resolveImpact(Striker a, Striker b, const Proximity& near, float restituti
     const Vec2 last = near.points[near.count - 1];
     const std::array axes{impact.normalAxis(near.points[0], near.normal), impact.normalAxis(last, near.normal)};
     if (friction == 0 && near.count == 1) {
-        const double impulse = std::max(-impact.parting(axes[0]), 0.F) * (1. + restitution) / impact.response(axes[0], axes[0]);
+        const double impulse =
+            std::max(-impact.parting(axes[0]), 0.F) * (1. + restitution) / impact.response(axes[0], axes[0]);
         impact.apply(axes[0], static_cast<float>(impulse));
         return static_cast<float>(impulse);
     }

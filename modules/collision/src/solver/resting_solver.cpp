@@ -147,7 +147,8 @@ void RestingSolver::pack(const Core& core, std::uint32_t index, float substep) {
             return inverseOrZero(a.inverseMass + b.inverseMass + a.inverseInertia * armA * armA +
                                  b.inverseInertia * armB * armB);
         };
-        const float carried = pair.substep == substep ? 1 : std::min<float>(substep * inverseOrZero(pair.substep), fineFactor);
+        const float carried =
+            pair.substep == substep ? 1 : std::min<float>(substep * inverseOrZero(pair.substep), fineFactor);
         batch.normalX[i] = normal.x;
         batch.normalY[i] = normal.y;
         batch.inverseMassA[i] = a.inverseMass;
@@ -249,7 +250,8 @@ void RestingSolver::finish(Core& core, const ContactGraph& graph, float substep)
             continue;
         state.bodies[pair.bodies.a].pressed = true;
         if (edge.b != none)
-            state.bodies[pair.bodies.a].crowded = state.bodies[pair.bodies.b].crowded = state.bodies[pair.bodies.b].pressed = true;
+            state.bodies[pair.bodies.a].crowded = state.bodies[pair.bodies.b].crowded =
+                state.bodies[pair.bodies.b].pressed = true;
     }
     const float seconds = core.seconds;
     for (std::size_t i = 0; i < m_slots.size(); ++i) {

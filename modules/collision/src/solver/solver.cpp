@@ -24,7 +24,8 @@ bool sweepSolids(Core& core, PairFinder& finder) {
         }
         const Motion& motion = core.motions[slot];
         // Boxes of resting bodies have no margin, so this one has all of it.
-        finder.boxes[slot] = grown(sweptBounds(body, solid, body.lever, motion, core.seconds), tolerance::contactMargin);
+        finder.boxes[slot] =
+            grown(sweptBounds(body, solid, body.lever, motion, core.seconds), tolerance::contactMargin);
         const bool disturbs = body.changed || motion.velocity != Vec2{} || motion.spin != 0;
         const std::uint32_t seeks = body.isDynamic() ? bitsOf(Role::Solid) : disturbs ? trait::dynamic : 0;
         finder.interests[slot] = {body.traits, static_cast<std::uint16_t>(seeks), solid.layers, solid.masks};

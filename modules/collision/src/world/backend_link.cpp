@@ -32,13 +32,14 @@ BodyMotion motionOf(const State& state, std::uint32_t index) {
 BackendBody definitionOf(const State& state, std::uint32_t index) {
     const Body& body = state.bodies[index];
     const MassProperties& mass = state.details[index].mass;
-    BackendBody result{motionOf(state, index),
-                       body.type,
-                       {body.inverseMass > 0 ? mass.mass : 0, body.localCenter, body.inverseInertia > 0 ? mass.inertia : 0},
-                       body.friction,
-                       body.restitution,
-                       body.isDynamic() ? body.damping : 0,
-                       body.gravityScale};
+    BackendBody result{
+        motionOf(state, index),
+        body.type,
+        {body.inverseMass > 0 ? mass.mass : 0, body.localCenter, body.inverseInertia > 0 ? mass.inertia : 0},
+        body.friction,
+        body.restitution,
+        body.isDynamic() ? body.damping : 0,
+        body.gravityScale};
     forEveryLeaf(*body.tree, [&](const LeafRef& leaf) {
         if (hasAny(leaf->role, Role::Solid))
             result.pieces.push_back(pieceOf(result.motion.body, leaf, {}, body.extraRadius));
@@ -178,14 +179,20 @@ void BackendLink::adopt(Core& core) {
     }
     for (const Waypoint& waypoint : m_output.waypoints) {
         if (const Body& body = state.bodies[waypoint.body.index]; body.isDynamic())
-            core.corners.push_back(cornerAt(body, waypoint.pose, waypoint.time * seconds, core.motions[body.slot].turned * waypoint.time));
+            core.corners.push_back(
+                cornerAt(body, waypoint.pose, waypoint.time * seconds, core.motions[body.slot].turned * waypoint.time));
     }
     for (const Contact& contact : m_output.contacts) {
         const Manifold& manifold = contact.manifold;
         const Vec2 point = (manifold.points[0].point + manifold.points[manifold.count > 1 ? 1 : 0].point) / 2;
         const PartTable& parts = core.forms.parts();
-        core.pushes.push_back({{contact.a.index, contact.b.index}, parts.find(contact.partA), parts.find(contact.partB), point,
-                               manifold.normal, contact.time, contact.impulse});
+        core.pushes.push_back({{contact.a.index, contact.b.index},
+                               parts.find(contact.partA),
+                               parts.find(contact.partB),
+                               point,
+                               manifold.normal,
+                               contact.time,
+                               contact.impulse});
     }
     core.counters.contacts = m_output.contacts.size();
 }

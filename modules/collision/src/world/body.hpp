@@ -107,9 +107,9 @@ struct Details {
     Vec2 force{};
     float torque = 0;
     HitRules hitRules{};
-    double rearmed = 0; ///< On State::clock: strikes up to then belong to an earlier swing.
+    double rearmed = 0;       ///< On State::clock: strikes up to then belong to an earlier swing.
     bool partRearmed = false; ///< The StrikeLog may hold a later time for one of its parts.
-    bool spent = false; ///< It has struck in this swing.
+    bool spent = false;       ///< It has struck in this swing.
     bool fixedRotation = false;
 };
 

@@ -14,7 +14,8 @@ std::uint32_t wantedRoles(const Body& body) {
     Role wanted = hasAny(roles, Role::Sensor) ? Role::Any : Role::None;
     wanted = wanted | (hasAny(roles, Role::Hit) ? Role::Hurt : Role::None);
     wanted = wanted | (overlaps && hasAny(roles, Role::Hurt) ? Role::Hit : Role::None);
-    return bitsOf(wanted | (hasAny(body.report, Report::Contacts) && hasAny(roles, Role::Solid) ? Role::Solid : Role::None));
+    return bitsOf(wanted |
+                  (hasAny(body.report, Report::Contacts) && hasAny(roles, Role::Solid) ? Role::Solid : Role::None));
 }
 
 void updateLever(Body& body) {
@@ -193,9 +194,10 @@ void setPlaying(State& state, Body& body, bool playing) {
 
 void updateTraits(State& state, Body& body) {
     state.seekers -= (body.traits & trait::wants) != 0 ? 1 : 0;
-    body.traits = body.tree == nullptr ? 0
-                                       : static_cast<std::uint16_t>(body.tree->all.roles | wantedRoles(body) << trait::wantShift |
-                                                                    (body.isDynamic() ? trait::dynamic : 0));
+    body.traits = body.tree == nullptr
+                      ? 0
+                      : static_cast<std::uint16_t>(body.tree->all.roles | wantedRoles(body) << trait::wantShift |
+                                                   (body.isDynamic() ? trait::dynamic : 0));
     state.seekers += (body.traits & trait::wants) != 0 ? 1 : 0;
 }
 
@@ -203,7 +205,9 @@ MassProperties measureMass(const Core& core, std::uint32_t index, const MassProp
     const Body& body = core.state.bodies[index];
     const float given = core.state.details[index].givenMass;
     const MassProperties area = body.extraRadius > 0 ? Convex::disc({}, body.extraRadius).mass() : ofArea;
-    const float mass = given > 0 ? given : area.mass > 0 ? std::clamp(area.mass, limits::smallestMass, limits::largestMass) : 1;
+    const float mass = given > 0       ? given
+                       : area.mass > 0 ? std::clamp(area.mass, limits::smallestMass, limits::largestMass)
+                                       : 1;
     if (area.mass > 0 && area.inertia > 0)
         return {mass, area.center, area.inertia * (mass / area.mass)};
     // Solids with no area count as a rod.

@@ -65,7 +65,8 @@ float halfDamping(const Core& core, const Body& body) {
 
 bool isIdle(const Core& core, const Body& body, const Motion& ended) {
     if (!body.isDynamic())
-        return !body.playing && body.velocity == Vec2{} && body.spin == 0 && (body.type == BodyType::Static || !body.changed);
+        return !body.playing && body.velocity == Vec2{} && body.spin == 0 &&
+               (body.type == BodyType::Static || !body.changed);
     const bool weighs = body.gravityScale != 0 && core.state.gravity != Vec2{};
     const float limit = weighs ? tolerance::restSpeed : tolerance::stillSpeed;
     const float reach = body.lever + body.tree->all.radius - body.tree->all.coreRadius + body.extraRadius;
@@ -96,7 +97,8 @@ void startMotion(Core& core, std::uint32_t slot) {
         motion = {.velocity = body.velocity, .spin = body.spin};
         return;
     }
-    if (state.walls && (body.fresh || !state.walls->inside.contains(body.center.rounded())) && !body.tree->solid.empty())
+    if (state.walls && (body.fresh || !state.walls->inside.contains(body.center.rounded())) &&
+        !body.tree->solid.empty())
         putInsideWalls(state, body);
     const float damping = halfDamping(core, body);
     motion = {.velocity = body.velocity * damping,
@@ -150,7 +152,9 @@ bool finishMotion(Core& core, std::uint32_t slot, Forces forces) {
     body.piled = body.crowded;
     body.newborn = body.fresh = body.changed = body.forced = false;
     body.arriving = body.pressed = body.crowded = body.finalVelocity = false;
-    const float delay = body.isDynamic() ? tolerance::sleepDelay : body.type == BodyType::Static ? 0 : tolerance::idleDelay;
+    const float delay = body.isDynamic()                ? tolerance::sleepDelay
+                        : body.type == BodyType::Static ? 0
+                                                        : tolerance::idleDelay;
     return body.idleSeconds > delay;
 }
 

@@ -15,13 +15,14 @@ Playback startPlayback(const Animation* animation, std::string_view name) {
             names.push_back(known.name);
         throw Error("there is no clip " + quoted(name) + "; the clips are " + listed(names));
     }
-    const bool backwards = clip->direction == ClipDirection::Reverse || clip->direction == ClipDirection::PingPongReverse;
-    return {static_cast<std::uint32_t>(clip - clips.begin()), static_cast<std::uint32_t>(backwards ? clip->last : clip->first), 0,
-            backwards};
+    const bool backwards =
+        clip->direction == ClipDirection::Reverse || clip->direction == ClipDirection::PingPongReverse;
+    return {static_cast<std::uint32_t>(clip - clips.begin()),
+            static_cast<std::uint32_t>(backwards ? clip->last : clip->first), 0, backwards};
 }
 
 bool catchUp(const Animation& animation, Playback& playback) {
-    constexpr int mostFrames = 4096; // In one step. Durations may be tiny.
+    constexpr int mostFrames = 4096;  // In one step. Durations may be tiny.
     constexpr double early = 0.99999; // Six steps of 1/60 s fill a frame of 0.1 s, however they were rounded.
     const Clip all{{}, 0, animation.frames.size() - 1};
     const Clip& clip = playback.clip != none ? animation.clips[playback.clip] : all;

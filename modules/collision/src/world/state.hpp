@@ -43,7 +43,7 @@ struct State {
     std::vector<std::uint32_t> active;
     bool activeSorted = true;
     std::size_t bodyCount = 0; ///< The walls included.
-    std::size_t seekers = 0; ///< Bodies that look for touches or hits.
+    std::size_t seekers = 0;   ///< Bodies that look for touches or hits.
 
     Vec2 gravity;
     std::optional<Walls> walls;
@@ -56,11 +56,11 @@ struct State {
     std::vector<std::uint32_t> freeIslands;
     std::vector<Rect> wakeRegions; ///< Where solids have gone from since the last step.
 
-    std::vector<TouchRecord> touches;  ///< Sorted.
+    std::vector<TouchRecord> touches; ///< Sorted.
     StrikeLog strikes;
     std::vector<EarlierPose> earlierPoses;
     std::vector<BodyId> droppers; ///< See World::dropThrough.
-    std::size_t playing = 0; ///< Bodies whose clip is running.
+    std::size_t playing = 0;      ///< Bodies whose clip is running.
 
     [[nodiscard]] BodyId idOf(std::uint32_t body) const { return {body, bodies[body].generation}; }
     [[nodiscard]] bool contains(BodyId id) const {

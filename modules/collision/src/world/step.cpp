@@ -77,11 +77,12 @@ bool standsOnOneWay(const Core& core, std::uint32_t index) {
             return;
         const PlacedTree below = floor.placed(other, body.center);
         const PlacedTree above = body.placed(index, body.center);
-        forEachLeafPair(below, above, {solidPairs, tolerance::contactMargin}, descent, [&](const LeafRef& a, const LeafRef& b) {
-            const Proximity near = proximity(below.shapeOf(a), above.shapeOf(b));
-            stands = stands || (near.distance <= tolerance::contactMargin &&
-                                oneWayBlocks(turn(floor.rotation, a->oneWay), near.normal, -near.distance, false));
-        });
+        forEachLeafPair(
+            below, above, {solidPairs, tolerance::contactMargin}, descent, [&](const LeafRef& a, const LeafRef& b) {
+                const Proximity near = proximity(below.shapeOf(a), above.shapeOf(b));
+                stands = stands || (near.distance <= tolerance::contactMargin &&
+                                    oneWayBlocks(turn(floor.rotation, a->oneWay), near.normal, -near.distance, false));
+            });
     };
     const Rect box = grown(body.bounds(), tolerance::contactMargin);
     core.queryIndex.ready(core).search(box, bitsOf(Role::Solid), ~0U, descent, visit);

@@ -24,9 +24,10 @@ BodyDef wallsDef(const Walls& walls) {
     };
     return {.name = "walls",
             .type = BodyType::Static,
-            .hitbox = group({wall("left", out.min, {in.min.x, out.max.y}), wall("right", {in.max.x, out.min.y}, out.max),
-                             wall("top", out.min, {out.max.x, in.min.y}), wall("bottom", {out.min.x, in.max.y}, out.max)})
-                          .layer(Layers::all()),
+            .hitbox =
+                group({wall("left", out.min, {in.min.x, out.max.y}), wall("right", {in.max.x, out.min.y}, out.max),
+                       wall("top", out.min, {out.max.x, in.min.y}), wall("bottom", {out.min.x, in.max.y}, out.max)})
+                    .layer(Layers::all()),
             .friction = walls.friction,
             .restitution = walls.restitution};
 }
@@ -45,7 +46,8 @@ Manifold manifoldOf(const BodyPair& pair, const LeafContact& contact) {
 void refile(Core& core, std::size_t formerBodies) {
     const std::vector<Body>& bodies = core.state.bodies;
     for (std::uint32_t index = 0; index < std::max(formerBodies, bodies.size()); ++index) {
-        if (index >= bodies.size() || bodies[index].slot != none || bodies[index].tree == nullptr || bodies[index].tree->all.empty()) {
+        if (index >= bodies.size() || bodies[index].slot != none || bodies[index].tree == nullptr ||
+            bodies[index].tree->all.empty()) {
             if (core.resting.contains(index))
                 core.resting.remove(index);
         } else if (const Body& body = bodies[index];
@@ -129,7 +131,8 @@ std::vector<Touch> World::touches(BodyId body) const {
         if (record.a == body && contains(record.b))
             touches.push_back(publicTouch(record));
         else if (record.b == body && contains(record.a))
-            touches.push_back(publicTouch({body, record.a, record.partB, record.partA, record.point, -record.normal, record.kind}));
+            touches.push_back(
+                publicTouch({body, record.a, record.partB, record.partA, record.point, -record.normal, record.kind}));
     }
     return touches;
 }
@@ -142,18 +145,25 @@ std::vector<Contact> World::contacts() const {
                              [&](const Contact& contact) { return contains(contact.a) && contains(contact.b); });
         return contacts;
     }
-    const auto lives = [&](std::uint32_t body) { return state.bodies[body].tree != nullptr && !state.bodies[body].newborn; };
+    const auto lives = [&](std::uint32_t body) {
+        return state.bodies[body].tree != nullptr && !state.bodies[body].newborn;
+    };
     for (const BodyPair& pair : state.contacts.pairs) {
         for (const LeafContact& contact : state.contacts.of(pair)) {
             if (lives(pair.bodies.a) && lives(pair.bodies.b) && !contact.shielded)
-                contacts.push_back({state.idOf(pair.bodies.a), state.idOf(pair.bodies.b), Part{contact.partA}, Part{contact.partB},
-                                    manifoldOf(pair, contact), 0, contact.total});
+                contacts.push_back({state.idOf(pair.bodies.a), state.idOf(pair.bodies.b), Part{contact.partA},
+                                    Part{contact.partB}, manifoldOf(pair, contact), 0, contact.total});
         }
     }
     for (const Push& push : m_data->pushes) {
         if (lives(push.bodies.a) && lives(push.bodies.b))
-            contacts.push_back({state.idOf(push.bodies.a), state.idOf(push.bodies.b), Part{push.partA}, Part{push.partB},
-                                {push.normal, 0, {ManifoldPoint{push.point}}, 1}, push.time, push.impulse});
+            contacts.push_back({state.idOf(push.bodies.a),
+                                state.idOf(push.bodies.b),
+                                Part{push.partA},
+                                Part{push.partB},
+                                {push.normal, 0, {ManifoldPoint{push.point}}, 1},
+                                push.time,
+                                push.impulse});
     }
     return contacts;
 }
@@ -218,7 +228,8 @@ void World::useBackend(std::string_view name) {
     const auto found = std::ranges::find(names, name);
     if (found == names.end())
         throw Error("there is no backend " + quoted(name) + "; the backends are " + listed(names));
-    Backend* wanted = name == ownBackend ? nullptr : m_data->backends[static_cast<std::size_t>(found - names.begin() - 1)].get();
+    Backend* wanted =
+        name == ownBackend ? nullptr : m_data->backends[static_cast<std::size_t>(found - names.begin() - 1)].get();
     if (wanted != m_data->link.backend())
         m_data->link.use(*m_data, wanted);
 }
@@ -260,7 +271,8 @@ void World::save(Snapshot& snapshot) const {
 void World::restore(const Snapshot& snapshot) {
     Data& world = *m_data;
     if (!snapshot.m_data || snapshot.m_data->world != world.identity)
-        throw Error(snapshot.m_data ? "the snapshot is of another world" : "the snapshot is empty: nothing was saved into it");
+        throw Error(snapshot.m_data ? "the snapshot is of another world"
+                                    : "the snapshot is empty: nothing was saved into it");
     const std::size_t formerBodies = world.state.bodies.size();
     world.state = snapshot.m_data->state;
     world.settings.gravity = world.state.gravity;
@@ -277,7 +289,8 @@ std::uint64_t World::hash() const {
         if (body.tree == nullptr)
             continue;
         const Point origin = body.origin();
-        for (const double value : {origin.x, origin.y, body.angle, double{body.velocity.x}, double{body.velocity.y}, double{body.spin}})
+        for (const double value :
+             {origin.x, origin.y, body.angle, double{body.velocity.x}, double{body.velocity.y}, double{body.spin}})
             hash = mixBits(hash + 0x9E3779B97F4A7C15ULL + std::bit_cast<std::uint64_t>(value));
     }
     return hash;

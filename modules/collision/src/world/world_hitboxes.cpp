@@ -53,8 +53,8 @@ std::size_t cellOf(const Body& body, Cell cell) {
     if (!grid)
         throw Error("it has no tile grid");
     if (cell.column < 0 || cell.row < 0 || cell.column >= grid->columns || cell.row >= grid->rows)
-        throw Error("cell (" + std::to_string(cell.column) + ", " + std::to_string(cell.row) + ") is outside its grid of " +
-                    std::to_string(grid->columns) + " by " + std::to_string(grid->rows));
+        throw Error("cell (" + std::to_string(cell.column) + ", " + std::to_string(cell.row) +
+                    ") is outside its grid of " + std::to_string(grid->columns) + " by " + std::to_string(grid->rows));
     return static_cast<std::size_t>(std::int64_t{cell.row} * grid->columns + cell.column);
 }
 

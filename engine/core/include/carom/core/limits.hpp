@@ -24,8 +24,8 @@ inline constexpr float largestMass = 1.0e15F;
 inline constexpr float force = 1.0e24F; ///< Of one force, torque or impulse.
 inline constexpr float friction = 1.0e6F;
 inline constexpr float gravityScale = 1.0e3F; ///< Either way.
-inline constexpr float stepSeconds = 1.0F;  ///< The longest single step.
-inline constexpr std::size_t threads = 256; ///< Of one world.
+inline constexpr float stepSeconds = 1.0F;    ///< The longest single step.
+inline constexpr std::size_t threads = 256;   ///< Of one world.
 
 inline constexpr int imageSide = 4096;           ///< px, of an image or mask to fit.
 inline constexpr std::size_t fitPieces = 16'384; ///< Of one fitted frame.
