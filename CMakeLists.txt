@@ -41,3 +41,7 @@ if(CAROM_BUILD_TESTS)
     enable_testing()
     add_subdirectory(tests)
 endif()
+
+if(CAROM_BUILD_BENCHMARKS)
+    add_subdirectory(tests/benchmarks)
+endif()

@@ -1,0 +1,125 @@
+#include "contests.hpp"
+
+#include <algorithm>
+
+namespace carom::bench {
+namespace {
+
+template <typename Scene>
+auto rounds(Starter<Scene> Contender::*kind, std::type_identity_t<Scene> (*make)(), int steps, int quickSteps) {
+    return [=](const Contender& contender, const Options& options) -> Round {
+        if (!(contender.*kind))
+            return {};
+        return [=] { return play(make(), contender.*kind, options.quick ? quickSteps : steps, options); };
+    };
+}
+
+auto pileRounds(Pile (*make)(), int steps) {
+    return rounds(&Contender::pile, make, steps, steps);
+}
+
+template <typename Scene>
+auto actionRounds(Starter<Scene> Contender::*kind) {
+    return rounds(
+        kind, [] { return Scene{}; }, Scene::steps, Scene::steps);
+}
+
+Pile makeManyBalls() {
+    Pile pile = makeBalls(400, 250);
+    pile.memoryLimit = 60;
+    return pile;
+}
+
+const Outcome* fastest(const std::vector<Standing>& standings, Contender::Kind kind) {
+    const Outcome* best = nullptr;
+    for (const auto& [contender, outcome] : standings)
+        if (contender.kind == kind && (!best || outcome.meanMs < best->meanMs))
+            best = &outcome;
+    return best;
+}
+
+std::string times(double ratio) {
+    return formatted(ratio) + "x";
+}
+
+} // namespace
+
+std::vector<Contest> contests() {
+    return {{"balls-1k", std::nullopt, pileRounds([] { return makeBalls(40, 25); }, 600)},
+            {"balls", 5, pileRounds([] { return makeBalls(100, 100); }, 600)},
+            {"balls-100k", 5, rounds(&Contender::pile, makeManyBalls, 120, 40)},
+            {"crowd", 25, actionRounds(&Contender::crowd)},
+            {"bullets", 6, actionRounds(&Contender::bullets)},
+            {"bullet-bodies", 1, actionRounds(&Contender::bulletBodies)},
+            {"rays", 3, actionRounds(&Contender::rays)},
+            {"rubble", 1, pileRounds(makeRubble, 600)},
+            {"pyramid", 1, pileRounds(makePyramid, 500)},
+            {"tumbler", 1, pileRounds(makeTumbler, 600)}};
+}
+
+Contest contestNamed(const std::string& name) {
+    const std::vector<Contest> all = contests();
+    return *std::ranges::find(all, name, &Contest::name);
+}
+
+std::vector<Contender> contenders(const WorldSettings& settings) {
+    std::vector<Contender> all{caromContender(settings)};
+#ifdef CAROM_BOX2D_VERSION
+    all.push_back(box2dContender());
+    all.push_back(gatedBox2dContender());
+#endif
+#ifdef CAROM_HAS_CHIPMUNK
+    all.push_back(chipmunkContender());
+#endif
+    return all;
+}
+
+std::vector<Standing> hold(const Contest& contest, const std::vector<Contender>& engines, const Options& options) {
+    std::vector<Standing> standings;
+    std::vector<Round> entrants;
+    for (const Contender& contender : engines) {
+        if (Round round = contest.roundFor(contender, options)) {
+            standings.push_back({contender});
+            entrants.push_back(std::move(round));
+        }
+    }
+    const std::vector<Outcome> outcomes = interleave(entrants, options);
+    for (std::size_t i = 0; i < standings.size(); ++i)
+        standings[i].outcome = outcomes[i];
+    return standings;
+}
+
+Table details(const Contest& contest, const std::vector<Standing>& standings) {
+    Table table;
+    for (const auto& [contender, outcome] : standings) {
+        Row& row = table.emplace_back(Row{{"scene", contest.name},
+                                          {"engine", contender.name},
+                                          {"threads", static_cast<double>(contender.threads)},
+                                          {"ms_per_step", outcome.meanMs},
+                                          {"p99_ms", outcome.p99Ms},
+                                          {"quality_met", outcome.qualityMet()}});
+        append(row, outcome.quality);
+        append(row, outcome.profile);
+    }
+    return table;
+}
+
+Row summary(const Contest& contest, const std::vector<Standing>& standings) {
+    Row row{{"Scene", '`' + contest.name + '`'}};
+    for (const auto& [contender, outcome] : standings)
+        row.push_back({contender.name + " (ms)", outcome.meanMs});
+    const Outcome* carom = fastest(standings, Contender::Kind::Carom);
+    if (!carom)
+        return row;
+    if (const Outcome* peer = fastest(standings, Contender::Kind::Peer)) {
+        row.push_back({"Against fastest peer", times(peer->meanMs / carom->meanMs)});
+        row.push_back({"Target", contest.target ? times(*contest.target) : ""});
+        row.push_back({"At 99th percentile", times(peer->p99Ms / carom->p99Ms)});
+    }
+    if (const Outcome* handmade = fastest(standings, Contender::Kind::Handmade))
+        row.push_back({"Against gated-box2d", times(handmade->meanMs / carom->meanMs)});
+    row.push_back({"Quality met", carom->qualityMet()});
+    return row;
+}
+
+} // namespace carom::bench

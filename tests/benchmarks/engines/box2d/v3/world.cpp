@@ -1,0 +1,192 @@
+// Box2D 3, with 4 substeps; sleep, continuous collision and all events are off.
+#include "engines/box2d/v3/pieces.hpp"
+
+namespace carom::bench::box2d {
+namespace {
+
+/// Owns a world.
+class Space {
+public:
+    explicit Space(Vec2 gravity = {}) {
+        b2WorldDef def = b2DefaultWorldDef();
+        def.gravity = metres(gravity);
+        def.restitutionThreshold = 0;
+        def.enableSleep = false;
+        def.enableContinuous = false;
+        m_world = b2CreateWorld(&def);
+    }
+    Space(const Space&) = delete;
+    Space& operator=(const Space&) = delete;
+    ~Space() { b2DestroyWorld(m_world); }
+
+    operator b2WorldId() const { return m_world; }
+
+    [[nodiscard]] b2BodyId addBody(b2BodyType type, Vec2 position) const {
+        b2BodyDef def = b2DefaultBodyDef();
+        def.type = type;
+        def.position = metres(position);
+        return b2CreateBody(m_world, &def);
+    }
+
+private:
+    b2WorldId m_world{};
+};
+
+b2ShapeId addShape(b2BodyId body, const b2ShapeDef& def, const Piece& piece) {
+    const b2Circle circle = piece.circle();
+    const b2Capsule capsule = piece.capsule();
+    if (piece.proxy.count == 1)
+        return b2CreateCircleShape(body, &def, &circle);
+    if (piece.proxy.count == 2)
+        return b2CreateCapsuleShape(body, &def, &capsule);
+    return b2CreatePolygonShape(body, &def, &piece.polygon);
+}
+
+void reshape(b2ShapeId shape, const Piece& piece) {
+    const b2Circle circle = piece.circle();
+    const b2Capsule capsule = piece.capsule();
+    if (piece.proxy.count == 1)
+        b2Shape_SetCircle(shape, &circle);
+    else if (piece.proxy.count == 2)
+        b2Shape_SetCapsule(shape, &capsule);
+    else
+        b2Shape_SetPolygon(shape, &piece.polygon);
+}
+
+/// Adds a shape that is only there to be found by queries.
+b2ShapeId addPart(b2BodyId body, const Piece& piece, std::size_t number) {
+    b2ShapeDef def = b2DefaultShapeDef();
+    def.userData = asUserData(number);
+    return addShape(body, def, piece);
+}
+
+class PilePlayer : public Simulation {
+public:
+    explicit PilePlayer(Pile& pile) : m_pile(pile), m_world(pile.gravity) {
+        b2ShapeDef solid = b2DefaultShapeDef();
+        solid.material.friction = pile.friction;
+        solid.material.restitution = pile.restitution;
+        for (const Pile::Body& def : pile.bodies) {
+            const b2BodyId body = m_bodies.emplace_back(m_world.addBody(typeOf(def.motion), def.position));
+            for (const Convex& piece : pile.shapes[def.shape])
+                addShape(body, solid, Piece{piece});
+            b2Body_SetLinearVelocity(body, metres(def.velocity));
+            b2Body_SetAngularVelocity(body, def.spin);
+        }
+    }
+
+    void step() override { b2World_Step(m_world, stepSeconds, 4); }
+
+    void readBack() override {
+        for (std::size_t i = 0; i < m_bodies.size(); ++i) {
+            const b2Rot rotation = b2Body_GetRotation(m_bodies[i]);
+            m_pile.bodies[i].position = pixels(b2Body_GetPosition(m_bodies[i]));
+            m_pile.bodies[i].angle = std::atan2(rotation.s, rotation.c);
+            m_pile.bodies[i].velocity = pixels(b2Body_GetLinearVelocity(m_bodies[i]));
+        }
+    }
+
+private:
+    Pile& m_pile;
+    Space m_world;
+    std::vector<b2BodyId> m_bodies;
+};
+
+/// Hurt parts are shapes and hit parts are queries, which is faster than sensors.
+class Fighters {
+public:
+    explicit Fighters(const Crowd& crowd) : m_poses(convertAll<Piece>(crowd.poses)) {
+        for (const Crowd::Fighter& fighter : crowd.fighters) {
+            const b2BodyId body = m_world.addBody(b2_kinematicBody, fighter.position);
+            for (std::size_t p = 0; p < Crowd::hurtParts; ++p)
+                m_parts.push_back(addPart(body, m_poses[fighter.pose][p], m_bodies.size() * Crowd::parts + p));
+            m_bodies.push_back(body);
+        }
+    }
+
+    void place(const Crowd& crowd) {
+        for (std::size_t i = 0; i < m_bodies.size(); ++i) {
+            const Crowd::Fighter& fighter = crowd.fighters[i];
+            b2Body_SetTransform(m_bodies[i], metres(fighter.position), b2Rot_identity);
+            for (std::size_t p = 0; fighter.poseChanged && p < Crowd::hurtParts; ++p)
+                reshape(m_parts[i * Crowd::hurtParts + p], m_poses[fighter.pose][p]);
+        }
+    }
+
+    template <typename Visit>
+    void forEachOverlap(const Crowd& crowd, Visit visit) const {
+        struct Search {
+            Visit& visit;
+            std::size_t weapon;
+        };
+        const auto found = [](b2ShapeId part, void* context) {
+            const auto& search = *static_cast<Search*>(context);
+            search.visit(search.weapon, fromUserData(b2Shape_GetUserData(part)));
+            return true;
+        };
+        for (std::size_t i = 0; i < m_bodies.size(); ++i) {
+            for (std::size_t p = Crowd::hurtParts; p < Crowd::parts; ++p) {
+                const b2ShapeProxy& local = m_poses[crowd.fighters[i].pose][p].proxy;
+                const b2ShapeProxy weapon = b2MakeOffsetProxy(local.points, local.count, local.radius,
+                                                              metres(crowd.fighters[i].position), b2Rot_identity);
+                Search search{visit, i * Crowd::parts + p};
+                askWorld(m_world, b2World_OverlapShape, &weapon, b2DefaultQueryFilter(), found, &search);
+            }
+        }
+    }
+
+private:
+    std::vector<std::vector<Piece>> m_poses;
+    Space m_world;
+    std::vector<b2BodyId> m_bodies;
+    std::vector<b2ShapeId> m_parts;
+};
+
+class Ships {
+public:
+    explicit Ships(const Fleet& fleet) {
+        for (const Fleet::Ship& ship : fleet.ships) {
+            const b2BodyId body = m_bodies.emplace_back(m_world.addBody(b2_kinematicBody, ship.position));
+            for (std::size_t p = 0; p < Fleet::parts; ++p)
+                addPart(body, Piece{fleet.hulls[ship.hull][p]}, p);
+        }
+    }
+
+    void place(const Fleet& fleet) {
+        for (std::size_t i = 0; i < m_bodies.size(); ++i) {
+            const Vec2 facing = heading(fleet.ships[i].angle);
+            b2Body_SetTransform(m_bodies[i], metres(fleet.ships[i].position), {facing.x, facing.y});
+        }
+        b2World_Step(m_world, stepSeconds, 1); // Rebalances the tree.
+    }
+
+    [[nodiscard]] std::optional<Strike> sweep(Vec2 from, Vec2 move) const {
+        const b2ShapeProxy bullet = bulletAt(from);
+        std::optional<Strike> nearest;
+        askWorld(m_world, b2World_CastShape, &bullet, metres(move), m_filter, keep, &nearest);
+        return nearest;
+    }
+
+    [[nodiscard]] std::optional<Strike> ray(Vec2 from, Vec2 move) const {
+        std::optional<Strike> nearest;
+        b2World_CastRay(m_world, metres(from), metres(move), m_filter, keep, &nearest);
+        return nearest;
+    }
+
+private:
+    static float keep(b2ShapeId part, b2Vec2 /*point*/, b2Vec2 /*normal*/, float fraction, void* nearest) {
+        *static_cast<std::optional<Strike>*>(nearest) = {fromUserData(b2Shape_GetUserData(part)), fraction};
+        return fraction;
+    }
+
+    Space m_world;
+    b2QueryFilter m_filter = b2DefaultQueryFilter();
+    std::vector<b2BodyId> m_bodies;
+};
+
+} // namespace
+} // namespace carom::bench::box2d
+
+carom::bench::Contender carom::bench::box2dContender() {
+    return box2d::worldContender<box2d::PilePlayer, box2d::Fighters, box2d::Ships>();
+}

@@ -1,0 +1,224 @@
+// Chipmunk 7, in pixels, with 10 iterations.
+#include "engines/peer.hpp"
+
+#include <chipmunk/chipmunk.h>
+#include <chipmunk/chipmunk_unsafe.h>
+
+namespace carom::bench {
+namespace {
+
+cpVect toChipmunk(Vec2 v) {
+    return {v.x, v.y};
+}
+
+Vec2 fromChipmunk(cpVect v) {
+    return {static_cast<float>(v.x), static_cast<float>(v.y)};
+}
+
+std::array<cpVect, 6> cornersOf(const Convex& piece) {
+    std::array<cpVect, 6> corners{};
+    std::ranges::transform(piece.points(), corners.begin(), toChipmunk);
+    return corners;
+}
+
+cpShape* newShape(cpBody* body, const Convex& piece) {
+    const auto corners = cornersOf(piece);
+    if (piece.kind == Convex::Kind::Circle)
+        return cpCircleShapeNew(body, piece.radius, corners[0]);
+    if (piece.kind == Convex::Kind::Capsule)
+        return cpSegmentShapeNew(body, corners[0], corners[1], piece.radius);
+    return cpPolyShapeNewRaw(body, piece.count, corners.data(), 0);
+}
+
+void reshape(cpShape* shape, const Convex& piece) {
+    auto corners = cornersOf(piece);
+    if (piece.kind == Convex::Kind::Circle) {
+        cpCircleShapeSetOffset(shape, corners[0]);
+        cpCircleShapeSetRadius(shape, piece.radius);
+    } else if (piece.kind == Convex::Kind::Capsule) {
+        cpSegmentShapeSetEndpoints(shape, corners[0], corners[1]);
+        cpSegmentShapeSetRadius(shape, piece.radius);
+    } else {
+        cpPolyShapeSetVertsRaw(shape, piece.count, corners.data());
+    }
+}
+
+/// Owns a space with its bodies and shapes. The space is freed first, since it touches them.
+class Space {
+public:
+    operator cpSpace*() const { return m_space.get(); }
+    [[nodiscard]] cpBody* body(std::size_t index) const { return m_bodies[index].get(); }
+    [[nodiscard]] cpShape* shape(std::size_t index) const { return m_shapes[index].get(); }
+
+    /// Call it once the shapes are in.
+    void useHash(float cellSize) const {
+        cpSpaceUseSpatialHash(*this, cellSize, static_cast<int>(2 * m_shapes.size()));
+    }
+
+    /// Calls setUp(shape, its number in the body) before each shape enters the space.
+    template <typename SetUp>
+    void add(cpBody* body, Vec2 position, const Parts& parts, SetUp setUp) {
+        cpBodySetPosition(body, toChipmunk(position));
+        m_bodies.emplace_back(cpSpaceAddBody(*this, body), cpBodyFree);
+        for (std::size_t p = 0; p < parts.size(); ++p) {
+            cpShape* shape = m_shapes.emplace_back(newShape(body, parts[p]), cpShapeFree).get();
+            setUp(shape, p);
+            cpSpaceAddShape(*this, shape);
+        }
+    }
+
+private:
+    template <typename T>
+    using Owned = std::unique_ptr<T, void (*)(T*)>;
+
+    std::vector<Owned<cpBody>> m_bodies;
+    std::vector<Owned<cpShape>> m_shapes;
+    Owned<cpSpace> m_space{cpSpaceNew(), cpSpaceFree};
+};
+
+cpBody* newBody(Pile::Motion motion) {
+    if (motion == Pile::Motion::Dynamic)
+        return cpBodyNew(0, 0);
+    return motion == Pile::Motion::Static ? cpBodyNewStatic() : cpBodyNewKinematic();
+}
+
+class PilePlayer : public Simulation {
+public:
+    explicit PilePlayer(Pile& pile) : m_pile(pile) {
+        cpSpaceSetGravity(m_space, toChipmunk(pile.gravity));
+        for (const Pile::Body& def : pile.bodies) {
+            cpBody* body = newBody(def.motion);
+            m_space.add(body, def.position, pile.shapes[def.shape], [&](cpShape* shape, std::size_t) {
+                // A pair uses the product.
+                cpShapeSetFriction(shape, std::sqrt(pile.friction));
+                cpShapeSetElasticity(shape, std::sqrt(pile.restitution));
+                cpShapeSetDensity(shape, 1);
+            });
+            cpBodySetVelocity(body, toChipmunk(def.velocity));
+            cpBodySetAngularVelocity(body, def.spin);
+        }
+        m_space.useHash(pile.cellSize);
+    }
+
+    void step() override { cpSpaceStep(m_space, stepSeconds); }
+
+    void readBack() override {
+        for (std::size_t i = 0; i < m_pile.bodies.size(); ++i) {
+            m_pile.bodies[i].position = fromChipmunk(cpBodyGetPosition(m_space.body(i)));
+            m_pile.bodies[i].angle = static_cast<float>(cpBodyGetAngle(m_space.body(i)));
+            m_pile.bodies[i].velocity = fromChipmunk(cpBodyGetVelocity(m_space.body(i)));
+        }
+    }
+
+private:
+    Pile& m_pile;
+    Space m_space;
+};
+
+/// Uses sensors, which in Chipmunk are faster than overlap queries.
+class CrowdPlayer : public Simulation {
+public:
+    explicit CrowdPlayer(Crowd& crowd) : m_crowd(crowd) {
+        constexpr cpBitmask hurt = 1;
+        constexpr cpBitmask hit = 2;
+        for (std::size_t i = 0; i < crowd.fighters.size(); ++i) {
+            const Crowd::Fighter& fighter = crowd.fighters[i];
+            m_space.add(cpBodyNewKinematic(), fighter.position, crowd.poses[fighter.pose],
+                        [&](cpShape* shape, std::size_t p) {
+                            cpShapeSetSensor(shape, cpTrue);
+                            cpShapeSetFilter(shape, p < Crowd::hurtParts ? cpShapeFilterNew(i + 1, hurt, hit)
+                                                                         : cpShapeFilterNew(i + 1, hit, hurt));
+                        });
+        }
+        m_space.useHash(48);
+        cpCollisionHandler* handler = cpSpaceAddCollisionHandler(m_space, 0, 0);
+        handler->userData = &crowd;
+        handler->beginFunc = [](cpArbiter*, cpSpace*, void* data) -> cpBool {
+            ++static_cast<Crowd*>(data)->begins;
+            return cpTrue;
+        };
+    }
+
+    void step() override {
+        for (std::size_t i = 0; i < m_crowd.fighters.size(); ++i) {
+            const Crowd::Fighter& fighter = m_crowd.fighters[i];
+            cpBodySetPosition(m_space.body(i), toChipmunk(fighter.position));
+            for (std::size_t p = 0; fighter.poseChanged && p < Crowd::parts; ++p)
+                reshape(m_space.shape(i * Crowd::parts + p), m_crowd.poses[fighter.pose][p]);
+        }
+        cpSpaceStep(m_space, stepSeconds);
+    }
+
+private:
+    Crowd& m_crowd;
+    Space m_space;
+};
+
+class Ships {
+public:
+    /// With no cell size, the space keeps its tree.
+    explicit Ships(const Fleet& fleet, std::optional<float> cellSize = {}) {
+        for (const Fleet::Ship& ship : fleet.ships)
+            m_space.add(cpBodyNewKinematic(), ship.position, fleet.hulls[ship.hull], [](cpShape* shape, std::size_t p) {
+                cpShapeSetFilter(shape, cpShapeFilterNew(1, CP_ALL_CATEGORIES, CP_ALL_CATEGORIES));
+                cpShapeSetUserData(shape, asUserData(p));
+            });
+        if (cellSize)
+            m_space.useHash(*cellSize);
+    }
+
+    void place(const Fleet& fleet) {
+        for (std::size_t i = 0; i < fleet.ships.size(); ++i) {
+            cpBodySetAngle(m_space.body(i), fleet.ships[i].angle);
+            cpBodySetPosition(m_space.body(i), toChipmunk(fleet.ships[i].position));
+        }
+        cpSpaceStep(m_space, stepSeconds);
+    }
+
+    /// Asks by rectangle: a segment query leaves the radius out when it searches the index, and so misses grazes.
+    [[nodiscard]] std::optional<Strike> sweep(Vec2 from, Vec2 move) const {
+        struct Search {
+            cpVect from;
+            cpVect to;
+            std::optional<Strike> nearest{};
+        } search{toChipmunk(from), toChipmunk(from + move)};
+        const auto visit = [](cpShape* shape, void* data) {
+            auto& state = *static_cast<Search*>(data);
+            cpSegmentQueryInfo info;
+            if (cpShapeSegmentQuery(shape, state.from, state.to, Bullets::radius, &info))
+                keepNearest(state.nearest, strikeOf(info));
+        };
+        const auto [min, max] = sweptBounds(from, move, Bullets::radius);
+        cpSpaceBBQuery(m_space, {min.x, min.y, max.x, max.y}, CP_SHAPE_FILTER_ALL, visit, &search);
+        return search.nearest;
+    }
+
+    [[nodiscard]] std::optional<Strike> ray(Vec2 from, Vec2 move) const {
+        cpSegmentQueryInfo info;
+        if (!cpSpaceSegmentQueryFirst(m_space, toChipmunk(from), toChipmunk(from + move), 0, CP_SHAPE_FILTER_ALL,
+                                      &info))
+            return std::nullopt;
+        return strikeOf(info);
+    }
+
+private:
+    static Strike strikeOf(const cpSegmentQueryInfo& info) {
+        return {fromUserData(cpShapeGetUserData(info.shape)), static_cast<float>(info.alpha)};
+    }
+
+    Space m_space;
+};
+
+} // namespace
+
+Contender chipmunkContender() {
+    const auto casts = starter<BulletQueries<Ships>>(48.0F);
+    return {.name = std::string{"chipmunk-"} + cpVersionString,
+            .pile = starter<PilePlayer>(),
+            .crowd = starter<CrowdPlayer>(),
+            .bullets = casts,
+            .bulletBodies = casts,
+            .rays = starter<RayQueries<Ships>>()};
+}
+
+} // namespace carom::bench

@@ -1,0 +1,172 @@
+// The benchmark's scenes, as data that every engine shares. Units are pixels, seconds and radians, with y down.
+// A scene also collects an engine's answers, and judge() measures them without any engine's help.
+#pragma once
+
+#include "scenes/random.hpp"
+
+#include <array>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace carom::bench {
+
+inline constexpr float stepSeconds = 1.0F / 60;
+
+/// Everything within `radius` of the hull of some points.
+struct Convex {
+    enum class Kind : std::uint8_t { Circle, Capsule, Box, Polygon };
+
+    static Convex circle(Vec2 center, float radius) { return {Kind::Circle, 1, radius, {center}}; }
+    static Convex capsule(Vec2 from, Vec2 to, float radius) { return {Kind::Capsule, 2, radius, {from, to}}; }
+    static Convex box(Vec2 min, Vec2 max) { return {Kind::Box, 4, 0, {min, {max.x, min.y}, max, {min.x, max.y}}}; }
+
+    /// Clockwise on screen.
+    [[nodiscard]] std::span<const Vec2> points() const { return {corners.data(), count}; }
+
+    Kind kind = Kind::Polygon;
+    std::uint8_t count = 0;
+    float radius = 0;
+    std::array<Vec2, 6> corners{};
+};
+
+/// The parts of one object.
+using Parts = std::vector<Convex>;
+
+/// A measure of how well an engine played a scene.
+struct Figure {
+    std::string name;
+    double value = 0;
+    bool met = true; ///< False if it is outside what the scene allows.
+};
+
+using Figures = std::vector<Figure>;
+
+/// Rigid bodies in a container.
+struct Pile {
+    enum class Motion : std::uint8_t { Static, Kinematic, Dynamic };
+
+    struct Body {
+        std::size_t shape = 0; ///< Which of `shapes`.
+        Vec2 position{};
+        Vec2 velocity{};
+        float angle = 0;
+        float spin = 0;
+        Motion motion = Motion::Dynamic;
+    };
+
+    std::vector<Parts> shapes;
+    std::vector<Body> bodies; ///< The container comes first.
+    Rect inside;              ///< Of the container, in its own frame.
+    Vec2 gravity{0, 320};
+    float friction = 0.6F;
+    float restitution = 0;
+    float cellSize = 48;                 ///< For a peer whose spatial hash must be told one.
+    std::optional<double> memoryLimit{}; ///< MiB that an engine may take.
+    Figures (*judge)(const Pile& pile, std::span<const Body> before) = nullptr;
+};
+
+[[nodiscard]] Pile makeBalls(int columns, int rows);
+[[nodiscard]] Pile makeRubble();
+[[nodiscard]] Pile makePyramid();
+[[nodiscard]] Pile makeTumbler();
+
+/// Fighters with animated parts that pass through one another. Engines count the overlaps of a hit part and another
+/// fighter's hurt part that begin.
+struct Crowd {
+    static constexpr int steps = 120;
+    static constexpr std::size_t hurtParts = 12; ///< The parts after these are hit parts.
+    static constexpr std::size_t parts = 16;
+
+    struct Fighter {
+        Vec2 position;
+        Vec2 move; ///< Per step.
+        std::size_t pose = 0;
+        bool poseChanged = false;
+    };
+
+    Crowd();
+    void advance();
+    [[nodiscard]] Figures judge() const;
+
+    std::vector<Parts> poses;
+    std::vector<Fighter> fighters;
+    std::size_t step = 0;
+    std::size_t begins = 0;
+};
+
+/// Turning ships of many parts that pass through one another.
+struct Fleet {
+    static constexpr std::size_t parts = 24;
+
+    struct Ship {
+        std::size_t hull = 0;
+        Vec2 position;
+        Vec2 move; ///< Per step.
+        float angle = 0;
+        float turn = 0; ///< Per step.
+    };
+
+    Fleet();
+    void advance();
+
+    std::vector<Parts> hulls;
+    std::vector<Ship> ships;
+};
+
+/// The first part of a ship along a ray or a bullet's move.
+struct Strike {
+    std::size_t part = 0;
+    float fraction = 0; ///< Of the move.
+};
+
+/// Small circles swept against a fleet, which is held at its new poses.
+struct Bullets {
+    static constexpr int steps = 300;
+    static constexpr float radius = 2;
+
+    struct Bullet {
+        Random random;
+        Vec2 position{};
+        Vec2 move{}; ///< Per step.
+    };
+
+    Bullets();
+    void advance() { fleet.advance(); }
+    /// Ends a bullet's step. True if it struck or left the field, and has respawned.
+    bool settle(Bullet& bullet, std::optional<Strike> strike);
+    [[nodiscard]] Figures judge() const;
+
+    Fleet fleet;
+    std::vector<Bullet> bullets;
+    std::size_t hits = 0;
+    std::size_t left = 0;
+    std::array<std::size_t, Fleet::parts> hitsByPart{};
+};
+
+/// Rays against a fleet.
+struct Rays {
+    static constexpr int steps = 120;
+    static constexpr float reach = 600;
+
+    struct Line {
+        Vec2 origin;
+        Vec2 move;
+    };
+
+    /// Draws the coming step's rays, clear of where the ships will be. This is not timed.
+    void prepare();
+    void advance() { fleet.advance(); }
+    void record(Strike strike);
+    [[nodiscard]] Figures judge() const;
+
+    Fleet fleet;
+    Random random{7};
+    std::vector<Line> lines = std::vector<Line>(10'000);
+    std::size_t hits = 0;
+    std::size_t partSum = 0;
+    double distanceSum = 0;
+};
+
+} // namespace carom::bench

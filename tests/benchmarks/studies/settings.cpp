@@ -1,0 +1,85 @@
+// Studies that play the ordinary scenes under settings that change cost, never an answer.
+#include "contests.hpp"
+#include "studies/studies.hpp"
+
+#include <algorithm>
+#include <thread>
+
+namespace carom::bench {
+namespace {
+
+/// Plays a scene under each of the settings.
+std::vector<Outcome> compare(const std::string& scene, const std::vector<WorldSettings>& variants,
+                             const Options& options) {
+    std::vector<Round> entrants(variants.size());
+    std::ranges::transform(variants, entrants.begin(), [&](const WorldSettings& settings) {
+        return contestNamed(scene).roundFor(caromContender(settings), options);
+    });
+    return interleave(entrants, options);
+}
+
+Field qualityOf(const std::vector<Outcome>& outcomes) {
+    return {"quality_met", std::ranges::all_of(outcomes, &Outcome::qualityMet)};
+}
+
+double leafTests(const Outcome& outcome) {
+    return std::round(std::ranges::find(outcome.profile, "leaf_tests", &Figure::name)->value);
+}
+
+} // namespace
+
+Table studyVectors(const Setup& setup) {
+    std::vector<WorldSettings> variants;
+    for (const std::string& target : simdTargets())
+        variants.emplace(variants.begin(), setup.settings)->simd = target;
+
+    Table table;
+    for (const std::string scene : {"balls", "crowd", "bullets", "rays", "rubble", "pyramid", "tumbler"}) {
+        const std::vector<Outcome> outcomes = compare(scene, variants, setup.options);
+        Row& row = table.emplace_back(Row{{"scene", scene}, {"scalar_ms", outcomes[0].meanMs}});
+        for (std::size_t i = 1; i < variants.size(); ++i)
+            row.push_back({variants[i].simd + "_gain", outcomes[0].meanMs / outcomes[i].meanMs});
+        row.push_back(qualityOf(outcomes));
+    }
+    return table;
+}
+
+Table studyThreads(const Setup& setup) {
+    std::vector<WorldSettings> variants(2, setup.settings);
+    variants[0].threads = 1;
+    if (variants[1].threads == 1)
+        variants[1].threads = std::max(2U, std::thread::hardware_concurrency());
+
+    Table table;
+    for (const Contest& contest : contests()) {
+        const std::vector<Outcome> outcomes = compare(contest.name, variants, setup.options);
+        table.push_back({{"scene", contest.name},
+                         {"threads", static_cast<double>(variants[1].threads)},
+                         {"one_thread_ms", outcomes[0].meanMs},
+                         {"ms_per_step", outcomes[1].meanMs},
+                         {"gain", outcomes[0].meanMs / outcomes[1].meanMs},
+                         qualityOf(outcomes)});
+    }
+    return table;
+}
+
+Table studyGates(const Setup& setup) {
+    std::vector<WorldSettings> variants(2, setup.settings);
+    variants[0].gates = true;
+    variants[1].gates = false;
+
+    Table table;
+    for (const std::string scene : {"crowd", "bullets", "rays", "rubble"}) {
+        const std::vector<Outcome> outcomes = compare(scene, variants, {.quick = setup.options.quick, .profile = true});
+        table.push_back({{"scene", scene},
+                         {"ms_per_step", outcomes[0].meanMs},
+                         {"ungated_ms", outcomes[1].meanMs},
+                         {"gain", outcomes[1].meanMs / outcomes[0].meanMs},
+                         {"leaf_tests", leafTests(outcomes[0])},
+                         {"ungated_leaf_tests", leafTests(outcomes[1])},
+                         qualityOf(outcomes)});
+    }
+    return table;
+}
+
+} // namespace carom::bench
