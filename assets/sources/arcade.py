@@ -86,7 +86,7 @@ def boss_hull():
         c.fill(stroke([(x - 4, 10), (x + 2, 0), (x - 4, -10)], 1.5), WINE)
     c.fill(stroke([(-50, 42), (-20, 42)], 1.2).both(), WINE)
     for side in (-1, 1):
-        c.plate(disc((14, 43 * side), 17), INK, 0, 0).lamp((56, 39 * side), 2.5, WHITE)
+        c.plate(disc((70, 50 * side), 9), IRON, 2).plate(disc((-2, 82 * side), 9), IRON, 2).lamp((10, 43 * side), 3.5, WHITE)
     return c.plate(disc((36, 0), 21), IRON, 3).lamp((38, 0), 16, GOLD, 12)
 
 
@@ -198,7 +198,6 @@ def sprites():
         'boss-turret': boss_turret(), 'bumper': bumper(), 'shot': shot(), 'bolt': bolt(), 'logo': logo(),
         'pickup-spread': pickup(VIOLET, fan), 'pickup-rapid': pickup(GOLD, chevrons),
         'pickup-shield': pickup(CYAN, crest), 'pickup-life': pickup(MINT, cross),
-        'spark': Canvas(16, 16).glow(disc((0, 0), 2.5), WHITE, 5.5, 1),
     }.items()
     for size, radius in enumerate((17, 32, 56)):
         for variant in range(3):
