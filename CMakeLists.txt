@@ -27,6 +27,9 @@ if(CAROM_BUILD_FORMATS)
 endif()
 
 # box2d_backend and validation
+if(CAROM_WITH_BOX2D)
+    add_subdirectory(modules/box2d_backend)
+endif()
 
 # collision_plugin
 
