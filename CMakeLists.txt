@@ -35,7 +35,7 @@ endif()
 
 # cli
 if(CAROM_BUILD_CLI)
-    add_subdirectory(modules/cli EXCLUDE_FROM_ALL)
+    add_subdirectory(modules/cli)
 endif()
 
 # game

@@ -13,6 +13,10 @@ add_executable(carom_cli
     src/images.cpp
 
     # Files and scenes
+    src/import.cpp
+    src/simulate.cpp
+    src/source.cpp
+    src/view.cpp
 
     # Fitting
 

@@ -4,8 +4,28 @@ find_package(ZLIB REQUIRED)
 find_package(zstd CONFIG REQUIRED)
 
 carom_library(formats
-    src/disk.cpp)
+    src/aseprite.cpp
+    src/disk.cpp
+    src/document.cpp
+    src/drawn.cpp
+    src/files.cpp
+    src/json.cpp
+    src/loader.cpp
+    src/native_reader.cpp
+    src/native_writer.cpp
+    src/physics_editor.cpp
+    src/text.cpp
+    src/tiled/cells.cpp
+    src/tiled/map.cpp
+    src/tiled/object.cpp
+    src/tiled/object_layer.cpp
+    src/tiled/tile_layer.cpp
+    src/tiled/tileset.cpp
+    src/tiled/traits.cpp
+    src/timeline.cpp
+    src/value.cpp
+    src/xml.cpp)
 target_link_libraries(carom_formats
     PUBLIC carom::collision
-    PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> pugixml::pugixml ZLIB::ZLIB
+    PRIVATE carom::fitting $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> pugixml::pugixml ZLIB::ZLIB
             $<IF:$<TARGET_EXISTS:zstd::libzstd_shared>,zstd::libzstd_shared,zstd::libzstd_static>)

@@ -12,6 +12,9 @@ std::vector<Command> allCommands() {
     std::vector<Command> commands;
 
     // Files and scenes
+    commands.push_back(simulateCommand());
+    commands.push_back(importCommand());
+    commands.push_back(viewCommand());
 
     // Fitting
 

@@ -71,14 +71,18 @@ fs::path formats::resolve(const fs::path& referrer, std::string_view written) {
     return candidate;
 }
 
+void formats::checkFileSize(const fs::path& file, std::uintmax_t bytes) {
+    if (bytes > limits::fileBytes)
+        throw Error(display(file) + ": the file is larger than the limit of " + std::to_string(limits::fileBytes) +
+                    " bytes");
+}
+
 std::string readFile(const fs::path& file) {
-    const auto refusal = [&](const std::string& cause) { return Error(formats::display(file) + ": " + cause); };
-    const std::string tooLarge = "the file is larger than the limit of " + std::to_string(limits::fileBytes) + " bytes";
     std::error_code error;
     if (fs::is_directory(file, error))
-        throw refusal("this is a folder, not a file");
-    if (const auto size = fs::file_size(file, error); !error && size > limits::fileBytes)
-        throw refusal(tooLarge);
+        throw Error(formats::display(file) + ": this is a folder, not a file");
+    if (const std::uintmax_t size = fs::file_size(file, error); !error)
+        formats::checkFileSize(file, size);
 
     errno = 0;
     std::ifstream stream(file, std::ios::binary);
@@ -86,12 +90,11 @@ std::string readFile(const fs::path& file) {
     std::array<char, 16384> block{};
     while (stream.read(block.data(), block.size()).gcount() > 0) {
         const auto count = static_cast<std::size_t>(stream.gcount());
-        if (bytes.size() + count > limits::fileBytes)
-            throw refusal(tooLarge);
+        formats::checkFileSize(file, bytes.size() + count); // A pipe has no size beforehand.
         bytes.append(block.data(), count);
     }
     if (!stream.eof())
-        throw refusal("cannot read the file: " + lastError().message());
+        throw Error(formats::display(file) + ": cannot read the file: " + lastError().message());
     return bytes;
 }
 

@@ -1,0 +1,32 @@
+#include "source.hpp"
+
+#include "images.hpp"
+
+namespace carom::cli {
+
+std::vector<Option> Source::options() {
+    return {{"FILE", "A hitbox or scene file, a Tiled map, or an Aseprite or PhysicsEditor export", &file, true},
+            {"--body", "PhysicsEditor: which body, if the export has several", &body},
+            {"--size", "PhysicsEditor: the image's size, which puts the origin at the image's top left", &size}};
+}
+
+FileFormat Source::format() const {
+    const FileFormat found = formatOf(file, loadOptions());
+    if (found != FileFormat::PhysicsEditor && (size || !body.empty()))
+        warn("--body and --size are ignored, since " + file.string() + " is not a PhysicsEditor export");
+    return found;
+}
+
+PhysicsEditorChoice Source::choice() const {
+    if (!size)
+        return {body};
+    return {body, Vec2{static_cast<float>(size->width), static_cast<float>(size->height)}};
+}
+
+void refuseToOverwrite(const std::filesystem::path& input, const std::filesystem::path& output) {
+    std::error_code ignored;
+    if (std::filesystem::equivalent(input, output, ignored))
+        throw Error(output.string() + ": the output would replace an input; give -o another name");
+}
+
+} // namespace carom::cli

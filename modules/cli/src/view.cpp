@@ -1,0 +1,206 @@
+#include "canvas.hpp"
+#include "command.hpp"
+#include "images.hpp"
+#include "source.hpp"
+
+#include <carom/collision/world.hpp>
+#include <carom/formats/aseprite.hpp>
+#include <carom/formats/tiled.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace carom::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Arguments {
+    Source source;
+    fs::path output;
+    fs::path image;
+    std::optional<PixelSize> frame;
+    int side = 1200;
+};
+
+/// Pictures, and pieces over them.
+struct Drawing {
+    struct Sprite : TiledSprite {
+        float opacity = 1;
+    };
+
+    std::vector<Bitmap> images;
+    std::vector<Sprite> sprites;
+    std::vector<Piece> pieces;
+
+    [[nodiscard]] Rect area() const {
+        std::optional<Rect> all;
+        const auto include = [&all](const Rect& rect) {
+            const auto [min, max] = all.value_or(rect);
+            all = {{std::min(min.x, rect.min.x), std::min(min.y, rect.min.y)},
+                   {std::max(max.x, rect.max.x), std::max(max.y, rect.max.y)}};
+        };
+        for (const Sprite& sprite : sprites)
+            include(sprite.transform.apply(Rect{{}, sprite.source.size()}));
+        for (const Piece& piece : pieces)
+            include(bounds(piece.shape));
+        return all.value_or(Rect{{}, {16, 16}});
+    }
+
+    [[nodiscard]] Bitmap render(int side) const {
+        const Rect inner = area();
+        const float margin = std::ceil(std::max({inner.size().x, inner.size().y, 1.0F}) / 50);
+        const Rect whole{inner.min - Vec2{margin, margin}, inner.max + Vec2{margin, margin}};
+        Canvas canvas(whole, Canvas::zoomToFit(whole, side));
+        for (const Sprite& sprite : sprites)
+            canvas.draw(images[sprite.image], sprite.source, sprite.transform, sprite.opacity);
+        for (const Piece& piece : pieces)
+            canvas.draw(piece);
+        return canvas.bitmap();
+    }
+};
+
+Vec2 toVec2(int x, int y) {
+    return {static_cast<float>(x), static_cast<float>(y)};
+}
+
+/// An image that a file names may be missing; it then has no pixels.
+Bitmap loadIfThere(const fs::path& image, const fs::path& output) {
+    refuseToOverwrite(image, output);
+    try {
+        return loadImage(image);
+    } catch (const Error& error) {
+        warn(error.what());
+        return {};
+    }
+}
+
+/// The one given or, if it exists, the PNG file beside the source with this name.
+std::optional<Bitmap> spriteFor(const Arguments& arguments, const fs::path& name) {
+    fs::path image = arguments.image;
+    std::error_code ignored;
+    if (image.empty() && !fs::is_regular_file(image = arguments.source.file.parent_path() / name += ".png", ignored))
+        return std::nullopt;
+    refuseToOverwrite(image, arguments.output);
+    return loadImage(image);
+}
+
+/// Lays the frames out in rows. `frames` has a picture for each, or for only the first few.
+Drawing drawFrames(const Hitbox& hitbox, Bitmap image, const std::vector<AsepriteFrame>& frames) {
+    const auto layOut = [&](Vec2 pitch) {
+        const auto columns = static_cast<int>(std::ceil(std::sqrt(static_cast<double>(hitbox.frameCount()))));
+        Drawing drawing;
+        for (std::size_t frame = 0; frame < hitbox.frameCount(); ++frame) {
+            const Vec2 place = toVec2(static_cast<int>(frame) % columns, static_cast<int>(frame) / columns);
+            const Vec2 corner{place.x * pitch.x, place.y * pitch.y};
+            if (frame < frames.size())
+                drawing.sprites.push_back({{0, frames[frame].source, {.translation = corner + frames[frame].offset}}});
+            std::ranges::move(hitbox.pieces(frame, {.translation = corner}), std::back_inserter(drawing.pieces));
+        }
+        return drawing;
+    };
+    const Vec2 size = layOut({}).area().size();
+    Drawing drawing = layOut({std::ceil(size.x * 1.1F), std::ceil(size.y * 1.1F)});
+    drawing.images.push_back(std::move(image));
+    return drawing;
+}
+
+Drawing drawHitbox(const Hitbox& hitbox, std::optional<Bitmap> image, std::optional<PixelSize> frameSize) {
+    if (image && hitbox.frameCount() > 1 && !frameSize)
+        warn("the sprite is left out; give --frame WxH to cut it into the hitbox's frames");
+    if (!image || (hitbox.frameCount() > 1 && !frameSize))
+        return drawFrames(hitbox, {}, {});
+    const auto [width, height] = frameSize.value_or(PixelSize{image->width, image->height});
+    std::vector<AsepriteFrame> frames;
+    for (int y = 0; y <= image->height - height && frames.size() < hitbox.frameCount(); y += height)
+        for (int x = 0; x <= image->width - width; x += width)
+            frames.push_back({{toVec2(x, y), toVec2(x + width, y + height)}});
+    return drawFrames(hitbox, std::move(*image), frames);
+}
+
+Drawing drawHitboxFile(const Arguments& arguments) {
+    const fs::path& file = arguments.source.file;
+    const fs::path name = file.stem().extension() == ".hitbox" ? file.stem().stem() : file.stem();
+    return drawHitbox(loadHitbox(file, loadOptions()), spriteFor(arguments, name), arguments.frame);
+}
+
+Drawing drawAseprite(const Arguments& arguments) {
+    const AsepriteSheet sheet = loadAseprite(arguments.source.file, loadOptions());
+    const fs::path& image = arguments.image.empty() ? sheet.image : arguments.image;
+    return drawFrames(sheet.hitbox, loadIfThere(image, arguments.output), sheet.frames);
+}
+
+Drawing drawPhysicsEditor(const Arguments& arguments) {
+    PhysicsEditorChoice choice = arguments.source.choice();
+    const std::vector<std::string> bodies = physicsEditorBodies(arguments.source.file, loadOptions());
+    std::optional<Bitmap> image = spriteFor(arguments, bodies.size() == 1 ? bodies.front() : choice.body);
+    if (image && !choice.imageSize)
+        choice.imageSize = toVec2(image->width, image->height);
+    return drawHitbox(loadPhysicsEditor(arguments.source.file, choice, loadOptions()), std::move(image), {});
+}
+
+Drawing drawScene(const SceneDef& scene) {
+    const World world(scene);
+    Drawing drawing;
+    for (const BodyId body : world.bodies())
+        std::ranges::copy(world.pieces(body), std::back_inserter(drawing.pieces));
+    if (scene.walls) {
+        const auto [min, max] = scene.walls->inside;
+        for (const Vec2 corner : {Vec2{min.x, max.y}, Vec2{max.x, min.y}})
+            drawing.pieces.insert(drawing.pieces.end(), {{Segment{min, corner}}, {Segment{corner, max}}});
+    }
+    return drawing;
+}
+
+Drawing drawMap(const Arguments& arguments) {
+    const TiledMap map = loadTiled(arguments.source.file, loadOptions());
+    Drawing drawing = drawScene(map.scene);
+    for (const fs::path& image : map.images)
+        drawing.images.push_back(loadIfThere(image, arguments.output));
+    for (const TiledLayer& layer : map.layers)
+        for (const TiledSprite& sprite : layer.sprites)
+            if (layer.visible && drawing.images[sprite.image].width > 0)
+                drawing.sprites.push_back({sprite, layer.opacity});
+    return drawing;
+}
+
+Drawing draw(const Arguments& arguments) {
+    switch (arguments.source.format()) {
+    case FileFormat::Aseprite:
+        return drawAseprite(arguments);
+    case FileFormat::PhysicsEditor:
+        return drawPhysicsEditor(arguments);
+    case FileFormat::Tiled:
+        return drawMap(arguments);
+    case FileFormat::Scene:
+        return drawScene(loadScene(arguments.source.file, loadOptions()));
+    default:
+        return drawHitboxFile(arguments);
+    }
+}
+
+ExitStatus view(const Arguments& arguments) {
+    refuseToOverwrite(arguments.source.file, arguments.output);
+    savePng(arguments.output, draw(arguments).render(arguments.side));
+    return ExitStatus::Success;
+}
+
+} // namespace
+
+Command viewCommand() {
+    const auto given = std::make_shared<Arguments>();
+    std::vector<Option> options = given->source.options();
+    options.insert(
+        options.end(),
+        {{"-o,--output", "The PNG file to write", &given->output, true},
+         {"--image", "The sprite to draw under a hitbox; by default NAME.png beside the file", &given->image},
+         {"--frame", "The size of one frame of that image, for an animated hitbox file", &given->frame},
+         {"--side", "The most pixels along the picture's longer side", &given->side, false, Range{16, 8000}}});
+    return {"view", "Draw a hitbox, scene, map or export over its images",
+            "Solid parts are green, one-way parts violet, sensors yellow, hit parts red and hurt parts blue.\n"
+            "The frames of an animation are laid out in rows.\n\n"
+            "Example: carom view level.tmx -o level.png",
+            options, [given] { return view(*given); }};
+}
+
+} // namespace carom::cli

@@ -1,0 +1,32 @@
+// What the importers share: turning names and outlines, as artists give them, into hitboxes.
+#pragma once
+
+#include "document.hpp"
+
+#include <carom/collision/hitbox.hpp>
+
+namespace carom::formats {
+
+/// The runs of letters in a name, in lower case. A capital after a small letter starts a new one.
+[[nodiscard]] std::vector<std::string> wordsOf(std::string_view name);
+
+/// The roles that the words of a name stand for, such as Hurt in "head_hurtbox"; nothing if there are none.
+[[nodiscard]] std::optional<Role> roleNamedIn(std::string_view name);
+
+/// A part whose path is `name`: each `/` in it makes a group.
+[[nodiscard]] Hitbox makePart(HitboxNode node, std::string_view name, const Value& source);
+
+/// The only child, or a group of them.
+[[nodiscard]] HitboxNode joined(std::vector<Hitbox> children);
+
+/// The inside of a closed outline; nothing if it has no area. Editors allow one that crosses itself: it gets a
+/// warning, and is filled as they draw it, by the even-odd rule.
+[[nodiscard]] std::optional<Hitbox> filledOutline(const std::vector<Vec2>& points, const Value& source);
+
+/// Pairs of numbers from a text, whatever commas, spaces and braces lie between them.
+[[nodiscard]] std::vector<Vec2> pointsInText(const Value& value);
+
+/// From a list of objects with `x` and `y`.
+[[nodiscard]] std::vector<Vec2> pointsInList(const Value& list);
+
+} // namespace carom::formats

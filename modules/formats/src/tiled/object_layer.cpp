@@ -1,0 +1,137 @@
+#include "drawn.hpp"
+#include "tiled/layers.hpp"
+#include "tiled/object.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace carom::formats::tiled {
+namespace {
+
+class ObjectReader {
+public:
+    ObjectReader(const Value& source, const LayerStyle& style, MapDraft& draft)
+        : m_object(source), m_style(style), m_draft(draft), m_annotation(m_object.annotation()) {
+        m_result.id = source["id"].count(0);
+        m_result.name = m_object["name"].text();
+        m_result.layer = draft.map.layers.size() - 1;
+        m_result.pose = m_object.pose(draft.projection);
+        m_result.pose.position += style.offset;
+        m_result.bounds = {m_result.pose.position, m_result.pose.position};
+        m_toMap = Transform::from(m_result.pose);
+    }
+
+    /// Its sprite, if it has one, goes to the end of the layer's.
+    TiledObject read() && {
+        const Gid gid = readGid(m_object["gid"]);
+        const Value owner = m_object.templateOfTile();
+        if (gid == 0)
+            readShape();
+        else if (const auto tile = m_draft.tilesets.find(gid, owner ? owner : m_draft.root, m_object.source()))
+            readTile(*tile, gid);
+        m_result.type = std::move(m_annotation.type);
+        m_result.properties = std::move(m_annotation.properties);
+        return std::move(m_result);
+    }
+
+private:
+    [[nodiscard]] Traits traits() const { return m_annotation.traits.over(m_style.traits); }
+
+    void readShape() {
+        const Transform projected{m_draft.projection.xAxis, m_draft.projection.yAxis};
+        m_result.bounds = (m_toMap * projected).apply(Rect{{}, m_object.size()});
+        for (const Vec2 corner : m_object.points()) {
+            const Vec2 point = m_toMap.apply(projected.apply(corner));
+            m_result.bounds = m_result.points.empty() ? Rect{point, point} : united(m_result.bounds, {point, point});
+            m_result.points.push_back(point);
+        }
+        if (traits().isSwitchedOff())
+            return;
+        if (std::optional<HitboxNode> node = m_object.shape(projected))
+            addBody(std::move(*node), traits());
+    }
+
+    void readTile(TileRef tile, Gid gid) {
+        Tileset& tileset = *tile.tileset;
+        const bool isSwitchedOff = traits().isSwitchedOff();
+        m_annotation = m_annotation.over(tileset.annotation(tile.id));
+        const bool collides = !isSwitchedOff && (tileset.hasShapes(tile.id) || traits().asksToCollide());
+        const std::optional<Picture> picture =
+            m_draft.pictures == Pictures::List ? tileset.picture(tile.id) : std::nullopt;
+        if (!collides && !picture)
+            return;
+
+        const Vec2 stated = m_object.size();
+        const Vec2 own = tileset.size(tile.id);
+        const Vec2 size{stated.x > 0 ? stated.x : own.x, stated.y > 0 ? stated.y : own.y};
+        const Vec2 anchor = tileset.anchor(m_draft.isIsometric);
+        const Transform placement = Transform{.translation = {-anchor.x * size.x, (1 - anchor.y) * size.y}} *
+                                    tileset.placement(tile.id, gid, size);
+        m_result.bounds = (m_toMap * placement).apply(Rect{{}, own});
+        if (collides)
+            addTileBody(tile, placement);
+        if (picture && m_object["visible"].boolean(true))
+            addSprite(*picture, placement);
+    }
+
+    void addTileBody(TileRef tile, const Transform& placement) {
+        Traits inherited = traits();
+        TileShapes shapes = tile.tileset->shapes(tile.id, placement, inherited);
+        inherited.body = m_annotation.traits.body.over(shapes.body).over(inherited.body);
+        if (!shapes.parts.empty())
+            addBody(joined(std::move(shapes.parts)), inherited);
+        else if (!shapes.areDrawn && inherited.asksToCollide())
+            if (std::optional<HitboxNode> whole = rectangle(tile.tileset->size(tile.id), placement, m_object.source()))
+                addBody(std::move(*whole), inherited);
+    }
+
+    void addBody(HitboxNode node, const Traits& traits) {
+        const Hitbox hitbox = makePart(traits.appliedTo(std::move(node)), {}, m_object.source());
+        std::string name = m_result.name.empty() ? m_annotation.type : m_result.name;
+        if (name.empty())
+            name = "object " + std::to_string(m_result.id);
+        m_result.body = m_draft.addBody(traits.body.toBody(std::move(name), hitbox, m_result.pose), m_object.source());
+    }
+
+    void addSprite(const Picture& picture, const Transform& placement) {
+        std::vector<TiledSprite>& sprites = m_draft.map.layers.back().sprites;
+        m_draft.claimSprite(m_object.source());
+        m_result.sprite = sprites.size();
+        sprites.push_back(m_draft.spriteOf(picture));
+        sprites.back().transform = m_toMap * placement;
+    }
+
+    Object m_object;
+    const LayerStyle& m_style;
+    MapDraft& m_draft;
+    Annotation m_annotation;
+    TiledObject m_result;
+    Transform m_toMap;
+};
+
+/// Puts the sprites of objects that lie further down in front.
+void sortTopDown(std::span<TiledObject> objects, std::vector<TiledSprite>& sprites) {
+    std::vector<std::pair<float, std::size_t*>> order;
+    for (TiledObject& object : objects)
+        if (object.sprite)
+            order.emplace_back(object.pose.position.y, &*object.sprite);
+    std::ranges::stable_sort(order, {}, &std::pair<float, std::size_t*>::first);
+    std::vector<TiledSprite> sorted;
+    sorted.reserve(order.size());
+    for (const auto& [y, index] : order)
+        sorted.push_back(sprites[std::exchange(*index, sorted.size())]);
+    sprites = std::move(sorted);
+}
+
+} // namespace
+
+void readObjectLayer(const Value& layer, const LayerStyle& style, MapDraft& draft) {
+    std::vector<TiledObject>& objects = draft.map.objects;
+    const std::size_t first = objects.size();
+    for (const Value& source : childrenOf(layer, "object", "objects"))
+        objects.push_back(ObjectReader(source, style, draft).read());
+    if (layer["draworder"].raw() != "index")
+        sortTopDown(std::span(objects).subspan(first), draft.map.layers.back().sprites);
+}
+
+} // namespace carom::formats::tiled

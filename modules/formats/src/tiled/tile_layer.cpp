@@ -1,0 +1,146 @@
+#include "drawn.hpp"
+#include "tiled/layers.hpp"
+#include "tiled/object.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace carom::formats::tiled {
+namespace {
+
+class TileLayerReader {
+public:
+    TileLayerReader(const Value& layer, const LayerStyle& style, MapDraft& draft)
+        : m_layer(layer), m_style(style), m_draft(draft), m_cells(layer, draft.isInfinite) {}
+
+    std::optional<Rect> read() {
+        m_cells.forEach([this](Cell cell, Gid gid) { place(cell, entryFor(gid)); });
+        TiledLayer& layer = m_draft.map.layers.back();
+        for (auto& [traits, grid] : m_grids) {
+            const Hitbox hitbox = makePart(m_style.traits.appliedTo({std::move(grid)}), {}, m_layer);
+            const Pose pose{m_draft.cornerOf(m_cells.first()) + m_style.offset};
+            const std::size_t body = m_draft.addBody(traits.toBody(layer.name, hitbox, pose), m_layer);
+            layer.body = layer.body.value_or(body);
+        }
+        layer.sprites = spritesInDrawingOrder();
+        if (m_entries.empty())
+            return std::nullopt;
+        return m_draft.boundsOf(m_least, m_greatest.column - m_least.column + 1, m_greatest.row - m_least.row + 1);
+    }
+
+private:
+    /// What one GID puts in a cell whose corner is the origin.
+    struct Entry {
+        TileGrid* grid = nullptr;
+        TileId tile = 0;
+        std::optional<TiledSprite> sprite;
+    };
+
+    const Entry& entryFor(Gid gid) {
+        const auto [known, isNew] = m_entries.try_emplace(gid);
+        if (!isNew)
+            return known->second;
+        if (m_entries.size() > limits::gridTiles)
+            m_layer.fail("the layer has more than the limit of " + std::to_string(limits::gridTiles) +
+                         " different tiles");
+        if (const std::optional<TileRef> tile = m_draft.tilesets.find(gid, m_draft.root, m_layer)) {
+            addCollider(*tile, gid, known->second);
+            addSprite(*tile, gid, known->second);
+        }
+        return known->second;
+    }
+
+    [[nodiscard]] Transform placement(TileRef tile, Gid gid) const {
+        const Vec2 bottomLeft{m_draft.isIsometric ? -m_draft.tileSize.x / 2 : 0, m_draft.tileSize.y};
+        return Transform{.translation = bottomLeft} *
+               tile.tileset->placement(tile.id, gid, tile.tileset->sizeInCell(tile.id, m_draft.tileSize));
+    }
+
+    void addCollider(TileRef tile, Gid gid, Entry& entry) {
+        if (m_style.traits.isSwitchedOff())
+            return;
+        const Annotation annotation = tile.tileset->annotation(tile.id);
+        const Traits traits = annotation.traits.over(m_style.traits);
+        TileShapes shapes;
+        if (tile.tileset->hasShapes(tile.id))
+            shapes = tile.tileset->shapes(tile.id, placement(tile, gid), traits);
+        if (!shapes.areDrawn && traits.asksToCollide())
+            if (const auto cell = rectangle({1, 1}, {m_draft.fromCells.xAxis, m_draft.fromCells.yAxis}, m_layer))
+                shapes.parts.push_back(makePart(*cell, {}, m_layer));
+        if (shapes.parts.empty())
+            return;
+        BodyTraits body = shapes.body.over(traits.body);
+        body.type = m_style.traits.body.type;
+        entry.grid = &gridFor(body);
+        entry.grid->tiles.push_back(
+            makePart(annotation.traits.appliedTo(joined(std::move(shapes.parts))), annotation.type, m_layer));
+        entry.tile = static_cast<TileId>(entry.grid->tiles.size());
+    }
+
+    void addSprite(TileRef tile, Gid gid, Entry& entry) {
+        if (m_draft.pictures == Pictures::Skip)
+            return;
+        if (const std::optional<Picture> picture = tile.tileset->picture(tile.id)) {
+            entry.sprite = m_draft.spriteOf(*picture);
+            entry.sprite->transform = placement(tile, gid);
+        }
+    }
+
+    /// A material belongs to a body, so each one in a layer needs a grid of its own.
+    TileGrid& gridFor(const BodyTraits& traits) {
+        const auto [known, isNew] = m_grids.try_emplace(traits);
+        TileGrid& grid = known->second;
+        if (isNew) {
+            if (m_grids.size() > 1 || m_cells.hasChunks())
+                m_layer.loader().claimCells(m_cells.columns(), m_cells.rows(), m_layer);
+            grid = {m_cells.columns(), m_cells.rows(), m_draft.fromCells.xAxis, m_draft.fromCells.yAxis};
+            grid.cells.resize(static_cast<std::size_t>(grid.columns) * static_cast<std::size_t>(grid.rows));
+        }
+        return grid;
+    }
+
+    void place(Cell cell, const Entry& entry) {
+        m_least = {std::min(m_least.column, cell.column), std::min(m_least.row, cell.row)};
+        m_greatest = {std::max(m_greatest.column, cell.column), std::max(m_greatest.row, cell.row)};
+        if (entry.grid != nullptr) {
+            const int index =
+                (cell.row - m_cells.first().row) * m_cells.columns() + cell.column - m_cells.first().column;
+            entry.grid->cells[static_cast<std::size_t>(index)] = entry.tile;
+        }
+        if (entry.sprite) {
+            m_draft.claimSprite(m_layer);
+            m_sprites.emplace_back(cell, *entry.sprite);
+            m_sprites.back().second.transform.translation += m_draft.cornerOf(cell) + m_style.offset;
+        }
+    }
+
+    std::vector<TiledSprite> spritesInDrawingOrder() {
+        const int across = m_draft.renderOrder.starts_with("left") ? -1 : 1;
+        const int down = m_draft.renderOrder.ends_with("up") ? -1 : 1;
+        std::ranges::stable_sort(m_sprites, {}, [&](const std::pair<Cell, TiledSprite>& placed) {
+            const auto [column, row] = placed.first;
+            return m_draft.isIsometric ? std::pair(row + column, column) : std::pair(row * down, column * across);
+        });
+        std::vector<TiledSprite> sprites(m_sprites.size());
+        std::ranges::transform(m_sprites, sprites.begin(), &std::pair<Cell, TiledSprite>::second);
+        return sprites;
+    }
+
+    Value m_layer;
+    const LayerStyle& m_style;
+    MapDraft& m_draft;
+    LayerCells m_cells;
+    std::unordered_map<Gid, Entry> m_entries;
+    std::map<BodyTraits, TileGrid> m_grids;
+    std::vector<std::pair<Cell, TiledSprite>> m_sprites;
+    Cell m_least{std::numeric_limits<int>::max(), std::numeric_limits<int>::max()};
+    Cell m_greatest{std::numeric_limits<int>::min(), std::numeric_limits<int>::min()};
+};
+
+} // namespace
+
+std::optional<Rect> readTileLayer(const Value& layer, const LayerStyle& style, MapDraft& draft) {
+    return TileLayerReader(layer, style, draft).read();
+}
+
+} // namespace carom::formats::tiled

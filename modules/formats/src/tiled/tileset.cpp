@@ -1,0 +1,219 @@
+#include "tiled/tileset.hpp"
+
+#include "drawn.hpp"
+#include "keywords.hpp"
+#include "tiled/object.hpp"
+
+#include <algorithm>
+
+namespace carom::formats::tiled {
+namespace {
+
+constexpr Gid flippedAcross = 0x8000'0000;
+constexpr Gid flippedDown = 0x4000'0000;
+constexpr Gid flippedDiagonally = 0x2000'0000;
+constexpr Gid tileBits = 0x0FFF'FFFF;
+
+std::optional<Vec2> readAnchor(const Value& alignment) {
+    constexpr Keywords<Vec2, 9> anchors{{{"topleft", {0, 0}},
+                                         {"top", {0.5F, 0}},
+                                         {"topright", {1, 0}},
+                                         {"left", {0, 0.5F}},
+                                         {"center", {0.5F, 0.5F}},
+                                         {"right", {1, 0.5F}},
+                                         {"bottomleft", {0, 1}},
+                                         {"bottom", {0.5F, 1}},
+                                         {"bottomright", {1, 1}}}};
+    if (!alignment || alignment.raw() == "unspecified")
+        return std::nullopt;
+    return readKeyword(alignment, anchors);
+}
+
+/// Before Tiled 1.2, JSON kept a tile's id as its key.
+Gid idOf(const Value& tile) {
+    const std::optional<Gid> key = parseNumber<Gid>(tile.key());
+    return key ? *key : readGid(tile.at("id"));
+}
+
+std::vector<Value> objectsOn(const Value& tile) {
+    return childrenOf(tile["objectgroup"], "object", "objects");
+}
+
+} // namespace
+
+Vec2 readTileSize(const Value& owner, std::string_view width, std::string_view height) {
+    constexpr auto largest = static_cast<std::int64_t>(limits::coordinate);
+    return {static_cast<float>(owner.at(width).integer(1, largest)),
+            static_cast<float>(owner.at(height).integer(1, largest))};
+}
+
+ImageReference::ImageReference(const Value& owner) : path(owner["image"]) {
+    if (path && path.isXml()) {
+        statedSize = path.vector("width", "height");
+        path = path["source"];
+    } else {
+        statedSize = owner.vector("imagewidth", "imageheight");
+    }
+    if (path.raw().empty())
+        path = {};
+}
+
+Vec2 ImageReference::size() const {
+    if (!path || (statedSize.x > 0 && statedSize.y > 0))
+        return statedSize;
+    const Bitmap image = path.loader().image(path.path(), path);
+    return {static_cast<float>(image.width), static_cast<float>(image.height)};
+}
+
+Tileset::Tileset(const Value& root)
+    : m_root(root), m_sheet(root), m_offset(root["tileoffset"].vector()), m_margin(root.vector("margin", "margin")),
+      m_spacing(root.vector("spacing", "spacing")), m_columns(root["columns"].count(0)),
+      m_count(root["tilecount"].count(0)), m_fitsCell(root["tilerendersize"].raw() == "grid"),
+      m_keepsAspect(root["fillmode"].raw() == "preserve-aspect-fit"), m_anchor(readAnchor(root["objectalignment"])),
+      m_traits(readAnnotation(root, root["class"]).traits) {
+    m_tileSize = m_sheet.path ? readTileSize(root) : root.vector("tilewidth", "tileheight");
+    if (const Value grid = root["grid"]; grid["orientation"].raw() == "isometric")
+        m_isometricGrid = readTileSize(grid, "width", "height");
+    for (const Value& entry : root.isXml() ? root.members("tile") : root["tiles"].members())
+        m_tiles.insert_or_assign(idOf(entry), entry);
+}
+
+Value Tileset::tile(Gid id) const {
+    const auto found = m_tiles.find(id);
+    return found == m_tiles.end() ? Value{} : found->second;
+}
+
+bool Tileset::has(Gid id) const {
+    return m_tiles.contains(id) || id < static_cast<Gid>(m_count) || (m_count == 0 && m_sheet.path);
+}
+
+Annotation Tileset::annotation(Gid id) const {
+    const Value entry = tile(id);
+    if (entry)
+        entry.loader().claimValues(entry.weight(), entry);
+    return readAnnotation(entry, entry.anyOf({"type", "class"})).over({.traits = m_traits});
+}
+
+bool Tileset::hasShapes(Gid id) const {
+    return !objectsOn(tile(id)).empty();
+}
+
+Vec2 Tileset::size(Gid id) {
+    const Value entry = tile(id);
+    if (!entry["image"])
+        return m_tileSize;
+    if (const Vec2 part = entry.vector("width", "height"); part.x > 0 && part.y > 0)
+        return part;
+    if (!m_sizes.contains(id))
+        m_sizes.emplace(id, ImageReference(entry).size());
+    return m_sizes.at(id);
+}
+
+Vec2 Tileset::cornerInSheet(Gid id) {
+    const Vec2 step = m_tileSize + m_spacing;
+    if (m_columns == 0) {
+        m_columns = 1; // So it stays if the image cannot be had.
+        const float fitting = (m_sheet.size().x - m_margin.x + m_spacing.x) / step.x;
+        m_columns = fitting >= 1 && fitting < limits::coordinate ? static_cast<int>(fitting) : 1;
+    }
+    const Gid row = id / static_cast<Gid>(m_columns);
+    const Gid column = id % static_cast<Gid>(m_columns);
+    return m_margin + Vec2{static_cast<float>(column) * step.x, static_cast<float>(row) * step.y};
+}
+
+std::optional<Picture> Tileset::picture(Gid id) {
+    const Value entry = tile(id);
+    const Value path = entry["image"] ? ImageReference(entry).path : m_sheet.path;
+    if (!path)
+        return std::nullopt;
+    try {
+        const Vec2 corner = entry["image"] ? entry.vector() : cornerInSheet(id);
+        return Picture{path.path(), {corner, corner + size(id)}};
+    } catch (const Error& error) {
+        m_root.loader().warn(error.what());
+        return std::nullopt;
+    }
+}
+
+Vec2 Tileset::anchor(bool isIsometricMap) const {
+    return m_anchor.value_or(Vec2{isIsometricMap ? 0.5F : 0, 1});
+}
+
+Transform Tileset::placement(Gid id, Gid gid, Vec2 drawnSize) {
+    const Vec2 own = size(id);
+    if (!(own.x > 0 && own.y > 0))
+        m_root.fail("tile " + std::to_string(id) + " has no size");
+    Vec2 scale{drawnSize.x / own.x, drawnSize.y / own.y};
+    if (m_keepsAspect)
+        scale.x = scale.y = std::min(scale.x, scale.y);
+
+    Transform flips;
+    if ((gid & flippedDiagonally) != 0) {
+        flips = {{0, 1}, {1, 0}};
+        std::swap(drawnSize.x, drawnSize.y);
+    }
+    const Vec2 mirror{(gid & flippedAcross) != 0 ? -1.0F : 1.0F, (gid & flippedDown) != 0 ? -1.0F : 1.0F};
+    const Vec2 center{drawnSize.x / 2 + m_offset.x * scale.x, m_offset.y * scale.y - drawnSize.y / 2};
+    return Transform::from({center}, mirror) * flips * Transform::from({}, scale, own / 2);
+}
+
+TileShapes Tileset::shapes(Gid id, const Transform& placement, const Traits& outer) {
+    Transform projection;
+    if (m_isometricGrid) {
+        projection = isometricProjection(*m_isometricGrid, 1);
+        projection.translation.y += size(id).y - m_isometricGrid->y;
+    }
+    TileShapes shapes;
+    for (const Value& entry : objectsOn(tile(id))) {
+        const Object object(entry);
+        const Traits traits = object.annotation().traits;
+        std::optional<HitboxNode> node = object.shape(placement * Transform::from(object.pose(projection)) *
+                                                      Transform{projection.xAxis, projection.yAxis});
+        shapes.areDrawn = shapes.areDrawn || node;
+        if (!node || traits.over(outer).isSwitchedOff())
+            continue;
+        shapes.parts.push_back(makePart(traits.appliedTo(std::move(*node)), object["name"].raw(), entry));
+        shapes.body = shapes.body.over(traits.body);
+    }
+    return shapes;
+}
+
+Tilesets::Tilesets(const Value& map) {
+    numberingOf(map);
+}
+
+Tileset& Tilesets::open(const Value& entry) {
+    const Value reference = entry["source"];
+    if (!reference)
+        return m_embedded.emplace_back(entry);
+    if (const auto known = m_external.find(reference.path()); known != m_external.end())
+        return known->second;
+    const Value root = followTo("tileset", reference);
+    if (const Value further = root["source"]) {
+        root.loader().follow(further);
+        further.fail("a tileset cannot include another tileset");
+    }
+    return m_external.try_emplace(reference.path(), root).first->second;
+}
+
+const Tilesets::Numbering& Tilesets::numberingOf(const Value& owner) {
+    const auto [known, isNew] = m_numberings.try_emplace(owner.file());
+    if (isNew)
+        for (const Value& entry : owner["tilesets"] ? owner["tilesets"].items() : owner.members("tileset"))
+            known->second.insert_or_assign(readGid(entry.at("firstgid")), &open(entry));
+    return known->second;
+}
+
+std::optional<TileRef> Tilesets::find(Gid gid, const Value& owner, const Value& wantedBy) {
+    const Gid number = gid & tileBits;
+    if (number == 0)
+        return std::nullopt;
+    const Numbering& numbering = numberingOf(owner);
+    if (const auto after = numbering.upper_bound(number); after != numbering.begin())
+        if (const auto& [first, tileset] = *std::prev(after); tileset->has(number - first))
+            return TileRef{tileset, number - first};
+    wantedBy.warn("tile " + std::to_string(number) + " is in no tileset, and is left out");
+    return std::nullopt;
+}
+
+} // namespace carom::formats::tiled

@@ -1,0 +1,228 @@
+#include "tiled/traits.hpp"
+
+#include "drawn.hpp"
+#include "keywords.hpp"
+
+#include <algorithm>
+
+namespace carom::formats::tiled {
+namespace {
+
+template <typename T>
+std::optional<T> either(const std::optional<T>& inner, const std::optional<T>& outer) {
+    return inner ? inner : outer;
+}
+
+/// In lower case, with nothing between its words: one_way, oneWay and One Way are the same.
+std::string squeezed(std::string_view name) {
+    std::string letters;
+    for (const char letter : name)
+        if (letter != '_' && letter != '-' && letter != ' ')
+            letters += letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+    return letters;
+}
+
+std::optional<bool> parseBool(std::string_view text) {
+    constexpr Keywords<bool, 6> words{
+        {{"true", true}, {"false", false}, {"1", true}, {"0", false}, {"yes", true}, {"no", false}}};
+    return findKeyword(squeezed(text), words);
+}
+
+std::optional<Layers> parseLayers(std::string_view text) {
+    std::uint32_t bits = 0;
+    for (const std::string_view word : split(text, " ,;[]")) {
+        const std::optional<unsigned> number = parseNumber<unsigned>(word);
+        if (!number || *number > 31)
+            return std::nullopt;
+        bits |= 1U << *number;
+    }
+    return Layers::fromBits(bits);
+}
+
+std::optional<Role> parseRole(std::string_view text) {
+    const std::string letters = squeezed(text);
+    if (letters == "none" || letters == "nonsolid" || letters == "notsolid")
+        return Role::None;
+    return roleNamedIn(text);
+}
+
+Traits traitsOfClass(std::string_view type) {
+    Traits traits{.role = parseRole(type)};
+    if (squeezed(type).find("oneway") != std::string::npos)
+        traits.oneWay = true;
+    for (const std::string& word : wordsOf(type))
+        traits.body.type = either(findKeyword(word, bodyTypeWords), traits.body.type);
+    return traits;
+}
+
+/// Reads the properties of one owner. A game may use one of our names for its own ends, so a value that makes no
+/// sense here gets a warning, not an error.
+class PropertyReader {
+public:
+    void read(const Value& property, std::string_view name, std::string_view text) {
+        m_property = property;
+        m_text = text;
+        if (trimmed(text).empty())
+            return;
+        const std::string key = squeezed(name);
+        readRole(key);
+        readPartTrait(key);
+        readBodyTrait(key);
+    }
+
+    [[nodiscard]] Traits over(const Traits& ofClass) const {
+        Traits traits = m_traits.over(ofClass);
+        if (m_granted != Role::None)
+            traits.role = traits.role.value_or(Role::None) | m_granted;
+        else if (m_isRefused && traits.role.value_or(Role::Solid) == Role::Solid)
+            traits.role = Role::None;
+        if (m_collides && !traits.role)
+            traits.role = Role::Solid;
+        return traits;
+    }
+
+private:
+    template <typename T>
+    void store(std::optional<T>& trait, const std::optional<T>& value, const std::string& wanted) const {
+        if (value)
+            trait = value;
+        else
+            m_property.warn("the property is not used for collision, since " + cited(m_text) + " is not " + wanted);
+    }
+
+    [[nodiscard]] std::optional<bool> flag() const {
+        std::optional<bool> value;
+        store(value, parseBool(m_text), "true or false");
+        return value;
+    }
+
+    void readRole(const std::string& key) {
+        if (key == "role") {
+            store(m_traits.role, parseRole(m_text), "solid, sensor, hit, hurt or none");
+        } else if (key == "solid" || key == "collides") {
+            const std::optional<bool> value = flag();
+            m_isRefused = m_isRefused || value == false;
+            m_collides = m_collides || value == true;
+            m_granted = key == "solid" && value == true ? m_granted | Role::Solid : m_granted;
+        } else if ((key == "sensor" || key == "issensor") && flag() == true) {
+            m_granted = m_granted | Role::Sensor;
+        }
+    }
+
+    void readPartTrait(const std::string& key) {
+        if (key == "layer" || key == "mask")
+            store(key == "layer" ? m_traits.layer : m_traits.mask, parseLayers(m_text), "numbers from 0 to 31");
+        else if (key == "priority")
+            store(m_traits.priority, parseNumber<int>(m_text), "a whole number");
+        else if (key == "oneway")
+            m_traits.oneWay = flag();
+    }
+
+    void readBodyTrait(const std::string& key) {
+        constexpr Keywords<std::optional<float> BodyTraits::*, 4> numbers{{{"friction", &BodyTraits::friction},
+                                                                           {"restitution", &BodyTraits::restitution},
+                                                                           {"mass", &BodyTraits::mass},
+                                                                           {"damping", &BodyTraits::damping}}};
+        if (const auto member = findKeyword(key, numbers))
+            store(m_traits.body.**member, parseNumber<float>(m_text), "a number such as 0.5");
+        else if (key == "bodytype")
+            store(m_traits.body.type, findKeyword(squeezed(m_text), bodyTypeWords), "static, kinematic or dynamic");
+        else if (key == "fixedrotation")
+            m_traits.body.fixedRotation = flag();
+    }
+
+    Value m_property;
+    std::string_view m_text;
+    Traits m_traits;
+    Role m_granted = Role::None;
+    bool m_isRefused = false;
+    bool m_collides = false;
+};
+
+struct Property {
+    std::string name;
+    Value source;
+    Value value;
+};
+
+/// JSON has a list of them or, in a class's value and before Tiled 1.2, a plain object.
+std::vector<Property> propertiesIn(const Value& holder) {
+    std::vector<Property> properties;
+    for (const Value& item : holder.members()) {
+        if (!holder.isXml() && holder.is(Kind::Object))
+            properties.push_back({std::string(item.key()), item, item});
+        else if (const Value value = item.anyOf({"value", "properties"}); item["name"])
+            properties.push_back({item["name"].text(), item, value || !item.isXml() ? value : item});
+    }
+    return properties;
+}
+
+void flatten(const Property& property, const std::string& prefix, TiledProperties& properties) {
+    const Value& value = property.value;
+    const std::string name = prefix + property.name;
+    property.source.loader().claimValues(prefix.size(), property.source);
+    if (value.is(Kind::Object) && (!value.isXml() || value.key() == "properties")) {
+        for (const Property& member : propertiesIn(value))
+            flatten(member, name + ".", properties);
+    } else if (!value.raw().empty() || property.source["type"].raw() != "class") {
+        properties.insert_or_assign(name, value.raw());
+    }
+}
+
+} // namespace
+
+BodyTraits BodyTraits::over(const BodyTraits& outer) const {
+    return {either(type, outer.type), either(friction, outer.friction), either(restitution, outer.restitution),
+            either(mass, outer.mass), either(damping, outer.damping),   either(fixedRotation, outer.fixedRotation)};
+}
+
+BodyDef BodyTraits::toBody(std::string name, Hitbox hitbox, Pose pose) const {
+    BodyDef body{std::move(name), type.value_or(BodyType::Static), std::move(hitbox), pose.position, pose.angle};
+    body.mass = mass;
+    body.friction = friction.value_or(body.friction);
+    body.restitution = restitution.value_or(body.restitution);
+    body.damping = damping.value_or(body.damping);
+    body.fixedRotation = fixedRotation.value_or(body.fixedRotation);
+    return body;
+}
+
+Traits Traits::over(const Traits& outer) const {
+    return {either(role, outer.role),         either(layer, outer.layer),   either(mask, outer.mask),
+            either(priority, outer.priority), either(oneWay, outer.oneWay), body.over(outer.body)};
+}
+
+HitboxNode Traits::appliedTo(HitboxNode node) const {
+    node.role = role;
+    node.layer = layer;
+    node.mask = mask;
+    node.priority = priority;
+    node.oneWay = oneWay;
+    return node;
+}
+
+Annotation Annotation::over(const Annotation& outer) const {
+    Annotation merged{type.empty() ? outer.type : type, properties, traits.over(outer.traits)};
+    merged.properties.insert(outer.properties.begin(), outer.properties.end());
+    return merged;
+}
+
+Annotation readAnnotation(const Value& owner, const Value& type) {
+    Annotation annotation{type.text()};
+    PropertyReader reader;
+    for (const Property& property : propertiesIn(owner["properties"])) {
+        flatten(property, "", annotation.properties);
+        reader.read(property.source, property.name, property.value.raw());
+    }
+    annotation.traits = reader.over(traitsOfClass(annotation.type));
+    return annotation;
+}
+
+std::vector<Value> childrenOf(const Value& owner, std::string_view xmlName, std::string_view jsonKey) {
+    if (!owner)
+        return {};
+    if (!owner.is(Kind::Object))
+        owner.mustBe(owner.isXml() ? "an element" : "an object in { }");
+    return owner.isXml() ? owner.members(xmlName) : owner[jsonKey].items();
+}
+
+} // namespace carom::formats::tiled
