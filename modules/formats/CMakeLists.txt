@@ -29,3 +29,7 @@ target_link_libraries(carom_formats
     PUBLIC carom::collision
     PRIVATE carom::fitting $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> pugixml::pugixml ZLIB::ZLIB
             $<IF:$<TARGET_EXISTS:zstd::libzstd_shared>,zstd::libzstd_shared,zstd::libzstd_static>)
+
+# g++ 12 sees an overlap that is not there in "text" + std::string.
+set_source_files_properties(src/native_writer.cpp src/value.cpp
+    PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)

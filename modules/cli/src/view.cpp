@@ -143,7 +143,8 @@ Drawing drawScene(const SceneDef& scene) {
     const World world(scene);
     Drawing drawing;
     for (const BodyId body : world.bodies())
-        std::ranges::copy(world.pieces(body), std::back_inserter(drawing.pieces));
+        for (const BodyPiece& piece : world.pieces(body))
+            drawing.pieces.push_back({.shape = piece.shape, .role = piece.role, .oneWay = piece.oneWay});
     if (scene.walls) {
         const auto [min, max] = scene.walls->inside;
         for (const Vec2 corner : {Vec2{min.x, max.y}, Vec2{max.x, min.y}})
