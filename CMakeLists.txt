@@ -17,6 +17,9 @@ add_subdirectory(engine/core)
 add_subdirectory(modules/collision)
 
 # engine
+if(CAROM_BUILD_ENGINE)
+    add_subdirectory(engine)
+endif()
 
 # fitting
 add_subdirectory(modules/fitting)

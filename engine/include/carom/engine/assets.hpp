@@ -5,6 +5,7 @@
 #include <carom/engine/sprite.hpp>
 
 #include <map>
+#include <typeindex>
 
 namespace carom {
 
@@ -24,8 +25,8 @@ public:
 
     /// Gives a name to a texture made in code, in place of any that had it.
     void add(std::string_view name, const Texture& texture);
-    /// Makes sheet() pass names with this ending, such as ".json", to `read`.
-    void addSheetReader(std::string ending, std::function<SpriteSheet(std::string_view name)> read);
+    /// Makes sheet() pass names with this ending, such as ".json" in either case, to `read`.
+    void addSheetReader(std::string_view ending, std::function<SpriteSheet(std::string_view name)> read);
 
     /// Caches anything: `make` runs only the first time that this type is asked for under this name.
     /// The reference is valid as long as the Assets.
@@ -42,7 +43,7 @@ private:
 
     std::vector<std::string> m_folders;
     Filter m_filter;
-    std::map<std::string_view, std::map<std::string, std::any, std::less<>>> m_cache; ///< By type, then by name.
+    std::map<std::type_index, std::map<std::string, std::any, std::less<>>> m_cache; ///< By type, then by name.
     std::map<std::string, std::function<SpriteSheet(std::string_view)>> m_sheetReaders;
 };
 

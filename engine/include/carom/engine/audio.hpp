@@ -21,7 +21,7 @@ class Sound {
 public:
     /// One channel. Throws Error if there are no samples, or the rate is 0.
     Sound(std::span<const std::int16_t> samples, unsigned samplesPerSecond);
-    /// Reads a WAV, Ogg Vorbis or FLAC file. The path is UTF-8. Throws Error, naming the file, if it cannot.
+    /// Reads a mono or stereo WAV, Ogg or FLAC file. The path is UTF-8. Throws Error, naming the file, if it cannot.
     [[nodiscard]] static Sound load(const std::string& path);
 
     [[nodiscard]] float seconds() const;
@@ -35,7 +35,7 @@ private:
 
 struct Playback {
     float volume = 1; ///< 0 to 1.
-    float pitch = 1;  ///< Above 0; 2 is an octave up, and twice as fast.
+    float pitch = 1;  ///< 0.001 to 1000; 2 is an octave up, and twice as fast.
     bool loop = false;
 };
 

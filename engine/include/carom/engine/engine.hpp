@@ -23,6 +23,8 @@ struct Camera {
     Vec2 center{};  ///< The point of the world in the middle of the screen.
     float zoom = 1; ///< Above 0; 2 shows everything twice as large.
     Angle angle{};
+
+    bool operator==(const Camera&) const = default;
 };
 
 /// A service that the engine owns and calls. Derive from it, and take `Engine&` as your constructor's first argument.
@@ -114,7 +116,7 @@ public:
     void run();
     /// Ends run(), or step(), after the present step.
     void quit();
-    /// Runs steps at once, with no window and no clock. An Error from inside a step.
+    /// Runs steps at once, with no window and no clock. An Error from inside a step or a draw call.
     void step(std::size_t count = 1);
     /// Lets time pass as run() does: runs the steps that are due, and returns how many. An Error if negative.
     std::size_t advance(float seconds);
@@ -142,6 +144,14 @@ private:
     Module& adopt(const std::type_info& type, std::unique_ptr<Module> module);
     [[nodiscard]] Module* findModule(const std::type_info& type) const;
     [[nodiscard]] Module& getModule(const std::type_info& type) const;
+
+    void startModules();
+    void runStep();
+    void updateGame();
+    void draw(Canvas& canvas);
+    void openWindow();
+    bool takeInput();
+    void showPicture();
 
     struct Data;
     std::unique_ptr<Data> m_data;

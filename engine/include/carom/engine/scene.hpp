@@ -6,6 +6,7 @@
 #include <carom/core/transform.hpp>
 
 #include <any>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -88,7 +89,8 @@ public:
     /// The default handle if it has none.
     [[nodiscard]] Object parent() const;
     [[nodiscard]] std::vector<Object> children() const;
-    /// Keeps the local transform; the default handle makes it a root. An Error if it would be its own ancestor.
+    /// Keeps the local transform; the default handle makes it a root. An Error if it would be its own ancestor,
+    /// or past limits::objectDepth. A destroyed parent takes it along.
     Object setParent(Object parent) const;
 
     /// Objects are drawn from the lowest z to the highest, then oldest first. A child's z adds to its parent's.
@@ -129,6 +131,7 @@ private:
 
     Object(priv::SceneData* scene, ObjectId id) : m_scene(scene), m_id(id) {}
 
+    [[nodiscard]] priv::SceneData& scene() const;
     [[nodiscard]] priv::SceneNode& node() const;
     void checkVacant(const std::type_info& type) const;
     void attach(const std::type_info* type, std::shared_ptr<Component> component, void* value) const;
@@ -152,7 +155,10 @@ public:
     [[nodiscard]] Object object() const { return m_object; }
 
 protected:
+    /// Once, as soon as its object has it. If it throws, the component is removed again.
+    virtual void added() {}
     /// Once a step, oldest component first, before the modules. One that is added during a step starts with the next.
+    /// An override must not call this one, which marks the component as having nothing to update.
     virtual void update(float seconds);
     virtual void draw(Canvas& /*canvas*/) {}
     /// At once. If it throws when the object moves, the move is undone.
@@ -209,8 +215,8 @@ public:
     /// Notes which objects there are, with their transforms, parents and components. It copies plain data that can be
     /// copied, and what each Component::save() returns. A game with colliders calls CollisionModule::save instead.
     void save(SceneSnapshot& snapshot) const;
-    /// Objects destroyed since come back under their old handles, and newer ones go. An Error for an empty snapshot or
-    /// that of another scene.
+    /// Objects destroyed since come back under their old handles, and newer ones go: forget their handles, which may be
+    /// given out anew. An Error for an empty snapshot or that of another scene.
     void restore(const SceneSnapshot& snapshot);
 
 private:

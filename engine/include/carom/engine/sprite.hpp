@@ -87,6 +87,7 @@ private:
         bool playing = true;
     };
 
+    void added() override;
     void update(float seconds) override;
     void draw(Canvas& canvas) override;
     [[nodiscard]] std::any save() const override;

@@ -30,6 +30,11 @@ inline constexpr std::size_t threads = 256;   ///< Of one world.
 inline constexpr int imageSide = 4096;           ///< px, of an image or mask to fit.
 inline constexpr std::size_t fitPieces = 16'384; ///< Of one fitted frame.
 
+// Engine
+
+inline constexpr std::size_t objectDepth = 256;          ///< Levels of objects within objects.
+inline constexpr std::size_t soundSamples = 134'217'728; ///< Of one sound, in all its channels.
+
 // Files
 
 inline constexpr std::size_t fileBytes = 268'435'456;  ///< Of one file that is read.
