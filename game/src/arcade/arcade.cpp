@@ -37,10 +37,7 @@ public:
     std::uint64_t score() const override { return m_arena.score; }
 
     Figures figures() const override {
-        return {{"wave", m_arena.wave},
-                {"lives", m_arena.ship ? m_arena.ship.get<Ship>().lives() : 0},
-                {"banked_kills", m_arena.bankedKills},
-                {"bosses_beaten", m_arena.bossesBeaten}};
+        return {{"wave", m_arena.wave}, {"banked_kills", m_arena.bankedKills}, {"bosses_beaten", m_arena.bossesBeaten}};
     }
 
     std::optional<std::string> ending() const override {

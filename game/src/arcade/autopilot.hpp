@@ -4,7 +4,8 @@
 
 namespace game {
 
-/// Flies the ship, which must be alive, for one step. It sees through queries, and has no more than a player's controls.
+/// Flies the ship, which must be alive, for one step. It sees through queries, and has no more than a player's
+/// controls.
 [[nodiscard]] Helm autopilot(Arena& arena);
 
 } // namespace game

@@ -44,8 +44,9 @@ Object spawnDart(Arena& arena, Vec2 position) {
 
 /// It keeps a mirror between itself and the ship, so it has to be hit off a wall.
 Object spawnWarden(Arena& arena, Vec2 position) {
-    const Object warden = spawnEnemy(arena, "warden", position, {arena.mirror("arcade/warden-shield.png").named("shield")},
-                                     {.health = 4, .points = 200, .radius = 36});
+    const Object warden =
+        spawnEnemy(arena, "warden", position, {arena.mirror("arcade/warden-shield.png").named("shield")},
+                   {.health = 4, .points = 200, .radius = 36});
     overlay(arena, warden, "arcade/warden-shield.png");
     return warden.onUpdate([&arena, gun = Timer{2}](Object self, float seconds) mutable {
         const float tooFar = length(arena.prey - self.position()) - 320;

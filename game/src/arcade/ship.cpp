@@ -50,8 +50,9 @@ void Ship::update(float seconds) {
     face(object(), m_arena.prey + direction(m_helm.aim), degrees(3000));
     object().get<Sprite>().setColor(Color{}.faded(static_cast<int>(m_safe * 12) % 2 == 0 ? 1 : 0.3F));
     if (length(m_helm.thrust) > 0.3F) {
-        m_arena.stage.particles.sparks(m_arena.prey - direction(object().angle()) * 17,
-                                       {.color = palette::blue, .count = 1, .speed = 40, .drift = m_helm.thrust * -130});
+        m_arena.stage.particles.sparks(
+            m_arena.prey - direction(object().angle()) * 17,
+            {.color = palette::blue, .count = 1, .speed = 40, .drift = m_helm.thrust * -130});
     }
     if (m_helm.fire && m_reload == 0)
         fire();

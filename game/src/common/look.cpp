@@ -17,8 +17,9 @@ Vec2 clamped(Vec2 point, const Rect& area) {
 }
 
 void addBackdrop(Engine& engine, std::function<void(Canvas&)> draw) {
-    engine.scene().spawn("backdrop").setZ(-100).onDraw(
-        [draw = std::move(draw)](Canvas& canvas, const Transform&) { draw(canvas); });
+    engine.scene().spawn("backdrop").setZ(-100).onDraw([draw = std::move(draw)](Canvas& canvas, const Transform&) {
+        draw(canvas);
+    });
 }
 
 void addStars(Engine& engine, const Rect& area) {

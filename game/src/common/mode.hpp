@@ -34,8 +34,8 @@ struct Stage {
 
     /// Where WASD, the left stick and the D-pad point; at most 1 long.
     [[nodiscard]] Vec2 steering() const {
-        const Vec2 sum = Vec2{input().axis(Key::A, Key::D), input().axis(Key::W, Key::S)} +
-                         input().stick(Stick::Left) + input().stick(Stick::DPad);
+        const Vec2 sum = Vec2{input().axis(Key::A, Key::D), input().axis(Key::W, Key::S)} + input().stick(Stick::Left) +
+                         input().stick(Stick::DPad);
         return length(sum) > 1 ? normalized(sum) : sum;
     }
 };
