@@ -1,3 +1,13 @@
 carom_library(fitting
-    src/pixel_mask.cpp)
+    src/allowance.cpp
+    src/budget.cpp
+    src/convex.cpp
+    src/cover.cpp
+    src/enclose.cpp
+    src/fit.cpp
+    src/patchwork.cpp
+    src/pixel_mask.cpp
+    src/region.cpp
+    src/source.cpp
+    src/wrap.cpp)
 target_link_libraries(carom_fitting PUBLIC carom::collision)

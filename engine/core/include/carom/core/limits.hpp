@@ -29,6 +29,7 @@ inline constexpr std::size_t threads = 256;   ///< Of one world.
 
 inline constexpr int imageSide = 4096;           ///< px, of an image or mask to fit.
 inline constexpr std::size_t fitPieces = 16'384; ///< Of one fitted frame.
+inline constexpr std::size_t fitFrames = 65'536; ///< Of one sprite sheet to fit.
 
 // Engine
 
