@@ -35,6 +35,9 @@ if(CAROM_WITH_BOX2D)
 endif()
 
 # collision_plugin
+if(CAROM_BUILD_ENGINE AND CAROM_BUILD_FORMATS)
+    add_subdirectory(modules/collision_plugin)
+endif()
 
 # cli
 if(CAROM_BUILD_CLI)

@@ -40,6 +40,7 @@ struct HitEvent {
 ///
 /// A kinematic collider, the default, is swept to wherever the game moves its object; Object::teleport skips the sweep.
 /// One that is dynamic, or was given a velocity or spin, moves its object, and setting that object's pose teleports it.
+/// It also stays where it is when a parent moves, unless the parent teleports.
 /// If the hitbox is animated and the object's Sprite is too, it shows the sprite's frame, and each clip is a new swing.
 ///
 /// Calls throw Error as World's do. Once the object is destroyed, setters do nothing and getters give zero.
@@ -53,10 +54,12 @@ public:
     Collider(Object object, const Hitbox& hitbox, BodyType type = BodyType::Kinematic);
     /// The object gives the position, angle, scale and origin and, if `def` has none, the name.
     Collider(Object object, BodyDef def);
+    ~Collider() override;
 
     // Handlers run after the world's step, by time within it, and may create and destroy anything. Each call adds one.
     // A destroyed object's handlers are not called, except that both sides hear of a hit even if the first one destroys
     // either. A hit whose attacker or target was destroyed earlier in the step is dropped.
+    // If one throws, the others still run, and the first exception then leaves the step.
     // With `part`, a handler hears only of that part and those inside it. An unknown part is an Error.
 
     /// When it first touches another body or, with `part`, when any two parts do. Solid contacts are then reported too.
@@ -113,6 +116,8 @@ public:
 private:
     friend class CollisionModule;
     struct Handlers;
+    /// By the index of their bodies; null where there is none.
+    using Roster = std::vector<Collider*>;
 
     struct State {
         BodyId body;
@@ -120,7 +125,7 @@ private:
         std::size_t frameCount = 1;
         bool coasting = false;                    ///< It has a velocity or spin of its own.
         std::shared_ptr<const Handlers> handlers; ///< Replaced, never changed, so running ones can add more.
-        std::shared_ptr<const Mover> mover;
+        std::shared_ptr<Mover> mover;
     };
 
     void changed(Change change) override;
@@ -129,13 +134,19 @@ private:
     void restore(const std::any& state) override;
 
     void followObject(Change change);
-    void followSprite();
+    void followSprite(Change change);
     /// Puts the object where the body is.
     void followBody();
-    Handlers& editHandlers();
-    void tell(const CollisionEvent& event, TouchPhase phase, bool perPart) const;
+    void setMotion(std::optional<Vec2> velocity, std::optional<Angle> spin);
+    template <typename Call>
+    Collider& apply(const Call& call);
+    template <typename List, typename Handler>
+    Collider& listen(List Handlers::*list, std::optional<std::string_view> part, Handler handler);
+    void enrol();
+    void withdraw();
 
     CollisionModule& m_module;
+    std::shared_ptr<Roster> m_roster; ///< Shared, since a snapshot may keep a collider for longer than the module.
     State m_state;
     bool m_leading = false; ///< The body is moving the object, so the object's news is only an echo.
 };

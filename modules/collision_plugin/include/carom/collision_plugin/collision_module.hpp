@@ -6,6 +6,8 @@
 #include <carom/engine/engine.hpp>
 #include <carom/fitting/fit.hpp>
 
+#include <unordered_map>
+
 namespace carom {
 
 /// A query's result, with the object that the body belongs to, if any.
@@ -18,7 +20,7 @@ class GameSnapshot {
     friend class CollisionModule;
     Snapshot m_world;
     SceneSnapshot m_scene;
-    std::vector<std::pair<BodyId, Object>> m_gone;
+    std::unordered_map<BodyId, Object> m_gone;
 };
 
 /// Steps a World with the engine, moves objects with their bodies and calls the handlers of Colliders.
@@ -77,19 +79,21 @@ private:
     void update(float seconds) override;
     void draw(Canvas& canvas) override;
 
-    void enrol(Collider& collider);
-    void release(const Collider& collider);
+    void addAsepriteReader();
     [[nodiscard]] Collider* colliderOf(BodyId body) const;
     void deliverEvents();
-    void deliver(const TouchEvent& event, bool perPart) const;
-    void deliver(const Hit& hit) const;
+    void deliver(TouchEvent event, bool perPart);
+    void deliver(Hit hit);
+    template <typename Listeners, typename Event>
+    void call(const Listeners& listeners, const Event& event, Part part, const Collider* whileAlive);
 
     World m_world;
     Overlay m_overlay;
-    std::vector<Collider*> m_colliders; ///< By the index of their bodies; null where there is none.
+    std::shared_ptr<Collider::Roster> m_roster = std::make_shared<Collider::Roster>();
     /// Bodies destroyed since the world's last step, whose ends are still to come, and those before that step.
-    std::vector<std::pair<BodyId, Object>> m_gone;
-    std::vector<std::pair<BodyId, Object>> m_goneBefore;
+    std::unordered_map<BodyId, Object> m_gone;
+    std::unordered_map<BodyId, Object> m_goneBefore;
+    std::exception_ptr m_failure; ///< The first that a handler threw. It waits until the others have run.
     bool m_delivering = false;
 };
 

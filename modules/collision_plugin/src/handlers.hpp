@@ -1,0 +1,25 @@
+#pragma once
+
+#include <carom/collision_plugin/collider.hpp>
+
+namespace carom {
+
+struct Collider::Handlers {
+    template <typename Handler>
+    struct Listener {
+        std::string part; ///< Its whole path; "" for all parts.
+        /// Shared, so that a handler keeps its own state when the list is copied.
+        std::shared_ptr<Handler> handler;
+    };
+    using TouchListeners = std::vector<Listener<TouchHandler>>;
+    using HitListeners = std::vector<Listener<HitHandler>>;
+
+    TouchListeners begin;
+    TouchListeners end;
+    TouchListeners partBegin;
+    TouchListeners partEnd;
+    HitListeners hit;
+    HitListeners hurt;
+};
+
+} // namespace carom
