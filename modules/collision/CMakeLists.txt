@@ -17,4 +17,8 @@ carom_library(collision
     src/world/backend_link.cpp src/world/describe.cpp src/world/edits.cpp src/world/motion.cpp src/world/playback.cpp
     src/world/state.cpp src/world/step.cpp src/world/workers.cpp src/world/world.cpp src/world/world_bodies.cpp
     src/world/world_hitboxes.cpp src/world/world_motion.cpp)
+# Both let the compiler keep small structs in registers and choose without branching. Neither changes a result.
+target_compile_options(carom_collision PRIVATE
+    $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-fno-trapping-math>
+    $<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=128>)
 target_link_libraries(carom_collision PUBLIC carom::core PRIVATE hwy::hwy Threads::Threads)

@@ -2,6 +2,8 @@
 
 #include "hitbox/gate_walk.hpp"
 
+#include <utility>
+
 namespace carom::detail {
 
 /// Bounding-volume trees of 16 children a node, over boxes that come and go.
@@ -28,6 +30,22 @@ public:
             searchBlock(m_levels[i].blocks, m_levels[i].blocks.back(), probe, descent, visit);
     }
 
+    /// How many probes searchMany() takes.
+    static constexpr std::uint32_t manyProbes = 128;
+
+    /// Calls `visit(probe's index, id)` for each box that each probe may reach. It goes down a level at a time for all
+    /// of them, which is several times faster than one search after another.
+    template <typename Visit>
+    void searchMany(const Kernels& kernels, std::span<const GateProbe> probes, Descent& descent,
+                    const Visit& visit) const {
+        std::array<IdPair, manyProbes> tests;
+        for (std::uint32_t i = 0; i < m_used; ++i) {
+            for (std::uint32_t probe = 0; probe < probes.size(); ++probe)
+                tests[probe] = {probe, countOf(m_levels[i].blocks) - 1};
+            runTests(kernels, m_levels[i].blocks, probes, std::span{tests}.first(probes.size()), descent, visit);
+        }
+    }
+
     /// Visits exactly those that meet a box.
     template <typename Visit>
     void search(const Rect& region, std::uint32_t roles, std::uint32_t layers, Descent& descent,
@@ -37,6 +55,28 @@ public:
             if (meet(region, m_places[id].box))
                 visit(id);
         });
+    }
+
+    /// The same for many boxes: calls `visit(index, id)`. `seek(index)` gives the roles and layers that one looks for.
+    template <typename Seek, typename Visit>
+    void search(const Kernels& kernels, std::span<const Rect> regions, Range range, const Seek& seek, Descent& descent,
+                const Visit& visit) const {
+        std::array<GateProbe, manyProbes> probes;
+        for (std::uint32_t first = range.begin; first < range.end; first += manyProbes) {
+            const std::uint32_t count = std::min(manyProbes, range.end - first);
+            for (std::uint32_t i = 0; i < count; ++i) {
+                const Rect& region = regions[first + i];
+                const auto [roles, layers] = seek(first + i);
+                probes[i].from = {region.center(), region.size() / 2,
+                                  padding(manhattan(region.min) + manhattan(region.max))};
+                probes[i].roles = region.min.x <= region.max.x ? roles : 0;
+                probes[i].layers = layers;
+            }
+            searchMany(kernels, std::span{probes}.first(count), descent, [&](std::uint32_t i, std::uint32_t id) {
+                if (meet(regions[first + i], m_places[id].box))
+                    visit(first + i, id);
+            });
+        }
     }
 
 private:
@@ -73,6 +113,43 @@ private:
             else
                 visit(target);
         }
+    }
+
+    template <typename Visit>
+    static void runTests(const Kernels& kernels, const std::vector<GateBlock>& blocks,
+                         std::span<const GateProbe> probes, std::span<IdPair> tests, Descent& descent,
+                         const Visit& visit) {
+        std::array<std::uint32_t, manyProbes> reached;
+        std::array<IdPair, manyProbes> next;
+        kernels.testManyGates(blocks.data(), probes.data(), tests, reached.data());
+        std::size_t passed = 0;
+        for (std::size_t i = 0; i < tests.size(); ++i) {
+            descent.gateTests += blocks[tests[i].b].count;
+            tests[passed] = tests[i];
+            reached[passed] = reached[i];
+            passed += reached[i] != 0 ? 1U : 0U;
+        }
+        // Each round takes one more bit of every test that has any left.
+        std::size_t waiting = 0;
+        while (passed > 0) {
+            std::size_t left = 0;
+            for (std::size_t i = 0; i < passed; ++i) {
+                const GateBlock& block = blocks[tests[i].b];
+                const std::uint32_t target = block.target[takeLowestBit(reached[i])];
+                if (block.groups == 0)
+                    visit(tests[i].a, target);
+                else
+                    next[waiting++] = {tests[i].a, target};
+                if (waiting == manyProbes)
+                    runTests(kernels, blocks, probes, std::span{next}.first(std::exchange(waiting, 0)), descent, visit);
+                tests[left] = tests[i];
+                reached[left] = reached[i];
+                left += reached[i] != 0 ? 1U : 0U;
+            }
+            passed = left;
+        }
+        if (waiting > 0)
+            runTests(kernels, blocks, probes, std::span{next}.first(waiting), descent, visit);
     }
 
     void dissolveLastLevel();

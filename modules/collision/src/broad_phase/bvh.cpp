@@ -19,16 +19,13 @@ public:
     }
 
     std::size_t findPairs(Share share, std::vector<IdPair>& found, std::vector<std::uint32_t>&) const override {
-        Descent descent{m_kernels.testGates};
-        const Range range = share.of(m_boxes.size());
-        for (std::uint32_t i = range.begin; i < range.end; ++i) {
-            if (isEmpty(m_boxes[i]))
-                continue;
-            m_tree.search(m_boxes[i], 1, 1, descent, [&](std::uint32_t other) {
-                if (other > i)
-                    found.push_back({i, other});
-            });
-        }
+        Descent descent;
+        const auto anything = [](std::uint32_t) { return std::pair{1U, 1U}; };
+        m_tree.search(m_kernels, m_boxes, share.of(m_boxes.size()), anything, descent,
+                      [&](std::uint32_t a, std::uint32_t b) {
+                          if (a < b)
+                              found.push_back({a, b});
+                      });
         return descent.gateTests;
     }
 

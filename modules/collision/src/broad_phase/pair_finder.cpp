@@ -10,6 +10,12 @@ constexpr std::size_t chunk = 512;
 /// Up to this many resting bodies look for the active ones, and not the other way round.
 constexpr std::size_t fewResting = 16;
 
+auto seeking(std::span<const Interest> interests) {
+    return [interests](std::uint32_t slot) {
+        return std::pair{std::uint32_t{interests[slot].seeks}, interests[slot].masks};
+    };
+}
+
 } // namespace
 
 PairFinder::PairFinder(const Core& core)
@@ -41,30 +47,26 @@ std::span<const IdPair> PairFinder::findSparse(Core& core, std::uint32_t seekers
         return static_cast<std::size_t>(
             std::ranges::count_if(interests, [&](const Interest& interest) { return (interest.has & traits) != 0; }));
     };
-    const std::size_t seeking = countWith(seekers);
+    const std::size_t seekerCount = countWith(seekers);
     const std::size_t targets = countWith(sought);
-    if (core.settings.broadPhase != BroadPhase::Auto || std::min(seeking, targets) > boxes.size() / 8)
+    if (core.settings.broadPhase != BroadPhase::Auto || std::min(seekerCount, targets) > boxes.size() / 8)
         return find(core);
 
     start(core);
     m_few.clear();
     for (std::uint32_t slot = 0; slot < boxes.size(); ++slot) {
-        if ((interests[slot].has & (seeking < targets ? seekers : sought)) != 0 && !isEmpty(boxes[slot]))
+        if ((interests[slot].has & (seekerCount < targets ? seekers : sought)) != 0 && !isEmpty(boxes[slot]))
             m_few.insert(slot, boxes[slot], interests[slot].has, interests[slot].layers);
     }
     m_few.commit();
     core.workers.share(m_few.size() > 0 ? boxes.size() : 0, 1024, [&](Share share) {
         Finds& finds = m_finds[share.index];
-        Descent descent{core.kernels.testGates};
-        const Range range = share.of(boxes.size());
-        for (std::uint32_t slot = range.begin; slot < range.end; ++slot) {
-            if (isEmpty(boxes[slot]))
-                continue;
-            m_few.search(boxes[slot], interests[slot].seeks, interests[slot].masks, descent, [&](std::uint32_t other) {
-                if (other != slot)
-                    addActivePair(core.state, {slot, other}, finds);
-            });
-        }
+        Descent descent;
+        m_few.search(core.kernels, boxes, share.of(boxes.size()), seeking(interests), descent,
+                     [&](std::uint32_t slot, std::uint32_t other) {
+                         if (other != slot)
+                             addActivePair(core.state, {slot, other}, finds);
+                     });
         finds.compared += descent.gateTests;
     });
     searchResting(core);
@@ -111,16 +113,11 @@ void PairFinder::searchResting(const Core& core) {
     if (core.resting.size() == 0)
         return;
     core.workers.share(boxes.size(), 1024, [&](Share share) {
-        Finds& finds = m_finds[share.index];
-        Descent descent{core.kernels.testGates};
-        const Range range = share.of(boxes.size());
-        for (std::uint32_t slot = range.begin; slot < range.end; ++slot) {
-            if (!isEmpty(boxes[slot]))
-                core.resting.search(boxes[slot], interests[slot].seeks, interests[slot].masks, descent,
-                                    [&](std::uint32_t body) {
-                                        finds.pairs.push_back({slot, body});
-                                    });
-        }
+        Descent descent;
+        core.resting.search(core.kernels, boxes, share.of(boxes.size()), seeking(interests), descent,
+                            [&](std::uint32_t slot, std::uint32_t body) {
+                                m_finds[share.index].pairs.push_back({slot, body});
+                            });
     });
 }
 

@@ -39,17 +39,20 @@ struct Encounter {
     [[nodiscard]] float margin() const {
         if (bouncy())
             return tolerance::contactMargin + 2.5F * gravity() * seconds * seconds;
-        if (!inPile())
+        if (!a.piled && !b.piled)
             return tolerance::contactMargin;
         const float size = std::min(a.tree->solid.radius + a.extraRadius, b.tree->solid.radius + b.extraRadius);
-        return tolerance::contactMargin + std::min(length(move()) + swing(), 2 * size);
+        const float lever = std::min(b.lever, manhattan(offset) + a.lever);
+        const float speed = length(motionA.velocity - motionB.velocity) + std::abs(motionA.spin) * a.lever +
+                            std::abs(motionB.spin) * lever;
+        return tolerance::contactMargin + std::min(speed * seconds, 2 * size);
     }
 
     IdPair ids;
     const Body& a;
     const Body& b;
     const Motion& motionA;
-    Motion motionB;
+    const Motion& motionB;
     Vec2 offset;
     float seconds;
 };
@@ -87,12 +90,8 @@ private:
         if (pair.b.isAsleep())
             return 0;
         const float margin = pair.margin();
-        if (pair.a.disc && pair.b.disc) {
-            ++m_share.descent.leafTests;
-            const float gap = length(pair.offset) - (discRadius(pair.a) + discRadius(pair.b));
-            if (gap > margin)
-                return gap;
-        }
+        if (const float gap = length(pair.offset) - (reachOf(pair.a) + reachOf(pair.b)); gap > margin)
+            return gap;
         if (pair.a.fresh || pair.b.fresh)
             earlier = nullptr;
         if (earlier != nullptr && reuse(pair, *earlier, margin))
@@ -103,18 +102,17 @@ private:
     bool reuse(const Encounter& pair, const BodyPair& earlier, float margin) {
         if (earlier.margin + tolerance::contactMargin / 2 < margin || pair.a.changed || pair.b.changed)
             return false;
-        BodyPair kept = earlier;
-        kept.pivot = pair.a.center.rounded();
-        kept.drift = pair.offset - earlier.offset;
-        kept.turnedA = cross(earlier.rotationA, pair.a.rotation);
-        kept.turnedB = cross(earlier.rotationB, pair.b.rotation);
-        const float strayed =
-            manhattan(kept.drift) + swingOf(pair.a, kept.turnedA, pair.b, kept.turnedB, manhattan(pair.offset));
-        const float aligned =
-            std::min(dot(earlier.rotationA, pair.a.rotation), dot(earlier.rotationB, pair.b.rotation));
-        if (strayed > tolerance::reuse || aligned < 0.9995F)
+        const Vec2 drift = pair.offset - earlier.offset;
+        const Vec2 turnA = turnBack(earlier.rotationA, pair.a.rotation);
+        const Vec2 turnB = turnBack(earlier.rotationB, pair.b.rotation);
+        const float strayed = manhattan(drift) + swingOf(pair.a, turnA.y, pair.b, turnB.y, manhattan(pair.offset));
+        if (strayed > tolerance::reuse || std::min(turnA.x, turnB.x) < 0.9995F)
             return false;
-        m_share.output.add(kept, m_core.state.contacts.of(earlier));
+        BodyPair& kept = m_share.output.add(earlier, m_core.state.contacts.of(earlier));
+        kept.pivot = pair.a.center.rounded();
+        kept.drift = drift;
+        kept.turnedA = turnA.y;
+        kept.turnedB = turnB.y;
         return true;
     }
 
@@ -131,7 +129,7 @@ private:
             ++m_share.descent.leafTests;
             const Convex shapeA = treeA.shapeOf(a);
             const Convex shapeB = treeB.shapeOf(b);
-            Proximity near = proximity(shapeA, shapeB, margin);
+            Proximity near = proximity(shapeA, shapeB, margin, pair.b.isDynamic() ? 0 : tolerance::floorFavour);
             if (near.distance > margin) {
                 clearance = std::min(clearance, margin);
                 return;
@@ -158,7 +156,7 @@ private:
         }
         if (m_share.found.size() > first || (settled && pair.a.supported))
             record(pair, std::span{m_share.found}.subspan(first),
-                   {.clearance = clearance, .margin = settled ? margin : 0, .substep = earlier ? earlier->substep : 0});
+                   {.clearance = clearance, .margin = settled ? margin : 0});
         return clearance;
     }
 
@@ -200,6 +198,7 @@ private:
         if (old == nullptr || old->shielded || dot(old->normal, near.normal) < 0.5F)
             return contact;
         contact.slideImpulse = old->slideImpulse;
+        contact.substep = old->substep;
         for (unsigned i = 0; i < old->count; ++i) {
             const unsigned heir = old->count == near.count ? i : near.deepest();
             contact.points[heir].impulse += old->points[i].impulse;

@@ -22,6 +22,7 @@ struct LeafContact {
     std::array<ContactPoint, 2> points{};
     float slideImpulse = 0; ///< Of the last substep.
     float total = 0;        ///< Along the normal, over the last step.
+    float substep = 0;      ///< Seconds, to which the impulses belong.
     std::uint8_t count = 0; ///< Of points.
     bool shielded = false;  ///< Another contact keeps these leaves apart, so this one does nothing.
 
@@ -34,7 +35,6 @@ struct BodyPair {
     Range contacts;
     float clearance = 0; ///< No leaves that lack a contact are closer than this.
     float margin = 0;    ///< Within which leaves were looked for; 0 if they must be tested again.
-    float substep = 0;   ///< Seconds, to which the contacts' impulses belong.
 
     Vec2 pivot; ///< The first body's, when the step began.
 
@@ -63,10 +63,12 @@ struct ContactSet {
         contacts.clear();
     }
 
-    void add(BodyPair pair, std::span<const LeafContact> itsContacts) {
-        pair.contacts = {countOf(contacts), countOf(contacts) + countOf(itsContacts)};
-        contacts.insert(contacts.end(), itsContacts.begin(), itsContacts.end());
-        pairs.push_back(pair);
+    BodyPair& add(const BodyPair& pair, std::span<const LeafContact> itsContacts) {
+        BodyPair& added = pairs.emplace_back(pair);
+        added.contacts = {countOf(contacts), countOf(contacts) + countOf(itsContacts)};
+        for (const LeafContact& contact : itsContacts)
+            contacts.push_back(contact);
+        return added;
     }
 
     /// Null if there is none.

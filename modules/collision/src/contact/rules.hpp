@@ -22,8 +22,8 @@ inline float restitutionOf(const Body& a, const Body& b) {
     return std::max(a.restitution, b.restitution);
 }
 
-inline float frictionOf(const Body& a, const Body& b) {
-    return a.friction == b.friction ? a.friction : std::sqrt(a.friction * b.friction);
+inline float frictionOf(float a, float b) {
+    return a == b ? a : std::sqrt(a * b);
 }
 
 /// px/s. Slower than this, bodies rest instead of bouncing: it is what presses them together in two steps.
@@ -71,10 +71,9 @@ inline bool grazes(const Convex& a, const Convex& b, bool bothDynamic, Vec2 norm
 /// px: the most that turning by these angles moves two bodies' solids against each other, where they are close.
 inline float swingOf(const Body& a, float turnA, const Body& b, float turnB, float apart) {
     const auto local = [&](const Body& body, const Body& other) {
-        const Extent& solid = other.tree->solid;
-        return std::min(body.lever, apart + other.lever - solid.coreRadius + solid.radius + other.extraRadius);
+        return std::min(body.lever, apart + reachOf(other));
     };
-    return (turnA != 0 ? std::abs(turnA) * local(a, b) : 0) + (turnB != 0 ? std::abs(turnB) * local(b, a) : 0);
+    return std::abs(turnA) * local(a, b) + std::abs(turnB) * local(b, a);
 }
 
 } // namespace carom::detail

@@ -1,6 +1,8 @@
 /// Casts in closed form. Two shapes that start apart first meet where a corner of one reaches the other.
 #include "geometry/convex.hpp"
 
+#include <bit>
+
 namespace carom::detail {
 namespace {
 
@@ -50,6 +52,37 @@ bool enter(Vec2 origin, Vec2 move, const Convex& shape, float radius, Entry& ent
     return lowered;
 }
 
+/// The stretch of a line that lies within `radius` of the line through each edge of a polygon.
+struct Crossing {
+    float entry;
+    float exit;
+    unsigned face; ///< Through which it enters.
+};
+
+Crossing clip(Vec2 origin, Vec2 move, const Convex& shape, float radius) {
+    Convex::Row entries;
+    Convex::Row exits;
+#pragma GCC unroll 1
+    for (unsigned i = 0; i < Convex::capacity; ++i) {
+        const float gap =
+            shape.normalX[i] * (origin.x - shape.x[i]) + shape.normalY[i] * (origin.y - shape.y[i]) - radius;
+        const float closing = 1e-20F - (shape.normalX[i] * move.x + shape.normalY[i] * move.y);
+        const float fraction = gap / closing;
+        entries[i] = closing > 0 ? fraction : -infinity;
+        exits[i] = closing > 0 ? infinity : fraction;
+    }
+    Crossing crossing{entries[0], exits[0], 0};
+    for (unsigned i = 1; i < Convex::capacity; ++i) {
+        crossing.entry = std::max(crossing.entry, entries[i]);
+        crossing.exit = std::min(crossing.exit, exits[i]);
+    }
+    unsigned faces = 1U << Convex::capacity;
+    for (unsigned i = 0; i < Convex::capacity; ++i)
+        faces |= static_cast<unsigned>(entries[i] == crossing.entry) << i;
+    crossing.face = static_cast<unsigned>(std::countr_zero(faces)) % Convex::capacity;
+    return crossing;
+}
+
 CastResult atStart(const Proximity& near, Vec2 pointInA) {
     return {0, pointInA, -near.normal};
 }
@@ -59,11 +92,20 @@ CastResult atStart(const Proximity& near, Vec2 pointInA) {
 std::optional<CastResult> castDisc(Vec2 center, float radius, Vec2 move, const Convex& b, float most) {
     const float radii = radius + b.radius;
     bool clear = false;
-    for (unsigned i = 0; i < b.edges(); ++i) {
-        const float gap = dot(b.normal(i), center - b.corner(i)) - radii;
-        if (gap > 0 && gap + dot(b.normal(i), move) * most > padding(gap))
+    if (b.count > 2) {
+        // Clipping against slightly wider planes settles clear misses and clear hits on a face without a branch for
+        // each.
+        const float pad = padding(manhattan(center) + manhattan(move));
+        const auto [entry, exit, face] = clip(center, move, b, radii + pad);
+        if (std::max(entry, 0.F) > std::min(exit, most))
             return std::nullopt;
-        clear = clear || gap > 0;
+        clear = entry > 0;
+        const Vec2 normal = b.normal(face);
+        const float fraction = clear ? (dot(normal, center - b.corner(face)) - radii) / -dot(normal, move) : -1;
+        const Vec2 at = center + move * fraction;
+        const float inside = std::min(cross(normal, at - b.corner(face)), cross(normal, b.corner(b.next(face)) - at));
+        if (clear && inside > pad)
+            return fraction <= most ? std::optional{CastResult{fraction, at - normal * radius, normal}} : std::nullopt;
     }
     if (!clear) {
         const Proximity near = proximity(Convex::disc(center, radius), b, 0);

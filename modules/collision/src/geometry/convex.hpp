@@ -104,7 +104,8 @@ struct Proximity {
 };
 
 /// Exact for shapes within `margin` of each other. Beyond it the result may have no points and an infinite distance.
-[[nodiscard]] Proximity proximity(const Convex& a, const Convex& b, float margin = infinity);
+/// Of two faces that are level with each other to within `favour` px, that of `b` gives the normal.
+[[nodiscard]] Proximity proximity(const Convex& a, const Convex& b, float margin = infinity, float favour = 0);
 
 /// The first touch of `a` moving by `move`, up to the fraction `most`.
 [[nodiscard]] std::optional<CastResult> castConvex(const Convex& a, Vec2 move, const Convex& b, float most = 1);

@@ -106,7 +106,8 @@ inline Rect swept(const Rect& rect, Vec2 move) {
 }
 
 inline bool meet(const Rect& a, const Rect& b) {
-    return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y;
+    const Vec2 room = lower(b.max - a.min, a.max - b.min);
+    return std::min(room.x, room.y) >= 0;
 }
 
 /// One round of splitmix64's finaliser.
@@ -127,6 +128,16 @@ inline float decay(double x) {
     for (; halvings > 0; --halvings)
         result *= result;
     return static_cast<float>(result);
+}
+
+/// Asks for an object to be brought into the cache.
+template <typename T>
+void fetch([[maybe_unused]] const T& object) {
+#ifdef __GNUC__
+    for (std::size_t offset = 0; offset < sizeof(T); offset += 64)
+        __builtin_prefetch(reinterpret_cast<const char*>(&object) + offset);
+    __builtin_prefetch(reinterpret_cast<const char*>(&object) + sizeof(T) - 1);
+#endif
 }
 
 template <typename Container>

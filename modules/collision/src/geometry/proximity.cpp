@@ -40,15 +40,11 @@ Proximity betweenPoints(Vec2 a, Vec2 b, float radiusA, float radiusB, Vec2 fallb
     return atPoint(a, gap > 1e-18F ? (b - a) / gap : fallback, gap, radiusA, radiusB, Face::Neither);
 }
 
-Proximity mirrored(Proximity result) {
-    result.normal = -result.normal;
-    if (result.face != Face::Neither)
-        result.face = result.face == Face::OfA ? Face::OfB : Face::OfA;
-    if (result.count > 1) {
-        std::swap(result.points[0], result.points[1]);
-        std::swap(result.gaps[0], result.gaps[1]);
-    }
-    return result;
+Proximity mirrored(const Proximity& near) {
+    const unsigned last = near.count > 1 ? 1 : 0;
+    const Face face = near.face == Face::Neither ? Face::Neither : near.face == Face::OfA ? Face::OfB : Face::OfA;
+    return {near.distance, -near.normal, {near.points[last], near.points[0]}, {near.gaps[last], near.gaps[0]},
+            near.count,    face};
 }
 
 /// The nearest pair of a corner of `b` and a point on an edge of `a`.
@@ -127,7 +123,7 @@ Proximity clipToFace(const Convex& a, FaceGap face, const Convex& b) {
     return result;
 }
 
-Proximity edgesAndEdges(const Convex& a, const Convex& b, float margin) {
+Proximity edgesAndEdges(const Convex& a, const Convex& b, float margin, float favour) {
     const float radii = a.radius + b.radius;
     const FaceGap ofA = widestFace(a, b);
     if (ofA.gap - radii > margin)
@@ -135,6 +131,12 @@ Proximity edgesAndEdges(const Convex& a, const Convex& b, float margin) {
     const FaceGap ofB = widestFace(b, a);
     if (ofB.gap - radii > margin)
         return {};
+    if (favour > 0 && ofB.gap > ofA.gap - favour && dot(a.normal(ofA.face), b.normal(ofB.face)) < -0.9995F) {
+        Proximity level = mirrored(clipToFace(b, ofB, a));
+        level.distance = level.gaps[level.deepest()];
+        if (level.count > 0)
+            return level;
+    }
     const float gap = std::max(ofA.gap, ofB.gap);
     Proximity result = ofA.gap >= ofB.gap ? clipToFace(a, ofA, b) : mirrored(clipToFace(b, ofB, a));
     const float slack = 1e-4F + 2e-7F * manhattan(result.points[0]);
@@ -153,14 +155,14 @@ Proximity edgesAndEdges(const Convex& a, const Convex& b, float margin) {
 
 } // namespace
 
-Proximity proximity(const Convex& a, const Convex& b, float margin) {
+Proximity proximity(const Convex& a, const Convex& b, float margin, float favour) {
     if (a.count == 1 && b.count == 1)
         return betweenPoints(a.corner(0), b.corner(0), a.radius, b.radius, {1, 0});
     if (b.count == 1)
         return edgesAndDisc(a, b, margin);
     if (a.count == 1)
         return mirrored(edgesAndDisc(b, a, margin));
-    return edgesAndEdges(a, b, margin);
+    return edgesAndEdges(a, b, margin, favour);
 }
 
 } // namespace carom::detail

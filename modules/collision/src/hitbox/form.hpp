@@ -53,7 +53,6 @@ public:
     [[nodiscard]] static std::optional<float> plainRadius(const Hitbox& hitbox, const Transform& map);
     std::shared_ptr<Form> point() { return get(m_point, {}); }
 
-    [[nodiscard]] const Hitbox& pointHitbox() const { return m_point; }
     [[nodiscard]] const PartTable& parts() const { return m_parts; }
 
 private:

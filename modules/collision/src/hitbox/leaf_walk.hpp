@@ -129,9 +129,7 @@ struct PlacedTree {
 inline GateProbe probeFor(const RoundBox& box, const Frame& frame, float margin, Vec2 move = {}) {
     const Vec2 center = frame.apply(box.center);
     const float size = manhattan(box.center) + manhattan(center) + manhattan(box.half) + manhattan(move) + box.radius;
-    return {{center, turnedHalf(frame.rotation, box.half), box.radius + margin + padding(size)},
-            move,
-            move == Vec2{} ? 0 : length(move)};
+    return {{center, turnedHalf(frame.rotation, box.half), box.radius + margin + padding(size)}, move, manhattan(move)};
 }
 
 /// A probe as a tree sees it, from one in the coordinates in which the tree is placed.

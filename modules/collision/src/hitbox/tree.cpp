@@ -37,6 +37,13 @@ void applyEdit(std::span<const PartEdit> edits, Inherited& state) {
         state.map = state.map * Transform::from(edit->pose);
 }
 
+float widthOf(const Convex& shape) {
+    float width = infinity;
+    for (unsigned i = 0; i < shape.count; ++i)
+        width = std::min(width, shape.extent(shape.normal(i)) + shape.extent(-shape.normal(i)));
+    return width;
+}
+
 Extent extentOf(std::span<const Leaf> leaves, Role roles) {
     Extent extent;
     Rect box = emptyRect;
@@ -164,6 +171,8 @@ private:
             Leaf& leaf = m_tree.leaves.emplace_back(traits);
             leaf.shape = piece;
             leaf.gate = {core.center(), core.size() / 2, piece.radius};
+            if (hasAny(leaf.role, Role::Solid))
+                m_tree.thinnest = std::min(m_tree.thinnest, widthOf(piece));
             m_children.push_back({leaf.gate, bitsOf(leaf.role), leaf.layer, countOf(m_tree.leaves) - 1});
         }
         const bool seeks = hasAny(traits.role, Role::Sensor | Role::Hit);
@@ -217,6 +226,7 @@ private:
             addTile(m_tree.all, tile.all, grid);
             addTile(m_tree.solid, tile.solid, grid);
             m_tree.weapons.insert(m_tree.weapons.end(), tile.weapons.begin(), tile.weapons.end());
+            m_tree.thinnest = std::min(m_tree.thinnest, tile.thinnest);
             m_tree.oneWay = m_tree.oneWay || tile.oneWay;
             m_tree.sweepsMotion = m_tree.sweepsMotion || tile.sweepsMotion;
             m_tree.ranked = m_tree.ranked || tile.ranked;

@@ -94,6 +94,7 @@ struct Tree {
     std::optional<Grid> grid;
     std::vector<std::pair<PartRef, Transform>> partFrames; ///< Of each named node, switched on or not.
     std::vector<PartRef> weapons;                          ///< The parts with a Hit leaf.
+    float thinnest = infinity;                             ///< The least width of any Solid leaf.
     bool oneWay = false;                                   ///< Some leaf is.
     bool sweepsMotion = false;                             ///< Some Sensor or Hit leaf does.
     bool sweepsPoses = false;

@@ -1,7 +1,5 @@
 #include "query/search.hpp"
 
-#include "geometry/check.hpp"
-
 namespace carom::detail {
 namespace {
 
@@ -57,9 +55,6 @@ struct ShapeTest {
 };
 
 GateProbe probeOf(const Ray& ray) {
-    checkVector("the ray's origin", ray.origin);
-    checkVector("the ray's move", ray.move, 2 * limits::coordinate);
-    checkSize("the ray's radius", ray.radius);
     return {{ray.origin, {}, ray.radius + padding(manhattan(ray.origin) + manhattan(ray.move))},
             ray.move,
             length(ray.move)};
@@ -106,12 +101,23 @@ public:
         const auto visit = [this](std::uint32_t body) { visitBody(body); };
         m_searcher.m_active.search(m_probe, m_searcher.m_descent, visit);
         m_searcher.m_core.resting.search(m_probe, m_searcher.m_descent, visit);
+        return result();
+    }
+
+    /// Looks at these bodies only.
+    std::optional<QueryHit> run(std::uint32_t candidate) {
+        for (; candidate != none; candidate = m_searcher.m_candidates[candidate].next)
+            visitBody(m_searcher.m_candidates[candidate].body);
+        return result();
+    }
+
+private:
+    [[nodiscard]] std::optional<QueryHit> result() const {
         if (m_best.leaf.leaf == nullptr)
             return std::nullopt;
         return hitOf(m_best);
     }
 
-private:
     struct Best {
         Finding finding;
         std::uint32_t body = 0;
@@ -244,6 +250,33 @@ std::optional<QueryHit> Searcher::first(const Question& question, Pick pick) {
                 .run();
         if (hit || range == question.range)
             return hit;
+    }
+}
+
+void Searcher::searchMany(std::span<const Ray> rays, Pick pick, std::size_t first, std::vector<QueryHit>& results) {
+    std::array<GateProbe, BoxIndex::manyProbes> probes;
+    std::array<std::uint32_t, BoxIndex::manyProbes> heads;
+    for (std::size_t i = 0; i < rays.size(); ++i) {
+        probes[i] = probeOf(rays[i]);
+        probes[i].roles = bitsOf(m_filter.roles);
+        probes[i].layers = m_filter.layers.bits();
+        heads[i] = none;
+    }
+    m_candidates.clear();
+    const auto note = [&](std::uint32_t ray, std::uint32_t body) {
+        m_candidates.push_back({body, std::exchange(heads[ray], countOf(m_candidates))});
+    };
+    m_active.searchMany(m_core.kernels, std::span{probes}.first(rays.size()), m_descent, note);
+    m_core.resting.searchMany(m_core.kernels, std::span{probes}.first(rays.size()), m_descent, note);
+    std::array<std::uint32_t, BoxIndex::manyProbes> promising;
+    std::size_t count = 0;
+    for (std::uint32_t i = 0; i < rays.size(); ++i) {
+        promising[count] = i;
+        count += heads[i] != none ? 1U : 0U;
+    }
+    for (const std::uint32_t i : std::span{promising}.first(count)) {
+        if (const auto hit = Search{*this, RayTest{rays[i]}, rays[i].origin, probes[i], 1, pick, nullptr}.run(heads[i]))
+            results.emplace_back(*hit).query = first + i;
     }
 }
 

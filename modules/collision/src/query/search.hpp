@@ -1,6 +1,7 @@
 /// The one search behind every query: down the index of bodies, then down each body's gates.
 #pragma once
 
+#include "geometry/check.hpp"
 #include "world/state.hpp"
 
 namespace carom::detail {
@@ -19,7 +20,13 @@ struct Question {
     [[nodiscard]] static Question of(const Probe& probe, float range = 0);
 };
 
-/// Answers queries on one thread.
+inline void checkRay(const Ray& ray) {
+    checkVector("the ray's origin", ray.origin);
+    checkVector("the ray's move", ray.move, 2 * limits::coordinate);
+    checkSize("the ray's radius", ray.radius);
+}
+
+/// Answers queries on one thread. Rays must have been checked.
 class Searcher {
 public:
     Searcher(const Core& core, const QueryFilter& filter);
@@ -27,6 +34,9 @@ public:
     Searcher& operator=(const Searcher&) = delete;
     /// Adds to the filter's counters.
     ~Searcher();
+
+    /// For Pick::Closest and Pick::Any, and up to BoxIndex::manyProbes rays, the first of which is query `first`.
+    void searchMany(std::span<const Ray> rays, Pick pick, std::size_t first, std::vector<QueryHit>& results);
 
     /// Each appends its results, marked as those of `query`.
     void search(const Ray& ray, Pick pick, std::size_t query, std::vector<QueryHit>& results);
@@ -44,6 +54,12 @@ private:
     const QueryFilter& m_filter;
     const BoxIndex& m_active;
     Descent m_descent;
+
+    struct Candidate {
+        std::uint32_t body;
+        std::uint32_t next; // Of the same ray.
+    };
+    std::vector<Candidate> m_candidates;
 };
 
 } // namespace carom::detail

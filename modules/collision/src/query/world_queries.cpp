@@ -15,25 +15,32 @@ std::vector<QueryHit> searchAll(const detail::Core& core, const Query& query, co
     return results;
 }
 
+template <typename Query, typename Check>
+void checkEach(std::span<const Query> queries, const Check& check) {
+    std::size_t index = 0;
+    try {
+        for (; index < queries.size(); ++index)
+            check(queries[index]);
+    } catch (const Error& error) {
+        throw Error("query " + std::to_string(index) + ": " + error.what());
+    }
+}
+
 /// `prepare` turns one of `queries` into what a Searcher takes.
 template <typename Query, typename Prepare>
 void searchBatch(const detail::Core& core, std::span<const Query> queries, const Prepare& prepare, Pick pick,
                  const QueryFilter& filter, std::vector<QueryHit>& results) {
+    checkEach(queries, prepare);
     Searcher searcher{core, filter};
     results.clear();
-    std::size_t index = 0;
-    try {
-        for (; index < queries.size(); ++index)
-            searcher.search(prepare(queries[index]), pick, index, results);
-    } catch (const Error& error) {
-        results.clear();
-        throw Error("query " + std::to_string(index) + ": " + error.what());
-    }
+    for (std::size_t index = 0; index < queries.size(); ++index)
+        searcher.search(prepare(queries[index]), pick, index, results);
 }
 
 } // namespace
 
 std::optional<QueryHit> World::cast(const Ray& ray, const QueryFilter& filter) const {
+    detail::checkRay(ray);
     return Searcher{*m_data, filter}.first(ray, Pick::Closest);
 }
 
@@ -42,6 +49,7 @@ std::optional<QueryHit> World::cast(const ShapeCast& shape, const QueryFilter& f
 }
 
 bool World::castAny(const Ray& ray, const QueryFilter& filter) const {
+    detail::checkRay(ray);
     return Searcher{*m_data, filter}.first(ray, Pick::Any).has_value();
 }
 
@@ -50,6 +58,7 @@ bool World::castAny(const ShapeCast& shape, const QueryFilter& filter) const {
 }
 
 std::vector<QueryHit> World::castAll(const Ray& ray, const QueryFilter& filter) const {
+    detail::checkRay(ray);
     return searchAll(*m_data, ray, filter);
 }
 
@@ -59,7 +68,16 @@ std::vector<QueryHit> World::castAll(const ShapeCast& shape, const QueryFilter& 
 
 void World::castBatch(std::span<const Ray> rays, std::vector<QueryHit>& results, Pick pick,
                       const QueryFilter& filter) const {
-    searchBatch(*m_data, rays, std::identity{}, pick, filter, results);
+    checkEach(rays, detail::checkRay);
+    Searcher searcher{*m_data, filter};
+    results.clear();
+    const std::size_t stride = pick == Pick::All ? 1 : detail::BoxIndex::manyProbes;
+    for (std::size_t first = 0; first < rays.size(); first += stride) {
+        if (pick == Pick::All)
+            searcher.search(rays[first], pick, first, results);
+        else
+            searcher.searchMany(rays.subspan(first, std::min(stride, rays.size() - first)), pick, first, results);
+    }
 }
 
 void World::castBatch(std::span<const ShapeCast> shapes, std::vector<QueryHit>& results, Pick pick,

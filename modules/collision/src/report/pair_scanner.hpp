@@ -7,10 +7,15 @@
 namespace carom::detail {
 
 /// Touches are listed by bodies, then kind, then parts.
-inline auto orderOf(const TouchRecord& touch) {
-    return std::tuple{std::uint64_t{touch.a.index} << 32U | touch.b.index,
-                      std::uint64_t{touch.a.generation} << 32U | touch.b.generation, touch.kind, touch.partA->key,
-                      touch.partB->key};
+inline std::strong_ordering compare(const TouchRecord& first, const TouchRecord& second) {
+    const auto joined = [](std::uint32_t high, std::uint32_t low) { return std::uint64_t{high} << 32U | low; };
+    if (first.a != second.a || first.b != second.b)
+        return std::pair{joined(first.a.index, first.b.index), joined(first.a.generation, first.b.generation)} <=>
+               std::pair{joined(second.a.index, second.b.index), joined(second.a.generation, second.b.generation)};
+    if (first.kind != second.kind)
+        return first.kind <=> second.kind;
+    return first.partA != second.partA ? first.partA->key <=> second.partA->key
+                                       : first.partB->key <=> second.partB->key;
 }
 
 /// What two leaves did in a step. Several of these make up what two parts did.
@@ -22,12 +27,13 @@ struct Sighting {
 
     /// Total, so that the order of finding never shows.
     bool operator<(const Sighting& other) const {
+        if (const auto order = compare(touch, other.touch); order != 0)
+            return order < 0;
         const auto detail = [](const Sighting& one) {
             const TouchRecord& at = one.touch;
             return std::tuple{one.time, one.gap, at.point.x, at.point.y, at.normal.x, at.normal.y, one.impulse};
         };
-        const auto order = orderOf(touch) <=> orderOf(other.touch);
-        return order != 0 ? order < 0 : detail(*this) < detail(other);
+        return detail(*this) < detail(other);
     }
 };
 

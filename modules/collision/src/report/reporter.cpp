@@ -49,7 +49,7 @@ void Reporter::measurePaths(const Core& core, PairFinder& finder, float solidMar
         finder.interests[slot] = {body.traits, static_cast<std::uint16_t>(seeks), all.layers, all.masks};
         Rect box = emptyRect;
         const Path path{core, body};
-        const float lever = core.motions[slot].turned != 0 || body.isDynamic() ? body.leverOf(all) : 0;
+        const float lever = all.coreRadius + manhattan(all.center - body.localCenter);
         for (float time = 0; time < core.seconds && !all.empty();) {
             const float end = path.nextCorner(time);
             const Motion stretch = path.from(time);
@@ -124,8 +124,7 @@ void Reporter::updateTouches(State& state) {
     std::span<const Sighting> seen = m_findings[0].sightings;
     m_touches.clear();
     const auto upcoming = [&]() -> const TouchRecord& {
-        return seen.empty() || (!before.empty() && orderOf(before[0]) <= orderOf(seen[0].touch)) ? before[0]
-                                                                                                 : seen[0].touch;
+        return seen.empty() || (!before.empty() && compare(before[0], seen[0].touch) <= 0) ? before[0] : seen[0].touch;
     };
     const TouchRecord* next = before.empty() && seen.empty() ? nullptr : &upcoming();
     while (next != nullptr) {

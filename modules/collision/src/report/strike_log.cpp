@@ -9,7 +9,8 @@ std::size_t StrikeLog::placeOf(const Key& key) const {
     const std::uint64_t bodies = std::uint64_t{key.attacker.index} << 32U | key.target.index;
     const std::uint64_t generations =
         std::uint64_t{key.attacker.generation} << 43U ^ std::uint64_t{key.target.generation} << 22U;
-    std::size_t place = mixBits(bodies + generations + key.weapon->key) & mask;
+    // One attacker's parts against one target lie side by side, and are looked up together.
+    std::size_t place = (mixBits(bodies + generations) + (key.weapon->key & 15U)) & mask;
     while (m_entries[place].key.weapon != nullptr && m_entries[place].key != key)
         place = (place + 1) & mask;
     return place;

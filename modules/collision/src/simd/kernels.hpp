@@ -125,7 +125,6 @@ struct alignas(64) ContactBatch {
         Row startGap;
         Row gap;
         Row impulse; ///< Of one substep.
-        Row total;
     };
 
     BitRow a;
@@ -141,6 +140,7 @@ struct alignas(64) ContactBatch {
     Row slideArmB;
     Row slideMass;
     Row slideImpulse;
+    Row total; ///< Of both points, over all substeps.
     std::array<Points, 2> points;
 };
 
@@ -160,6 +160,9 @@ struct SolverState {
 struct Kernels {
     /// A bit for each gate that the probe reaches.
     std::uint32_t (*testGates)(const GateBlock& block, const GateProbe& probe);
+    /// The same for many pairs of a probe's index and a block's. None waits for another, so they overlap in time.
+    void (*testManyGates)(const GateBlock* blocks, const GateProbe* probes, std::span<const IdPair> tests,
+                          std::uint32_t* reached);
     /// Appends the id of each box in the range that meets `box`.
     void (*scanBoxes)(const BoxColumns& boxes, Range range, const Rect& box, std::vector<std::uint32_t>& found);
     /// Appends the pairs of each box in the range with those in later neighbouring cells. Returns how many it compared.
@@ -168,6 +171,8 @@ struct Kernels {
 
     /// values[i] += rates[i] * seconds.
     void (*integrate)(std::span<Twist> values, const Twist* rates, float seconds);
+    /// Works out the masses and clears the totals. Until then, a second point's mass is 1 if the point exists.
+    void (*prepare)(std::span<ContactBatch> batches, const SolverState& state);
     void (*warmStart)(std::span<ContactBatch> batches, const SolverState& state);
     void (*solveSoft)(std::span<ContactBatch> batches, const SolverState& state);
     /// Measures the gaps again, and takes out the speed that the springs gave.

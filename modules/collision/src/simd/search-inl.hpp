@@ -31,7 +31,7 @@ HWY_INLINE hn::Mask<Floats> sharesNoBit(const BitRow& row, unsigned lane, std::u
     return hn::RebindMask(floats, hn::Eq(shared, hn::Zero(words)));
 }
 
-std::uint32_t testGates(const GateBlock& block, const GateProbe& probe) {
+HWY_INLINE std::uint32_t reachedGates(const GateBlock& block, const GateProbe& probe) {
     const Vector moveX = all(probe.move.x);
     const Vector moveY = all(probe.move.y);
     const Vector halfMoveX = moveX * all(0.5F);
@@ -55,40 +55,90 @@ std::uint32_t testGates(const GateBlock& block, const GateProbe& probe) {
     return reached;
 }
 
-/// Calls `visit` with the id of each box in the range that meets `box`.
-template <typename Visit>
-HWY_INLINE void forEachMeeting(const BoxColumns& boxes, Range range, const Rect& box, const Visit& visit) {
-    for (std::uint32_t i = range.begin; i < range.end; i += width) {
-        const auto inX = hn::And(hn::Le(hn::LoadU(floats, &boxes.minX[i]), all(box.max.x)),
-                                 hn::Ge(hn::LoadU(floats, &boxes.maxX[i]), all(box.min.x)));
-        const auto inY = hn::And(hn::Le(hn::LoadU(floats, &boxes.minY[i]), all(box.max.y)),
-                                 hn::Ge(hn::LoadU(floats, &boxes.maxY[i]), all(box.min.y)));
-        const std::uint32_t inRange = (1U << std::min(range.end - i, width)) - 1;
-        for (std::uint32_t met = bitsOf(hn::And(inX, inY)) & inRange; met != 0; met &= met - 1)
-            visit(boxes.ids[i + static_cast<unsigned>(std::countr_zero(met))]);
-    }
+std::uint32_t testGates(const GateBlock& block, const GateProbe& probe) {
+    return reachedGates(block, probe);
 }
+
+void testManyGates(const GateBlock* blocks, const GateProbe* probes, std::span<const IdPair> tests,
+                   std::uint32_t* reached) {
+    for (const IdPair test : tests)
+        *reached++ = reachedGates(blocks[test.b], probes[test.a]);
+}
+
+/// Columns of boxes, held where the compiler knows that nothing overwrites them.
+struct Scanner {
+    HWY_INLINE explicit Scanner(const BoxColumns& boxes)
+        : minX(boxes.minX.data()), minY(boxes.minY.data()), maxX(boxes.maxX.data()), maxY(boxes.maxY.data()),
+          ids(boxes.ids.data()) {}
+
+    /// A bit for each of the first boxes of the range, up to a vector's worth, that meets `box`.
+    [[nodiscard]] HWY_INLINE std::uint32_t meeting(Range range, const Rect& box) const {
+        const std::uint32_t i = range.begin;
+        const auto inX = hn::And(hn::Le(hn::LoadU(floats, minX + i), all(box.max.x)),
+                                 hn::Ge(hn::LoadU(floats, maxX + i), all(box.min.x)));
+        const auto inY = hn::And(hn::Le(hn::LoadU(floats, minY + i), all(box.max.y)),
+                                 hn::Ge(hn::LoadU(floats, maxY + i), all(box.min.y)));
+        return bitsOf(hn::And(inX, inY)) & ((1U << std::min(range.size(), width)) - 1);
+    }
+
+    /// Calls `visit` with the id of each box in the range that meets `box`.
+    template <typename Visit>
+    HWY_INLINE void forEachMeeting(Range range, const Rect& box, const Visit& visit) const {
+        for (; range.begin < range.end; range.begin += width) {
+            for (std::uint32_t met = meeting(range, box); met != 0; met &= met - 1)
+                visit(ids[range.begin + static_cast<unsigned>(std::countr_zero(met))]);
+        }
+    }
+
+    const float* minX;
+    const float* minY;
+    const float* maxX;
+    const float* maxY;
+    const std::uint32_t* ids;
+};
 
 void scanBoxes(const BoxColumns& boxes, Range range, const Rect& box, std::vector<std::uint32_t>& found) {
-    forEachMeeting(boxes, range, box, [&](std::uint32_t id) { found.push_back(id); });
+    Scanner{boxes}.forEachMeeting(range, box, [&](std::uint32_t id) { found.push_back(id); });
 }
 
+/// First notes which boxes of each run meet, with no branch on the outcome, and then lists those.
 std::size_t pairNeighbours(const BoxColumns& boxes, const Buckets& buckets, Range range, std::vector<IdPair>& found) {
-    const auto& starts = buckets.starts;
-    const std::uint32_t count = countOf(starts) - 1;
+    struct Note {
+        std::uint32_t box;
+        std::uint32_t first;
+        std::uint32_t met;
+    };
+    constexpr std::uint32_t chunk = 128;
+    std::array<Note, 2 * chunk + 1> notes;
+    const Scanner scanner{boxes};
+    const std::uint32_t* starts = buckets.starts.data();
+    const std::uint32_t* keys = buckets.keys.data();
+    const std::uint32_t count = countOf(buckets.starts) - 1;
+    const std::uint32_t toBelow = buckets.rowStep - 1;
     std::size_t compared = 0;
-    for (std::uint32_t i = range.begin; i < range.end; ++i) {
-        const Rect box = boxes.box(i);
-        const auto add = [&](std::uint32_t other) { found.push_back({boxes.ids[i], other}); };
-        const std::uint32_t key = buckets.keys[i];
-        const std::uint32_t below = (key + buckets.rowStep - 1) & (count - 1);
-        const Range beside{i + 1, starts[std::min(key + 2, count)]};
-        const Range under{starts[below], starts[std::min(below + 3, count)]};
-        forEachMeeting(boxes, beside, box, add);
-        forEachMeeting(boxes, under, box, add);
-        compared += beside.size() + under.size();
-        if (const std::uint32_t last = std::max(key + 2, below + 3); HWY_UNLIKELY(last > count))
-            forEachMeeting(boxes, {starts[0], starts[last - count]}, box, add);
+    for (std::uint32_t first = range.begin; first < range.end; first += chunk) {
+        std::uint32_t noted = 0;
+        for (std::uint32_t i = first; i < std::min(first + chunk, range.end); ++i) {
+            const Rect box{{scanner.minX[i], scanner.minY[i]}, {scanner.maxX[i], scanner.maxY[i]}};
+            const auto add = [&](std::uint32_t other) { found.push_back({scanner.ids[i], other}); };
+            const std::uint32_t below = (keys[i] + toBelow) & (count - 1);
+            for (const Range run : {Range{i + 1, starts[std::min(keys[i] + 2, count)]},
+                                    Range{starts[below], starts[std::min(below + 3, count)]}}) {
+                const std::uint32_t met = scanner.meeting(run, box);
+                notes[noted] = {i, run.begin, met};
+                noted += met != 0 ? 1 : 0;
+                compared += run.size();
+                if (HWY_UNLIKELY(run.size() > width))
+                    scanner.forEachMeeting({run.begin + width, run.end}, box, add);
+            }
+            if (const std::uint32_t last = std::max(keys[i] + 2, below + 3); HWY_UNLIKELY(last > count))
+                scanner.forEachMeeting({starts[0], starts[last - count]}, box, add);
+        }
+        for (const Note& note : std::span{notes}.first(noted)) {
+            for (std::uint32_t met = note.met; met != 0; met &= met - 1)
+                found.push_back(
+                    {scanner.ids[note.box], scanner.ids[note.first + static_cast<unsigned>(std::countr_zero(met))]});
+        }
     }
     return compared;
 }

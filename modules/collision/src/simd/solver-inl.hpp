@@ -147,6 +147,26 @@ void integrate(std::span<Twist> values, const Twist* rates, float seconds) {
         value[i] += rate[i] * seconds;
 }
 
+void prepare(std::span<ContactBatch> batches, const SolverState&) {
+    for (ContactBatch& batch : batches) {
+        for (unsigned i = 0; i < lanes; i += width) {
+            const Vector linear = load(batch.inverseMassA, i) + load(batch.inverseMassB, i);
+            const auto massFor = [&](const Row& armA, const Row& armB) HWY_ATTR {
+                const Vector response = linear + load(batch.inverseInertiaA, i) * load(armA, i) * load(armA, i) +
+                                        load(batch.inverseInertiaB, i) * load(armB, i) * load(armB, i);
+                return hn::IfThenElseZero(hn::Gt(response, all(0)), all(1) / larger(response, all(1e-30F)));
+            };
+            auto& [first, second] = batch.points;
+            store(massFor(batch.slideArmA, batch.slideArmB), batch.slideMass, i);
+            store(massFor(first.armA, first.armB), first.mass, i);
+            store(massFor(second.armA, second.armB) * load(second.mass, i), second.mass, i);
+            store(load(first.startGap, i), first.gap, i);
+            store(load(second.startGap, i), second.gap, i);
+            store(all(0), batch.total, i);
+        }
+    }
+}
+
 void warmStart(std::span<ContactBatch> batches, const SolverState& state) {
     for (const ContactBatch& batch : batches) {
         for (unsigned i = 0; i < lanes; i += width) {
@@ -193,9 +213,9 @@ void relax(std::span<ContactBatch> batches, const SolverState& state) {
                 const Vector allowed = larger(load(point.gap, i), all(0)) * all(state.inverseSubstep);
                 const Vector impulse =
                     bodies.press(point, hn::Neg(load(point.mass, i) * (bodies.parting(point) + allowed)));
-                store(load(point.total, i) + impulse, point.total, i);
                 pressure += impulse;
             }
+            store(load(batch.total, i) + pressure, batch.total, i);
             bodies.rub(batch.slideImpulse, pressure);
             bodies.save(state.velocities);
         }

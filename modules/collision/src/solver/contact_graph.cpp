@@ -2,12 +2,13 @@
 
 namespace carom::detail {
 
-std::uint32_t ContactGraph::add(std::uint32_t slot) {
-    if (m_nodeOf[slot] == none) {
-        m_nodeOf[slot] = countOf(m_nodes);
-        m_nodes.push_back({slot, countOf(m_nodes)});
+std::uint32_t ContactGraph::add(const Body& body) {
+    std::uint32_t& node = m_nodeOf[body.slot];
+    if (node == none) {
+        node = countOf(m_nodes);
+        m_nodes.push_back({.slot = body.slot, .island = node, .wasGrounded = body.grounded});
     }
-    return m_nodeOf[slot];
+    return node;
 }
 
 std::uint32_t ContactGraph::root(std::uint32_t node) {
@@ -16,7 +17,7 @@ std::uint32_t ContactGraph::root(std::uint32_t node) {
     return node;
 }
 
-void ContactGraph::build(const Core& core) {
+void ContactGraph::build(Core& core) {
     constexpr float lopsidedRatio = 8;
     for (const Node& node : m_nodes)
         m_nodeOf[node.slot] = none;
@@ -29,10 +30,12 @@ void ContactGraph::build(const Core& core) {
             continue;
         const Body& a = core.state.bodies[pair.bodies.a];
         const Body& b = core.state.bodies[pair.bodies.b];
-        edge.a = add(a.slot);
-        if (!b.isDynamic())
+        edge.a = add(a);
+        if (!b.isDynamic()) {
+            m_nodes[edge.a].grounded = true;
             continue;
-        edge.b = add(b.slot);
+        }
+        edge.b = add(b);
         const std::uint32_t rootA = root(edge.a);
         const std::uint32_t rootB = root(edge.b);
         Node& kept = m_nodes[std::min(rootA, rootB)];
@@ -43,8 +46,13 @@ void ContactGraph::build(const Core& core) {
         joined.island = kept.island;
     }
     // A node's parent always comes before it.
-    for (Node& node : m_nodes)
+    for (Node& node : m_nodes) {
         node.island = m_nodes[node.island].island;
+        m_nodes[node.island].grounded |= node.grounded;
+        m_nodes[node.island].wasGrounded |= node.wasGrounded;
+    }
+    for (const Node& node : m_nodes)
+        core.state.bodies[core.state.active[node.slot]].grounded = m_nodes[node.island].grounded;
 }
 
 } // namespace carom::detail

@@ -13,10 +13,12 @@ public:
 
         // These count only in a node that stands for an island.
         std::uint32_t size = 1;
+        bool grounded = false; ///< It touches a body that is not dynamic.
+        bool wasGrounded = false;
         bool lopsided = false; ///< Two bodies of very different mass touch.
     };
 
-    void build(const Core& core);
+    void build(Core& core);
 
     [[nodiscard]] std::span<const Node> nodes() const { return m_nodes; }
     /// For each of State::contacts' pairs. `none` stands for a body that is not dynamic, or a pair with no contact.
@@ -27,7 +29,7 @@ public:
     }
 
 private:
-    std::uint32_t add(std::uint32_t slot);
+    std::uint32_t add(const Body& body);
     std::uint32_t root(std::uint32_t node);
 
     std::vector<Node> m_nodes;

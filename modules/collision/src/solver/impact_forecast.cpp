@@ -20,6 +20,36 @@ Proximity touchingPoints(Proximity near) {
     return near;
 }
 
+enum class Outcome : std::uint8_t { Miss, Impact, Unknown };
+
+/// In closed form, for discs that are apart and fall alike.
+Outcome forecastDiscs(const Core& core, const Body& a, const Body& b, float now, Forecast& result) {
+    const Motion& motionA = core.motions[a.slot];
+    const Motion& motionB = core.motionOf(b);
+    if (motionA.acceleration != motionB.acceleration)
+        return Outcome::Unknown;
+    const Vec2 apart = (b.center - a.center) + (motionB.offsetAt(now) - motionA.offsetAt(now));
+    const Vec2 velocity = motionB.velocityAt(now) - motionA.velocityAt(now);
+    const float radii = reachOf(a) + reachOf(b);
+    const double closing = -(double{apart.x} * velocity.x + double{apart.y} * velocity.y);
+    const double outside = double{apart.x} * apart.x + double{apart.y} * apart.y - double{radii} * radii;
+    const double squaredSpeed = double{velocity.x} * velocity.x + double{velocity.y} * velocity.y;
+    // They come nearest at this time, within the step.
+    const double nearest = std::clamp(closing / (squaredSpeed + 1e-30), 0., double{core.seconds - now});
+    if (std::max(outside + nearest * (nearest * squaredSpeed - 2 * closing), -closing) >= 0)
+        return Outcome::Miss;
+    if (outside <= 4 * tolerance::touch * radii)
+        return Outcome::Unknown;
+    const auto wait =
+        static_cast<float>(outside / (closing + std::sqrt(std::max(closing * closing - squaredSpeed * outside, 0.))));
+    const Vec2 normal = unitOr(apart + velocity * wait, {1, 0});
+    result.time = std::min(now + wait, core.seconds);
+    result.near = {0, normal, {motionA.offsetAt(result.time) + normal * reachOf(a)}, {}, 1};
+    result.partA = a.tree->leaves[0].part;
+    result.partB = b.tree->leaves[0].part;
+    return Outcome::Impact;
+}
+
 class Forecaster {
 public:
     Forecaster(const Core& core, IdPair bodies, float now)
@@ -29,37 +59,7 @@ public:
         m_motionB.offset += m_b.center - m_a.center;
     }
 
-    /// In closed form, for discs that are apart and fall alike. Returns false if it does not apply.
-    bool tryDiscs(std::optional<Forecast>& result) const {
-        if (!m_a.disc || !m_b.disc || m_motionA.acceleration != m_motionB.acceleration)
-            return false;
-        const Vec2 apart = m_motionB.offset - m_motionA.offset;
-        const Vec2 velocity = m_motionB.velocity - m_motionA.velocity;
-        const double closing = -(double{apart.x} * velocity.x + double{apart.y} * velocity.y);
-        if (closing <= 0)
-            return true;
-        const float radii = discRadius(m_a) + discRadius(m_b);
-        const double outside = double{apart.x} * apart.x + double{apart.y} * apart.y - double{radii} * radii;
-        if (outside <= 4 * tolerance::touch * radii)
-            return false;
-        const double discriminant =
-            closing * closing - (double{velocity.x} * velocity.x + double{velocity.y} * velocity.y) * outside;
-        if (discriminant <= 0)
-            return true;
-        const auto wait = static_cast<float>(outside / (closing + std::sqrt(discriminant)));
-        if (wait > m_left)
-            return true;
-        const float time = std::min(m_now + wait, m_core.seconds);
-        const Vec2 normal = unitOr(apart + velocity * wait, {1, 0});
-        result = {m_ids,
-                  time,
-                  {0, normal, {m_motionA.offsetAt(time) + normal * discRadius(m_a)}, {}, 1},
-                  m_a.tree->leaves[0].part,
-                  m_b.tree->leaves[0].part};
-        return true;
-    }
-
-    std::optional<Forecast> searchLeaves(std::span<const LeafContact> lasting, Descent& descent) {
+    bool searchLeaves(std::span<const LeafContact> lasting, Descent& descent, Forecast& result) {
         const Vec2 move = (m_motionA.offsetAt(m_core.seconds) - m_motionA.offset) -
                           (m_motionB.offsetAt(m_core.seconds) - m_motionB.offset);
         const float bulge = manhattan(m_motionA.acceleration - m_motionB.acceleration) * m_left * m_left / 8;
@@ -68,8 +68,7 @@ public:
         m_reach = length(move) + 4 * bulge + swing + 8 * tolerance::touch;
         const PlacedTree treeA = m_a.placed(m_ids.a, m_motionA.offset, rotationAfter(m_a, m_motionA.turned));
         const PlacedTree treeB = m_b.placed(m_ids.b, m_motionB.offset, rotationAfter(m_b, m_motionB.turned));
-        std::array<Candidate, 8> candidates;
-        m_candidates = candidates;
+
         forEachLeafPair(treeA, treeB, {solidPairs, swing + bulge + level, move}, descent,
                         [&](const LeafRef& a, const LeafRef& b) {
                             const auto key = [](const LeafContact& one) { return std::pair{one.leafA, one.leafB}; };
@@ -78,7 +77,7 @@ public:
                             ++descent.leafTests;
                             consider(a, b, proximity(treeA.shapeOf(a), treeB.shapeOf(b), m_reach));
                         });
-        return earliest();
+        return takeEarliest(result);
     }
 
 private:
@@ -147,7 +146,9 @@ private:
 
     /// Keeps the earliest few in an order that does not depend on how the trees were descended.
     void keep(Candidate candidate) {
-        for (Candidate& kept : m_candidates) {
+        if (!m_candidates)
+            m_candidates.emplace();
+        for (Candidate& kept : *m_candidates) {
             if (candidate.order() < kept.order())
                 std::swap(candidate, kept);
             if (candidate.forecast.time == infinity)
@@ -155,16 +156,13 @@ private:
         }
     }
 
-    [[nodiscard]] std::optional<Forecast> earliest() const {
-        Forecast first = m_candidates[0].forecast;
-        if (first.time == infinity)
-            return std::nullopt;
-        const float speed = manhattan(m_motionA.velocity - m_motionB.velocity);
-        for (const Candidate& other : std::span{m_candidates}.subspan(1)) {
-            if (first.isLevelWith(other.forecast.time, other.forecast.near, speed))
-                first.widen(other.forecast.near);
-        }
-        return first;
+    bool takeEarliest(Forecast& result) const {
+        if (!m_candidates)
+            return false;
+        result = (*m_candidates)[0].forecast;
+        for (const Candidate& other : std::span{*m_candidates}.subspan(1))
+            result.absorb(other.forecast, manhattan(m_motionA.velocity - m_motionB.velocity));
+        return true;
     }
 
     const Core& m_core;
@@ -176,36 +174,46 @@ private:
     float m_now;
     float m_left;
     float m_reach = 0;
-    std::span<Candidate> m_candidates;
+    std::optional<std::array<Candidate, 8>> m_candidates;
 };
 
 } // namespace
 
-bool Forecast::isLevelWith(float otherTime, const Proximity& other, float speed) const {
-    return near.count > 0 && other.count > 0 && (otherTime - time) * speed <= level &&
-           dot(near.normal, other.normal) > 0.99999F;
-}
-
-void Forecast::widen(const Proximity& other) {
+bool Forecast::absorb(const Forecast& other, float speed) {
+    if (near.count == 0 || other.near.count == 0 || (other.time - time) * speed > level)
+        return false;
+    // At a seam, a ball meets the next piece's corner at the same moment as the face that it is over.
+    const float agreement = dot(near.normal, other.near.normal);
+    if (agreement > 0.99F && (near.face == Face::Neither) != (other.near.face == Face::Neither)) {
+        if (near.face == Face::Neither)
+            *this = {other.bodies, time, other.near, other.partA, other.partB};
+        return true;
+    }
+    if (agreement < 0.99999F)
+        return false;
     const auto along = [&](Vec2 point) { return cross(near.normal, point); };
     const auto [first, last] = std::ranges::minmax(
-        {near.points[0], near.points[near.count - 1], other.points[0], other.points[other.count - 1]}, {}, along);
+        {near.points[0], near.points[near.count - 1], other.near.points[0], other.near.points[other.near.count - 1]},
+        {}, along);
     if (along(last) - along(first) > level) {
         near.points = {first, last};
         near.gaps = {near.distance, near.distance};
         near.count = 2;
     }
+    return true;
 }
 
-std::optional<Forecast> forecast(const Core& core, IdPair bodies, float now, std::span<const LeafContact> lasting,
-                                 Descent& descent) {
-    Forecaster forecaster{core, bodies, now};
-    std::optional<Forecast> result;
-    if (lasting.empty() && forecaster.tryDiscs(result)) {
-        ++descent.leafTests;
-        return result;
-    }
-    return forecaster.searchLeaves(lasting, descent);
+bool forecast(const Core& core, IdPair bodies, float now, std::span<const LeafContact> lasting, Descent& descent,
+              Forecast& result) {
+    const Body& a = core.state.bodies[bodies.a];
+    const Body& b = core.state.bodies[bodies.b];
+    result.bodies = bodies;
+    const Outcome outcome =
+        a.disc && b.disc && lasting.empty() ? forecastDiscs(core, a, b, now, result) : Outcome::Unknown;
+    if (outcome == Outcome::Unknown)
+        return Forecaster{core, bodies, now}.searchLeaves(lasting, descent, result);
+    ++descent.leafTests;
+    return outcome == Outcome::Impact;
 }
 
 float bounceThreshold(const Core& core, IdPair bodies, Vec2 normal) {

@@ -12,14 +12,15 @@ struct Forecast {
     PartRef partA = nullptr;
     PartRef partB = nullptr;
 
-    /// Adds the points of another meeting along the same face, so that a floor in pieces acts as one.
-    void widen(const Proximity& other);
-    [[nodiscard]] bool isLevelWith(float otherTime, const Proximity& other, float speed) const;
+    /// Takes in a later forecast if it is the same meeting with the same surface, so that a floor in pieces acts as
+    /// one. `speed` is that of the approach, or more.
+    bool absorb(const Forecast& other, float speed);
 };
 
 /// Looks from `now` to the end of the step. The first body is dynamic. Leaves with one of `lasting` are left out.
-[[nodiscard]] std::optional<Forecast> forecast(const Core& core, IdPair bodies, float now,
-                                               std::span<const LeafContact> lasting, Descent& descent);
+/// Returns false if there is no impact.
+[[nodiscard]] bool forecast(const Core& core, IdPair bodies, float now, std::span<const LeafContact> lasting,
+                            Descent& descent, Forecast& result);
 
 /// px/s: the least closing speed at which these bodies bounce.
 [[nodiscard]] float bounceThreshold(const Core& core, IdPair bodies, Vec2 normal);

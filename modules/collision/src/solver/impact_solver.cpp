@@ -3,6 +3,8 @@
 #include "contact/rules.hpp"
 #include "solver/impulse.hpp"
 
+#include <utility>
+
 namespace carom::detail {
 namespace {
 
@@ -18,20 +20,26 @@ float slackFor(std::span<const Rect> boxes) {
 }
 
 /// Whether the bodies' paths are too short to close a gap.
-bool staysClear(const Core& core, IdPair bodies, float clearance) {
-    if (clearance == infinity)
-        return true;
-    const Body& a = core.state.bodies[bodies.a];
-    const Body& b = core.state.bodies[bodies.b];
+bool staysClear(const Core& core, const Body& a, const Body& b, float now, float clearance) {
     const Motion& motionA = core.motions[a.slot];
-    const Motion motionB = core.motionOf(b);
-    const float seconds = core.seconds;
-    const float way = (length(motionA.velocity - motionB.velocity) +
-                       manhattan(motionA.acceleration - motionB.acceleration) * seconds / 2) *
-                      seconds;
-    return way < clearance &&
-           way + swingOf(a, motionA.spin * seconds, b, motionB.spin * seconds, manhattan(b.center - a.center) + way) <
-               clearance;
+    const Motion& motionB = core.motionOf(b);
+    const float left = core.seconds - now;
+    const float way = (length(motionA.velocityAt(now) - motionB.velocityAt(now)) +
+                       manhattan(motionA.acceleration - motionB.acceleration) * left / 2) *
+                      left;
+    const float apart =
+        manhattan(b.center - a.center) + manhattan(motionA.offsetAt(now)) + manhattan(motionB.offsetAt(now)) + way;
+    return way + swingOf(a, motionA.spin * left, b, motionB.spin * left, apart) < clearance;
+}
+
+/// See tolerance::pileGive.
+float giveOf(const Body& body) {
+    const float width = body.tree->thinnest + 2 * body.extraRadius;
+    return body.isDynamic() ? std::min(tolerance::pileGive * width, tolerance::mostPileGive) : 0;
+}
+
+float pileGive(const Body& a, const Body& b) {
+    return (a.crowded || b.crowded) && restitutionOf(a, b) == 0 && !b.isAsleep() ? giveOf(a) + giveOf(b) : 0;
 }
 
 IdPair ordered(const State& state, std::uint32_t dynamic, std::uint32_t other) {
@@ -54,67 +62,84 @@ void ImpactSolver::solve(Core& core, const Input& input) {
     m_mostSlack = slackFor(m_finder->boxes);
     m_strays.clear();
 
+    m_anyWild = false;
     for (const std::uint32_t slot : input.pushed) {
         const bool wild =
             std::abs(core.motions[slot].spin) * core.seconds > wildTurn && state.bodies[state.active[slot]].lever > 0;
         m_tracks[slot].version = wild ? 1 : 0;
+        m_anyWild = m_anyWild || wild;
     }
     forecastPairs(core, input);
     // The resting solver may have sent a body where the broad phase did not look.
     m_moved.clear();
     for (const std::uint32_t slot : input.pushed) {
-        if (updateBox(core, slot))
+        const Body& body = state.bodies[state.active[slot]];
+        if (updateBox(core, slot) > (body.crowded && body.restitution == 0 ? giveOf(body) / 2 : 0))
             m_moved.push_back(state.active[slot]);
     }
     for (const std::uint32_t body : m_moved) {
-        forEachNeighbour(core, body, [&](IdPair pair) {
-            if (std::ranges::binary_search(input.pairs, pair))
-                return;
-            if (const auto found = forecastPair(core, pair, 0, m_descent))
-                enqueue(core, *found);
-        });
+        for (const std::uint32_t other : neighboursOf(core, body)) {
+            const IdPair pair = ordered(state, body, other);
+            if (!std::ranges::binary_search(input.pairs, pair) && forecastPair(core, pair, 0, m_descent, m_forecast))
+                enqueue(core, m_forecast);
+        }
     }
-    while (const auto impact = next(core))
-        resolve(core, *impact);
+    for (Forecast impact; next(core, impact);)
+        resolve(core, impact);
     core.count(m_descent);
 }
 
 void ImpactSolver::forecastPairs(Core& core, const Input& input) {
     const std::uint32_t shares = core.workers.share(input.pairs.size(), 512, [&](Share share) {
         ShareData& data = m_shares[share.index];
-        data.forecasts.clear();
+        data.forecasts.assign(1, {});
         data.descent = core.descent(share);
         const Range range = share.of(input.pairs.size());
         for (std::uint32_t i = range.begin; i < range.end; ++i) {
+            if (input.clearances[i] == infinity && !m_anyWild)
+                continue;
             const IdPair pair = input.pairs[i];
             const Body& a = core.state.bodies[pair.a];
-            const bool wild = versionOf(a) + versionOf(core.state.bodies[pair.b]) > 0;
-            if (wild ? !a.isDynamic() : staysClear(core, pair, input.clearances[i]))
+            const Body& b = core.state.bodies[pair.b];
+            const bool wild = m_anyWild && versionOf(a) + versionOf(b) > 0;
+            const bool quick = a.disc && b.disc && !a.crowded && input.clearances[i] < infinity;
+            if (!a.isDynamic() ||
+                (!wild && !quick && staysClear(core, a, b, 0, std::max(input.clearances[i], 0.F) + pileGive(a, b))))
                 continue;
-            if (const auto found = forecastPair(core, pair, 0, data.descent))
-                data.forecasts.push_back(*found);
+            if (forecastPair(core, pair, 0, data.descent, data.forecasts.back()))
+                data.forecasts.emplace_back();
         }
+        data.forecasts.pop_back();
     });
     for (const ShareData& data : std::span{m_shares}.first(shares)) {
         core.count(data.descent);
-        for (const Forecast& found : data.forecasts)
-            enqueue(core, found);
+        for (const Forecast& found : data.forecasts) {
+            const auto& bodies = core.state.bodies;
+            m_known.push_back({found.time,
+                               found.bodies,
+                               {versionOf(bodies[found.bodies.a]), versionOf(bodies[found.bodies.b])},
+                               countOf(m_forecasts)});
+            m_forecasts.push_back(found);
+        }
     }
+    std::sort(m_known.begin(), m_known.end());
 }
 
-std::optional<Forecast> ImpactSolver::forecastPair(const Core& core, IdPair bodies, float now, Descent& descent) const {
+bool ImpactSolver::forecastPair(const Core& core, IdPair bodies, float now, Descent& descent, Forecast& result) const {
     const Body& a = core.state.bodies[bodies.a];
     const Body& b = core.state.bodies[bodies.b];
     const auto isStuck = [&](const Body& body) {
         return !body.isDynamic() || body.isAsleep() || m_tracks[body.slot].held;
     };
     if ((isStuck(a) && isStuck(b)) || !core.mayMeet(bodies.a, bodies.b))
-        return std::nullopt;
+        return false;
+    if (const float give = b.isDynamic() ? pileGive(a, b) : 0; give > 0 && staysClear(core, a, b, now, give))
+        return false;
     // Lasting contacts hold only while both bodies follow the resting solver's paths.
-    const bool undisturbed = versionOf(a) + versionOf(b) == 0;
+    const bool undisturbed = now == 0 && versionOf(a) + versionOf(b) == 0;
     const BodyPair* pair = undisturbed && m_graph->nodeOf(a.slot) != none ? core.state.contacts.find(bodies) : nullptr;
     return forecast(core, bodies, now, pair != nullptr ? core.state.contacts.of(*pair) : std::span<const LeafContact>{},
-                    descent);
+                    descent, result);
 }
 
 void ImpactSolver::enqueue(const Core& core, const Forecast& found) {
@@ -131,32 +156,61 @@ void ImpactSolver::enqueue(const Core& core, const Forecast& found) {
     std::push_heap(m_queue.begin(), m_queue.end());
 }
 
-std::optional<Forecast> ImpactSolver::next(const Core& core) {
-    const auto& bodies = core.state.bodies;
-    const auto isFixed = [&](std::uint32_t body) { return bodies[body].type == BodyType::Static; };
-    std::optional<Forecast> result;
-    while (!m_queue.empty()) {
-        const Entry entry = m_queue.front();
-        const Forecast& found = m_forecasts[entry.forecast];
-        const bool valid =
-            entry.versions == std::array{versionOf(bodies[entry.bodies.a]), versionOf(bodies[entry.bodies.b])};
-        if (valid && !result) {
-            result = found;
-        } else if (valid) {
-            // Static bodies side by side act as one floor.
-            const float speed = manhattan(core.motions[bodies[entry.bodies.a].slot].velocity);
-            if (entry.bodies.a != result->bodies.a || !isFixed(entry.bodies.b) ||
-                !result->isLevelWith(found.time, found.near, speed))
-                break;
-            result->widen(found.near);
-        }
-        m_freeForecasts.push_back(entry.forecast);
-        std::pop_heap(m_queue.begin(), m_queue.end());
-        m_queue.pop_back();
-        if (result && !isFixed(result->bodies.b))
-            break;
+const ImpactSolver::Entry* ImpactSolver::peek() const {
+    if (m_queue.empty())
+        return m_known.empty() ? nullptr : &m_known.back();
+    return m_known.empty() || m_known.back() < m_queue.front() ? &m_queue.front() : &m_known.back();
+}
+
+void ImpactSolver::pop(const Entry* entry) {
+    m_freeForecasts.push_back(entry->forecast);
+    if (entry != m_queue.data()) {
+        m_known.pop_back();
+        return;
     }
-    return result;
+    std::pop_heap(m_queue.begin(), m_queue.end());
+    m_queue.pop_back();
+}
+
+/// Impacts come in order of time, from all over the world, so little of what they need is in the cache.
+void ImpactSolver::prefetch(const Core& core) const {
+    constexpr std::size_t ahead = 3;
+    if (m_known.size() < ahead)
+        return;
+    const Entry& last = m_known[m_known.size() - ahead];
+    fetch(m_forecasts[last.forecast]);
+    for (const auto side : {&IdPair::a, &IdPair::b}) {
+        fetch(core.state.bodies[last.bodies.*side]);
+        if (const std::uint32_t slot = core.state.bodies[m_known[m_known.size() - 2].bodies.*side].slot; slot != none) {
+            fetch(core.motions[slot]);
+            fetch(m_tracks[slot]);
+            fetch(m_finder->boxes[slot]);
+        }
+    }
+}
+
+bool ImpactSolver::next(const Core& core, Forecast& result) {
+    const auto& bodies = core.state.bodies;
+    const auto isValid = [&](const Entry& entry) {
+        return entry.versions[0] == versionOf(bodies[entry.bodies.a]) &&
+               entry.versions[1] == versionOf(bodies[entry.bodies.b]);
+    };
+    const auto isStatic = [&](std::uint32_t body) { return bodies[body].type == BodyType::Static; };
+    bool found = false;
+    for (const Entry* entry = peek(); entry != nullptr && (!found || isStatic(result.bodies.b)); entry = peek()) {
+        const Forecast& forecast = m_forecasts[entry->forecast];
+        if (isValid(*entry) && !std::exchange(found, true)) {
+            result = forecast;
+        } else if (isValid(*entry)) {
+            // Static bodies side by side act as one floor.
+            const float speed = manhattan(core.motions[bodies[entry->bodies.a].slot].velocity);
+            if (entry->bodies.a != result.bodies.a || !isStatic(entry->bodies.b) || !result.absorb(forecast, speed))
+                break;
+        }
+        pop(entry);
+    }
+    prefetch(core);
+    return found;
 }
 
 void ImpactSolver::resolve(Core& core, const Forecast& impact) {
@@ -191,8 +245,8 @@ void ImpactSolver::resolve(Core& core, const Forecast& impact) {
             -dot(relativeVelocity(motionA, point - motionA.offset, motionB, point - motionB.offset), near.normal);
         const bool bounces = restitutionOf(a, b) > 0 && std::abs(closing) > bounceThreshold(core, ids, near.normal);
         if (near.count > 0) {
-            const float impulse =
-                resolveImpact({a, motionA}, {b, motionB}, near, bounces ? restitutionOf(a, b) : 0, frictionOf(a, b));
+            const float impulse = resolveImpact({a, motionA}, {b, motionB}, near, bounces ? restitutionOf(a, b) : 0,
+                                                frictionOf(a.friction, b.friction));
             core.pushes.push_back({ids, impact.partA, impact.partB, (a.center + point).rounded(), near.normal,
                                    now / core.seconds, impulse});
             ++core.counters.impacts;
@@ -222,7 +276,7 @@ void ImpactSolver::wake(Core& core, std::uint32_t body) {
         core.motions.emplace_back();
         m_tracks.push_back({.strayed = infinity});
         m_finder->boxes.push_back(woken.bounds(solid, woken.center.rounded(), woken.rotation));
-        m_finder->interests.push_back({0, 0, solid.layers, solid.masks});
+
         m_strays.insert(slot, m_finder->boxes.back());
     }
 }
@@ -253,14 +307,14 @@ void ImpactSolver::redirect(Core& core, std::uint32_t body, const Motion& motion
     updateBox(core, slot);
 }
 
-bool ImpactSolver::updateBox(const Core& core, std::uint32_t slot) {
+float ImpactSolver::updateBox(const Core& core, std::uint32_t slot) {
     const Body& body = core.state.bodies[core.state.active[slot]];
     const Rect box = sweptBounds(body, body.tree->solid, body.lever, core.motions[slot], core.seconds);
     Rect& old = m_finder->boxes[slot];
     const Vec2 beyond = upper(old.min - box.min, box.max - old.max);
     const float strayed = std::max(beyond.x, beyond.y);
     if (strayed <= 0)
-        return false;
+        return 0;
     old = box;
     Track& track = m_tracks[slot];
     track.strayed += strayed + padding(manhattan(box.min));
@@ -268,41 +322,50 @@ bool ImpactSolver::updateBox(const Core& core, std::uint32_t slot) {
         m_slack = std::max(m_slack, track.strayed);
     else
         m_strays.insert(slot, box);
-    return true;
+    return strayed;
 }
 
-template <typename Visit>
-void ImpactSolver::forEachNeighbour(const Core& core, std::uint32_t body, const Visit& visit) {
+std::span<const std::uint32_t> ImpactSolver::neighboursOf(const Core& core, std::uint32_t index) {
     const State& state = core.state;
-    const std::uint32_t slot = state.bodies[body].slot;
-    const Rect box = m_finder->boxes[slot];
-    const Interest& mine = m_finder->interests[slot];
+    const Body& body = state.bodies[index];
+    const Rect box = m_finder->boxes[body.slot];
+    const Extent& solid = body.tree->solid;
     Descent search{core.kernels.testGates};
     m_found.clear();
+    m_neighbours.clear();
     m_finder->findActive(grown(box, m_slack), m_found);
-    m_strays.commit();
-    m_strays.search(box, 1, 1, search, [&](std::uint32_t other) { m_found.push_back(other); });
-    for (const std::uint32_t other : m_found) {
-        if (other == slot || !meet(box, m_finder->boxes[other]))
-            continue;
-        const Interest& theirs = m_finder->interests[other];
-        if ((mine.layers & theirs.masks) != 0 && (theirs.layers & mine.masks) != 0)
-            visit(ordered(state, body, state.active[other]));
+    if (m_strays.size() > 0) {
+        m_strays.commit();
+        m_strays.search(box, 1, 1, search, [&](std::uint32_t other) { m_found.push_back(other); });
     }
-    core.resting.search(box, bitsOf(Role::Solid), mine.masks, search, [&](std::uint32_t other) {
-        if ((state.bodies[other].tree->solid.masks & mine.layers) != 0 &&
-            (state.bodies[other].tree->solid.layers & mine.masks) != 0)
-            visit(IdPair{body, other});
+    for (const std::uint32_t other : m_found) {
+        if (other != body.slot && meet(box, m_finder->boxes[other])) {
+            m_neighbours.push_back(state.active[other]);
+            fetch(state.bodies[m_neighbours.back()]);
+            fetch(core.motions[other]);
+        }
+    }
+    core.resting.search(box, bitsOf(Role::Solid), solid.masks, search, [&](std::uint32_t other) {
+        // Walls hold the whole world in their box.
+        const Body& fixed = state.bodies[other];
+        const Tree& tree = *fixed.tree;
+        if (tree.blocks.empty() || tree.grid ||
+            search.testGates(tree.blocks.back(), localProbe(fixed.placed(other, {}),
+                                                            {{box.center(), box.size() / 2, tolerance::sink}})) != 0)
+            m_neighbours.push_back(other);
     });
+    std::erase_if(m_neighbours, [&](std::uint32_t other) {
+        const Extent& theirs = state.bodies[other].tree->solid;
+        return (solid.layers & theirs.masks) == 0 || (theirs.layers & solid.masks) == 0;
+    });
+    return m_neighbours;
 }
 
 void ImpactSolver::lookAround(const Core& core, std::uint32_t body, float now, std::uint32_t except) {
-    forEachNeighbour(core, body, [&](IdPair pair) {
-        if (pair.a == except || pair.b == except)
-            return;
-        if (const auto found = forecastPair(core, pair, now, m_descent))
-            enqueue(core, *found);
-    });
+    for (const std::uint32_t other : neighboursOf(core, body)) {
+        if (other != except && forecastPair(core, ordered(core.state, body, other), now, m_descent, m_forecast))
+            enqueue(core, m_forecast);
+    }
 }
 
 } // namespace carom::detail

@@ -46,21 +46,23 @@ private:
     };
 
     void forecastPairs(Core& core, const Input& input);
-    [[nodiscard]] std::optional<Forecast> forecastPair(const Core& core, IdPair bodies, float now,
-                                                       Descent& descent) const;
+    bool forecastPair(const Core& core, IdPair bodies, float now, Descent& descent, Forecast& result) const;
     void enqueue(const Core& core, const Forecast& forecast);
     [[nodiscard]] std::uint16_t versionOf(const Body& body) const {
         return body.slot != none ? m_tracks[body.slot].version : 0;
     }
-    std::optional<Forecast> next(const Core& core);
+    [[nodiscard]] const Entry* peek() const;
+    void pop(const Entry* entry);
+    bool next(const Core& core, Forecast& result);
+    void prefetch(const Core& core) const;
     void resolve(Core& core, const Forecast& impact);
     void wake(Core& core, std::uint32_t body);
     void hold(Core& core, std::uint32_t body, float now);
     void redirect(Core& core, std::uint32_t body, const Motion& motion);
-    /// Returns whether the new box reaches outside the old one.
-    bool updateBox(const Core& core, std::uint32_t slot);
-    template <typename Visit>
-    void forEachNeighbour(const Core& core, std::uint32_t body, const Visit& visit);
+    /// Returns how far the new box reaches outside the old one.
+    float updateBox(const Core& core, std::uint32_t slot);
+    /// The bodies whose boxes meet this one's. Valid until the next call.
+    std::span<const std::uint32_t> neighboursOf(const Core& core, std::uint32_t body);
     void lookAround(const Core& core, std::uint32_t body, float now, std::uint32_t except);
 
     PairFinder* m_finder = nullptr;
@@ -69,9 +71,13 @@ private:
     std::vector<Track> m_tracks;
     std::vector<Forecast> m_forecasts;
     std::vector<std::uint32_t> m_freeForecasts;
-    std::vector<Entry> m_queue;
+    std::vector<Entry>
+        m_known; // The step's first forecasts, the earliest last. Their order lets memory be fetched ahead.
+    std::vector<Entry> m_queue; // A heap of those made since.
+    Forecast m_forecast;
     Descent m_descent;
     std::size_t m_budget = 0;
+    bool m_anyWild = false; // Some body turned too far for its lasting contacts to hold.
 
     // The broad phase holds the boxes with which the step began. It is searched with a box that is grown by the most
     // that any has strayed; those that stray further than m_mostSlack go into m_strays instead.
@@ -80,6 +86,7 @@ private:
     BoxIndex m_strays;
     std::vector<std::uint32_t> m_found;
     std::vector<std::uint32_t> m_moved;
+    std::vector<std::uint32_t> m_neighbours;
 };
 
 } // namespace carom::detail

@@ -47,14 +47,16 @@ void RestingSolver::solve(Core& core, const ContactGraph& graph) {
             continue;
         const unsigned count = substeps * (pace == Pace::Fine ? fineFactor : 1);
         colour(core, graph);
+        layOutBatches();
         run(core, count);
-        finish(core, graph, core.seconds / static_cast<float>(count));
+        finish(core, core.seconds / static_cast<float>(count));
     }
 }
 
 bool RestingSolver::gatherBodies(const Core& core, const ContactGraph& graph, Pace pace) {
     m_bodyOf.clear();
     m_slots.clear();
+    m_materials.clear();
     m_velocities.clear();
     m_accelerations.clear();
     for (const ContactGraph::Node& node : graph.nodes()) {
@@ -64,7 +66,10 @@ bool RestingSolver::gatherBodies(const Core& core, const ContactGraph& graph, Pa
         if (!wanted)
             continue;
         const Motion& motion = core.motions[node.slot];
+        const Body& body = core.state.bodies[core.state.active[node.slot]];
         m_slots.push_back(node.slot);
+        m_materials.push_back(
+            {body.inverseMass, body.inverseInertia, body.friction, body.disc, island.wasGrounded && !island.grounded});
         m_velocities.push_back({motion.velocity.x, motion.velocity.y, motion.spin});
         m_accelerations.push_back({motion.acceleration.x, motion.acceleration.y});
     }
@@ -88,103 +93,106 @@ std::uint32_t RestingSolver::pickColour(IdPair bodies, bool bothDynamic) {
 void RestingSolver::colour(Core& core, const ContactGraph& graph) {
     const ContactSet& contacts = core.state.contacts;
     m_colours.assign(m_slots.size(), {});
-    m_coloured.clear();
-    m_counts.clear();
+    m_lanes.clear();
+    m_counts.assign(32, 0);
     for (std::uint32_t index = 0; index < contacts.pairs.size(); ++index) {
         const IdPair edge = graph.edges()[index];
         if (edge.a == none || m_bodyOf[edge.a] == none)
             continue;
         const BodyPair& pair = contacts.pairs[index];
         for (std::uint32_t contact = pair.contacts.begin; contact < pair.contacts.end; ++contact) {
-            if (contacts.contacts[contact].shielded)
+            if ((edge.b == none || pair.contacts.size() > 1) && contacts.contacts[contact].shielded)
                 continue;
             const IdPair bodies{m_bodyOf[edge.a], edge.b != none ? m_bodyOf[edge.b] : countOf(m_velocities)};
             if (edge.b == none) {
-                const Motion motion = core.motionOf(core.state.bodies[pair.bodies.b]);
+                const Body& fixed = core.state.bodies[pair.bodies.b];
+                const Motion& motion = core.motionOf(fixed);
+                m_materials.push_back({.friction = fixed.friction, .disc = fixed.disc});
                 m_velocities.push_back({motion.velocity.x, motion.velocity.y, motion.spin});
             }
             const std::uint32_t colour = pickColour(bodies, edge.b != none);
             if (colour >= m_counts.size())
                 m_counts.resize(colour + 1);
             ++m_counts[colour];
-            m_coloured.emplace_back(colour, Lane{index, contact, bodies});
+            m_lanes.push_back({index, contact, bodies, colour});
         }
     }
-    core.counters.contacts += m_coloured.size();
+    core.counters.contacts += m_lanes.size();
+}
 
+void RestingSolver::layOutBatches() {
     m_colourBatches.clear();
     std::uint32_t batches = 0;
     for (std::uint32_t& count : m_counts) {
-        m_colourBatches.push_back({batches, batches + (count + lanes - 1) / lanes});
+        if (count > 0)
+            m_colourBatches.push_back({batches, batches + (count + lanes - 1) / lanes});
         count = batches * lanes;
-        batches = m_colourBatches.back().end;
+        batches = m_colourBatches.empty() ? 0 : m_colourBatches.back().end;
     }
-    // Spare lanes join a body that nothing moves to itself.
-    m_lanes.assign(std::size_t{batches} * lanes, {none, 0, {countOf(m_velocities), countOf(m_velocities)}});
-    m_velocities.emplace_back();
-    for (const auto& [colour, lane] : m_coloured)
-        m_lanes[m_counts[colour]++] = lane;
+    for (Lane& lane : m_lanes)
+        lane.place = m_counts[lane.place]++;
     if (batches > m_batches.size())
         m_batches.resize(batches);
+    // Spare lanes join a body that nothing moves to itself.
+    for (const Range colour : m_colourBatches) {
+        ContactBatch& last = m_batches[colour.end - 1] = {};
+        last.a.fill(countOf(m_velocities));
+        last.b.fill(countOf(m_velocities));
+    }
+    m_velocities.emplace_back();
 }
 
-void RestingSolver::pack(const Core& core, std::uint32_t index, float substep) {
-    ContactBatch& batch = m_batches[index];
-    const std::span<const Lane> mine{&m_lanes[std::size_t{index} * lanes], lanes};
-    if (mine.back().pair == none)
-        batch = {};
-    for (unsigned i = 0; i < lanes; ++i) {
-        batch.a[i] = mine[i].bodies.a;
-        batch.b[i] = mine[i].bodies.b;
-        if (mine[i].pair == none)
-            continue;
-        const BodyPair& pair = core.state.contacts.pairs[mine[i].pair];
-        const LeafContact& contact = core.state.contacts.contacts[mine[i].contact];
-        const Body& a = core.state.bodies[pair.bodies.a];
-        const Body& b = core.state.bodies[pair.bodies.b];
-        const Vec2 normal = contact.normal;
-        const auto massFor = [&](float armA, float armB) {
-            return inverseOrZero(a.inverseMass + b.inverseMass + a.inverseInertia * armA * armA +
-                                 b.inverseInertia * armB * armB);
-        };
-        const float carried =
-            pair.substep == substep ? 1 : std::min<float>(substep * inverseOrZero(pair.substep), fineFactor);
-        batch.normalX[i] = normal.x;
-        batch.normalY[i] = normal.y;
-        batch.inverseMassA[i] = a.inverseMass;
-        batch.inverseMassB[i] = b.inverseMass;
-        batch.inverseInertiaA[i] = a.inverseInertia;
-        batch.inverseInertiaB[i] = b.inverseInertia;
-        batch.friction[i] = frictionOf(a, b);
-        const Vec2 middle = contact.middle();
-        batch.slideArmA[i] = dot(middle, normal);
-        batch.slideArmB[i] = dot(middle - pair.offset, normal);
-        batch.slideMass[i] = massFor(batch.slideArmA[i], batch.slideArmB[i]);
-        batch.slideImpulse[i] = contact.slideImpulse * carried;
-        for (unsigned j = 0; j < 2; ++j) {
-            const ContactPoint& point = contact.points[j];
-            ContactBatch::Points& row = batch.points[j];
-            // A disc's normal runs through its centre, whatever rounding says.
-            row.armA[i] = a.disc ? 0 : cross(point.anchor, normal);
-            row.armB[i] = b.disc ? 0 : cross(point.anchor - pair.offset, normal);
-            row.mass[i] = j < contact.count ? massFor(row.armA[i], row.armB[i]) : 0;
-            row.startGap[i] = row.gap[i] =
-                point.gap + dot(pair.drift, normal) + pair.turnedB * row.armB[i] - pair.turnedA * row.armA[i];
-            row.impulse[i] = point.impulse * carried;
-            row.total[i] = 0;
-        }
+void RestingSolver::pack(const Core& core, const Lane& lane, float substep) {
+    ContactBatch& batch = m_batches[lane.place / lanes];
+    const unsigned i = lane.place % lanes;
+    const BodyPair& pair = core.state.contacts.pairs[lane.pair];
+    const LeafContact& contact = core.state.contacts.contacts[lane.contact];
+    const Material a = m_materials[lane.bodies.a];
+    const Material b = m_materials[lane.bodies.b];
+    const Vec2 normal = contact.normal;
+    const float carried = a.coldStart ? 0
+                          : contact.substep == substep
+                              ? 1
+                              : std::min<float>(substep * inverseOrZero(contact.substep), fineFactor);
+    const float slideArm = dot(contact.middle(), normal);
+    const float slideArmB = slideArm - dot(pair.offset, normal);
+    const float drift = dot(pair.drift, normal);
+    const float offsetArm = cross(pair.offset, normal);
+    batch.a[i] = lane.bodies.a;
+    batch.b[i] = lane.bodies.b;
+    batch.normalX[i] = normal.x;
+    batch.normalY[i] = normal.y;
+    batch.inverseMassA[i] = a.inverseMass;
+    batch.inverseMassB[i] = b.inverseMass;
+    batch.inverseInertiaA[i] = a.inverseInertia;
+    batch.inverseInertiaB[i] = b.inverseInertia;
+    batch.friction[i] = frictionOf(a.friction, b.friction);
+    batch.slideArmA[i] = slideArm;
+    batch.slideArmB[i] = slideArmB;
+    batch.slideImpulse[i] = contact.slideImpulse * carried;
+    batch.points[1].mass[i] = static_cast<float>(contact.count - 1);
+    for (unsigned j = 0; j < 2; ++j) {
+        const ContactPoint point = contact.points[j];
+        // A disc's normal runs through its centre, whatever rounding says.
+        const float armA = a.disc ? 0 : cross(point.anchor, normal);
+        const float armB = b.disc ? 0 : cross(point.anchor, normal) - offsetArm;
+        ContactBatch::Points& row = batch.points[j];
+        row.armA[i] = armA;
+        row.armB[i] = armB;
+        row.startGap[i] = point.gap + drift + pair.turnedB * armB - pair.turnedA * armA;
+        row.impulse[i] = point.impulse * carried;
     }
 }
 
-void RestingSolver::unpack(Core& core, std::uint32_t index) {
-    const ContactBatch& batch = m_batches[index];
-    for (unsigned i = 0; i < lanes && m_lanes[index * lanes + i].pair != none; ++i) {
-        LeafContact& contact = core.state.contacts.contacts[m_lanes[index * lanes + i].contact];
-        contact.points[0].impulse = batch.points[0].impulse[i];
-        contact.points[1].impulse = batch.points[1].impulse[i];
-        contact.slideImpulse = batch.slideImpulse[i];
-        contact.total = batch.points[0].total[i] + batch.points[1].total[i];
-    }
+void RestingSolver::unpack(Core& core, const Lane& lane, float substep) const {
+    const ContactBatch& batch = m_batches[lane.place / lanes];
+    const unsigned i = lane.place % lanes;
+    LeafContact& contact = core.state.contacts.contacts[lane.contact];
+    contact.points[0].impulse = batch.points[0].impulse[i];
+    contact.points[1].impulse = batch.points[1].impulse[i];
+    contact.slideImpulse = batch.slideImpulse[i];
+    contact.total = batch.total[i];
+    contact.substep = substep;
 }
 
 template <typename Pass>
@@ -199,7 +207,7 @@ void RestingSolver::forEachColour(const Core& core, Pass pass, const SolverState
 
 void RestingSolver::run(Core& core, unsigned substeps) {
     const float substep = core.seconds / static_cast<float>(substeps);
-    const std::size_t batches = m_lanes.size() / lanes;
+
     const Kernels& kernels = core.kernels;
     m_displacements.assign(m_velocities.size(), {});
     SolverState state = springs(substep);
@@ -212,7 +220,9 @@ void RestingSolver::run(Core& core, unsigned substeps) {
         });
     };
 
-    core.workers.forEach(batches, batchesPerShare, [&](std::uint32_t batch) { pack(core, batch, substep); });
+    core.workers.forEach(m_lanes.size(), lanes * batchesPerShare,
+                         [&](std::uint32_t i) { pack(core, m_lanes[i], substep); });
+    forEachColour(core, kernels.prepare, state);
     for (unsigned i = 0; i < substeps; ++i) {
         integrate(m_velocities, m_accelerations);
         forEachColour(core, kernels.warmStart, state);
@@ -220,7 +230,8 @@ void RestingSolver::run(Core& core, unsigned substeps) {
         integrate(m_displacements, m_velocities);
         forEachColour(core, kernels.relax, state);
     }
-    core.workers.forEach(batches, batchesPerShare, [&](std::uint32_t batch) { unpack(core, batch); });
+    core.workers.forEach(m_lanes.size(), lanes * batchesPerShare,
+                         [&](std::uint32_t i) { unpack(core, m_lanes[i], substep); });
     pushApart(core, state);
 }
 
@@ -229,35 +240,32 @@ void RestingSolver::pushApart(const Core& core, SolverState state) {
     state.velocities = m_moves.data();
     state.mostPush = tolerance::pushSpeed * core.seconds;
     std::atomic<bool> needed = false;
-    core.workers.share(m_lanes.size() / lanes, batchesPerShare, [&](Share share) {
-        const Range range = share.of(m_lanes.size() / lanes);
-        if (core.kernels.preparePush(std::span{m_batches}.subspan(range.begin, range.size()), state))
-            needed = true;
-    });
+    const auto prepare = [&](std::span<ContactBatch> batches, const SolverState& shared) {
+        if (core.kernels.preparePush(batches, shared))
+            needed.store(true, std::memory_order_relaxed);
+    };
+    forEachColour(core, prepare, state);
     for (unsigned i = 0; needed && i < pushIterations; ++i)
         forEachColour(core, core.kernels.push, state);
 }
 
-void RestingSolver::finish(Core& core, const ContactGraph& graph, float substep) {
+void RestingSolver::finish(Core& core, float substep) {
     State& state = core.state;
-    for (std::uint32_t index = 0; index < state.contacts.pairs.size(); ++index) {
-        const IdPair edge = graph.edges()[index];
-        if (edge.a == none || m_bodyOf[edge.a] == none)
-            continue;
-        BodyPair& pair = state.contacts.pairs[index];
-        pair.substep = substep;
-        if (std::ranges::none_of(state.contacts.of(pair), [](const LeafContact& one) { return one.total > 0; }))
-            continue;
-        state.bodies[pair.bodies.a].pressed = true;
-        if (edge.b != none)
-            state.bodies[pair.bodies.a].crowded = state.bodies[pair.bodies.b].crowded =
-                state.bodies[pair.bodies.b].pressed = true;
+    for (const Lane& lane : m_lanes) {
+        const bool pushed = m_batches[lane.place / lanes].total[lane.place % lanes] > 0;
+        const bool crowds = pushed && lane.bodies.b < m_slots.size();
+        for (Material* body : {&m_materials[lane.bodies.a], &m_materials[lane.bodies.b]}) {
+            body->pressed |= pushed;
+            body->crowded |= crowds;
+        }
     }
     const float seconds = core.seconds;
     for (std::size_t i = 0; i < m_slots.size(); ++i) {
         Body& body = state.bodies[state.active[m_slots[i]]];
         Motion& motion = core.motions[m_slots[i]];
         const Twist& move = m_moves[i];
+        body.pressed = m_materials[i].pressed;
+        body.crowded = m_materials[i].crowded;
         if (!body.pressed && move.linear() == Vec2{} && move.angle == 0)
             continue; // It keeps its exact parabola.
         const Vec2 change = m_velocities[i].linear() - motion.velocity;

@@ -18,9 +18,10 @@ public:
 private:
     /// One contact, and the bodies that it joins in m_velocities.
     struct Lane {
-        std::uint32_t pair = none;
+        std::uint32_t pair = 0;
         std::uint32_t contact = 0;
         IdPair bodies{};
+        std::uint32_t place = 0; // Its batch times 16 plus its lane. Until those are known, its colour.
     };
 
     enum class Pace : std::uint8_t { Coarse, Fine };
@@ -28,17 +29,29 @@ private:
     /// Returns false if no island takes this pace.
     bool gatherBodies(const Core& core, const ContactGraph& graph, Pace pace);
     void colour(Core& core, const ContactGraph& graph);
+    void layOutBatches();
+
     std::uint32_t pickColour(IdPair bodies, bool bothDynamic);
-    void pack(const Core& core, std::uint32_t batch, float substep);
-    void unpack(Core& core, std::uint32_t batch);
+    void pack(const Core& core, const Lane& lane, float substep);
+    void unpack(Core& core, const Lane& lane, float substep) const;
     void run(Core& core, unsigned substeps);
     void pushApart(const Core& core, SolverState state);
     template <typename Pass>
     void forEachColour(const Core& core, Pass pass, const SolverState& state);
-    void finish(Core& core, const ContactGraph& graph, float substep);
+    void finish(Core& core, float substep);
 
     std::vector<std::uint32_t> m_bodyOf; // By node; none if its island takes the other pace.
     std::vector<std::uint32_t> m_slots;  // By dynamic body. Each contact's other body, if not dynamic, follows those.
+    struct Material {
+        float inverseMass = 0;
+        float inverseInertia = 0;
+        float friction = 0;
+        bool disc = false;
+        bool coldStart = false; // Its island has just lost the ground, so its impulses carry no weight any more.
+        bool pressed = false;
+        bool crowded = false;
+    };
+    std::vector<Material> m_materials;
     std::vector<Twist> m_velocities;
     std::vector<Twist> m_accelerations;
     std::vector<Twist> m_displacements;
@@ -49,7 +62,7 @@ private:
         std::uint32_t overflow = 0; // How many after those are closed to it.
     };
     std::vector<Colours> m_colours;
-    std::vector<std::pair<std::uint32_t, Lane>> m_coloured;
+
     std::vector<std::uint32_t> m_counts;
     std::vector<Range> m_colourBatches;
     std::vector<Lane> m_lanes;

@@ -48,6 +48,7 @@ struct Body {
     bool dropping : 1 = false;  ///< See World::dropThrough.
     bool supported : 1 = false; ///< A lasting contact pushed it in the last step.
     bool piled : 1 = false;     ///< One with a dynamic body did.
+    bool grounded : 1 = false;  ///< Its island touched a body that is not dynamic, when it last had contacts.
     bool redefined : 1 = true;  ///< A backend's copy of more than its motion is out of date.
     bool posed : 1 = false;     ///< It is in State::earlierPoses.
 
@@ -95,7 +96,7 @@ struct Playback {
 
 /// What only some steps and calls read.
 struct Details {
-    Hitbox hitbox; ///< As it was given.
+
     std::shared_ptr<Form> form{};
     std::shared_ptr<const std::string> name{};
     Point from{}; ///< Where a driven body's origin was when the last step ended.
@@ -112,6 +113,11 @@ struct Details {
     bool spent = false;       ///< It has struck in this swing.
     bool fixedRotation = false;
 };
+
+/// As it was given. A plain circle is not kept, since its radius says it all.
+inline Hitbox hitboxOf(const Body& body, const Details& details) {
+    return body.extraRadius > 0 ? circle(body.extraRadius) : details.form->hitbox();
+}
 
 /// An active body's path through the rest of a step: a parabola with a steady spin, from `time` on.
 struct Motion {
@@ -140,30 +146,35 @@ inline void limitSpeed(Vec2& velocity, float& spin) {
     spin = std::clamp(spin, -mostSpin, mostSpin);
 }
 
-/// For a body with Body::disc set.
-inline float discRadius(const Body& body) {
-    return body.tree->solid.radius + body.extraRadius;
+/// How far from its pivot a body's solids can reach. For a disc, exactly its radius.
+inline float reachOf(const Body& body) {
+    return (body.lever - body.tree->solid.coreRadius) + body.tree->solid.radius + body.extraRadius;
 }
 
 inline Vec2 rotationAfter(const Body& body, float turned) {
     return turned == 0 ? body.rotation : rotationOf(body.angle + turned);
 }
 
-/// Around a body's leaves all along its motion, up to `end` seconds.
+/// Around a body's leaves all along its motion, up to `end` seconds. `lever` is at least Body::leverOf(extent).
 inline Rect sweptBounds(const Body& body, const Extent& extent, float lever, const Motion& motion, float end) {
     const float left = end - motion.time;
-    const Vec2 pivot = (body.center + motion.offset).rounded();
-    Rect box = body.bounds(extent, pivot, lever > 0 ? rotationAfter(body, motion.turned) : body.rotation);
-    if (const float swing = std::abs(motion.spin) * left * lever; swing > 0) {
-        const float reach = lever - extent.coreRadius + extent.radius + body.extraRadius;
-        const Rect circle = grown({pivot, pivot}, reach + padding(manhattan(pivot) + reach));
-        box = grown(box, swing);
-        box = {upper(box.min, circle.min), lower(box.max, circle.max)};
+    Vec2 middle = (body.center + motion.offset).rounded();
+    Vec2 half{extent.radius, extent.radius};
+    if (lever > 0) {
+        const Vec2 rotation = rotationAfter(body, motion.turned);
+        const Vec2 toMiddle = turn(rotation, extent.center - body.localCenter);
+        const float swing = std::abs(motion.spin) * left * lever;
+        const float reach = lever - extent.coreRadius + extent.radius;
+        half = lower(turnedHalf(rotation, extent.half), half) + Vec2{swing, swing};
+        const Rect box{upper(toMiddle - half, {-reach, -reach}), lower(toMiddle + half, {reach, reach})};
+        middle += box.center();
+        half = box.size() / 2;
     }
-    // A parabola lies within the triangle of its ends and its control point.
-    const Vec2 control = motion.velocity * (left / 2);
-    const Vec2 move = (motion.velocity + motion.acceleration * (left / 2)) * left;
-    return {box.min + lower(lower(control, move), {}), box.max + upper(upper(control, move), {})};
+    // A parabola stays within an eighth of acceleration times time squared of its chord.
+    const Vec2 halfMove = (motion.velocity + motion.acceleration * (left / 2)) * (left / 2);
+    middle += halfMove;
+    half += absolute(halfMove) + absolute(motion.acceleration) * (left * left / 8);
+    return grown({middle - half, middle + half}, body.extraRadius + padding(manhattan(middle) + half.x + half.y));
 }
 
 } // namespace carom::detail

@@ -92,7 +92,7 @@ BodyDef World::describe(BodyId id) const {
     const Form& form = *details.form;
     BodyDef def{.name = name(id),
                 .type = body.type,
-                .hitbox = details.hitbox,
+                .hitbox = hitboxOf(body, details),
                 .position = body.pose().position,
                 .angle = body.pose().angle,
                 .velocity = body.velocity,
@@ -107,7 +107,7 @@ BodyDef World::describe(BodyId id) const {
                 .userData = details.userData};
     const bool edited = !form.edits().empty() || form.hasChangedTiles();
     if (edited)
-        def.hitbox = Hitbox{Baker{form, *body.tree}.bakeRoot(details.hitbox, m_data->forms.parts().root())};
+        def.hitbox = Hitbox{Baker{form, *body.tree}.bakeRoot(def.hitbox, m_data->forms.parts().root())};
     describeMap(form.map(), def);
     if (details.givenMass > 0)
         def.mass = details.givenMass;

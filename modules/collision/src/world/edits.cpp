@@ -74,7 +74,7 @@ BodyId addBody(Core& core, const BodyDef& def) {
     if (state.bodyCount >= limits::bodies + (state.wallsBody ? 1 : 0))
         throw Error("the world is at its limit of " + std::to_string(limits::bodies) + " bodies");
     Outfit outfit = outfitFor(core, def.hitbox, Transform::from({}, def.scale, def.origin));
-    Details details{def.hitbox};
+    Details details;
     details.playback = startPlayback(outfit.form->animation(), def.clip);
     if (def.frame)
         details.playback.frame = static_cast<std::uint32_t>(*def.frame);
@@ -266,7 +266,7 @@ void destroyBody(Core& core, std::uint32_t index) {
     setPlaying(state, body, false);
     body.tree = nullptr;
     updateTraits(state, body);
-    state.details[index] = {core.forms.pointHitbox()};
+    state.details[index] = {};
     state.freeBodies.push_back(index);
     --state.bodyCount;
 }

@@ -125,7 +125,10 @@ struct Core {
         counters.gateTests += done.gateTests;
         counters.leafTests += done.leafTests;
     }
-    [[nodiscard]] Motion motionOf(const Body& body) const { return body.slot != none ? motions[body.slot] : Motion{}; }
+    [[nodiscard]] const Motion& motionOf(const Body& body) const {
+        static constexpr Motion still;
+        return body.slot != none ? motions[body.slot] : still;
+    }
 
     /// Makes a body active, with the whole of its island if it is asleep.
     void activate(std::uint32_t body);

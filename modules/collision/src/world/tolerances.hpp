@@ -19,6 +19,12 @@ inline constexpr float reuse = 0.1F;
 inline constexpr float oneWayDepth = 1;
 /// The least cosine between a contact's normal and the side from which a one-way part blocks.
 inline constexpr float oneWayFacing = 0.5F;
+/// In a pile, a body that does not bounce may run this far into another before the next step's contact stops it:
+/// a share of its width, and at most so many px. Exact impacts there would only cascade.
+inline constexpr float pileGive = 0.25F;
+inline constexpr float mostPileGive = 2;
+/// px by which a contact prefers the face of a body that is not dynamic, so that a floor's normal does not wobble.
+inline constexpr float floorFavour = 0.05F;
 /// px/s. With no gravity, anything faster bounces.
 inline constexpr float slowestBounce = 0.1F;
 

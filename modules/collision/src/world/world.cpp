@@ -193,7 +193,7 @@ void World::setWalls(const std::optional<Walls>& walls) {
         checkFriction(def.friction);
         checkRestitution(def.restitution);
         wear(world, state.wallsBody.index, outfitFor(world, def.hitbox, {}));
-        state.details[state.wallsBody.index].hitbox = def.hitbox;
+
         state.bodies[state.wallsBody.index].friction = def.friction;
         state.bodies[state.wallsBody.index].restitution = def.restitution;
     }

@@ -66,7 +66,7 @@ BodyType World::type(BodyId body) const {
 
 void World::setType(BodyId id, BodyType type) {
     onOwnBody(m_data->state, id, [&](std::uint32_t index) {
-        checkDynamicHitbox(type, m_data->state.details[index].hitbox);
+        checkDynamicHitbox(type, m_data->state.details[index].form->hitbox());
         if (m_data->state.bodies[index].type == type)
             return;
         Body& body = change(*m_data, index);

@@ -14,11 +14,12 @@ std::vector<PartEdit> editsOf(const Form& form) {
 /// A form of the body's own, unless there is nothing to set it apart from the shared one.
 Outfit editedOutfit(Core& core, std::uint32_t index, const Transform& map, std::vector<PartEdit> edits) {
     const Details& details = core.state.details[index];
+    const Hitbox hitbox = hitboxOf(core.state.bodies[index], details);
     if (edits.empty() && !details.form->hasChangedTiles())
-        return outfitFor(core, details.hitbox, map);
+        return outfitFor(core, hitbox, map);
     checkTransform(map);
-    const bool standsIn = &details.form->hitbox().data() != &details.hitbox.data();
-    const std::shared_ptr<Form> original = standsIn ? core.forms.get(details.hitbox, map) : details.form;
+    const bool standsIn = &details.form->hitbox().data() != &hitbox.data();
+    const std::shared_ptr<Form> original = standsIn ? core.forms.get(hitbox, map) : details.form;
     return {std::make_shared<Form>(*original, map, std::move(edits))};
 }
 
@@ -61,7 +62,7 @@ std::size_t cellOf(const Body& body, Cell cell) {
 } // namespace
 
 Hitbox World::hitbox(BodyId body) const {
-    return m_data->detailsOf(body).hitbox;
+    return hitboxOf(m_data->bodyOf(body), m_data->detailsOf(body));
 }
 
 void World::setHitbox(BodyId body, const Hitbox& hitbox) {
@@ -70,7 +71,7 @@ void World::setHitbox(BodyId body, const Hitbox& hitbox) {
         Details& details = state.details[index];
         checkDynamicHitbox(state.bodies[index].type, hitbox);
         Outfit outfit = outfitFor(*m_data, hitbox, details.form->map());
-        details.hitbox = hitbox;
+
         details.playback = {};
         setPlaying(state, state.bodies[index], outfit.form->animation() != nullptr);
         reshape(*m_data, index, std::move(outfit));
@@ -102,7 +103,7 @@ std::size_t World::frame(BodyId body) const {
 void World::setFrame(BodyId body, std::size_t frame) {
     onBody(m_data->state, body, [&](std::uint32_t index) {
         if (frame != m_data->state.details[index].playback.frame) {
-            checkFrame(m_data->state.details[index].hitbox, frame);
+            checkFrame(m_data->state.details[index].form->hitbox(), frame);
             showFrame(*m_data, index, static_cast<std::uint32_t>(frame));
         }
         setPlaying(m_data->state, m_data->state.bodies[index], false);
