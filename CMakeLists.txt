@@ -33,6 +33,7 @@ endif()
 if(CAROM_WITH_BOX2D)
     add_subdirectory(modules/box2d_backend)
 endif()
+add_subdirectory(modules/validation)
 
 # collision_plugin
 if(CAROM_BUILD_ENGINE AND CAROM_BUILD_FORMATS)

@@ -13,8 +13,8 @@ using BackendFactory = std::function<std::unique_ptr<Backend>()>;
 struct Tolerances {
     float depth = 0.05F;       ///< px, on top of the backends' skins.
     Angle normal = degrees(2); ///< Between two normals of one contact.
-    float speed = 0.5F;        ///< px/s, at any point of a body.
-    float impulse = 0.02F;     ///< On top of `speed`: a fraction of the change of speed that a contact made.
+    float speed = 0.25F;       ///< px/s, at any point of a body.
+    float impulse = 0.002F;    ///< On top of `speed`: a fraction of the change of speed that a contact made.
     float drift = 0.01F;       ///< Of momentum and energy in a free run, as a fraction of what there was to lose.
 };
 
@@ -47,7 +47,8 @@ enum class Cause : std::uint8_t {
     MissedFastPair,  ///< A backend lets fast bodies pass through each other.
     ImpactTiming,    ///< A backend resolves an impact at the edge of a step, not when it happens.
     DeepOverlap,     ///< Bodies start the step inside each other, and each backend has its own way out.
-    SharedLoad       ///< Several contacts act at once, so the answer depends on their order and on iterations.
+    SharedLoad,      ///< Several contacts act at once, so the answer depends on their order and on iterations.
+    ImpactModel      ///< Friction, bounce and turning act together, and backends combine them differently.
 };
 
 /// Such as "velocity".

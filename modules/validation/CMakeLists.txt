@@ -1,0 +1,13 @@
+carom_library(validation
+    src/comparison.cpp
+    src/contact_check.cpp
+    src/encounter.cpp
+    src/free_run.cpp
+    src/ledger.cpp
+    src/live_check.cpp
+    src/mirror.cpp
+    src/moment.cpp
+    src/motion_check.cpp
+    src/replay.cpp
+    src/validation.cpp)
+target_link_libraries(carom_validation PUBLIC carom::collision)

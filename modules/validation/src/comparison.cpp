@@ -1,0 +1,66 @@
+#include "comparison.hpp"
+
+#include "checks.hpp"
+
+#include <algorithm>
+
+namespace carom::validation {
+namespace {
+
+constexpr std::size_t replayInterval = 30; // Steps, for a pair that stays in touch.
+constexpr std::size_t replaysPerStep = 64; // The other pairs wait their turn, if they last.
+
+const Tolerances& checked(const Tolerances& tolerances) {
+    for (const auto& [name, value] : {std::pair{"depth", tolerances.depth},
+                                      {"normal", tolerances.normal.asDegrees()},
+                                      {"speed", tolerances.speed},
+                                      {"impulse", tolerances.impulse},
+                                      {"drift", tolerances.drift}})
+        if (!(value >= 0))
+            throw Error{text("validation: the tolerance for ", name, " must be 0 or more, not ", value)};
+    return tolerances;
+}
+
+Outcome stepFrom(const Moment& start, Mirror& mirror) {
+    mirror.follow(start);
+    mirror.step(start.seconds());
+    return mirror.outcome();
+}
+
+} // namespace
+
+Comparison::Comparison(const BackendFactory& subject, const BackendFactory& reference, const Tolerances& tolerances)
+    : m_tolerances(checked(tolerances)), m_mirrors{Mirror{subject}, Mirror{reference}},
+      m_replayer(subject, reference, tolerances), m_ledger({m_mirrors[0].outcome(), m_mirrors[1].outcome()}) {}
+
+void Comparison::compare(const Moment& start, std::size_t number) {
+    const Step step{start, {stepFrom(start, m_mirrors[0]), stepFrom(start, m_mirrors[1])}};
+    const std::vector<BodyPair> pairs = step.pairs();
+    m_ledger.startStep(number);
+    m_ledger.countContacts(pairs.size());
+    for (const BodyPair& pair : pairs)
+        checkContacts(step, pair, m_tolerances, m_ledger);
+    replayDue(step, pairs);
+    checkMotions(step, m_tolerances, m_ledger);
+}
+
+void Comparison::replayDue(const Step& step, std::span<const BodyPair> pairs) {
+    const std::size_t now = m_ledger.findings().steps;
+    std::erase_if(m_replayed, [&](const auto& entry) { return !std::ranges::binary_search(pairs, entry.first); });
+    std::vector<std::pair<std::size_t, const Contact*>> due;
+    for (const BodyPair& pair : pairs) {
+        const Contact* push = firstPush(step.outcomes[0].between(pair));
+        push = push != nullptr ? push : firstPush(step.outcomes[1].between(pair));
+        const std::size_t last = m_replayed[pair];
+        if (push != nullptr && (last == 0 || now - last >= replayInterval))
+            due.emplace_back(last, push);
+    }
+    std::ranges::stable_sort(due, {}, &decltype(due)::value_type::first);
+    due.resize(std::min(due.size(), replaysPerStep));
+    for (const auto& [last, push] : due) {
+        m_replayer.replay(step, *push, m_ledger);
+        m_replayed[{push->a, push->b}] = now;
+    }
+}
+
+} // namespace carom::validation

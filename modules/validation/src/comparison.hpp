@@ -1,0 +1,29 @@
+#pragma once
+
+#include "mirror.hpp"
+#include "replay.hpp"
+
+namespace carom::validation {
+
+/// Compares two backends over single steps, each from one state.
+class Comparison {
+public:
+    /// Throws Error for a negative tolerance, and for a factory that returns null.
+    Comparison(const BackendFactory& subject, const BackendFactory& reference, const Tolerances& tolerances);
+
+    /// `number` is what the findings call this step.
+    void compare(const Moment& start, std::size_t number);
+
+    [[nodiscard]] Ledger& ledger() { return m_ledger; }
+
+private:
+    void replayDue(const Step& step, std::span<const BodyPair> pairs);
+
+    Tolerances m_tolerances;
+    std::array<Mirror, 2> m_mirrors;
+    Replayer m_replayer;
+    Ledger m_ledger;
+    std::map<BodyPair, std::size_t> m_replayed; // For pairs that still touch: how many steps had been compared by then.
+};
+
+} // namespace carom::validation

@@ -1,0 +1,129 @@
+#include "ledger.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace carom::validation {
+namespace {
+
+std::string capsOf(const BackendLimits& limits) {
+    std::string caps;
+    if (limits.maxMove)
+        caps += text(", ", *limits.maxMove, " px a step");
+    if (limits.maxSpeed)
+        caps += text(", ", *limits.maxSpeed, " px/s");
+    if (limits.maxTurn)
+        caps += text(", ", limits.maxTurn->asDegrees(), " degrees a step");
+    return caps.empty() ? caps : "holds bodies to" + caps.substr(1);
+}
+
+/// What a backend declares that leads to this cause; empty if nothing does.
+std::string admission(Cause cause, const BackendLimits& limits) {
+    if (cause == Cause::Skin && limits.skin > 0)
+        return text("treats solids within ", limits.skin, " px as touching");
+    if (cause == Cause::BounceThreshold && limits.bounceThreshold > 0)
+        return text("does not bounce below ", limits.bounceThreshold, " px/s");
+    if (cause == Cause::MissedFastPair && !limits.continuous)
+        return "can let fast bodies pass through each other";
+    if (cause == Cause::ImpactTiming && !limits.exactImpacts)
+        return "resolves impacts at the edge of a step, not when they happen";
+    return cause == Cause::SpeedCap ? capsOf(limits) : "";
+}
+
+std::string explain(Cause cause, std::span<const Outcome> backends) {
+    std::string admissions;
+    for (const Outcome& backend : backends)
+        if (const std::string admitted = admission(cause, backend.limits); !admitted.empty())
+            admissions += text(admissions.empty() ? "" : "; ", backend.backend, ' ', admitted);
+    if (!admissions.empty())
+        return admissions;
+    switch (cause) {
+    case Cause::DeepOverlap:
+        return "bodies start the step inside each other, and each backend has its own way out";
+    case Cause::SharedLoad:
+        return "several contacts act at once, so the answer depends on their order and on iterations";
+    case Cause::ImpactModel:
+        return "friction, bounce and turning act together, and backends combine them differently";
+    case Cause::BounceThreshold:
+        return "bodies that gravity presses together rest instead of bouncing";
+    default:
+        return "the bodies barely touch";
+    }
+}
+
+/// The bodies of a contact and all that touch them.
+SceneDef reproduction(const Step& step, const Contact& where) {
+    std::set<BodyId> bodies;
+    for (const BodyId body : {where.a, where.b}) {
+        if (!body)
+            continue;
+        bodies.insert(body);
+        if (step.start[body].isDynamic())
+            for (const Outcome& outcome : step.outcomes)
+                bodies.insert(outcome[body].partners.begin(), outcome[body].partners.end());
+    }
+    const World& world = step.start.world();
+    SceneDef scene{world.settings().gravity};
+    if (bodies.erase(world.walls()) > 0)
+        scene.walls = world.settings().walls;
+    for (const BodyId body : bodies)
+        scene.bodies.emplace_back(step.start[body].def).hitRules.owner = {};
+    return scene;
+}
+
+std::string nameIn(const Moment& moment, BodyId body) {
+    if (!body)
+        return {};
+    return moment[body].def.name.empty() ? text('#', body.index) : moment[body].def.name;
+}
+
+} // namespace
+
+void Ledger::startStep(std::size_t number) {
+    m_step = number;
+    ++m_findings.steps;
+}
+
+Difference* Ledger::count(Cause cause) {
+    if (cause == Cause::Unexplained)
+        return ++m_findings.disagreements == 1 ? &m_findings.first.emplace() : nullptr;
+    auto& approximations = m_findings.approximations;
+    if (const auto known = std::ranges::find(approximations, cause, &Approximation::cause);
+        known != approximations.end()) {
+        ++known->count;
+        return nullptr;
+    }
+    approximations.push_back({cause, explain(cause, m_backends), 1});
+    return &approximations.back().first;
+}
+
+void Ledger::add(const Step& step, const Observation& observation, const std::function<std::string()>& message) {
+    Difference* first = count(observation.cause);
+    if (first == nullptr)
+        return;
+    const Contact& where = observation.where;
+    *first = {.step = m_step,
+              .quantity = observation.quantity,
+              .cause = observation.cause,
+              .bodyA = nameIn(step.start, where.a),
+              .partA = std::string{where.partA.path()},
+              .bodyB = nameIn(step.start, where.b),
+              .partB = std::string{where.partB.path()},
+              .point = where.manifold.points[0].point,
+              .size = observation.size,
+              .tolerance = observation.tolerance,
+              .message = message()};
+    if (observation.cause == Cause::Unexplained)
+        m_findings.reproduction = reproduction(step, where);
+}
+
+void Ledger::add(const Difference& difference, const SceneDef& scene) {
+    Difference* first = count(difference.cause);
+    if (first == nullptr)
+        return;
+    *first = difference;
+    if (difference.cause == Cause::Unexplained)
+        m_findings.reproduction = scene;
+}
+
+} // namespace carom::validation

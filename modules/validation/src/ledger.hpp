@@ -1,0 +1,62 @@
+#pragma once
+
+#include "moment.hpp"
+
+#include <carom/validation/validation.hpp>
+
+#include <sstream>
+
+namespace carom::validation {
+
+/// Joins words, numbers and vectors.
+template <typename... Items>
+[[nodiscard]] std::string text(const Items&... items) {
+    std::ostringstream stream;
+    stream.imbue(std::locale::classic());
+    stream.precision(5);
+    const auto write = [&]<typename Item>(const Item& item) {
+        if constexpr (std::same_as<Item, Vec2>)
+            stream << '(' << item.x + 0.0F << ", " << item.y + 0.0F << ')';
+        else
+            stream << item;
+    };
+    (write(items), ...);
+    return stream.str();
+}
+
+/// A Difference before its bodies and parts are named.
+struct Observation {
+    Quantity quantity = Quantity::Velocity;
+    Cause cause = Cause::Unexplained;
+    Contact where{}; ///< Its second body may be null.
+    float size = 0;
+    float tolerance = 0;
+};
+
+/// Counts differences, and keeps the first of each cause in full.
+class Ledger {
+public:
+    /// Of the subject, then the reference. Only their names and limits are used.
+    explicit Ledger(std::array<Outcome, 2> backends) : m_backends(std::move(backends)) {}
+
+    void startStep(std::size_t number);
+    void countContacts(std::size_t count) { m_findings.contacts += count; }
+    void countReplay() { ++m_findings.replays; }
+
+    /// `message` is called only for the first of a cause.
+    void add(const Step& step, const Observation& observation, const std::function<std::string()>& message);
+    /// A difference of a whole run of this scene.
+    void add(const Difference& difference, const SceneDef& scene);
+
+    [[nodiscard]] const Findings& findings() const { return m_findings; }
+
+private:
+    /// Returns where to keep the difference if it is the first of its cause.
+    Difference* count(Cause cause);
+
+    std::array<Outcome, 2> m_backends;
+    Findings m_findings;
+    std::size_t m_step = 0;
+};
+
+} // namespace carom::validation

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <carom/collision/world.hpp>
+
+#include <map>
+
+namespace carom::validation {
+
+/// A body at the start of a step.
+struct BodyState {
+    BodyId id;
+    BodyDef def;         ///< An animation stands still on its present frame.
+    MassProperties mass; ///< The centre is in the world.
+    Rect bounds;
+    Vec2 acceleration;
+    float reach = 0; ///< px: nothing of it is further from its centre of mass.
+
+    [[nodiscard]] bool isDynamic() const { return def.type == BodyType::Dynamic; }
+    [[nodiscard]] Vec2 velocityAt(Vec2 point) const;
+    /// px: the furthest that any of it gets in this time, if nothing is in the way.
+    [[nodiscard]] float travel(float seconds) const;
+    /// The move that takes its pieces to where they are after this time, if nothing is in the way.
+    [[nodiscard]] Pose flight(float seconds) const;
+};
+
+/// The state from which both backends take a step. The world must not change while this lives.
+class Moment {
+public:
+    Moment(const World& world, float seconds);
+
+    [[nodiscard]] const World& world() const { return m_world; }
+    [[nodiscard]] float seconds() const { return m_seconds; }
+    /// Without the walls.
+    [[nodiscard]] std::span<const BodyState> bodies() const;
+    /// Any body, or the walls.
+    [[nodiscard]] const BodyState& operator[](BodyId body) const { return m_states[m_places[body.index]]; }
+    /// Whether the World will put this body back inside its walls, whatever the backend.
+    [[nodiscard]] bool isInWall(BodyId body) const;
+
+private:
+    void add(BodyId body);
+
+    const World& m_world;
+    float m_seconds;
+    std::vector<BodyState> m_states;
+    std::vector<std::size_t> m_places; // In m_states, by index of handle.
+};
+
+/// The lower handle comes first.
+using BodyPair = std::pair<BodyId, BodyId>;
+
+/// What one backend made of a Moment, in the handles of the Moment's world.
+struct Outcome {
+    struct Body {
+        Vec2 center;
+        Angle angle;
+        Vec2 velocity;
+        Angle spin;
+        std::vector<BodyId> partners{}; ///< The bodies with which it has contacts.
+    };
+
+    std::string backend;
+    BackendLimits limits;
+    std::vector<Body> bodies{};                          ///< By index of handle.
+    std::map<BodyPair, std::vector<Contact>> contacts{}; ///< Each runs from the pair's first body to its second.
+
+    [[nodiscard]] const Body& operator[](BodyId body) const { return bodies[body.index]; }
+    [[nodiscard]] std::span<const Contact> between(BodyPair pair) const;
+};
+
+/// One step, taken by both backends.
+struct Step {
+    const Moment& start;
+    std::array<Outcome, 2> outcomes; ///< The subject's, then the reference's.
+
+    [[nodiscard]] float skin() const { return outcomes[0].limits.skin + outcomes[1].limits.skin; }
+    /// Those that have a contact on either backend, in order.
+    [[nodiscard]] std::vector<BodyPair> pairs() const;
+};
+
+/// Whether a backend would slow a body that moves like this.
+[[nodiscard]] bool isCapped(const BackendLimits& limits, float speed, Angle spin, float seconds);
+
+[[nodiscard]] Rect grown(const Rect& rect, float margin);
+
+/// px: what rounding to floats may do to a position this far out.
+[[nodiscard]] float roundingAt(Vec2 point);
+
+} // namespace carom::validation

@@ -1,0 +1,164 @@
+#include "checks.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace carom::validation {
+namespace {
+
+class BodyCheck {
+public:
+    BodyCheck(const Step& step, const BodyState& body, const Tolerances& tolerances, Ledger& ledger)
+        : m_step(step), m_body(body), m_ours(step.outcomes[0][body.id]), m_theirs(step.outcomes[1][body.id]),
+          m_seconds(step.start.seconds()), m_tolerances(tolerances), m_ledger(ledger) {}
+
+    void run() {
+        if (compareVelocities() && m_ours.partners.empty() && m_theirs.partners.empty())
+            comparePositions();
+    }
+
+private:
+    /// px/s: the largest difference at any point of the body.
+    [[nodiscard]] float differenceOf(const Outcome::Body& a, Vec2 velocity, Angle spin) const {
+        return length(a.velocity - velocity) + std::abs((a.spin - spin).asRadians()) * m_body.reach;
+    }
+
+    /// The share of a step's gravity and speed that depends on when in the step damping is applied.
+    [[nodiscard]] float dampedShare() const { return std::min(m_body.def.damping * m_seconds, 1.0F); }
+
+    bool compareVelocities() {
+        const Vec2 fall = m_body.acceleration * m_seconds;
+        const float kept = std::exp(-m_body.def.damping * m_seconds);
+        const float change = differenceOf(m_ours, (m_body.def.velocity + fall) * kept, m_body.def.spin * kept);
+        const float tolerance = m_tolerances.speed + m_tolerances.impulse * change + dampedShare() * length(fall) +
+                                10 * roundingAt(m_body.def.velocity);
+        const float difference = differenceOf(m_ours, m_theirs.velocity, m_theirs.spin);
+        if (difference <= tolerance)
+            return true;
+        m_ledger.add(m_step, {Quantity::Velocity, cause(), where(), difference, tolerance}, [&] {
+            return text("the velocity of ", m_body.def.name.empty() ? "the body" : m_body.def.name, " becomes ",
+                        describe(0), " and ", describe(1));
+        });
+        return false;
+    }
+
+    /// A backend may add a step's gravity and damping before its move, after it, or in between.
+    void comparePositions() {
+        const float tolerance = m_tolerances.depth + length(m_body.acceleration) * m_seconds * m_seconds +
+                                dampedShare() * m_body.travel(m_seconds) + roundingAt(m_body.mass.center) +
+                                0.05F * std::abs(m_body.def.spin.asRadians()) * m_seconds * m_body.reach;
+        const float difference = length(m_ours.center - m_theirs.center) +
+                                 std::abs((m_ours.angle - m_theirs.angle).asRadians()) * m_body.reach;
+        if (difference <= tolerance)
+            return;
+        m_ledger.add(m_step, {Quantity::Position, cause(), where(), difference, tolerance}, [&] {
+            return text("touching nothing, it gets to ", m_ours.center, " at ", m_ours.angle.asDegrees(),
+                        " degrees on ", m_step.outcomes[0].backend, " and to ", m_theirs.center, " at ",
+                        m_theirs.angle.asDegrees(), " degrees on ", m_step.outcomes[1].backend);
+        });
+    }
+
+    [[nodiscard]] std::string describe(std::size_t side) const {
+        const Outcome& outcome = m_step.outcomes[side];
+        return text(outcome[m_body.id].velocity, " px/s with ", outcome[m_body.id].spin.asDegrees(), " degrees/s on ",
+                    outcome.backend);
+    }
+
+    /// Of this body, on either backend.
+    [[nodiscard]] std::vector<Contact> contacts() const {
+        std::vector<Contact> contacts;
+        for (const Outcome& outcome : m_step.outcomes)
+            for (const BodyId partner : outcome[m_body.id].partners)
+                std::ranges::copy(outcome.between(std::minmax(m_body.id, partner)), std::back_inserter(contacts));
+        return contacts;
+    }
+
+    [[nodiscard]] Contact where() const {
+        const std::vector<Contact> all = contacts();
+        if (const Contact* push = firstPush(all))
+            return *push;
+        return {.a = m_body.id, .manifold = {.points = {ManifoldPoint{m_body.mass.center}}}};
+    }
+
+    [[nodiscard]] bool reachesCap(const BodyState& body) const {
+        const float speed = length(body.def.velocity + body.acceleration * m_seconds);
+        return std::ranges::any_of(m_step.outcomes, [&](const Outcome& outcome) {
+            return isCapped(outcome.limits, speed, body.def.spin, m_seconds) ||
+                   isCapped(outcome.limits, length(outcome[body.id].velocity), outcome[body.id].spin, m_seconds);
+        });
+    }
+
+    /// Whether this is the only contact of its bodies, on both backends.
+    [[nodiscard]] bool isOnly(const Contact& contact) const {
+        const BodyPair pair{contact.a, contact.b};
+        return std::ranges::all_of(m_step.outcomes, [&](const Outcome& outcome) {
+            const std::size_t count = outcome.between(pair).size();
+            const auto hasNoOther = [&](BodyId body) {
+                return !m_step.start[body].isDynamic() || outcome[body].partners.size() == count;
+            };
+            return count <= 1 && hasNoOther(contact.a) && hasNoOther(contact.b);
+        });
+    }
+
+    /// A backend that reports no contact of a body must leave it in free flight, whatever the other does.
+    [[nodiscard]] bool strays(const Outcome::Body& end) const {
+        const Vec2 fall = m_body.acceleration * m_seconds;
+        const float kept = std::exp(-m_body.def.damping * m_seconds);
+        return end.partners.empty() &&
+               differenceOf(end, (m_body.def.velocity + fall) * kept, m_body.def.spin * kept) >
+                   m_tolerances.speed + dampedShare() * length(fall) + 10 * roundingAt(m_body.def.velocity);
+    }
+
+    [[nodiscard]] Cause cause() const {
+        if (reachesCap(m_body))
+            return Cause::SpeedCap;
+        if (m_step.start.isInWall(m_body.id))
+            return Cause::DeepOverlap;
+        const std::vector<Contact> all = contacts();
+        if (all.empty() || strays(m_ours) || strays(m_theirs))
+            return Cause::Unexplained;
+        if (std::ranges::any_of(all, [&](const Contact& one) { return one.manifold.depth > m_step.skin() + graze; }))
+            return Cause::DeepOverlap;
+        if (!isOnly(all.front()))
+            return Cause::SharedLoad;
+        const Contact* push = firstPush(all);
+        return causeOfOnly(push != nullptr ? *push : all.front(), all);
+    }
+
+    [[nodiscard]] Cause causeOfOnly(const Contact& contact, std::span<const Contact> all) const {
+        const BodyState& a = m_step.start[contact.a];
+        const BodyState& b = m_step.start[contact.b];
+        if (reachesCap(a) || reachesCap(b))
+            return Cause::SpeedCap;
+        const auto& [subject, reference] = m_step.outcomes;
+        const bool bouncy = std::max(a.def.restitution, b.def.restitution) > 0;
+        const float slow = std::max(subject.limits.bounceThreshold, reference.limits.bounceThreshold) +
+                           2 * m_seconds * std::max(length(a.acceleration), length(b.acceleration));
+        if (all.size() == 1 && contact.time > 0)
+            return causeOfLateness(m_step.start, contact, (m_ours.partners.empty() ? subject : reference).limits);
+        if (bouncy && closingSpeed(m_step.start, contact) <= slow)
+            return Cause::BounceThreshold;
+        if (std::ranges::any_of(all, [](const Contact& one) { return one.time > 0; }))
+            return Cause::ImpactTiming;
+        const bool touching = all.size() == 2 && all[0].manifold.depth >= 0 && all[1].manifold.depth >= 0;
+        return touching ? Cause::ImpactModel : Cause::Skin;
+    }
+
+    const Step& m_step;
+    const BodyState& m_body;
+    const Outcome::Body& m_ours;
+    const Outcome::Body& m_theirs;
+    float m_seconds;
+    const Tolerances& m_tolerances;
+    Ledger& m_ledger;
+};
+
+} // namespace
+
+void checkMotions(const Step& step, const Tolerances& tolerances, Ledger& ledger) {
+    for (const BodyState& body : step.start.bodies())
+        if (body.isDynamic())
+            BodyCheck{step, body, tolerances, ledger}.run();
+}
+
+} // namespace carom::validation
