@@ -19,6 +19,11 @@ add_executable(carom_cli
     src/view.cpp
 
     # Fitting
+    src/accuracy.cpp
+    src/accuracy_page.cpp
+    src/accuracy_results.cpp
+    src/fit.cpp
+    src/sprite.cpp
 
     # Validation
 )

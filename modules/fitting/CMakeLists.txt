@@ -1,4 +1,7 @@
 carom_library(fitting
+    src/accuracy/area.cpp
+    src/accuracy/queries.cpp
+    src/accuracy/truth.cpp
     src/allowance.cpp
     src/budget.cpp
     src/convex.cpp

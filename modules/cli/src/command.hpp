@@ -29,8 +29,8 @@ struct Option {
     std::string names; ///< "FILE" for a positional argument; otherwise like "--steps" or "-o,--output".
     std::string help;
     /// Where the value goes. A bool is a flag. What it holds beforehand is the default, which the help shows.
-    std::variant<bool*, int*, float*, std::string*, std::optional<int>*, std::optional<PixelSize>*,
-                 std::filesystem::path*, std::vector<std::filesystem::path>*>
+    std::variant<bool*, int*, float*, std::string*, std::optional<int>*, std::optional<float>*,
+                 std::optional<PixelSize>*, std::filesystem::path*, std::vector<std::filesystem::path>*>
         target;
     bool required = false;
     std::optional<Range> range{};

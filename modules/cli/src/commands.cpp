@@ -17,6 +17,8 @@ std::vector<Command> allCommands() {
     commands.push_back(viewCommand());
 
     // Fitting
+    commands.push_back(fitCommand());
+    commands.push_back(accuracyCommand());
 
     // Validation
 

@@ -64,6 +64,10 @@ struct Binder {
         return app.add_option(option.names, *target, option.help)->type_name("X")->capture_default_str();
     }
 
+    CLI::Option* operator()(std::optional<float>* target) const {
+        return app.add_option(option.names, *target, option.help)->type_name("X");
+    }
+
     CLI::Option* operator()(std::string* target) const {
         return text("NAME", [target](const std::string& value) { *target = value; })->default_str(*target);
     }

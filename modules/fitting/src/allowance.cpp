@@ -9,8 +9,10 @@ namespace {
 
 constexpr int bandsPerTolerance = 8;
 
+/// A band is 2 to this power high. With no tolerance, nothing changes within a row of pixels.
 int bandBitsFor(int tolerance) {
-    return static_cast<int>(std::bit_width(static_cast<unsigned>(std::max(tolerance / bandsPerTolerance, 2)))) - 1;
+    const int height = tolerance == 0 ? unit : std::max(tolerance / bandsPerTolerance, 2);
+    return static_cast<int>(std::bit_width(static_cast<unsigned>(height))) - 1;
 }
 
 /// Sets `result` to the union of `spans` and of the runs, each made longer by `reach` at both ends.
@@ -35,30 +37,33 @@ void unite(std::span<const Span> spans, std::span<const Run> runs, int reach, st
 } // namespace
 
 Allowance::Allowance(const Silhouette& solid, int tolerance)
-    : m_bandBits(bandBitsFor(tolerance)), m_firstBand((solid.runs().front().y * unit - tolerance) >> m_bandBits) {
+    : m_solid(solid), m_tolerance(tolerance), m_bandBits(bandBitsFor(tolerance)),
+      m_firstBand((solid.runs().front().y * unit - tolerance) >> m_bandBits) {
+    const int lastBand = ((solid.runs().back().y + 1) * unit + tolerance) >> m_bandBits;
+    m_bands.resize(static_cast<std::size_t>(lastBand - m_firstBand) + 1);
+}
+
+Allowance::Band Allowance::spansOf(int band) const {
     const int height = 1 << m_bandBits;
-    const int lastRow = solid.runs().back().y;
-    std::vector<Span> spans;
-    std::vector<Span> united;
-    for (int top = m_firstBand * height; top < (lastRow + 1) * unit + tolerance; top += height) {
-        spans.clear();
-        for (int y = std::max((top - tolerance) / unit - 1, 0); y <= lastRow && y * unit - top <= tolerance; ++y) {
-            const double rise = std::max({0, y * unit - top, top + height - (y + 1) * unit});
-            if (rise > tolerance)
-                continue;
-            unite(spans, solid.row(y), static_cast<int>(std::sqrt((tolerance - rise) * (tolerance + rise))), united);
-            spans.swap(united);
-        }
-        m_spans.insert(m_spans.end(), spans.begin(), spans.end());
-        m_bandStarts.push_back(m_spans.size());
+    const int top = band * height;
+    const int lastRow = std::min(m_solid.runs().back().y, (top + m_tolerance) / unit);
+    auto& [spans, united] = m_scratch;
+    spans.clear();
+    for (int y = std::max((top - m_tolerance) / unit - 1, 0); y <= lastRow; ++y) {
+        const double rise = std::max({0, y * unit - top, top + height - (y + 1) * unit});
+        if (rise > m_tolerance)
+            continue;
+        unite(spans, m_solid.row(y), static_cast<int>(std::sqrt((m_tolerance - rise) * (m_tolerance + rise))), united);
+        spans.swap(united);
     }
+    return spans;
 }
 
 bool Allowance::admits(const Convex& polygon) const {
     SideWalker left{polygon.left()};
     SideWalker right{polygon.mirroredRight()};
     const int bottom = polygon.bottom();
-    for (int band = polygon.top() >> m_bandBits; band << m_bandBits < bottom; ++band) {
+    for (int band = polygon.top() >> m_bandBits; band * (1 << m_bandBits) < bottom; ++band) {
         const int y = std::min((band + 1) << m_bandBits, bottom);
         if (!admits(band, {left.leastDownTo(y), -right.leastDownTo(y)}))
             return false;

@@ -2,6 +2,8 @@
 
 #include "region.hpp"
 
+#include <optional>
+
 namespace carom::fitting {
 
 /// Where a piece may reach: the points within a tolerance of a solid pixel.
@@ -11,7 +13,7 @@ namespace carom::fitting {
 /// the limit.
 class Allowance {
 public:
-    /// `tolerance` is in lattice steps. The silhouette may not be empty.
+    /// `tolerance` is in lattice steps. The silhouette may not be empty, and must outlive the allowance.
     Allowance(const Silhouette& solid, int tolerance);
 
     [[nodiscard]] bool admits(Point point) const {
@@ -24,12 +26,16 @@ public:
     [[nodiscard]] bool mightAdmit(const Convex& polygon) const;
 
 private:
+    using Band = std::vector<Span>;
+
     [[nodiscard]] bool admits(int band, Span span) const {
         const auto index = static_cast<std::size_t>(band - m_firstBand);
-        if (index >= m_bandStarts.size() - 1)
+        if (index >= m_bands.size())
             return false;
-        const Span* end = m_spans.data() + m_bandStarts[index + 1];
-        const Span* found = m_spans.data() + m_bandStarts[index];
+        if (!m_bands[index])
+            m_bands[index] = spansOf(band);
+        const auto end = m_bands[index]->end();
+        auto found = m_bands[index]->begin();
         if (end - found > 8) // Most bands have few spans, and are quicker to scan.
             found = std::ranges::lower_bound(found, end, span.end, {}, &Span::end);
         while (found != end && found->end < span.end)
@@ -37,10 +43,15 @@ private:
         return found != end && found->begin <= span.begin;
     }
 
+    [[nodiscard]] Band spansOf(int band) const;
+
+    const Silhouette& m_solid;
+    int m_tolerance;
     int m_bandBits;
     int m_firstBand;
-    std::vector<std::size_t> m_bandStarts{0};
-    std::vector<Span> m_spans;
+    /// Each is worked out on first use, so that a search which gives up early pays for few.
+    mutable std::vector<std::optional<Band>> m_bands;
+    mutable std::array<Band, 2> m_scratch;
 };
 
 } // namespace carom::fitting

@@ -9,10 +9,14 @@
 #include "shuffler.hpp"
 #include "wrap.hpp"
 
+#include <carom/core/limits.hpp>
+
 namespace carom::fitting {
 namespace {
 
 constexpr int dissolveRounds = 3;
+/// Past this many, later rounds gain too little for their time.
+constexpr std::size_t manyPatches = 1024;
 constexpr int dissolvePasses = 2;
 constexpr int bisections = 4;
 /// In tolerances: how far a patch looks for neighbours to take its pixels.
@@ -225,9 +229,10 @@ std::optional<std::vector<Convex>> cover(const Silhouette& solid, double toleran
     Patchwork patches{solid, std::move(parts)};
     Search search{solid, allowance, steps, patches};
     search.mergeAll();
-    if (patches.size() > mergedSurplus * mostPieces + surplusGrace)
+    if (patches.size() > std::min(mergedSurplus * mostPieces + surplusGrace, limits::fitPieces))
         return {};
-    for (int round = 0; round < dissolveRounds && patches.size() > 1; ++round)
+    const int rounds = patches.size() > manyPatches ? 1 : dissolveRounds;
+    for (int round = 0; round < rounds && patches.size() > 1; ++round)
         search.dissolveAll();
     for (int round = 0; round < tightenRounds && patches.size() > 1; ++round)
         search.tightenAll();
