@@ -48,12 +48,13 @@ struct Drawing {
     }
 
     [[nodiscard]] Bitmap render(int side) const {
+        constexpr float dimming = 0.7F; // Keeps the outlines visible on bright art.
         const Rect inner = area();
         const float margin = std::ceil(std::max({inner.size().x, inner.size().y, 1.0F}) / 50);
         const Rect whole{inner.min - Vec2{margin, margin}, inner.max + Vec2{margin, margin}};
         Canvas canvas(whole, Canvas::zoomToFit(whole, side));
         for (const Sprite& sprite : sprites)
-            canvas.draw(images[sprite.image], sprite.source, sprite.transform, sprite.opacity);
+            canvas.draw(images[sprite.image], sprite.source, sprite.transform, sprite.opacity * dimming);
         for (const Piece& piece : pieces)
             canvas.draw(piece);
         return canvas.bitmap();

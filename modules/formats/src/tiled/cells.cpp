@@ -44,7 +44,8 @@ Bytes decodeBase64(const Value& data) {
 /// Reads zlib and gzip alike.
 Bytes inflateZlib(const Bytes& packed, std::size_t size, const Value& data) {
     constexpr int eitherHeader = MAX_WBITS + 32;
-    Bytes bytes(size + 1);
+    constexpr std::size_t bestRatio = 1032;
+    Bytes bytes(std::min(size, packed.size() * bestRatio) + 1);
     z_stream stream{};
     stream.next_in = packed.data();
     stream.avail_in = static_cast<uInt>(packed.size());
@@ -63,7 +64,8 @@ Bytes inflateZlib(const Bytes& packed, std::size_t size, const Value& data) {
 }
 
 Bytes inflateZstd(const Bytes& packed, std::size_t size, const Value& data) {
-    Bytes bytes(size);
+    constexpr std::size_t bestRatio = 32'768;
+    Bytes bytes(std::min(size, packed.size() * bestRatio));
     const std::size_t result = ZSTD_decompress(bytes.data(), bytes.size(), packed.data(), packed.size());
     if (ZSTD_getErrorCode(result) == ZSTD_error_dstSize_tooSmall)
         refuseExcess(data, size);
