@@ -25,6 +25,12 @@ target_link_libraries(carom_test_geos PUBLIC carom::collision PRIVATE GEOS::geos
 # fitting and accuracy
 
 # formats and cli
+if(TARGET carom::formats)
+    add_subdirectory(formats)
+endif()
+if(TARGET carom_cli)
+    add_subdirectory(cli)
+endif()
 
 # backends and validation
 add_subdirectory(laws)

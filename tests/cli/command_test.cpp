@@ -38,12 +38,13 @@ SceneDef mixedPile() {
                                        circle({size, 0}, 4).named("tip").as(Role::Solid | Role::Hit),
                                        circle(size).named("eye").as(Role::Sensor)})};
         const auto [row, column] = std::div(i, 20);
-        scene.bodies.push_back({.name = std::to_string(i),
-                                .hitbox = random.pick(shapes),
-                                .position = Vec2{static_cast<float>(column), static_cast<float>(row)} * 30 + Vec2{25, 25},
-                                .angle = random.angle(),
-                                .velocity = random.point(150),
-                                .restitution = i % 5 == 0 ? 0.6F : 0});
+        scene.bodies.push_back(
+            {.name = std::to_string(i),
+             .hitbox = random.pick(shapes),
+             .position = Vec2{static_cast<float>(column), static_cast<float>(row)} * 30 + Vec2{25, 25},
+             .angle = random.angle(),
+             .velocity = random.point(150),
+             .restitution = i % 5 == 0 ? 0.6F : 0});
     }
     return scene;
 }
@@ -79,8 +80,9 @@ TEST_CASE("simulate reports bodies, and each event once, on the line after it") 
     const Scratch folder;
     saveScene(folder / "a.json",
               {.walls = Walls({{-900, -900}, {900, 900}}),
-               .bodies = {{.name = "cue \"1\"", .hitbox = circle(10), .velocity = {600, 0}, .restitution = 1},
-                          {.name = "ship", .hitbox = group({circle(10).named("left")}).named("wing"), .position = {115, 0}}}});
+               .bodies = {
+                   {.name = "cue \"1\"", .hitbox = circle(10), .velocity = {600, 0}, .restitution = 1},
+                   {.name = "ship", .hitbox = group({circle(10).named("left")}).named("wing"), .position = {115, 0}}}});
     const std::vector<json> lines = linesOf(runCarom(folder, "simulate a.json --steps 20 --every 8"));
     REQUIRE(lines.size() == 3);
     CHECK((lines[0]["step"] == 8 && lines[1]["step"] == 16 && lines[2]["step"] == 20));
@@ -114,7 +116,9 @@ TEST_CASE("import recognises a file by its content") {
     CHECK(loadScene(folder / "out.json").bodies ==
           std::vector<BodyDef>{{"wall", BodyType::Static, box({20, 10}, {40, 20}), {10, 20}}});
 
-    folder.write("shapes", R"(<bodydef><body name="a"/><body name="b"><fixture><circle r="2" x="3" y="4"/></fixture></body></bodydef>)");
+    folder.write(
+        "shapes",
+        R"(<bodydef><body name="a"/><body name="b"><fixture><circle r="2" x="3" y="4"/></fixture></body></bodydef>)");
     REQUIRE(runCarom(folder, "import shapes --body b --size 10x20 -o out.json").status == 0);
     CHECK(loadHitbox(folder / "out.json") == group({circle({3, 16}, 2)}));
 }

@@ -9,3 +9,6 @@ carom_test(formats
             ../fuzz/corpus_test.cpp ../examples/manual/files.cpp
     LIBRARIES carom::formats fuzz_targets)
 target_compile_definitions(test-formats PRIVATE CAROM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+add_test(NAME formats-real-files COMMAND test-formats [real])
+set_tests_properties(formats-real-files PROPERTIES SKIP_REGULAR_EXPRESSION "CAROM_TEST_DATA is not set")

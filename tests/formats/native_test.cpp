@@ -2,6 +2,8 @@
 #include "formats/scratch.hpp"
 #include "support/random.hpp"
 
+#include <set>
+
 using namespace carom;
 using namespace carom::test;
 
@@ -26,8 +28,8 @@ Hitbox randomNode(Random& random, int depth) {
                             polygon({{0, 0}, {8, 0}, random.point({{1, 3}, {7, 5}}), {8, 8}, {0, 8}})};
     HitboxNode node = random.pick(leaves).node();
     if (depth > 0 && random.chance(0.6F))
-        node.content = Group{{randomNode(random, depth - 1), randomNode(random, depth - 1)},
-                             static_cast<Gate>(random.below(3))};
+        node.content =
+            Group{{randomNode(random, depth - 1), randomNode(random, depth - 1)}, static_cast<Gate>(random.below(3))};
     node.name = std::array{"", "épée", "a \"b\"\\\n"}.at(random.below(3));
     node.pose = {random.point(100), radians(random.uniform(-7, 7))};
     if (random.chance(0.5F)) {
@@ -39,6 +41,18 @@ Hitbox randomNode(Random& random, int depth) {
         node.oneWay = random.chance(0.5F);
     }
     return Hitbox(node);
+}
+
+void checkSchemaHasKeysOf(const std::string& text) {
+    const std::string schemas = readFile(CAROM_SOURCE_DIR "/schemas/hitbox.schema.json") +
+                                readFile(CAROM_SOURCE_DIR "/schemas/scene.schema.json");
+    std::set<std::string> keys;
+    for (std::size_t end = text.find("\": "); end != std::string::npos; end = text.find("\": ", end + 1)) {
+        const std::size_t start = text.rfind('"', end - 1);
+        keys.insert(text.substr(start, end + 2 - start));
+    }
+    std::erase_if(keys, [&](const std::string& key) { return schemas.find(key) != std::string::npos; });
+    CHECK(keys == std::set<std::string>{});
 }
 
 } // namespace
@@ -55,9 +69,11 @@ TEST_CASE("a hitbox file's keys mean what the manual says") {
 }
 
 TEST_CASE("a tile grid is written as rows with runs") {
-    const Hitbox loaded = hitboxFrom(hitboxFile(R"({"columns": 4, "tiles": [)" + ball + R"(], "rows": ["0 1*3", "1 0*2 1"]})"));
+    const Hitbox loaded =
+        hitboxFrom(hitboxFile(R"({"columns": 4, "tiles": [)" + ball + R"(], "rows": ["0 1*3", "1 0*2 1"]})"));
     CHECK(loaded == tileGrid({.columns = 4, .rows = 2, .tiles = {circle(16)}, .cells = {0, 1, 1, 1, 1, 0, 0, 1}}));
     CHECK(hitboxFrom(toJson(loaded)) == loaded);
+    checkSchemaHasKeysOf(toJson(loaded));
 }
 
 TEST_CASE("hitboxes and scenes come back equal from their files") {
@@ -85,9 +101,11 @@ TEST_CASE("hitboxes and scenes come back equal from their files") {
                            .hitRules = {false, 0.25F},
                            .clip = "run",
                            .userData = random.bits()};
-        const SceneDef scene{random.point(900), Walls({{-3, -4}, {500, 600}}, 0.7F, 0.2F),
+        const SceneDef scene{random.point(900),
+                             Walls({{-3, -4}, {500, 600}}, 0.7F, 0.2F),
                              {body, {.hitbox = frames, .fixedRotation = true, .frame = 1}}};
         REQUIRE(sceneFrom(toJson(scene)) == scene);
+        checkSchemaHasKeysOf(toJson(scene));
     }
 }
 
@@ -110,7 +128,9 @@ TEST_CASE("an absolute path from the artist's machine is looked for beside the f
 }
 
 TEST_CASE("an unknown key gets a warning that names it") {
-    MemoryFiles memory{{{"a", hitboxFile(R"({"shape": "circle", "radius": 2,)" "\n" R"("centre": [1, 1]})")}}};
+    MemoryFiles memory{{{"a", hitboxFile(R"({"shape": "circle", "radius": 2,)"
+                                         "\n"
+                                         R"("centre": [1, 1]})")}}};
     CHECK(loadHitbox("a", memory.options()) == circle(2));
     REQUIRE(memory.warnings.size() == 1);
     CHECK_THAT(memory.warnings[0], mentions("a, line 2") && mentions("\"centre\""));
@@ -143,9 +163,11 @@ TEST_CASE("a fault in a scene names its body, and the file that referred to a ba
     CHECK_THROWS_WITH(sceneFrom(sceneFile(R"({"name": "cue", "mass": -1, "hitbox": )" + ball + "}")),
                       mentions("bodies[0]") && mentions("cue") && mentions("mass"));
     CHECK_THROWS_WITH(sceneFrom(sceneFile(R"({"hitbox": "./in"})")), mentions("includes itself"));
-    CHECK_THROWS_WITH(sceneFrom(sceneFile(R"({"hitbox": "gone.json"})")), mentions("in, line 1") && mentions("gone.json"));
+    CHECK_THROWS_WITH(sceneFrom(sceneFile(R"({"hitbox": "gone.json"})")),
+                      mentions("in, line 1") && mentions("gone.json"));
     MemoryFiles memory{{{"level", sceneFile(R"({"hitbox": "bad"})")}, {"bad", hitboxFile("{}")}}};
-    CHECK_THROWS_WITH(loadScene("level", memory.options()), mentions("bad, line 1") && mentions("referred to by level"));
+    CHECK_THROWS_WITH(loadScene("level", memory.options()),
+                      mentions("bad, line 1") && mentions("referred to by level"));
 }
 
 TEST_CASE("a file past the size limit is refused") {

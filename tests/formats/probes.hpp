@@ -23,7 +23,8 @@ inline std::vector<Piece> piecesOf(const SceneDef& scene) {
 }
 
 inline bool covers(const std::vector<Piece>& pieces, Vec2 point) {
-    return std::ranges::any_of(pieces, [&](const Piece& piece) { return overlaps(piece.shape, {}, Circle{point}, {}); });
+    return std::ranges::any_of(pieces,
+                               [&](const Piece& piece) { return overlaps(piece.shape, {}, Circle{point}, {}); });
 }
 
 inline double areaOf(const std::vector<Piece>& pieces) {

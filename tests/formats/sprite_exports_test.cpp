@@ -19,8 +19,9 @@ std::string exportOf(const std::vector<std::string>& names, const std::string& m
     std::string frames;
     int x = 0;
     for (const std::string& name : names) {
-        frames += (x == 0 ? "\"" : ", \"") + name + R"(": {"frame": )" + rect(x, 0, 6, 8) + R"(, "spriteSourceSize": )" +
-                  rect(10, 20, 4, 6) + R"(, "sourceSize": {"w": 32, "h": 32}, "duration": )" + std::to_string(50 + x) + "}";
+        frames += (x == 0 ? "\"" : ", \"") + name + R"(": {"frame": )" + rect(x, 0, 6, 8) +
+                  R"(, "spriteSourceSize": )" + rect(10, 20, 4, 6) +
+                  R"(, "sourceSize": {"w": 32, "h": 32}, "duration": )" + std::to_string(50 + x) + "}";
         x += 6;
     }
     return R"({"frames": {)" + frames + R"(}, "meta": {)" + meta + "}}";
@@ -30,7 +31,8 @@ std::string slice(const std::string& name, const std::vector<std::pair<int, std:
                   const std::string& data = "") {
     std::string list;
     for (const auto& [frame, bounds] : keys)
-        list += (list.empty() ? R"({"frame": )" : R"(, {"frame": )") + std::to_string(frame) + R"(, "bounds": )" + bounds + "}";
+        list += (list.empty() ? R"({"frame": )" : R"(, {"frame": )") + std::to_string(frame) + R"(, "bounds": )" +
+                bounds + "}";
     return R"({"name": ")" + name + R"(", "data": ")" + data + R"(", "keys": [)" + list + "]}";
 }
 
@@ -45,17 +47,18 @@ Hitbox bodyFrom(const std::string& text, const PhysicsEditorChoice& choice) {
 }
 
 std::string plist(const std::string& metadata, const std::string& body, const std::string& points) {
-    return "<plist><dict><key>metadata</key><dict>" + metadata + "</dict><key>bodies</key><dict><key>a</key><dict>" + body +
-           "<key>fixtures</key><array><dict><key>polygons</key><array><array>" + points +
+    return "<plist><dict><key>metadata</key><dict>" + metadata + "</dict><key>bodies</key><dict><key>a</key><dict>" +
+           body + "<key>fixtures</key><array><dict><key>polygons</key><array><array>" + points +
            "</array></array></dict></array></dict></dict></dict></plist>";
 }
 
 } // namespace
 
 TEST_CASE("slices stay on the canvas when frames are trimmed, and hold until their next key") {
-    const AsepriteSheet sheet = sheetFrom(exportOf(
-        {"a 0", "a 1", "a 2", "a 3", "a 4"},
-        R"("slices": [)" + slice("sword", {{1, rect(12, 22, 8, 2)}, {3, rect(0, 0, 0, 0)}, {4, rect(-2, 1, 3, 3)}}) + "]"));
+    const AsepriteSheet sheet = sheetFrom(
+        exportOf({"a 0", "a 1", "a 2", "a 3", "a 4"},
+                 R"("slices": [)" +
+                     slice("sword", {{1, rect(12, 22, 8, 2)}, {3, rect(0, 0, 0, 0)}, {4, rect(-2, 1, 3, 3)}}) + "]"));
     CHECK(sheet.hitbox.pieces(0).empty());
     checkBounds(sheet.hitbox.pieces(1), {{12, 22}, {20, 24}});
     checkBounds(sheet.hitbox.pieces(2), {{12, 22}, {20, 24}});
@@ -88,7 +91,8 @@ TEST_CASE("a slice's user data, or else its name, sets its role") {
 }
 
 TEST_CASE("tags become clips, counted in the source sprite's frames") {
-    const std::string tags = R"(, "frameTags": [{"name": "run", "from": 2, "to": 4, "direction": "pingpong_reverse", "repeat": "3"}])";
+    const std::string tags =
+        R"(, "frameTags": [{"name": "run", "from": 2, "to": 4, "direction": "pingpong_reverse", "repeat": "3"}])";
     CHECK(sheetFrom(exportOf({"a 0", "a 1", "a 2", "a 3", "a 4"}, oneSlice + tags)).clips ==
           std::vector<Clip>{{"run", 2, 4, ClipDirection::PingPongReverse, 3}});
     CHECK(sheetFrom(exportOf({"a 0", "a 2", "a 4", "a 5"}, oneSlice + tags)).clips ==
@@ -112,15 +116,20 @@ TEST_CASE("with no slices, each frame's pixels are fitted where they lie on the 
 TEST_CASE("every PhysicsEditor form puts a shape on the same pixels") {
     const auto [text, origin] = GENERATE(table<std::string, Vec2>({
         {R"({"generator_info": "", "a": {"type": "fromPhysicsEditor", "fixtures": [
-            {"vertices": [[{"x": 10, "y": 5}, {"x": 50, "y": 5}, {"x": 10, "y": 35}]]}]}})", {0, 0}},
+            {"vertices": [[{"x": 10, "y": 5}, {"x": 50, "y": 5}, {"x": 10, "y": 35}]]}]}})",
+         {0, 0}},
         {R"({"a": [{"shape": [10, 35, 50, 5, 10, 5]}]})", {0, 0}},
-        {R"(<bodydef><body name="a"><fixture><polygon>10, 55, 50, 55, 10, 25</polygon></fixture></body></bodydef>)", {0, 60}},
+        {R"(<bodydef><body name="a"><fixture><polygon>10, 55, 50, 55, 10, 25</polygon></fixture></body></bodydef>)",
+         {0, 60}},
         {R"(<bodydef><bodies><body name="a"><anchorpoint>0.1,0.5</anchorpoint><fixtures><fixture><polygons>
-            <polygon> 0, 25 , 40, 25 , 0, -5 </polygon></polygons></fixture></fixtures></body></bodies></bodydef>)", {10, 30}},
+            <polygon> 0, 25 , 40, 25 , 0, -5 </polygon></polygons></fixture></fixtures></body></bodies></bodydef>)",
+         {10, 30}},
         {plist("<key>ptm_ratio</key><real>32</real>", "<key>anchorpoint</key><string>{ 0.5,0.25 }</string>",
-               "<string>{ -40,40 }</string><string>{ 0,40 }</string><string>{ -40,10 }</string>"), {50, 45}},
+               "<string>{ -40,40 }</string><string>{ 0,40 }</string><string>{ -40,10 }</string>"),
+         {50, 45}},
         {plist("", "<key>anchorpoint</key><string>{ 0,0 }</string><key>is_dynamic</key><true/>",
-               "<string>{ -40,25 }</string><string>{ 0,25 }</string><string>{ -40,-5 }</string>"), {50, 30}},
+               "<string>{ -40,25 }</string><string>{ 0,25 }</string><string>{ -40,-5 }</string>"),
+         {50, 30}},
     }));
     INFO(text);
     const std::vector<Piece> pieces = bodyFrom(text, {.imageSize = Vec2{100, 60}}).pieces();

@@ -26,18 +26,19 @@ std::string property(const std::string& name, const std::string& value) {
 
 /// Tile 1 is 16 x 32, with a shape from (2, 4) to (6, 10). Tile 2 is bare.
 std::string tileset(const std::string& attributes = "", const std::string& more = "") {
-    return R"(<tileset firstgid="1" tilewidth="16" tileheight="32" tilecount="2" columns="2" )" + attributes + ">" + more +
-           R"(<image source="t.png" width="32" height="32"/><tile id="0">)" +
+    return R"(<tileset firstgid="1" tilewidth="16" tileheight="32" tilecount="2" columns="2" )" + attributes + ">" +
+           more + R"(<image source="t.png" width="32" height="32"/><tile id="0">)" +
            objects(R"(<object x="2" y="4" width="4" height="6"/>)") + "</tile></tileset>";
 }
 
 std::string layer(const std::string& csv, const std::string& more = "") {
-    return R"(<layer name="ground" width="2" height="2">)" + more + R"(<data encoding="csv">)" + csv + "</data></layer>";
+    return R"(<layer name="ground" width="2" height="2">)" + more + R"(<data encoding="csv">)" + csv +
+           "</data></layer>";
 }
 
 std::string packedLayer(const std::string& compression, const std::string& base64, const std::string& rows = "2") {
-    return R"(<layer name="ground" width="2" height=")" + rows + R"("><data encoding="base64" compression=")" + compression + "\">\r\n  " +
-           base64 + "\r\n</data></layer>";
+    return R"(<layer name="ground" width="2" height=")" + rows + R"("><data encoding="base64" compression=")" +
+           compression + "\">\r\n  " + base64 + "\r\n</data></layer>";
 }
 
 std::vector<Piece> piecesIn(const std::string& content, const std::string& kind = square) {
@@ -62,7 +63,8 @@ TEST_CASE("objects turn clockwise about their anchors") {
         {R"(<polygon points="0,0 40,0 20,10 40,20 0,20"/>)", 600},
         {R"(<polyline points="0,0 40,0 40,0 40,20"/>)", 0},
     }));
-    const auto pieces = piecesIn(objects(R"(<object x="100" y="50" width="40" height="20" rotation="90">)" + form + "</object>"));
+    const auto pieces =
+        piecesIn(objects(R"(<object x="100" y="50" width="40" height="20" rotation="90">)" + form + "</object>"));
     checkBounds(pieces, {{80, 50}, {100, 90}});
     CHECK_THAT(areaOf(pieces), WithinAbs(area, 0.1 * 97)); // 0.1 px along the ellipse's perimeter.
     CHECK(covers(pieces, {90, 55}) == (area > 0));
@@ -77,7 +79,8 @@ TEST_CASE("a polygon that crosses itself is filled as Tiled draws it, with a war
     CHECK(memory.warnings.size() == 1);
 }
 
-// The cell's bottom left is (16, 32). Swapping x and y makes the picture 32 x 16, and puts the shape at (4, 2) to (10, 6).
+// The cell's bottom left is (16, 32). Swapping x and y makes the picture 32 x 16, and puts the shape at (4, 2) to (10,
+// 6).
 TEST_CASE("a flipped tile carries its shapes, and its picture lies under them") {
     const auto [flips, expected] = GENERATE(table<unsigned, Rect>({
         {0b000, {{18, 4}, {22, 10}}},
@@ -143,9 +146,12 @@ TEST_CASE("every encoding of a layer, and its JSON form, give the same scene") {
     const SceneDef expected = sceneFrom(mapOf(tileset() + layer("0,1,\r\n2147483649,0\r\n")));
     CHECK(std::holds_alternative<TileGrid>(expected.bodies.at(0).hitbox.node().content));
     CHECK(piecesOf(expected).size() == 2);
-    for (const std::string& other :
-         {packedLayer("", "AAAAAAEAAAABAACAAAAAAA=="), packedLayer("zlib", zlibCells), packedLayer("gzip", "H4sIAAAAAAACA2NgYGBghOAGIMUAADa3UgoQAAAA"), packedLayer("zstd", zstdCells),
-          std::string(R"(<layer name="ground" width="2" height="2"><data><tile/><tile gid="1"/><tile gid="2147483649"/><tile/></data></layer>)")})
+    for (
+        const std::string& other :
+        {packedLayer("", "AAAAAAEAAAABAACAAAAAAA=="), packedLayer("zlib", zlibCells),
+         packedLayer("gzip", "H4sIAAAAAAACA2NgYGBghOAGIMUAADa3UgoQAAAA"), packedLayer("zstd", zstdCells),
+         std::string(
+             R"(<layer name="ground" width="2" height="2"><data><tile/><tile gid="1"/><tile gid="2147483649"/><tile/></data></layer>)")})
         CHECK(sceneFrom("\xEF\xBB\xBF" + mapOf(tileset() + other)) == expected);
     CHECK(sceneFrom(R"({"orientation": "orthogonal", "tilewidth": 16, "tileheight": 16, "width": 2, "height": 2,
         "layers": [{"type": "tilelayer", "name": "ground", "width": 2, "height": 2, "data": [0, 1, 2147483649, 0]}],
@@ -156,20 +162,23 @@ TEST_CASE("every encoding of a layer, and its JSON form, give the same scene") {
 TEST_CASE("the chunks of an infinite map may lie anywhere") {
     const TiledMap map = mapFrom(mapOf(tileset() + R"(<layer class="solid"><data encoding="csv">
         <chunk x="-4" y="-2" width="2" height="1">0,2</chunk><chunk x="6" y="0" width="1" height="2">0,2</chunk></data></layer>
-        <layer width="9" height="9"><data encoding="csv"/></layer>)", square + R"( infinite="1")"));
+        <layer width="9" height="9"><data encoding="csv"/></layer>)",
+                                       square + R"( infinite="1")"));
     checkBounds(piecesOf(map.scene), {{-48, -32}, {112, 32}});
     checkRect(map.bounds, {{-48, -32}, {112, 32}});
     CHECK(areaOf(piecesOf(map.scene)) == 512);
 }
 
 TEST_CASE("a template gives defaults, and numbers its tile by its own tileset") {
-    MemoryFiles memory{{{"maps/a.tmj", R"({"type": "map", "orientation": "orthogonal", "tilewidth": 16, "tileheight": 16,
+    MemoryFiles memory{
+        {{"maps/a.tmj", R"({"type": "map", "orientation": "orthogonal", "tilewidth": 16, "tileheight": 16,
         "tilesets": [{"firstgid": 50, "source": "..\\art\\é t.tsx"}], "layers": [{"type": "objectgroup", "objects": [
         {"template": "../art/t/crate.tx", "x": 100, "y": 100},
         {"template": "../art/t/crate.tx", "name": "own", "gid": 51, "width": 8, "properties": [{"name": "mass", "value": 3}]}]}]})"},
-                        {std::u8string(u8"art/é t.tsx"), tileset()},
-                        {"art/t/crate.tx", R"(<template><tileset firstgid="7" source="../é t.tsx"/>
-        <object name="crate" gid="7" width="32" height="32">)" + property("bodyType", "dynamic") + "</object></template>"}}};
+         {std::u8string(u8"art/é t.tsx"), tileset()},
+         {"art/t/crate.tx", R"(<template><tileset firstgid="7" source="../é t.tsx"/>
+        <object name="crate" gid="7" width="32" height="32">)" +
+                                property("bodyType", "dynamic") + "</object></template>"}}};
     const TiledMap map = loadTiled("maps/a.tmj", memory.options());
     REQUIRE(map.scene.bodies.size() == 2);
     checkBounds(piecesOf(map.scene.bodies[0]), {{104, 72}, {112, 78}});
@@ -184,11 +193,14 @@ TEST_CASE("a template gives defaults, and numbers its tile by its own tileset") 
 
 TEST_CASE("classes and properties set roles, layers and materials, the innermost winning") {
     const std::string box = R"(<object width="4" height="4" )";
-    MemoryFiles memory{{{"in", mapOf("<group>" + property("layer", "2, 5") + objects(
-        property("Friction", "0.75") + box + "/>" + box + R"(class="KillTrigger">)" + property("layer", "1") + "</object>" +
-        box + R"(type="one-way platform">)" + property("mask", "mask.png") + "</object>" +
-        box + ">" + property("solid", "false") + "</object>" + box + "><text>Hi</text></object>" +
-        R"(<object name="start" x="3" y="4"><point/></object>)") + "</group>")}}};
+    MemoryFiles memory{
+        {{"in", mapOf("<group>" + property("layer", "2, 5") +
+                      objects(property("Friction", "0.75") + box + "/>" + box + R"(class="KillTrigger">)" +
+                              property("layer", "1") + "</object>" + box + R"(type="one-way platform">)" +
+                              property("mask", "mask.png") + "</object>" + box + ">" + property("solid", "false") +
+                              "</object>" + box + "><text>Hi</text></object>" +
+                              R"(<object name="start" x="3" y="4"><point/></object>)") +
+                      "</group>")}}};
     const TiledMap map = loadTiled("in", memory.options());
     const std::vector<Piece> pieces = piecesOf(map.scene);
     REQUIRE(pieces.size() == 3);
@@ -214,7 +226,8 @@ TEST_CASE("a solid layer fills the cells of bare tiles, and each material gets i
 
 TEST_CASE("an image is opened only where its size is needed") {
     const std::string tiles = R"(<tileset firstgid="1"><tile id="0"><image source="bare.png"/></tile>
-        <tile id="8"><image source="tall.png"/>)" + objects(R"(<object width="1" height="1"/>)") + "</tile></tileset>";
+        <tile id="8"><image source="tall.png"/>)" +
+                              objects(R"(<object width="1" height="1"/>)") + "</tile></tileset>";
     MemoryFiles memory{{{"bare", mapOf(tiles + layer("1,0,0,0"))}, {"tall", mapOf(tiles + layer("9,0,0,0"))}}};
     CHECK(loadScene("bare", memory.options()).bodies.empty());
     REQUIRE(memory.warnings.size() == 1);

@@ -107,7 +107,9 @@ void outline(std::string_view input) {
     const auto style = static_cast<unsigned char>(input[0]);
     const unsigned steps = 2U << (style % 8U);
     const float spacing = std::array{1.0F, 0.1F, 37.3F, 1000.0F}[style / 8U % 4U];
-    const auto coordinate = [&](char byte) { return static_cast<float>(static_cast<unsigned char>(byte) % steps) * spacing; };
+    const auto coordinate = [&](char byte) {
+        return static_cast<float>(static_cast<unsigned char>(byte) % steps) * spacing;
+    };
     std::vector<Vec2> points;
     for (std::size_t i = 1; i + 1 < input.size(); i += 2)
         points.emplace_back(coordinate(input[i]), coordinate(input[i + 1]));
@@ -125,7 +127,9 @@ void outline(std::string_view input) {
 void fitMask(std::string_view input) {
     if (input.size() < 4)
         return;
-    const auto byte = [&](int index) -> int { return static_cast<unsigned char>(input[static_cast<std::size_t>(index)]); };
+    const auto byte = [&](int index) -> int {
+        return static_cast<unsigned char>(input[static_cast<std::size_t>(index)]);
+    };
     const int width = 1 + byte(0) % 32;
     PixelMask mask(width, std::min(8 * static_cast<int>(input.size() - 3) / width, 32));
     std::vector<Vec2> centers;
