@@ -163,7 +163,7 @@ Hitbox fitFrame(const AsepriteFrame& frame, const Bitmap& sheet) {
             mask.setSolid(x, y, sheet.rgba[4 * pixel + 3] >= PixelMask::defaultAlpha);
         }
     }
-    return mask.solidCount() == 0 ? Hitbox() : throw Error("an export without slices cannot be read yet");
+    return mask.solidCount() == 0 ? Hitbox() : fit(mask).hitbox;
 }
 
 std::vector<Hitbox> framesFromPixels(const AsepriteSheet& sheet, const std::vector<Value>& values, const Value& root) {
