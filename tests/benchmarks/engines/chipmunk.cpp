@@ -4,8 +4,30 @@
 #include <chipmunk/chipmunk.h>
 #include <chipmunk/chipmunk_unsafe.h>
 
+#include <cstdio>
+
+#if __has_include(<unistd.h>)
+#include <unistd.h>
+#endif
+
 namespace carom::bench {
 namespace {
+
+/// A build of Chipmunk with assertions greets on standard output, which is for results.
+cpSpace* newSpace() {
+#if __has_include(<unistd.h>)
+    std::fflush(stdout);
+    const int results = dup(STDOUT_FILENO);
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    cpSpace* space = cpSpaceNew();
+    std::fflush(stdout);
+    dup2(results, STDOUT_FILENO);
+    close(results);
+    return space;
+#else
+    return cpSpaceNew();
+#endif
+}
 
 cpVect toChipmunk(Vec2 v) {
     return {v.x, v.y};
@@ -73,7 +95,7 @@ private:
 
     std::vector<Owned<cpBody>> m_bodies;
     std::vector<Owned<cpShape>> m_shapes;
-    Owned<cpSpace> m_space{cpSpaceNew(), cpSpaceFree};
+    Owned<cpSpace> m_space{newSpace(), cpSpaceFree};
 };
 
 cpBody* newBody(Pile::Motion motion) {

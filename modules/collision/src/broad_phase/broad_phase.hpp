@@ -22,6 +22,8 @@ public:
                                   std::vector<std::uint32_t>& scratch) const = 0;
     /// Appends those that meet `box`.
     virtual void findMeeting(const Rect& box, std::vector<std::uint32_t>& found) const = 0;
+    /// Hints that findMeeting() will soon be called, once with each of `stage` 0 and 1.
+    virtual void prefetch(const Rect& /*box*/, int /*stage*/) const {}
     /// True if these boxes suit it badly.
     [[nodiscard]] virtual bool isCrowded() const { return false; }
 };
@@ -35,7 +37,7 @@ std::unique_ptr<BoxSearch> makeBvh(const Kernels& kernels);
 inline std::size_t pairWithLater(const Kernels& kernels, const BoxColumns& boxes, std::uint32_t first,
                                  std::uint32_t end, std::vector<IdPair>& found, std::vector<std::uint32_t>& scratch) {
     scratch.clear();
-    kernels.scanBoxes(boxes, {first + 1, end}, boxes.box(first), scratch);
+    kernels.scanBoxes(boxes, std::array{Range{first + 1, end}}, boxes.box(first), scratch);
     for (const std::uint32_t other : scratch)
         found.push_back({boxes.ids[first], other});
     return end - first - 1;

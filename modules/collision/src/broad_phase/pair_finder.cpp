@@ -31,11 +31,12 @@ void PairFinder::start(Core& core) {
     }
 }
 
-std::span<const IdPair> PairFinder::find(Core& core) {
+std::span<const IdPair> PairFinder::findAll(Core& core, Discs discs) {
     start(core);
     chooseSearch(core);
-    findAmongActive(core);
-    if (core.resting.size() <= fewResting)
+    findAmongActive(core, discs);
+    m_fewResting = core.resting.size() <= fewResting;
+    if (m_fewResting)
         searchFromResting(core);
     else
         searchResting(core);
@@ -50,7 +51,7 @@ std::span<const IdPair> PairFinder::findSparse(Core& core, std::uint32_t seekers
     const std::size_t seekerCount = countWith(seekers);
     const std::size_t targets = countWith(sought);
     if (core.settings.broadPhase != BroadPhase::Auto || std::min(seekerCount, targets) > boxes.size() / 8)
-        return find(core);
+        return findAll(core, Discs::AsBoxes);
 
     start(core);
     m_few.clear();
@@ -95,7 +96,7 @@ void PairFinder::addActivePair(const State& state, IdPair slots, Finds& finds) c
     finds.pairs.push_back({inOrder ? slots.a : slots.b, inOrder ? b : a});
 }
 
-void PairFinder::findAmongActive(const Core& core) {
+void PairFinder::findAmongActive(const Core& core, Discs discs) {
     const auto chunks = static_cast<std::uint32_t>(boxes.size() / chunk + 1);
     core.workers.share(chunks, 2, [&](Share share) {
         Finds& finds = m_finds[share.index];
@@ -103,6 +104,8 @@ void PairFinder::findAmongActive(const Core& core) {
         for (std::uint32_t i = range.begin; i < range.end; ++i) {
             finds.candidates.clear();
             finds.compared += m_search->findPairs({i, chunks}, finds.candidates, finds.scratch);
+            if (discs == Discs::Exactly)
+                finds.candidates.resize(core.kernels.keepMeetingDiscs(finds.candidates, flights.data(), moves.data()));
             for (const IdPair slots : finds.candidates)
                 addActivePair(core.state, slots, finds);
         }
@@ -123,35 +126,54 @@ void PairFinder::searchResting(const Core& core) {
 
 /// Walls hold the whole world in their box, so each child of the root looks for itself.
 void PairFinder::searchFromResting(const Core& core) {
-    Finds& finds = m_finds[0];
+    m_restingBoxes.resize(fewResting * lanes);
+    m_restingCount = 0;
     Descent descent{core.kernels.testGates};
     core.resting.search(GateProbe{{{}, {}, 1e18F}}, descent, [&](std::uint32_t index) {
         const Body& body = core.state.bodies[index];
         const Tree& tree = *body.tree;
-        finds.scratch.clear();
-        if (tree.blocks.empty() || tree.grid)
-            findActive(core.resting.box(index), finds.scratch);
-        for (unsigned lane = 0; !tree.blocks.empty() && !tree.grid && lane < tree.blocks.back().count; ++lane) {
-            const RoundBox gate = probeFor(tree.blocks.back().gate(lane), body.placed(index, {}).frame, 0).from;
-            findActive(grown({gate.center - gate.half, gate.center + gate.half}, gate.radius), finds.scratch);
+        if (tree.blocks.empty() || tree.grid) {
+            m_restingBoxes.set(m_restingCount++, core.resting.box(index), index);
+            return;
         }
-        for (const std::uint32_t slot : finds.scratch) {
-            if ((interests[slot].seeks & core.resting.roles(index)) != 0 &&
-                (interests[slot].masks & tree.all.layers) != 0)
-                finds.pairs.push_back({slot, index});
+        for (unsigned lane = 0; lane < tree.blocks.back().count; ++lane) {
+            const RoundBox gate = probeFor(tree.blocks.back().gate(lane), body.placed(index, {}).frame, 0).from;
+            m_restingBoxes.set(m_restingCount++, grown({gate.center - gate.half, gate.center + gate.half}, gate.radius),
+                               index);
         }
     });
+    Finds& finds = m_finds[0];
+    for (std::uint32_t i = 0; i < m_restingCount; ++i) {
+        const std::uint32_t index = m_restingBoxes.ids[i];
+        finds.scratch.clear();
+        findActive(m_restingBoxes.box(i), finds.scratch);
+        for (const std::uint32_t slot : finds.scratch) {
+            if ((interests[slot].seeks & core.resting.roles(index)) != 0 &&
+                (interests[slot].masks & core.resting.layers(index)) != 0)
+                finds.pairs.push_back({slot, index});
+        }
+    }
+}
+
+void PairFinder::findResting(const Core& core, const Rect& box, std::vector<std::uint32_t>& bodies) const {
+    Descent descent{core.kernels.testGates};
+    if (m_fewResting)
+        core.kernels.scanBoxes(m_restingBoxes, std::array{Range{0, m_restingCount}}, box, bodies);
+    else
+        core.resting.search(box, bitsOf(Role::Solid), ~0U, descent,
+                            [&](std::uint32_t body) { bodies.push_back(body); });
 }
 
 /// A counting sort by slot. An insertion sort then orders each slot's few partners.
 std::span<const IdPair> PairFinder::sort(Core& core) {
     m_starts.assign(boxes.size() + 1, 0);
+    bool crowded = false;
     for (const Finds& finds : m_finds) {
         core.counters.bodyPairs += finds.compared;
         for (const IdPair pair : finds.pairs)
-            ++m_starts[pair.a];
+            crowded |= ++m_starts[pair.a] > 64;
     }
-    const bool crowded = *std::ranges::max_element(m_starts) > 64;
+
     std::partial_sum(m_starts.begin(), m_starts.end(), m_starts.begin());
     m_pairs.resize(m_starts.back());
     for (const Finds& finds : m_finds) {

@@ -27,15 +27,24 @@ public:
     /// By slot. A body with an empty box takes no part.
     std::vector<Rect> boxes;
     std::vector<Interest> interests;
+    /// For find() alone, as Kernels::keepMeetingDiscs takes them.
+    std::vector<Twist> flights;
+    std::vector<Twist> moves;
 
     /// Sorted. The first body of a pair is active; if both are, it is the only dynamic one, or has the lower index.
-    std::span<const IdPair> find(Core& core);
+    std::span<const IdPair> find(Core& core) { return findAll(core, Discs::Exactly); }
     /// The same, where few bodies may be of interest to many others. findActive() cannot follow it.
     std::span<const IdPair> findSparse(Core& core, std::uint32_t seekers, std::uint32_t sought);
     /// Appends the slots whose boxes meet `box`, perhaps more than once.
     void findActive(const Rect& box, std::vector<std::uint32_t>& slots) const { m_search->findMeeting(box, slots); }
 
+    void prefetch(const Rect& box, int stage) const { m_search->prefetch(box, stage); }
+    /// Appends the resting bodies with a Solid part that may meet `box`, and any of them that woke since find().
+    void findResting(const Core& core, const Rect& box, std::vector<std::uint32_t>& bodies) const;
+
 private:
+    enum class Discs : std::uint8_t { AsBoxes, Exactly };
+
     struct Finds {
         std::vector<IdPair> pairs; // A slot, and a body.
         std::vector<IdPair> candidates;
@@ -46,7 +55,8 @@ private:
     void start(Core& core);
     void chooseSearch(const Core& core);
     void addActivePair(const State& state, IdPair slots, Finds& finds) const;
-    void findAmongActive(const Core& core);
+    std::span<const IdPair> findAll(Core& core, Discs discs);
+    void findAmongActive(const Core& core, Discs discs);
     void searchResting(const Core& core);
     void searchFromResting(const Core& core);
     std::span<const IdPair> sort(Core& core);
@@ -54,6 +64,9 @@ private:
     std::array<std::unique_ptr<BoxSearch>, 4> m_searches; // In the order of BroadPhase, without Auto.
     BoxSearch* m_search = nullptr;
     BoxIndex m_few;
+    bool m_fewResting = false;
+    BoxColumns m_restingBoxes; // If they are few: those of their roots' children.
+    std::uint32_t m_restingCount = 0;
     std::vector<Apart<Finds>> m_finds;
     std::vector<std::uint32_t> m_starts;
     std::vector<IdPair> m_pairs;

@@ -117,6 +117,25 @@ public:
             search(level, box, found);
     }
 
+    void prefetch(const Rect& box, int stage) const override {
+        const Level& level = m_levels.front();
+        const Rect& corners = level.census.corners;
+        const Vec2 corner =
+            lower(upper(box.min - Vec2{level.census.side, level.census.side}, corners.min), corners.max);
+        for (std::uint32_t row = 0; row < 4; ++row) {
+            const std::uint32_t& start = m_starts[level.key(level.column(corner.x), level.row(corner.y) + row)];
+            if (stage == 0) {
+                fetch(start);
+                continue;
+            }
+            for (const auto* column : {&m_boxes.minX, &m_boxes.minY, &m_boxes.maxX, &m_boxes.maxY}) {
+                fetch((*column)[start]);
+                fetch((*column)[start + lanes - 1]);
+            }
+            fetch(m_boxes.ids[start]);
+        }
+    }
+
     [[nodiscard]] bool isCrowded() const override { return m_sharing > 48 * m_bucketOf.size(); }
 
 private:
@@ -187,18 +206,22 @@ private:
         const std::uint32_t columns = level.column(within.max.x) - left + 1;
         const Range rows{level.row(within.min.y), level.row(within.max.y) + 1};
         if (rows.size() > level.members.size() / lanes || std::uint64_t{rows.size()} * columns >= level.buckets) {
-            m_kernels.scanBoxes(m_boxes, level.members, box, found);
+            m_kernels.scanBoxes(m_boxes, std::array{level.members}, box, found);
             return level.members.size();
         }
         const std::uint32_t* starts = &m_starts[level.firstBucket];
         std::size_t compared = 0;
-        for (std::uint32_t row = rows.begin; row < rows.end; ++row) {
-            const std::uint32_t key = level.key(left, row);
-            const Range run{starts[key], starts[std::min(key + columns, level.buckets)]};
-            m_kernels.scanBoxes(m_boxes, run, box, found);
-            compared += run.size();
-            if (key + columns > level.buckets)
-                m_kernels.scanBoxes(m_boxes, {starts[0], starts[key + columns - level.buckets]}, box, found);
+        for (std::uint32_t first = rows.begin; first < rows.end; first += 4) {
+            std::array<Range, 4> runs;
+            for (std::uint32_t i = 0; i < runs.size(); ++i) {
+                const std::uint32_t key = level.key(left, first + i);
+                const std::uint32_t end = key + columns * static_cast<std::uint32_t>(first + i < rows.end);
+                runs[i] = {starts[key], starts[std::min(end, level.buckets)]};
+                compared += runs[i].size();
+                if (end > level.buckets)
+                    m_kernels.scanBoxes(m_boxes, std::array{Range{starts[0], starts[end - level.buckets]}}, box, found);
+            }
+            m_kernels.scanBoxes(m_boxes, runs, box, found);
         }
         return compared;
     }

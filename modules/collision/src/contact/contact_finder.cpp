@@ -71,6 +71,8 @@ public:
             m_share.found.clear();
             m_deepPairs = 0;
             for (const std::uint32_t body = pairs[i].a; i < pairs.size() && pairs[i].a == body; ++i) {
+                if (i + 8 < pairs.size() && pairs.size() < m_core.motions.size())
+                    prefetchPair(m_core, pairs[i + 8], pairs[i + 4]);
                 while (earlier != old.pairs.end() && earlier->bodies < pairs[i])
                     ++earlier;
                 const bool known = earlier != old.pairs.end() && earlier->bodies == pairs[i];
@@ -92,6 +94,7 @@ private:
         const float margin = pair.margin();
         if (const float gap = length(pair.offset) - (reachOf(pair.a) + reachOf(pair.b)); gap > margin)
             return gap;
+
         if (pair.a.fresh || pair.b.fresh)
             earlier = nullptr;
         if (earlier != nullptr && reuse(pair, *earlier, margin))
@@ -187,7 +190,7 @@ private:
             return false;
         const Vec2 across = perpendicular(unitOr(velocity, near.normal));
         const bool misses = a.extent(across) + b.extent(-across) < 0 || a.extent(-across) + b.extent(across) < 0;
-        return !misses && !grazes(a, b, pair.b.isDynamic(), near.normal, velocity, drift);
+        return !misses && !grazes(a, b, pair.b.isDynamic(), near, velocity, drift);
     }
 
     static LeafContact contactOf(const LeafRef& a, const LeafRef& b, const Proximity& near, const LeafContact* old) {

@@ -43,12 +43,15 @@ inline Vec2 relativeVelocity(const Motion& a, Vec2 leverA, const Motion& b, Vec2
 
 /// True if the leaves meet only because one slides along a face and has sunk a hair below it, as at a seam in a floor.
 /// `velocity` is that of `b` against `a`; up to `drift` px/s of it may point into the face.
-inline bool grazes(const Convex& a, const Convex& b, bool bothDynamic, Vec2 normal, Vec2 velocity, float drift) {
+inline bool grazes(const Convex& a, const Convex& b, bool bothDynamic, const Proximity& near, Vec2 velocity,
+                   float drift) {
+    const Vec2 normal = near.normal;
     const float closing = -dot(velocity, normal);
     const float level = 0.05F * length(velocity) + drift;
     const auto slidesAlong = [&](Vec2 axis) {
         const float speed = dot(velocity, axis);
-        if (std::abs(speed) > level || -speed >= closing / 2 || dot(axis, normal) > 0.9999F)
+        if (std::abs(speed) > level || -speed >= closing / 2 ||
+            (near.face != Face::Neither && dot(axis, normal) > 0.9999F))
             return false;
         const float depth = a.extent(axis) + b.extent(-axis);
         if (depth > tolerance::graze)

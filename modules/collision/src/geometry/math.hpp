@@ -63,6 +63,13 @@ struct Frame {
     }
 };
 
+/// An upright box with rounded corners. With no half size it is a circle.
+struct RoundBox {
+    Vec2 center;
+    Vec2 half;
+    float radius = 0;
+};
+
 inline Vec2 lower(Vec2 a, Vec2 b) {
     return {std::min(a.x, b.x), std::min(a.y, b.y)};
 }
@@ -136,7 +143,8 @@ void fetch([[maybe_unused]] const T& object) {
 #ifdef __GNUC__
     for (std::size_t offset = 0; offset < sizeof(T); offset += 64)
         __builtin_prefetch(reinterpret_cast<const char*>(&object) + offset);
-    __builtin_prefetch(reinterpret_cast<const char*>(&object) + sizeof(T) - 1);
+    if constexpr (sizeof(T) > 16 && alignof(T) < 64)
+        __builtin_prefetch(reinterpret_cast<const char*>(&object) + sizeof(T) - 1);
 #endif
 }
 

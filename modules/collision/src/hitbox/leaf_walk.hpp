@@ -146,6 +146,19 @@ void forEachLeafNear(const PlacedTree& placed, const GateProbe& probe, Descent& 
     LeafWalk{localProbe(placed, probe), descent, placed.body, visit}.walk(*placed.tree);
 }
 
+/// Hitboxes are mostly circles and upright boxes on bodies that do not turn, and those need no Convex.
+inline Proximity proximity(const PlacedTree& treeA, const LeafRef& a, const PlacedTree& treeB, const LeafRef& b,
+                           float margin) {
+    if (treeA.frame.rotation != Vec2{1, 0} || treeB.frame.rotation != Vec2{1, 0})
+        return proximity(treeA.shapeOf(a), treeB.shapeOf(b), margin);
+    const Vec2 originA = treeA.frame.position + a.offset;
+    const Vec2 originB = treeB.frame.position + b.offset;
+    if (a->fillsGate && b->fillsGate)
+        return proximity(RoundBox{a->gate.center + originA, a->gate.half, a->gate.radius + treeA.extraRadius},
+                         RoundBox{b->gate.center + originB, b->gate.half, b->gate.radius + treeB.extraRadius});
+    return proximity(a->shape.moved(originA, treeA.extraRadius), b->shape.moved(originB, treeB.extraRadius), margin);
+}
+
 /// For each role that a leaf has, the roles that it looks for in the other body.
 struct RolePairs {
     std::array<std::uint8_t, 4> wanted{};
@@ -184,7 +197,7 @@ void forEachLeafPair(const PlacedTree& a, const PlacedTree& b, const Approach& a
             visit(LeafRef{&first}, LeafRef{&second});
         return;
     }
-    const bool aIsOuter = a.tree->isLone() || (!b.tree->isLone() && a.tree->all.radius <= b.tree->all.radius);
+    const bool aIsOuter = a.tree->isLone() || (!b.tree->isLone() && a.tree->all.radius <= 2 * b.tree->all.radius);
     const PlacedTree& outer = aIsOuter ? a : b;
     const PlacedTree& inner = aIsOuter ? b : a;
     const Vec2 move = aIsOuter ? approach.move : -approach.move;

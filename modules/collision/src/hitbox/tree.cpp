@@ -23,6 +23,7 @@ struct Child {
     std::uint32_t layers = 0;
     std::uint32_t target = 0;
     bool group = false;
+    std::uint64_t part = 0; ///< The least key of its parts.
 
     [[nodiscard]] Vec2 center() const { return gate.center; }
     [[nodiscard]] std::uint32_t key() const { return 2 * target + (group ? 1 : 0); }
@@ -171,9 +172,13 @@ private:
             Leaf& leaf = m_tree.leaves.emplace_back(traits);
             leaf.shape = piece;
             leaf.gate = {core.center(), core.size() / 2, piece.radius};
+            leaf.fillsGate = piece.count == 1 || (piece.count == 4 && std::ranges::all_of(piece.normalX, [](float x) {
+                                                      return x == 0 || std::abs(x) == 1;
+                                                  }));
             if (hasAny(leaf.role, Role::Solid))
                 m_tree.thinnest = std::min(m_tree.thinnest, widthOf(piece));
-            m_children.push_back({leaf.gate, bitsOf(leaf.role), leaf.layer, countOf(m_tree.leaves) - 1});
+            m_children.push_back(
+                {leaf.gate, bitsOf(leaf.role), leaf.layer, countOf(m_tree.leaves) - 1, false, leaf.part->key});
         }
         const bool seeks = hasAny(traits.role, Role::Sensor | Role::Hit);
         m_tree.oneWay = m_tree.oneWay || traits.isOneWay();
@@ -189,7 +194,7 @@ private:
         if (children.size() == 1)
             return children[0];
         GateBlock block;
-        Child parent{.group = true};
+        Child parent{.group = true, .part = ~std::uint64_t{0}};
         Rect box = emptyRect;
         const auto adopt = [&](const Child& child) {
             const RoundBox& gate = child.gate;
@@ -197,7 +202,10 @@ private:
             box = merged(box, grown({gate.center - gate.half, gate.center + gate.half}, gate.radius));
             parent.roles |= child.roles;
             parent.layers |= child.layers;
+            parent.part = std::min(parent.part, child.part);
         };
+        // Leaves then come out of a descent in the order in which events list them.
+        std::ranges::sort(children, {}, [](const Child& child) { return std::pair{child.part, child.key()}; });
         if (children.size() <= lanes)
             std::ranges::for_each(children, adopt);
         else

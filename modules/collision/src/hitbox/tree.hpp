@@ -21,6 +21,7 @@ struct Leaf {
     Vec2 oneWay; ///< Towards the side from which it blocks; zero if it blocks from all.
     Role role = Role::Solid;
     Sweep sweep = Sweep::Motion;
+    bool fillsGate = false; ///< It is a circle or an upright box, so its gate is its very shape.
 
     [[nodiscard]] bool meets(const Leaf& other) const { return (layer & other.mask) != 0 && (other.layer & mask) != 0; }
     [[nodiscard]] bool isOneWay() const { return oneWay != Vec2{}; }

@@ -62,14 +62,56 @@ public:
 
     void scan() {
         const std::size_t firstSighting = m_findings.sightings.size();
-        const std::size_t firstStrike = m_findings.strikes.size();
+        m_firstStrike = m_findings.strikes.size();
         if (m_a.body.tree->sweepsMotion || m_b.body.tree->sweepsMotion || m_sweepsContacts)
             scanPaths();
         scanEnd();
-        std::sort(m_findings.sightings.begin() + static_cast<std::ptrdiff_t>(firstSighting),
-                  m_findings.sightings.end());
-        if (m_findings.strikes.size() > firstStrike)
-            chooseStrikes(firstStrike);
+        const std::span sightings = std::span{m_findings.sightings}.subspan(firstSighting);
+        if (!std::is_sorted(sightings.begin(), sightings.end()))
+            std::sort(sightings.begin(), sightings.end());
+    }
+
+    /// Carries the weapon on by the hit window, and gives the strike to the highest priority that it reaches.
+    Strike rankedStrike(const Strike& first) {
+        const Side& attacker = first.attacker == m_a.index ? m_a : m_b;
+        const Side& target = first.attacker == m_a.index ? m_b : m_a;
+        const float time = first.time * m_core.seconds;
+        const auto motionOf = [&](const Side& side) {
+            return side.motionFrom(Path{m_core, side.body}, std::max(0.F, time - 1e-4F * m_core.seconds)).from(time);
+        };
+        const Motion weaponMotion = motionOf(attacker);
+        const Motion targetMotion = motionOf(target);
+        const Vec2 point = Point::at(first.point) - m_zero;
+        const Vec2 velocity =
+            relativeVelocity(targetMotion, point - targetMotion.offset, weaponMotion, point - weaponMotion.offset);
+        const PlacedTree weaponTree = attacker.treeAt(weaponMotion);
+        const PlacedTree targetTree = target.treeAt(targetMotion);
+        const PoseSweep* sweep = attacker.sweepOf(first.weapon);
+        const Convex weapon =
+            sweep != nullptr
+                ? sweep->at(first.time).placed({weaponMotion.offset, weaponTree.frame.rotation}, 4 * tolerance::touch)
+                : first.weapon.placed(weaponTree.frame, weaponTree.extraRadius + 4 * tolerance::touch);
+        const Vec2 move = (sweep != nullptr ? first.normal : unitOr(velocity, {})) * m_core.settings.hitWindow;
+
+        const Rect core = weapon.coreBounds();
+        GateProbe probe = probeFor({core.center(), core.size() / 2, weapon.radius}, {}, 0, move);
+        probe.roles = bitsOf(Role::Hurt);
+        Strike best = first;
+        float bestFraction = -1;
+        forEachLeafNear(targetTree, probe, m_findings.descent, [&](const LeafRef& part) {
+            if (part->priority <= first.part->priority || !part->meets(*first.weapon.leaf))
+                return;
+            ++m_findings.descent.leafTests;
+            const auto cast = castConvex(weapon, move, targetTree.shapeOf(part));
+            if (cast && std::tuple{best.part->priority, cast->fraction, part->part->key, part.id} <
+                            std::tuple{part->priority, bestFraction, best.part->part->key, best.part.id}) {
+                best.part = part;
+                best.point = (m_zero + cast->point).rounded();
+                best.normal = -cast->normal;
+                bestFraction = cast->fraction;
+            }
+        });
+        return best;
     }
 
 private:
@@ -128,9 +170,9 @@ private:
                  gap});
         }
         if (purposes.aStrikes && time <= 1)
-            m_findings.strikes.push_back({m_a.index, m_b.index, a, b, time, inWorld, normal});
+            offer({m_a.index, m_b.index, a, b, time, inWorld, normal});
         if (purposes.bStrikes && time <= 1)
-            m_findings.strikes.push_back({m_b.index, m_a.index, b, a, time, inWorld, -normal});
+            offer({m_b.index, m_a.index, b, a, time, inWorld, -normal});
     }
 
     /// A body that is passing through a one-way part is not in contact with it.
@@ -149,7 +191,7 @@ private:
             ++m_findings.descent.leafTests;
             const bool solid = hasAny(a->role, Role::Solid) && hasAny(b->role, Role::Solid);
             const float margin = solid ? m_solidMargin : tolerance::touch;
-            const Proximity near = proximity(treeA.shapeOf(a), treeB.shapeOf(b), margin);
+            const Proximity near = proximity(treeA, a, treeB, b, margin);
             if (near.distance > margin)
                 return;
             Purposes purposes = purposesOf(*a.leaf, *b.leaf);
@@ -241,66 +283,19 @@ private:
         });
     }
 
-    /// Keeps one strike for each Hit part that is armed.
-    void chooseStrikes(std::size_t first) {
-        std::vector<Strike>& strikes = m_findings.strikes;
-        std::ranges::sort(std::span{strikes}.subspan(first), {}, [](const Strike& one) {
-            return std::tuple{one.attacker,  one.weapon->part->key, one.time,    one.part->part->key,
-                              one.weapon.id, one.part.id,           one.point.x, one.point.y};
-        });
-        const State& state = m_core.state;
-        std::size_t kept = first;
-        StrikeLog::Key last;
-        for (std::size_t i = first; i < strikes.size(); ++i) {
-            const StrikeLog::Key key{state.idOf(strikes[i].attacker), state.idOf(strikes[i].target),
-                                     strikes[i].weapon->part};
-            if (key != std::exchange(last, key) && state.strikes.isArmed(state, key))
-                strikes[kept++] = state.bodies[key.target.index].tree->ranked ? rankedStrike(strikes[i]) : strikes[i];
-        }
-        strikes.resize(kept);
-    }
-
-    /// Carries the weapon on by the hit window, and gives the strike to the highest priority that it reaches.
-    Strike rankedStrike(const Strike& first) {
-        const Side& attacker = first.attacker == m_a.index ? m_a : m_b;
-        const Side& target = first.attacker == m_a.index ? m_b : m_a;
-        const float time = first.time * m_core.seconds;
-        const auto motionOf = [&](const Side& side) {
-            return side.motionFrom(Path{m_core, side.body}, std::max(0.F, time - 1e-4F * m_core.seconds)).from(time);
+    /// Keeps the earliest strike of each Hit part.
+    void offer(const Strike& strike) {
+        const auto order = [](const Strike& one) {
+            return std::tuple{one.time, one.part->part->key, one.weapon.id, one.part.id};
         };
-        const Motion weaponMotion = motionOf(attacker);
-        const Motion targetMotion = motionOf(target);
-        const Vec2 point = Point::at(first.point) - m_zero;
-        const Vec2 velocity =
-            relativeVelocity(targetMotion, point - targetMotion.offset, weaponMotion, point - weaponMotion.offset);
-        const PlacedTree weaponTree = attacker.treeAt(weaponMotion);
-        const PlacedTree targetTree = target.treeAt(targetMotion);
-        const PoseSweep* sweep = attacker.sweepOf(first.weapon);
-        const Convex weapon =
-            sweep != nullptr
-                ? sweep->at(first.time).placed({weaponMotion.offset, weaponTree.frame.rotation}, 4 * tolerance::touch)
-                : first.weapon.placed(weaponTree.frame, weaponTree.extraRadius + 4 * tolerance::touch);
-        const Vec2 move = (sweep != nullptr ? first.normal : unitOr(velocity, {})) * m_core.settings.hitWindow;
-
-        const Rect core = weapon.coreBounds();
-        GateProbe probe = probeFor({core.center(), core.size() / 2, weapon.radius}, {}, 0, move);
-        probe.roles = bitsOf(Role::Hurt);
-        Strike best = first;
-        float bestFraction = -1;
-        forEachLeafNear(targetTree, probe, m_findings.descent, [&](const LeafRef& part) {
-            if (part->priority <= first.part->priority || !part->meets(*first.weapon.leaf))
+        for (Strike& known : std::span{m_findings.strikes}.subspan(m_firstStrike)) {
+            if (known.weapon->part == strike.weapon->part && known.attacker == strike.attacker) {
+                if (order(strike) < order(known))
+                    known = strike;
                 return;
-            ++m_findings.descent.leafTests;
-            const auto cast = castConvex(weapon, move, targetTree.shapeOf(part));
-            if (cast && std::tuple{best.part->priority, cast->fraction, part->part->key, part.id} <
-                            std::tuple{part->priority, bestFraction, best.part->part->key, best.part.id}) {
-                best.part = part;
-                best.point = (m_zero + cast->point).rounded();
-                best.normal = -cast->normal;
-                bestFraction = cast->fraction;
             }
-        });
-        return best;
+        }
+        m_findings.strikes.push_back(strike);
     }
 
     const Core& m_core;
@@ -309,12 +304,34 @@ private:
     Point m_zero; // Of all coordinates here.
     Side m_a;
     Side m_b;
+    std::size_t m_firstStrike = 0;
     bool m_contacts = false;
     bool m_overlaps = false;
     bool m_sweepsContacts = false; // No solver reports these.
 };
 
 } // namespace
+
+void chooseStrikes(const Core& core, std::span<const PoseSweep> sweeps, Findings& findings) {
+    constexpr std::size_t ahead = 8;
+    const State& state = core.state;
+    std::vector<Strike>& strikes = findings.strikes;
+    const auto keyOf = [&](const Strike& one) {
+        return StrikeLog::Key{state.idOf(one.attacker), state.idOf(one.target), one.weapon->part};
+    };
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < strikes.size(); ++i) {
+        state.strikes.prefetch(keyOf(strikes[std::min(i + ahead, strikes.size() - 1)]));
+        const Strike& strike = strikes[i];
+        if (!state.strikes.isArmed(state, keyOf(strike)))
+            continue;
+        const bool ranked = state.bodies[strike.target].tree->ranked;
+        strikes[kept++] =
+            ranked ? PairScanner{core, sweeps, 0, {strike.attacker, strike.target}, findings}.rankedStrike(strike)
+                   : strike;
+    }
+    strikes.resize(kept);
+}
 
 void scanPair(const Core& core, std::span<const PoseSweep> sweeps, float solidMargin, IdPair bodies,
               Findings& findings) {

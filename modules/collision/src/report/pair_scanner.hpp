@@ -59,4 +59,7 @@ struct Findings {
 void scanPair(const Core& core, std::span<const PoseSweep> sweeps, float solidMargin, IdPair bodies,
               Findings& findings);
 
+/// Drops the strikes of parts that are not armed, and gives each of the others to the right Hurt part.
+void chooseStrikes(const Core& core, std::span<const PoseSweep> sweeps, Findings& findings);
+
 } // namespace carom::detail

@@ -47,6 +47,14 @@ void Reporter::measurePaths(const Core& core, PairFinder& finder, float solidMar
         const Extent& all = body.tree->all;
         const auto seeks = (body.traits & trait::wants) >> trait::wantShift | all.roles << trait::wantShift;
         finder.interests[slot] = {body.traits, static_cast<std::uint16_t>(seeks), all.layers, all.masks};
+        if (const Motion& ended = core.motions[slot];
+            ended.turned == 0 && core.corners.empty() && !body.posed && !all.empty()) {
+            const Vec2 halfMove = ended.offset / 2;
+            const Rect end = body.bounds(all, body.center.rounded() - halfMove, body.rotation);
+            finder.boxes[slot] = grown({end.min - absolute(halfMove), end.max + absolute(halfMove)},
+                                       body.tree->solid.empty() ? 0 : solidMargin);
+            return;
+        }
         Rect box = emptyRect;
         const Path path{core, body};
         const float lever = all.coreRadius + manhattan(all.center - body.localCenter);
@@ -80,6 +88,7 @@ void Reporter::scanPairs(Core& core, PairFinder& finder, float solidMargin) {
         const Range range = share.of(pairs.size());
         for (const IdPair pair : pairs.subspan(range.begin, range.size()))
             scanPair(core, m_sweeps, solidMargin, pair, findings);
+        chooseStrikes(core, m_sweeps, findings);
     });
     Findings& all = m_findings[0];
     core.count(all.descent);

@@ -4,13 +4,21 @@
 
 namespace carom::detail {
 
-std::size_t StrikeLog::placeOf(const Key& key) const {
-    const std::size_t mask = m_entries.size() - 1;
+std::size_t StrikeLog::homeOf(const Key& key) const {
     const std::uint64_t bodies = std::uint64_t{key.attacker.index} << 32U | key.target.index;
     const std::uint64_t generations =
         std::uint64_t{key.attacker.generation} << 43U ^ std::uint64_t{key.target.generation} << 22U;
-    // One attacker's parts against one target lie side by side, and are looked up together.
-    std::size_t place = (mixBits(bodies + generations) + (key.weapon->key & 15U)) & mask;
+    return mixBits(bodies + generations + key.weapon->key) & (m_entries.size() - 1);
+}
+
+void StrikeLog::prefetch(const Key& key) const {
+    if (!m_entries.empty())
+        fetch(m_entries[homeOf(key)]);
+}
+
+std::size_t StrikeLog::placeOf(const Key& key) const {
+    const std::size_t mask = m_entries.size() - 1;
+    std::size_t place = homeOf(key);
     while (m_entries[place].key.weapon != nullptr && m_entries[place].key != key)
         place = (place + 1) & mask;
     return place;

@@ -22,15 +22,17 @@ public:
 
     /// Whether the part may strike the target in the step that has just ended.
     [[nodiscard]] bool isArmed(const State& state, const Key& key) const;
+    void prefetch(const Key& key) const;
     /// Notes State::clock.
     void note(const State& state, const Key& key);
 
 private:
-    struct Entry {
+    struct alignas(32) Entry {
         Key key;
         double when = -1;
     };
 
+    [[nodiscard]] std::size_t homeOf(const Key& key) const;
     /// Its place, or the empty one where it would go.
     [[nodiscard]] std::size_t placeOf(const Key& key) const;
     [[nodiscard]] double when(const Key& key) const { return m_entries.empty() ? -1 : m_entries[placeOf(key)].when; }

@@ -23,8 +23,8 @@
 namespace carom::detail::HWY_NAMESPACE {
 
 Kernels kernels() {
-    return {testGates, testManyGates, scanBoxes, pairNeighbours, integrate, prepare,
-            warmStart, solveSoft,     relax,     preparePush,    push};
+    return {testGates, testManyGates, scanBoxes, pairNeighbours, keepMeetingDiscs, integrate,
+            prepare,   warmStart,     solveSoft, relax,          preparePush,      push};
 }
 
 } // namespace carom::detail::HWY_NAMESPACE

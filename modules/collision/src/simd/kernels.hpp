@@ -16,13 +16,6 @@ inline constexpr unsigned lanes = 16;
 using Row = std::array<float, lanes>;
 using BitRow = std::array<std::uint32_t, lanes>;
 
-/// An upright box with rounded corners. With no half size it is a circle.
-struct RoundBox {
-    Vec2 center;
-    Vec2 half;
-    float radius = 0;
-};
-
 /// Up to 16 sibling gates. A lane with no roles is empty.
 struct alignas(64) GateBlock {
     Row x{};
@@ -163,11 +156,16 @@ struct Kernels {
     /// The same for many pairs of a probe's index and a block's. None waits for another, so they overlap in time.
     void (*testManyGates)(const GateBlock* blocks, const GateProbe* probes, std::span<const IdPair> tests,
                           std::uint32_t* reached);
-    /// Appends the id of each box in the range that meets `box`.
-    void (*scanBoxes)(const BoxColumns& boxes, Range range, const Rect& box, std::vector<std::uint32_t>& found);
+    /// Appends the id of each box in the runs that meets `box`.
+    void (*scanBoxes)(const BoxColumns& boxes, std::span<const Range> runs, const Rect& box,
+                      std::vector<std::uint32_t>& found);
     /// Appends the pairs of each box in the range with those in later neighbouring cells. Returns how many it compared.
     std::size_t (*pairNeighbours)(const BoxColumns& boxes, const Buckets& buckets, Range range,
                                   std::vector<IdPair>& found);
+
+    /// Keeps, at the front, the pairs of discs that come to touch as they move, and returns how many. A disc is its
+    /// centre with its radius, which may be infinite, in place of the angle.
+    std::size_t (*keepMeetingDiscs)(std::span<IdPair> pairs, const Twist* discs, const Twist* moves);
 
     /// values[i] += rates[i] * seconds.
     void (*integrate)(std::span<Twist> values, const Twist* rates, float seconds);

@@ -97,8 +97,24 @@ struct Scanner {
     const std::uint32_t* ids;
 };
 
-void scanBoxes(const BoxColumns& boxes, Range range, const Rect& box, std::vector<std::uint32_t>& found) {
-    Scanner{boxes}.forEachMeeting(range, box, [&](std::uint32_t id) { found.push_back(id); });
+void scanBoxes(const BoxColumns& boxes, std::span<const Range> runs, const Rect& box,
+               std::vector<std::uint32_t>& found) {
+    const Scanner scanner{boxes};
+    const auto add = [&](std::uint32_t id) { found.push_back(id); };
+    // Four runs share one loop over their bits, whose end is what the processor fails to predict.
+    for (std::size_t first = 0; first < runs.size(); first += 4) {
+        std::uint64_t met = 0;
+        for (std::size_t i = 0; i < 4; ++i) {
+            const Range run = first + i < runs.size() ? runs[first + i] : Range{};
+            met |= std::uint64_t{scanner.meeting(run, box)} << (lanes * i);
+            if (run.size() > width)
+                scanner.forEachMeeting({run.begin + width, run.end}, box, add);
+        }
+        for (; met != 0; met &= met - 1) {
+            const auto bit = static_cast<unsigned>(std::countr_zero(met));
+            add(scanner.ids[runs[first + bit / lanes].begin + bit % lanes]);
+        }
+    }
 }
 
 /// First notes which boxes of each run meet, with no branch on the outcome, and then lists those.

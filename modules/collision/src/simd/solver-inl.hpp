@@ -84,6 +84,38 @@ HWY_INLINE void scatter(const Twists& values, Twist* twists, const std::uint32_t
 
 #endif
 
+std::size_t keepMeetingDiscs(std::span<IdPair> pairs, const Twist* discs, const Twist* moves) {
+    std::size_t kept = 0;
+    for (std::size_t first = 0; first < pairs.size(); first += width) {
+        const std::size_t count = std::min<std::size_t>(width, pairs.size() - first);
+        std::array<std::uint32_t, width> a{};
+        std::array<std::uint32_t, width> b{};
+        for (std::size_t i = 0; i < count; ++i) {
+            a[i] = pairs[first + i].a;
+            b[i] = pairs[first + i].b;
+        }
+        const Twists discA = gather(discs, a.data());
+        const Twists discB = gather(discs, b.data());
+        const Twists moveA = gather(moves, a.data());
+        const Twists moveB = gather(moves, b.data());
+        const Vector x = discB.x - discA.x;
+        const Vector y = discB.y - discA.y;
+        const Vector moveX = moveA.x - moveB.x;
+        const Vector moveY = moveA.y - moveB.y;
+        const Vector along = (x * moveX + y * moveY) / (moveX * moveX + moveY * moveY + all(1e-20F));
+        const Vector nearest = smaller(larger(along, all(0)), all(1));
+        const Vector gapX = x - moveX * nearest;
+        const Vector gapY = y - moveY * nearest;
+        const Vector reach = discA.angle + discB.angle;
+        const std::uint32_t meeting = bitsOf(hn::Le(gapX * gapX + gapY * gapY, reach * reach));
+        for (std::size_t i = 0; i < count; ++i) {
+            pairs[kept] = {a[i], b[i]};
+            kept += meeting >> i & 1U;
+        }
+    }
+    return kept;
+}
+
 /// The motions of both bodies in one vector's worth of a batch.
 struct Bodies {
     HWY_INLINE Bodies(const ContactBatch& contacts, unsigned first, const Twist* twists)

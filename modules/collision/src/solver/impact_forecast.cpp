@@ -140,7 +140,7 @@ private:
 
     [[nodiscard]] bool isGraze(const MovingLeaf& a, const MovingLeaf& b, const Forecast& found) const {
         const float drift = 2 * m_core.seconds * manhattan(m_motionA.acceleration - m_motionB.acceleration);
-        return grazes(a.at(found.time), b.at(found.time), m_b.isDynamic(), found.near.normal,
+        return grazes(a.at(found.time), b.at(found.time), m_b.isDynamic(), found.near,
                       fastestApproach(found.near, found.time), drift);
     }
 

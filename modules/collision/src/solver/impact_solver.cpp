@@ -74,10 +74,11 @@ void ImpactSolver::solve(Core& core, const Input& input) {
     m_moved.clear();
     for (const std::uint32_t slot : input.pushed) {
         const Body& body = state.bodies[state.active[slot]];
-        if (updateBox(core, slot) > (body.crowded && body.restitution == 0 ? giveOf(body) / 2 : 0))
+        if (updateBox(core, slot) > (body.crowded && body.restitution == 0 ? giveOf(body) / 2 : 0) || isInFlight(body))
             m_moved.push_back(state.active[slot]);
     }
     for (const std::uint32_t body : m_moved) {
+        findNear(core, m_finder->boxes[state.bodies[body].slot]);
         for (const std::uint32_t other : neighboursOf(core, body)) {
             const IdPair pair = ordered(state, body, other);
             if (!std::ranges::binary_search(input.pairs, pair) && forecastPair(core, pair, 0, m_descent, m_forecast))
@@ -96,6 +97,8 @@ void ImpactSolver::forecastPairs(Core& core, const Input& input) {
         data.descent = core.descent(share);
         const Range range = share.of(input.pairs.size());
         for (std::uint32_t i = range.begin; i < range.end; ++i) {
+            if (i + 8 < range.end && input.pairs.size() < core.motions.size())
+                prefetchPair(core, input.pairs[i + 8], input.pairs[i + 4]);
             if (input.clearances[i] == infinity && !m_anyWild)
                 continue;
             const IdPair pair = input.pairs[i];
@@ -118,7 +121,8 @@ void ImpactSolver::forecastPairs(Core& core, const Input& input) {
             m_known.push_back({found.time,
                                found.bodies,
                                {versionOf(bodies[found.bodies.a]), versionOf(bodies[found.bodies.b])},
-                               countOf(m_forecasts)});
+                               countOf(m_forecasts),
+                               bodies[found.bodies.a].slot});
             m_forecasts.push_back(found);
         }
     }
@@ -151,8 +155,11 @@ void ImpactSolver::enqueue(const Core& core, const Forecast& found) {
     m_freeForecasts.pop_back();
     m_forecasts[index] = found;
     const auto& bodies = core.state.bodies;
-    m_queue.push_back(
-        {found.time, found.bodies, {versionOf(bodies[found.bodies.a]), versionOf(bodies[found.bodies.b])}, index});
+    m_queue.push_back({found.time,
+                       found.bodies,
+                       {versionOf(bodies[found.bodies.a]), versionOf(bodies[found.bodies.b])},
+                       index,
+                       bodies[found.bodies.a].slot});
     std::push_heap(m_queue.begin(), m_queue.end());
 }
 
@@ -173,19 +180,27 @@ void ImpactSolver::pop(const Entry* entry) {
 }
 
 /// Impacts come in order of time, from all over the world, so little of what they need is in the cache.
-void ImpactSolver::prefetch(const Core& core) const {
-    constexpr std::size_t ahead = 3;
-    if (m_known.size() < ahead)
+void ImpactSolver::prefetch(const Core& core) {
+    constexpr std::size_t stages = 5;
+    constexpr std::size_t largeWorld = 16'384;
+    if (m_known.size() < stages || m_known.size() == std::exchange(m_prefetched, m_known.size()))
         return;
-    const Entry& last = m_known[m_known.size() - ahead];
-    fetch(m_forecasts[last.forecast]);
-    for (const auto side : {&IdPair::a, &IdPair::b}) {
-        fetch(core.state.bodies[last.bodies.*side]);
-        if (const std::uint32_t slot = core.state.bodies[m_known[m_known.size() - 2].bodies.*side].slot; slot != none) {
-            fetch(core.motions[slot]);
-            fetch(m_tracks[slot]);
-            fetch(m_finder->boxes[slot]);
-        }
+    const auto upcoming = [&](std::size_t stage) -> const Entry& { return m_known[m_known.size() - stages + stage]; };
+    fetch(m_forecasts[upcoming(3).forecast]);
+    fetch(core.state.bodies[upcoming(3).bodies.a]);
+    fetch(core.state.bodies[upcoming(3).bodies.b]);
+    if (m_tracks.size() < largeWorld)
+        return;
+    fetch(m_finder->boxes[upcoming(0).slot]);
+    m_finder->prefetch(m_finder->boxes[upcoming(1).slot], 0);
+    m_finder->prefetch(m_finder->boxes[upcoming(2).slot], 1);
+    m_found.clear();
+    m_finder->findActive(grown(m_finder->boxes[upcoming(3).slot], m_slack), m_found);
+    for (const std::uint32_t slot : m_found) {
+        fetch(m_finder->boxes[slot]);
+        fetch(m_tracks[slot]);
+        fetch(core.motions[slot]);
+        fetch(core.state.bodies[core.state.active[slot]]);
     }
 }
 
@@ -262,7 +277,12 @@ void ImpactSolver::resolve(Core& core, const Forecast& impact) {
             core.state.bodies[body].finalVelocity = false;
         }
     }
+    const Rect& box = m_finder->boxes[a.slot];
+    const bool alike = b.isDynamic() && reachOf(a) < 4 * reachOf(b) && reachOf(b) < 4 * reachOf(a);
+    findNear(core, alike ? merged(box, m_finder->boxes[b.slot]) : box);
     lookAround(core, ids.a, now, none);
+    if (b.isDynamic() && !alike)
+        findNear(core, m_finder->boxes[b.slot]);
     if (b.isDynamic())
         lookAround(core, ids.b, now, ids.a);
 }
@@ -325,40 +345,40 @@ float ImpactSolver::updateBox(const Core& core, std::uint32_t slot) {
     return strayed;
 }
 
+void ImpactSolver::findNear(const Core& core, const Rect& box) {
+    m_found.clear();
+    m_foundResting.clear();
+    m_finder->findActive(grown(box, m_slack), m_found);
+    if (m_strays.size() > 0) {
+        Descent search{core.kernels.testGates};
+        m_strays.commit();
+        m_strays.search(box, 1, 1, search, [&](std::uint32_t other) { m_found.push_back(other); });
+    }
+    m_finder->findResting(core, box, m_foundResting);
+}
+
 std::span<const std::uint32_t> ImpactSolver::neighboursOf(const Core& core, std::uint32_t index) {
     const State& state = core.state;
     const Body& body = state.bodies[index];
     const Rect box = m_finder->boxes[body.slot];
     const Extent& solid = body.tree->solid;
-    Descent search{core.kernels.testGates};
-    m_found.clear();
-    m_neighbours.clear();
-    m_finder->findActive(grown(box, m_slack), m_found);
-    if (m_strays.size() > 0) {
-        m_strays.commit();
-        m_strays.search(box, 1, 1, search, [&](std::uint32_t other) { m_found.push_back(other); });
-    }
+    m_neighbours.resize(m_found.size() + m_foundResting.size());
+    std::size_t count = 0;
     for (const std::uint32_t other : m_found) {
-        if (other != body.slot && meet(box, m_finder->boxes[other])) {
-            m_neighbours.push_back(state.active[other]);
-            fetch(state.bodies[m_neighbours.back()]);
-            fetch(core.motions[other]);
-        }
+        m_neighbours[count] = state.active[other];
+        count += static_cast<unsigned>(other != body.slot) & static_cast<unsigned>(meet(box, m_finder->boxes[other]));
     }
-    core.resting.search(box, bitsOf(Role::Solid), solid.masks, search, [&](std::uint32_t other) {
-        // Walls hold the whole world in their box.
-        const Body& fixed = state.bodies[other];
-        const Tree& tree = *fixed.tree;
-        if (tree.blocks.empty() || tree.grid ||
-            search.testGates(tree.blocks.back(), localProbe(fixed.placed(other, {}),
-                                                            {{box.center(), box.size() / 2, tolerance::sink}})) != 0)
-            m_neighbours.push_back(other);
-    });
-    std::erase_if(m_neighbours, [&](std::uint32_t other) {
+    for (const std::uint32_t other : m_foundResting) {
+        m_neighbours[count] = other;
+        count += state.bodies[other].slot == none ? 1U : 0U;
+    }
+    std::size_t kept = 0;
+    for (const std::uint32_t other : std::span{m_neighbours}.first(count)) {
         const Extent& theirs = state.bodies[other].tree->solid;
-        return (solid.layers & theirs.masks) == 0 || (theirs.layers & solid.masks) == 0;
-    });
-    return m_neighbours;
+        m_neighbours[kept] = other;
+        kept += (solid.layers & theirs.masks) != 0 && (theirs.layers & solid.masks) != 0 ? 1U : 0U;
+    }
+    return std::span{m_neighbours}.first(kept);
 }
 
 void ImpactSolver::lookAround(const Core& core, std::uint32_t body, float now, std::uint32_t except) {

@@ -35,6 +35,7 @@ private:
         IdPair bodies;
         std::array<std::uint16_t, 2> versions;
         std::uint32_t forecast;
+        std::uint32_t slot; // Of the first body.
 
         /// The queue is a max-heap.
         bool operator<(const Entry& other) const { return std::tie(other.time, other.bodies) < std::tie(time, bodies); }
@@ -54,14 +55,16 @@ private:
     [[nodiscard]] const Entry* peek() const;
     void pop(const Entry* entry);
     bool next(const Core& core, Forecast& result);
-    void prefetch(const Core& core) const;
+    void prefetch(const Core& core);
     void resolve(Core& core, const Forecast& impact);
     void wake(Core& core, std::uint32_t body);
     void hold(Core& core, std::uint32_t body, float now);
     void redirect(Core& core, std::uint32_t body, const Motion& motion);
     /// Returns how far the new box reaches outside the old one.
     float updateBox(const Core& core, std::uint32_t slot);
-    /// The bodies whose boxes meet this one's. Valid until the next call.
+    /// Lists the slots and the resting bodies that may meet a box.
+    void findNear(const Core& core, const Rect& box);
+    /// Of those, the bodies that may meet this one. Valid until the next call.
     std::span<const std::uint32_t> neighboursOf(const Core& core, std::uint32_t body);
     void lookAround(const Core& core, std::uint32_t body, float now, std::uint32_t except);
 
@@ -75,6 +78,7 @@ private:
         m_known; // The step's first forecasts, the earliest last. Their order lets memory be fetched ahead.
     std::vector<Entry> m_queue; // A heap of those made since.
     Forecast m_forecast;
+    std::size_t m_prefetched = 0; // The size of m_known when memory was last fetched.
     Descent m_descent;
     std::size_t m_budget = 0;
     bool m_anyWild = false; // Some body turned too far for its lasting contacts to hold.
@@ -85,6 +89,7 @@ private:
     float m_mostSlack = 0;
     BoxIndex m_strays;
     std::vector<std::uint32_t> m_found;
+    std::vector<std::uint32_t> m_foundResting;
     std::vector<std::uint32_t> m_moved;
     std::vector<std::uint32_t> m_neighbours;
 };

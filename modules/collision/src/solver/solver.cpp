@@ -6,29 +6,47 @@
 namespace carom::detail {
 namespace {
 
-/// Starts every motion, and gives the finder the box that each solid body will sweep.
-/// Returns false if no body can be pushed.
+/// Tells the finder the box that a body's solids will sweep, and what they look for.
+void describeSweep(const Core& core, PairFinder& finder, std::uint32_t slot) {
+    const Body& body = core.state.bodies[core.state.active[slot]];
+    const Extent& solid = body.tree->solid;
+    if (solid.empty()) {
+        finder.boxes[slot] = emptyRect;
+        finder.interests[slot] = {};
+        return;
+    }
+    const Motion& motion = core.motions[slot];
+    const bool disturbs = body.isDynamic() || body.changed || motion.velocity != Vec2{} || motion.spin != 0;
+    const std::uint32_t seeks = body.isDynamic() ? bitsOf(Role::Solid) : disturbs ? trait::dynamic : 0;
+    finder.interests[slot] = {body.traits, static_cast<std::uint16_t>(seeks), solid.layers, solid.masks};
+    const Vec2 center = body.center.rounded();
+    const Vec2 move = motion.velocity * core.seconds;
+    const float fall = manhattan(motion.acceleration) * core.seconds * core.seconds;
+    // Each of a pair brings half of the margin within which two bodies that bounce get a contact.
+    const float margin = tolerance::contactMargin / 2 + 3 * fall + padding(manhattan(center) + manhattan(move));
+    finder.flights[slot] = {center.x, center.y, isInFlight(body) ? reachOf(body) + margin : infinity};
+    finder.moves[slot] = {move.x, move.y};
+    // Boxes of resting bodies have no margin, so this one has all of it.
+    finder.boxes[slot] = grown(sweptBounds(body, solid, body.lever, motion, core.seconds), tolerance::contactMargin);
+}
+
+/// Starts every motion. Returns false if no body can be pushed.
 bool sweepSolids(Core& core, PairFinder& finder) {
     const State& state = core.state;
     orderActive(core);
     finder.boxes.resize(state.active.size());
     finder.interests.resize(state.active.size());
-    core.workers.forEach(state.active.size(), 1024, [&](std::uint32_t slot) {
-        startMotion(core, slot);
-        const Body& body = state.bodies[state.active[slot]];
-        const Extent& solid = body.tree->solid;
-        if (solid.empty()) {
-            finder.boxes[slot] = emptyRect;
-            finder.interests[slot] = {};
-            return;
+    finder.flights.resize(state.active.size());
+    finder.moves.resize(state.active.size());
+    core.workers.share(state.active.size(), 1024, [&](Share share) {
+        constexpr std::uint32_t chunk = 64; // Bodies that stay in the nearest cache between the two loops.
+        const Range range = share.of(state.active.size());
+        for (std::uint32_t first = range.begin; first < range.end; first += chunk) {
+            const Range slots{first, std::min(first + chunk, range.end)};
+            startMotions(core, slots);
+            for (std::uint32_t slot = slots.begin; slot < slots.end; ++slot)
+                describeSweep(core, finder, slot);
         }
-        const Motion& motion = core.motions[slot];
-        // Boxes of resting bodies have no margin, so this one has all of it.
-        finder.boxes[slot] =
-            grown(sweptBounds(body, solid, body.lever, motion, core.seconds), tolerance::contactMargin);
-        const bool disturbs = body.changed || motion.velocity != Vec2{} || motion.spin != 0;
-        const std::uint32_t seeks = body.isDynamic() ? bitsOf(Role::Solid) : disturbs ? trait::dynamic : 0;
-        finder.interests[slot] = {body.traits, static_cast<std::uint16_t>(seeks), solid.layers, solid.masks};
     });
     return state.hasSleepers() ||
            std::ranges::any_of(finder.interests, [](const Interest& one) { return (one.has & trait::dynamic) != 0; });

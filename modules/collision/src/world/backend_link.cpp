@@ -102,8 +102,7 @@ void BackendLink::update(Core& core, std::uint32_t index) {
 void BackendLink::step(Core& core) {
     State& state = core.state;
     orderActive(core);
-    for (std::uint32_t slot = 0; slot < state.active.size(); ++slot)
-        startMotion(core, slot);
+    startMotions(core, {0, countOf(state.active)});
     m_defined.resize(state.bodies.size());
     m_definitions.clear();
     m_placements.clear();

@@ -12,7 +12,7 @@ namespace carom::detail {
 ///
 /// A body is either *active*, and every step looks at it, or *resting*, and only an index holds it.
 /// Static, sleeping and idle kinematic bodies rest; any change makes a body active for at least one step.
-struct Body {
+struct alignas(64) Body {
     Point center; ///< The pivot: the centre of mass, or the origin of a body that nothing turns about another point.
     double angle = 0;
     Vec2 rotation{1, 0};
@@ -36,27 +36,30 @@ struct Body {
 
     BodyType type = BodyType::Static;
     Report report = Report::None;
-    bool newborn : 1 = true;    ///< Created since the last step.
-    bool fresh : 1 = true;      ///< Created, teleported or reshaped since the last step.
-    bool disc : 1 = false;      ///< It is one solid circle about its pivot, which blocks from all sides.
-    bool changed : 1 = true;    ///< In any way, since the last step.
-    bool driven : 1 = false;    ///< moveTo() was called since the last step.
-    bool coasting : 1 = false;  ///< Its velocity is only a record of its last moveTo().
-    bool forced : 1 = false;    ///< Details::force or Details::torque is set.
-    bool playing : 1 = false;   ///< A clip is running.
-    bool owned : 1 = false;     ///< It has HitRules::owner.
-    bool dropping : 1 = false;  ///< See World::dropThrough.
-    bool supported : 1 = false; ///< A lasting contact pushed it in the last step.
-    bool piled : 1 = false;     ///< One with a dynamic body did.
-    bool grounded : 1 = false;  ///< Its island touched a body that is not dynamic, when it last had contacts.
-    bool redefined : 1 = true;  ///< A backend's copy of more than its motion is out of date.
-    bool posed : 1 = false;     ///< It is in State::earlierPoses.
+
+    // What has happened to it since the last step.
+    bool newborn = true; ///< It was created.
+    bool fresh = true;   ///< It was created, teleported or reshaped.
+    bool changed = true; ///< Anything at all.
+    bool forced = false; ///< Details::force or Details::torque was set.
 
     // These hold only within a step.
-    bool arriving : 1 = false;      ///< It was driven. It is back where it came from, and Details::from is its goal.
-    bool pressed : 1 = false;       ///< Becomes `supported`.
-    bool crowded : 1 = false;       ///< Becomes `piled`.
-    bool finalVelocity : 1 = false; ///< Its velocity is the one with which it ends the step, whatever its Motion says.
+    bool arriving = false;      ///< It was driven. It is back where it came from, and Details::from is its goal.
+    bool pressed = false;       ///< A lasting contact pushes it.
+    bool crowded = false;       ///< One with a dynamic body does.
+    bool finalVelocity = false; ///< Its velocity is the one with which it ends the step, whatever its Motion says.
+
+    bool supported = false;    ///< It was `pressed` in the last step.
+    bool piled = false;        ///< It was `crowded`.
+    bool driven = false;       ///< moveTo() was called since the last step.
+    bool coasting = false;     ///< Its velocity is only a record of its last moveTo().
+    bool disc : 1 = false;     ///< It is one solid circle about its pivot, which blocks from all sides.
+    bool playing : 1 = false;  ///< A clip is running.
+    bool owned : 1 = false;    ///< It has HitRules::owner.
+    bool dropping : 1 = false; ///< See World::dropThrough.
+    bool grounded : 1 = false; ///< Its island touched a body that is not dynamic, when it last had contacts.
+    bool redefined : 1 = true; ///< A backend's copy of more than its motion is out of date.
+    bool posed : 1 = false;    ///< It is in State::earlierPoses.
 
     [[nodiscard]] bool isDynamic() const { return type == BodyType::Dynamic; }
     [[nodiscard]] bool isAsleep() const { return island != none; }
@@ -141,14 +144,20 @@ struct Motion {
 
 inline void limitSpeed(Vec2& velocity, float& spin) {
     constexpr float mostSpin = degrees(limits::spin).asRadians();
-    if (const float most = std::max(std::abs(velocity.x), std::abs(velocity.y)); most > limits::speed)
+    if (const float most = std::max(std::abs(velocity.x), std::abs(velocity.y)); most > limits::speed) [[unlikely]]
         velocity *= 0.999999F * limits::speed / most;
-    spin = std::clamp(spin, -mostSpin, mostSpin);
+    if (std::abs(spin) > mostSpin) [[unlikely]]
+        spin = std::copysign(mostSpin, spin);
 }
 
 /// How far from its pivot a body's solids can reach. For a disc, exactly its radius.
 inline float reachOf(const Body& body) {
     return (body.lever - body.tree->solid.coreRadius) + body.tree->solid.radius + body.extraRadius;
+}
+
+/// A disc that nothing held in the last step. Two of them are paired only if their straight paths come close.
+inline bool isInFlight(const Body& body) {
+    return body.disc && !body.supported;
 }
 
 inline Vec2 rotationAfter(const Body& body, float turned) {

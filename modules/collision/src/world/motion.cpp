@@ -74,19 +74,6 @@ bool isIdle(const Core& core, const Body& body, const Motion& ended) {
            manhattan(ended.offset) < limit * core.seconds && !body.forced && !body.playing && !body.changed;
 }
 
-} // namespace
-
-void orderActive(Core& core) {
-    State& state = core.state;
-    if (!state.activeSorted) {
-        std::ranges::sort(state.active);
-        for (std::uint32_t slot = 0; slot < state.active.size(); ++slot)
-            state.bodies[state.active[slot]].slot = slot;
-        state.activeSorted = true;
-    }
-    core.motions.resize(state.active.size());
-}
-
 void startMotion(Core& core, std::uint32_t slot) {
     State& state = core.state;
     const std::uint32_t index = state.active[slot];
@@ -111,30 +98,25 @@ void startMotion(Core& core, std::uint32_t slot) {
     }
 }
 
-void abandonMotions(Core& core) {
-    for (const std::uint32_t index : core.state.active) {
-        Body& body = core.state.bodies[index];
-        if (body.arriving)
-            swapWithFrom(body, core.state.details[index]);
-        body.driven = body.arriving;
-        body.arriving = body.finalVelocity = false;
-    }
-}
-
 bool finishMotion(Core& core, std::uint32_t slot, Forces forces) {
     const std::uint32_t index = core.state.active[slot];
     Body& body = core.state.bodies[index];
-    Motion& motion = core.motions[slot];
-    motion = motion.from(core.seconds);
+    const Motion motion = core.motions[slot].from(core.seconds);
+    core.motions[slot].offset = motion.offset;
+    core.motions[slot].turned = motion.turned;
     if (body.arriving) {
         swapWithFrom(body, core.state.details[index]);
         limitSpeed(body.velocity, body.spin);
     } else if (body.type != BodyType::Static) {
         constexpr double edge = limits::coordinate;
         const Point center = body.center + motion.offset;
-        body.center = {std::clamp(center.x, -edge, edge), std::clamp(center.y, -edge, edge)};
-        body.rotation = rotationAfter(body, motion.turned);
-        body.angle += motion.turned;
+        body.center = center;
+        if (std::max(std::abs(center.x), std::abs(center.y)) > edge) [[unlikely]]
+            body.center = {std::clamp(center.x, -edge, edge), std::clamp(center.y, -edge, edge)};
+        if (motion.turned != 0) {
+            body.angle += motion.turned;
+            body.rotation = rotationOf(body.angle);
+        }
     }
     if (body.isDynamic() && forces == Forces::Ours) {
         const float damping = halfDamping(core, body);
@@ -156,6 +138,41 @@ bool finishMotion(Core& core, std::uint32_t slot, Forces forces) {
                         : body.type == BodyType::Static ? 0
                                                         : tolerance::idleDelay;
     return body.idleSeconds > delay;
+}
+
+} // namespace
+
+void orderActive(Core& core) {
+    State& state = core.state;
+    if (!state.activeSorted) {
+        std::ranges::sort(state.active);
+        for (std::uint32_t slot = 0; slot < state.active.size(); ++slot)
+            state.bodies[state.active[slot]].slot = slot;
+        state.activeSorted = true;
+    }
+    core.motions.resize(state.active.size());
+}
+
+void startMotions(Core& core, Range slots) {
+    for (std::uint32_t slot = slots.begin; slot < slots.end; ++slot)
+        startMotion(core, slot);
+}
+
+void finishMotions(Core& core, Range slots, Forces forces, std::vector<std::uint32_t>& tired) {
+    for (std::uint32_t slot = slots.begin; slot < slots.end; ++slot) {
+        if (finishMotion(core, slot, forces))
+            tired.push_back(core.state.active[slot]);
+    }
+}
+
+void abandonMotions(Core& core) {
+    for (const std::uint32_t index : core.state.active) {
+        Body& body = core.state.bodies[index];
+        if (body.arriving)
+            swapWithFrom(body, core.state.details[index]);
+        body.driven = body.arriving;
+        body.arriving = body.finalVelocity = false;
+    }
 }
 
 Rect exactBounds(const Body& body, Role roles) {

@@ -8,17 +8,18 @@ namespace carom::detail {
 /// Puts State::active in order of index, and makes room in Core::motions.
 void orderActive(Core& core);
 
-/// Sets a body's Motion as if nothing were in its way. It may be called again within a step.
-void startMotion(Core& core, std::uint32_t slot);
+/// Sets the Motion of the bodies in some slots as if nothing were in their way. It may be called again within a step.
+void startMotions(Core& core, Range slots);
 
-/// Undoes startMotion() on a step that cannot go on.
+/// Undoes startMotions() on a step that cannot go on.
 void abandonMotions(Core& core);
 
 /// Who applies damping and torque.
 enum class Forces : std::uint8_t { Ours, Backend };
 
-/// Moves a body to the end of its Motion, which then holds only that end. Returns whether it is ready to rest.
-bool finishMotion(Core& core, std::uint32_t slot, Forces forces);
+/// Moves the bodies in some slots to the end of their Motion, whose offset and turn become those of that end. Appends
+/// those that are ready to rest.
+void finishMotions(Core& core, Range slots, Forces forces, std::vector<std::uint32_t>& tired);
 
 /// The smallest rectangle around the leaves with these roles, from the body's pivot.
 Rect exactBounds(const Body& body, Role roles);

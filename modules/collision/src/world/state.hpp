@@ -147,4 +147,12 @@ struct Core {
     }
 };
 
+/// Where pairs are few among many bodies, each is a miss in the cache. The motions' places are known only later.
+inline void prefetchPair(const Core& core, IdPair forBodies, IdPair forMotions) {
+    for (const auto side : {&IdPair::a, &IdPair::b}) {
+        fetch(core.state.bodies[forBodies.*side]);
+        fetch(core.motionOf(core.state.bodies[forMotions.*side]));
+    }
+}
+
 } // namespace carom::detail

@@ -37,15 +37,11 @@ void wakeVacated(Core& core, std::vector<std::uint32_t>& scratch) {
     core.state.wakeRegions.clear();
 }
 
-void finishMotions(Core& core, Forces forces, std::span<Apart<std::vector<std::uint32_t>>> tired) {
+void finishAll(Core& core, Forces forces, std::span<Apart<std::vector<std::uint32_t>>> tired) {
     const State& state = core.state;
     const std::uint32_t shares = core.workers.share(state.active.size(), 1024, [&](Share share) {
         tired[share.index].clear();
-        const Range range = share.of(state.active.size());
-        for (std::uint32_t slot = range.begin; slot < range.end; ++slot) {
-            if (finishMotion(core, slot, forces))
-                tired[share.index].push_back(state.active[slot]);
-        }
+        finishMotions(core, share.of(state.active.size()), forces, tired[share.index]);
     });
     for (const auto& more : tired.subspan(1, shares - 1))
         tired[0].insert(tired[0].end(), more.begin(), more.end());
@@ -130,7 +126,7 @@ void World::step(float seconds) {
         world.link.step(world);
         watch.lap(world.times.solve);
     }
-    finishMotions(world, ours ? Forces::Ours : Forces::Backend, world.tired);
+    finishAll(world, ours ? Forces::Ours : Forces::Backend, world.tired);
     world.state.clock += world.seconds;
     world.counters.awakeBodies = world.state.active.size();
     watch.lap(world.times.sweep);
