@@ -1,15 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(carom VERSION 1.0.0 DESCRIPTION "2D collision for SFML games" LANGUAGES CXX)
 
-option(CAROM_BUILD_ENGINE "Build the engine and the collision plugin (needs SFML)" ON)
-option(CAROM_BUILD_FORMATS "Build the file readers (needs nlohmann/json, pugixml, zlib and zstd)" ON)
-option(CAROM_WITH_BOX2D "Build the Box2D backend if Box2D is found" ON)
-option(CAROM_BUILD_CLI "Build the carom command" ${PROJECT_IS_TOP_LEVEL})
-option(CAROM_BUILD_GAME "Build the arcade game" ${PROJECT_IS_TOP_LEVEL})
-option(CAROM_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
-option(CAROM_BUILD_BENCHMARKS "Build carom-bench" ${PROJECT_IS_TOP_LEVEL})
-option(CAROM_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
-
+include(cmake/Options.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(engine/core)
@@ -54,4 +46,8 @@ endif()
 
 if(CAROM_BUILD_BENCHMARKS)
     add_subdirectory(tests/benchmarks)
+endif()
+
+if(CAROM_INSTALL)
+    include(cmake/Install.cmake)
 endif()

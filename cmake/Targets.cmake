@@ -23,7 +23,13 @@ endfunction()
 function(carom_library name)
     add_library(carom_${name} ${ARGN})
     add_library(carom::${name} ALIAS carom_${name})
-    set_target_properties(carom_${name} PROPERTIES EXPORT_NAME ${name})
+    set_target_properties(carom_${name} PROPERTIES
+        EXPORT_NAME ${name} VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+    set_property(GLOBAL APPEND PROPERTY CAROM_COMPONENTS ${name})
+    if(NOT PROJECT_IS_TOP_LEVEL AND NOT CAROM_INSTALL)
+        # Another project builds only the libraries that it links.
+        set_target_properties(carom_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+    endif()
     target_include_directories(carom_${name}
         PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
         PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/src)

@@ -1,8 +1,11 @@
 find_package(Catch2 REQUIRED)
 
-# carom_test(<name> SOURCES ... LIBRARIES ...) builds test-<name> and registers it with CTest.
+find_program(CAROM_XVFB_RUN xvfb-run)
+
+# carom_test(<name> [DISPLAY] SOURCES ... LIBRARIES ...) builds test-<name> and registers it with CTest.
+# With DISPLAY it runs on a display of its own, where there is Xvfb.
 function(carom_test name)
-    cmake_parse_arguments(ARG "" "" "SOURCES;LIBRARIES" ${ARGN})
+    cmake_parse_arguments(ARG "DISPLAY" "" "SOURCES;LIBRARIES" ${ARGN})
     add_executable(test-${name} ${ARG_SOURCES})
     carom_configure(test-${name})
     set_target_properties(test-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
@@ -10,7 +13,13 @@ function(carom_test name)
     target_link_libraries(test-${name} PRIVATE Catch2::Catch2WithMain ${ARG_LIBRARIES})
     # Catch2's macros take several times longer to compile when optimised.
     target_compile_options(test-${name} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
-    add_test(NAME ${name} COMMAND test-${name})
+    if(ARG_DISPLAY AND CAROM_XVFB_RUN)
+        add_test(NAME ${name} COMMAND ${CAROM_XVFB_RUN} -a -s "-screen 0 1280x720x24" $<TARGET_FILE:test-${name}>)
+        # Two that start together can pick the same display number.
+        set_tests_properties(${name} PROPERTIES RESOURCE_LOCK display)
+    else()
+        add_test(NAME ${name} COMMAND test-${name})
+    endif()
 endfunction()
 
 # collision
@@ -21,6 +30,13 @@ target_include_directories(carom_test_geos PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(carom_test_geos PUBLIC carom::collision PRIVATE GEOS::geos_c)
 
 # engine and plugin
+carom_test(engine DISPLAY
+    SOURCES engine/drawing_test.cpp engine/loop_test.cpp engine/scene_test.cpp
+    LIBRARIES carom::engine carom::formats)
+carom_test(collision_plugin DISPLAY
+    SOURCES collision_plugin/assets_test.cpp collision_plugin/collider_test.cpp
+    LIBRARIES carom::collision_plugin)
+add_subdirectory(examples)
 
 # fitting and accuracy
 
@@ -38,3 +54,14 @@ add_subdirectory(laws)
 # game
 
 # package
+add_subdirectory(package)
+
+# The thread sanitizer's build needs only the tests that are labelled `threads`.
+add_custom_target(threaded-tests)
+get_directory_property(tests TESTS)
+foreach(test IN LISTS tests)
+    get_test_property(${test} LABELS labels)
+    if("threads" IN_LIST labels)
+        add_dependencies(threaded-tests test-${test})
+    endif()
+endforeach()

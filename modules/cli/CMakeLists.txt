@@ -1,10 +1,6 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
-find_package(SFML 3 QUIET COMPONENTS Graphics)
-if(NOT SFML_FOUND)
-    find_package(SFML 2.5 REQUIRED COMPONENTS graphics)
-endif()
 
 add_executable(carom_cli
     src/main.cpp
@@ -36,7 +32,7 @@ target_link_libraries(carom_cli PRIVATE
     $<TARGET_NAME_IF_EXISTS:carom::validation>
     $<TARGET_NAME_IF_EXISTS:carom::box2d_backend>
     CLI11::CLI11 nlohmann_json::nlohmann_json ZLIB::ZLIB
-    $<IF:$<TARGET_EXISTS:SFML::Graphics>,SFML::Graphics,sfml-graphics>)
+    ${CAROM_SFML_GRAPHICS})
 
 # The argument parser runs once, and takes several times longer to compile when optimised.
 set_source_files_properties(src/main.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)

@@ -1,0 +1,48 @@
+# Installs whatever was built, as a relocatable package with one component for each library.
+include(CMakePackageConfigHelpers)
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/carom)
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set(origin $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>)
+
+get_property(CAROM_COMPONENTS GLOBAL PROPERTY CAROM_COMPONENTS)
+set(CAROM_COMPONENT_NEEDS "")
+foreach(component IN LISTS CAROM_COMPONENTS)
+    set(target carom_${component})
+    get_target_property(folder ${target} SOURCE_DIR)
+    set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH ${origin})
+    install(TARGETS ${target} EXPORT carom-${component})
+    install(EXPORT carom-${component} NAMESPACE carom:: DESTINATION ${package_dir})
+    install(DIRECTORY ${folder}/include/ TYPE INCLUDE)
+
+    get_target_property(libraries ${target} LINK_LIBRARIES)
+    string(REGEX MATCHALL "carom::[a-z0-9_]+" needs "${libraries}")
+    string(REPLACE "carom::" "" needs "${needs}")
+    string(APPEND CAROM_COMPONENT_NEEDS "set(_carom_needs_${component} ${needs})\n")
+endforeach()
+
+foreach(program carom_cli carom-arcade)
+    if(TARGET ${program})
+        set_property(TARGET ${program} APPEND PROPERTY INSTALL_RPATH ${origin}/${bin_to_lib})
+        install(TARGETS ${program})
+    endif()
+endforeach()
+if(TARGET carom-arcade)
+    # The game looks for this folder in each folder above its own.
+    install(DIRECTORY assets DESTINATION share/carom PATTERN sources EXCLUDE)
+endif()
+install(DIRECTORY docs TYPE DOC OPTIONAL)
+install(FILES README.md TYPE DOC OPTIONAL)
+
+configure_file(cmake/carom-config.cmake.in package/carom-config.cmake @ONLY)
+write_basic_package_version_file(package/carom-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_dir})
+
+if(PROJECT_IS_TOP_LEVEL)
+    set(CPACK_GENERATOR TGZ)
+    set(CPACK_STRIP_FILES ON)
+    set(CPACK_VERBATIM_VARIABLES ON)
+    set(CPACK_SOURCE_GENERATOR TGZ)
+    set(CPACK_SOURCE_IGNORE_FILES "/\\.git/" "${PROJECT_SOURCE_DIR}/build/" "${PROJECT_BINARY_DIR}/")
+    include(CPack)
+endif()

@@ -1,0 +1,28 @@
+# Packs the build with CPack, unpacks it somewhere else, and uses it from there.
+include(${CMAKE_CURRENT_LIST_DIR}/steps.cmake)
+
+run(${CMAKE_CPACK_COMMAND} --config ${BUILD}/CPackConfig.cmake -C ${CONFIG} -B packed -D CPACK_PACKAGE_FILE_NAME=carom)
+file(ARCHIVE_EXTRACT INPUT ${WORK}/packed/carom.tar.gz DESTINATION "${WORK}/moved here")
+file(REMOVE_RECURSE ${WORK}/packed)
+set(prefix "${WORK}/moved here/carom")
+list(PREPEND PREFIXES ${prefix})
+
+file(GLOB_RECURSE package_files ${prefix}/*.cmake)
+foreach(file IN LISTS package_files)
+    file(READ ${file} text)
+    string(FIND "${text}" "${SOURCE}" place)
+    if(NOT place EQUAL -1)
+        message(FATAL_ERROR "${file} names the source tree")
+    endif()
+endforeach()
+
+run(${prefix}/bin/carom --version)
+if(GAME)
+    # The build tree's own assets lie above this folder, and the game would find those too.
+    run(${prefix}/bin/carom-arcade --autoplay --frames 10 --assets share/carom/assets)
+endif()
+
+build_and_run(game -DWAY=installed -DCOMPONENT=collision_plugin)
+build_and_run(server -DWAY=installed -DCOMPONENT=collision ${bare})
+expect_refusal(misspelt "no component \"colision\".*collision_plugin" -DWAY=installed -DCOMPONENT=colision)
+expect_refusal(lacking "needs SFML" -DWAY=installed -DCOMPONENT=engine ${bare})
