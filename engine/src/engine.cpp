@@ -42,6 +42,8 @@ Camera Engine::Data::cameraAt(float progress) const {
 
 Engine::Engine(const EngineConfig& config) : m_data(std::make_unique<Data>(*this, checked(config))) {}
 
+Engine::Engine() : Engine(EngineConfig{}) {}
+
 Engine::~Engine() {
     auto& modules = m_data->modules;
     for (std::size_t i = modules.size(); i-- > 0;)

@@ -62,7 +62,8 @@ public:
     static constexpr float stepSeconds = 1.0F / 60;
 
     /// Throws Error for a setting out of range.
-    explicit Engine(const EngineConfig& config = {});
+    explicit Engine(const EngineConfig& config);
+    Engine();
     ~Engine();
 
     // References to these, and to modules, are valid as long as the engine.
