@@ -147,7 +147,7 @@ private:
 
     void fireFan() {
         for (int i = -3; i <= 3; ++i)
-            fireBolt(m_arena, core(), object().angle() + degrees(21 * i + 10 * sway(5)));
+            fireBolt(m_arena, core(), object().angle() + degrees(21 * i) + degrees(10 * sway(5)));
         m_arena.stage.play("bolt", 0.7F, 0.6F);
     }
 
