@@ -38,6 +38,9 @@ if(CAROM_BUILD_CLI)
 endif()
 
 # game
+if(CAROM_BUILD_GAME)
+    add_subdirectory(game)
+endif()
 
 if(CAROM_BUILD_TESTS)
     enable_testing()
