@@ -31,6 +31,7 @@ if(TARGET carom-arcade)
     # The game looks for this folder in each folder above its own.
     install(DIRECTORY assets DESTINATION share/carom PATTERN sources EXCLUDE)
 endif()
+install(DIRECTORY schemas DESTINATION share/carom)
 install(DIRECTORY docs TYPE DOC OPTIONAL)
 install(FILES README.md TYPE DOC OPTIONAL)
 

@@ -121,9 +121,9 @@ TEST_CASE_METHOD(Project, "A scene file brings its gravity and its walls") {
 }
 
 TEST_CASE_METHOD(Project, "F1 shows the parts, and a gate lights up only while it is opened") {
-    const Object pair = collision.spawn({.type = BodyType::Static,
-                                         .hitbox = group({circle({-30, 0}, 20), circle({30, 0}, 20)}).gate(Gate::Box),
-                                         .position = {300, 300}});
+    collision.spawn({.type = BodyType::Static,
+                     .hitbox = group({circle({-30, 0}, 20), circle({30, 0}, 20)}).gate(Gate::Box),
+                     .position = {300, 300}});
     if (!canDraw(engine))
         return;
     // Sums a column of pixels across the top of the gate, which the left circle also touches.
@@ -139,6 +139,6 @@ TEST_CASE_METHOD(Project, "F1 shows the parts, and a gate lights up only while i
     engine.input().press(Key::F1);
     CHECK(lightAt(270)[1] > 200);
     CHECK(lightAt(300)[0] < 100);
-    collision.spawn({.hitbox = circle(3).as(Role::Sensor), .position = pair.position(), .velocity = {0, 1}});
+    collision.spawn({.hitbox = circle(3).as(Role::Sensor), .position = {330, 300}});
     CHECK(lightAt(300)[0] > 200);
 }

@@ -168,20 +168,20 @@ TEST_CASE("A sprite plays its clips by the clock") {
     auto& sprite = engine.scene().spawn().add<Sprite>(
         SpriteSheet::grid(blank(32, 16), {8, 8}, 0.1F, {{"swing", {5, 2}, false}, {"walk", {1, 3}}}));
     CHECK(sprite.sheet().frames()[5].source == Rect{{8, 8}, {16, 16}});
-    engine.step(53);
+    engine.step(54);
     CHECK(sprite.frame() == 0);
     engine.step(1);
     CHECK(sprite.frame() == 1);
 
     CHECK(sprite.play("swing").frame() == 5);
-    engine.step(6);
+    engine.step(7);
     CHECK(sprite.play("swing").frame() == 2);
     engine.step(6);
     CHECK_FALSE(sprite.isPlaying());
     CHECK(sprite.frame() == 2);
 
     sprite.play("walk").setSpeed(2);
-    engine.step(9);
+    engine.step(10);
     CHECK(sprite.frame() == 3);
     CHECK_THROWS_WITH(sprite.play("run"), mentions("\"swing\", \"walk\""));
     CHECK_THROWS_AS(sprite.setFrame(8), Error);

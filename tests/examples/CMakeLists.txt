@@ -8,8 +8,8 @@ function(carom_example name)
 endfunction()
 
 carom_example(readme readme/main.cpp)
-carom_example(boss boss/main.cpp)
-carom_example(first-game first_game/main.cpp)
+carom_example(boss boss/main.cpp boss/fight.hpp)
+carom_example(first-game first_game/main.cpp first_game/rocks.hpp)
 
 if(CAROM_XVFB_RUN)
     # It ends only when its shots have beaten the boss.

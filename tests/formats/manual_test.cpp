@@ -45,7 +45,8 @@ std::vector<std::string> compiledSources(const fs::path& root) {
             buildFiles += carom::readFile(file);
     std::vector<std::string> sources;
     for (const fs::path& file : files)
-        if (file.extension() == ".cpp" && buildFiles.find(file.filename().string()) != std::string::npos)
+        if ((file.extension() == ".cpp" || file.extension() == ".hpp") &&
+            buildFiles.find(file.filename().string()) != std::string::npos)
             sources.push_back(unindented(file));
     return sources;
 }

@@ -144,7 +144,6 @@ void Sprite::update(float seconds) {
     if (!m_state.playing)
         return;
     const std::vector<std::size_t>& order = m_state.clip->frames;
-    m_state.shown += seconds * m_state.speed;
     for (int passed = 0; m_state.playing; ++passed) {
         const double duration = m_sheet.frames()[order[m_state.place]].duration;
         if (m_state.shown < duration * early)
@@ -154,6 +153,8 @@ void Sprite::update(float seconds) {
         if (m_state.playing)
             m_state.place = (m_state.place + 1) % order.size();
     }
+    // This step's time counts from the next one, so that a clip's first frame is never skipped.
+    m_state.shown += seconds * m_state.speed;
     show(order[m_state.place]);
 }
 
