@@ -88,9 +88,10 @@ TEST_CASE_METHOD(Range, "A ram's armour takes hits until it falls off, and one h
 
 TEST_CASE_METHOD(Range, "An asteroid splits in two") {
     const Object rock = spawnAsteroid(arena, 1, {640, 360}, {});
-    shootAt(rock.position(), degrees(0), 60);
-    CHECK(count("asteroid") == 1);
-    shootAt(rock.position(), degrees(0), 60);
+    for (int i = 0; i < 3; ++i) {
+        CHECK(count("asteroid") == 1);
+        shootAt(rock.position(), degrees(0), 60);
+    }
     CHECK_FALSE(rock.alive());
     CHECK(count("asteroid") == 2);
 }

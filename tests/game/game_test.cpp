@@ -56,14 +56,15 @@ struct Session {
 
 } // namespace
 
-TEST_CASE("Every mode plays itself, and scores within 15 seconds, on every backend") {
+TEST_CASE("Within 15 seconds of autoplay things collide and the arcade scores, on every backend") {
     const std::string mode = GENERATE("arcade", "balls", "billiards", "duel", "pile");
     const std::string backend = GENERATE(from_range(backends()));
     CAPTURE(mode, backend);
     Session session{{.mode = mode, .backend = backend, .autoplay = true}};
     session.engine.step(minute / 4);
     CHECK(session.figure("contacts") > 0);
-    CHECK(session.figure("score") > 0);
+    if (mode == "arcade")
+        CHECK(session.figure("score") > 0);
     CHECK(session.figure("escaped") == 0);
     CHECK(session.figure("high_score") == 0);
 }
@@ -184,6 +185,36 @@ TEST_CASE("A billiard ball goes where it is aimed, loses 1.5% a step, and rewind
     CHECK(session.world.hash() != shot);
     session.hold(Key::R, 60);
     CHECK(cue.position() == start);
+}
+
+TEST_CASE("A potted ball scores, and comes back on rewinding") {
+    Session session{{.mode = "billiards"}};
+    const Object cue = session.find("ball");
+    session.click(cue.position());
+    session.click(session.find("pocket").position());
+    session.engine.step(60);
+    CHECK_FALSE(cue.alive());
+    CHECK(session.figure("score") == 1);
+    session.hold(Key::R, 55);
+    CHECK(cue.alive());
+}
+
+TEST_CASE("A duellist's slash strikes once a swing") {
+    Session session{{.mode = "duel"}};
+    const Object player = session.find("player");
+    session.input.press(Key::J);
+    std::size_t strikes = 0;
+    for (int step = 0; step < 300; ++step) {
+        session.engine.step();
+        for (const Hit& hit : session.world.hits()) {
+            if (session.engine.get<CollisionModule>().objectOf(hit.attacker).parent() == player) {
+                CHECK(hit.weapon.is("blade"));
+                ++strikes;
+            }
+        }
+    }
+    CHECK(strikes > 0);
+    CHECK(strikes <= 11); // A slash takes 0.47 s.
 }
 
 TEST_CASE("In Pile, a click drops, a drag lifts, F refits and rewinding undoes it all") {

@@ -5,8 +5,8 @@ namespace game {
 namespace {
 
 constexpr std::array<Toughness, 3> sizes{{{.health = 1, .points = 30, .radius = 16, .color = palette::rock},
-                                          {.health = 2, .points = 20, .radius = 28, .color = palette::rock},
-                                          {.health = 5, .points = 10, .radius = 52, .color = palette::rock}}};
+                                          {.health = 3, .points = 20, .radius = 28, .color = palette::rock},
+                                          {.health = 9, .points = 10, .radius = 52, .color = palette::rock}}};
 
 void split(Arena& arena, Object asteroid, int size) {
     if (size == 0)

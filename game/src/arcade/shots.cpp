@@ -19,6 +19,13 @@ BodyDef projectile(Vec2 center, Layers own, Layers bouncesOff, Layers strikes, V
             .hitRules = {.pierce = false}};
 }
 
+Color shotColor(int banks) {
+    // Cold colours, never to be taken for a bolt.
+    constexpr std::array<Color, Shot::mostBanks + 1> colors{palette::white, palette::mint, palette::blue,
+                                                            palette::violet};
+    return colors.at(static_cast<std::size_t>(banks));
+}
+
 void bank(Stage& stage, const CollisionEvent& touch) {
     int& banks = touch.self.get<Shot>().banks;
     if (banks == Shot::mostBanks)
@@ -32,12 +39,6 @@ void bank(Stage& stage, const CollisionEvent& touch) {
 }
 
 } // namespace
-
-Color shotColor(int banks) {
-    constexpr std::array<Color, Shot::mostBanks + 1> colors{palette::white, palette::mint, palette::gold,
-                                                            palette::violet};
-    return colors.at(static_cast<std::size_t>(banks));
-}
 
 Object fireShot(Arena& arena, Vec2 from, Angle aim) {
     Stage& stage = arena.stage;
@@ -56,7 +57,7 @@ Object fireShot(Arena& arena, Vec2 from, Angle aim) {
 
 Object fireBolt(Arena& arena, Vec2 from, Angle aim) {
     Stage& stage = arena.stage;
-    const Object bolt = stage.spawn("bolt", "arcade/bolt.png", from).setZ(3);
+    const Object bolt = stage.spawn("bolt", "arcade/bolt.png", from).setScale({1.3F, 1.3F}).setZ(3);
     bolt.add<Bolt>();
     bolt.add<Collider>(
             projectile(bolt.origin(), layer::bolt, layer::rock, layer::ship, direction(aim) * 190 * arena.pace()))

@@ -14,7 +14,6 @@ struct Shot {
 
 struct Bolt {};
 
-[[nodiscard]] Color shotColor(int banks);
 Object fireShot(Arena& arena, Vec2 from, Angle aim);
 Object fireBolt(Arena& arena, Vec2 from, Angle aim);
 

@@ -29,7 +29,7 @@ void Target::explode(int banks) {
     m_arena.bankedKills += banks > 0 ? 1 : 0;
     stage.particles.explosion(at, m_toughness.radius, m_toughness.color);
     stage.particles.label(at, std::to_string(points) + (banks > 0 ? " BANK x" + std::to_string(1 + banks) : ""),
-                          shotColor(banks));
+                          banks > 0 ? palette::gold : palette::white);
     stage.play(m_toughness.radius > 50 ? "blast" : "burst", 0.7F);
     if (m_onDestroyed)
         m_onDestroyed();

@@ -58,7 +58,7 @@ void Waves::start(int wave) {
     add(spawnWarden, (wave + 2) / 4 + (wave == 2 ? 1 : 0));
     add(spawnRam, (wave + 1) / 4 + (wave == 3 ? 1 : 0));
     add(spawnSentry, wave / 4 + (wave == 4 ? 1 : 0));
-    m_waiting.insert(m_waiting.end(), wave < wavesPerBoss ? 2 : 3, spawnBoulder);
+    m_waiting.insert(m_waiting.end(), wave < wavesPerBoss ? 3 : 4, spawnBoulder);
 }
 
 void Waves::placeBumpers() {
@@ -103,7 +103,7 @@ void Waves::sendNext() {
         warpIn(spawn, spot, 44);
     }
     m_waiting.pop_back();
-    m_nextAt = m_age + (spawn == spawnBoulder ? 0.4F : 1.3F) / m_arena.pace();
+    m_nextAt = m_age + (spawn == spawnBoulder ? 0.25F : 1.1F) / m_arena.pace();
 }
 
 void Waves::warpIn(Spawner spawn, Vec2 position, float radius) {

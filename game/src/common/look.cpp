@@ -54,8 +54,25 @@ void drawCourt(Canvas& canvas, const Rect& area) {
     canvas.strokeRect(grown(area, 1), palette::mint, 2);
 }
 
+void drawMountains(Canvas& canvas) {
+    canvas.glow({1010, 170}, 150, palette::violet.faded(0.3F));
+    canvas.fillCircle({1010, 170}, 46, mix(palette::violet, palette::white, 0.55F));
+    Random random{4};
+    for (const auto& [height, light] : {std::pair{290.0F, 0.17F}, {420.0F, 0.09F}}) {
+        for (int i = 0; i < 7; ++i) {
+            const Vec2 peak{205 * static_cast<float>(i) + random.between(-50, 70), height + random.between(0, 110)};
+            const float reach = 640 - peak.y;
+            const Vec2 ridge{peak.x + reach / 4, 640};
+            canvas.fillPolygon(std::array{peak, ridge, Vec2{peak.x - reach, 640}},
+                               mix(palette::night, palette::violet, light / 2));
+            canvas.fillPolygon(std::array{peak, Vec2{peak.x + reach, 640}, ridge},
+                               mix(palette::night, palette::violet, light));
+        }
+    }
+}
+
 void drawPanel(Canvas& canvas, const Rect& area) {
-    canvas.fillRect(area, palette::ink.faded(0.92F));
+    canvas.fillRect(area, palette::ink);
     canvas.strokeRect(area, palette::iron);
 }
 

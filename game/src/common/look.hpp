@@ -39,6 +39,8 @@ void addStars(Engine& engine, const Rect& area);
 
 /// A grid inside glowing walls.
 void drawCourt(Canvas& canvas, const Rect& area);
+/// With a moon, across the whole screen.
+void drawMountains(Canvas& canvas);
 void drawPanel(Canvas& canvas, const Rect& area);
 /// A bar that is full at a `fraction` of 1.
 void drawMeter(Canvas& canvas, const Rect& area, float fraction, Color color);

@@ -79,9 +79,10 @@ private:
 
     void bounced(Vec2 point) {
         ++m_bounces;
-        m_stage.particles.ring(point, m_radius, palette::white.faded(0.6F));
-        if (m_balls.size() == reporters)
+        if (m_balls.size() == reporters) {
+            m_stage.particles.ring(point, m_radius, palette::white.faded(0.6F));
             m_stage.play("clack", 0.25F);
+        }
     }
 
     void drawBalls(Canvas& canvas) const {

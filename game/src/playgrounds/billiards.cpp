@@ -103,14 +103,18 @@ private:
             m_cue = under->object;
     }
 
-    /// Aims for a second, shoots, and watches for three.
+    /// Aims for a second and watches for two: the first ball at another, then any ball at a pocket.
     void playAlone() {
         const std::vector<Object> all = balls();
-        if (m_steps % 240 == 0) {
+        const Object other = all[1 + m_stage.random.below(all.size() - 1)];
+        if (m_steps % 360 == 0) {
             m_cue = all.front();
-            m_aim = all[1 + m_stage.random.below(all.size() - 1)].position() + m_stage.random.vector(0, 14);
+            m_aim = other.position() + m_stage.random.vector(0, 14);
+        } else if (m_steps % 360 == 180) {
+            m_cue = other;
+            m_aim = std::ranges::min(pockets, {}, [&](Vec2 pocket) { return length(pocket - other.position()); });
         }
-        if (++m_steps % 240 == 60 && m_cue)
+        if (++m_steps % 180 == 60 && m_cue)
             shoot();
     }
 

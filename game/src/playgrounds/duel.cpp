@@ -8,7 +8,7 @@
 namespace game {
 namespace {
 
-constexpr int fullHealth = 10;
+constexpr int fullHealth = 14;
 constexpr float stature = 1.25F;
 
 struct Orders {
@@ -81,7 +81,8 @@ private:
         const float away = std::copysign(1.0F, hit.attacker.scale().x);
         m_velocity = blocked ? Vec2{160 * away, 0} : Vec2{330 * away, -220};
         m_stage.particles.explosion(hit.point, 16, blocked ? palette::gold : palette::red);
-        m_stage.particles.label(hit.point, blocked ? "blocked" : std::string{hit.part.name()}, palette::white);
+        m_stage.particles.label(object().position() - Vec2{0, 85}, blocked ? "blocked" : std::string{hit.part.name()},
+                                palette::white);
         m_stage.play(blocked ? "clink" : "hit");
         if (blocked) {
             hit.attacker.get<Sprite>().restart("reel");
@@ -110,20 +111,23 @@ Orders readOrders(const Stage& stage) {
     return orders;
 }
 
-/// Closes in, sweeps under a guard, and sometimes guards against a slash.
+/// Closes in and sweeps under a guard. Sometimes it guards against a slash or jumps a sweep.
 Orders botOrders(const Fighter& bot, Random& random) {
     const Vec2 gap = bot.rival.position() - bot.object().position();
     const auto& rival = bot.rival.get<Fighter>();
     if (rival.health == 0)
         return {};
+    const bool inReach = length(gap) < 150;
+    if (inReach && rival.clip() == "slash" && (bot.clip() == "guard" || random.chance(0.3F)))
+        return {.move = "guard"};
+    if (inReach && rival.clip() == "sweep" && random.chance(0.3F))
+        return {.walk = std::copysign(0.85F, gap.x), .jump = true};
     if (std::abs(gap.x) > 92 || std::abs(gap.y) > 50) {
         return {.walk = std::abs(gap.x) > 70 ? std::copysign(0.85F, gap.x) : 0,
                 .jump = gap.y < -60 && random.chance(0.3F),
                 .drop = gap.y > 50};
     }
-    if (rival.clip() == "slash" && (bot.clip() == "guard" || random.chance(0.12F)))
-        return {.move = "guard"};
-    if (random.chance(0.3F))
+    if (random.chance(0.4F))
         return {.move = rival.clip() == "guard" || random.chance(0.3F) ? "sweep" : "slash"};
     return {.walk = std::abs(gap.x) < 40 ? -std::copysign(0.85F, gap.x) : 0};
 }
@@ -144,6 +148,7 @@ class Duel final : public Mode {
 public:
     explicit Duel(Stage& stage) : m_stage(stage) {
         addStars(stage.engine, stage.engine.bounds());
+        addBackdrop(stage.engine, drawMountains);
         const Level level = spawnLevel(stage.engine, "duel/level.tmx");
         stage.world().setWalls(Walls{level.map.bounds});
         // Before the fighters, so that each step moves the platforms first.

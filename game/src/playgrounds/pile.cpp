@@ -127,7 +127,7 @@ private:
             area += world.mass(thing.get<Collider>().body()).mass; // Mass is area, unless it was given.
         }
         canvas.text("ACCURACY", {950, 260}, {22, palette::mint});
-        drawRow(canvas, {950, 294}, 270, "Hitbox that is sprite", decimal(100 * pixels / area, 0) + "%");
+        drawRow(canvas, {950, 294}, 270, "Sprite / hitbox area", decimal(100 * pixels / area, 0) + "%");
         drawMeter(canvas, {{950, 324}, {1220, 334}}, pixels / area, palette::mint);
         canvas.text("COST", {950, 380}, {22, palette::orange});
         drawRow(canvas, {950, 414}, 270, "Bodies", grouped(world.bodyCount()));
@@ -136,7 +136,7 @@ private:
         drawRow(canvas, {950, 504}, 270, "Gate tests", grouped(world.counters().gateTests));
         drawRow(canvas, {950, 534}, 270, "Leaf tests", grouped(world.counters().leafTests));
         drawRow(canvas, {950, 564}, 270, "Contacts", grouped(world.counters().contacts));
-        drawRow(canvas, {950, 594}, 270, "Finding and solving", decimal(m_milliseconds, 2) + " ms");
+        drawRow(canvas, {950, 594}, 270, "Time", decimal(m_milliseconds, 2) + " ms");
     }
 
     Stage& m_stage;

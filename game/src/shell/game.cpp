@@ -192,7 +192,9 @@ void Game::draw(Canvas& canvas) {
         m_tools.draw(canvas, {{"Up/Down", "choose"}, {"Enter", "play"}});
     } else {
         m_mode->drawHud(canvas);
-        m_tools.draw(canvas, modeInfo().controls);
+        std::vector<Control> controls = modeInfo().controls;
+        controls.push_back({"Esc", "help"});
+        m_tools.draw(canvas, controls);
     }
     if (m_screen == Screen::Paused)
         drawPauseScreen(canvas, modeInfo());

@@ -127,11 +127,7 @@ void Tools::draw(Canvas& canvas, const std::vector<Control>& modeControls) const
     canvas.fillRect({{0, 692}, {1280, 720}}, palette::ink);
     drawHints(canvas, modeControls, playfield.min.x, Align::Left);
     drawHints(canvas,
-              {{"F1", "overlay"},
-               {"F2", backend},
-               {"F3", nameOf(world.settings().broadPhase)},
-               {"F4", "ghosts"},
-               {"Esc", "help"}},
+              {{"F1", "overlay"}, {"F2", backend}, {"F3", nameOf(world.settings().broadPhase)}, {"F4", "ghosts"}},
               playfield.max.x, Align::Right);
     if (m_noticeSeconds > 0) {
         const Vec2 half = textSize(m_notice, 18) / 2;
