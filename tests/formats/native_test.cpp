@@ -142,7 +142,7 @@ TEST_CASE("a bad hitbox file is refused with its name and the cause") {
         {"PK\3\4", "neither JSON nor XML"},
         {R"({"format": "carom-hitbox", "version": 2})", "newer"},
         {R"({"format": "carom-hitbox", "vers)", "cut short"},
-        {R"({"format": "carom-hitbox",})", "not valid JSON"},
+        {R"({"format": "carom-hitbox",})", "remove the comma"},
         {sceneFile(""), "this is a scene file"},
         {std::string(100'000, '['), "nested deeper"},
         {hitboxFile(R"({"shape": "circle", "radius": -1})"), "hitbox.radius: must be 0 or more"},

@@ -77,6 +77,17 @@ TEST_CASE("frames keep the order of the file, not of their names") {
     CHECK(std::get<Animation>(sheet.hitbox.node().content).frames.at(2).duration == 0.062F);
 }
 
+TEST_CASE("frames that a tool has sorted by name get a warning") {
+    MemoryFiles memory{{{"a", exportOf({"a 0", "a 1", "a 10", "a 2"}, oneSlice)}}};
+    CHECK(loadHitbox("a", memory.options()).frameCount() == 4);
+    REQUIRE(memory.warnings.size() == 1);
+    CHECK_THAT(memory.warnings[0], mentions("sorted the keys"));
+}
+
+TEST_CASE("a fixture with no area is a line") {
+    CHECK(hitboxFrom(R"({"roof": [{"shape": [0, 5, 30, 5, 90, 5]}]})") == group({segment({0, 5}, {90, 5})}));
+}
+
 TEST_CASE("a slice's user data, or else its name, sets its role") {
     const auto [name, data, role] = GENERATE(table<std::string, std::string, Role>({
         {"Slice 1", "", Role::Solid},

@@ -222,6 +222,7 @@ TEST_CASE("a solid layer fills the cells of bare tiles, and each material gets i
     CHECK(scene.bodies[1].friction == 0);
     CHECK(piecesOf(scene.bodies[1]).at(0).path == "ice");
     CHECK(piecesIn(tileset() + layer("1,1,1,1", property("solid", "false"))).empty());
+    CHECK(piecesIn(tileset(R"(class="static scenery")") + layer("2,2,2,2")).empty());
 }
 
 TEST_CASE("an image is opened only where its size is needed") {

@@ -196,6 +196,9 @@ AsepriteSheet readAseprite(const Value& root) {
                                               : meta["image"].path();
     std::ranges::transform(frames, std::back_inserter(sheet.frames), readFrame);
     Timeline timeline = readTimeline(frames, meta);
+    if (timeline.looksShuffled())
+        root["frames"].warn("the frames are taken in the file's order, which is not that of their names; if a tool has "
+                            "sorted the keys, export again");
     sheet.clips = readClips(meta["frameTags"], timeline);
 
     const bool hasSlices =

@@ -139,19 +139,32 @@ HitboxNode joined(std::vector<Hitbox> children) {
     return {Group{std::move(children)}};
 }
 
-std::optional<Hitbox> filledOutline(const std::vector<Vec2>& points, const Value& source) {
-    if (source.blame([&] { return convexHull(points).size(); }) < 3)
+std::optional<HitboxNode> polyline(const std::vector<Vec2>& points, const Value& source) {
+    if (points.size() > limits::outlinePoints)
+        source.fail("the line has more than the limit of " + std::to_string(limits::outlinePoints) + " points");
+    std::vector<Hitbox> links;
+    for (std::size_t i = 1; i < points.size(); ++i)
+        if (points[i - 1] != points[i])
+            links.push_back(source.blame([&] { return segment(points[i - 1], points[i]); }));
+    if (links.empty())
         return std::nullopt;
+    return joined(std::move(links));
+}
+
+std::optional<HitboxNode> filledOutline(const std::vector<Vec2>& points, const Value& source) {
+    const std::vector<Vec2> hull = source.blame([&] { return convexHull(points); });
+    if (hull.size() < 3)
+        return polyline(hull, source);
     try {
-        return polygon(points);
+        return polygon(points).node();
     } catch (const Error& error) {
         if (points.size() > limits::crossingOutlinePoints)
             source.fail(error.what());
         std::vector<Hitbox> pieces = fillEvenOdd(points);
         if (pieces.empty())
-            return std::nullopt;
+            return polyline(points, source);
         source.warn(error.what() + std::string("; it is filled by the even-odd rule"));
-        return source.blame([&] { return group(std::move(pieces)); });
+        return HitboxNode{Group{std::move(pieces)}};
     }
 }
 

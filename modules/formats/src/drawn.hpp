@@ -19,9 +19,12 @@ namespace carom::formats {
 /// The only child, or a group of them.
 [[nodiscard]] HitboxNode joined(std::vector<Hitbox> children);
 
-/// The inside of a closed outline; nothing if it has no area. Editors allow one that crosses itself: it gets a
-/// warning, and is filled as they draw it, by the even-odd rule.
-[[nodiscard]] std::optional<Hitbox> filledOutline(const std::vector<Vec2>& points, const Value& source);
+/// An open line; nothing if it has no length.
+[[nodiscard]] std::optional<HitboxNode> polyline(const std::vector<Vec2>& points, const Value& source);
+
+/// The inside of a closed outline or, if it has no area, the line that editors draw for it. They also allow one that
+/// crosses itself: it gets a warning, and is filled as they draw it, by the even-odd rule.
+[[nodiscard]] std::optional<HitboxNode> filledOutline(const std::vector<Vec2>& points, const Value& source);
 
 /// Pairs of numbers from a text, whatever commas, spaces and braces lie between them.
 [[nodiscard]] std::vector<Vec2> pointsInText(const Value& value);

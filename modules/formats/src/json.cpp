@@ -49,6 +49,10 @@ public:
     bool parse_error(std::size_t offset, const std::string& /*token*/, const Json::exception& error) override {
         if (offset > m_bytes.size())
             m_document.fail(line(), "the file is cut short: it ends in the middle of its JSON");
+        const std::size_t before = m_bytes.substr(0, offset - 1).find_last_not_of(whitespace);
+        if (before != std::string_view::npos && m_bytes[before] == ',' &&
+            (m_bytes[offset - 1] == '}' || m_bytes[offset - 1] == ']'))
+            m_document.fail(line(), "not valid JSON: remove the comma before this closing bracket");
         std::string_view cause = error.what();
         const std::size_t dash = cause.find(" - ");
         cause.remove_prefix(dash != std::string_view::npos ? dash + 3 : cause.find("] ") + 2);

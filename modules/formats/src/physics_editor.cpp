@@ -117,11 +117,11 @@ std::vector<Hitbox> readShapes(const Value& fixture, const Transform& transform)
         std::vector<Vec2> points = readPoints(piece);
         for (Vec2& point : points)
             point = transform.apply(point);
-        if (const std::optional<Hitbox> filled = filledOutline(points, piece))
-            shapes.push_back(*filled);
+        if (std::optional<HitboxNode> filled = filledOutline(points, piece))
+            shapes.push_back(makePart(std::move(*filled), {}, piece));
     }
     if (shapes.empty())
-        fixture.warn("the fixture has no circle and no polygon with any area");
+        fixture.warn("the fixture has no circle and no polygon");
     return shapes;
 }
 

@@ -37,6 +37,9 @@ Timeline::Timeline(const std::vector<std::string>& frameNames, int lastMentioned
         countsFromZero = countsFromZero || (name.number == 0 && (frame == 0 || m_runs.size() > 1));
     }
 
+    m_looksShuffled = m_runs.size() > 1 && !repeatsFrames() &&
+                      std::ranges::all_of(m_runs, [&](const Run& run) { return run.stem == m_runs.front().stem; });
+
     // Names can be anything, so their numbers are believed only if they behave like Aseprite's own.
     const bool eachIsAlone = m_runs.size() == frameNames.size() && count > 1;
     const bool startsAreAlike = std::ranges::all_of(

@@ -25,6 +25,8 @@ public:
     [[nodiscard]] int sourceFrame(std::size_t frame) const { return m_sourceFrames[frame]; }
     /// True if some source frame is there twice, as with several sprites or layers.
     [[nodiscard]] bool repeatsFrames() const;
+    /// True if the names are those of one sprite's frames, but out of order.
+    [[nodiscard]] bool looksShuffled() const { return m_looksShuffled; }
     /// True if a tag had to be given to one of several sprites by its position alone.
     [[nodiscard]] bool hasGuessed() const { return m_hasGuessed; }
 
@@ -46,6 +48,7 @@ private:
     std::size_t m_sprite = 0; ///< The run that the last tag went to.
     int m_lastTagStart = 0;
     bool m_hasGuessed = false;
+    bool m_looksShuffled = false;
 };
 
 } // namespace carom::formats

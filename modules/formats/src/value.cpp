@@ -169,7 +169,8 @@ void Value::mustBe(const std::string& wanted) const {
                               : is(Kind::Null)                     ? "null"
                               : is(Kind::Number) || is(Kind::Bool) ? shown.substr(1, shown.size() - 2)
                                                                    : shown;
-    fail("must be " + wanted + ", not " + found);
+    const bool isQuotedNumber = is(Kind::Text) && !isXml() && parseNumber<double>(raw());
+    fail("must be " + wanted + ", not " + (isQuotedNumber ? "the text " : "") + found);
 }
 
 void Value::warn(const std::string& cause) const {

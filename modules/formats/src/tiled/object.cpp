@@ -22,25 +22,6 @@ std::vector<Vec2> mapped(std::vector<Vec2> points, const Transform& transform) {
     return points;
 }
 
-std::optional<HitboxNode> chain(const std::vector<Vec2>& points, const Value& source) {
-    if (points.size() > limits::outlinePoints)
-        source.fail("the line has more than the limit of " + std::to_string(limits::outlinePoints) + " points");
-    std::vector<Hitbox> links;
-    for (std::size_t i = 1; i < points.size(); ++i)
-        if (points[i - 1] != points[i])
-            links.push_back(source.blame([&] { return segment(points[i - 1], points[i]); }));
-    if (links.empty())
-        return std::nullopt;
-    return joined(std::move(links));
-}
-
-/// An outline with no area is the line that Tiled draws for it.
-std::optional<HitboxNode> area(const std::vector<Vec2>& points, const Value& source) {
-    if (const std::optional<Hitbox> filled = filledOutline(points, source))
-        return filled->node();
-    return chain(source.blame([&] { return convexHull(points); }), source);
-}
-
 bool keepsCircles(const Transform& transform) {
     return transform.yAxis == perpendicular(transform.xAxis) || transform.yAxis == -perpendicular(transform.xAxis);
 }
@@ -68,7 +49,7 @@ std::optional<HitboxNode> rounded(Vec2 size, Vec2 radii, const Transform& transf
         firstSide += sides;
     }
     source.loader().claimValues(points.size(), source);
-    return area(source.blame([&] { return convexHull(points); }), source);
+    return filledOutline(source.blame([&] { return convexHull(points); }), source);
 }
 
 } // namespace
@@ -93,7 +74,7 @@ std::optional<HitboxNode> rectangle(Vec2 size, const Transform& transform, const
         const Vec2 diagonal = transform.applyToVector(size);
         return HitboxNode{Shape(Box{transform.apply(size / 2), {std::abs(diagonal.x), std::abs(diagonal.y)}})};
     }
-    return area(mapped({{}, {size.x, 0}, size, {0, size.y}}, transform), source);
+    return filledOutline(mapped({{}, {size.x, 0}, size, {0, size.y}}, transform), source);
 }
 
 Object::Object(const Value& instance) : m_instance(instance), m_form(formOf(instance)) {
@@ -153,9 +134,9 @@ std::optional<HitboxNode> Object::shape(const Transform& transform) const {
     if (m_form.key() == "capsule")
         return rounded(size(), {radius, radius}, transform, m_instance);
     if (m_form.key() == "polygon")
-        return area(mapped(points(), transform), m_form);
+        return filledOutline(mapped(points(), transform), m_form);
     if (m_form.key() == "polyline")
-        return chain(mapped(points(), transform), m_form);
+        return polyline(mapped(points(), transform), m_form);
     return std::nullopt;
 }
 

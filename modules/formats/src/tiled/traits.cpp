@@ -51,7 +51,8 @@ Traits traitsOfClass(std::string_view type) {
     if (squeezed(type).find("oneway") != std::string::npos)
         traits.oneWay = true;
     for (const std::string& word : wordsOf(type))
-        traits.body.type = either(findKeyword(word, bodyTypeWords), traits.body.type);
+        if (word == "dynamic" || word == "kinematic") // A "static background" is not meant to collide.
+            traits.body.type = findKeyword(word, bodyTypeWords);
     return traits;
 }
 
