@@ -39,6 +39,8 @@ carom_test(collision_plugin DISPLAY
 add_subdirectory(examples)
 
 # fitting and accuracy
+add_subdirectory(fitting)
+add_subdirectory(accuracy)
 
 # formats and cli
 if(TARGET carom::formats)

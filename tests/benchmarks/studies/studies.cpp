@@ -13,6 +13,7 @@ std::vector<Study> studies() {
         {"tiles", "Does the size of a tile map add to a step?", studyTiles},
         {"frames", "What does it cost to change a body's frame?", studyFrames},
         {"rollback", "What do saving and restoring 1,000 bodies cost, against a step?", studyRollback},
+        {"fit", "How does the time to fit a hitbox grow with the image?", studyFit},
 #ifdef CAROM_HAS_PLUGIN
         {"crowd-objects", "What does crowd cost with each fighter an engine object?", studyCrowdObjects},
 #endif

@@ -32,6 +32,7 @@ struct Study {
 [[nodiscard]] Table studyTiles(const Setup& setup);
 [[nodiscard]] Table studyFrames(const Setup& setup);
 [[nodiscard]] Table studyRollback(const Setup& setup);
+[[nodiscard]] Table studyFit(const Setup& setup);
 [[nodiscard]] Table studyCrowdObjects(const Setup& setup);
 
 } // namespace carom::bench
