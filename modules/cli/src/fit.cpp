@@ -88,7 +88,7 @@ Bitmap previewOf(const std::vector<Frame>& frames, const Bitmap& image) {
 }
 
 void printJson(const Request& request, const Fit& fitted, const AreaAccuracy& area) {
-    std::cout << std::setprecision(9) << R"({"shape":")" << request.shape << R"(","frames":)"
+    std::cout << std::setprecision(7) << R"({"shape":")" << request.shape << R"(","frames":)"
               << fitted.hitbox.frameCount() << R"(,"pieces":)" << fitted.pieces;
     if (fitted.tolerance)
         std::cout << R"(,"tolerance":)" << *fitted.tolerance;
