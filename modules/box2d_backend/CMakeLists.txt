@@ -8,4 +8,6 @@ message(STATUS "Building the Box2D backend on Box2D ${box2d_VERSION}")
 
 carom_library(box2d_backend src/box2d_backend.cpp src/convex.cpp src/simulation_v${box2d_VERSION_MAJOR}.cpp)
 target_link_libraries(carom_box2d_backend PUBLIC carom::collision PRIVATE box2d::box2d)
-target_compile_definitions(carom_box2d_backend PUBLIC CAROM_HAS_BOX2D=1 PRIVATE BOX2D_MINOR=${box2d_VERSION_MINOR})
+target_compile_definitions(carom_box2d_backend
+    PUBLIC CAROM_HAS_BOX2D=1
+    PRIVATE BOX2D_MINOR=${box2d_VERSION_MINOR} BOX2D_PACKAGE_VERSION="${box2d_VERSION}")

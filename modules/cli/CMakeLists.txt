@@ -22,6 +22,8 @@ add_executable(carom_cli
     src/sprite.cpp
 
     # Validation
+    src/validate.cpp
+    src/validation_picture.cpp
 )
 carom_configure(carom_cli)
 set_target_properties(carom_cli PROPERTIES OUTPUT_NAME carom)

@@ -257,3 +257,8 @@ std::unique_ptr<carom::Backend> carom::box2dBackend(const Box2dSettings& setting
         throw Error{"box2d: pixelsPerMeter must be from 1 to 1000, not " + std::to_string(settings.pixelsPerMeter)};
     return std::make_unique<box2d::Box2dBackend>(settings.pixelsPerMeter);
 }
+
+// From the package, since Box2D 2.4.1 calls itself 2.4.0.
+std::string carom::box2dVersion() {
+    return BOX2D_PACKAGE_VERSION;
+}

@@ -1,8 +1,6 @@
 // The adapter for Box2D 2.4.
 #include "simulation.hpp"
 
-#include <carom/box2d_backend/box2d_backend.hpp>
-
 #include <box2d/box2d.h>
 
 #include <algorithm>
@@ -165,8 +163,3 @@ void addVersionLimits(BackendLimits& limits, float pixelsPerMeter) {
 }
 
 } // namespace carom::box2d
-
-std::string carom::box2dVersion() {
-    return std::to_string(b2_version.major) + '.' + std::to_string(b2_version.minor) + '.' +
-           std::to_string(b2_version.revision);
-}

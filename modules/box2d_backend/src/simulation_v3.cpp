@@ -1,8 +1,6 @@
 // The adapter for Box2D 3.1 and later.
 #include "simulation.hpp"
 
-#include <carom/box2d_backend/box2d_backend.hpp>
-
 #include <box2d/box2d.h>
 
 #include <algorithm>
@@ -50,7 +48,7 @@ Meeting meetingOf(b2ShapeId a, b2ShapeId b, const b2Manifold& found, Vec2 center
                       .depth = -found.points[0].separation,
                       .count = static_cast<std::size_t>(found.pointCount)};
     for (std::size_t i = 0; i < manifold.count; ++i) {
-        manifold.points[i] = {center + found.points[i].anchorA, -found.points[i].separation};
+        manifold.points[i] = {center + Vec2{found.points[i].anchorA}, -found.points[i].separation};
         manifold.depth = std::max(manifold.depth, manifold.points[i].depth);
     }
     return {keyOf(a), keyOf(b), manifold};
@@ -212,8 +210,3 @@ void addVersionLimits(BackendLimits& limits, float pixelsPerMeter) {
 }
 
 } // namespace carom::box2d
-
-std::string carom::box2dVersion() {
-    const b2Version version = b2GetVersion();
-    return std::to_string(version.major) + '.' + std::to_string(version.minor) + '.' + std::to_string(version.revision);
-}

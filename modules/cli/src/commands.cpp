@@ -21,6 +21,7 @@ std::vector<Command> allCommands() {
     commands.push_back(accuracyCommand());
 
     // Validation
+    commands.push_back(validateCommand());
 
     return commands;
 }

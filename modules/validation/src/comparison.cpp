@@ -29,9 +29,10 @@ Outcome stepFrom(const Moment& start, Mirror& mirror) {
 
 } // namespace
 
-Comparison::Comparison(const BackendFactory& subject, const BackendFactory& reference, const Tolerances& tolerances)
-    : m_tolerances(checked(tolerances)), m_mirrors{Mirror{subject}, Mirror{reference}},
-      m_replayer(subject, reference, tolerances), m_ledger({m_mirrors[0].outcome(), m_mirrors[1].outcome()}) {}
+Comparison::Comparison(const ValidationSettings& settings)
+    : m_tolerances(checked(settings.tolerances)), m_mirrors{Mirror{settings.subject}, Mirror{settings.reference}},
+      m_replayer(settings.subject, settings.reference, m_tolerances),
+      m_ledger({m_mirrors[0].outcome(), m_mirrors[1].outcome()}, settings.strict) {}
 
 void Comparison::compare(const Moment& start, std::size_t number) {
     const Step step{start, {stepFrom(start, m_mirrors[0]), stepFrom(start, m_mirrors[1])}};

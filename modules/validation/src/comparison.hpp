@@ -9,7 +9,7 @@ namespace carom::validation {
 class Comparison {
 public:
     /// Throws Error for a negative tolerance, and for a factory that returns null.
-    Comparison(const BackendFactory& subject, const BackendFactory& reference, const Tolerances& tolerances);
+    explicit Comparison(const ValidationSettings& settings);
 
     /// `number` is what the findings call this step.
     void compare(const Moment& start, std::size_t number);

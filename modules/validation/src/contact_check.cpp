@@ -81,10 +81,13 @@ private:
         const Manifold& manifold = contact.manifold;
         const float depth = -pieces.separation.distance;
         // Clipping one edge to another can cut the deepest corner off, which a circle does not have.
-        const bool mayBeClipped =
-            !std::holds_alternative<Circle>(pieces.a.shape) && !std::holds_alternative<Circle>(pieces.b.shape);
-        return pieces.a.part == contact.partA && pieces.b.part == contact.partB &&
-               couldBeNormal(pieces.a.shape, pieces.b.shape, manifold.normal, m_slack + std::abs(depth)) &&
+        const bool mayBeClipped = !pieces.has<Circle>();
+        if (pieces.a.part != contact.partA || pieces.b.part != contact.partB)
+            return false;
+        // A backend may build a capsule of several shapes, whose inner faces show once something is within the skin.
+        if (m_step.skin() > 0 && pieces.has<Capsule>())
+            return true;
+        return couldBeNormal(pieces.a.shape, pieces.b.shape, manifold.normal, m_slack + std::abs(depth)) &&
                (isImpact(contact) ||
                 (manifold.depth <= depth + m_slack && (mayBeClipped || manifold.depth >= depth - m_slack)));
     }
@@ -169,6 +172,8 @@ private:
         const float seconds = m_step.start.seconds();
         if (isInWall())
             return Cause::DeepOverlap;
+        if (missed.held)
+            return Cause::WorkLimit;
         if (pair.hasOneWay())
             return depth > 0 ? Cause::DeepOverlap : Cause::ImpactTiming;
         const bool outOfReach = -depth > m_slack + m_a.travel(seconds) + m_b.travel(seconds);

@@ -19,6 +19,11 @@ struct PiecePair {
     BodyPiece a;
     BodyPiece b;
     Separation separation;
+
+    template <typename Kind>
+    [[nodiscard]] bool has() const {
+        return std::holds_alternative<Kind>(a.shape) || std::holds_alternative<Kind>(b.shape);
+    }
 };
 
 class Encounter {

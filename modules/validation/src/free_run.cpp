@@ -21,6 +21,13 @@ double preciseDot(Vec2 a, Vec2 b) {
     return double{a.x} * b.x + double{a.y} * b.y;
 }
 
+bool isBuried(const World& world, BodyId body) {
+    return std::ranges::any_of(world.pieces(body), [&](const BodyPiece& piece) {
+        const auto deepest = world.overlap(piece.shape, {.layers = piece.mask, .roles = Role::Solid, .ignore = body});
+        return hasAny(piece.role, Role::Solid) && deepest && deepest->distance < -graze;
+    });
+}
+
 } // namespace
 
 void FreeRunner::Peak::offer(double candidate, std::size_t when) {
@@ -36,9 +43,11 @@ FreeRunner::FreeRunner(const SceneDef& scene, const BackendFactory& backend, con
     const Moment start{m_world, m_seconds};
     for (const BodyState& body : start.bodies()) {
         m_bodies[body.id] = {body.id, body.def, body.mass.center};
-        // The World puts such a body back, which changes its momentum and its height.
+        // Such bodies are moved out, which changes their height and, at a wall, their momentum.
         if (start.isInWall(body.id))
             m_momentum.excuse = m_energy.excuse = Cause::DeepOverlap;
+        else if (body.isDynamic() && isBuried(m_world, body.id))
+            m_energy.excuse = Cause::DeepOverlap;
     }
     if (!m_limits.exactImpacts)
         m_energy.excuse = Cause::ImpactTiming;
@@ -99,8 +108,6 @@ void FreeRunner::watchContacts() {
             m_momentum.measuring = false;
         if (doesWork(contact.a) || doesWork(contact.b))
             m_energy.measuring = false;
-        if (m_step == 1 && contact.manifold.depth > graze && m_limits.exactImpacts)
-            m_energy.excuse = Cause::DeepOverlap;
     }
 }
 

@@ -44,6 +44,8 @@ std::string explain(Cause cause, std::span<const Outcome> backends) {
         return "several contacts act at once, so the answer depends on their order and on iterations";
     case Cause::ImpactModel:
         return "friction, bounce and turning act together, and backends combine them differently";
+    case Cause::WorkLimit:
+        return "carom ran out of impacts in a jam, and held bodies still for the rest of the step";
     case Cause::BounceThreshold:
         return "bodies that gravity presses together rest instead of bouncing";
     default:
@@ -85,7 +87,7 @@ void Ledger::startStep(std::size_t number) {
 }
 
 Difference* Ledger::count(Cause cause) {
-    if (cause == Cause::Unexplained)
+    if (fails(cause))
         return ++m_findings.disagreements == 1 ? &m_findings.first.emplace() : nullptr;
     auto& approximations = m_findings.approximations;
     if (const auto known = std::ranges::find(approximations, cause, &Approximation::cause);
@@ -113,7 +115,7 @@ void Ledger::add(const Step& step, const Observation& observation, const std::fu
               .size = observation.size,
               .tolerance = observation.tolerance,
               .message = message()};
-    if (observation.cause == Cause::Unexplained)
+    if (fails(observation.cause))
         m_findings.reproduction = reproduction(step, where);
 }
 
@@ -122,7 +124,7 @@ void Ledger::add(const Difference& difference, const SceneDef& scene) {
     if (first == nullptr)
         return;
     *first = difference;
-    if (difference.cause == Cause::Unexplained)
+    if (fails(difference.cause))
         m_findings.reproduction = scene;
 }
 

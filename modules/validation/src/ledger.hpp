@@ -37,7 +37,7 @@ struct Observation {
 class Ledger {
 public:
     /// Of the subject, then the reference. Only their names and limits are used.
-    explicit Ledger(std::array<Outcome, 2> backends) : m_backends(std::move(backends)) {}
+    Ledger(std::array<Outcome, 2> backends, bool strict) : m_backends(std::move(backends)), m_strict(strict) {}
 
     void startStep(std::size_t number);
     void countContacts(std::size_t count) { m_findings.contacts += count; }
@@ -53,8 +53,10 @@ public:
 private:
     /// Returns where to keep the difference if it is the first of its cause.
     Difference* count(Cause cause);
+    [[nodiscard]] bool fails(Cause cause) const { return m_strict || cause == Cause::Unexplained; }
 
     std::array<Outcome, 2> m_backends;
+    bool m_strict;
     Findings m_findings;
     std::size_t m_step = 0;
 };

@@ -8,7 +8,7 @@ using namespace validation;
 
 struct LiveCheck::Data {
     explicit Data(LiveCheckSettings given)
-        : settings(std::move(given)), comparison({}, settings.reference, settings.tolerances),
+        : settings(std::move(given)), comparison({.reference = settings.reference, .tolerances = settings.tolerances}),
           shadow(settings.reference) {}
 
     LiveCheckSettings settings;

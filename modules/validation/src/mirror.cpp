@@ -90,7 +90,7 @@ void Mirror::copyOwner(const BodyState& original) {
 }
 
 Outcome Mirror::outcome() const {
-    Outcome outcome{m_world.backend(), m_world.backendLimits()};
+    Outcome outcome{m_world.backend(), m_world.backendLimits(), m_world.counters().heldBodies > 0};
     outcome.bodies.resize(1 + std::max(m_copies.empty() ? 0 : m_copies.rbegin()->first.index, m_originalWalls.index));
     std::map<BodyId, BodyId> originals{{m_world.walls(), m_originalWalls}};
     for (const auto& [original, copy] : m_copies) {

@@ -61,6 +61,7 @@ struct Outcome {
 
     std::string backend;
     BackendLimits limits;
+    bool held = false;                                   ///< See Counters::heldBodies.
     std::vector<Body> bodies{};                          ///< By index of handle.
     std::map<BodyPair, std::vector<Contact>> contacts{}; ///< Each runs from the pair's first body to its second.
 

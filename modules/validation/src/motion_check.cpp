@@ -51,11 +51,20 @@ private:
                                  std::abs((m_ours.angle - m_theirs.angle).asRadians()) * m_body.reach;
         if (difference <= tolerance)
             return;
-        m_ledger.add(m_step, {Quantity::Position, cause(), where(), difference, tolerance}, [&] {
+        const Cause why = cause() == Cause::Unexplained && waitsAtSomething() ? Cause::ImpactTiming : cause();
+        m_ledger.add(m_step, {Quantity::Position, why, where(), difference, tolerance}, [&] {
             return text("touching nothing, it gets to ", m_ours.center, " at ", m_ours.angle.asDegrees(),
                         " degrees on ", m_step.outcomes[0].backend, " and to ", m_theirs.center, " at ",
                         m_theirs.angle.asDegrees(), " degrees on ", m_step.outcomes[1].backend);
         });
+    }
+
+    /// A backend may stop a body where it expects an impact, and make the contact in the next step.
+    [[nodiscard]] bool waitsAtSomething() const {
+        const Circle range{m_body.mass.center,
+                           std::min(m_body.reach + m_body.travel(m_seconds) + m_step.skin(), limits::coordinate)};
+        return !(m_step.outcomes[0].limits.exactImpacts && m_step.outcomes[1].limits.exactImpacts) &&
+               m_step.start.world().overlapAny(Shape{range}, {.roles = Role::Solid, .ignore = m_body.id});
     }
 
     [[nodiscard]] std::string describe(std::size_t side) const {
@@ -114,6 +123,8 @@ private:
             return Cause::SpeedCap;
         if (m_step.start.isInWall(m_body.id))
             return Cause::DeepOverlap;
+        if (std::ranges::any_of(m_step.outcomes, &Outcome::held))
+            return Cause::WorkLimit;
         const std::vector<Contact> all = contacts();
         if (all.empty() || strays(m_ours) || strays(m_theirs))
             return Cause::Unexplained;

@@ -40,7 +40,20 @@ struct Stage {
     std::array<Shape, 2> shapes;
     Manifold manifold;
     float zoom = 1;
+    float seamTilt = 0; ///< See tiltAtSeam().
 };
+
+/// A backend may build a capsule of a rectangle and two circles. Near where they join, both are within its skin, and
+/// their normals differ by up to this many radians. Anywhere else it is 0.
+float tiltAtSeam(const Shape& shape, Vec2 point, float skin) {
+    const auto* capsule = std::get_if<Capsule>(&shape);
+    if (capsule == nullptr || skin == 0)
+        return 0;
+    const float width = std::sqrt(2 * capsule->radius * skin) + 2 * skin;
+    const Vec2 axis = normalized(capsule->to - capsule->from);
+    const float way = std::min(std::abs(dot(point - capsule->from, axis)), std::abs(dot(point - capsule->to, axis)));
+    return way < width ? width / std::max(capsule->radius, width) : 0;
+}
 
 std::optional<Stage> stageOf(const PiecePair& pieces, float skin) {
     const Separation& apart = pieces.separation;
@@ -56,6 +69,9 @@ std::optional<Stage> stageOf(const PiecePair& pieces, float skin) {
     if (!touch || touch->depth < overlap / 2 || std::max(extentOf(a), extentOf(b)) > 2 * furthest)
         return std::nullopt;
     stage.manifold = *touch;
+    const Vec2 point = touch->points[0].point;
+    if (touch->count == 1)
+        stage.seamTilt = tiltAtSeam(a, point, skin) + tiltAtSeam(b, point, skin);
     return stage;
 }
 
@@ -123,7 +139,7 @@ public:
             std::max({length(ours.parting - theirs.parting), length(ours.velocities[0] - theirs.velocities[0]),
                       length(ours.velocities[1] - theirs.velocities[1])});
         const float change = length(ours.parting + m_velocity);
-        const float tilt = angleBetween(ours.manifold->normal, theirs.manifold->normal).asRadians();
+        const float tilt = angleBetween(ours.manifold->normal, theirs.manifold->normal).asRadians() + m_stage.seamTilt;
         const float tolerance = tolerances.speed + (tolerances.impulse + leverError()) * change +
                                 2 * tilt * (change + length(m_velocity)) * (1 + friction());
         if (difference <= tolerance)
@@ -139,8 +155,8 @@ private:
     /// a normal through its centre.
     [[nodiscard]] bool mayTurn(std::size_t side) const {
         const Shape& shape = m_stage.shapes[side];
-        return !m_originals[side]->def.fixedRotation && m_stage.manifold.count == 1 && gyrationOf(side) > 0 &&
-               (m_aspect == Aspect::Bounce || std::holds_alternative<Circle>(shape));
+        return !m_originals[side]->def.fixedRotation && m_stage.manifold.count == 1 && m_stage.seamTilt == 0 &&
+               gyrationOf(side) > 0 && (m_aspect == Aspect::Bounce || std::holds_alternative<Circle>(shape));
     }
 
     [[nodiscard]] float gyrationOf(std::size_t side) const {

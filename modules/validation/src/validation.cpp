@@ -11,8 +11,8 @@ std::string_view nameOf(Quantity quantity) {
 }
 
 std::string_view nameOf(Cause cause) {
-    constexpr std::array names{"unexplained",   "skin",         "bounce-threshold", "speed-cap",   "missed-fast-pair",
-                               "impact-timing", "deep-overlap", "shared-load",      "impact-model"};
+    constexpr std::array names{"unexplained",   "skin",         "bounce-threshold", "speed-cap",    "missed-fast-pair",
+                               "impact-timing", "deep-overlap", "shared-load",      "impact-model", "work-limit"};
     return names.at(static_cast<std::size_t>(cause));
 }
 
@@ -20,7 +20,7 @@ ValidationReport validate(const SceneDef& scene, const ValidationSettings& setti
     if (!(settings.stepSeconds > 0 && settings.stepSeconds <= limits::stepSeconds))
         throw Error{text("validation: stepSeconds must be above 0 and at most ", limits::stepSeconds, ", not ",
                          settings.stepSeconds)};
-    Comparison comparison{settings.subject, settings.reference, settings.tolerances};
+    Comparison comparison{settings};
     FreeRunner subject{scene, settings.subject, settings};
     FreeRunner reference{scene, settings.reference, settings};
     for (std::size_t step = 1; step <= settings.steps; ++step) {

@@ -21,9 +21,10 @@ struct Tolerances {
 struct ValidationSettings {
     BackendFactory subject{};   ///< The backend under test. Every comparison starts from a state of its run.
     BackendFactory reference{}; ///< The backend that it is held against.
-    std::size_t steps = 600;    ///< Of validate().
+    std::size_t steps = 600;
     float stepSeconds = 1.0F / 60;
     Tolerances tolerances{};
+    bool strict = false; ///< Counts approximations as disagreements too.
 };
 
 /// What was compared.
@@ -48,7 +49,8 @@ enum class Cause : std::uint8_t {
     ImpactTiming,    ///< A backend resolves an impact at the edge of a step, not when it happens.
     DeepOverlap,     ///< Bodies start the step inside each other, and each backend has its own way out.
     SharedLoad,      ///< Several contacts act at once, so the answer depends on their order and on iterations.
-    ImpactModel      ///< Friction, bounce and turning act together, and backends combine them differently.
+    ImpactModel,     ///< Friction, bounce and turning act together, and backends combine them differently.
+    WorkLimit        ///< Our solver ran out of impacts in a jam, and held bodies still for the rest of the step.
 };
 
 /// Such as "velocity".

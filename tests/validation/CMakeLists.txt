@@ -1,0 +1,12 @@
+carom_test(validation SOURCES validation_test.cpp random_scenes.cpp LIBRARIES carom::validation)
+if(TARGET carom::box2d_backend)
+    target_sources(test-validation PRIVATE against_box2d_test.cpp)
+    target_link_libraries(test-validation PRIVATE carom::box2d_backend)
+endif()
+if(TARGET carom_cli)
+    target_sources(test-validation PRIVATE command_test.cpp)
+    target_link_libraries(test-validation PRIVATE carom::formats)
+    target_compile_definitions(test-validation PRIVATE
+        CAROM_COMMAND="$<TARGET_FILE:carom_cli>" CAROM_SCENES="${PROJECT_SOURCE_DIR}/assets/scenes")
+    add_dependencies(test-validation carom_cli)
+endif()

@@ -1,0 +1,167 @@
+#include "random_scenes.hpp"
+#include "support/catch.hpp"
+
+#include <carom/box2d_backend/box2d_backend.hpp>
+#include <carom/validation/live_check.hpp>
+
+#include <algorithm>
+
+using namespace carom;
+
+namespace {
+
+enum class Fault : std::uint8_t {
+    FlippedNormal,
+    DoubledFriction,
+    LostContact,
+    UnreportedContact,
+    ExtraBounce,
+    WeakGravity
+};
+
+/// Box2D with one thing wrong.
+class Faulty final : public Backend, private ContactFilter {
+public:
+    explicit Faulty(Fault fault) : m_fault(fault) {}
+
+    [[nodiscard]] std::string name() const override { return "faulty"; }
+    [[nodiscard]] BackendLimits limits() const override { return m_inner->limits(); }
+    void clear() override { m_inner->clear(); }
+    void remove(std::span<const BodyId> bodies) override { m_inner->remove(bodies); }
+    void place(std::span<const BodyMotion> motions) override { m_inner->place(motions); }
+
+    void define(std::span<const BackendBody> bodies) override {
+        std::vector<BackendBody> changed{bodies.begin(), bodies.end()};
+        for (BackendBody& body : changed) {
+            body.friction *= m_fault == Fault::DoubledFriction ? 2.0F : 1.0F;
+            body.restitution *= m_fault == Fault::ExtraBounce ? 1.05F : 1.0F;
+            body.gravityScale *= m_fault == Fault::WeakGravity ? 0.95F : 1.0F;
+        }
+        m_inner->define(changed);
+    }
+
+    void step(const BackendInput& input, BackendOutput& output) override {
+        m_filter = &input.filter;
+        m_inner->step({input.seconds, input.gravity, input.forces, *this}, output);
+        if (m_fault == Fault::FlippedNormal)
+            for (Contact& contact : output.contacts)
+                contact.manifold.normal = -contact.manifold.normal;
+        if (m_fault == Fault::UnreportedContact && !output.contacts.empty())
+            output.contacts.pop_back();
+    }
+
+private:
+    /// Loses only the contacts of one part, which a replay does not name: the whole step has to show it.
+    [[nodiscard]] bool blocks(const BodyPiece& a, const BodyPiece& b, Vec2 normal, float depth,
+                              bool pushed) const override {
+        return !(m_fault == Fault::LostContact && (a.part.is("weak") || b.part.is("weak"))) &&
+               m_filter->blocks(a, b, normal, depth, pushed);
+    }
+
+    Fault m_fault;
+    std::unique_ptr<Backend> m_inner = box2dBackend();
+    const ContactFilter* m_filter = nullptr;
+};
+
+const BackendFactory& box2d() {
+    static const BackendFactory factory = [] { return box2dBackend(); };
+    return factory;
+}
+
+/// One body thrown at a floor, and one that is out of the way.
+SceneDef throwOf(const Hitbox& hitbox, float restitution) {
+    return {.gravity = {0, 980},
+            .bodies = {{.name = "floor", .type = BodyType::Static, .hitbox = box({0, 20}, {2000, 40}).named("weak")},
+                       {.name = "thrown",
+                        .hitbox = hitbox,
+                        .position = {0, -60},
+                        .angle = degrees(20),
+                        .velocity = {300, 0},
+                        .restitution = restitution},
+                       {.name = "bystander", .hitbox = circle(5), .position = {0, -900}, .gravityScale = 0}}};
+}
+
+bool names(const ValidationReport& report, Cause cause) {
+    return std::ranges::count(report.approximations, cause, &Approximation::cause) == 1;
+}
+
+} // namespace
+
+TEST_CASE("200 random scenes validate") {
+    std::size_t replays = 0;
+    for (std::uint64_t seed = 1; seed <= 200; ++seed) {
+        const ValidationReport report = validate(test::randomScene(seed), {.reference = box2d(), .steps = 60});
+        INFO("seed " << seed << ": " << report.first.value_or(Difference{}).message);
+        CHECK(report.agree());
+        replays += report.replays;
+    }
+    CHECK(replays > 2000);
+}
+
+TEST_CASE("a faulty backend is caught, on either side, with a scene that shows the fault again") {
+    const auto [fault, quantity] = GENERATE(table<Fault, Quantity>({
+        {Fault::FlippedNormal, Quantity::Normal},
+        {Fault::DoubledFriction, Quantity::Velocity},
+        {Fault::LostContact, Quantity::Contact},
+        {Fault::UnreportedContact, Quantity::Contact},
+        {Fault::ExtraBounce, Quantity::Velocity},
+        {Fault::WeakGravity, Quantity::Velocity},
+    }));
+    const std::size_t shape = GENERATE(0U, 1U, 2U);
+    const float restitution = GENERATE(0.3F, 0.9F);
+    const bool asSubject = GENERATE(false, true);
+    CAPTURE(fault, shape, restitution, asSubject);
+    const SceneDef scene =
+        throwOf(std::array{circle(12), box({30, 20}), capsule({-12, 0}, {12, 0}, 8)}[shape], restitution);
+    ValidationSettings settings{.steps = 60};
+    (asSubject ? settings.subject : settings.reference) = box2d();
+    CHECK(validate(scene, settings).agree());
+
+    (asSubject ? settings.subject : settings.reference) = [wrong = fault] { return std::make_unique<Faulty>(wrong); };
+    const ValidationReport report = validate(scene, settings);
+    REQUIRE_FALSE(report.agree());
+    CHECK(report.first->quantity == quantity);
+    CHECK((report.first->bodyA == "thrown" || report.first->bodyB == "thrown"));
+    CHECK(report.reproduction->bodies.size() <= 2);
+    const ValidationReport again = validate(*report.reproduction, settings);
+    REQUIRE_FALSE(again.agree());
+    CHECK(again.first->step == 1);
+}
+
+TEST_CASE("the live check catches a fault, and leaves the world alone") {
+    World watched{throwOf(circle(12), 0.5F)};
+    World alone{throwOf(circle(12), 0.5F)};
+    LiveCheck sound{{.reference = box2d()}};
+    LiveCheck faulty{{.reference = [] { return std::make_unique<Faulty>(Fault::ExtraBounce); }}};
+    for (int step = 0; step < 60; ++step) {
+        watched.step();
+        alone.step();
+        sound.update(watched);
+        faulty.update(watched);
+    }
+    CHECK(sound.findings().agree());
+    REQUIRE_FALSE(faulty.findings().agree());
+    CHECK(faulty.findings().first->partA == "weak");
+    CHECK(watched.hash() == alone.hash());
+}
+
+TEST_CASE("where Box2D approximates, the report names the cause and does not fail") {
+    const auto meeting = [](float radius, float gap, float speed) {
+        const BodyDef ball{.hitbox = circle(radius), .velocity = {speed, 0}, .restitution = 1};
+        SceneDef scene{.bodies = {ball, ball}};
+        scene.bodies[1].position.x = 2 * radius + gap;
+        scene.bodies[1].velocity.x = -speed;
+        return scene;
+    };
+    const auto [scene, cause] = GENERATE_REF(table<SceneDef, Cause>({
+        {meeting(10, 0, 10), Cause::BounceThreshold},
+        {meeting(10, 3, 300), Cause::ImpactTiming},
+        {meeting(2, 50, 5000), Cause::MissedFastPair},
+        {meeting(2, 1e5F, 30'000), Cause::SpeedCap},
+    }));
+    CAPTURE(nameOf(cause));
+    const ValidationReport report = validate(scene, {.reference = box2d(), .steps = 5});
+    CHECK(report.agree());
+    CHECK(names(report, cause));
+    CHECK_FALSE(validate(scene, {.reference = box2d(), .steps = 5, .strict = true}).agree());
+}
