@@ -147,7 +147,7 @@ private:
     /// Keeps the earliest few in an order that does not depend on how the trees were descended.
     void keep(Candidate candidate) {
         if (!m_candidates)
-            m_candidates.emplace();
+            m_candidates = std::array<Candidate, 8>{};
         for (Candidate& kept : *m_candidates) {
             if (candidate.order() < kept.order())
                 std::swap(candidate, kept);
