@@ -8,7 +8,8 @@ carom_library(collision
     src/geometry/cast.cpp src/geometry/check.cpp src/geometry/convex.cpp src/geometry/geometry.cpp
     src/geometry/outline.cpp src/geometry/proximity.cpp src/geometry/triangulate.cpp
     src/hitbox/form.cpp src/hitbox/hitbox.cpp src/hitbox/mass.cpp src/hitbox/part_table.cpp src/hitbox/tree.cpp
-    src/query/mover.cpp src/query/mover_surroundings.cpp src/query/query_index.cpp src/query/search.cpp
+    src/query/mover.cpp src/query/mover_surroundings.cpp src/query/occupancy.cpp
+    src/query/query_index.cpp src/query/search.cpp
     src/query/world_inspection.cpp src/query/world_queries.cpp
     src/report/pair_scanner.cpp src/report/pose_sweep.cpp src/report/reporter.cpp src/report/strike_log.cpp
     src/simd/kernels.cpp

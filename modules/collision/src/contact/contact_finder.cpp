@@ -290,15 +290,33 @@ void ContactFinder::update(Core& core, std::span<const IdPair> pairs) {
             PairUpdater{core, data}.run(pairs.subspan(range.begin, range.size()),
                                         std::span{m_clearances}.subspan(range.begin, range.size()));
     });
-    ContactSet& contacts = core.state.contacts;
-    std::swap(contacts, m_shares[0].output);
-    core.count(m_shares[0].descent);
-    for (std::uint32_t i = 1; i < shares; ++i) {
-        const ContactSet& more = m_shares[i].output;
-        for (const BodyPair& pair : more.pairs)
-            contacts.add(pair, more.of(pair));
+    for (std::uint32_t i = 0; i < shares; ++i)
         core.count(m_shares[i].descent);
+    if (shares == 1)
+        std::swap(core.state.contacts, m_shares[0].output);
+    else
+        join(core, shares);
+}
+
+/// Each thread copies its own output, which is still in its cache.
+void ContactFinder::join(Core& core, std::uint32_t shares) {
+    ContactSet& all = core.state.contacts;
+    IdPair total{0, 0};
+    for (ShareData& data : std::span{m_shares}.first(shares)) {
+        data.firstPair = std::exchange(total.a, total.a + countOf(data.output.pairs));
+        data.firstContact = std::exchange(total.b, total.b + countOf(data.output.contacts));
     }
+    all.pairs.resize(total.a);
+    all.contacts.resize(total.b);
+    core.workers.forEach(shares, 1, [&](std::uint32_t share) {
+        const ShareData& data = m_shares[share];
+        std::ranges::copy(data.output.contacts, all.contacts.begin() + data.firstContact);
+        auto pair = all.pairs.begin() + data.firstPair;
+        for (const BodyPair& own : data.output.pairs) {
+            *pair = own;
+            (pair++)->contacts = {own.contacts.begin + data.firstContact, own.contacts.end + data.firstContact};
+        }
+    });
 }
 
 } // namespace carom::detail

@@ -2,7 +2,7 @@
 /// corner of the other body has a parabola below its true distance along that axis. The first root is a safe step.
 #include "contact/time_of_impact.hpp"
 
-#include "world/tolerances.hpp"
+
 
 namespace carom::detail {
 namespace {
@@ -49,16 +49,11 @@ float safeTime(const Motion& owner, const Convex& ownerShape, const Motion& othe
 
 } // namespace
 
-std::optional<Arrival> timeOfImpact(const MovingLeaf& a, const MovingLeaf& b, Arrival start, float end, float target) {
+std::optional<Arrival> timeOfImpact(const MovingLeaf& a, const MovingLeaf& b, Arrival start, float end, float target, float precision) {
     Arrival now = start;
     Convex shapeA = a.at(now.time);
     Convex shapeB = b.at(now.time);
-    // Far corners and long moves round more coarsely.
-    const float size =
-        shapeA.coreReach({}) + shapeB.coreReach({}) + manhattan(a.motion.velocity - b.motion.velocity) * end;
-    const float precision = tolerance::touch + 1e-7F * size;
-    if (target < 0)
-        target = std::min(target, now.near.distance - 3 * precision);
+    if (target != 0) target = std::min(target, now.near.distance - 3 * precision);
     for (int step = 0; step < mostSteps; ++step) {
         const Proximity& near = now.near;
         if (near.distance > 4 * precision)

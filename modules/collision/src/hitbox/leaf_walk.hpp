@@ -185,6 +185,31 @@ struct Approach {
     Vec2 move{};
 };
 
+/// forEachLeafPair() for two trees of one block each that do not move, which is what most characters are.
+template <typename Visit>
+void forEachFlatPair(const PlacedTree& a, const PlacedTree& b, const Approach& approach, Descent& descent, const Visit& visit) {
+    const GateBlock& outer = a.tree->blocks[0];
+    const GateBlock& inner = b.tree->blocks[0];
+    const float margin = approach.margin + padding(manhattan(a.frame.position) + manhattan(b.frame.position));
+    GateProbe whole = probeFor(b.tree->gate, a.frame.undo(b.frame), margin);
+    whole.roles = approach.roles.partners(b.tree->all.roles);
+    whole.layers = b.tree->all.masks;
+    const std::uint32_t chosen = descent.testGates(outer, whole);
+    descent.gateTests += outer.count;
+    BitRow reached;
+    std::uint32_t any = descent.testGatePairs(outer, chosen, inner, {b.frame.undo(a.frame), margin, approach.roles.wanted}, reached);
+    descent.gateTests += static_cast<std::size_t>(std::popcount(chosen)) * inner.count;
+    while (any != 0) {
+        const unsigned lane = takeLowestBit(any);
+        const LeafRef first{&a.tree->leaves[outer.target[lane]], {}, outer.target[lane]};
+        do {
+            const std::uint32_t target = inner.target[takeLowestBit(reached[lane])];
+            if (first->meets(b.tree->leaves[target]))
+                visit(first, LeafRef{&b.tree->leaves[target], {}, target});
+        } while (reached[lane] != 0);
+    }
+}
+
 /// Calls `visit(leafOfA, leafOfB)` for each pair of leaves that may come that near, in no set order.
 /// The smaller body's leaves are taken one by one, and each descends the larger body's tree.
 template <typename Visit>
@@ -195,6 +220,10 @@ void forEachLeafPair(const PlacedTree& a, const PlacedTree& b, const Approach& a
         const Leaf& second = b.tree->leaves[0];
         if ((approach.roles.partners(bitsOf(first.role)) & bitsOf(second.role)) != 0 && first.meets(second))
             visit(LeafRef{&first}, LeafRef{&second});
+        return;
+    }
+    if (a.tree->isFlat() && b.tree->isFlat() && approach.move == Vec2{} && descent.testGatePairs != nullptr) {
+        forEachFlatPair(a, b, approach, descent, visit);
         return;
     }
     const bool aIsOuter = a.tree->isLone() || (!b.tree->isLone() && a.tree->all.radius <= 2 * b.tree->all.radius);

@@ -101,7 +101,8 @@ struct Tree {
     bool sweepsPoses = false;
     bool ranked = false; ///< Some Hurt leaf has a priority.
 
-    [[nodiscard]] bool isLone() const { return leaves.size() == 1 && !grid; }
+    [[nodiscard]] bool isFlat() const { return blocks.size() == 1 && !grid; }
+ [[nodiscard]] bool isLone() const { return leaves.size() == 1 && !grid; }
 };
 
 /// What a body has done to one of its parts.

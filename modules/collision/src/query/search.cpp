@@ -1,5 +1,7 @@
 #include "query/search.hpp"
 
+#include "query/occupancy.hpp"
+
 namespace carom::detail {
 namespace {
 
@@ -253,30 +255,42 @@ std::optional<QueryHit> Searcher::first(const Question& question, Pick pick) {
     }
 }
 
-void Searcher::searchMany(std::span<const Ray> rays, Pick pick, std::size_t first, std::vector<QueryHit>& results) {
+void Searcher::searchBatch(std::span<const Ray> rays, Pick pick, std::vector<QueryHit>& results) {
+    const Occupancy occupancy{m_core, m_active, rays, m_filter};
+    std::array<std::uint32_t, BoxIndex::manyProbes> chosen;
+    for (std::uint32_t next = 0; next < rays.size();) {
+        std::size_t count = 0;
+        for (; next < rays.size() && count < chosen.size(); ++next) {
+            chosen[count] = next;
+            count += occupancy.mayMeet(rays[next]) ? 1U : 0U;
+        }
+        searchMany(rays, std::span{chosen}.first(count), pick, results);
+    }
+}
+
+void Searcher::searchMany(std::span<const Ray> rays, std::span<const std::uint32_t> chosen, Pick pick, std::vector<QueryHit>& results) {
     std::array<GateProbe, BoxIndex::manyProbes> probes;
     std::array<std::uint32_t, BoxIndex::manyProbes> heads;
-    for (std::size_t i = 0; i < rays.size(); ++i) {
-        probes[i] = probeOf(rays[i]);
+    for (std::size_t i = 0; i < chosen.size(); ++i) {
+        probes[i] = probeOf(rays[chosen[i]]);
         probes[i].roles = bitsOf(m_filter.roles);
         probes[i].layers = m_filter.layers.bits();
         heads[i] = none;
     }
     m_candidates.clear();
     const auto note = [&](std::uint32_t ray, std::uint32_t body) {
-        m_candidates.push_back({body, std::exchange(heads[ray], countOf(m_candidates))});
+        Candidate& candidate = m_candidates.emplace_back();
+        candidate.body = body;
+        candidate.next = std::exchange(heads[ray], countOf(m_candidates) - 1);
     };
-    m_active.searchMany(m_core.kernels, std::span{probes}.first(rays.size()), m_descent, note);
-    m_core.resting.searchMany(m_core.kernels, std::span{probes}.first(rays.size()), m_descent, note);
-    std::array<std::uint32_t, BoxIndex::manyProbes> promising;
-    std::size_t count = 0;
-    for (std::uint32_t i = 0; i < rays.size(); ++i) {
-        promising[count] = i;
-        count += heads[i] != none ? 1U : 0U;
-    }
-    for (const std::uint32_t i : std::span{promising}.first(count)) {
-        if (const auto hit = Search{*this, RayTest{rays[i]}, rays[i].origin, probes[i], 1, pick, nullptr}.run(heads[i]))
-            results.emplace_back(*hit).query = first + i;
+    m_active.searchMany(m_core.kernels, std::span{probes}.first(chosen.size()), m_descent, note);
+    m_core.resting.searchMany(m_core.kernels, std::span{probes}.first(chosen.size()), m_descent, note);
+    for (std::size_t i = 0; i < chosen.size(); ++i) {
+        if (heads[i] == none)
+            continue;
+        const Ray& ray = rays[chosen[i]];
+        if (const auto hit = Search{*this, RayTest{ray}, ray.origin, probes[i], 1, pick, nullptr}.run(heads[i]))
+            results.emplace_back(*hit).query = chosen[i];
     }
 }
 

@@ -35,8 +35,8 @@ public:
     /// Adds to the filter's counters.
     ~Searcher();
 
-    /// For Pick::Closest and Pick::Any, and up to BoxIndex::manyProbes rays, the first of which is query `first`.
-    void searchMany(std::span<const Ray> rays, Pick pick, std::size_t first, std::vector<QueryHit>& results);
+    /// For Pick::Closest and Pick::Any.
+    void searchBatch(std::span<const Ray> rays, Pick pick, std::vector<QueryHit>& results);
 
     /// Each appends its results, marked as those of `query`.
     void search(const Ray& ray, Pick pick, std::size_t query, std::vector<QueryHit>& results);
@@ -49,6 +49,9 @@ public:
 private:
     template <typename Test>
     class Search;
+
+ /// For up to BoxIndex::manyProbes of the rays.
+ void searchMany(std::span<const Ray> rays, std::span<const std::uint32_t> chosen, Pick pick, std::vector<QueryHit>& results);
 
     const Core& m_core;
     const QueryFilter& m_filter;

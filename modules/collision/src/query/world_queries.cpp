@@ -68,16 +68,13 @@ std::vector<QueryHit> World::castAll(const ShapeCast& shape, const QueryFilter& 
 
 void World::castBatch(std::span<const Ray> rays, std::vector<QueryHit>& results, Pick pick,
                       const QueryFilter& filter) const {
-    checkEach(rays, detail::checkRay);
+    checkEach(rays, [](const Ray& ray) { detail::checkRay(ray); });
     Searcher searcher{*m_data, filter};
     results.clear();
-    const std::size_t stride = pick == Pick::All ? 1 : detail::BoxIndex::manyProbes;
-    for (std::size_t first = 0; first < rays.size(); first += stride) {
-        if (pick == Pick::All)
-            searcher.search(rays[first], pick, first, results);
-        else
-            searcher.searchMany(rays.subspan(first, std::min(stride, rays.size() - first)), pick, first, results);
-    }
+    if (pick != Pick::All)
+        searcher.searchBatch(rays, pick, results);
+    for (std::size_t index = 0; pick == Pick::All && index < rays.size(); ++index)
+        searcher.search(rays[index], pick, index, results);
 }
 
 void World::castBatch(std::span<const ShapeCast> shapes, std::vector<QueryHit>& results, Pick pick,

@@ -23,7 +23,7 @@
 namespace carom::detail::HWY_NAMESPACE {
 
 Kernels kernels() {
-    return {testGates, testManyGates, scanBoxes, pairNeighbours, keepMeetingDiscs, integrate,
+    return {testGates, testGatePairs, testManyGates, scanBoxes, pairNeighbours, keepMeetingDiscs, integrate,
             prepare,   warmStart,     solveSoft, relax,          preparePush,      push};
 }
 

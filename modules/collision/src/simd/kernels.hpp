@@ -150,10 +150,20 @@ struct SolverState {
     float mostPush = 0; ///< px in this step.
 };
 
+/// How the gates of one block lie in the frame of another, and what each looks for there.
+struct BlockMeeting {
+    Frame frame;
+    float margin = 0;
+    std::array<std::uint8_t, 4> wanted{}; ///< For each role, the roles that it looks for.
+};
+
 struct Kernels {
     /// A bit for each gate that the probe reaches.
     std::uint32_t (*testGates)(const GateBlock& block, const GateProbe& probe);
-    /// The same for many pairs of a probe's index and a block's. None waits for another, so they overlap in time.
+    /// Tests the chosen gates of `outer` against all of `inner`, without regard to layers. Returns the bits of those that
+    /// reach any, and sets their entries of `reached`.
+    std::uint32_t (*testGatePairs)(const GateBlock& outer, std::uint32_t chosen, const GateBlock& inner, const BlockMeeting& meeting, BitRow& reached);
+    /// testGates for many pairs of a probe's index and a block's. None waits for another, so they overlap in time.
     void (*testManyGates)(const GateBlock* blocks, const GateProbe* probes, std::span<const IdPair> tests,
                           std::uint32_t* reached);
     /// Appends the id of each box in the runs that meets `box`.

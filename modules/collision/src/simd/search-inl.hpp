@@ -59,6 +59,41 @@ std::uint32_t testGates(const GateBlock& block, const GateProbe& probe) {
     return reachedGates(block, probe);
 }
 
+std::uint32_t testGatePairs(const GateBlock& outer, std::uint32_t chosen, const GateBlock& inner, const BlockMeeting& meeting, BitRow& reached) {
+    alignas(64) std::array<Row, 4> placed;
+    alignas(64) BitRow wanted;
+    const Vector cosine = all(meeting.frame.rotation.x);
+    const Vector sine = all(meeting.frame.rotation.y);
+    for (unsigned i = 0; i < outer.count; i += width) {
+        const Vector x = load(outer.x, i);
+        const Vector y = load(outer.y, i);
+        hn::Store(cosine * x - sine * y + all(meeting.frame.position.x), floats, &placed[0][i]);
+        hn::Store(sine * x + cosine * y + all(meeting.frame.position.y), floats, &placed[1][i]);
+        hn::Store(hn::Abs(cosine) * load(outer.halfX, i) + hn::Abs(sine) * load(outer.halfY, i), floats, &placed[2][i]);
+        hn::Store(hn::Abs(sine) * load(outer.halfX, i) + hn::Abs(cosine) * load(outer.halfY, i), floats, &placed[3][i]);
+        auto roles = hn::Zero(words);
+        for (unsigned role = 0; role < 4; ++role) {
+            const auto has = hn::TestBit(hn::Load(words, &outer.roles[i]), hn::Set(words, 1U << role));
+            roles = hn::Or(roles, hn::IfThenElseZero(has, hn::Set(words, meeting.wanted[role])));
+        }
+        hn::Store(roles, words, &wanted[i]);
+    }
+    std::uint32_t any = 0;
+    for (; chosen != 0; chosen &= chosen - 1) {
+        const auto lane = static_cast<unsigned>(std::countr_zero(chosen));
+        std::uint32_t met = 0;
+        for (unsigned i = 0; i < inner.count; i += width) {
+            const Vector gapX = hn::Max(hn::Abs(load(inner.x, i) - all(placed[0][lane])) - (load(inner.halfX, i) + all(placed[2][lane])), all(0));
+            const Vector gapY = hn::Max(hn::Abs(load(inner.y, i) - all(placed[1][lane])) - (load(inner.halfY, i) + all(placed[3][lane])), all(0));
+            const Vector radius = load(inner.radius, i) + all(outer.radius[lane] + meeting.margin);
+            met |= bitsOf(hn::AndNot(sharesNoBit(inner.roles, i, wanted[lane]), hn::Le(gapX * gapX + gapY * gapY, radius * radius))) << i;
+        }
+        reached[lane] = met;
+        any |= (met != 0 ? 1U : 0U) << lane;
+    }
+    return any;
+}
+
 void testManyGates(const GateBlock* blocks, const GateProbe* probes, std::span<const IdPair> tests,
                    std::uint32_t* reached) {
     for (const IdPair test : tests)

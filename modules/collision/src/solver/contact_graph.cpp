@@ -2,11 +2,30 @@
 
 namespace carom::detail {
 
-std::uint32_t ContactGraph::add(const Body& body) {
-    std::uint32_t& node = m_nodeOf[body.slot];
+namespace {
+
+/// With slots in place of nodes.
+ContactGraph::Edge edgeOf(const State& state, const BodyPair& pair) {
+    constexpr float lopsidedRatio = 8;
+    if (pair.contacts.size() == 0)
+        return {};
+    const Body& a = state.bodies[pair.bodies.a];
+    const Body& b = state.bodies[pair.bodies.b];
+    return {a.slot,
+            b.isDynamic() ? b.slot : none,
+            pair.contacts,
+            std::ranges::any_of(state.contacts.of(pair), &LeafContact::shielded),
+            b.isDynamic() && std::max(a.inverseMass, b.inverseMass) > lopsidedRatio * std::min(a.inverseMass, b.inverseMass),
+            a.grounded || (b.isDynamic() && b.grounded)};
+}
+
+} // namespace
+
+std::uint32_t ContactGraph::add(std::uint32_t slot) {
+    std::uint32_t& node = m_nodeOf[slot];
     if (node == none) {
         node = countOf(m_nodes);
-        m_nodes.push_back({.slot = body.slot, .island = node, .wasGrounded = body.grounded});
+        m_nodes.push_back({slot, node});
     }
     return node;
 }
@@ -17,42 +36,37 @@ std::uint32_t ContactGraph::root(std::uint32_t node) {
     return node;
 }
 
-void ContactGraph::build(Core& core) {
-    constexpr float lopsidedRatio = 8;
+void ContactGraph::build(const Core& core) {
+    const std::vector<BodyPair>& pairs = core.state.contacts.pairs;
     for (const Node& node : m_nodes)
         m_nodeOf[node.slot] = none;
     m_nodeOf.resize(core.state.active.size(), none);
     m_nodes.clear();
-    m_edges.clear();
-    for (const BodyPair& pair : core.state.contacts.pairs) {
-        IdPair& edge = m_edges.emplace_back(IdPair{none, none});
-        if (pair.contacts.size() == 0)
+    m_edges.resize(pairs.size());
+    core.workers.forEach(pairs.size(), 256, [&](std::uint32_t i) { m_edges[i] = edgeOf(core.state, pairs[i]); });
+    for (Edge& edge : m_edges) {
+        if (edge.a == none)
             continue;
-        const Body& a = core.state.bodies[pair.bodies.a];
-        const Body& b = core.state.bodies[pair.bodies.b];
-        edge.a = add(a);
-        if (!b.isDynamic()) {
-            m_nodes[edge.a].grounded = true;
-            continue;
+        edge.a = add(edge.a);
+        edge.b = edge.b != none ? add(edge.b) : none;
+        Node& node = m_nodes[edge.a];
+        node.grounded |= edge.b == none;
+        node.wasGrounded |= edge.wasGrounded;
+        node.lopsided |= edge.lopsided;
+        if (edge.b != none) {
+            const std::uint32_t rootA = root(edge.a);
+            const std::uint32_t rootB = root(edge.b);
+            m_nodes[std::max(rootA, rootB)].island = std::min(rootA, rootB);
         }
-        edge.b = add(b);
-        const std::uint32_t rootA = root(edge.a);
-        const std::uint32_t rootB = root(edge.b);
-        Node& kept = m_nodes[std::min(rootA, rootB)];
-        Node& joined = m_nodes[std::max(rootA, rootB)];
-        kept.lopsided = kept.lopsided || joined.lopsided ||
-                        std::max(a.inverseMass, b.inverseMass) > lopsidedRatio * std::min(a.inverseMass, b.inverseMass);
-        kept.size += rootA != rootB ? joined.size : 0;
-        joined.island = kept.island;
     }
     // A node's parent always comes before it.
     for (Node& node : m_nodes) {
-        node.island = m_nodes[node.island].island;
-        m_nodes[node.island].grounded |= node.grounded;
-        m_nodes[node.island].wasGrounded |= node.wasGrounded;
+        Node& island = m_nodes[node.island = m_nodes[node.island].island];
+        island.size += &island != &node ? 1 : 0;
+        island.grounded |= node.grounded;
+        island.wasGrounded |= node.wasGrounded;
+        island.lopsided |= node.lopsided;
     }
-    for (const Node& node : m_nodes)
-        core.state.bodies[core.state.active[node.slot]].grounded = m_nodes[node.island].grounded;
 }
 
 } // namespace carom::detail

@@ -18,22 +18,32 @@ public:
         bool lopsided = false; ///< Two bodies of very different mass touch.
     };
 
-    void build(Core& core);
+    /// What the serial stages need of a BodyPair, so that they never touch what another thread holds.
+    struct Edge {
+        std::uint32_t a = none; ///< A node; none if the pair has no contact.
+        std::uint32_t b = none; ///< None if it is not dynamic.
+        Range contacts{};
+        bool shielded = false; ///< Some contact is.
+        bool lopsided = false;
+        bool wasGrounded = false;
+    };
+
+    void build(const Core& core);
 
     [[nodiscard]] std::span<const Node> nodes() const { return m_nodes; }
-    /// For each of State::contacts' pairs. `none` stands for a body that is not dynamic, or a pair with no contact.
-    [[nodiscard]] std::span<const IdPair> edges() const { return m_edges; }
+    /// For each of State::contacts' pairs.
+    [[nodiscard]] std::span<const Edge> edges() const { return m_edges; }
     /// `none` if it has no contact.
     [[nodiscard]] std::uint32_t nodeOf(std::uint32_t slot) const {
         return slot < m_nodeOf.size() ? m_nodeOf[slot] : none;
     }
 
 private:
-    std::uint32_t add(const Body& body);
+    std::uint32_t add(std::uint32_t slot);
     std::uint32_t root(std::uint32_t node);
 
     std::vector<Node> m_nodes;
-    std::vector<IdPair> m_edges;
+    std::vector<Edge> m_edges;
     std::vector<std::uint32_t> m_nodeOf;
 };
 

@@ -65,7 +65,8 @@ public:
         const float bulge = manhattan(m_motionA.acceleration - m_motionB.acceleration) * m_left * m_left / 8;
         const float apart = manhattan(m_motionB.offset - m_motionA.offset) + manhattan(move) + bulge;
         const float swing = swingOf(m_a, m_motionA.spin * m_left, m_b, m_motionB.spin * m_left, apart);
-        m_reach = length(move) + 4 * bulge + swing + 8 * tolerance::touch;
+        m_precision = precisionOf(m_motionA, m_a.lever, m_motionB, m_b.lever, m_core.seconds);
+ m_reach = length(move) + 4 * bulge + swing + 8 * m_precision;
         const PlacedTree treeA = m_a.placed(m_ids.a, m_motionA.offset, rotationAfter(m_a, m_motionA.turned));
         const PlacedTree treeB = m_b.placed(m_ids.b, m_motionB.offset, rotationAfter(m_b, m_motionB.turned));
 
@@ -113,7 +114,7 @@ private:
     void consider(const LeafRef& a, const LeafRef& b, const Proximity& start) {
         if (start.distance > m_reach)
             return;
-        const bool touching = start.distance <= 2 * tolerance::touch;
+        const bool touching = start.distance <= 2 * m_precision;
         if (touching && !isBlocked(a, b, start))
             return;
         // Bodies that are deep in each other are the resting solver's business, unless they bounce.
@@ -128,7 +129,7 @@ private:
         const MovingLeaf leafB = movingLeaf(m_b, m_motionB, b);
         const Arrival outset{m_now, start};
         const std::optional<Arrival> arrival =
-            atOnce ? outset : timeOfImpact(leafA, leafB, outset, m_core.seconds, target);
+            atOnce ? outset : timeOfImpact(leafA, leafB, outset, m_core.seconds, target, m_precision);
         if (!arrival)
             return;
         Forecast found{m_ids, arrival->time, arrival->reached ? touchingPoints(arrival->near) : Proximity{}, a->part,
@@ -173,7 +174,8 @@ private:
     Motion m_motionB;
     float m_now;
     float m_left;
-    float m_reach = 0;
+    float m_precision = 0;
+ float m_reach = 0;
     std::optional<std::array<Candidate, 8>> m_candidates;
 };
 

@@ -62,21 +62,8 @@ void ImpactSolver::solve(Core& core, const Input& input) {
     m_mostSlack = slackFor(m_finder->boxes);
     m_strays.clear();
 
-    m_anyWild = false;
-    for (const std::uint32_t slot : input.pushed) {
-        const bool wild =
-            std::abs(core.motions[slot].spin) * core.seconds > wildTurn && state.bodies[state.active[slot]].lever > 0;
-        m_tracks[slot].version = wild ? 1 : 0;
-        m_anyWild = m_anyWild || wild;
-    }
+    reviewPushed(core, input.pushed);
     forecastPairs(core, input);
-    // The resting solver may have sent a body where the broad phase did not look.
-    m_moved.clear();
-    for (const std::uint32_t slot : input.pushed) {
-        const Body& body = state.bodies[state.active[slot]];
-        if (updateBox(core, slot) > (body.crowded && body.restitution == 0 ? giveOf(body) / 2 : 0) || isInFlight(body))
-            m_moved.push_back(state.active[slot]);
-    }
     for (const std::uint32_t body : m_moved) {
         findNear(core, m_finder->boxes[state.bodies[body].slot]);
         for (const std::uint32_t other : neighboursOf(core, body)) {
@@ -88,6 +75,34 @@ void ImpactSolver::solve(Core& core, const Input& input) {
     for (Forecast impact; next(core, impact);)
         resolve(core, impact);
     core.count(m_descent);
+}
+
+/// The resting solver may have spun a body wildly, or sent it where the broad phase did not look.
+void ImpactSolver::reviewPushed(const Core& core, std::span<const std::uint32_t> pushed) {
+    const auto bodyAt = [&](std::uint32_t slot) -> const Body& { return core.state.bodies[core.state.active[slot]]; };
+    const auto isWild = [&](std::uint32_t slot) { return std::abs(core.motions[slot].spin) * core.seconds > wildTurn && bodyAt(slot).lever > 0; };
+    const std::uint32_t shares = core.workers.share(pushed.size(), 1024, [&](Share share) {
+        std::vector<std::uint32_t>& suspects = m_shares[share.index].suspects;
+        suspects.clear();
+        for (const std::uint32_t slot : pushed.subspan(share.of(pushed.size()).begin, share.of(pushed.size()).size())) {
+            const Motion& motion = core.motions[slot];
+            // Every box has the contact margin all round the body's start.
+            const float way = (manhattan(motion.velocity) + std::abs(motion.spin) * bodyAt(slot).lever) * core.seconds;
+            if (way > tolerance::contactMargin || isWild(slot) || isInFlight(bodyAt(slot)))
+                suspects.push_back(slot);
+        }
+    });
+    m_anyWild = false;
+    m_moved.clear();
+    for (const ShareData& data : std::span{m_shares}.first(shares)) {
+        for (const std::uint32_t slot : data.suspects) {
+            const Body& body = bodyAt(slot);
+            m_tracks[slot].version = isWild(slot) ? 1 : 0;
+            m_anyWild = m_anyWild || isWild(slot);
+            if (updateBox(core, slot) > (body.crowded && body.restitution == 0 ? giveOf(body) / 2 : 0) || isInFlight(body))
+                m_moved.push_back(core.state.active[slot]);
+        }
+    }
 }
 
 void ImpactSolver::forecastPairs(Core& core, const Input& input) {

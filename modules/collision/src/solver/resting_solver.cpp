@@ -17,10 +17,16 @@ constexpr float highestFrequency = 1100;
 constexpr float dampingRatio = 10;
 constexpr unsigned pushIterations = 3;
 /// The least batches that are worth a thread.
-constexpr std::size_t batchesPerShare = 16;
+constexpr std::size_t batchesPerShare = 32;
+constexpr std::size_t bodiesPerShare = 1024;
 
 float inverseOrZero(float value) {
     return value > 0 ? 1 / value : 0;
+}
+
+void clear(const Core& core, std::vector<Twist>& twists, std::size_t count) {
+    twists.resize(count);
+    core.workers.forEach(count, bodiesPerShare, [&](std::uint32_t i) { twists[i] = {}; });
 }
 
 SolverState springs(float substep) {
@@ -54,26 +60,30 @@ void RestingSolver::solve(Core& core, const ContactGraph& graph) {
 }
 
 bool RestingSolver::gatherBodies(const Core& core, const ContactGraph& graph, Pace pace) {
-    m_bodyOf.clear();
+    const auto nodes = graph.nodes();
+    m_bodyOf.resize(nodes.size());
     m_slots.clear();
-    m_materials.clear();
-    m_velocities.clear();
-    m_accelerations.clear();
-    for (const ContactGraph::Node& node : graph.nodes()) {
-        const ContactGraph::Node& island = graph.nodes()[node.island];
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+        const ContactGraph::Node& island = nodes[nodes[i].island];
         const bool wanted = (island.size <= smallIsland || island.lopsided) == (pace == Pace::Fine);
-        m_bodyOf.push_back(wanted ? countOf(m_slots) : none);
-        if (!wanted)
-            continue;
-        const Motion& motion = core.motions[node.slot];
-        const Body& body = core.state.bodies[core.state.active[node.slot]];
-        m_slots.push_back(node.slot);
-        m_materials.push_back(
-            {body.inverseMass, body.inverseInertia, body.friction, body.disc, island.wasGrounded && !island.grounded});
-        m_velocities.push_back({motion.velocity.x, motion.velocity.y, motion.spin});
-        m_accelerations.push_back({motion.acceleration.x, motion.acceleration.y});
+        m_bodyOf[i] = wanted ? countOf(m_slots) : none;
+        if (wanted)
+            m_slots.push_back(nodes[i].slot);
     }
-    return !m_slots.empty();
+    if (m_slots.empty())
+        return false;
+    m_materials.resize(m_slots.size());
+    m_velocities.resize(m_slots.size());
+    m_accelerations.resize(m_slots.size());
+    core.workers.forEach(m_slots.size(), bodiesPerShare, [&](std::uint32_t i) {
+        const ContactGraph::Node& island = nodes[nodes[graph.nodeOf(m_slots[i])].island];
+        const Body& body = core.state.bodies[core.state.active[m_slots[i]]];
+        const Motion& motion = core.motions[m_slots[i]];
+        m_materials[i] = {body.inverseMass, body.inverseInertia, body.friction, body.disc, island.grounded, island.wasGrounded && !island.grounded};
+        m_velocities[i] = {motion.velocity.x, motion.velocity.y, motion.spin};
+        m_accelerations[i] = {motion.acceleration.x, motion.acceleration.y};
+    });
+    return true;
 }
 
 std::uint32_t RestingSolver::pickColour(IdPair bodies, bool bothDynamic) {
@@ -96,17 +106,16 @@ void RestingSolver::colour(Core& core, const ContactGraph& graph) {
     m_lanes.clear();
     m_counts.assign(32, 0);
     for (std::uint32_t index = 0; index < contacts.pairs.size(); ++index) {
-        const IdPair edge = graph.edges()[index];
+        const ContactGraph::Edge& edge = graph.edges()[index];
         if (edge.a == none || m_bodyOf[edge.a] == none)
             continue;
-        const BodyPair& pair = contacts.pairs[index];
-        for (std::uint32_t contact = pair.contacts.begin; contact < pair.contacts.end; ++contact) {
-            if ((edge.b == none || pair.contacts.size() > 1) && contacts.contacts[contact].shielded)
+        for (std::uint32_t contact = edge.contacts.begin; contact < edge.contacts.end; ++contact) {
+ if (edge.shielded && contacts.contacts[contact].shielded)
                 continue;
             const IdPair bodies{m_bodyOf[edge.a], edge.b != none ? m_bodyOf[edge.b] : countOf(m_velocities)};
             if (edge.b == none) {
-                const Body& fixed = core.state.bodies[pair.bodies.b];
-                const Motion& motion = core.motionOf(fixed);
+                const Body& fixed = core.state.bodies[contacts.pairs[index].bodies.b];
+ const Motion& motion = core.motionOf(fixed);
                 m_materials.push_back({.friction = fixed.friction, .disc = fixed.disc});
                 m_velocities.push_back({motion.velocity.x, motion.velocity.y, motion.spin});
             }
@@ -184,7 +193,7 @@ void RestingSolver::pack(const Core& core, const Lane& lane, float substep) {
     }
 }
 
-void RestingSolver::unpack(Core& core, const Lane& lane, float substep) const {
+bool RestingSolver::unpack(Core& core, const Lane& lane, float substep) const {
     const ContactBatch& batch = m_batches[lane.place / lanes];
     const unsigned i = lane.place % lanes;
     LeafContact& contact = core.state.contacts.contacts[lane.contact];
@@ -193,6 +202,7 @@ void RestingSolver::unpack(Core& core, const Lane& lane, float substep) const {
     contact.slideImpulse = batch.slideImpulse[i];
     contact.total = batch.total[i];
     contact.substep = substep;
+ return contact.total > 0;
 }
 
 template <typename Pass>
@@ -209,12 +219,13 @@ void RestingSolver::run(Core& core, unsigned substeps) {
     const float substep = core.seconds / static_cast<float>(substeps);
 
     const Kernels& kernels = core.kernels;
-    m_displacements.assign(m_velocities.size(), {});
+    m_lanePushed.resize(m_lanes.size());
+ clear(core, m_displacements, m_velocities.size());
     SolverState state = springs(substep);
     state.velocities = m_velocities.data();
     state.displacements = m_displacements.data();
     const auto integrate = [&](std::vector<Twist>& values, const std::vector<Twist>& rates) {
-        core.workers.share(rates.size(), 1024, [&](Share share) {
+        core.workers.share(rates.size(), bodiesPerShare, [&](Share share) {
             const Range range = share.of(rates.size());
             kernels.integrate(std::span{values}.subspan(range.begin, range.size()), &rates[range.begin], substep);
         });
@@ -231,12 +242,12 @@ void RestingSolver::run(Core& core, unsigned substeps) {
         forEachColour(core, kernels.relax, state);
     }
     core.workers.forEach(m_lanes.size(), lanes * batchesPerShare,
-                         [&](std::uint32_t i) { unpack(core, m_lanes[i], substep); });
+                         [&](std::uint32_t i) { m_lanePushed[i] = unpack(core, m_lanes[i], substep) ? 1 : 0; });
     pushApart(core, state);
 }
 
 void RestingSolver::pushApart(const Core& core, SolverState state) {
-    m_moves.assign(m_velocities.size(), {});
+    clear(core, m_moves, m_velocities.size());
     state.velocities = m_moves.data();
     state.mostPush = tolerance::pushSpeed * core.seconds;
     std::atomic<bool> needed = false;
@@ -250,34 +261,40 @@ void RestingSolver::pushApart(const Core& core, SolverState state) {
 }
 
 void RestingSolver::finish(Core& core, float substep) {
-    State& state = core.state;
-    for (const Lane& lane : m_lanes) {
-        const bool pushed = m_batches[lane.place / lanes].total[lane.place % lanes] > 0;
-        const bool crowds = pushed && lane.bodies.b < m_slots.size();
-        for (Material* body : {&m_materials[lane.bodies.a], &m_materials[lane.bodies.b]}) {
-            body->pressed |= pushed;
-            body->crowded |= crowds;
+    m_outcomes.assign(m_velocities.size(), {});
+    for (std::size_t i = 0; i < m_lanes.size(); ++i) {
+        const IdPair bodies = m_lanes[i].bodies;
+        const bool pushed = m_lanePushed[i] != 0;
+        for (const std::uint32_t body : {bodies.a, bodies.b}) {
+            m_outcomes[body].pressed |= pushed;
+            m_outcomes[body].crowded |= pushed && bodies.b < m_slots.size();
         }
     }
-    const float seconds = core.seconds;
+    core.workers.forEach(m_slots.size(), bodiesPerShare, [&](std::uint32_t i) { finishBody(core, i, substep); });
     for (std::size_t i = 0; i < m_slots.size(); ++i) {
-        Body& body = state.bodies[state.active[m_slots[i]]];
-        Motion& motion = core.motions[m_slots[i]];
-        const Twist& move = m_moves[i];
-        body.pressed = m_materials[i].pressed;
-        body.crowded = m_materials[i].crowded;
-        if (!body.pressed && move.linear() == Vec2{} && move.angle == 0)
-            continue; // It keeps its exact parabola.
-        const Vec2 change = m_velocities[i].linear() - motion.velocity;
-        // Substeps move at the speed with which they end. Under a steady force, the mean speed is the exact one.
-        const bool steady = manhattan(change) <= 2 * manhattan(motion.acceleration) * seconds;
-        const Vec2 moved = m_displacements[i].linear() + move.linear() - change * (steady ? substep / 2 : 0);
-        body.velocity = m_velocities[i].linear();
-        body.spin = m_velocities[i].angle;
-        body.finalVelocity = true;
-        motion = {.velocity = moved / seconds, .spin = (m_displacements[i].angle + move.angle) / seconds};
-        m_pushed.push_back(m_slots[i]);
+        if (m_outcomes[i].moved)
+            m_pushed.push_back(m_slots[i]);
     }
+}
+
+void RestingSolver::finishBody(Core& core, std::uint32_t i, float substep) {
+    Body& body = core.state.bodies[core.state.active[m_slots[i]]];
+    Motion& motion = core.motions[m_slots[i]];
+    const Twist& move = m_moves[i];
+    const float seconds = core.seconds;
+    body.pressed = m_outcomes[i].pressed;
+    body.crowded = m_outcomes[i].crowded;
+    body.grounded = m_materials[i].grounded;
+    if (!body.pressed && move.linear() == Vec2{} && move.angle == 0)
+        return; // It keeps its exact parabola.
+    const Vec2 change = m_velocities[i].linear() - motion.velocity;
+    // Substeps move at the speed with which they end. Under a steady force, the mean speed is the exact one.
+    const bool steady = manhattan(change) <= 2 * manhattan(motion.acceleration) * seconds;
+    const Vec2 moved = m_displacements[i].linear() + move.linear() - change * (steady ? substep / 2 : 0);
+    body.velocity = m_velocities[i].linear();
+    body.spin = m_velocities[i].angle;
+    body.finalVelocity = m_outcomes[i].moved = true;
+    motion = {.velocity = moved / seconds, .spin = (m_displacements[i].angle + move.angle) / seconds};
 }
 
 } // namespace carom::detail

@@ -33,12 +33,14 @@ private:
 
     std::uint32_t pickColour(IdPair bodies, bool bothDynamic);
     void pack(const Core& core, const Lane& lane, float substep);
-    void unpack(Core& core, const Lane& lane, float substep) const;
+    /// Returns whether the contact pushed.
+ bool unpack(Core& core, const Lane& lane, float substep) const;
     void run(Core& core, unsigned substeps);
     void pushApart(const Core& core, SolverState state);
     template <typename Pass>
     void forEachColour(const Core& core, Pass pass, const SolverState& state);
     void finish(Core& core, float substep);
+ void finishBody(Core& core, std::uint32_t i, float substep);
 
     std::vector<std::uint32_t> m_bodyOf; // By node; none if its island takes the other pace.
     std::vector<std::uint32_t> m_slots;  // By dynamic body. Each contact's other body, if not dynamic, follows those.
@@ -47,10 +49,15 @@ private:
         float inverseInertia = 0;
         float friction = 0;
         bool disc = false;
-        bool coldStart = false; // Its island has just lost the ground, so its impulses carry no weight any more.
-        bool pressed = false;
-        bool crowded = false;
-    };
+        bool grounded = false;
+ bool coldStart = false; // Its island has just lost the ground, so its impulses carry no weight any more.
+        };
+ struct Outcome {
+ bool pressed = false;
+ bool crowded = false;
+ bool moved = false;
+ };
+ std::vector<Outcome> m_outcomes;
     std::vector<Material> m_materials;
     std::vector<Twist> m_velocities;
     std::vector<Twist> m_accelerations;
@@ -66,6 +73,7 @@ private:
     std::vector<std::uint32_t> m_counts;
     std::vector<Range> m_colourBatches;
     std::vector<Lane> m_lanes;
+ std::vector<std::uint8_t> m_lanePushed;
     std::vector<ContactBatch> m_batches;
     std::vector<std::uint32_t> m_pushed;
 };

@@ -92,7 +92,7 @@ void Solver::putToSleep(Core& core, std::span<const std::uint32_t> tired) {
             ++m_verdicts[nodes[node].island].tired;
     }
     for (std::size_t i = 0; i < state.contacts.pairs.size(); ++i) {
-        const IdPair edge = m_graph.edges()[i];
+        const ContactGraph::Edge& edge = m_graph.edges()[i];
         const Body& other = state.bodies[state.contacts.pairs[i].bodies.b];
         if (edge.a != none && edge.b == none && (other.velocity != Vec2{} || other.spin != 0))
             m_verdicts[nodes[edge.a].island].tired = 0;
