@@ -32,12 +32,12 @@ public:
         ContactSet output;
         std::vector<Found> found; ///< For the body in hand.
         Descent descent;
- std::uint32_t firstPair = 0; ///< Where its output goes in the whole.
- std::uint32_t firstContact = 0;
- };
+        std::uint32_t firstPair = 0; ///< Where its output goes in the whole.
+        std::uint32_t firstContact = 0;
+    };
 
 private:
- void join(Core& core, std::uint32_t shares);
+    void join(Core& core, std::uint32_t shares);
 
     std::vector<Apart<ShareData>> m_shares;
     std::vector<float> m_clearances;

@@ -2,8 +2,6 @@
 /// corner of the other body has a parabola below its true distance along that axis. The first root is a safe step.
 #include "contact/time_of_impact.hpp"
 
-
-
 namespace carom::detail {
 namespace {
 
@@ -49,11 +47,13 @@ float safeTime(const Motion& owner, const Convex& ownerShape, const Motion& othe
 
 } // namespace
 
-std::optional<Arrival> timeOfImpact(const MovingLeaf& a, const MovingLeaf& b, Arrival start, float end, float target, float precision) {
+std::optional<Arrival> timeOfImpact(const MovingLeaf& a, const MovingLeaf& b, Arrival start, float end, float target,
+                                    float precision) {
     Arrival now = start;
     Convex shapeA = a.at(now.time);
     Convex shapeB = b.at(now.time);
-    if (target != 0) target = std::min(target, now.near.distance - 3 * precision);
+    if (target != 0)
+        target = std::min(target, now.near.distance - 3 * precision);
     for (int step = 0; step < mostSteps; ++step) {
         const Proximity& near = now.near;
         if (near.distance > 4 * precision)

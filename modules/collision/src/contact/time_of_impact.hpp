@@ -28,12 +28,14 @@ struct Arrival {
 
 /// px: within this, two bodies that move so for `seconds` touch. Far corners and long moves round more coarsely.
 inline float precisionOf(const Motion& a, float leverA, const Motion& b, float leverB, float seconds) {
-    const float size = leverA + leverB + manhattan(a.offset) + manhattan(b.offset) + manhattan(a.velocity - b.velocity) * seconds;
+    const float size =
+        leverA + leverB + manhattan(a.offset) + manhattan(b.offset) + manhattan(a.velocity - b.velocity) * seconds;
     return tolerance::touch + 6e-8F * size;
 }
 
 /// The first time, up to `end`, at which the gap falls to `target`; or to 0, if the leaves part in between.
 /// `start` is how they lie at the outset.
-[[nodiscard]] std::optional<Arrival> timeOfImpact(const MovingLeaf& a, const MovingLeaf& b, Arrival start, float end, float target, float precision);
+[[nodiscard]] std::optional<Arrival> timeOfImpact(const MovingLeaf& a, const MovingLeaf& b, Arrival start, float end,
+                                                  float target, float precision);
 
 } // namespace carom::detail

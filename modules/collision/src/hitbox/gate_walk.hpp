@@ -49,8 +49,8 @@ struct Descent {
     std::size_t leafTests = 0;
     /// If set, gets the body and block of each gate that is opened.
     std::vector<IdPair>* opened = nullptr;
- /// If set, it is used for two trees of one block each.
- decltype(Kernels::testGatePairs) testGatePairs = nullptr;
+    /// If set, it is used for two trees of one block each.
+    decltype(Kernels::testGatePairs) testGatePairs = nullptr;
 };
 
 } // namespace carom::detail

@@ -187,7 +187,8 @@ struct Approach {
 
 /// forEachLeafPair() for two trees of one block each that do not move, which is what most characters are.
 template <typename Visit>
-void forEachFlatPair(const PlacedTree& a, const PlacedTree& b, const Approach& approach, Descent& descent, const Visit& visit) {
+void forEachFlatPair(const PlacedTree& a, const PlacedTree& b, const Approach& approach, Descent& descent,
+                     const Visit& visit) {
     const GateBlock& outer = a.tree->blocks[0];
     const GateBlock& inner = b.tree->blocks[0];
     const float margin = approach.margin + padding(manhattan(a.frame.position) + manhattan(b.frame.position));
@@ -197,7 +198,8 @@ void forEachFlatPair(const PlacedTree& a, const PlacedTree& b, const Approach& a
     const std::uint32_t chosen = descent.testGates(outer, whole);
     descent.gateTests += outer.count;
     BitRow reached;
-    std::uint32_t any = descent.testGatePairs(outer, chosen, inner, {b.frame.undo(a.frame), margin, approach.roles.wanted}, reached);
+    std::uint32_t any =
+        descent.testGatePairs(outer, chosen, inner, {b.frame.undo(a.frame), margin, approach.roles.wanted}, reached);
     descent.gateTests += static_cast<std::size_t>(std::popcount(chosen)) * inner.count;
     while (any != 0) {
         const unsigned lane = takeLowestBit(any);

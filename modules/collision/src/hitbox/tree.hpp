@@ -102,7 +102,7 @@ struct Tree {
     bool ranked = false; ///< Some Hurt leaf has a priority.
 
     [[nodiscard]] bool isFlat() const { return blocks.size() == 1 && !grid; }
- [[nodiscard]] bool isLone() const { return leaves.size() == 1 && !grid; }
+    [[nodiscard]] bool isLone() const { return leaves.size() == 1 && !grid; }
 };
 
 /// What a body has done to one of its parts.

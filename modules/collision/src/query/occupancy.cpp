@@ -55,12 +55,14 @@ void Occupancy::draw(const Frame& frame, const RoundBox& gate) {
     const auto [right, bottom] = cellOf(lower(box.max, m_area.max));
     m_budget -= std::ptrdiff_t{right - left + 1} * (bottom - top + 1);
     const float cell = 1 / m_perCell;
-    const Vec2 reach = gate.half + turnedHalf(frame.rotation, {cell * 0.501F, cell * 0.501F}) + Vec2{around.radius, around.radius};
+    const Vec2 reach =
+        gate.half + turnedHalf(frame.rotation, {cell * 0.501F, cell * 0.501F}) + Vec2{around.radius, around.radius};
     for (int row = top; m_budget >= 0 && row <= bottom; ++row) {
         for (int column = left; column <= right; ++column) {
-            const Vec2 middle = m_area.min + Vec2{static_cast<float>(column) + 0.5F, static_cast<float>(row) + 0.5F} * cell;
+            const Vec2 middle =
+                m_area.min + Vec2{static_cast<float>(column) + 0.5F, static_cast<float>(row) + 0.5F} * cell;
             const Vec2 room = reach - absolute(turnBack(frame.rotation, middle - around.center));
-            m_sums[placeOf(column + 1, row + 1)] |= std::min(room.x, room.y) >= 0 ? 1 : 0;
+            m_sums[placeOf(column + 1, row + 1)] |= static_cast<std::uint16_t>(std::min(room.x, room.y) >= 0);
         }
     }
 }

@@ -268,7 +268,8 @@ void Searcher::searchBatch(std::span<const Ray> rays, Pick pick, std::vector<Que
     }
 }
 
-void Searcher::searchMany(std::span<const Ray> rays, std::span<const std::uint32_t> chosen, Pick pick, std::vector<QueryHit>& results) {
+void Searcher::searchMany(std::span<const Ray> rays, std::span<const std::uint32_t> chosen, Pick pick,
+                          std::vector<QueryHit>& results) {
     std::array<GateProbe, BoxIndex::manyProbes> probes;
     std::array<std::uint32_t, BoxIndex::manyProbes> heads;
     for (std::size_t i = 0; i < chosen.size(); ++i) {

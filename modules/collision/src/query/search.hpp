@@ -50,8 +50,9 @@ private:
     template <typename Test>
     class Search;
 
- /// For up to BoxIndex::manyProbes of the rays.
- void searchMany(std::span<const Ray> rays, std::span<const std::uint32_t> chosen, Pick pick, std::vector<QueryHit>& results);
+    /// For up to BoxIndex::manyProbes of the rays.
+    void searchMany(std::span<const Ray> rays, std::span<const std::uint32_t> chosen, Pick pick,
+                    std::vector<QueryHit>& results);
 
     const Core& m_core;
     const QueryFilter& m_filter;

@@ -257,7 +257,7 @@ private:
     static std::optional<Arrival> turningTouch(const MovingLeaf& a, const MovingLeaf& b, float start, float end) {
         std::optional<Arrival> arrival = Arrival{start, proximity(a.at(start), b.at(start)), false};
         const float precision = precisionOf(a.motion, a.shape.coreReach({}), b.motion, b.shape.coreReach({}), end);
- for (int tries = 0; tries < 16 && arrival && !arrival->reached; ++tries)
+        for (int tries = 0; tries < 16 && arrival && !arrival->reached; ++tries)
             arrival = timeOfImpact(a, b, {arrival->time, arrival->near}, end, 0, precision);
         return arrival && arrival->reached ? arrival : std::nullopt;
     }

@@ -23,8 +23,9 @@
 namespace carom::detail::HWY_NAMESPACE {
 
 Kernels kernels() {
-    return {testGates, testGatePairs, testManyGates, scanBoxes, pairNeighbours, keepMeetingDiscs, integrate,
-            prepare,   warmStart,     solveSoft, relax,          preparePush,      push};
+    return {testGates, testGatePairs, testManyGates, scanBoxes, pairNeighbours, keepMeetingDiscs,
+            integrate, prepare,       warmStart,     solveSoft, relax,          preparePush,
+            push};
 }
 
 } // namespace carom::detail::HWY_NAMESPACE

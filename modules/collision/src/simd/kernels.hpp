@@ -160,9 +160,10 @@ struct BlockMeeting {
 struct Kernels {
     /// A bit for each gate that the probe reaches.
     std::uint32_t (*testGates)(const GateBlock& block, const GateProbe& probe);
-    /// Tests the chosen gates of `outer` against all of `inner`, without regard to layers. Returns the bits of those that
-    /// reach any, and sets their entries of `reached`.
-    std::uint32_t (*testGatePairs)(const GateBlock& outer, std::uint32_t chosen, const GateBlock& inner, const BlockMeeting& meeting, BitRow& reached);
+    /// Tests the chosen gates of `outer` against all of `inner`, without regard to layers. Returns the bits of those
+    /// that reach any, and sets their entries of `reached`.
+    std::uint32_t (*testGatePairs)(const GateBlock& outer, std::uint32_t chosen, const GateBlock& inner,
+                                   const BlockMeeting& meeting, BitRow& reached);
     /// testGates for many pairs of a probe's index and a block's. None waits for another, so they overlap in time.
     void (*testManyGates)(const GateBlock* blocks, const GateProbe* probes, std::span<const IdPair> tests,
                           std::uint32_t* reached);

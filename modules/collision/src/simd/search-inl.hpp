@@ -59,7 +59,8 @@ std::uint32_t testGates(const GateBlock& block, const GateProbe& probe) {
     return reachedGates(block, probe);
 }
 
-std::uint32_t testGatePairs(const GateBlock& outer, std::uint32_t chosen, const GateBlock& inner, const BlockMeeting& meeting, BitRow& reached) {
+std::uint32_t testGatePairs(const GateBlock& outer, std::uint32_t chosen, const GateBlock& inner,
+                            const BlockMeeting& meeting, BitRow& reached) {
     alignas(64) std::array<Row, 4> placed;
     alignas(64) BitRow wanted;
     const Vector cosine = all(meeting.frame.rotation.x);
@@ -83,10 +84,16 @@ std::uint32_t testGatePairs(const GateBlock& outer, std::uint32_t chosen, const 
         const auto lane = static_cast<unsigned>(std::countr_zero(chosen));
         std::uint32_t met = 0;
         for (unsigned i = 0; i < inner.count; i += width) {
-            const Vector gapX = hn::Max(hn::Abs(load(inner.x, i) - all(placed[0][lane])) - (load(inner.halfX, i) + all(placed[2][lane])), all(0));
-            const Vector gapY = hn::Max(hn::Abs(load(inner.y, i) - all(placed[1][lane])) - (load(inner.halfY, i) + all(placed[3][lane])), all(0));
+            const Vector gapX = hn::Max(hn::Abs(load(inner.x, i) - all(placed[0][lane])) -
+                                            (load(inner.halfX, i) + all(placed[2][lane])),
+                                        all(0));
+            const Vector gapY = hn::Max(hn::Abs(load(inner.y, i) - all(placed[1][lane])) -
+                                            (load(inner.halfY, i) + all(placed[3][lane])),
+                                        all(0));
             const Vector radius = load(inner.radius, i) + all(outer.radius[lane] + meeting.margin);
-            met |= bitsOf(hn::AndNot(sharesNoBit(inner.roles, i, wanted[lane]), hn::Le(gapX * gapX + gapY * gapY, radius * radius))) << i;
+            met |= bitsOf(hn::AndNot(sharesNoBit(inner.roles, i, wanted[lane]),
+                                     hn::Le(gapX * gapX + gapY * gapY, radius * radius)))
+                   << i;
         }
         reached[lane] = met;
         any |= (met != 0 ? 1U : 0U) << lane;

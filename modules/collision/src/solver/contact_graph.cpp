@@ -15,7 +15,8 @@ ContactGraph::Edge edgeOf(const State& state, const BodyPair& pair) {
             b.isDynamic() ? b.slot : none,
             pair.contacts,
             std::ranges::any_of(state.contacts.of(pair), &LeafContact::shielded),
-            b.isDynamic() && std::max(a.inverseMass, b.inverseMass) > lopsidedRatio * std::min(a.inverseMass, b.inverseMass),
+            b.isDynamic() &&
+                std::max(a.inverseMass, b.inverseMass) > lopsidedRatio * std::min(a.inverseMass, b.inverseMass),
             a.grounded || (b.isDynamic() && b.grounded)};
 }
 

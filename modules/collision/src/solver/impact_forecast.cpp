@@ -66,7 +66,7 @@ public:
         const float apart = manhattan(m_motionB.offset - m_motionA.offset) + manhattan(move) + bulge;
         const float swing = swingOf(m_a, m_motionA.spin * m_left, m_b, m_motionB.spin * m_left, apart);
         m_precision = precisionOf(m_motionA, m_a.lever, m_motionB, m_b.lever, m_core.seconds);
- m_reach = length(move) + 4 * bulge + swing + 8 * m_precision;
+        m_reach = length(move) + 4 * bulge + swing + 8 * m_precision;
         const PlacedTree treeA = m_a.placed(m_ids.a, m_motionA.offset, rotationAfter(m_a, m_motionA.turned));
         const PlacedTree treeB = m_b.placed(m_ids.b, m_motionB.offset, rotationAfter(m_b, m_motionB.turned));
 
@@ -175,7 +175,7 @@ private:
     float m_now;
     float m_left;
     float m_precision = 0;
- float m_reach = 0;
+    float m_reach = 0;
     std::optional<std::array<Candidate, 8>> m_candidates;
 };
 

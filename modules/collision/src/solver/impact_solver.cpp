@@ -80,7 +80,9 @@ void ImpactSolver::solve(Core& core, const Input& input) {
 /// The resting solver may have spun a body wildly, or sent it where the broad phase did not look.
 void ImpactSolver::reviewPushed(const Core& core, std::span<const std::uint32_t> pushed) {
     const auto bodyAt = [&](std::uint32_t slot) -> const Body& { return core.state.bodies[core.state.active[slot]]; };
-    const auto isWild = [&](std::uint32_t slot) { return std::abs(core.motions[slot].spin) * core.seconds > wildTurn && bodyAt(slot).lever > 0; };
+    const auto isWild = [&](std::uint32_t slot) {
+        return std::abs(core.motions[slot].spin) * core.seconds > wildTurn && bodyAt(slot).lever > 0;
+    };
     const std::uint32_t shares = core.workers.share(pushed.size(), 1024, [&](Share share) {
         std::vector<std::uint32_t>& suspects = m_shares[share.index].suspects;
         suspects.clear();
@@ -99,7 +101,8 @@ void ImpactSolver::reviewPushed(const Core& core, std::span<const std::uint32_t>
             const Body& body = bodyAt(slot);
             m_tracks[slot].version = isWild(slot) ? 1 : 0;
             m_anyWild = m_anyWild || isWild(slot);
-            if (updateBox(core, slot) > (body.crowded && body.restitution == 0 ? giveOf(body) / 2 : 0) || isInFlight(body))
+            if (updateBox(core, slot) > (body.crowded && body.restitution == 0 ? giveOf(body) / 2 : 0) ||
+                isInFlight(body))
                 m_moved.push_back(core.state.active[slot]);
         }
     }

@@ -43,12 +43,12 @@ private:
 
     struct ShareData {
         std::vector<std::uint32_t> suspects;
- std::vector<Forecast> forecasts;
+        std::vector<Forecast> forecasts;
         Descent descent;
     };
 
     void reviewPushed(const Core& core, std::span<const std::uint32_t> pushed);
- void forecastPairs(Core& core, const Input& input);
+    void forecastPairs(Core& core, const Input& input);
     bool forecastPair(const Core& core, IdPair bodies, float now, Descent& descent, Forecast& result) const;
     void enqueue(const Core& core, const Forecast& forecast);
     [[nodiscard]] std::uint16_t versionOf(const Body& body) const {

@@ -79,7 +79,8 @@ bool RestingSolver::gatherBodies(const Core& core, const ContactGraph& graph, Pa
         const ContactGraph::Node& island = nodes[nodes[graph.nodeOf(m_slots[i])].island];
         const Body& body = core.state.bodies[core.state.active[m_slots[i]]];
         const Motion& motion = core.motions[m_slots[i]];
-        m_materials[i] = {body.inverseMass, body.inverseInertia, body.friction, body.disc, island.grounded, island.wasGrounded && !island.grounded};
+        m_materials[i] = {body.inverseMass, body.inverseInertia, body.friction,
+                          body.disc,        island.grounded,     island.wasGrounded && !island.grounded};
         m_velocities[i] = {motion.velocity.x, motion.velocity.y, motion.spin};
         m_accelerations[i] = {motion.acceleration.x, motion.acceleration.y};
     });
@@ -110,12 +111,12 @@ void RestingSolver::colour(Core& core, const ContactGraph& graph) {
         if (edge.a == none || m_bodyOf[edge.a] == none)
             continue;
         for (std::uint32_t contact = edge.contacts.begin; contact < edge.contacts.end; ++contact) {
- if (edge.shielded && contacts.contacts[contact].shielded)
+            if (edge.shielded && contacts.contacts[contact].shielded)
                 continue;
             const IdPair bodies{m_bodyOf[edge.a], edge.b != none ? m_bodyOf[edge.b] : countOf(m_velocities)};
             if (edge.b == none) {
                 const Body& fixed = core.state.bodies[contacts.pairs[index].bodies.b];
- const Motion& motion = core.motionOf(fixed);
+                const Motion& motion = core.motionOf(fixed);
                 m_materials.push_back({.friction = fixed.friction, .disc = fixed.disc});
                 m_velocities.push_back({motion.velocity.x, motion.velocity.y, motion.spin});
             }
@@ -202,7 +203,7 @@ bool RestingSolver::unpack(Core& core, const Lane& lane, float substep) const {
     contact.slideImpulse = batch.slideImpulse[i];
     contact.total = batch.total[i];
     contact.substep = substep;
- return contact.total > 0;
+    return contact.total > 0;
 }
 
 template <typename Pass>
@@ -220,7 +221,7 @@ void RestingSolver::run(Core& core, unsigned substeps) {
 
     const Kernels& kernels = core.kernels;
     m_lanePushed.resize(m_lanes.size());
- clear(core, m_displacements, m_velocities.size());
+    clear(core, m_displacements, m_velocities.size());
     SolverState state = springs(substep);
     state.velocities = m_velocities.data();
     state.displacements = m_displacements.data();

@@ -34,13 +34,13 @@ private:
     std::uint32_t pickColour(IdPair bodies, bool bothDynamic);
     void pack(const Core& core, const Lane& lane, float substep);
     /// Returns whether the contact pushed.
- bool unpack(Core& core, const Lane& lane, float substep) const;
+    bool unpack(Core& core, const Lane& lane, float substep) const;
     void run(Core& core, unsigned substeps);
     void pushApart(const Core& core, SolverState state);
     template <typename Pass>
     void forEachColour(const Core& core, Pass pass, const SolverState& state);
     void finish(Core& core, float substep);
- void finishBody(Core& core, std::uint32_t i, float substep);
+    void finishBody(Core& core, std::uint32_t i, float substep);
 
     std::vector<std::uint32_t> m_bodyOf; // By node; none if its island takes the other pace.
     std::vector<std::uint32_t> m_slots;  // By dynamic body. Each contact's other body, if not dynamic, follows those.
@@ -50,14 +50,14 @@ private:
         float friction = 0;
         bool disc = false;
         bool grounded = false;
- bool coldStart = false; // Its island has just lost the ground, so its impulses carry no weight any more.
-        };
- struct Outcome {
- bool pressed = false;
- bool crowded = false;
- bool moved = false;
- };
- std::vector<Outcome> m_outcomes;
+        bool coldStart = false; // Its island has just lost the ground, so its impulses carry no weight any more.
+    };
+    struct Outcome {
+        bool pressed = false;
+        bool crowded = false;
+        bool moved = false;
+    };
+    std::vector<Outcome> m_outcomes;
     std::vector<Material> m_materials;
     std::vector<Twist> m_velocities;
     std::vector<Twist> m_accelerations;
@@ -73,7 +73,7 @@ private:
     std::vector<std::uint32_t> m_counts;
     std::vector<Range> m_colourBatches;
     std::vector<Lane> m_lanes;
- std::vector<std::uint8_t> m_lanePushed;
+    std::vector<std::uint8_t> m_lanePushed;
     std::vector<ContactBatch> m_batches;
     std::vector<std::uint32_t> m_pushed;
 };

@@ -119,7 +119,12 @@ struct Core {
     std::vector<Apart<std::vector<IdPair>>> opened; ///< For each share, while tracing.
 
     [[nodiscard]] Descent descent(Share share = {}) {
-        return {kernels.testGates, settings.gates, 0, 0, tracing ? &opened[share.index] : nullptr, settings.gates && !tracing ? kernels.testGatePairs : nullptr};
+        return {kernels.testGates,
+                settings.gates,
+                0,
+                0,
+                tracing ? &opened[share.index] : nullptr,
+                settings.gates && !tracing ? kernels.testGatePairs : nullptr};
     }
     void count(const Descent& done) {
         counters.gateTests += done.gateTests;
