@@ -17,6 +17,10 @@ function(carom_configure target)
             -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wno-missing-field-initializers
             $<$<BOOL:${CAROM_WARNINGS_AS_ERRORS}>:-Werror>)
     endif()
+    get_target_property(type ${target} TYPE)
+    if(type STREQUAL "EXECUTABLE" AND "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_SANITIZE}" MATCHES "-fsanitize=[^ ]*address")
+        target_sources(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests/support/keep_libraries.cpp)
+    endif()
 endfunction()
 
 # Defines carom_<name>, known to users as carom::<name>, with its public headers in include/ and the rest in src/.
