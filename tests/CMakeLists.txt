@@ -54,6 +54,9 @@ endif()
 add_subdirectory(laws)
 
 # game
+if(TARGET carom-arcade)
+    add_subdirectory(game)
+endif()
 
 # package
 add_subdirectory(package)

@@ -24,7 +24,7 @@ Object spawnPickup(Arena& arena, Vec2 position, Power power) {
             if (auto* ship = touch.other.find<Ship>()) {
                 ship->give(power);
                 stage.particles.ring(touch.self.position(), 50, palette::cyan);
-                stage.particles.label(touch.self.position(), "+" + nameOf(power), palette::cyan);
+                stage.particles.label(touch.self.position(), nameOf(power), palette::cyan);
                 stage.play("pickup");
                 touch.self.destroy();
             }
