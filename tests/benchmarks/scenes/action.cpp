@@ -7,7 +7,6 @@ namespace carom::bench {
 namespace {
 
 constexpr Rect arena{{0, 0}, {8192, 6144}};
-constexpr Rect field{{0, 0}, {4096, 4096}};
 constexpr Rect waters{{128, 128}, {3968, 3968}};
 
 /// Moves by `move`, and turns back at the edges of `area`.
@@ -57,7 +56,7 @@ Convex shipPart(int part, Random& random) {
 }
 
 void spawn(Bullets::Bullet& bullet) {
-    bullet.position = bullet.random.within(field.min, field.max);
+    bullet.position = bullet.random.within(Bullets::field.min, Bullets::field.max);
     bullet.move = bullet.random.polar(5, 50);
 }
 
@@ -123,18 +122,11 @@ Bullets::Bullets() {
         spawn(bullets.emplace_back(Bullet{Random{seeds.next()}}));
 }
 
-bool Bullets::settle(Bullet& bullet, std::optional<Strike> strike) {
-    if (strike) {
-        ++hits;
+void Bullets::respawn(Bullet& bullet, const Strike* strike) {
+    ++(strike != nullptr ? hits : left);
+    if (strike != nullptr)
         ++hitsByPart[strike->part];
-    } else {
-        bullet.position += bullet.move;
-        if (field.contains(bullet.position))
-            return false;
-        ++left;
-    }
     spawn(bullet);
-    return true;
 }
 
 Figures Bullets::judge() const {
@@ -146,7 +138,7 @@ void Rays::prepare() {
     ahead.advance();
     for (Line& line : lines) {
         do
-            line.origin = random.within(field.min, field.max);
+            line.origin = random.within(Bullets::field.min, Bullets::field.max);
         while (isNearAShip(line.origin, ahead));
         line.move = reach * heading(random.between(0, tau));
     }

@@ -125,6 +125,7 @@ struct Strike {
 struct Bullets {
     static constexpr int steps = 300;
     static constexpr float radius = 2;
+    static constexpr Rect field{{0, 0}, {4096, 4096}};
 
     struct Bullet {
         Random random;
@@ -135,7 +136,17 @@ struct Bullets {
     Bullets();
     void advance() { fleet.advance(); }
     /// Ends a bullet's step. True if it struck or left the field, and has respawned.
-    bool settle(Bullet& bullet, std::optional<Strike> strike);
+    bool settle(Bullet& bullet, const std::optional<Strike>& strike) {
+        if (!strike) {
+            bullet.position += bullet.move;
+            if (field.contains(bullet.position))
+                return false;
+        }
+        respawn(bullet, strike ? &*strike : nullptr);
+        return true;
+    }
+    /// After a strike or, with none, after leaving the field.
+    void respawn(Bullet& bullet, const Strike* strike);
     [[nodiscard]] Figures judge() const;
 
     Fleet fleet;

@@ -154,8 +154,15 @@ private:
         m_censuses.assign(workers.mostShares(), {});
         workers.share(boxes.size(), 4096, [&](Share share) {
             const Range range = share.of(boxes.size());
-            for (const Rect& box : boxes.subspan(range.begin, range.size()))
-                m_censuses[share.index][sizeClassOf(box)].add({1, sideOf(box), {box.min, box.min}});
+            auto& classes = m_censuses[share.index];
+            for (const Rect& box : boxes.subspan(range.begin, range.size())) {
+                Census& census = classes[sizeClassOf(box)];
+                ++census.count;
+                // Records are soon rarely broken, and then cost no store.
+                const Vec2 room = lower(box.min - census.corners.min, census.corners.max - box.min);
+                if (!(std::min({room.x, room.y, census.side - sideOf(box)}) >= 0))
+                    census.add({0, sideOf(box), {box.min, box.min}});
+            }
         });
         auto& classes = m_censuses[0];
         std::uint32_t left = 0;

@@ -11,10 +11,10 @@ inline constexpr std::uint32_t bitsOf(Role role) {
     return static_cast<std::uint32_t>(role);
 }
 
-struct Leaf {
-    Convex shape;
-    RoundBox gate;
+/// What every test reads comes first, in one line of the cache.
+struct alignas(64) Leaf {
     PartRef part = nullptr;
+    RoundBox gate;
     std::uint32_t layer = 1;
     std::uint32_t mask = ~0U;
     int priority = 0;
@@ -22,6 +22,7 @@ struct Leaf {
     Role role = Role::Solid;
     Sweep sweep = Sweep::Motion;
     bool fillsGate = false; ///< It is a circle or an upright box, so its gate is its very shape.
+    Convex shape;
 
     [[nodiscard]] bool meets(const Leaf& other) const { return (layer & other.mask) != 0 && (other.layer & mask) != 0; }
     [[nodiscard]] bool isOneWay() const { return oneWay != Vec2{}; }

@@ -9,15 +9,19 @@ Occupancy::Occupancy(const Core& core, const BoxIndex& active, std::span<const R
         return;
     Rect area = emptyRect;
     float way = 0;
-    for (const Ray& ray : rays) {
+    constexpr std::size_t samples = 256;
+    for (std::size_t i = 0; i < samples; ++i) {
+        const Ray& ray = rays[i * rays.size() / samples];
         area = merged(area, boxOf(ray));
         way += manhattan(ray.move);
     }
-    m_area = area;
-    const auto count = static_cast<float>(rays.size());
-    m_perCell = std::min<float>(std::sqrt(count), mostCells) / std::max({area.size().x, area.size().y, 1.F});
-    if (way / count * m_perCell > 6)
+    area = grown(area, 1 + manhattan(area.size()) / 100);
+    m_perCell =
+        std::min<float>(std::sqrt(static_cast<float>(rays.size())), mostCells) / std::max(area.size().x, area.size().y);
+    const bool inLimits = manhattan(area.min) + manhattan(area.max) < limits::coordinate;
+    if (!inLimits || !(std::min(area.size().x, area.size().y) > 0 && way / samples * m_perCell < 6))
         return;
+    m_area = area;
     const auto [lastColumn, lastRow] = cellOf(area.max);
     m_stride = lastColumn + 2;
     m_sums.resize(placeOf(0, lastRow + 2));
@@ -36,7 +40,7 @@ Occupancy::Occupancy(const Core& core, const BoxIndex& active, std::span<const R
     for (const BoxIndex* index : {&active, &std::as_const(core.resting)})
         index->search(grown(area, 1), bitsOf(filter.roles), filter.layers.bits(), descent, drawBody);
     if (m_budget < 0)
-        m_sums.clear();
+        m_area = emptyRect;
     for (int row = 1; m_budget >= 0 && row <= lastRow + 1; ++row) {
         int inRow = 0;
         for (int column = 1; column < m_stride; ++column) {

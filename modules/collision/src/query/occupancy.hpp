@@ -11,11 +11,12 @@ public:
     /// Draws nothing where that would cost more than it saves.
     Occupancy(const Core& core, const BoxIndex& active, std::span<const Ray> rays, const QueryFilter& filter);
 
-    /// False only if the ray, one of the batch, meets no body.
+    /// False only if the ray is valid and meets no body.
     [[nodiscard]] bool mayMeet(const Ray& ray) const {
-        if (m_sums.empty())
-            return true;
         const Rect box = boxOf(ray);
+        if (!(box.min.x >= m_area.min.x && box.min.y >= m_area.min.y && box.max.x <= m_area.max.x &&
+              box.max.y <= m_area.max.y && ray.radius >= 0))
+            return true;
         const auto [left, top] = cellOf(box.min);
         const auto [right, bottom] = cellOf(box.max);
         return sum(right + 1, bottom + 1) + sum(left, top) != sum(left, bottom + 1) + sum(right + 1, top);
@@ -23,8 +24,9 @@ public:
 
 private:
     static Rect boxOf(const Ray& ray) {
-        const Vec2 end = ray.origin + ray.move;
-        return grown({lower(ray.origin, end), upper(ray.origin, end)}, ray.radius);
+        const Vec2 middle = ray.origin + ray.move / 2;
+        const Vec2 half = absolute(ray.move / 2) + Vec2{ray.radius, ray.radius};
+        return {middle - half, middle + half};
     }
     [[nodiscard]] std::array<int, 2> cellOf(Vec2 point) const {
         const Vec2 cell = (point - m_area.min) * m_perCell;
@@ -36,7 +38,7 @@ private:
     [[nodiscard]] int sum(int column, int row) const { return m_sums[placeOf(column, row)]; }
     void draw(const Frame& frame, const RoundBox& gate);
 
-    Rect m_area = emptyRect;
+    Rect m_area = emptyRect; // Empty if nothing is drawn.
     float m_perCell = 0;
     int m_stride = 0;
     std::ptrdiff_t m_budget = 0;       // Cells that may still be looked at.

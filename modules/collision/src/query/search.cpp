@@ -255,17 +255,16 @@ std::optional<QueryHit> Searcher::first(const Question& question, Pick pick) {
     }
 }
 
-void Searcher::searchBatch(std::span<const Ray> rays, Pick pick, std::vector<QueryHit>& results) {
+std::vector<std::uint32_t> Searcher::promising(std::span<const Ray> rays) const {
     const Occupancy occupancy{m_core, m_active, rays, m_filter};
-    std::array<std::uint32_t, BoxIndex::manyProbes> chosen;
-    for (std::uint32_t next = 0; next < rays.size();) {
-        std::size_t count = 0;
-        for (; next < rays.size() && count < chosen.size(); ++next) {
-            chosen[count] = next;
-            count += occupancy.mayMeet(rays[next]) ? 1U : 0U;
-        }
-        searchMany(rays, std::span{chosen}.first(count), pick, results);
+    std::vector<std::uint32_t> chosen(rays.size());
+    std::size_t count = 0;
+    for (std::uint32_t i = 0; i < rays.size(); ++i) {
+        chosen[count] = i;
+        count += occupancy.mayMeet(rays[i]) ? 1U : 0U;
     }
+    chosen.resize(count);
+    return chosen;
 }
 
 void Searcher::searchMany(std::span<const Ray> rays, std::span<const std::uint32_t> chosen, Pick pick,

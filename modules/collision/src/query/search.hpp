@@ -35,8 +35,11 @@ public:
     /// Adds to the filter's counters.
     ~Searcher();
 
-    /// For Pick::Closest and Pick::Any.
-    void searchBatch(std::span<const Ray> rays, Pick pick, std::vector<QueryHit>& results);
+    /// Those of a batch that may meet something or be invalid. These rays need not have been checked.
+    [[nodiscard]] std::vector<std::uint32_t> promising(std::span<const Ray> rays) const;
+    /// For up to BoxIndex::manyProbes of the rays, and Pick::Closest or Pick::Any.
+    void searchMany(std::span<const Ray> rays, std::span<const std::uint32_t> chosen, Pick pick,
+                    std::vector<QueryHit>& results);
 
     /// Each appends its results, marked as those of `query`.
     void search(const Ray& ray, Pick pick, std::size_t query, std::vector<QueryHit>& results);
@@ -49,10 +52,6 @@ public:
 private:
     template <typename Test>
     class Search;
-
-    /// For up to BoxIndex::manyProbes of the rays.
-    void searchMany(std::span<const Ray> rays, std::span<const std::uint32_t> chosen, Pick pick,
-                    std::vector<QueryHit>& results);
 
     const Core& m_core;
     const QueryFilter& m_filter;

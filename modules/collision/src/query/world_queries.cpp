@@ -15,12 +15,10 @@ std::vector<QueryHit> searchAll(const detail::Core& core, const Query& query, co
     return results;
 }
 
-template <typename Query, typename Check>
-void checkEach(std::span<const Query> queries, const Check& check) {
-    std::size_t index = 0;
+template <typename Check>
+void checkQuery(std::size_t index, const Check& check) {
     try {
-        for (; index < queries.size(); ++index)
-            check(queries[index]);
+        check();
     } catch (const Error& error) {
         throw Error("query " + std::to_string(index) + ": " + error.what());
     }
@@ -30,7 +28,8 @@ void checkEach(std::span<const Query> queries, const Check& check) {
 template <typename Query, typename Prepare>
 void searchBatch(const detail::Core& core, std::span<const Query> queries, const Prepare& prepare, Pick pick,
                  const QueryFilter& filter, std::vector<QueryHit>& results) {
-    checkEach(queries, prepare);
+    for (std::size_t index = 0; index < queries.size(); ++index)
+        checkQuery(index, [&] { return prepare(queries[index]); });
     Searcher searcher{core, filter};
     results.clear();
     for (std::size_t index = 0; index < queries.size(); ++index)
@@ -68,13 +67,18 @@ std::vector<QueryHit> World::castAll(const ShapeCast& shape, const QueryFilter& 
 
 void World::castBatch(std::span<const Ray> rays, std::vector<QueryHit>& results, Pick pick,
                       const QueryFilter& filter) const {
-    checkEach(rays, [](const Ray& ray) { detail::checkRay(ray); });
     Searcher searcher{*m_data, filter};
+    const std::vector<std::uint32_t> chosen = searcher.promising(rays);
+    for (const std::uint32_t index : chosen)
+        checkQuery(index, [&] { detail::checkRay(rays[index]); });
     results.clear();
-    if (pick != Pick::All)
-        searcher.searchBatch(rays, pick, results);
-    for (std::size_t index = 0; pick == Pick::All && index < rays.size(); ++index)
-        searcher.search(rays[index], pick, index, results);
+    const std::size_t stride = pick == Pick::All ? 1 : detail::BoxIndex::manyProbes;
+    for (std::size_t i = 0; i < chosen.size(); i += stride) {
+        if (pick == Pick::All)
+            searcher.search(rays[chosen[i]], pick, chosen[i], results);
+        else
+            searcher.searchMany(rays, std::span{chosen}.subspan(i, std::min(stride, chosen.size() - i)), pick, results);
+    }
 }
 
 void World::castBatch(std::span<const ShapeCast> shapes, std::vector<QueryHit>& results, Pick pick,

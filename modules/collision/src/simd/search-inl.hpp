@@ -20,10 +20,15 @@ HWY_INLINE Vector load(const Row& row, unsigned lane) {
     return hn::Load(floats, &row[lane]);
 }
 
-HWY_INLINE std::uint32_t bitsOf(hn::Mask<Floats> mask) {
+template <typename Tag>
+HWY_INLINE std::uint32_t bitsOf(Tag tag, hn::Mask<Tag> mask) {
     std::array<std::uint8_t, 8> bytes{};
-    hn::StoreMaskBits(floats, mask, bytes.data());
+    hn::StoreMaskBits(tag, mask, bytes.data());
     return bytes[0] | static_cast<std::uint32_t>(bytes[1]) << 8U;
+}
+
+HWY_INLINE std::uint32_t bitsOf(hn::Mask<Floats> mask) {
+    return bitsOf(floats, mask);
 }
 
 HWY_INLINE hn::Mask<Floats> sharesNoBit(const BitRow& row, unsigned lane, std::uint32_t bits) {
@@ -109,6 +114,10 @@ void testManyGates(const GateBlock* blocks, const GateProbe* probes, std::span<c
 
 /// Columns of boxes, held where the compiler knows that nothing overwrites them.
 struct Scanner {
+    // Runs are a few boxes long, and a wider load would cross a line of the cache every time.
+    static constexpr hn::CappedTag<float, 8> tag{};
+    static constexpr auto span = static_cast<unsigned>(hn::MaxLanes(tag));
+
     HWY_INLINE explicit Scanner(const BoxColumns& boxes)
         : minX(boxes.minX.data()), minY(boxes.minY.data()), maxX(boxes.maxX.data()), maxY(boxes.maxY.data()),
           ids(boxes.ids.data()) {}
@@ -116,17 +125,17 @@ struct Scanner {
     /// A bit for each of the first boxes of the range, up to a vector's worth, that meets `box`.
     [[nodiscard]] HWY_INLINE std::uint32_t meeting(Range range, const Rect& box) const {
         const std::uint32_t i = range.begin;
-        const auto inX = hn::And(hn::Le(hn::LoadU(floats, minX + i), all(box.max.x)),
-                                 hn::Ge(hn::LoadU(floats, maxX + i), all(box.min.x)));
-        const auto inY = hn::And(hn::Le(hn::LoadU(floats, minY + i), all(box.max.y)),
-                                 hn::Ge(hn::LoadU(floats, maxY + i), all(box.min.y)));
-        return bitsOf(hn::And(inX, inY)) & ((1U << std::min(range.size(), width)) - 1);
+        const auto inX = hn::And(hn::Le(hn::LoadU(tag, minX + i), hn::Set(tag, box.max.x)),
+                                 hn::Ge(hn::LoadU(tag, maxX + i), hn::Set(tag, box.min.x)));
+        const auto inY = hn::And(hn::Le(hn::LoadU(tag, minY + i), hn::Set(tag, box.max.y)),
+                                 hn::Ge(hn::LoadU(tag, maxY + i), hn::Set(tag, box.min.y)));
+        return bitsOf(tag, hn::And(inX, inY)) & ((1U << std::min(range.size(), Scanner::span)) - 1);
     }
 
     /// Calls `visit` with the id of each box in the range that meets `box`.
     template <typename Visit>
     HWY_INLINE void forEachMeeting(Range range, const Rect& box, const Visit& visit) const {
-        for (; range.begin < range.end; range.begin += width) {
+        for (; range.begin < range.end; range.begin += Scanner::span) {
             for (std::uint32_t met = meeting(range, box); met != 0; met &= met - 1)
                 visit(ids[range.begin + static_cast<unsigned>(std::countr_zero(met))]);
         }
@@ -149,8 +158,8 @@ void scanBoxes(const BoxColumns& boxes, std::span<const Range> runs, const Rect&
         for (std::size_t i = 0; i < 4; ++i) {
             const Range run = first + i < runs.size() ? runs[first + i] : Range{};
             met |= std::uint64_t{scanner.meeting(run, box)} << (lanes * i);
-            if (run.size() > width)
-                scanner.forEachMeeting({run.begin + width, run.end}, box, add);
+            if (run.size() > Scanner::span)
+                scanner.forEachMeeting({run.begin + Scanner::span, run.end}, box, add);
         }
         for (; met != 0; met &= met - 1) {
             const auto bit = static_cast<unsigned>(std::countr_zero(met));
@@ -186,8 +195,8 @@ std::size_t pairNeighbours(const BoxColumns& boxes, const Buckets& buckets, Rang
                 notes[noted] = {i, run.begin, met};
                 noted += met != 0 ? 1 : 0;
                 compared += run.size();
-                if (HWY_UNLIKELY(run.size() > width))
-                    scanner.forEachMeeting({run.begin + width, run.end}, box, add);
+                if (HWY_UNLIKELY(run.size() > Scanner::span))
+                    scanner.forEachMeeting({run.begin + Scanner::span, run.end}, box, add);
             }
             if (const std::uint32_t last = std::max(keys[i] + 2, below + 3); HWY_UNLIKELY(last > count))
                 scanner.forEachMeeting({starts[0], starts[last - count]}, box, add);

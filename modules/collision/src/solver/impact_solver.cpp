@@ -3,6 +3,7 @@
 #include "contact/rules.hpp"
 #include "solver/impulse.hpp"
 
+#include <numeric>
 #include <utility>
 
 namespace carom::detail {
@@ -144,7 +145,28 @@ void ImpactSolver::forecastPairs(Core& core, const Input& input) {
             m_forecasts.push_back(found);
         }
     }
-    std::sort(m_known.begin(), m_known.end());
+    sortKnown(core.seconds);
+}
+
+/// Times are spread evenly over the step, so a pass that deals them into buckets leaves little to sort.
+void ImpactSolver::sortKnown(float seconds) {
+    const std::size_t buckets = m_known.size();
+    const auto bucketOf = [&](const Entry& entry) {
+        return buckets - 1 -
+               std::min(static_cast<std::size_t>(entry.time / seconds * static_cast<float>(buckets)), buckets - 1);
+    };
+    m_found.assign(buckets + 1, 0);
+    for (const Entry& entry : m_known)
+        ++m_found[bucketOf(entry)];
+    std::partial_sum(m_found.begin(), m_found.end(), m_found.begin());
+    m_queue.assign(m_known.begin(), m_known.end());
+    for (const Entry& entry : m_queue)
+        m_known[--m_found[bucketOf(entry)]] = entry;
+    m_queue.clear();
+    for (std::size_t bucket = 0; bucket < buckets; ++bucket) {
+        if (m_found[bucket + 1] > m_found[bucket] + 1)
+            std::sort(m_known.begin() + m_found[bucket], m_known.begin() + m_found[bucket + 1]);
+    }
 }
 
 bool ImpactSolver::forecastPair(const Core& core, IdPair bodies, float now, Descent& descent, Forecast& result) const {
@@ -254,7 +276,8 @@ void ImpactSolver::resolve(Core& core, const Forecast& impact) {
     if (b.isAsleep())
         wake(core, ids.b);
     const auto isSpent = [&](const Body& body) {
-        return body.isDynamic() && m_tracks[body.slot].work >= tolerance::impactsPerBody;
+        return body.isDynamic() &&
+               m_tracks[body.slot].work >= (m_budget > 0 ? tolerance::impactsPerBody : tolerance::reservedImpacts);
     };
     const auto ownMotion = [&](const Body& body) {
         Motion motion = core.motionOf(body).from(now);
@@ -264,7 +287,7 @@ void ImpactSolver::resolve(Core& core, const Forecast& impact) {
         }
         return motion;
     };
-    if (m_budget == 0 || isSpent(a) || isSpent(b)) {
+    if (isSpent(a) || isSpent(b)) {
         for (const std::uint32_t body : {ids.a, ids.b})
             hold(core, body, now);
     } else {
@@ -284,7 +307,7 @@ void ImpactSolver::resolve(Core& core, const Forecast& impact) {
                                    now / core.seconds, impulse});
             ++core.counters.impacts;
         }
-        --m_budget;
+        m_budget -= m_budget > 0 ? 1 : 0;
         motionB.offset = offsetB;
         for (const auto& [body, motion] : {std::pair{ids.a, motionA}, std::pair{ids.b, motionB}}) {
             if (!core.state.bodies[body].isDynamic())

@@ -49,6 +49,7 @@ private:
 
     void reviewPushed(const Core& core, std::span<const std::uint32_t> pushed);
     void forecastPairs(Core& core, const Input& input);
+    void sortKnown(float seconds);
     bool forecastPair(const Core& core, IdPair bodies, float now, Descent& descent, Forecast& result) const;
     void enqueue(const Core& core, const Forecast& forecast);
     [[nodiscard]] std::uint16_t versionOf(const Body& body) const {

@@ -27,7 +27,12 @@ void describeSweep(const Core& core, PairFinder& finder, std::uint32_t slot) {
     finder.flights[slot] = {center.x, center.y, isInFlight(body) ? reachOf(body) + margin : infinity};
     finder.moves[slot] = {move.x, move.y};
     // Boxes of resting bodies have no margin, so this one has all of it.
-    finder.boxes[slot] = grown(sweptBounds(body, solid, body.lever, motion, core.seconds), tolerance::contactMargin);
+    if (body.disc && fall == 0)
+        finder.boxes[slot] = grown({lower(center, center + move), upper(center, center + move)},
+                                   reachOf(body) + margin + tolerance::contactMargin / 2);
+    else
+        finder.boxes[slot] =
+            grown(sweptBounds(body, solid, body.lever, motion, core.seconds), tolerance::contactMargin);
 }
 
 /// Starts every motion. Returns false if no body can be pushed.

@@ -41,6 +41,8 @@ inline constexpr std::uint32_t deadImpact = 16;
 /// Impacts of a whole step: so many, and so many more for each active body.
 inline constexpr std::uint32_t impactsPerStep = 2048;
 inline constexpr std::uint32_t impactsPerActiveBody = 16;
+/// What each body may still do once a jam elsewhere has used those up.
+inline constexpr std::uint32_t reservedImpacts = 48;
 
 /// px/s. A body that gravity presses on something is at rest below this speed; any other, below `stillSpeed`.
 inline constexpr float restSpeed = 1;
