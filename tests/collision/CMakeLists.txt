@@ -1,0 +1,17 @@
+find_package(Threads REQUIRED)
+
+add_library(collision_scenes STATIC scenes.cpp)
+carom_configure(collision_scenes)
+target_include_directories(collision_scenes PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(collision_scenes PUBLIC carom::collision)
+
+carom_test(collision
+    SOURCES determinism_test.cpp pitfalls_test.cpp query_test.cpp
+    LIBRARIES collision_scenes carom_test_geos $<TARGET_NAME_IF_EXISTS:carom::box2d_backend>)
+carom_test(allocation SOURCES allocation_test.cpp LIBRARIES collision_scenes)
+carom_test(threads SOURCES threads_test.cpp LIBRARIES collision_scenes Threads::Threads)
+set_tests_properties(threads PROPERTIES LABELS threads)
+
+add_executable(carom-hash hash_main.cpp)
+carom_configure(carom-hash)
+target_link_libraries(carom-hash PRIVATE collision_scenes)

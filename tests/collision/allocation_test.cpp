@@ -1,0 +1,111 @@
+// Counts calls of operator new, which it replaces, so it is a program of its own.
+#include "checks.hpp"
+
+#include <atomic>
+#include <cstdlib>
+#include <memory>
+#include <new>
+
+using namespace carom;
+using namespace carom::test;
+
+namespace {
+
+std::atomic<std::size_t> allocations = 0;
+constexpr std::align_val_t usual{alignof(std::max_align_t)};
+
+template <typename Action>
+std::size_t allocationsOf(const Action& action) {
+    const std::size_t before = allocations;
+    action();
+    return allocations - before;
+}
+
+void step(World& world, int count) {
+    for (int i = 0; i < count; ++i)
+        world.step();
+}
+
+} // namespace
+
+// The address from malloc is kept just before the aligned block.
+void* operator new(std::size_t size, std::align_val_t alignment) {
+    ++allocations;
+    std::size_t room = size + static_cast<std::size_t>(alignment);
+    auto* start = static_cast<void**>(std::malloc(room + sizeof(void*)));
+    if (start == nullptr)
+        throw std::bad_alloc{};
+    void* block = start + 1;
+    std::align(static_cast<std::size_t>(alignment), size, block, room);
+    static_cast<void**>(block)[-1] = start;
+    return block;
+}
+
+void* operator new(std::size_t size) {
+    return operator new(size, usual);
+}
+
+void* operator new(std::size_t size, const std::nothrow_t&) noexcept {
+    return operator new(size, usual);
+}
+
+void operator delete(void* block) noexcept {
+    if (block != nullptr)
+        std::free(static_cast<void**>(block)[-1]);
+}
+
+void operator delete(void* block, std::size_t) noexcept {
+    operator delete(block);
+}
+
+void operator delete(void* block, std::align_val_t) noexcept {
+    operator delete(block);
+}
+
+void operator delete(void* block, std::size_t, std::align_val_t) noexcept {
+    operator delete(block);
+}
+
+TEST_CASE("A warmed-up step allocates nothing") {
+    const Scene scene = GENERATE(from_range(everyScene));
+    const BroadPhase kind = GENERATE(from_range(everyBroadPhase));
+    CAPTURE(nameOf(scene), nameOf(kind));
+    World world{makeScene(scene, 150), {.broadPhase = kind}};
+    // Arrays grow when a step is busier than any before it, so the warm-up is the very steps that are then counted.
+    Snapshot start;
+    world.save(start);
+    CHECK(allocationsOf([&] { step(world, 120); }) > 0);
+    for (int again = 0; again < 2; ++again) {
+        world.restore(start);
+        step(world, 120);
+    }
+    world.restore(start);
+    CHECK(allocationsOf([&] { step(world, 120); }) == 0);
+}
+
+TEST_CASE("A scene that has been running for a while allocates nothing, also on threads") {
+    World world{makeScene(Scene::Balls, 2100), {.threads = GENERATE(1U, 2U)}};
+    step(world, 200);
+    CHECK(allocationsOf([&] { step(world, 60); }) == 0);
+}
+
+TEST_CASE("Saving, restoring, changing frames and querying allocate nothing once warm") {
+    World world{makeScene(Scene::Brawl, 200)};
+    const BodyId hero = addKinematic(world, fighter(), {100, 100});
+    step(world, 10);
+    Snapshot snapshot;
+    const std::array rays{Ray{{5, 5}, {600, 500}}, Ray{{600, 5}, {-500, 600}, 4}};
+    std::vector<QueryHit> results;
+    const auto frame = [&] {
+        world.save(snapshot);
+        world.setFrame(hero, 2);
+        world.moveTo(hero, Vec2{120, 100});
+        world.castBatch(rays, results, Pick::All);
+        world.step();
+        world.restore(snapshot);
+    };
+    for (int again = 0; again < 3; ++again)
+        frame();
+    CHECK(allocationsOf(frame) == 0);
+    CHECK(results.size() > 2);
+}

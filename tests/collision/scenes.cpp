@@ -1,0 +1,250 @@
+#include "scenes.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace carom::test {
+namespace {
+
+Hitbox randomNode(Random& random, float size, int depth) {
+    constexpr std::array roles{Role::Solid, Role::Sensor, Role::Hit, Role::Hurt, Role::Solid | Role::Hurt};
+    constexpr std::array gates{Gate::Tighter, Gate::Circle, Gate::Box};
+    HitboxNode node;
+    if (depth > 0 && random.chance(0.8F)) {
+        const bool wide = depth == 1 && random.chance(0.15F);
+        Group children{{}, random.pick(gates)};
+        for (int left = wide ? random.between(17, 40) : random.between(1, 4); left > 0; --left)
+            children.children.push_back(randomNode(random, size * (wide ? 0.4F : 0.65F), depth - 1));
+        node.content = children;
+    } else if (random.chance(0.1F)) {
+        node.content = Outline{randomStar(random, size / 2, 5 + random.below(8))};
+    } else {
+        node.content = random.shape(size / 2);
+    }
+    node.pose = random.pose(size / 2);
+    if (random.chance(0.6F))
+        node.name = std::string(1, static_cast<char>('a' + random.between(0, 5)));
+    if (random.chance(0.5F))
+        node.role = random.pick(roles);
+    if (random.chance(0.2F))
+        node.layer = Layers{random.between(0, 2)};
+    if (random.chance(0.2F))
+        node.mask = ~Layers{random.between(0, 2)};
+    return Hitbox{node};
+}
+
+/// Places on a square lattice, each a little off its point.
+class Lattice {
+public:
+    Lattice(int count, float pitch) : m_side(static_cast<int>(std::ceil(std::sqrt(count)))), m_pitch(pitch) {}
+
+    [[nodiscard]] float width() const { return static_cast<float>(m_side + 1) * m_pitch; }
+    [[nodiscard]] Vec2 at(int index, Random& random) const {
+        const int row = index / m_side;
+        return Vec2{static_cast<float>(index % m_side + 1), static_cast<float>(row + 1)} * m_pitch + random.point(2);
+    }
+
+private:
+    int m_side;
+    float m_pitch;
+};
+
+SceneDef pile(int count, Random& random) {
+    const Lattice lattice{count, 24};
+    const float width = lattice.width();
+    SceneDef scene{{0, 980}, Walls{{{0, 0}, {width, width + 40}}}};
+    std::vector<Hitbox> kinds{circle(8), box({16, 12}), capsule({-5, 0}, {5, 0}, 5),
+                              polygon(randomStar(random, 11, 7))};
+    kinds.emplace_back(Shape{random.polygon({}, 10)});
+    kinds.push_back(group({circle({-5, 0}, 5).named("ball"), box({4, 0}, {10, 6}).named("bar")}));
+    for (int i = 0; i < count; ++i) {
+        scene.bodies.push_back({.hitbox = random.pick(kinds),
+                                .position = lattice.at(i, random),
+                                .angle = random.angle(),
+                                .velocity = random.point(200),
+                                .restitution = random.chance(0.2F) ? 0.5F : 0,
+                                .report = random.chance(0.3F) ? Report::Contacts : Report::None});
+    }
+    const Vec2 low{width / 2, width + 15};
+    scene.bodies.push_back({.type = BodyType::Static, .hitbox = box({width, 4}).as(Role::Sensor), .position = low});
+    scene.bodies.push_back({.type = BodyType::Kinematic, .hitbox = box({40, 4}), .position = low, .spin = degrees(90)});
+    return scene;
+}
+
+SceneDef balls(int count, Random& random) {
+    const Lattice lattice{count, 22};
+    SceneDef scene{{}, Walls{{{0, 0}, {lattice.width(), lattice.width()}}, 0, 1}};
+    for (int i = 0; i < count; ++i) {
+        scene.bodies.push_back({.hitbox = circle(random.uniform(2, 8)),
+                                .position = lattice.at(i, random),
+                                .velocity = random.point(i % 50 == 0 ? 5000 : 300),
+                                .friction = 0,
+                                .restitution = 1,
+                                .report = i % 4 == 0 ? Report::Contacts : Report::None});
+    }
+    return scene;
+}
+
+BodyDef brawler(int kind, const Hitbox& figure, const Hitbox& tree, Random& random) {
+    switch (kind) {
+    case 0:
+        return {.hitbox = circle(2).as(Role::Solid | Role::Hit),
+                .velocity = random.point(2000),
+                .restitution = 1,
+                .hitRules = {.pierce = random.chance(0.5F), .interval = 0.1F}};
+    case 1:
+        return {.hitbox = box({14, 14}).as(Role::Solid | Role::Hurt), .report = Report::Contacts | Report::Overlaps};
+    case 2:
+        return {.type = BodyType::Kinematic, .hitbox = tree, .scale = randomScale(random), .spin = random.angle()};
+    default:
+        return {.type = BodyType::Kinematic,
+                .hitbox = figure,
+                .scale = {random.chance(0.5F) ? -1.F : 1.F, 1},
+                .velocity = random.point(90)};
+    }
+}
+
+SceneDef brawl(int count, Random& random) {
+    const Lattice lattice{count, 45};
+    const float width = lattice.width();
+    SceneDef scene{{0, 300}, Walls{{{0, 0}, {width, width + 64}}}};
+    const Hitbox figure = fighter();
+    const Hitbox tree = randomTree(random, 16);
+    for (int i = 0; i < count; ++i)
+        scene.bodies.emplace_back(brawler(random.between(0, 5), figure, tree, random)).position = lattice.at(i, random);
+    scene.bodies.push_back({.type = BodyType::Static, .hitbox = randomGrid(random, 8), .position = {40, width - 64}});
+    return scene;
+}
+
+class Digest {
+public:
+    void add(std::uint64_t bits) { value = Random{value ^ bits}.bits(); }
+    void add(float number) { add(std::uint64_t{std::bit_cast<std::uint32_t>(number)}); }
+    void add(BodyId body, Part part) {
+        add(std::uint64_t{body.index} << 32U | body.generation);
+        for (const char letter : part.path())
+            add(static_cast<std::uint64_t>(letter));
+    }
+    void add(Vec2 point, Vec2 normal, float time) {
+        for (const float number : {point.x, point.y, normal.x, normal.y, time})
+            add(number);
+    }
+
+    std::uint64_t value = 0;
+};
+
+} // namespace
+
+std::vector<Vec2> randomStar(Random& random, float size, std::size_t points) {
+    const Angle sector = degrees(360) / static_cast<double>(points);
+    std::vector<Vec2> outline;
+    for (std::size_t i = 0; i < points; ++i) {
+        const Vec2 way = direction(sector * (static_cast<double>(i) + random.uniform(0, 0.4F)));
+        outline.push_back(way * random.uniform(size / 3, size));
+    }
+    return outline;
+}
+
+Hitbox randomTree(Random& random, float size) {
+    return randomNode(random, size, random.between(1, 3));
+}
+
+Hitbox randomGrid(Random& random, int side) {
+    TileGrid grid{side, side};
+    if (random.chance(0.3F)) {
+        grid.columnStep = {16, 8};
+        grid.rowStep = {-16, 8};
+    }
+    grid.tiles = {box({8, 8}, {16, 16}).named("rock"), polygon({{0, 16}, {16, 0}, {16, 16}}).named("ramp"),
+                  group({circle({8, -6}, 14).named("crown").as(Role::Hurt), box({8, 8}, {4, 16}).named("trunk")})};
+    for (int cell = 0; cell < side * side; ++cell)
+        grid.cells.push_back(static_cast<TileId>(random.chance(0.3F) ? random.between(1, 3) : 0));
+    return tileGrid(grid);
+}
+
+Vec2 randomScale(Random& random) {
+    const float x = random.chance(0.5F) ? 1 : random.uniform(0.5F, 2);
+    const float y = random.chance(0.6F) ? x : random.uniform(0.5F, 2);
+    return {random.chance(0.3F) ? -x : x, random.chance(0.3F) ? -y : y};
+}
+
+Hitbox fighter() {
+    const Hitbox torso = capsule({0, -6}, {0, 8}, 6).named("torso").as(Role::Hurt);
+    const Hitbox head = circle({0, -14}, 5).named("head").as(Role::Hurt).priority(1);
+    const Hitbox sword = box({20, 0}, {30, 2}).named("sword").as(Role::Hit).sweep(Sweep::Poses);
+    std::vector<HitboxFrame> frames{{group({torso, head}), 0.05F}};
+    for (const float angle : {-60.F, 0.F, 60.F})
+        frames.push_back({group({torso, head, sword.at({}, degrees(angle))}), 0.05F});
+    return animated(frames);
+}
+
+std::string_view nameOf(Scene scene) {
+    return std::array{"pile", "balls", "brawl"}.at(static_cast<std::size_t>(scene));
+}
+
+SceneDef makeScene(Scene scene, int count, std::uint64_t seed) {
+    Random random{seed};
+    return std::array{pile, balls, brawl}.at(static_cast<std::size_t>(scene))(count, random);
+}
+
+void meddle(World& world, int step) {
+    Random random{static_cast<std::uint64_t>(step)};
+    const std::vector<BodyId> bodies = world.bodies();
+    const BodyId body = random.pick(bodies);
+    const Vec2 near = world.position(body) + random.point(20);
+    const int action = random.between(0, 7);
+    if (action == 0 && world.type(body) != BodyType::Static)
+        world.destroy(body);
+    else if (action == 1)
+        world.create({.hitbox = circle(4).as(Role::Solid | Role::Hit), .position = near, .report = Report::Contacts});
+    else if (action == 2)
+        world.moveTo(body, near);
+    else if (action == 3)
+        world.applyImpulse(body, random.point(200) * world.mass(body).mass);
+    else if (action == 4)
+        world.setPartPose(body, "", random.pose(2));
+    else if (action == 5)
+        world.rearm(body);
+}
+
+std::uint64_t digest(const World& world) {
+    Digest sum{world.hash()};
+    for (const auto events : {world.partEvents(), world.bodyEvents()}) {
+        for (const TouchEvent& event : events) {
+            sum.add(event.a, event.partA);
+            sum.add(event.b, event.partB);
+            sum.add(event.point, event.normal, event.time);
+            sum.add(event.impulse);
+            sum.add(static_cast<std::uint64_t>(event.kind) * 2 + static_cast<std::uint64_t>(event.phase));
+        }
+    }
+    for (const Hit& hit : world.hits()) {
+        sum.add(hit.attacker, hit.weapon);
+        sum.add(hit.target, hit.part);
+        sum.add(hit.point, hit.normal, hit.time);
+    }
+    return sum.value;
+}
+
+std::vector<std::uint64_t> play(World& world, int count, int firstStep) {
+    std::vector<std::uint64_t> digests;
+    for (int step = firstStep; step < firstStep + count; ++step) {
+        meddle(world, step);
+        world.step();
+        digests.push_back(digest(world));
+    }
+    return digests;
+}
+
+std::vector<std::uint64_t> play(const SceneDef& scene, const WorldSettings& settings, int count) {
+    World world{scene, settings};
+    return play(world, count);
+}
+
+int firstDifference(std::span<const std::uint64_t> a, std::span<const std::uint64_t> b) {
+    const auto [inA, inB] = std::ranges::mismatch(a, b);
+    return inA == a.end() && inB == b.end() ? -1 : static_cast<int>(inA - a.begin());
+}
+
+} // namespace carom::test

@@ -1,0 +1,109 @@
+// Everything that runs on more than one thread. It is a program of its own, for the thread sanitizer.
+#include "checks.hpp"
+
+#include <thread>
+
+using namespace carom;
+using namespace carom::test;
+
+namespace {
+
+/// Claims many threads, and runs the pieces last to first on the caller's.
+class BackwardsJobs final : public JobSystem {
+public:
+    [[nodiscard]] std::size_t threads() const override { return 7; }
+    void run(Batch& batch, std::size_t count) override {
+        ++batches;
+        while (count > 0)
+            batch.run(--count);
+    }
+
+    int batches = 0;
+};
+
+/// Starts a thread for every piece.
+class EagerJobs final : public JobSystem {
+public:
+    [[nodiscard]] std::size_t threads() const override { return 2; }
+    void run(Batch& batch, std::size_t count) override {
+        std::vector<std::thread> threads;
+        threads.reserve(count);
+        for (std::size_t piece = 0; piece < count; ++piece)
+            threads.emplace_back([&batch, piece] { batch.run(piece); });
+        for (std::thread& thread : threads)
+            thread.join();
+    }
+};
+
+std::vector<float> castRays(const World& world) {
+    Random random{1};
+    std::vector<float> distances;
+    for (int i = 0; i < 200; ++i) {
+        const Vec2 from = random.point({{0, 0}, {800, 800}});
+        distances.push_back(world.cast(Ray{from, random.point(300)}).value_or(QueryHit{}).distance);
+        distances.push_back(world.nearest(from, 50).value_or(QueryHit{}).distance);
+    }
+    for (const BodyId body : world.bodies())
+        distances.push_back(world.mass(body).mass + world.bounds(body).max.x);
+    return distances;
+}
+
+} // namespace
+
+TEST_CASE("Threads and job systems change no bit of the motion or the events") {
+    const Scene scene = GENERATE(from_range(everyScene));
+    CAPTURE(nameOf(scene));
+    constexpr int steps = 12;
+    const SceneDef def = makeScene(scene, 4200);
+    const auto expected = play(def, {}, steps);
+    for (const std::size_t threads : {2U, 5U}) {
+        CAPTURE(threads);
+        CHECK(firstDifference(play(def, {.threads = threads}, steps), expected) == -1);
+    }
+    for (const BroadPhase kind : {BroadPhase::Hash, BroadPhase::Bsp, BroadPhase::Bvh}) {
+        CAPTURE(nameOf(kind));
+        BackwardsJobs backwards;
+        CHECK(firstDifference(play(def, {.broadPhase = kind, .jobs = &backwards}, steps), expected) == -1);
+        CHECK(backwards.batches >= steps);
+    }
+    EagerJobs eager;
+    CHECK(firstDifference(play(def, {.jobs = &eager}, steps), expected) == -1);
+}
+
+TEST_CASE("A dense pile gives the same bits on any number of threads") {
+    SceneDef def{{0, 980}, Walls{{{0, 0}, {3000, 200}}}};
+    for (int row = 0; row < 12; ++row) {
+        for (int column = 0; column < 280; ++column) {
+            const Vec2 place{static_cast<float>(20 + column * 10 + row % 2 * 5), static_cast<float>(195 - row * 10)};
+            def.bodies.push_back({.hitbox = box({10, 10}), .position = place});
+        }
+    }
+    const auto expected = play(def, {}, 6);
+    BackwardsJobs backwards;
+    CHECK(firstDifference(play(def, {.jobs = &backwards}, 6), expected) == -1);
+    CHECK(firstDifference(play(def, {.threads = GENERATE(0U, 3U)}, 6), expected) == -1);
+}
+
+TEST_CASE("Queries run on several threads at once, straight after a change") {
+    World world{makeScene(Scene::Brawl, 300)};
+    for (int round = 0; round < 4; ++round) {
+        world.step();
+        meddle(world, round);
+        std::array<std::vector<float>, 3> answers;
+        std::array<std::thread, 3> threads;
+        for (std::size_t i = 0; i < threads.size(); ++i)
+            threads.at(i) = std::thread{[&, i] { answers.at(i) = castRays(world); }};
+        for (std::thread& thread : threads)
+            thread.join();
+        CHECK(std::ranges::count(answers, castRays(world)) == 3);
+    }
+}
+
+TEST_CASE("Worlds that share hitboxes step side by side") {
+    const SceneDef def = makeScene(Scene::Brawl, 100);
+    std::vector<std::uint64_t> theirs;
+    std::thread other{[&] { theirs = play(def, {}, 20); }};
+    const auto ours = play(def, {}, 20);
+    other.join();
+    CHECK(firstDifference(ours, theirs) == -1);
+}
