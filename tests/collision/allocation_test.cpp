@@ -89,6 +89,21 @@ TEST_CASE("A scene that has been running for a while allocates nothing, also on 
     CHECK(allocationsOf([&] { step(world, 60); }) == 0);
 }
 
+TEST_CASE("Falling asleep and waking for the first time allocate nothing") {
+    World world{{.gravity = {0, 980}, .walls = Walls{{{0, 0}, {2000, 100}}}}};
+    for (int column = 0; column < 40; ++column) {
+        for (const float y : {90.F, 70.F, 50.F})
+            addDynamic(world, box({20, 20}), {static_cast<float>(20 + column * 40), y});
+    }
+    step(world, 10);
+    CHECK(allocationsOf([&] { step(world, 120); }) == 0);
+    CHECK(world.counters().awakeBodies == 0);
+    CHECK(allocationsOf([&] {
+              world.setGravity({0, 900});
+              step(world, 120);
+          }) == 0);
+}
+
 TEST_CASE("Saving, restoring, changing frames and querying allocate nothing once warm") {
     World world{makeScene(Scene::Brawl, 200)};
     const BodyId hero = addKinematic(world, fighter(), {100, 100});

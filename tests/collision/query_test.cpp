@@ -160,6 +160,7 @@ TEST_CASE("Overlaps and nearest parts agree with brute force") {
             auto gaps = sample.bruteForce(
                 filter, [&](const Shape& shape) { return distance(probe.shape, probe.pose, shape, {}).distance; });
             for (const QueryHit& hit : all) {
+                CAPTURE(hit.distance, hit.point, hit.normal);
                 REQUIRE(hit.distance <= range);
                 REQUIRE_THAT(hit.distance, WithinAbs(gaps.at(keyOf(hit)), slack));
                 REQUIRE(sample.gapToPart(hit, Circle{hit.point}, {}) <= slack);

@@ -3,6 +3,8 @@
 
 #include <bit>
 
+#include <utility>
+
 namespace carom::detail {
 namespace {
 
@@ -135,6 +137,22 @@ std::optional<CastResult> castConvex(const Convex& a, Vec2 move, const Convex& b
     if (!entry.found)
         return std::nullopt;
     return CastResult{entry.fraction, proximity(a.placed({move * entry.fraction}), b).middle(), entry.normal};
+}
+
+Vec2 sharedPoint(Convex a, Convex b) {
+    const float radiusA = std::exchange(a.radius, 0.F);
+    const float radiusB = std::exchange(b.radius, 0.F);
+    const Proximity cores = proximity(a, b);
+    if (cores.distance >= 0) {
+        const float half = cores.distance / 2;
+        return cores.points[cores.deepest()] + cores.normal * std::min(std::max(0.F, half - radiusB), radiusA - half);
+    }
+    // Either an edge of the first core meets the second, or the second lies inside the first.
+    for (unsigned i = 0; i < a.count; ++i) {
+        if (const auto met = castDisc(a.corner(i), 0, a.corner(a.next(i)) - a.corner(i), b))
+            return met->point;
+    }
+    return b.corner(0);
 }
 
 } // namespace carom::detail

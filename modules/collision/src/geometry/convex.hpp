@@ -137,6 +137,9 @@ struct Proximity {
 /// The same for a disc.
 [[nodiscard]] std::optional<CastResult> castDisc(Vec2 center, float radius, Vec2 move, const Convex& b, float most = 1);
 
+/// A point that lies in both of two shapes that touch, however deep their overlap.
+[[nodiscard]] Vec2 sharedPoint(Convex a, Convex b);
+
 /// The image of a shape under an affine map: one piece or, for a round shape that is stretched, covering polygons.
 void appendMapped(const Convex& shape, const Transform& map, std::vector<Convex>& pieces);
 

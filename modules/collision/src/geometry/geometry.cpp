@@ -58,9 +58,10 @@ std::optional<Manifold> manifold(const Shape& a, Pose poseA, const Shape& b, Pos
 std::optional<CastResult> cast(const Shape& a, Pose poseA, Vec2 move, const Shape& b, Pose poseB) {
     detail::checkVector("move", move);
     const Convex first = checked(a, poseA, poseA.position);
-    auto result = detail::castConvex(first, move, checked(b, poseB, poseA.position));
+    const Convex second = checked(b, poseB, poseA.position);
+    auto result = detail::castConvex(first, move, second);
     if (result)
-        result->point += poseA.position;
+        result->point = (result->fraction > 0 ? result->point : detail::sharedPoint(first, second)) + poseA.position;
     return result;
 }
 

@@ -37,13 +37,18 @@ struct RayTest {
 
 struct ShapeTest {
     void enter(const Frame& body, float extraRadius) {
-        shape = question.shape.placed(body.undo(Frame{}), extraRadius);
+        shape = question.shape.placed(body.undo(Frame{}));
+        targetRadius = extraRadius;
         move = turnBack(body.rotation, question.move);
     }
     [[nodiscard]] std::optional<Finding> test(const LeafRef& leaf, float most) const {
-        const Convex target = leaf.placed({}, 0);
-        if (isCast)
-            return findingOf(castConvex(shape, move, target, most), {});
+        const Convex target = leaf.placed({}, targetRadius);
+        if (isCast) {
+            std::optional<Finding> found = findingOf(castConvex(shape, move, target, most), {});
+            if (found && found->rank == 0)
+                found->point = sharedPoint(shape, target);
+            return found;
+        }
         const Proximity near = proximity(shape, target, most);
         if (near.distance > most)
             return std::nullopt;
@@ -54,6 +59,7 @@ struct ShapeTest {
     bool isCast = question.isCast;
     Convex shape{};
     Vec2 move{};
+    float targetRadius = 0;
 };
 
 GateProbe probeOf(const Ray& ray) {
@@ -184,10 +190,9 @@ private:
         const auto [rank, point, localNormal] = found.finding;
         const Vec2 normal = turn(body.rotation, localNormal);
         const Vec2 fromPivot = turn(body.rotation, point - body.localCenter);
-        // The body's extra radius was given to the query, so the point lies that far inside the true surface.
-        const bool startsInside = m_test.isCast && rank == 0;
-        const float out =
-            startsInside ? std::min(body.extraRadius, length(body.center - Point::at(m_position))) : body.extraRadius;
+        // A ray takes on the body's extra radius, so its point lies that far inside the true surface.
+        const float extra = std::is_same_v<Test, RayTest> ? body.extraRadius : 0;
+        const float out = rank == 0 ? std::min(extra, length(body.center - Point::at(m_position))) : extra;
         return {state.idOf(found.body),
                 Part{found.leaf->part},
                 (body.center + (fromPivot + normal * out)).rounded(),

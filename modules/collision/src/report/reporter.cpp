@@ -21,6 +21,7 @@ void Reporter::clear() {
 void Reporter::report(Core& core, PairFinder& finder, float skin) {
     m_findings[0].sightings.clear();
     m_findings[0].strikes.clear();
+    makeRoom(core.state);
     if (core.state.seekers > 0) {
         std::ranges::sort(core.corners, {}, [](const Corner& corner) {
             return std::tuple{corner.slot, corner.time, corner.offset.x, corner.offset.y, corner.turned};
@@ -36,6 +37,15 @@ void Reporter::report(Core& core, PairFinder& finder, float skin) {
     sortByTime(partEvents);
     sortByTime(bodyEvents);
     deliverStrikes(core.state);
+}
+
+/// Leaves room for a step that is much busier than those so far, so that it need not allocate.
+void Reporter::makeRoom(State& state) {
+    const std::size_t room = state.seekers > 0 ? std::bit_ceil(std::min<std::size_t>(state.seekers, 16'000) + 64) : 0;
+    const auto reserve = [room](auto&... arrays) { (arrays.reserve(room), ...); };
+    reserve(partEvents, bodyEvents, hits, state.touches, m_touches, m_order, m_sorted);
+    for (Findings& findings : m_findings)
+        reserve(findings.sightings, findings.strikes);
 }
 
 void Reporter::measurePaths(const Core& core, PairFinder& finder, float solidMargin) const {

@@ -20,6 +20,7 @@ public:
     std::vector<Hit> hits;
 
 private:
+    void makeRoom(State& state);
     void measurePaths(const Core& core, PairFinder& finder, float solidMargin) const;
     void scanPairs(Core& core, PairFinder& finder, float solidMargin);
     void addPushes(const Core& core);

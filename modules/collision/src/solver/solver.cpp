@@ -57,16 +57,6 @@ bool sweepSolids(Core& core, PairFinder& finder) {
            std::ranges::any_of(finder.interests, [](const Interest& one) { return (one.has & trait::dynamic) != 0; });
 }
 
-std::uint32_t openIsland(State& state) {
-    if (state.freeIslands.empty()) {
-        state.freeIslands.push_back(countOf(state.islands));
-        state.islands.emplace_back();
-    }
-    const std::uint32_t island = state.freeIslands.back();
-    state.freeIslands.pop_back();
-    return island;
-}
-
 } // namespace
 
 void Solver::step(Core& core, PairFinder& finder, Stopwatch& watch) {
@@ -81,11 +71,23 @@ void Solver::step(Core& core, PairFinder& finder, Stopwatch& watch) {
     m_contacts.update(core, pairs);
     watch.lap(core.times.contacts);
     m_graph.build(core);
+    makeRoomForSleep(core);
     m_resting.solve(core, m_graph);
     watch.lap(core.times.solve);
     if (!pairs.empty())
         m_impacts.solve(core, {finder, m_graph, pairs, m_contacts.clearances(), m_resting.pushed()});
     watch.lap(core.times.impacts);
+}
+
+/// So that the step in which a pile first comes to rest, or first wakes, allocates nothing.
+void Solver::makeRoomForSleep(Core& core) {
+    State& state = core.state;
+    if (!core.settings.sleep)
+        return;
+    m_verdicts.reserve(std::bit_ceil(state.active.size()));
+    state.islands.makeRoom(state.active.size(), state.contacts);
+    state.woken.pairs.reserve(state.contacts.pairs.capacity());
+    state.woken.contacts.reserve(state.contacts.contacts.capacity());
 }
 
 void Solver::putToSleep(Core& core, std::span<const std::uint32_t> tired) {
@@ -111,8 +113,8 @@ void Solver::putToSleep(Core& core, std::span<const std::uint32_t> tired) {
         if (!body.isDynamic() || (node != none && verdict.tired < nodes[nodes[node].island].size))
             continue;
         if (verdict.island == none)
-            verdict.island = openIsland(state);
-        state.islands[verdict.island].bodies.push_back(index);
+            verdict.island = state.islands.open();
+        state.islands.add(verdict.island, index);
         body.island = verdict.island;
         body.velocity = {};
         body.spin = 0;
@@ -122,7 +124,7 @@ void Solver::putToSleep(Core& core, std::span<const std::uint32_t> tired) {
         return;
     for (const BodyPair& pair : state.contacts.pairs) {
         if (const Body& body = state.bodies[pair.bodies.a]; body.isAsleep() && pair.contacts.size() > 0)
-            state.islands[body.island].contacts.add(pair, state.contacts.of(pair));
+            state.islands.add(body.island, pair, state.contacts.of(pair));
     }
     std::erase_if(state.contacts.pairs, [&](const BodyPair& pair) { return state.bodies[pair.bodies.a].isAsleep(); });
 }

@@ -18,6 +18,8 @@ public:
     void putToSleep(Core& core, std::span<const std::uint32_t> tired);
 
 private:
+    void makeRoomForSleep(Core& core);
+
     ContactFinder m_contacts;
     ContactGraph m_graph;
     RestingSolver m_resting;

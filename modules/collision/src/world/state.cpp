@@ -28,20 +28,13 @@ void Core::activate(std::uint32_t body) {
             enlist(*this, body);
         return;
     }
-    Island& island = state.islands[index];
-    for (const std::uint32_t member : island.bodies)
-        enlist(*this, member);
-    for (const BodyPair& pair : island.contacts.pairs)
-        state.woken.add(pair, island.contacts.of(pair));
-    island.bodies.clear();
-    island.contacts.clear();
-    state.freeIslands.push_back(index);
+    state.islands.close(index, state.woken, [&](std::uint32_t member) { enlist(*this, member); });
 }
 
 void Core::wakeAll() {
-    for (const Island& island : state.islands) {
-        if (!island.bodies.empty())
-            activate(island.bodies[0]);
+    for (std::uint32_t body = 0; state.hasSleepers(); ++body) {
+        if (state.bodies[body].isAsleep())
+            activate(body);
     }
 }
 

@@ -6,17 +6,12 @@
 #include "query/query_index.hpp"
 #include "report/strike_log.hpp"
 #include "world/body.hpp"
+#include "world/islands.hpp"
 #include "world/workers.hpp"
 
 #include <carom/collision/world.hpp>
 
 namespace carom::detail {
-
-/// Bodies that fell asleep together, and the contacts with which they will wake.
-struct Island {
-    std::vector<std::uint32_t> bodies;
-    ContactSet contacts;
-};
 
 /// Two parts that touch, or did at some time in the step.
 struct TouchRecord {
@@ -52,8 +47,7 @@ struct State {
 
     ContactSet contacts;
     ContactSet woken; ///< Of the islands that woke since contacts were last updated, in no order.
-    std::vector<Island> islands;
-    std::vector<std::uint32_t> freeIslands;
+    Islands islands;
     std::vector<Rect> wakeRegions; ///< Where solids have gone from since the last step.
 
     std::vector<TouchRecord> touches; ///< Sorted.
@@ -66,7 +60,7 @@ struct State {
     [[nodiscard]] bool contains(BodyId id) const {
         return id.index < bodies.size() && bodies[id.index].generation == id.generation && bodies[id.index].tree;
     }
-    [[nodiscard]] bool hasSleepers() const { return freeIslands.size() < islands.size(); }
+    [[nodiscard]] bool hasSleepers() const { return !islands.empty(); }
 };
 
 /// The bits by which bodies are paired: the four roles, and then these.

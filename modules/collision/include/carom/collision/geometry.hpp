@@ -92,8 +92,8 @@ struct Manifold {
 /// The first touch of a moving shape.
 struct CastResult {
     float fraction = 0; ///< Of the move, 0 to 1; 0 if the shapes touch at the start.
-    Vec2 point;
-    Vec2 normal; ///< Of the surface that was struck: unit length, towards the moving shape.
+    Vec2 point;         ///< In both shapes.
+    Vec2 normal;        ///< Of the surface that was struck: unit length, towards the moving shape.
 };
 
 struct MassProperties {
