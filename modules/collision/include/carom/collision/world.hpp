@@ -63,7 +63,10 @@ public:
     World();
     explicit World(const WorldSettings& settings);
     /// Builds a scene, whose gravity and walls replace those of `settings`. bodies() then follows the scene's order.
-    explicit World(const SceneDef& scene, WorldSettings settings = {});
+    World(const SceneDef& scene, WorldSettings settings);
+    /// A template only so that `World{{.gravity = ...}}` means the settings.
+    template <typename = void>
+    explicit World(const SceneDef& scene) : World(scene, {}) {}
     /// A world that was moved from may only be destroyed or assigned to.
     World(World&&) noexcept;
     World& operator=(World&&) noexcept;
