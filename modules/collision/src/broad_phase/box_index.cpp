@@ -27,6 +27,13 @@ void BoxIndex::remove(std::uint32_t id) {
     --m_size;
 }
 
+void BoxIndex::reserve(std::size_t count) {
+    m_places.reserve(count);
+    m_waiting.reserve(count);
+    for (std::size_t level = 0; count > 0; ++level, count /= 3)
+        m_levels[level].blocks.reserve(count / 6 + 4);
+}
+
 void BoxIndex::clear() {
     while (m_used > 0)
         dissolveLastLevel();

@@ -16,6 +16,8 @@ public:
     void remove(std::uint32_t id);
     void clear();
     void commit();
+    /// After this, no change to boxes with ids below `count` allocates.
+    void reserve(std::size_t count);
 
     [[nodiscard]] std::size_t size() const { return m_size; }
     [[nodiscard]] bool contains(std::uint32_t id) const { return id < m_places.size() && m_places[id].roles != 0; }

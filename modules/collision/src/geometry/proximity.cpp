@@ -148,7 +148,8 @@ Proximity edgesAndEdges(const Convex& a, const Convex& b, float margin, float fa
         nearest = {other.squared, other.onB, other.onA};
     // Two segments on one line have no gap along either normal, however far apart they are.
     const bool overlap = gap < 0 && (a.count > 2 || b.count > 2 || gap < -slack);
-    if (!overlap && std::sqrt(nearest.squared) > (result.count > 0 ? std::max(gap, 0.F) : 0) + slack)
+    // Across a narrow gap, a face's normal is surer than the line between two points.
+    if (!overlap && (gap > 1 || std::sqrt(nearest.squared) > std::max(gap, 0.F) + slack))
         return betweenPoints(nearest.onA, nearest.onB, a.radius, b.radius, result.normal);
     return result.count > 0 ? result : atPoint(nearest.onA, result.normal, gap, a.radius, b.radius, result.face);
 }

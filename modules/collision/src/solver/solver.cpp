@@ -85,6 +85,7 @@ void Solver::makeRoomForSleep(Core& core) {
     if (!core.settings.sleep)
         return;
     m_verdicts.reserve(std::bit_ceil(state.active.size()));
+    core.resting.reserve(std::bit_ceil(state.bodies.size()));
     state.islands.makeRoom(state.active.size(), state.contacts);
     state.woken.pairs.reserve(state.contacts.pairs.capacity());
     state.woken.contacts.reserve(state.contacts.contacts.capacity());

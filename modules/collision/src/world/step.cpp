@@ -41,6 +41,7 @@ void finishAll(Core& core, Forces forces, std::span<Apart<std::vector<std::uint3
     const State& state = core.state;
     const std::uint32_t shares = core.workers.share(state.active.size(), 1024, [&](Share share) {
         tired[share.index].clear();
+        tired[share.index].reserve(std::bit_ceil(state.active.size()));
         finishMotions(core, share.of(state.active.size()), forces, tired[share.index]);
     });
     for (const auto& more : tired.subspan(1, shares - 1))
