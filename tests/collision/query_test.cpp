@@ -248,3 +248,11 @@ TEST_CASE("Queries count touching as meeting") {
     CHECK(world.cast(Ray{{1, 1}, {}}).value().fraction == 0);
     CHECK_FALSE(world.castAny(Ray{{50, 0}, {}}));
 }
+
+TEST_CASE("A diagonal shape cast gives the straight distance that it travelled") {
+    World world;
+    addStatic(world, circle({30, 40}, 10));
+    const ShapeCast ball{Circle{{}, 5}, {}, {60, 80}};
+    CHECK_THAT(world.cast(ball).value().distance, WithinAbs(50 - 10 - 5, slack));
+    CHECK_THAT(world.castAll(ball).at(0).distance, WithinAbs(50 - 10 - 5, slack));
+}

@@ -197,7 +197,7 @@ private:
                 Part{found.leaf->part},
                 (body.center + (fromPivot + normal * out)).rounded(),
                 normal,
-                m_test.isCast ? rank * m_whole.moveLength : rank,
+                m_test.isCast ? rank * length(m_whole.move) : rank,
                 m_test.isCast ? rank : 0};
     }
 
