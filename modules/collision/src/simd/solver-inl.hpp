@@ -179,19 +179,20 @@ void integrate(std::span<Twist> values, const Twist* rates, float seconds) {
         value[i] += rate[i] * seconds;
 }
 
+HWY_INLINE Vector massAlong(const ContactBatch& batch, unsigned i, const Row& armA, const Row& armB) {
+    const Vector response = load(batch.inverseMassA, i) + load(batch.inverseMassB, i) +
+                            load(batch.inverseInertiaA, i) * load(armA, i) * load(armA, i) +
+                            load(batch.inverseInertiaB, i) * load(armB, i) * load(armB, i);
+    return hn::IfThenElseZero(hn::Gt(response, all(0)), all(1) / larger(response, all(1e-30F)));
+}
+
 void prepare(std::span<ContactBatch> batches, const SolverState&) {
     for (ContactBatch& batch : batches) {
         for (unsigned i = 0; i < lanes; i += width) {
-            const Vector linear = load(batch.inverseMassA, i) + load(batch.inverseMassB, i);
-            const auto massFor = [&](const Row& armA, const Row& armB) HWY_ATTR {
-                const Vector response = linear + load(batch.inverseInertiaA, i) * load(armA, i) * load(armA, i) +
-                                        load(batch.inverseInertiaB, i) * load(armB, i) * load(armB, i);
-                return hn::IfThenElseZero(hn::Gt(response, all(0)), all(1) / larger(response, all(1e-30F)));
-            };
             auto& [first, second] = batch.points;
-            store(massFor(batch.slideArmA, batch.slideArmB), batch.slideMass, i);
-            store(massFor(first.armA, first.armB), first.mass, i);
-            store(massFor(second.armA, second.armB) * load(second.mass, i), second.mass, i);
+            store(massAlong(batch, i, batch.slideArmA, batch.slideArmB), batch.slideMass, i);
+            store(massAlong(batch, i, first.armA, first.armB), first.mass, i);
+            store(massAlong(batch, i, second.armA, second.armB) * load(second.mass, i), second.mass, i);
             store(load(first.startGap, i), first.gap, i);
             store(load(second.startGap, i), second.gap, i);
             store(all(0), batch.total, i);
@@ -254,19 +255,31 @@ void relax(std::span<ContactBatch> batches, const SolverState& state) {
     }
 }
 
+/// A light body between two heavy ones passes a push on very slowly, so pushes use the square roots of the masses.
+HWY_INLINE void evenOut(Row& inverseMass, Row& inverseInertia, unsigned i) {
+    const Vector root = hn::Sqrt(load(inverseMass, i));
+    store(load(inverseInertia, i) / larger(root, all(1e-15F)), inverseInertia, i);
+    store(root, inverseMass, i);
+}
+
 /// Afterwards `gap` is the least that each point must part, times its mass, and `impulse` is what has been pushed.
 bool preparePush(std::span<ContactBatch> batches, const SolverState& state) {
     bool needed = false;
     for (ContactBatch& batch : batches) {
         for (unsigned i = 0; i < lanes; i += width) {
+            evenOut(batch.inverseMassA, batch.inverseInertiaA, i);
+            evenOut(batch.inverseMassB, batch.inverseInertiaB, i);
             for (auto& point : batch.points) {
-                const Vector mass = load(point.mass, i);
+                const auto exists = hn::Gt(load(point.mass, i), all(0));
                 const Vector gap = load(point.gap, i);
-                const Vector excess =
-                    hn::Neg(mass * (gap + all(state.slop))) - all(state.give) * load(point.impulse, i);
-                const auto deep = hn::Gt(excess, mass * all(state.slop));
-                const Vector wanted = smaller(excess * all(0.5F), mass * all(state.mostPush));
-                store(hn::IfThenElse(deep, wanted, hn::Neg(mass * larger(gap, all(0)))), point.gap, i);
+                const Vector justified =
+                    all(state.give) * load(point.impulse, i) / larger(load(point.mass, i), all(1e-30F));
+                const Vector excess = hn::Neg(gap + all(state.slop)) - justified;
+                const auto deep = hn::And(exists, hn::Gt(excess, all(state.slop)));
+                const Vector wanted = smaller(excess * all(0.5F), all(state.mostPush));
+                const Vector mass = hn::IfThenElseZero(exists, massAlong(batch, i, point.armA, point.armB));
+                store(mass, point.mass, i);
+                store(mass * hn::IfThenElse(deep, wanted, hn::Neg(larger(gap, all(0)))), point.gap, i);
                 store(all(0), point.impulse, i);
                 needed = needed || !hn::AllFalse(floats, deep);
             }

@@ -15,7 +15,9 @@ constexpr std::uint32_t smallIsland = 256;
 constexpr float stiffness = 1.1F;
 constexpr float highestFrequency = 1100;
 constexpr float dampingRatio = 10;
-constexpr unsigned pushIterations = 3;
+/// Rounds of pushing overlap out: about one for each substep, within these bounds.
+constexpr unsigned leastPushes = 3;
+constexpr unsigned mostPushes = 16;
 /// The least batches that are worth a thread.
 constexpr std::size_t batchesPerShare = 32;
 constexpr std::size_t bodiesPerShare = 1024;
@@ -244,10 +246,10 @@ void RestingSolver::run(Core& core, unsigned substeps) {
     }
     core.workers.forEach(m_lanes.size(), lanes * batchesPerShare,
                          [&](std::uint32_t i) { m_lanePushed[i] = unpack(core, m_lanes[i], substep) ? 1 : 0; });
-    pushApart(core, state);
+    pushApart(core, state, std::clamp(substeps - 1, leastPushes, mostPushes));
 }
 
-void RestingSolver::pushApart(const Core& core, SolverState state) {
+void RestingSolver::pushApart(const Core& core, SolverState state, unsigned rounds) {
     clear(core, m_moves, m_velocities.size());
     state.velocities = m_moves.data();
     state.mostPush = tolerance::pushSpeed * core.seconds;
@@ -257,7 +259,7 @@ void RestingSolver::pushApart(const Core& core, SolverState state) {
             needed.store(true, std::memory_order_relaxed);
     };
     forEachColour(core, prepare, state);
-    for (unsigned i = 0; needed && i < pushIterations; ++i)
+    for (unsigned i = 0; needed && i < rounds; ++i)
         forEachColour(core, core.kernels.push, state);
 }
 

@@ -36,7 +36,7 @@ private:
     /// Returns whether the contact pushed.
     bool unpack(Core& core, const Lane& lane, float substep) const;
     void run(Core& core, unsigned substeps);
-    void pushApart(const Core& core, SolverState state);
+    void pushApart(const Core& core, SolverState state, unsigned rounds);
     template <typename Pass>
     void forEachColour(const Core& core, Pass pass, const SolverState& state);
     void finish(Core& core, float substep);
