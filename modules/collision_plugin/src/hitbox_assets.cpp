@@ -52,6 +52,7 @@ SpriteClip spriteClipOf(const Clip& clip) {
 SpriteSheet spriteSheetOf(Assets& assets, std::string_view asset) {
     const AsepriteSheet& sheet = asepriteOf(assets, asset);
     std::vector<SpriteFrame> frames;
+    frames.reserve(sheet.frames.size());
     for (const AsepriteFrame& frame : sheet.frames)
         frames.push_back({frame.source, frame.offset, frame.duration});
     std::vector<SpriteClip> clips(sheet.clips.size());
@@ -90,7 +91,7 @@ Hitbox CollisionModule::fit(std::string_view asset, const FitOptions& options) {
     if (known != fits.hitboxes.end() && known->first == options)
         return known->second;
     try {
-        const Hitbox hitbox =
+        Hitbox hitbox =
             sheet != nullptr ? fitFrames(*sheet, texture, options) : carom::fit(viewOf(texture), options).hitbox;
         fits.hitboxes.emplace_hint(known, options, hitbox);
         return hitbox;
