@@ -3,7 +3,7 @@
 #include "source.hpp"
 
 #include <algorithm>
-#include <chrono>
+#include <ctime>
 #include <iostream>
 
 namespace carom::cli {
@@ -70,10 +70,10 @@ ImageResult measureImage(const fs::path& file, const Request& request, const Que
     const Bitmap image = loadImage(file);
     ImageResult result{file.string(), {image.width, image.height}};
     const auto addFit = [&](std::string_view kind, const FitOptions& options) {
-        const auto start = std::chrono::steady_clock::now();
+        const std::clock_t start = std::clock(); // Processor time, which a busy machine does not stretch.
         Fit fitted = fitImage(file, image, options);
-        const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
-        result.fits.push_back({std::string{kind}, std::move(fitted), time.count()});
+        const double milliseconds = 1000 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+        result.fits.push_back({std::string{kind}, std::move(fitted), milliseconds});
     };
     for (FitOptions options = request.fit; const FitShape shape : allFitShapes) {
         options.shape = shape;
