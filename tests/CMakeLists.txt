@@ -1,11 +1,13 @@
 find_package(Catch2 REQUIRED)
 
 find_program(CAROM_XVFB_RUN xvfb-run)
+add_custom_target(threaded-tests)
 
-# carom_test(<name> [DISPLAY] SOURCES ... LIBRARIES ...) builds test-<name> and registers it with CTest.
-# With DISPLAY it runs on a display of its own, where there is Xvfb.
+# carom_test(<name> [DISPLAY] [THREADS] SOURCES ... LIBRARIES ...) builds test-<name> and registers it with CTest.
+# With DISPLAY it runs on a display of its own, where there is Xvfb. With THREADS it also runs under the thread
+# sanitizer.
 function(carom_test name)
-    cmake_parse_arguments(ARG "DISPLAY" "" "SOURCES;LIBRARIES" ${ARGN})
+    cmake_parse_arguments(ARG "DISPLAY;THREADS" "" "SOURCES;LIBRARIES" ${ARGN})
     add_executable(test-${name} ${ARG_SOURCES})
     carom_configure(test-${name})
     set_target_properties(test-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
@@ -19,6 +21,10 @@ function(carom_test name)
         set_tests_properties(${name} PROPERTIES RESOURCE_LOCK display)
     else()
         add_test(NAME ${name} COMMAND test-${name})
+    endif()
+    if(ARG_THREADS)
+        set_tests_properties(${name} PROPERTIES LABELS threads)
+        add_dependencies(threaded-tests test-${name})
     endif()
 endfunction()
 
@@ -61,13 +67,3 @@ endif()
 
 # package
 add_subdirectory(package)
-
-# The thread sanitizer's build needs only the tests that are labelled `threads`.
-add_custom_target(threaded-tests)
-get_directory_property(tests TESTS)
-foreach(test IN LISTS tests)
-    get_test_property(${test} LABELS labels)
-    if("threads" IN_LIST labels)
-        add_dependencies(threaded-tests test-${test})
-    endif()
-endforeach()

@@ -9,8 +9,7 @@ carom_test(collision
     SOURCES determinism_test.cpp pitfalls_test.cpp query_test.cpp
     LIBRARIES collision_scenes carom_test_geos $<TARGET_NAME_IF_EXISTS:carom::box2d_backend>)
 carom_test(allocation SOURCES allocation_test.cpp LIBRARIES collision_scenes)
-carom_test(threads SOURCES threads_test.cpp LIBRARIES collision_scenes Threads::Threads)
-set_tests_properties(threads PROPERTIES LABELS threads)
+carom_test(threads THREADS SOURCES threads_test.cpp LIBRARIES collision_scenes Threads::Threads)
 
 add_executable(carom-hash hash_main.cpp)
 carom_configure(carom-hash)
