@@ -166,7 +166,7 @@ void PairFinder::findResting(const Core& core, const Rect& box, std::vector<std:
 
 /// A counting sort by slot. An insertion sort then orders each slot's few partners.
 std::span<const IdPair> PairFinder::sort(Core& core) {
-    m_starts.assign(boxes.size() + 1, 0);
+    refill(m_starts, boxes.size() + 1);
     bool crowded = false;
     for (const Finds& finds : m_finds) {
         core.counters.bodyPairs += finds.compared;

@@ -191,7 +191,7 @@ private:
 
     /// A counting sort, which fills m_starts and the ids of m_boxes.
     void sortByBucket(std::uint32_t buckets) {
-        m_starts.assign(buckets + 1, 0);
+        refill(m_starts, buckets + 1);
         m_sharing = 0;
         for (const std::uint32_t bucket : m_bucketOf)
             m_sharing += m_starts[bucket]++;

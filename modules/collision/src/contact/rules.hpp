@@ -18,8 +18,11 @@ inline bool blocks(const Body& a, Vec2 sideA, const Body& b, Vec2 sideB, Vec2 no
            (sideB == Vec2{} || (!a.dropping && oneWayBlocks(turn(b.rotation, sideB), -normal, depth, pushedLastStep)));
 }
 
+/// Within a pile, bounces that lose energy would come ever faster and end at rest, so they are skipped.
 inline float restitutionOf(const Body& a, const Body& b) {
-    return std::max(a.restitution, b.restitution);
+    const float larger = std::max(a.restitution, b.restitution);
+    const bool withinPile = (a.piled && (b.piled || !b.isDynamic())) || a.jammed || b.jammed;
+    return withinPile && larger < 1 ? 0 : larger;
 }
 
 inline float frictionOf(float a, float b) {

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <vector>
 
 namespace carom::detail {
 
@@ -146,6 +147,14 @@ void fetch([[maybe_unused]] const T& object) {
     if constexpr (sizeof(T) > 16 && alignof(T) < 64)
         __builtin_prefetch(reinterpret_cast<const char*>(&object) + sizeof(T) - 1);
 #endif
+}
+
+/// Like assign(), but with room to spare, so that a step that is a little busier than the last allocates nothing.
+template <typename T>
+void refill(std::vector<T>& items, std::size_t count, const T& value = {}) {
+    if (count > items.capacity())
+        items.reserve(2 * count);
+    items.assign(count, value);
 }
 
 template <typename Container>

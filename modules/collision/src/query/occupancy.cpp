@@ -2,7 +2,8 @@
 
 namespace carom::detail {
 
-Occupancy::Occupancy(const Core& core, const BoxIndex& active, std::span<const Ray> rays, const QueryFilter& filter) {
+Occupancy::Occupancy(const Core& core, const BoxIndex& active, std::span<const Ray> rays, const QueryFilter& filter,
+                     std::vector<std::uint16_t>& memory) {
     constexpr std::size_t leastRays = 1024;
     constexpr std::size_t mostCells = 240; // Along a side, so that the sums fit.
     if (rays.size() < std::max(leastRays, 16 * (active.size() + core.resting.size())))
@@ -24,7 +25,8 @@ Occupancy::Occupancy(const Core& core, const BoxIndex& active, std::span<const R
     m_area = area;
     const auto [lastColumn, lastRow] = cellOf(area.max);
     m_stride = lastColumn + 2;
-    m_sums.resize(placeOf(0, lastRow + 2));
+    refill(memory, placeOf(0, lastRow + 2));
+    m_sums = memory;
     m_budget = std::ssize(rays);
 
     Descent descent{core.kernels.testGates};

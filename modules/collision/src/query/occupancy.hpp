@@ -9,7 +9,8 @@ namespace carom::detail {
 class Occupancy {
 public:
     /// Draws nothing where that would cost more than it saves.
-    Occupancy(const Core& core, const BoxIndex& active, std::span<const Ray> rays, const QueryFilter& filter);
+    Occupancy(const Core& core, const BoxIndex& active, std::span<const Ray> rays, const QueryFilter& filter,
+              std::vector<std::uint16_t>& memory);
 
     /// False only if the ray is valid and meets no body.
     [[nodiscard]] bool mayMeet(const Ray& ray) const {
@@ -41,8 +42,8 @@ private:
     Rect m_area = emptyRect; // Empty if nothing is drawn.
     float m_perCell = 0;
     int m_stride = 0;
-    std::ptrdiff_t m_budget = 0;       // Cells that may still be looked at.
-    std::vector<std::uint16_t> m_sums; // How many occupied cells lie above and to the left of each corner.
+    std::ptrdiff_t m_budget = 0;     // Cells that may still be looked at.
+    std::span<std::uint16_t> m_sums; // How many occupied cells lie above and to the left of each corner.
 };
 
 } // namespace carom::detail

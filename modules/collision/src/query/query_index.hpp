@@ -9,6 +9,18 @@ namespace carom::detail {
 
 struct Core;
 
+/// What a batch of rays works in.
+struct BatchMemory {
+    struct Candidate {
+        std::uint32_t body;
+        std::uint32_t next; ///< Of the same ray.
+    };
+
+    std::vector<std::uint32_t> chosen;
+    std::vector<std::uint16_t> sums;
+    std::vector<Candidate> candidates;
+};
+
 /// The active bodies as queries see them. It is brought up to date by the first query that needs it, so a game that
 /// makes none pays nothing.
 class QueryIndex {
@@ -35,6 +47,12 @@ public:
         return m_active;
     }
 
+    /// Trades `memory` for the one that is kept between batches. Call it before a batch, and again after.
+    void trade(BatchMemory& memory) const {
+        const std::scoped_lock lock{m_mutex};
+        std::swap(memory, m_memory);
+    }
+
 private:
     void update(const Core& core) const;
 
@@ -43,6 +61,7 @@ private:
     mutable bool m_rebuild = true;
     mutable std::vector<std::uint32_t> m_changed;
     mutable BoxIndex m_active;
+    mutable BatchMemory m_memory;
 };
 
 } // namespace carom::detail

@@ -114,8 +114,8 @@ public:
 
     /// Looks at these bodies only.
     std::optional<QueryHit> run(std::uint32_t candidate) {
-        for (; candidate != none; candidate = m_searcher.m_candidates[candidate].next)
-            visitBody(m_searcher.m_candidates[candidate].body);
+        for (; candidate != none; candidate = m_searcher.m_memory.candidates[candidate].next)
+            visitBody(m_searcher.m_memory.candidates[candidate].body);
         return result();
     }
 
@@ -238,6 +238,8 @@ Searcher::Searcher(const Core& core, const QueryFilter& filter)
       m_descent{core.kernels.testGates, core.settings.gates} {}
 
 Searcher::~Searcher() {
+    if (m_traded)
+        m_core.queryIndex.trade(m_memory);
     if (m_filter.counters != nullptr) {
         m_filter.counters->gateTests += m_descent.gateTests;
         m_filter.counters->leafTests += m_descent.leafTests;
@@ -260,16 +262,17 @@ std::optional<QueryHit> Searcher::first(const Question& question, Pick pick) {
     }
 }
 
-std::vector<std::uint32_t> Searcher::promising(std::span<const Ray> rays) const {
-    const Occupancy occupancy{m_core, m_active, rays, m_filter};
-    std::vector<std::uint32_t> chosen(rays.size());
+std::span<const std::uint32_t> Searcher::promising(std::span<const Ray> rays) {
+    if (!std::exchange(m_traded, true))
+        m_core.queryIndex.trade(m_memory);
+    const Occupancy occupancy{m_core, m_active, rays, m_filter, m_memory.sums};
+    m_memory.chosen.resize(rays.size());
     std::size_t count = 0;
     for (std::uint32_t i = 0; i < rays.size(); ++i) {
-        chosen[count] = i;
+        m_memory.chosen[count] = i;
         count += occupancy.mayMeet(rays[i]) ? 1U : 0U;
     }
-    chosen.resize(count);
-    return chosen;
+    return std::span{m_memory.chosen}.first(count);
 }
 
 void Searcher::searchMany(std::span<const Ray> rays, std::span<const std::uint32_t> chosen, Pick pick,
@@ -282,11 +285,11 @@ void Searcher::searchMany(std::span<const Ray> rays, std::span<const std::uint32
         probes[i].layers = m_filter.layers.bits();
         heads[i] = none;
     }
-    m_candidates.clear();
+    m_memory.candidates.clear();
     const auto note = [&](std::uint32_t ray, std::uint32_t body) {
-        Candidate& candidate = m_candidates.emplace_back();
+        auto& candidate = m_memory.candidates.emplace_back();
         candidate.body = body;
-        candidate.next = std::exchange(heads[ray], countOf(m_candidates) - 1);
+        candidate.next = std::exchange(heads[ray], countOf(m_memory.candidates) - 1);
     };
     m_active.searchMany(m_core.kernels, std::span{probes}.first(chosen.size()), m_descent, note);
     m_core.resting.searchMany(m_core.kernels, std::span{probes}.first(chosen.size()), m_descent, note);

@@ -36,7 +36,7 @@ public:
     ~Searcher();
 
     /// Those of a batch that may meet something or be invalid. These rays need not have been checked.
-    [[nodiscard]] std::vector<std::uint32_t> promising(std::span<const Ray> rays) const;
+    [[nodiscard]] std::span<const std::uint32_t> promising(std::span<const Ray> rays);
     /// For up to BoxIndex::manyProbes of the rays, and Pick::Closest or Pick::Any.
     void searchMany(std::span<const Ray> rays, std::span<const std::uint32_t> chosen, Pick pick,
                     std::vector<QueryHit>& results);
@@ -58,11 +58,8 @@ private:
     const BoxIndex& m_active;
     Descent m_descent;
 
-    struct Candidate {
-        std::uint32_t body;
-        std::uint32_t next; // Of the same ray.
-    };
-    std::vector<Candidate> m_candidates;
+    BatchMemory m_memory;
+    bool m_traded = false;
 };
 
 } // namespace carom::detail

@@ -68,7 +68,7 @@ std::vector<QueryHit> World::castAll(const ShapeCast& shape, const QueryFilter& 
 void World::castBatch(std::span<const Ray> rays, std::vector<QueryHit>& results, Pick pick,
                       const QueryFilter& filter) const {
     Searcher searcher{*m_data, filter};
-    const std::vector<std::uint32_t> chosen = searcher.promising(rays);
+    const std::span<const std::uint32_t> chosen = searcher.promising(rays);
     for (const std::uint32_t index : chosen)
         checkQuery(index, [&] { detail::checkRay(rays[index]); });
     results.clear();
@@ -77,7 +77,7 @@ void World::castBatch(std::span<const Ray> rays, std::vector<QueryHit>& results,
         if (pick == Pick::All)
             searcher.search(rays[chosen[i]], pick, chosen[i], results);
         else
-            searcher.searchMany(rays, std::span{chosen}.subspan(i, std::min(stride, chosen.size() - i)), pick, results);
+            searcher.searchMany(rays, chosen.subspan(i, std::min(stride, chosen.size() - i)), pick, results);
     }
 }
 

@@ -221,6 +221,7 @@ void Reporter::sortByTime(std::vector<TouchEvent>& events) {
     for (std::uint32_t i = 0; i < events.size(); ++i)
         m_order.push_back(std::uint64_t{std::bit_cast<std::uint32_t>(events[i].time + 0.F)} << 32U | i);
     std::ranges::sort(m_order);
+    m_sorted.reserve(events.capacity());
     m_sorted.assign(events.begin(), events.end());
     for (std::size_t i = 0; i < events.size(); ++i)
         events[i] = m_sorted[m_order[i] & 0xFFFFFFFFU];

@@ -54,7 +54,7 @@ void ImpactSolver::solve(Core& core, const Input& input) {
     State& state = core.state;
     m_finder = &input.finder;
     m_graph = &input.graph;
-    m_tracks.assign(state.active.size(), {});
+    refill(m_tracks, state.active.size());
     m_forecasts.clear();
     m_freeForecasts.clear();
     m_descent = core.descent();
@@ -155,10 +155,11 @@ void ImpactSolver::sortKnown(float seconds) {
         return buckets - 1 -
                std::min(static_cast<std::size_t>(entry.time / seconds * static_cast<float>(buckets)), buckets - 1);
     };
-    m_found.assign(buckets + 1, 0);
+    refill(m_found, buckets + 1);
     for (const Entry& entry : m_known)
         ++m_found[bucketOf(entry)];
     std::partial_sum(m_found.begin(), m_found.end(), m_found.begin());
+    m_queue.reserve(m_known.capacity());
     m_queue.assign(m_known.begin(), m_known.end());
     for (const Entry& entry : m_queue)
         m_known[--m_found[bucketOf(entry)]] = entry;
@@ -347,7 +348,8 @@ void ImpactSolver::hold(Core& core, std::uint32_t index, float now) {
     if (!body.isDynamic())
         return;
     Track& track = m_tracks[body.slot];
-    core.counters.heldBodies += track.held ? 0 : 1;
+    if (!track.held)
+        core.state.jammed.push_back(index);
     const Motion motion = core.motions[body.slot].from(now);
     if (!body.finalVelocity) {
         body.velocity = motion.velocity;

@@ -94,7 +94,9 @@ std::uint32_t RestingSolver::pickColour(IdPair bodies, bool bothDynamic) {
     Colours& a = m_colours[bodies.a];
     Colours& b = bothDynamic ? m_colours[bodies.b] : fixed;
     if (const std::uint32_t free = ~(a.used | b.used); free != 0) {
-        const auto colour = static_cast<std::uint32_t>(std::countr_zero(free));
+        // What cannot move has the last word, so that nothing is squeezed through a wall.
+        const auto colour =
+            static_cast<std::uint32_t>(bothDynamic ? std::countr_zero(free) : 31 - std::countl_zero(free));
         a.used |= 1U << colour;
         b.used |= 1U << colour;
         return colour;
@@ -105,7 +107,7 @@ std::uint32_t RestingSolver::pickColour(IdPair bodies, bool bothDynamic) {
 
 void RestingSolver::colour(Core& core, const ContactGraph& graph) {
     const ContactSet& contacts = core.state.contacts;
-    m_colours.assign(m_slots.size(), {});
+    refill(m_colours, m_slots.size());
     m_lanes.clear();
     m_counts.assign(32, 0);
     for (std::uint32_t index = 0; index < contacts.pairs.size(); ++index) {
@@ -264,7 +266,7 @@ void RestingSolver::pushApart(const Core& core, SolverState state, unsigned roun
 }
 
 void RestingSolver::finish(Core& core, float substep) {
-    m_outcomes.assign(m_velocities.size(), {});
+    refill(m_outcomes, m_velocities.size());
     for (std::size_t i = 0; i < m_lanes.size(); ++i) {
         const IdPair bodies = m_lanes[i].bodies;
         const bool pushed = m_lanePushed[i] != 0;

@@ -35,6 +35,11 @@ void describeSweep(const Core& core, PairFinder& finder, std::uint32_t slot) {
             grown(sweptBounds(body, solid, body.lever, motion, core.seconds), tolerance::contactMargin);
 }
 
+void markJammed(State& state, bool jammed) {
+    for (const std::uint32_t body : state.jammed)
+        state.bodies[body].jammed = jammed;
+}
+
 /// Starts every motion. Returns false if no body can be pushed.
 bool sweepSolids(Core& core, PairFinder& finder) {
     const State& state = core.state;
@@ -74,8 +79,12 @@ void Solver::step(Core& core, PairFinder& finder, Stopwatch& watch) {
     makeRoomForSleep(core);
     m_resting.solve(core, m_graph);
     watch.lap(core.times.solve);
+    markJammed(core.state, false);
+    core.state.jammed.clear();
     if (!pairs.empty())
         m_impacts.solve(core, {finder, m_graph, pairs, m_contacts.clearances(), m_resting.pushed()});
+    markJammed(core.state, true);
+    core.counters.heldBodies = core.state.jammed.size();
     watch.lap(core.times.impacts);
 }
 
@@ -94,7 +103,7 @@ void Solver::makeRoomForSleep(Core& core) {
 void Solver::putToSleep(Core& core, std::span<const std::uint32_t> tired) {
     State& state = core.state;
     const auto nodes = m_graph.nodes();
-    m_verdicts.assign(nodes.size(), {});
+    refill(m_verdicts, nodes.size());
     for (const std::uint32_t index : tired) {
         if (const std::uint32_t node = m_graph.nodeOf(state.bodies[index].slot); node != none)
             ++m_verdicts[nodes[node].island].tired;

@@ -58,6 +58,7 @@ struct alignas(64) Body {
     bool owned : 1 = false;    ///< It has HitRules::owner.
     bool dropping : 1 = false; ///< See World::dropThrough.
     bool grounded : 1 = false; ///< Its island touched a body that is not dynamic, when it last had contacts.
+    bool jammed : 1 = false;   ///< It ran out of impacts in the last step.
     bool redefined : 1 = true; ///< A backend's copy of more than its motion is out of date.
     bool posed : 1 = false;    ///< It is in State::earlierPoses.
 
