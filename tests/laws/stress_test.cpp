@@ -138,3 +138,63 @@ TEST_CASE("A resting box survives the shortest and the longest step") {
     CHECK(length(world.position(crate) - Vec2{0, -16}) < 0.25F);
     CHECK(length(world.velocity(crate)) < 1);
 }
+
+TEST_CASE("A pile of bouncy balls comes to rest without sinking into itself") {
+    const float restitution = GENERATE(0.3F, 0.6F, 0.9F);
+    World world{WorldSettings{.gravity = {0, gravity}, .walls = Walls{{{0, 0}, {400, 600}}}}};
+    const auto radiusOf = [](std::size_t i) { return 6 + static_cast<float>(i * 7 % 13); };
+    std::vector<BodyId> balls;
+    for (std::size_t row = 0; row < 15; ++row) {
+        for (std::size_t column = 0; column < 8; ++column) {
+            const Vec2 position{static_cast<float>(30 + column * 48 + row % 3), static_cast<float>(25 + row * 38)};
+            balls.push_back(world.create(
+                {.hitbox = circle(radiusOf(balls.size())), .position = position, .restitution = restitution}));
+        }
+    }
+    endure(world, 900);
+    float deepest = 0;
+    for (std::size_t i = 0; i < balls.size(); ++i) {
+        CHECK(length(world.velocity(balls[i])) < 5);
+        for (std::size_t j = 0; j < i; ++j)
+            deepest = std::max(deepest,
+                               radiusOf(i) + radiusOf(j) - length(world.position(balls[i]) - world.position(balls[j])));
+    }
+    CHECK(deepest < 0.5F);
+}
+
+TEST_CASE("A ball bounces once off a wall of any length") {
+    const float length = GENERATE(1e3F, 1e5F, 4e6F);
+    World world{WorldSettings{.walls = Walls{{{0, 0}, {length, 100}}}}};
+    const BodyId ball = world.create(laws::elasticBall(5, {length / 2, 81}, {0, 120}));
+    std::size_t impacts = 0;
+    for (int step = 0; step < 20; ++step) {
+        world.step();
+        impacts += world.counters().impacts;
+    }
+    CHECK(impacts == 1);
+    CHECK(std::abs(world.velocity(ball).y + 120) < 0.01F);
+}
+
+TEST_CASE("A light ball between two heavy ones is freed within two seconds") {
+    World world;
+    const BodyId left = world.create(laws::elasticBall(50, {-20, 0}, {}));
+    const BodyId middle = world.create(laws::elasticBall(2, {0, 0}, {}));
+    const BodyId right = world.create(laws::elasticBall(50, {5, 0}, {}));
+    for (int step = 0; step < 60; ++step)
+        world.step(1.F / 30);
+    CHECK(length(world.position(middle) - world.position(left)) > 52 - 0.25F);
+    CHECK(length(world.position(middle) - world.position(right)) > 52 - 0.25F);
+}
+
+TEST_CASE("A jam does not freeze bodies elsewhere") {
+    World world;
+    for (const float x : {-10.F, 10.F, 1000.F})
+        world.create({.type = BodyType::Static, .hitbox = box({x, 0}, {10, 1000})});
+    for (int i = 0; i < 12; ++i)
+        world.create(laws::elasticBall(5, {0, static_cast<float>(i * 20)}, {1000, 0}));
+    const BodyId free = world.create(laws::elasticBall(5, {985, 0}, {600, 0}));
+    world.step();
+    REQUIRE(world.counters().heldBodies == 12);
+    CHECK(std::abs(world.position(free).x - 985) < 0.01F);
+    CHECK(std::abs(world.velocity(free).x + 600) < 0.01F);
+}

@@ -53,8 +53,8 @@ public:
     void makeRoom(std::size_t bodies, const ContactSet& contacts) {
         m_islands.makeRoom(bodies);
         m_bodies.makeRoom(bodies);
-        m_pairs.makeRoom(contacts.pairs.capacity());
-        m_contacts.makeRoom(contacts.contacts.capacity());
+        m_pairs.makeRoom(contacts.pairs.size());
+        m_contacts.makeRoom(contacts.contacts.size());
     }
 
     std::uint32_t open() {
