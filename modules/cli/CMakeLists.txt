@@ -40,5 +40,5 @@ target_link_libraries(carom_cli PRIVATE
 
 # The argument parser runs once, and takes several times longer to compile when optimised.
 set_source_files_properties(src/main.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
-# g++ 12 sees an overlap that is not there in "text" + std::string.
-set_source_files_properties(src/simulate.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+# g++ 12 sees an overlap that is not there in "text" + std::string. clang-tidy does not know that warning.
+set_source_files_properties(src/simulate.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-unknown-warning-option$<SEMICOLON>-Wno-restrict>)

@@ -30,6 +30,6 @@ target_link_libraries(carom_formats
     PRIVATE carom::fitting $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> pugixml::pugixml ZLIB::ZLIB
             $<IF:$<TARGET_EXISTS:zstd::libzstd_shared>,zstd::libzstd_shared,zstd::libzstd_static>)
 
-# g++ 12 sees an overlap that is not there in "text" + std::string.
+# g++ 12 sees an overlap that is not there in "text" + std::string. clang-tidy does not know that warning.
 set_source_files_properties(src/native_writer.cpp src/value.cpp
-    PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+    PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-unknown-warning-option$<SEMICOLON>-Wno-restrict>)

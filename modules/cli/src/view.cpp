@@ -78,10 +78,11 @@ Bitmap loadIfThere(const fs::path& image, const fs::path& output) {
 
 /// The one given or, if it exists, the PNG file beside the source with this name.
 std::optional<Bitmap> spriteFor(const Arguments& arguments, const fs::path& name) {
-    fs::path image = arguments.image;
+    const fs::path beside = arguments.source.file.parent_path() / name += ".png";
     std::error_code ignored;
-    if (image.empty() && !fs::is_regular_file(image = arguments.source.file.parent_path() / name += ".png", ignored))
+    if (arguments.image.empty() && !fs::is_regular_file(beside, ignored))
         return std::nullopt;
+    const fs::path& image = arguments.image.empty() ? beside : arguments.image;
     refuseToOverwrite(image, arguments.output);
     return loadImage(image);
 }

@@ -140,7 +140,8 @@ std::vector<Hitbox> framesFromSlices(const Value& slices, const Timeline& timeli
     std::vector<Hitbox> frames;
     std::size_t nodes = 0;
     for (Group& parts : groups) {
-        if ((nodes += parts.children.size()) > limits::hitboxNodes)
+        nodes += parts.children.size();
+        if (nodes > limits::hitboxNodes)
             slices.fail("the frames have more than the limit of " + std::to_string(limits::hitboxNodes) + " parts");
         frames.push_back(makePart({std::move(parts)}, {}, slices));
     }

@@ -154,7 +154,8 @@ void LayerCells::add(Cell first, const Value& sized, const Value& data, const En
     const Cell end{first.column + width, first.row + height};
     m_first = m_chunks.empty() ? first : Cell{std::min(m_first.column, first.column), std::min(m_first.row, first.row)};
     m_end = m_chunks.empty() ? end : Cell{std::max(m_end.column, end.column), std::max(m_end.row, end.row)};
-    m_chunks.push_back({first, end, readGids(data, encoded, static_cast<std::size_t>(width * height))});
+    m_chunks.push_back(
+        {first, end, readGids(data, encoded, static_cast<std::size_t>(width) * static_cast<std::size_t>(height))});
 }
 
 } // namespace carom::formats::tiled
