@@ -10,7 +10,8 @@ namespace {
 Vec2 dodge(const Arena& arena) {
     constexpr float sight = 150;
     const World& world = arena.stage.world();
-    const QueryFilter dangers{.layers = layer::foe | layer::rock | layer::mirror | layer::bolt, .roles = Role::Solid};
+    const QueryFilter dangers{.layers = layer::foe | layer::rock | layer::mirror | layer::bolt | layer::warp,
+                              .roles = Role::Solid};
     Vec2 push;
     for (const BodyPiece& piece : world.pieces(grown({arena.prey, arena.prey}, sight), dangers)) {
         const Separation gap = distance(piece.shape, {}, Circle{arena.prey}, {});

@@ -76,7 +76,7 @@ Object spawnRam(Arena& arena, Vec2 position) {
         const bool charging = cycle.left < 1.6F;
         const Vec2 ahead = direction(self.angle());
         face(self, arena.prey, degrees(charging ? 0 : 110));
-        steer(self, ahead * (charging ? 400 : 15), 2.5F);
+        steer(self, ahead * (charging ? 400.0F : 15.0F), 2.5F);
         if (cycle.left < 2.2F) { // The engine flares, as a warning, before it goes.
             arena.stage.particles.sparks(self.position() - ahead * 30,
                                          {.color = palette::gold, .count = 1, .speed = 60, .drift = ahead * -220});

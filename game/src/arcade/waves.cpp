@@ -100,7 +100,7 @@ void Waves::sendNext() {
         const Vec2 spot = m_arena.stage.random.inside(playfield, 70);
         if (length(spot - m_arena.prey) < 300 || !isFree(m_arena, spot, 66))
             return; // The next step tries another.
-        warpIn(spawn, spot, 44);
+        warpIn(spawn, spot, spawn == spawnBoulder ? 58.0F : 42.0F);
     }
     m_waiting.pop_back();
     m_nextAt = m_age + (spawn == spawnBoulder ? 0.25F : 1.1F) / m_arena.pace();
@@ -113,6 +113,8 @@ void Waves::warpIn(Spawner spawn, Vec2 position, float radius) {
     const float total = warpSeconds + radius / 150;
     const Object warp = m_arena.stage.engine.scene().spawn("warp", position);
     warp.add<Countdown>(total);
+    // It keeps the spot clear, so that nothing is born inside something else.
+    warp.add<Collider>(circle(radius).layer(layer::warp).mask(layer::foe | layer::rock), BodyType::Static);
     warp.onUpdate([&arena = m_arena, spawn, radius](Object self, float seconds) {
         float& left = self.get<Countdown>().left;
         left -= seconds;
@@ -123,9 +125,9 @@ void Waves::warpIn(Spawner spawn, Vec2 position, float radius) {
         }
     });
     warp.onDraw([warp, radius, total](Canvas& canvas, const Transform&) {
-        const float grown = 1 - warp.get<Countdown>().left / total;
-        canvas.fillCircle(warp.position(), radius * grown, palette::red.faded(0.18F));
-        canvas.strokeCircle(warp.position(), radius, palette::red.faded(0.3F + grown), 2);
+        const float ready = 1 - warp.get<Countdown>().left / total;
+        canvas.fillCircle(warp.position(), radius * ready, palette::red.faded(0.18F));
+        canvas.strokeCircle(warp.position(), radius, palette::red.faded(0.3F + ready), 2);
     });
 }
 

@@ -44,7 +44,7 @@ private:
         const bool free = health > 0 && !isCommitted();
         const bool grounded = collider.mover().onFloor();
         const float wanted = free && orders.move.empty() ? orders.walk * 280 : 0;
-        m_velocity.x += (wanted - m_velocity.x) * (free && grounded ? 14 : 4) * seconds;
+        m_velocity.x += (wanted - m_velocity.x) * (free && grounded ? 14.0F : 4.0F) * seconds;
         m_velocity.y += 1900 * seconds;
         if (free && grounded && orders.jump)
             m_velocity.y = -730;

@@ -76,6 +76,7 @@ void Game::show(Screen screen) {
     engine().setPaused(screen == Screen::Paused);
     if (screen == Screen::Title) {
         std::vector<std::string> items;
+        items.reserve(m_modes.size() + 1);
         for (const ModeInfo& mode : m_modes)
             items.emplace_back(mode.title);
         items.emplace_back("Quit");
