@@ -150,7 +150,7 @@ private:
         const MovingMass cue{velocity * (1 - hit->fraction), world.mass(m_cue.get<Collider>().body()).mass};
         const MovingMass struck{{}, hit->object ? world.mass(hit->body).mass : std::numeric_limits<float>::infinity()};
         const auto [cueAfter, struckAfter] = bounce(cue, struck, -hit->normal);
-        const Vec2 impact = m_cue.position() + normalized(velocity) * hit->distance + hit->normal * 0.2F;
+        const Vec2 impact = m_cue.position() + velocity / damping * hit->fraction + hit->normal * 0.2F;
         drawRoll(canvas, m_cue, impact, cueAfter, hit->object);
         if (hit->object)
             drawRoll(canvas, hit->object, hit->object.position(), struckAfter, m_cue);
