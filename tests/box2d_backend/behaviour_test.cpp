@@ -82,7 +82,7 @@ private:
 } // namespace
 
 TEST_CASE("a user's own backend moves the bodies while the world keeps sensors and queries") {
-    World world{{.gravity = down}};
+    World world{WorldSettings{.gravity = down}};
     world.addBackend(std::make_unique<Flatland>());
     world.useBackend("flatland");
     const BodyId ball = world.create({.hitbox = circle(5), .position = {0, -200}, .velocity = {60, 0}});

@@ -71,7 +71,7 @@ TEST_CASE("overlap, normal and depth agree with Box2D's on 100,000 pairs of shap
 
 TEST_CASE("a running pile survives 1,000 swaps") {
     const Rect bin{{0, 0}, {260, 600}};
-    World world{{.gravity = {0, 980}, .walls = Walls{bin}}};
+    World world{WorldSettings{.gravity = {0, 980}, .walls = Walls{bin}}};
     world.addBackend(box2dBackend());
     test::Random random{2};
     const std::array<std::size_t, 4> kindsWithArea{0, 1, 2, 4};
@@ -105,7 +105,7 @@ TEST_CASE("a running pile survives 1,000 swaps") {
 }
 
 TEST_CASE("bodies that stay in touch get no event from a swap") {
-    World world{{.gravity = {0, 980}, .walls = Walls{{{0, 0}, {400, 300}}}}};
+    World world{WorldSettings{.gravity = {0, 980}, .walls = Walls{{{0, 0}, {400, 300}}}}};
     world.addBackend(box2dBackend());
     for (const float y : {284.0F, 252.0F, 220.0F})
         world.create({.hitbox = box({32, 32}), .position = {100, y}, .report = Report::Contacts});

@@ -27,6 +27,20 @@ Outcome stepFrom(const Moment& start, Mirror& mirror) {
     return mirror.outcome();
 }
 
+/// Gives a backend that finds impacts late the chance to find those that the other has.
+void lookAhead(Outcome& outcome, const Outcome& other, Mirror& mirror, float seconds) {
+    const auto isMissing = [&](const auto& entry) {
+        return !outcome.contacts.contains(entry.first) && firstPush(entry.second) != nullptr;
+    };
+    if (outcome.limits.exactImpacts || std::ranges::none_of(other.contacts, isMissing))
+        return;
+    mirror.step(seconds);
+    const Outcome later = mirror.outcome();
+    outcome.pairsLater.emplace();
+    for (const auto& entry : later.contacts)
+        outcome.pairsLater->push_back(entry.first);
+}
+
 } // namespace
 
 Comparison::Comparison(const ValidationSettings& settings)
@@ -35,7 +49,9 @@ Comparison::Comparison(const ValidationSettings& settings)
       m_ledger({m_mirrors[0].outcome(), m_mirrors[1].outcome()}, settings.strict) {}
 
 void Comparison::compare(const Moment& start, std::size_t number) {
-    const Step step{start, {stepFrom(start, m_mirrors[0]), stepFrom(start, m_mirrors[1])}};
+    Step step{start, {stepFrom(start, m_mirrors[0]), stepFrom(start, m_mirrors[1])}};
+    for (std::size_t side = 0; side < 2; ++side)
+        lookAhead(step.outcomes[side], step.outcomes[1 - side], m_mirrors[side], start.seconds());
     const std::vector<BodyPair> pairs = step.pairs();
     m_ledger.startStep(number);
     m_ledger.countContacts(pairs.size());

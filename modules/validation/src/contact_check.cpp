@@ -154,6 +154,17 @@ private:
         return depth > graze && depthAfter >= depth - m_tolerances.depth && !isCrowded(missed);
     }
 
+    /// Whether a backend left the bodies in each other, and had no contact between them in a further step either.
+    [[nodiscard]] bool neverFinds(const Encounter& pair, const Outcome& missed) const {
+        const auto& walls = m_step.start.world().settings().walls;
+        const auto isPutBack = [&](const BodyState& body) {
+            return walls && body.isDynamic() && !walls->inside.contains(missed[body.id].center);
+        };
+        return missed.pairsLater && !std::ranges::binary_search(*missed.pairsLater, m_pair) && !isPutBack(m_a) &&
+               !isPutBack(m_b) &&
+               depthOf(pair.closest(moveOf(m_a, missed), moveOf(m_b, missed))) > 2 * (m_slack - m_step.skin());
+    }
+
     /// Whether a backend has another contact of either body, as deep, that may stand in for this one.
     [[nodiscard]] bool isCrowded(const Outcome& outcome) const {
         for (const BodyState* body : {&m_a, &m_b})
@@ -180,7 +191,7 @@ private:
         const bool passesThrough = missed.limits.exactImpacts && missed.limits.continuous && areAlone(missed) &&
                                    depth <= graze && m_a.def.damping + m_b.def.damping == 0 &&
                                    deepestInFlight(pair) > m_slack + graze;
-        if ((outOfReach && areAlone(found)) || passesThrough ||
+        if ((outOfReach && areAlone(found)) || passesThrough || neverFinds(pair, missed) ||
             (closingSpeed(m_step.start, push) >= 0 && staysSunk(pair, depth, missed)))
             return Cause::Unexplained;
         if (depth > m_slack)

@@ -99,8 +99,13 @@ bool FreeRunner::isFree(BodyId body) const {
 
 void FreeRunner::watchContacts() {
     const auto doesWork = [&](BodyId body) {
-        return m_world.isPlaying(body) || (m_world.type(body) == BodyType::Kinematic &&
-                                           (m_world.velocity(body) != Vec2{} || m_world.spin(body) != Angle{}));
+        const auto found = m_bodies.find(body);
+        if (found == m_bodies.end())
+            return false;
+        const BodyDef& def = found->second.def;
+        const bool isKinematic = def.type == BodyType::Kinematic;
+        return def.hitbox.frameCount() > 1 || (isKinematic && def.velocity != Vec2{}) ||
+               ((isKinematic || def.fixedRotation) && def.spin != Angle{});
     };
     for (const Contact& contact : m_world.contacts()) {
         m_run.deepestOverlap = std::max(m_run.deepestOverlap, contact.manifold.depth);

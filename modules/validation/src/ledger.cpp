@@ -10,7 +10,7 @@ std::string capsOf(const BackendLimits& limits) {
     std::string caps;
     if (limits.maxMove)
         caps += text(", ", *limits.maxMove, " px a step");
-    if (limits.maxSpeed)
+    if (limits.maxSpeed && *limits.maxSpeed < carom::limits::speed)
         caps += text(", ", *limits.maxSpeed, " px/s");
     if (limits.maxTurn)
         caps += text(", ", limits.maxTurn->asDegrees(), " degrees a step");

@@ -65,6 +65,9 @@ struct Outcome {
     std::vector<Body> bodies{};                          ///< By index of handle.
     std::map<BodyPair, std::vector<Contact>> contacts{}; ///< Each runs from the pair's first body to its second.
 
+    /// For a backend that finds impacts late and may owe one: the pairs that it has after a further step, in order.
+    std::optional<std::vector<BodyPair>> pairsLater{};
+
     [[nodiscard]] const Body& operator[](BodyId body) const { return bodies[body.index]; }
     [[nodiscard]] std::span<const Contact> between(BodyPair pair) const;
 };

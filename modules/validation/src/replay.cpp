@@ -24,7 +24,11 @@ constexpr float fastest = 2000;
 /// of 1.3.
 constexpr float slideRatio = 4;
 
-enum class Aspect : std::uint8_t { Bounce, Friction };
+enum class Aspect : std::uint8_t {
+    Bounce,  ///< With no friction and no turning.
+    Turning, ///< With no friction.
+    Friction ///< With no bounce.
+};
 
 float sizeOf(const Shape& shape) {
     return length(bounds(shape).size());
@@ -91,14 +95,22 @@ public:
         launch();
     }
 
+    /// False if the replay of the bounce covers it.
+    [[nodiscard]] bool isNeeded() const {
+        if (m_aspect == Aspect::Turning)
+            return turns(0) || turns(1);
+        return m_aspect == Aspect::Bounce || friction() > 0;
+    }
+
     [[nodiscard]] Result runOn(World& world) const {
         const std::array ids{world.create(m_bodies[0]), world.create(m_bodies[1])};
         const std::array centers{world.mass(ids[0]).center, world.mass(ids[1]).center};
         world.step(approach / m_closing);
         Result result;
         if (const std::vector<Contact> contacts = world.contacts(); !contacts.empty()) {
-            result.manifold = std::ranges::max(contacts, {}, &Contact::impulse).manifold;
-            result.manifold->normal *= std::ranges::max(contacts, {}, &Contact::impulse).a == ids[0] ? 1.0F : -1.0F;
+            const Contact strongest = std::ranges::max(contacts, {}, &Contact::impulse);
+            result.manifold = strongest.manifold;
+            result.manifold->normal *= strongest.a == ids[0] ? 1.0F : -1.0F;
         }
         for (std::size_t i = 0; i < 2; ++i) {
             result.velocities[i] = world.velocity(ids[i]);
@@ -156,7 +168,8 @@ private:
     [[nodiscard]] bool mayTurn(std::size_t side) const {
         const Shape& shape = m_stage.shapes[side];
         return !m_originals[side]->def.fixedRotation && m_stage.manifold.count == 1 && m_stage.seamTilt == 0 &&
-               gyrationOf(side) > 0 && (m_aspect == Aspect::Bounce || std::holds_alternative<Circle>(shape));
+               gyrationOf(side) > 0 &&
+               (m_aspect == Aspect::Turning || (m_aspect == Aspect::Friction && std::holds_alternative<Circle>(shape)));
     }
 
     [[nodiscard]] float gyrationOf(std::size_t side) const {
@@ -171,7 +184,7 @@ private:
                 .hitbox = m_stage.shapes[side],
                 .mass = std::clamp(original.mass.mass, limits::smallestMass, limits::largestMass),
                 .friction = m_aspect == Aspect::Friction ? original.def.friction : 0,
-                .restitution = m_aspect == Aspect::Bounce ? original.def.restitution : 0,
+                .restitution = m_aspect == Aspect::Friction ? 0 : original.def.restitution,
                 .fixedRotation = !mayTurn(side)};
     }
 
@@ -222,8 +235,9 @@ private:
     [[nodiscard]] const std::string& backend(std::size_t side) const { return m_step.outcomes[side].backend; }
 
     [[nodiscard]] std::string conditions() const {
-        return text("replayed alone with no ", m_aspect == Aspect::Bounce ? "friction" : "bounce", ", closing at ",
-                    m_closing, " px/s and sliding at ", cross(m_normal, m_velocity), " px/s, ");
+        return text("replayed alone with no ", m_aspect == Aspect::Friction ? "bounce" : "friction",
+                    turns(0) || turns(1) ? "" : " or turning", ", closing at ", m_closing, " px/s and sliding at ",
+                    cross(m_normal, m_velocity), " px/s, ");
     }
 
     [[nodiscard]] std::string describe(const Result& result) const {
@@ -257,15 +271,15 @@ void Replayer::replay(const Step& step, const Contact& contact, Ledger& ledger) 
     Contact where = contact;
     where.partA = pieces->a.part;
     where.partB = pieces->b.part;
-    const bool rubs = step.start[contact.a].def.friction > 0 && step.start[contact.b].def.friction > 0;
-    for (const Aspect aspect : {Aspect::Bounce, Aspect::Friction}) {
+
+    for (const Aspect aspect : {Aspect::Bounce, Aspect::Turning, Aspect::Friction}) {
         const Replay replay{step, where, *stage, aspect};
+        if (!replay.isNeeded())
+            continue;
         const std::array results{replay.runOn(m_worlds[0]), replay.runOn(m_worlds[1])};
         if (!replay.compareContacts(results, m_tolerances, ledger))
             return;
         replay.compareVelocities(results, m_tolerances, ledger);
-        if (!rubs)
-            return;
     }
 }
 

@@ -1,6 +1,6 @@
 /// Replays a contact under conditions in which rigid-body physics has one answer, so that no approximation can hide
 /// an error. The two pieces are alone, already touch, and are magnified until a skin is thin beside them. They meet
-/// faster than any bounce threshold and slower than any cap, once with no friction and once with no bounce.
+/// faster than any bounce threshold and slower than any cap, with either no friction or no bounce.
 #pragma once
 
 #include "ledger.hpp"

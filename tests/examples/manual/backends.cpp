@@ -7,7 +7,7 @@
 using namespace carom;
 
 TEST_CASE("manual: swapping and validating") {
-    World world{{.gravity = {0, 980}, .walls = Walls{{{0, 0}, {800, 600}}}}};
+    World world{WorldSettings{.gravity = {0, 980}, .walls = Walls{{{0, 0}, {800, 600}}}}};
     world.create({.hitbox = circle(16), .position = {400, 300}});
 
     world.addBackend(box2dBackend());
@@ -26,7 +26,7 @@ TEST_CASE("manual: swapping and validating") {
 }
 
 TEST_CASE("manual: a crate on the ground, for a reader who knows Box2D") {
-    World world{{.gravity = {0, 980}}};
+    World world{WorldSettings{.gravity = {0, 980}}};
     world.create({.type = BodyType::Static, .hitbox = box({800, 20}), .position = {400, 590}});
     const BodyId crate = world.create({
         .hitbox = group({box({32, 32}).named("wood"), circle(60).named("alarm").as(Role::Sensor)}),

@@ -98,11 +98,12 @@ struct Findings {
 /// A scene left to run on one backend.
 struct FreeRun {
     std::string backend{};
-    /// The largest change that gravity and damping do not account for, over the sum of the bodies' momenta.
-    /// Measured until a dynamic body first touches one that is not.
+    /// The largest change that gravity does not account for, over the sum of the undamped bodies' momenta.
+    /// Measured until a dynamic body first touches one that is not, or one that is damped.
     float momentumDrift = 0;
     /// The most that kinetic plus potential energy rose above its start, over the largest kinetic energy seen.
-    /// Measured until a moving kinematic body first pushes another.
+    /// Measured until the first contact of a body that does work: a moving kinematic one, an animated one, or one that
+    /// spins with fixed rotation.
     float energyGain = 0;
     float energyChange = 0;   ///< From start to end, over the same.
     float deepestOverlap = 0; ///< px.
