@@ -101,7 +101,8 @@ TEST_CASE("a running pile survives 1,000 swaps") {
     CHECK(unpaired == 0);
     CHECK(touching.size() >= 40);
     CHECK(fastest < std::sqrt(2 * 980 * bin.size().y));
-    CHECK(std::ranges::count_if(world.bodies(), [&](BodyId body) { return bin.contains(world.position(body)); }) == 40);
+    CHECK(std::ranges::count_if(world.bodies(), [&](BodyId body) { return bin.contains(world.mass(body).center); }) ==
+          40);
 }
 
 TEST_CASE("bodies that stay in touch get no event from a swap") {

@@ -42,7 +42,7 @@ public:
     [[nodiscard]] std::string name() const override { return "box2d"; }
 
     [[nodiscard]] BackendLimits limits() const override {
-        BackendLimits limits{.skin = 4 * slop * m_scale,
+        BackendLimits limits{.skin = (4 * slop + 2 * smallestRadius) * m_scale,
                              .bounceThreshold = m_scale,
                              .exactImpacts = false,
                              .continuous = false,

@@ -6,8 +6,6 @@
 namespace carom::box2d {
 namespace {
 
-constexpr float smallestRadius = slop / 10;
-
 Convex polygonThrough(std::span<const Vec2> points) {
     Convex polygon{.count = points.size()};
     for (std::size_t i = 0; i < points.size(); ++i) {

@@ -6,6 +6,8 @@ namespace carom::box2d {
 
 /// m. Box2D's unit of tolerance, the same in every version.
 inline constexpr float slop = 0.005F;
+/// m. What has no thickness is given this radius, since two such shapes would never collide.
+inline constexpr float smallestRadius = slop / 10;
 
 /// A shape in metres, in a form that Box2D accepts: a circle (one point), a capsule (two) or a polygon.
 /// Polygons are handed over with their normals, because Box2D's own hull builder rejects small and thin ones.
@@ -18,7 +20,7 @@ struct Convex {
     [[nodiscard]] Vec2 center() const;
 };
 
-/// Moves `origin` to (0, 0). What has no thickness is given a little, since two such shapes would never collide.
+/// Moves `origin` to (0, 0).
 [[nodiscard]] Convex toConvex(const Shape& shape, Vec2 origin, float pixelsPerMeter);
 
 /// The rectangle between the round ends of a capsule.
