@@ -38,12 +38,12 @@ inline constexpr std::size_t soundSamples = 134'217'728; ///< Of one sound, in a
 
 // Files
 
-inline constexpr std::size_t fileBytes = 268'435'456;  ///< Of one file that is read.
-inline constexpr std::size_t fileValues = 67'108'864;  ///< JSON values, or XML elements and attributes, in one file.
-inline constexpr std::size_t fileDepth = 256;          ///< Levels of nesting in one file.
-inline constexpr std::size_t fileCells = 134'217'728;  ///< In all the tile grids or tile layers of one scene or map.
-inline constexpr std::size_t mapSprites = 8'388'608;   ///< Pictures that loadTiled() lists for one map.
-inline constexpr std::size_t imagePixels = 67'108'864; ///< Width times height of one image.
+inline constexpr std::size_t fileBytes = 268'435'456;     ///< Of one file that is read.
+inline constexpr std::size_t fileValues = 67'108'864;     ///< JSON values, or XML elements and attributes, in one file.
+inline constexpr std::size_t fileDepth = 256;             ///< Levels of nesting in one file.
+inline constexpr std::size_t fileCells = 134'217'728;     ///< In all the tile grids or tile layers of one scene or map.
+inline constexpr std::size_t mapSprites = 8'388'608;      ///< Pictures that loadTiled() lists for one map.
+inline constexpr std::size_t imagePixels = 67'108'864;    ///< Width times height of one image.
 inline constexpr std::size_t crossingOutlinePoints = 256; ///< Of an imported outline that crosses itself.
 
 } // namespace carom::limits
