@@ -23,3 +23,6 @@ target_compile_options(carom_collision PRIVATE
     $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-fno-trapping-math>
     $<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=128>)
 target_link_libraries(carom_collision PUBLIC carom::core PRIVATE hwy::hwy Threads::Threads)
+# Highway includes the first once for each target. The others use the public vector functions, not the inline ones.
+set_source_files_properties(src/simd/kernels.cpp src/geometry/geometry.cpp src/geometry/outline.cpp src/query/mover.cpp
+    src/query/mover_surroundings.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -12,6 +12,10 @@ target_link_libraries(carom-bench PRIVATE carom::collision carom::fitting CLI11:
 # Nothing in these is timed, and optimising their libraries' headers is slow.
 set_source_files_properties(main.cpp table.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
 
+# Each engine is compiled alone, as a user of it would.
+file(GLOB_RECURSE engines engines/*.cpp)
+set_source_files_properties(${engines} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 if(TARGET carom::collision_plugin)
     target_sources(carom-bench PRIVATE studies/crowd_objects.cpp)
     target_link_libraries(carom-bench PRIVATE carom::collision_plugin)

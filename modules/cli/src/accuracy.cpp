@@ -11,7 +11,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Request {
+struct AccuracyRequest {
     std::vector<fs::path> inputs;
     fs::path report;
     FitOptions fit;
@@ -50,7 +50,7 @@ void addImagesIn(const fs::path& folder, std::vector<fs::path>& files, AccuracyR
     }
 }
 
-std::vector<fs::path> imagesOf(const Request& request, AccuracyResults& results) {
+std::vector<fs::path> imagesOf(const AccuracyRequest& request, AccuracyResults& results) {
     std::vector<fs::path> files;
     for (const fs::path& input : request.inputs) {
         const std::size_t before = files.size();
@@ -66,7 +66,7 @@ std::vector<fs::path> imagesOf(const Request& request, AccuracyResults& results)
     return files;
 }
 
-ImageResult measureImage(const fs::path& file, const Request& request, const QueryTrial& trial) {
+ImageResult measureImage(const fs::path& file, const AccuracyRequest& request, const QueryTrial& trial) {
     const Bitmap image = loadImage(file);
     ImageResult result{file.string(), {image.width, image.height}};
     const auto addFit = [&](std::string_view kind, const FitOptions& options) {
@@ -110,7 +110,7 @@ void printTables(const AccuracyResults& results) {
         std::cout << "Inputs that could not be measured: " << results.errors.size() << ".\n";
 }
 
-ExitStatus run(const Request& request) {
+ExitStatus run(const AccuracyRequest& request) {
     AccuracyResults results{{static_cast<std::size_t>(request.poses), static_cast<std::uint64_t>(request.seed)}};
     const std::vector<fs::path> files = imagesOf(request, results);
     for (std::size_t i = 0; i < files.size(); ++i) {
@@ -138,7 +138,7 @@ ExitStatus run(const Request& request) {
 } // namespace
 
 Command accuracyCommand() {
-    const auto request = std::make_shared<Request>();
+    const auto request = std::make_shared<AccuracyRequest>();
     std::vector<Option> options = pixelOptions(request->fit);
     options.insert(options.end(),
                    {{"IMAGE_OR_FOLDER", "Images, and folders to search for them", &request->inputs, true},

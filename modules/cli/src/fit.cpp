@@ -12,7 +12,7 @@ namespace {
 
 constexpr int previewPixels = 1024;
 
-struct Request {
+struct FitRequest {
     std::filesystem::path image;
     std::filesystem::path output;
     std::filesystem::path preview;
@@ -87,7 +87,7 @@ Bitmap previewOf(const std::vector<Frame>& frames, const Bitmap& image) {
     return canvas.bitmap();
 }
 
-void printJson(const Request& request, const Fit& fitted, const AreaAccuracy& area) {
+void printJson(const FitRequest& request, const Fit& fitted, const AreaAccuracy& area) {
     std::cout << std::setprecision(7) << R"({"shape":")" << request.shape << R"(","frames":)"
               << fitted.hitbox.frameCount() << R"(,"pieces":)" << fitted.pieces;
     if (fitted.tolerance)
@@ -96,7 +96,7 @@ void printJson(const Request& request, const Fit& fitted, const AreaAccuracy& ar
               << area.largestGap << "}\n";
 }
 
-void printText(const Request& request, const Fit& fitted, const AreaAccuracy& area) {
+void printText(const FitRequest& request, const Fit& fitted, const AreaAccuracy& area) {
     if (request.frame)
         std::cout << fitted.hitbox.frameCount() << " frames, at worst: ";
     std::cout << fitted.pieces << (fitted.pieces == 1 ? " piece" : " pieces");
@@ -107,7 +107,7 @@ void printText(const Request& request, const Fit& fitted, const AreaAccuracy& ar
 }
 
 /// Finds out early what would stop the hitbox from being written, so that a failure does not replace the preview.
-void checkOutputs(const Request& request) {
+void checkOutputs(const FitRequest& request) {
     refuseToOverwrite(request.image, request.output);
     refuseToOverwrite(request.image, request.preview);
     if (request.preview.empty())
@@ -121,7 +121,7 @@ void checkOutputs(const Request& request) {
         throw Error(request.output.string() + ": its folder does not exist");
 }
 
-ExitStatus run(const Request& request) {
+ExitStatus run(const FitRequest& request) {
     checkOutputs(request);
     const FitOptions options = request.fitOptions();
     if (options.tolerance && options.shape != FitShape::Pieces)
@@ -145,7 +145,7 @@ ExitStatus run(const Request& request) {
 } // namespace
 
 Command fitCommand() {
-    const auto request = std::make_shared<Request>();
+    const auto request = std::make_shared<FitRequest>();
     std::vector<std::string> shapes(allFitShapes.size());
     std::ranges::transform(allFitShapes, shapes.begin(), [](FitShape shape) { return nameOf(shape); });
     std::vector<Option> options{

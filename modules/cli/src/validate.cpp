@@ -17,10 +17,10 @@ namespace {
 
 namespace fs = std::filesystem;
 /// With single floats, which print in their own shortest digits.
-using Json =
+using FloatJson =
     nlohmann::basic_json<nlohmann::ordered_map, std::vector, std::string, bool, std::int64_t, std::uint64_t, float>;
 
-struct Arguments {
+struct ValidateArguments {
     fs::path scene;
     int steps = 600;
     bool json = false;
@@ -36,7 +36,7 @@ struct Result {
     fs::path reproduction{}; ///< Empty unless one was saved.
 };
 
-Result compare([[maybe_unused]] const SceneDef& scene, [[maybe_unused]] const Arguments& arguments) {
+Result compare([[maybe_unused]] const SceneDef& scene, [[maybe_unused]] const ValidateArguments& arguments) {
 #ifdef CAROM_HAS_BOX2D
     return {validate(scene, {.reference = [&] { return box2dBackend({arguments.pixelsPerMeter}); },
                              .steps = static_cast<std::size_t>(arguments.steps),
@@ -48,7 +48,7 @@ Result compare([[maybe_unused]] const SceneDef& scene, [[maybe_unused]] const Ar
 }
 
 /// By default, a name in the working directory that no file has.
-fs::path reproductionFile(const Arguments& arguments) {
+fs::path reproductionFile(const ValidateArguments& arguments) {
     const fs::path stem = arguments.scene.stem().stem();
     fs::path file = arguments.reproduction;
     std::error_code ignored;
@@ -57,7 +57,7 @@ fs::path reproductionFile(const Arguments& arguments) {
     return file;
 }
 
-Json jsonOf(const Difference& difference) {
+FloatJson jsonOf(const Difference& difference) {
     return {{"step", difference.step},           {"quantity", nameOf(difference.quantity)},
             {"cause", nameOf(difference.cause)}, {"a", difference.bodyA},
             {"a_part", difference.partA},        {"b", difference.bodyB},
@@ -66,7 +66,7 @@ Json jsonOf(const Difference& difference) {
             {"message", difference.message}};
 }
 
-Json jsonOf(const FreeRun& run) {
+FloatJson jsonOf(const FreeRun& run) {
     return {{"backend", run.backend},
             {"momentum_drift", run.momentumDrift},
             {"energy_gain", run.energyGain},
@@ -77,24 +77,24 @@ Json jsonOf(const FreeRun& run) {
 
 void printJson(const Result& result) {
     const ValidationReport& report = result.report;
-    Json approximations = Json::array();
+    FloatJson approximations = FloatJson::array();
     for (const Approximation& approximation : report.approximations)
         approximations.push_back({{"cause", nameOf(approximation.cause)},
                                   {"explanation", approximation.explanation},
                                   {"count", approximation.count},
                                   {"first", jsonOf(approximation.first)}});
     const std::u8string file = result.reproduction.u8string();
-    const Json all{{"agree", report.agree()},
-                   {"box2d_version", result.version},
-                   {"steps", report.steps},
-                   {"contacts", report.contacts},
-                   {"replays", report.replays},
-                   {"disagreements", report.disagreements},
-                   {"first", report.first ? jsonOf(*report.first) : Json{}},
-                   {"reproduction", file.empty() ? Json{} : Json(std::string(file.begin(), file.end()))},
-                   {"approximations", approximations},
-                   {"free_runs", {jsonOf(report.subject), jsonOf(report.reference)}}};
-    std::cout << all.dump(-1, ' ', false, Json::error_handler_t::replace) << '\n';
+    const FloatJson all{{"agree", report.agree()},
+                        {"box2d_version", result.version},
+                        {"steps", report.steps},
+                        {"contacts", report.contacts},
+                        {"replays", report.replays},
+                        {"disagreements", report.disagreements},
+                        {"first", report.first ? jsonOf(*report.first) : FloatJson{}},
+                        {"reproduction", file.empty() ? FloatJson{} : FloatJson(std::string(file.begin(), file.end()))},
+                        {"approximations", approximations},
+                        {"free_runs", {jsonOf(report.subject), jsonOf(report.reference)}}};
+    std::cout << all.dump(-1, ' ', false, FloatJson::error_handler_t::replace) << '\n';
 }
 
 void print(const Difference& difference) {
@@ -145,7 +145,7 @@ void printText(const Result& result) {
 }
 
 /// A folder that cannot be written to does not hide the verdict, unless the user chose the file.
-void saveReproduction(Result& result, const Arguments& arguments) {
+void saveReproduction(Result& result, const ValidateArguments& arguments) {
     const fs::path file = reproductionFile(arguments);
     try {
         saveScene(file, *result.report.reproduction);
@@ -157,7 +157,7 @@ void saveReproduction(Result& result, const Arguments& arguments) {
     }
 }
 
-ExitStatus run(const Arguments& arguments) {
+ExitStatus run(const ValidateArguments& arguments) {
     refuseToOverwrite(arguments.scene, arguments.picture);
     refuseToOverwrite(arguments.scene, arguments.reproduction);
     const SceneDef scene = loadScene(arguments.scene, loadOptions());
@@ -173,7 +173,7 @@ ExitStatus run(const Arguments& arguments) {
 } // namespace
 
 Command validateCommand() {
-    const auto given = std::make_shared<Arguments>();
+    const auto given = std::make_shared<ValidateArguments>();
     return {"validate",
             "Run a scene on Carom's solver and on Box2D, and say where they disagree",
             "Each step is taken by both from the same state. Differences that a stated approximation explains are\n"

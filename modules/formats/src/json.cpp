@@ -12,9 +12,9 @@ namespace {
 using Json = nlohmann::json;
 
 /// Takes the parser's events. It is also the parser's input, and so knows how far that has read.
-class Builder final : public Json::json_sax_t, public std::streambuf {
+class JsonBuilder final : public Json::json_sax_t, public std::streambuf {
 public:
-    Builder(std::string_view bytes, Document& document) : m_bytes(bytes), m_document(document), m_lines(bytes) {
+    JsonBuilder(std::string_view bytes, Document& document) : m_bytes(bytes), m_document(document), m_lines(bytes) {
         char* const start = const_cast<char*>(bytes.data()); // Never written to.
         setg(start, start, start + bytes.size());
     }
@@ -89,7 +89,7 @@ private:
 } // namespace
 
 void parseJson(std::string_view bytes, Document& document) {
-    Builder builder(bytes, document);
+    JsonBuilder builder(bytes, document);
     std::istream stream(&builder);
     Json::sax_parse(stream, &builder, Json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);
 }

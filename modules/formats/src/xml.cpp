@@ -11,9 +11,9 @@
 namespace carom::formats {
 namespace {
 
-class Builder {
+class XmlBuilder {
 public:
-    Builder(std::string_view bytes, Document& document) : m_document(document), m_lines(bytes) {}
+    XmlBuilder(std::string_view bytes, Document& document) : m_document(document), m_lines(bytes) {}
 
     void addElement(pugi::xml_node element) {
         const std::size_t line = lineOf(element);
@@ -58,7 +58,7 @@ private:
 void parseXml(std::string_view bytes, Document& document) {
     if (static_cast<std::size_t>(std::ranges::count(bytes, '<')) > limits::fileValues)
         document.fail(1, "the file has more than the limit of " + std::to_string(limits::fileValues) + " tags");
-    Builder builder(bytes, document);
+    XmlBuilder builder(bytes, document);
     pugi::xml_document xml;
     const pugi::xml_parse_result result = xml.load_buffer(bytes.data(), bytes.size());
     if (result.status == pugi::status_out_of_memory)

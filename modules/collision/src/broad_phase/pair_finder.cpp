@@ -6,7 +6,7 @@ namespace carom::detail {
 namespace {
 
 /// Bodies whose candidates are held at one time, before those of no interest are dropped.
-constexpr std::size_t chunk = 512;
+constexpr std::size_t chunkSize = 512;
 /// Up to this many resting bodies look for the active ones, and not the other way round.
 constexpr std::size_t fewResting = 16;
 
@@ -97,7 +97,7 @@ void PairFinder::addActivePair(const State& state, IdPair slots, Finds& finds) c
 }
 
 void PairFinder::findAmongActive(const Core& core, Discs discs) {
-    const auto chunks = static_cast<std::uint32_t>(boxes.size() / chunk + 1);
+    const auto chunks = static_cast<std::uint32_t>(boxes.size() / chunkSize + 1);
     core.workers.share(chunks, 2, [&](Share share) {
         Finds& finds = m_finds[share.index];
         const Range range = share.of(chunks);

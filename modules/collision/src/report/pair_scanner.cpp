@@ -9,8 +9,8 @@ namespace carom::detail {
 namespace {
 
 /// One of the two bodies.
-struct Side {
-    Side(const Core& core, std::span<const PoseSweep> allSweeps, std::uint32_t which, Point zero)
+struct Party {
+    Party(const Core& core, std::span<const PoseSweep> allSweeps, std::uint32_t which, Point zero)
         : index(which), body(core.state.bodies[which]), pivot(body.center - zero) {
         if (body.posed)
             sweeps = std::ranges::equal_range(allSweeps, which, {}, &PoseSweep::body);
@@ -73,10 +73,10 @@ public:
 
     /// Carries the weapon on by the hit window, and gives the strike to the highest priority that it reaches.
     Strike rankedStrike(const Strike& first) {
-        const Side& attacker = first.attacker == m_a.index ? m_a : m_b;
-        const Side& target = first.attacker == m_a.index ? m_b : m_a;
+        const Party& attacker = first.attacker == m_a.index ? m_a : m_b;
+        const Party& target = first.attacker == m_a.index ? m_b : m_a;
         const float time = first.time * m_core.seconds;
-        const auto motionOf = [&](const Side& side) {
+        const auto motionOf = [&](const Party& side) {
             return side.motionFrom(Path{m_core, side.body}, std::max(0.F, time - 1e-4F * m_core.seconds)).from(time);
         };
         const Motion weaponMotion = motionOf(attacker);
@@ -262,7 +262,7 @@ private:
         return arrival && arrival->reached ? arrival : std::nullopt;
     }
 
-    void scanPoses(const PoseSweep& sweep, const Side& own, const Motion& carrier, const Side& other,
+    void scanPoses(const PoseSweep& sweep, const Party& own, const Motion& carrier, const Party& other,
                    const Motion& motion, float end) {
         const LeafRef leaf{&own.body.tree->leaves[sweep.leaf], {}, sweep.leaf};
         const float span = end - carrier.time;
@@ -303,8 +303,8 @@ private:
     Findings& m_findings;
     float m_solidMargin;
     Point m_zero; // Of all coordinates here.
-    Side m_a;
-    Side m_b;
+    Party m_a;
+    Party m_b;
     std::size_t m_firstStrike = 0;
     bool m_contacts = false;
     bool m_overlaps = false;
