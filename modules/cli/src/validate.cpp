@@ -75,7 +75,7 @@ FloatJson jsonOf(const FreeRun& run) {
             {"escapes", run.escapes}};
 }
 
-void printJson(const Result& result) {
+void printResultJson(const Result& result) {
     const ValidationReport& report = result.report;
     FloatJson approximations = FloatJson::array();
     for (const Approximation& approximation : report.approximations)
@@ -122,7 +122,7 @@ void printFreeRuns(const ValidationReport& report) {
     row("  escapes", [](const FreeRun& run) { return run.escapes; });
 }
 
-void printText(const Result& result) {
+void printResultText(const Result& result) {
     const ValidationReport& report = result.report;
     std::cout << "Carom and Box2D " << result.version << (report.agree() ? " agree" : " disagree")
               << ". Steps: " << report.steps << ", contacts: " << report.contacts << ", replays: " << report.replays
@@ -166,7 +166,7 @@ ExitStatus run(const ValidateArguments& arguments) {
         savePng(arguments.picture, drawValidation(scene, result.report));
     if (result.report.reproduction)
         saveReproduction(result, arguments);
-    (arguments.json ? printJson : printText)(result);
+    (arguments.json ? printResultJson : printResultText)(result);
     return result.report.agree() ? ExitStatus::Success : ExitStatus::CheckFailed;
 }
 
