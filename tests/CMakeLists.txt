@@ -59,6 +59,8 @@ endif()
 
 # backends and validation
 add_subdirectory(laws)
+add_subdirectory(box2d_backend)
+add_subdirectory(validation)
 
 # game
 if(TARGET carom-arcade)

@@ -30,16 +30,32 @@ std::optional<Manifold> manifoldOn(Backend& backend, const Shape& a, const Shape
     return manifold;
 }
 
+/// Box2D 2.4 builds a capsule of a rectangle and two circles, and may give the normal of any of the three.
+std::vector<Shape> shapesOf(const Shape& shape) {
+    const auto* capsule = std::get_if<Capsule>(&shape);
+    if (capsule == nullptr || !box2dVersion().starts_with('2'))
+        return {shape};
+    const Vec2 side = perpendicular(normalized(capsule->to - capsule->from)) * capsule->radius;
+    return {Polygon{capsule->from - side, capsule->to - side, capsule->to + side, capsule->from + side},
+            Circle{capsule->from, capsule->radius}, Circle{capsule->to, capsule->radius}};
+}
+
 /// Box2D's normal may be that of another edge, if the shapes overlap along it by little more.
 bool agrees(const Shape& a, const Shape& b, const std::optional<Manifold>& theirs, float skin) {
     const float depth = -distance(a, {}, b, {}).distance;
     if (!theirs)
         return depth < 0.01F;
     const Pose upright{{}, -angleOf(theirs->normal)};
-    const float along = bounds(a, upright).max.x - bounds(b, upright).min.x;
+    const auto along = [&](const Shape& first, const Shape& second) {
+        return bounds(first, upright).max.x - bounds(second, upright).min.x;
+    };
     if (depth < 0)
-        return along >= -1.01F * skin;
-    return std::abs(theirs->depth - depth) <= 1.01F * skin && (depth < skin || along <= depth + skin);
+        return along(a, b) >= -1.01F * skin;
+    bool normalFits = depth < skin;
+    for (const Shape& first : shapesOf(a))
+        for (const Shape& second : shapesOf(b))
+            normalFits = normalFits || std::abs(along(first, second) - depth) <= skin;
+    return normalFits && std::abs(theirs->depth - depth) <= 1.01F * skin;
 }
 
 } // namespace

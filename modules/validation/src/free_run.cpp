@@ -179,10 +179,12 @@ std::vector<Difference> FreeRunner::breaches() const {
     check(Quantity::Energy, m_energy, m_energyScale, "energy rises by ");
     if (m_firstEscape) {
         Difference& escape = breaches.emplace_back(*m_firstEscape);
-        // A body that is squeezed against a wall by a kinematic one has nowhere else to go.
+        // A body that is squeezed against a wall by a kinematic one, or starts buried beside it, has nowhere else to
+        // go.
+        const bool squeezed = !m_energy.measuring || m_energy.excuse == Cause::DeepOverlap;
         escape.cause = !m_limits.continuous ? Cause::MissedFastPair
-                       : m_energy.measuring ? Cause::Unexplained
-                                            : Cause::DeepOverlap;
+                       : squeezed           ? Cause::DeepOverlap
+                                            : Cause::Unexplained;
         escape.size = static_cast<float>(m_run.escapes);
         escape.message = text("left to run on ", m_run.backend, ", it gets outside the walls");
     }
