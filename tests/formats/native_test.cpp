@@ -52,7 +52,8 @@ void checkSchemaHasKeysOf(const std::string& text) {
         keys.insert(text.substr(start, end + 2 - start));
     }
     std::erase_if(keys, [&](const std::string& key) { return schemas.find(key) != std::string::npos; });
-    CHECK(keys == std::set<std::string>{});
+    CAPTURE(keys);
+    CHECK(keys.empty());
 }
 
 } // namespace
