@@ -14,7 +14,8 @@ carom_library(collision
     src/report/pair_scanner.cpp src/report/pose_sweep.cpp src/report/reporter.cpp src/report/strike_log.cpp
     src/simd/kernels.cpp
     src/solver/contact_graph.cpp src/solver/impact_forecast.cpp src/solver/impact_solver.cpp src/solver/impulse.cpp
-    src/solver/resting_solver.cpp src/solver/solver.cpp
+    src/solver/neighbourhood.cpp src/solver/resting_solver.cpp
+    src/solver/solver.cpp
     src/world/backend_link.cpp src/world/describe.cpp src/world/edits.cpp src/world/motion.cpp src/world/playback.cpp
     src/world/state.cpp src/world/step.cpp src/world/workers.cpp src/world/world.cpp src/world/world_bodies.cpp
     src/world/world_hitboxes.cpp src/world/world_motion.cpp)

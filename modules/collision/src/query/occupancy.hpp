@@ -34,7 +34,7 @@ private:
         return {static_cast<int>(cell.x), static_cast<int>(cell.y)};
     }
     [[nodiscard]] std::size_t placeOf(int column, int row) const {
-        return static_cast<std::size_t>(row * m_stride + column);
+        return static_cast<std::size_t>(std::ptrdiff_t{row} * m_stride + column);
     }
     [[nodiscard]] int sum(int column, int row) const { return m_sums[placeOf(column, row)]; }
     void draw(const Frame& frame, const RoundBox& gate);

@@ -27,8 +27,8 @@ struct Sighting {
 
     /// Total, so that the order of finding never shows.
     bool operator<(const Sighting& other) const {
-        if (const auto order = compare(touch, other.touch); order != 0)
-            return order < 0;
+        if (const auto order = compare(touch, other.touch); std::is_neq(order))
+            return std::is_lt(order);
         const auto detail = [](const Sighting& one) {
             const TouchRecord& at = one.touch;
             return std::tuple{one.time, one.gap, at.point.x, at.point.y, at.normal.x, at.normal.y, one.impulse};

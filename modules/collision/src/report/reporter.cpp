@@ -143,7 +143,8 @@ void Reporter::updateTouches(State& state) {
     std::span<const Sighting> seen = m_findings[0].sightings;
     m_touches.clear();
     const auto upcoming = [&]() -> const TouchRecord& {
-        return seen.empty() || (!before.empty() && compare(before[0], seen[0].touch) <= 0) ? before[0] : seen[0].touch;
+        return seen.empty() || (!before.empty() && std::is_lteq(compare(before[0], seen[0].touch))) ? before[0]
+                                                                                                    : seen[0].touch;
     };
     const TouchRecord* next = before.empty() && seen.empty() ? nullptr : &upcoming();
     while (next != nullptr) {

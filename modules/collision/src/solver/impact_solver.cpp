@@ -12,14 +12,6 @@ namespace {
 /// Radians a step, past which a lasting contact no longer says where a body's corners went.
 constexpr float wildTurn = 0.6F;
 
-/// Three quarters of the smallest of a sample of boxes.
-float slackFor(std::span<const Rect> boxes) {
-    float side = infinity;
-    for (std::size_t i = 0; i < boxes.size(); i += boxes.size() / 16 + 1)
-        side = std::min(side, std::abs(std::max(boxes[i].size().x, boxes[i].size().y)));
-    return side < infinity ? 0.75F * side : 0;
-}
-
 /// Whether the bodies' paths are too short to close a gap.
 bool staysClear(const Core& core, const Body& a, const Body& b, float now, float clearance) {
     const Motion& motionA = core.motions[a.slot];
@@ -52,22 +44,19 @@ IdPair ordered(const State& state, std::uint32_t dynamic, std::uint32_t other) {
 
 void ImpactSolver::solve(Core& core, const Input& input) {
     State& state = core.state;
-    m_finder = &input.finder;
+    m_near.start(input.finder);
     m_graph = &input.graph;
     refill(m_tracks, state.active.size());
     m_forecasts.clear();
     m_freeForecasts.clear();
     m_descent = core.descent();
     m_budget = tolerance::impactsPerStep + tolerance::impactsPerActiveBody * state.active.size();
-    m_slack = 0;
-    m_mostSlack = slackFor(m_finder->boxes);
-    m_strays.clear();
 
     reviewPushed(core, input.pushed);
     forecastPairs(core, input);
     for (const std::uint32_t body : m_moved) {
-        findNear(core, m_finder->boxes[state.bodies[body].slot]);
-        for (const std::uint32_t other : neighboursOf(core, body)) {
+        m_near.search(core, m_near.box(state.bodies[body].slot));
+        for (const std::uint32_t other : m_near.neighboursOf(core, body)) {
             const IdPair pair = ordered(state, body, other);
             if (!std::ranges::binary_search(input.pairs, pair) && forecastPair(core, pair, 0, m_descent, m_forecast))
                 enqueue(core, m_forecast);
@@ -102,7 +91,7 @@ void ImpactSolver::reviewPushed(const Core& core, std::span<const std::uint32_t>
             const Body& body = bodyAt(slot);
             m_tracks[slot].version = isWild(slot) ? 1 : 0;
             m_anyWild = m_anyWild || isWild(slot);
-            if (updateBox(core, slot) > (body.crowded && body.restitution == 0 ? giveOf(body) / 2 : 0) ||
+            if (m_near.update(core, slot) > (body.crowded && body.restitution == 0 ? giveOf(body) / 2 : 0) ||
                 isInFlight(body))
                 m_moved.push_back(core.state.active[slot]);
         }
@@ -155,18 +144,18 @@ void ImpactSolver::sortKnown(float seconds) {
         return buckets - 1 -
                std::min(static_cast<std::size_t>(entry.time / seconds * static_cast<float>(buckets)), buckets - 1);
     };
-    refill(m_found, buckets + 1);
+    refill(m_bucketStarts, buckets + 1);
     for (const Entry& entry : m_known)
-        ++m_found[bucketOf(entry)];
-    std::partial_sum(m_found.begin(), m_found.end(), m_found.begin());
+        ++m_bucketStarts[bucketOf(entry)];
+    std::partial_sum(m_bucketStarts.begin(), m_bucketStarts.end(), m_bucketStarts.begin());
     m_queue.reserve(m_known.capacity());
     m_queue.assign(m_known.begin(), m_known.end());
     for (const Entry& entry : m_queue)
-        m_known[--m_found[bucketOf(entry)]] = entry;
+        m_known[--m_bucketStarts[bucketOf(entry)]] = entry;
     m_queue.clear();
     for (std::size_t bucket = 0; bucket < buckets; ++bucket) {
-        if (m_found[bucket + 1] > m_found[bucket] + 1)
-            std::sort(m_known.begin() + m_found[bucket], m_known.begin() + m_found[bucket + 1]);
+        if (m_bucketStarts[bucket + 1] > m_bucketStarts[bucket] + 1)
+            std::sort(m_known.begin() + m_bucketStarts[bucket], m_known.begin() + m_bucketStarts[bucket + 1]);
     }
 }
 
@@ -230,19 +219,8 @@ void ImpactSolver::prefetch(const Core& core) {
     fetch(m_forecasts[upcoming(3).forecast]);
     fetch(core.state.bodies[upcoming(3).bodies.a]);
     fetch(core.state.bodies[upcoming(3).bodies.b]);
-    if (m_tracks.size() < largeWorld)
-        return;
-    fetch(m_finder->boxes[upcoming(0).slot]);
-    m_finder->prefetch(m_finder->boxes[upcoming(1).slot], 0);
-    m_finder->prefetch(m_finder->boxes[upcoming(2).slot], 1);
-    m_found.clear();
-    m_finder->findActive(grown(m_finder->boxes[upcoming(3).slot], m_slack), m_found);
-    for (const std::uint32_t slot : m_found) {
-        fetch(m_finder->boxes[slot]);
-        fetch(m_tracks[slot]);
-        fetch(core.motions[slot]);
-        fetch(core.state.bodies[core.state.active[slot]]);
-    }
+    if (m_tracks.size() >= largeWorld)
+        m_near.prefetch(core, {upcoming(0).slot, upcoming(1).slot, upcoming(2).slot, upcoming(3).slot});
 }
 
 bool ImpactSolver::next(const Core& core, Forecast& result) {
@@ -319,12 +297,12 @@ void ImpactSolver::resolve(Core& core, const Forecast& impact) {
             core.state.bodies[body].finalVelocity = false;
         }
     }
-    const Rect& box = m_finder->boxes[a.slot];
+    const Rect& box = m_near.box(a.slot);
     const bool alike = b.isDynamic() && reachOf(a) < 4 * reachOf(b) && reachOf(b) < 4 * reachOf(a);
-    findNear(core, alike ? merged(box, m_finder->boxes[b.slot]) : box);
+    m_near.search(core, alike ? merged(box, m_near.box(b.slot)) : box);
     lookAround(core, ids.a, now, none);
     if (b.isDynamic() && !alike)
-        findNear(core, m_finder->boxes[b.slot]);
+        m_near.search(core, m_near.box(b.slot));
     if (b.isDynamic())
         lookAround(core, ids.b, now, ids.a);
 }
@@ -333,13 +311,9 @@ void ImpactSolver::resolve(Core& core, const Forecast& impact) {
 void ImpactSolver::wake(Core& core, std::uint32_t body) {
     core.activate(body);
     for (auto slot = countOf(m_tracks); slot < core.state.active.size(); ++slot) {
-        const Body& woken = core.state.bodies[core.state.active[slot]];
-        const Extent& solid = woken.tree->solid;
         core.motions.emplace_back();
-        m_tracks.push_back({.strayed = infinity});
-        m_finder->boxes.push_back(woken.bounds(solid, woken.center.rounded(), woken.rotation));
-
-        m_strays.insert(slot, m_finder->boxes.back());
+        m_tracks.emplace_back();
+        m_near.addWoken(core.state.bodies[core.state.active[slot]]);
     }
 }
 
@@ -367,65 +341,11 @@ void ImpactSolver::redirect(Core& core, std::uint32_t body, const Motion& motion
     ++m_tracks[slot].version;
     if (core.state.seekers > 0)
         core.corners.push_back({slot, motion.time, motion.offset, motion.turned});
-    updateBox(core, slot);
-}
-
-float ImpactSolver::updateBox(const Core& core, std::uint32_t slot) {
-    const Body& body = core.state.bodies[core.state.active[slot]];
-    const Rect box = sweptBounds(body, body.tree->solid, body.lever, core.motions[slot], core.seconds);
-    Rect& old = m_finder->boxes[slot];
-    const Vec2 beyond = upper(old.min - box.min, box.max - old.max);
-    const float strayed = std::max(beyond.x, beyond.y);
-    if (strayed <= 0)
-        return 0;
-    old = box;
-    Track& track = m_tracks[slot];
-    track.strayed += strayed + padding(manhattan(box.min));
-    if (track.strayed <= m_mostSlack)
-        m_slack = std::max(m_slack, track.strayed);
-    else
-        m_strays.insert(slot, box);
-    return strayed;
-}
-
-void ImpactSolver::findNear(const Core& core, const Rect& box) {
-    m_found.clear();
-    m_foundResting.clear();
-    m_finder->findActive(grown(box, m_slack), m_found);
-    if (m_strays.size() > 0) {
-        Descent search{core.kernels.testGates};
-        m_strays.commit();
-        m_strays.search(box, 1, 1, search, [&](std::uint32_t other) { m_found.push_back(other); });
-    }
-    m_finder->findResting(core, box, m_foundResting);
-}
-
-std::span<const std::uint32_t> ImpactSolver::neighboursOf(const Core& core, std::uint32_t index) {
-    const State& state = core.state;
-    const Body& body = state.bodies[index];
-    const Rect box = m_finder->boxes[body.slot];
-    const Extent& solid = body.tree->solid;
-    m_neighbours.resize(m_found.size() + m_foundResting.size());
-    std::size_t count = 0;
-    for (const std::uint32_t other : m_found) {
-        m_neighbours[count] = state.active[other];
-        count += static_cast<unsigned>(other != body.slot) & static_cast<unsigned>(meet(box, m_finder->boxes[other]));
-    }
-    for (const std::uint32_t other : m_foundResting) {
-        m_neighbours[count] = other;
-        count += state.bodies[other].slot == none ? 1U : 0U;
-    }
-    std::size_t kept = 0;
-    for (const std::uint32_t other : std::span{m_neighbours}.first(count)) {
-        const Extent& theirs = state.bodies[other].tree->solid;
-        m_neighbours[kept] = other;
-        kept += (solid.layers & theirs.masks) != 0 && (theirs.layers & solid.masks) != 0 ? 1U : 0U;
-    }
-    return std::span{m_neighbours}.first(kept);
+    m_near.update(core, slot);
 }
 
 void ImpactSolver::lookAround(const Core& core, std::uint32_t body, float now, std::uint32_t except) {
-    for (const std::uint32_t other : neighboursOf(core, body)) {
+    for (const std::uint32_t other : m_near.neighboursOf(core, body)) {
         if (other != except && forecastPair(core, ordered(core.state, body, other), now, m_descent, m_forecast))
             enqueue(core, m_forecast);
     }

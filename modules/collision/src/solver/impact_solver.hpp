@@ -1,8 +1,8 @@
 #pragma once
 
-#include "broad_phase/pair_finder.hpp"
 #include "solver/contact_graph.hpp"
 #include "solver/impact_forecast.hpp"
+#include "solver/neighbourhood.hpp"
 
 namespace carom::detail {
 
@@ -24,7 +24,6 @@ public:
 
 private:
     struct Track {
-        float strayed = 0;         // How far its box may reach outside the one that the broad phase holds.
         std::uint16_t version = 0; // Counts its changes of path, so that older forecasts are dropped.
         std::uint16_t work = 0;    // Against tolerance::impactsPerBody.
         bool held = false;
@@ -63,15 +62,9 @@ private:
     void wake(Core& core, std::uint32_t body);
     void hold(Core& core, std::uint32_t body, float now);
     void redirect(Core& core, std::uint32_t body, const Motion& motion);
-    /// Returns how far the new box reaches outside the old one.
-    float updateBox(const Core& core, std::uint32_t slot);
-    /// Lists the slots and the resting bodies that may meet a box.
-    void findNear(const Core& core, const Rect& box);
-    /// Of those, the bodies that may meet this one. Valid until the next call.
-    std::span<const std::uint32_t> neighboursOf(const Core& core, std::uint32_t body);
     void lookAround(const Core& core, std::uint32_t body, float now, std::uint32_t except);
 
-    PairFinder* m_finder = nullptr;
+    Neighbourhood m_near;
     const ContactGraph* m_graph = nullptr;
     std::vector<Apart<ShareData>> m_shares;
     std::vector<Track> m_tracks;
@@ -85,16 +78,8 @@ private:
     Descent m_descent;
     std::size_t m_budget = 0;
     bool m_anyWild = false; // Some body turned too far for its lasting contacts to hold.
-
-    // The broad phase holds the boxes with which the step began. It is searched with a box that is grown by the most
-    // that any has strayed; those that stray further than m_mostSlack go into m_strays instead.
-    float m_slack = 0;
-    float m_mostSlack = 0;
-    BoxIndex m_strays;
-    std::vector<std::uint32_t> m_found;
-    std::vector<std::uint32_t> m_foundResting;
-    std::vector<std::uint32_t> m_moved;
-    std::vector<std::uint32_t> m_neighbours;
+    std::vector<std::uint32_t> m_bucketStarts;
+    std::vector<std::uint32_t> m_moved; // Bodies that the resting solver sent out of their boxes.
 };
 
 } // namespace carom::detail
