@@ -1,5 +1,7 @@
 #include "convex.hpp"
 
+#include <iterator>
+
 namespace carom::fitting {
 namespace {
 
@@ -68,9 +70,8 @@ std::vector<Point> Convex::corners() const {
     corners.reserve(left().size() + mirroredRight().size());
     for (const Point point : mirroredRight())
         corners.push_back({-point.x, point.y});
-    for (auto point = left().rbegin(); point != left().rend(); ++point)
-        if (*point != corners.back() && *point != corners.front())
-            corners.push_back(*point);
+    std::copy_if(left().rbegin(), left().rend(), std::back_inserter(corners),
+                 [&](Point point) { return point != corners.back() && point != corners.front(); });
     return corners;
 }
 
