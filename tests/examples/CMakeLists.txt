@@ -10,6 +10,7 @@ endfunction()
 carom_example(readme readme/main.cpp)
 carom_example(boss boss/main.cpp boss/fight.hpp)
 carom_example(first-game first_game/main.cpp first_game/rocks.hpp)
+carom_example(breakout breakout/main.cpp breakout/breakout.hpp)
 
 if(CAROM_XVFB_RUN)
     # It ends only when its shots have beaten the boss.

@@ -1,7 +1,9 @@
 #include "examples/boss/fight.hpp"
+#include "examples/breakout/breakout.hpp"
 #include "examples/first_game/rocks.hpp"
 #include "support/catch.hpp"
 
+#include <cmath>
 #include <fstream>
 
 using namespace carom;
@@ -61,4 +63,64 @@ TEST_CASE_METHOD(Stage, "In the first game, a shot rock scores and a crash costs
     addRock(engine, {640, 150}, {0, 300});
     engine.step(45);
     CHECK(count == 105);
+}
+
+namespace {
+
+struct BreakoutStage {
+    Engine engine{{.size = Breakout::size}};
+    Breakout& game = engine.add<Breakout>();
+
+    Object serve() {
+        engine.input().press(Key::Space);
+        engine.step(1);
+        engine.input().release(Key::Space);
+        return engine.scene().find("ball");
+    }
+
+    void steerTo(float x) {
+        const float gap = x - engine.scene().find("paddle").position().x;
+        engine.input().release(Key::Left);
+        engine.input().release(Key::Right);
+        if (std::abs(gap) > Breakout::paddleSpeed / 60)
+            engine.input().press(gap < 0 ? Key::Left : Key::Right);
+    }
+
+    std::size_t bricks() { return engine.scene().objectsWith<Breakout::Brick>().size(); }
+};
+
+} // namespace
+
+TEST_CASE_METHOD(BreakoutStage, "In breakout, an automatic paddle clears the wall with one ball at one speed") {
+    const float sway = GENERATE(0.011F, 0.017F, 0.029F); // Varies the aim, so that the ball finds no loop.
+    const Vec2 inset = Vec2{1, 1} * (Breakout::ballRadius - 0.25F);
+    const Rect field{inset, Breakout::size - inset};
+    REQUIRE(bricks() == 50);
+    const Object ball = serve();
+    for (int step = 0; step < 60 * 600 && ball.alive(); ++step) {
+        CAPTURE(sway, step);
+        REQUIRE(field.contains(ball.position()));
+        REQUIRE(std::abs(length(ball.get<Collider>().velocity()) / Breakout::ballSpeed - 1) < 1e-4F);
+        steerTo(ball.position().x + 30 * std::sin(sway * static_cast<float>(step)));
+        engine.step(1);
+    }
+    CHECK(bricks() == 0);
+    CHECK(game.score() == 10 * (10 + 20 + 30 + 40 + 50));
+    CHECK(game.lives() == 3);
+}
+
+TEST_CASE_METHOD(BreakoutStage, "In breakout, a missed ball costs a life, and the last one ends the game") {
+    for (const int lives : {2, 1, 0}) {
+        const Object ball = serve();
+        for (int step = 0; step < 60 * 60 && ball.alive(); ++step) {
+            steerTo(ball.position().x < Breakout::size.x / 2 ? Breakout::size.x : 0);
+            engine.step(1);
+        }
+        CHECK(game.lives() == lives);
+    }
+    CHECK(game.score() > 0);
+    serve();
+    CHECK(game.lives() == 3);
+    CHECK(game.score() == 0);
+    CHECK(bricks() == 50);
 }
