@@ -6,7 +6,8 @@ target_include_directories(collision_scenes PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(collision_scenes PUBLIC carom::collision)
 
 carom_test(collision
-    SOURCES determinism_test.cpp pitfalls_test.cpp query_test.cpp
+    SOURCES determinism_test.cpp error_test.cpp geometry_test.cpp hit_test.cpp hitbox_test.cpp level_test.cpp
+            pitfalls_test.cpp query_test.cpp ../examples/manual/collision.cpp
     LIBRARIES collision_scenes carom_test_geos $<TARGET_NAME_IF_EXISTS:carom::box2d_backend>)
 carom_test(allocation SOURCES allocation_test.cpp LIBRARIES collision_scenes)
 carom_test(threads THREADS SOURCES threads_test.cpp LIBRARIES collision_scenes Threads::Threads)
