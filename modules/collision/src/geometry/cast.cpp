@@ -136,7 +136,12 @@ std::optional<CastResult> castConvex(const Convex& a, Vec2 move, const Convex& b
     }
     if (!entry.found)
         return std::nullopt;
-    return CastResult{entry.fraction, proximity(a.placed({move * entry.fraction}), b).middle(), entry.normal};
+    const Convex moved = a.placed({move * entry.fraction});
+    const Proximity near = proximity(moved, b);
+    // Where two corners meet, the face that was entered need not be one that separates the shapes.
+    const float depth = moved.extent(-entry.normal) + b.extent(entry.normal);
+    const bool separates = depth <= padding(manhattan(near.middle()) + manhattan(move));
+    return CastResult{entry.fraction, near.middle(), separates ? entry.normal : -near.normal};
 }
 
 Vec2 sharedPoint(Convex a, Convex b) {

@@ -124,7 +124,9 @@ bool finishMotion(Core& core, std::uint32_t slot, Forces forces) {
         body.spin = ((body.finalVelocity ? body.spin : motion.spin) + halfKick(core, body, index)) * damping;
         limitSpeed(body.velocity, body.spin);
     }
-    const bool mayRest = !body.isDynamic() || (core.settings.sleep && forces == Forces::Ours);
+    // Two resting bodies are never looked at, so one that strikes at an interval must stay active.
+    const bool strikesAgain = (body.traits & bitsOf(Role::Hit)) != 0 && core.state.details[index].hitRules.interval > 0;
+    const bool mayRest = !strikesAgain && (!body.isDynamic() || (core.settings.sleep && forces == Forces::Ours));
     body.idleSeconds = mayRest && isIdle(core, body, motion) ? body.idleSeconds + core.seconds : 0;
     if (body.forced) {
         core.state.details[index].force = {};
