@@ -41,7 +41,7 @@ std::vector<Shape> shapesOf(const Shape& shape) {
 }
 
 /// Box2D's normal may be that of another edge, if the shapes overlap along it by little more.
-bool agrees(const Shape& a, const Shape& b, const std::optional<Manifold>& theirs, float skin) {
+bool agrees(const Shape& a, const Shape& b, const std::optional<Manifold>& theirs, float allowance) {
     const float depth = -distance(a, {}, b, {}).distance;
     if (!theirs)
         return depth < 0.01F;
@@ -50,19 +50,19 @@ bool agrees(const Shape& a, const Shape& b, const std::optional<Manifold>& their
         return bounds(first, upright).max.x - bounds(second, upright).min.x;
     };
     if (depth < 0)
-        return along(a, b) >= -1.01F * skin;
-    bool normalFits = depth < skin;
+        return along(a, b) >= -1.01F * allowance;
+    bool normalFits = depth < allowance;
     for (const Shape& first : shapesOf(a))
         for (const Shape& second : shapesOf(b))
-            normalFits = normalFits || std::abs(along(first, second) - depth) <= skin;
-    return normalFits && std::abs(theirs->depth - depth) <= 1.01F * skin;
+            normalFits = normalFits || std::abs(along(first, second) - depth) <= allowance;
+    return normalFits && std::abs(theirs->depth - depth) <= 1.01F * allowance;
 }
 
 } // namespace
 
 TEST_CASE("overlap, normal and depth agree with Box2D's on 100,000 pairs of shapes") {
     const std::unique_ptr<Backend> backend = box2dBackend({.pixelsPerMeter = 5});
-    const float skin = backend->limits().skin;
+    const float gap = backend->limits().skin;
     test::Random random{1};
     int overlapping = 0;
     int sameNormal = 0;
@@ -73,7 +73,7 @@ TEST_CASE("overlap, normal and depth agree with Box2D's on 100,000 pairs of shap
         const Separation apart = distance(a, {}, afar, {});
         const Shape b = placed(afar, {apart.normal * (random.uniform(-1, 0.5F) - apart.distance)});
         const auto theirs = manifoldOn(*backend, a, b);
-        if (!agrees(a, b, theirs, skin))
+        if (!agrees(a, b, theirs, gap))
             disagreeing.push_back(pair);
         if (const auto ours = manifold(a, {}, b, {}); ours && theirs) {
             ++overlapping;

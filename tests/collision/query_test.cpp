@@ -8,7 +8,7 @@ using namespace carom::test;
 
 namespace {
 
-constexpr float slack = 0.01F; // px. Within this of touching, either answer is right.
+constexpr float hair = 0.01F; // px. Within this of touching, either answer is right.
 
 using Key = std::pair<BodyId, std::string>;
 using Measure = std::function<std::optional<float>(const Shape&)>;
@@ -90,7 +90,7 @@ void checkComplete(const std::vector<QueryHit>& results, const std::map<Key, flo
     REQUIRE(std::ranges::is_sorted(results, {}, &QueryHit::distance));
     for (const auto& [key, value] : certain) {
         REQUIRE(found.contains(key));
-        REQUIRE(found[key] <= value + 5 * slack);
+        REQUIRE(found[key] <= value + 5 * hair);
     }
 }
 
@@ -106,7 +106,7 @@ std::size_t checkCast(Sample& sample, const Cast& query, const ShapeCast& as) {
     const QueryFilter filter = sample.randomFilter();
     const std::vector<QueryHit> all = sample.world.castAll(query, filter);
     checkClosest(sample.world.cast(query, filter), sample.world.castAny(query, filter), all);
-    const Vec2 aside = perpendicular(normalized(as.move)) * slack;
+    const Vec2 aside = perpendicular(normalized(as.move)) * hair;
     checkComplete(all, sample.bruteForce(filter, [&](const Shape& shape) -> std::optional<float> {
         const auto left = cast(as.shape, as.pose, as.move, shape, {aside});
         const auto right = left ? cast(as.shape, as.pose, as.move, shape, {-aside}) : left;
@@ -116,12 +116,12 @@ std::size_t checkCast(Sample& sample, const Cast& query, const ShapeCast& as) {
     for (const QueryHit& hit : all) {
         const Pose there{as.pose.position + as.move * hit.fraction, as.pose.angle};
         REQUIRE(allowed.contains(keyOf(hit)));
-        REQUIRE(sample.gapToPart(hit, as.shape, there) <= slack);
-        REQUIRE(sample.gapToPart(hit, Circle{hit.point}, {}) <= slack);
-        REQUIRE(distance(as.shape, there, Circle{hit.point}, {}).distance <= slack);
-        REQUIRE_THAT(hit.distance, WithinAbs(hit.fraction * length(as.move), slack));
+        REQUIRE(sample.gapToPart(hit, as.shape, there) <= hair);
+        REQUIRE(sample.gapToPart(hit, Circle{hit.point}, {}) <= hair);
+        REQUIRE(distance(as.shape, there, Circle{hit.point}, {}).distance <= hair);
+        REQUIRE_THAT(hit.distance, WithinAbs(hit.fraction * length(as.move), hair));
         REQUIRE_THAT(length(hit.normal), WithinAbs(1, 1e-4));
-        REQUIRE((hit.fraction == 0 || dot(hit.normal, as.move) <= slack));
+        REQUIRE((hit.fraction == 0 || dot(hit.normal, as.move) <= hair));
     }
     return all.size();
 }
@@ -162,10 +162,10 @@ TEST_CASE("Overlaps and nearest parts agree with brute force") {
             for (const QueryHit& hit : all) {
                 CAPTURE(hit.distance, hit.point, hit.normal);
                 REQUIRE(hit.distance <= range);
-                REQUIRE_THAT(hit.distance, WithinAbs(gaps.at(keyOf(hit)), slack));
-                REQUIRE(sample.gapToPart(hit, Circle{hit.point}, {}) <= slack);
+                REQUIRE_THAT(hit.distance, WithinAbs(gaps.at(keyOf(hit)), hair));
+                REQUIRE(sample.gapToPart(hit, Circle{hit.point}, {}) <= hair);
             }
-            std::erase_if(gaps, [&](const auto& entry) { return entry.second > range - slack; });
+            std::erase_if(gaps, [&](const auto& entry) { return entry.second > range - hair; });
             checkComplete(all, gaps);
             checkClosest(sample.world.nearest(probe, range, filter), !all.empty(), all);
             if (range == 0) {
@@ -253,6 +253,6 @@ TEST_CASE("A diagonal shape cast gives the straight distance that it travelled")
     World world;
     addStatic(world, circle({30, 40}, 10));
     const ShapeCast ball{Circle{{}, 5}, {}, {60, 80}};
-    CHECK_THAT(world.cast(ball).value().distance, WithinAbs(50 - 10 - 5, slack));
-    CHECK_THAT(world.castAll(ball).at(0).distance, WithinAbs(50 - 10 - 5, slack));
+    CHECK_THAT(world.cast(ball).value().distance, WithinAbs(50 - 10 - 5, hair));
+    CHECK_THAT(world.castAll(ball).at(0).distance, WithinAbs(50 - 10 - 5, hair));
 }

@@ -54,7 +54,7 @@ void RestingSolver::solve(Core& core, const ContactGraph& graph) {
         if (!gatherBodies(core, graph, pace))
             continue;
         const unsigned count = substeps * (pace == Pace::Fine ? fineFactor : 1);
-        colour(core, graph);
+        colour(core, graph, pace);
         layOutBatches();
         run(core, count);
         finish(core, core.seconds / static_cast<float>(count));
@@ -89,14 +89,15 @@ bool RestingSolver::gatherBodies(const Core& core, const ContactGraph& graph, Pa
     return true;
 }
 
-std::uint32_t RestingSolver::pickColour(IdPair bodies, bool bothDynamic) {
+std::uint32_t RestingSolver::pickColour(IdPair bodies, bool bothDynamic, Pace pace) {
     Colours fixed;
     Colours& a = m_colours[bodies.a];
     Colours& b = bothDynamic ? m_colours[bodies.b] : fixed;
     if (const std::uint32_t free = ~(a.used | b.used); free != 0) {
-        // What cannot move has the last word, so that nothing is squeezed through a wall.
-        const auto colour =
-            static_cast<std::uint32_t>(bothDynamic ? std::countr_zero(free) : 31 - std::countl_zero(free));
+        // What cannot move has the last word, so that nothing is squeezed through a wall. But a tall pile settles
+        // sooner if its ground comes first.
+        const bool last = !bothDynamic && pace == Pace::Fine;
+        const auto colour = static_cast<std::uint32_t>(last ? 31 - std::countl_zero(free) : std::countr_zero(free));
         a.used |= 1U << colour;
         b.used |= 1U << colour;
         return colour;
@@ -105,7 +106,7 @@ std::uint32_t RestingSolver::pickColour(IdPair bodies, bool bothDynamic) {
     return 31 + a.overflow;
 }
 
-void RestingSolver::colour(Core& core, const ContactGraph& graph) {
+void RestingSolver::colour(Core& core, const ContactGraph& graph, Pace pace) {
     const ContactSet& contacts = core.state.contacts;
     refill(m_colours, m_slots.size());
     m_lanes.clear();
@@ -124,7 +125,7 @@ void RestingSolver::colour(Core& core, const ContactGraph& graph) {
                 m_materials.push_back({.friction = fixed.friction, .disc = fixed.disc});
                 m_velocities.push_back({motion.velocity.x, motion.velocity.y, motion.spin});
             }
-            const std::uint32_t colour = pickColour(bodies, edge.b != none);
+            const std::uint32_t colour = pickColour(bodies, edge.b != none, pace);
             if (colour >= m_counts.size())
                 m_counts.resize(colour + 1);
             ++m_counts[colour];

@@ -28,10 +28,10 @@ private:
 
     /// Returns false if no island takes this pace.
     bool gatherBodies(const Core& core, const ContactGraph& graph, Pace pace);
-    void colour(Core& core, const ContactGraph& graph);
+    void colour(Core& core, const ContactGraph& graph, Pace pace);
     void layOutBatches();
 
-    std::uint32_t pickColour(IdPair bodies, bool bothDynamic);
+    std::uint32_t pickColour(IdPair bodies, bool bothDynamic, Pace pace);
     void pack(const Core& core, const Lane& lane, float substep);
     /// Returns whether the contact pushed.
     bool unpack(Core& core, const Lane& lane, float substep) const;
