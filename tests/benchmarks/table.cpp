@@ -27,9 +27,9 @@ std::vector<std::string> columnsOf(const Table& table) {
     std::vector<std::string> columns;
     for (const Row& row : table) {
         auto next = columns.end();
-        for (auto field = row.rbegin(); field != row.rend(); ++field) {
-            const auto known = std::ranges::find(columns, field->column);
-            next = known != columns.end() ? known : columns.insert(next, field->column);
+        for (std::size_t i = row.size(); i-- > 0;) {
+            const auto known = std::ranges::find(columns, row[i].column);
+            next = known != columns.end() ? known : columns.insert(next, row[i].column);
         }
     }
     return columns;

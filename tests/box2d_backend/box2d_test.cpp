@@ -80,7 +80,8 @@ TEST_CASE("overlap, normal and depth agree with Box2D's on 100,000 pairs of shap
             sameNormal += dot(ours->normal, theirs->normal) > direction(degrees(2)).x ? 1 : 0;
         }
     }
-    CHECK(disagreeing == std::vector<int>{});
+    CAPTURE(disagreeing);
+    CHECK(disagreeing.empty());
     CHECK(overlapping > 60'000);
     CHECK(sameNormal > overlapping / 100 * 95);
 }

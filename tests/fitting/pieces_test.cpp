@@ -164,6 +164,7 @@ TEST_CASE("Pieces of a hitbox cover it, keep within the tolerance and are never 
 
 TEST_CASE("A finely traced outline becomes a few pieces") {
     std::vector<Vec2> outline;
+    outline.reserve(360);
     for (int degree = 0; degree < 360; ++degree)
         outline.push_back(direction(degrees(degree)) * (degree % 2 == 0 ? 20.0F : 19.5F));
     const Fit fitted = fit(polygon(outline), {.tolerance = 3.0F}); // An octagon stands out by 1.65 px.

@@ -11,7 +11,7 @@
 namespace game {
 namespace {
 
-constexpr Vec2 middle{104, 104}; // Of the hull's picture.
+constexpr Vec2 hullMiddle{104, 104}; // Of the hull's picture.
 
 /// A part that turns about the middle of its picture.
 struct Joint {
@@ -27,8 +27,8 @@ std::array<Joint, 2> jointsOf(const std::string& name, float side) {
     constexpr Vec2 limbEnd{136, 24};
     const Joint claw{name + " claw", "arcade/boss-claw.png", limbEnd, 12};
     const Joint forearm{name + " forearm", "arcade/boss-limb.png", limbEnd, 18, {claw}};
-    return {{{name + " arm", "arcade/boss-limb.png", middle + Vec2{-2, 82 * side}, 24, {forearm}},
-             {name + " turret", "arcade/boss-turret.png", middle + Vec2{70, 50 * side}, 16}}};
+    return {{{name + " arm", "arcade/boss-limb.png", hullMiddle + Vec2{-2, 82 * side}, 24, {forearm}},
+             {name + " turret", "arcade/boss-turret.png", hullMiddle + Vec2{70, 50 * side}, 16}}};
 }
 
 Hitbox hitboxOf(const Arena& arena, const Joint& joint) {
@@ -45,7 +45,7 @@ public:
         std::vector<Joint> joints;
         std::vector<Hitbox> parts{
             arena.flesh("arcade/boss-hull.png").named("armour"), arena.mirror("arcade/boss-visor.png").named("visor"),
-            circle(middle + Vec2{36, 0}, 23).named("core").as(Role::Hurt).layer(layer::foe).priority(2)};
+            circle(hullMiddle + Vec2{36, 0}, 23).named("core").as(Role::Hurt).layer(layer::foe).priority(2)};
         for (const auto& [name, side] : sides) {
             for (const Joint& joint : jointsOf(name, side)) {
                 joints.push_back(joint);
@@ -60,7 +60,7 @@ public:
             });
         for (const Joint& joint : joints)
             attach(joint, boss);
-        m_visor = arena.stage.spawn("visor", "arcade/boss-visor.png", middle).setParent(boss);
+        m_visor = arena.stage.spawn("visor", "arcade/boss-visor.png", hullMiddle).setParent(boss);
         moveArms();
     }
 
@@ -86,7 +86,7 @@ private:
         if (!m_visor && m_coreGun.due(seconds * m_arena.pace(), 1.9F))
             fireFan();
         if (m_hangar.due(seconds, 9))
-            spawnDart(m_arena, clamped(object().transform().apply(middle - Vec2{125, 0}), grown(playfield, -30)));
+            spawnDart(m_arena, clamped(object().transform().apply(hullMiddle - Vec2{125, 0}), grown(playfield, -30)));
     }
 
     /// A wave between -1 and 1.
@@ -135,7 +135,7 @@ private:
                                    [this](const char* name) { return m_pictures.at(name).alive(); });
     }
 
-    [[nodiscard]] Vec2 core() const { return object().transform().apply(middle + Vec2{60, 0}); }
+    [[nodiscard]] Vec2 core() const { return object().transform().apply(hullMiddle + Vec2{60, 0}); }
 
     void dropVisor() {
         object().get<Collider>().setPartEnabled("visor", false);

@@ -122,6 +122,7 @@ class FleetPlayer : public WorldPlayer {
 public:
     FleetPlayer(const Fleet& fleet, const WorldSettings& settings) : WorldPlayer(settings), m_fleet(fleet) {
         std::vector<Hitbox> hulls;
+        hulls.reserve(fleet.hulls.size());
         for (const Parts& hull : fleet.hulls)
             hulls.push_back(numberedParts(hull, Fleet::parts));
         for (const Fleet::Ship& ship : fleet.ships)
@@ -275,6 +276,7 @@ std::vector<BodyId> populate(World& world, const Crowd& crowd) {
 
 Hitbox fighterHitbox(const Crowd& crowd) {
     std::vector<HitboxFrame> frames;
+    frames.reserve(crowd.poses.size());
     for (const Parts& pose : crowd.poses)
         frames.push_back({numberedParts(pose, Crowd::hurtParts).sweep(Sweep::None)});
     return animated(std::move(frames));

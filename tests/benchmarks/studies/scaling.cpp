@@ -47,6 +47,7 @@ Pile withOutlier(int count) {
 Table studyScaling(const Setup& setup) {
     const std::array kinds{BroadPhase::Auto, BroadPhase::Pairwise, BroadPhase::Hash, BroadPhase::Bsp, BroadPhase::Bvh};
     std::vector<Curve> curves;
+    curves.reserve(kinds.size());
     for (const BroadPhase kind : kinds)
         curves.push_back({std::string{nameOf(kind)}});
 
