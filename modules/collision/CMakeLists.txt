@@ -12,6 +12,7 @@ carom_library(collision
     src/query/query_index.cpp src/query/search.cpp
     src/query/world_inspection.cpp src/query/world_queries.cpp
     src/report/pair_scanner.cpp src/report/pose_sweep.cpp src/report/reporter.cpp src/report/strike_log.cpp
+    src/report/touches.cpp
     src/simd/kernels.cpp
     src/solver/contact_graph.cpp src/solver/impact_forecast.cpp src/solver/impact_solver.cpp src/solver/impulse.cpp
     src/solver/neighbourhood.cpp src/solver/resting_solver.cpp
@@ -22,7 +23,7 @@ carom_library(collision
 # Both let the compiler keep small structs in registers and choose without branching. Neither changes a result.
 target_compile_options(carom_collision PRIVATE
     $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-fno-trapping-math>
-    $<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=128>)
+    $<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=128 --param=inline-unit-growth=150>)
 target_link_libraries(carom_collision PUBLIC carom::core PRIVATE hwy::hwy Threads::Threads)
 # Highway includes the first once for each target. The others use the public vector functions, not the inline ones.
 set_source_files_properties(src/simd/kernels.cpp src/geometry/geometry.cpp src/geometry/outline.cpp src/query/mover.cpp

@@ -214,3 +214,52 @@ TEST_CASE("A contact is reported only on request, with its impulse") {
         CHECK(world.bodyEvents()[1].phase == TouchPhase::End);
     }
 }
+
+TEST_CASE("A touch has the point and normal that the shapes' own functions give") {
+    Random random{41};
+    int touching = 0;
+    for (int trial = 0; trial < 6000; ++trial) {
+        CAPTURE(trial);
+        const auto angle = [&] { return trial % 2 == 0 ? random.angle() : degrees(90 * random.between(0, 3)); };
+        const std::array shapes{random.shape(20), random.shape(20)};
+        const std::array poses{Pose{{}, angle()}, Pose{random.point(25), angle()}};
+        World world;
+        for (std::size_t i = 0; i < 2; ++i)
+            world.create({.type = BodyType::Kinematic,
+                          .hitbox = Hitbox{shapes.at(i)}.as(Role::Sensor).sweep(Sweep::None),
+                          .position = poses.at(i).position,
+                          .angle = poses.at(i).angle});
+        world.step();
+        const float gap = distance(shapes[0], poses[0], shapes[1], poses[1]).distance;
+        if (std::abs(gap) < 0.002F)
+            continue;
+        REQUIRE(world.touches().size() == (gap < 0 ? 1U : 0U));
+        if (gap > 0)
+            continue;
+        ++touching;
+
+        // The least move along the normal parts the shapes, and they then meet half of it from the point.
+        const Touch touch = world.touches()[0];
+        const Pose parted{poses[1].position - touch.normal * gap, poses[1].angle};
+        REQUIRE(distance(shapes[0], poses[0], shapes[1], parted).distance > -0.002F);
+        const Circle meeting{touch.point - touch.normal * (gap / 2), 0};
+        REQUIRE(std::abs(distance(meeting, {}, shapes[0], poses[0]).distance) < 0.02F);
+        REQUIRE(std::abs(distance(meeting, {}, shapes[1], parted).distance) < 0.02F);
+    }
+    CHECK(touching > 2000);
+}
+
+TEST_CASE("A touch on a long side is in the middle of the stretch that the shapes share") {
+    for (const Angle tilt : {degrees(0), degrees(90), degrees(31)}) {
+        World world;
+        world.create({.type = BodyType::Static, .hitbox = box({0, 10}, {20'000, 20}).as(Role::Sensor), .angle = tilt});
+        for (const Hitbox& hitbox : {box({500, -4}, {30, 10}), capsule({485, -4}, {515, -4}, 5)})
+            world.create({.type = BodyType::Kinematic, .hitbox = hitbox, .angle = tilt});
+        world.step();
+        REQUIRE(world.touches().size() == 2);
+        for (const Touch& touch : world.touches()) {
+            CHECK(touch.point == Near{rotated({500, 0.5F}, tilt)});
+            CHECK(touch.normal == Near{rotated({0, -1}, tilt), 1e-4F});
+        }
+    }
+}

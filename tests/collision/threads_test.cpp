@@ -107,3 +107,27 @@ TEST_CASE("Worlds that share hitboxes step side by side") {
     other.join();
     CHECK(firstDifference(ours, theirs) == -1);
 }
+
+TEST_CASE("Balls bounce alike whether or not the world is large enough to survey its impacts") {
+    SceneDef def = makeScene(Scene::Balls, 1000);
+    def.walls.reset();
+    const auto ends = [&](std::size_t threads, int bystanders) {
+        World world{{.threads = threads}};
+        std::vector<BodyId> balls(def.bodies.size());
+        std::ranges::transform(def.bodies, balls.begin(), [&](const BodyDef& body) { return world.create(body); });
+        for (int i = 0; i < bystanders; ++i)
+            addDynamic(world, circle(5), {50'000 + 20 * static_cast<float>(i), 0}, {0, 1});
+        std::size_t impacts = 0;
+        for (int step = 0; step < 12; ++step) {
+            world.step();
+            impacts += world.counters().impacts;
+        }
+        CHECK(impacts > 1000);
+        std::vector<Vec2> positions(balls.size());
+        std::ranges::transform(balls, positions.begin(), [&](BodyId ball) { return world.position(ball); });
+        return positions;
+    };
+    const std::vector<Vec2> alone = ends(1, 0);
+    CHECK(ends(1, 17'000) == alone);
+    CHECK(ends(3, 17'000) == alone);
+}

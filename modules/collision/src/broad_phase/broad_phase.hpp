@@ -22,8 +22,6 @@ public:
                                   std::vector<std::uint32_t>& scratch) const = 0;
     /// Appends those that meet `box`.
     virtual void findMeeting(const Rect& box, std::vector<std::uint32_t>& found) const = 0;
-    /// Hints that findMeeting() will soon be called, once with each of `stage` 0 and 1.
-    virtual void prefetch(const Rect& /*box*/, int /*stage*/) const {}
     /// True if these boxes suit it badly.
     [[nodiscard]] virtual bool isCrowded() const { return false; }
 };
@@ -39,7 +37,7 @@ inline std::size_t pairWithLater(const Kernels& kernels, const BoxColumns& boxes
     scratch.clear();
     kernels.scanBoxes(boxes, std::array{Range{first + 1, end}}, boxes.box(first), scratch);
     for (const std::uint32_t other : scratch)
-        found.push_back({boxes.ids[first], other});
+        append(found, boxes.ids[first], other);
     return end - first - 1;
 }
 

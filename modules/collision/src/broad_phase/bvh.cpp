@@ -24,7 +24,7 @@ public:
         m_tree.search(m_kernels, m_boxes, share.of(m_boxes.size()), anything, descent,
                       [&](std::uint32_t a, std::uint32_t b) {
                           if (a < b)
-                              found.push_back({a, b});
+                              append(found, a, b);
                       });
         return descent.gateTests;
     }

@@ -93,7 +93,7 @@ void PairFinder::addActivePair(const State& state, IdPair slots, Finds& finds) c
     const bool dynamicA = (interests[slots.a].has & trait::dynamic) != 0;
     const bool dynamicB = (interests[slots.b].has & trait::dynamic) != 0;
     const bool inOrder = dynamicA != dynamicB ? dynamicA : a < b;
-    finds.pairs.push_back({inOrder ? slots.a : slots.b, inOrder ? b : a});
+    append(finds.pairs, inOrder ? slots.a : slots.b, inOrder ? b : a);
 }
 
 void PairFinder::findAmongActive(const Core& core, Discs discs) {
@@ -105,7 +105,7 @@ void PairFinder::findAmongActive(const Core& core, Discs discs) {
             finds.candidates.clear();
             finds.compared += m_search->findPairs({i, chunks}, finds.candidates, finds.scratch);
             if (discs == Discs::Exactly)
-                finds.candidates.resize(core.kernels.keepMeetingDiscs(finds.candidates, flights.data(), moves.data()));
+                finds.candidates.resize(core.kernels.keepMeetingDiscs(finds.candidates, flights.data()));
             for (const IdPair slots : finds.candidates)
                 addActivePair(core.state, slots, finds);
         }
@@ -117,10 +117,9 @@ void PairFinder::searchResting(const Core& core) {
         return;
     core.workers.share(boxes.size(), 1024, [&](Share share) {
         Descent descent;
-        core.resting.search(core.kernels, boxes, share.of(boxes.size()), seeking(interests), descent,
-                            [&](std::uint32_t slot, std::uint32_t body) {
-                                m_finds[share.index].pairs.push_back({slot, body});
-                            });
+        core.resting.search(
+            core.kernels, boxes, share.of(boxes.size()), seeking(interests), descent,
+            [&](std::uint32_t slot, std::uint32_t body) { append(m_finds[share.index].pairs, slot, body); });
     });
 }
 
@@ -150,7 +149,7 @@ void PairFinder::searchFromResting(const Core& core) {
         for (const std::uint32_t slot : finds.scratch) {
             if ((interests[slot].seeks & core.resting.roles(index)) != 0 &&
                 (interests[slot].masks & core.resting.layers(index)) != 0)
-                finds.pairs.push_back({slot, index});
+                append(finds.pairs, slot, index);
         }
     }
 }

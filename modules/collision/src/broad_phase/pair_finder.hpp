@@ -27,18 +27,17 @@ public:
     /// By slot. A body with an empty box takes no part.
     std::vector<Rect> boxes;
     std::vector<Interest> interests;
-    /// For find() alone, as Kernels::keepMeetingDiscs takes them.
-    std::vector<Twist> flights;
-    std::vector<Twist> moves;
+    std::vector<Flight> flights; ///< For find() alone.
 
     /// Sorted. The first body of a pair is active; if both are, it is the only dynamic one, or has the lower index.
-    std::span<const IdPair> find(Core& core) { return findAll(core, Discs::Exactly); }
+    std::span<const IdPair> find(Core& core) {
+        return findAll(core, std::ranges::any_of(flights, &Flight::isKnown) ? Discs::Exactly : Discs::AsBoxes);
+    }
     /// The same, where few bodies may be of interest to many others. findActive() cannot follow it.
     std::span<const IdPair> findSparse(Core& core, std::uint32_t seekers, std::uint32_t sought);
     /// Appends the slots whose boxes meet `box`, perhaps more than once.
     void findActive(const Rect& box, std::vector<std::uint32_t>& slots) const { m_search->findMeeting(box, slots); }
 
-    void prefetch(const Rect& box, int stage) const { m_search->prefetch(box, stage); }
     /// Appends the resting bodies with a Solid part that may meet `box`, and any of them that woke since find().
     void findResting(const Core& core, const Rect& box, std::vector<std::uint32_t>& bodies) const;
 

@@ -33,6 +33,16 @@ struct Census {
     }
 };
 
+struct Spread {
+    Census census;
+    float leastSide = infinity; ///< Negative if a box is empty.
+
+    void add(const Spread& other) {
+        census.add(other.census);
+        leastSide = std::min(leastSide, other.leastSide);
+    }
+};
+
 struct Level {
     Census census;
     double perCell = 1; ///< Cells per px.
@@ -61,6 +71,9 @@ struct Level {
     [[nodiscard]] std::uint32_t key(std::uint32_t cellColumn, std::uint32_t cellRow) const {
         return (cellRow * rowStep + cellColumn) & (buckets - 1);
     }
+    [[nodiscard]] std::uint32_t bucketOf(const Rect& box) const {
+        return firstBucket + key(column(box.min.x), row(box.min.y));
+    }
 };
 
 class SpatialHash final : public BoxSearch {
@@ -68,16 +81,22 @@ public:
     explicit SpatialHash(const Kernels& kernels) : m_kernels(kernels) {}
 
     void build(std::span<const Rect> boxes, const Workers& workers) override {
-        chooseLevels(boxes, workers);
+        const bool alike = chooseOneLevel(boxes, workers);
+        if (!alike)
+            chooseLevels(boxes, workers);
         m_bucketOf.resize(boxes.size());
         const std::uint32_t spare = m_levels.empty() ? 0 : m_levels.back().firstBucket + m_levels.back().buckets;
-        workers.forEach(boxes.size(), 4096, [&](std::uint32_t i) {
-            if (isEmpty(boxes[i])) {
-                m_bucketOf[i] = spare;
+        workers.share(boxes.size(), 4096, [&](Share share) {
+            const Range range = share.of(boxes.size());
+            if (alike) {
+                const Level level = m_levels[0];
+                for (std::uint32_t i = range.begin; i < range.end; ++i)
+                    m_bucketOf[i] = level.bucketOf(boxes[i]);
                 return;
             }
-            const Level& level = m_levels[m_levelOf[sizeClassOf(boxes[i])]];
-            m_bucketOf[i] = level.firstBucket + level.key(level.column(boxes[i].min.x), level.row(boxes[i].min.y));
+            for (std::uint32_t i = range.begin; i < range.end; ++i)
+                m_bucketOf[i] =
+                    isEmpty(boxes[i]) ? spare : m_levels[m_levelOf[sizeClassOf(boxes[i])]].bucketOf(boxes[i]);
         });
         sortByBucket(spare + 1);
         m_keys.resize(boxes.size());
@@ -105,7 +124,7 @@ public:
                     scratch.clear();
                     compared += search(fromLarger ? *level : *larger, m_boxes.box(i), scratch);
                     for (const std::uint32_t other : scratch)
-                        found.push_back({m_boxes.ids[i], other});
+                        append(found, m_boxes.ids[i], other);
                 }
             }
         }
@@ -115,25 +134,6 @@ public:
     void findMeeting(const Rect& box, std::vector<std::uint32_t>& found) const override {
         for (const Level& level : m_levels)
             search(level, box, found);
-    }
-
-    void prefetch(const Rect& box, int stage) const override {
-        const Level& level = m_levels.front();
-        const Rect& corners = level.census.corners;
-        const Vec2 corner =
-            lower(upper(box.min - Vec2{level.census.side, level.census.side}, corners.min), corners.max);
-        for (std::uint32_t row = 0; row < 4; ++row) {
-            const std::uint32_t& start = m_starts[level.key(level.column(corner.x), level.row(corner.y) + row)];
-            if (stage == 0) {
-                fetch(start);
-                continue;
-            }
-            for (const auto* column : {&m_boxes.minX, &m_boxes.minY, &m_boxes.maxX, &m_boxes.maxY}) {
-                fetch((*column)[start]);
-                fetch((*column)[start + lanes - 1]);
-            }
-            fetch(m_boxes.ids[start]);
-        }
     }
 
     [[nodiscard]] bool isCrowded() const override { return m_sharing > 48 * m_bucketOf.size(); }
@@ -147,6 +147,26 @@ private:
     /// In rows, for every box of one level to look into another.
     static double searchCost(const Level& from, const Level& into) {
         return from.census.count * std::min(from.census.side * into.perCell + 2, into.census.count / 8. + 1);
+    }
+
+    /// Boxes of like size, which is what most scenes have, need no census by size. Returns false if these are not.
+    bool chooseOneLevel(std::span<const Rect> boxes, const Workers& workers) {
+        m_spreads.assign(workers.mostShares(), {});
+        workers.share(boxes.size(), 4096, [&](Share share) {
+            const Range range = share.of(boxes.size());
+            Spread spread;
+            for (const Rect& box : boxes.subspan(range.begin, range.size()))
+                spread.add({{1, sideOf(box), {box.min, box.min}}, sideOf(box)});
+            m_spreads[share.index] = spread;
+        });
+        Spread all;
+        for (const Spread& spread : m_spreads)
+            all.add(spread);
+        if (!(all.census.side < 3 * all.leastSide) || boxes.empty())
+            return false;
+        m_levels.assign(1, {all.census});
+        m_levels[0].layOut();
+        return true;
     }
 
     /// A level takes the smallest tenth of the boxes that are left, and those up to about four times their size.
@@ -234,6 +254,7 @@ private:
     }
 
     Kernels m_kernels;
+    std::vector<Spread> m_spreads;                           // For each share.
     std::vector<std::array<Census, sizeClasses>> m_censuses; // For each share.
     std::vector<Level> m_levels;                             // From the smallest boxes up.
     std::array<std::uint8_t, sizeClasses> m_levelOf{};

@@ -13,12 +13,12 @@ struct Convex {
     static constexpr unsigned capacity = limits::polygonPoints;
     using Row = std::array<float, capacity>;
 
+    float radius = 0;
+    unsigned count = 1;
     Row x{};
     Row y{};
     Row normalX{}; ///< Outward, of the edge that starts at each corner.
     Row normalY{};
-    float radius = 0;
-    unsigned count = 1;
 
     /// `corners` run clockwise on screen. Repeated ones are left out.
     [[nodiscard]] static Convex of(std::span<const Vec2> corners, float radius = 0);
@@ -46,17 +46,6 @@ struct Convex {
             result.y[i] = s * x[i] + c * y[i] + frame.position.y;
             result.normalX[i] = c * normalX[i] - s * normalY[i];
             result.normalY[i] = s * normalX[i] + c * normalY[i];
-        }
-        result.radius += extraRadius;
-        return result;
-    }
-
-    /// The same without turning.
-    [[nodiscard]] Convex moved(Vec2 offset, float extraRadius) const {
-        Convex result = *this;
-        for (unsigned i = 0; i < capacity; ++i) {
-            result.x[i] += offset.x;
-            result.y[i] += offset.y;
         }
         result.radius += extraRadius;
         return result;
@@ -117,20 +106,6 @@ struct Proximity {
 /// Exact for shapes within `margin` of each other. Beyond it the result may have no points and an infinite distance.
 /// Of two faces that are level with each other to within `favour` px, that of `b` gives the normal.
 [[nodiscard]] Proximity proximity(const Convex& a, const Convex& b, float margin = infinity, float favour = 0);
-
-/// With one point, in the middle of any stretch that they share.
-[[nodiscard]] inline Proximity proximity(const RoundBox& a, const RoundBox& b) {
-    const Vec2 apart = b.center - a.center;
-    const Vec2 gaps = absolute(apart) - (a.half + b.half);
-    const Vec2 outside = (gaps + absolute(gaps)) / 2;
-    const float way = length(outside);
-    const auto alongX = static_cast<float>(gaps.x >= gaps.y);
-    const Vec2 direction = way > 1e-18F ? outside / way : Vec2{alongX, 1 - alongX};
-    const Vec2 normal{std::copysign(direction.x, apart.x), std::copysign(direction.y, apart.y)};
-    const float distance = std::min(std::max(gaps.x, gaps.y), 0.F) + way - (a.radius + b.radius);
-    const Vec2 shared = (upper(a.center - a.half, b.center - b.half) + lower(a.center + a.half, b.center + b.half)) / 2;
-    return {distance, normal, {shared + normal * ((a.radius - b.radius) / 2)}, {distance}, 1};
-}
 
 /// The first touch of `a` moving by `move`, up to the fraction `most`.
 [[nodiscard]] std::optional<CastResult> castConvex(const Convex& a, Vec2 move, const Convex& b, float most = 1);

@@ -142,9 +142,10 @@ inline float decay(double x) {
 template <typename T>
 void fetch([[maybe_unused]] const T& object) {
 #ifdef __GNUC__
+    asm volatile(""); // Without it, g++ 12 takes a function that only prefetches to do nothing, and drops its calls.
     for (std::size_t offset = 0; offset < sizeof(T); offset += 64)
         __builtin_prefetch(reinterpret_cast<const char*>(&object) + offset);
-    if constexpr (sizeof(T) > 16 && alignof(T) < 64)
+    if constexpr (sizeof(T) > std::max<std::size_t>(16, alignof(T)) && alignof(T) < 64)
         __builtin_prefetch(reinterpret_cast<const char*>(&object) + sizeof(T) - 1);
 #endif
 }

@@ -146,19 +146,6 @@ void forEachLeafNear(const PlacedTree& placed, const GateProbe& probe, Descent& 
     LeafWalk{localProbe(placed, probe), descent, placed.body, visit}.walk(*placed.tree);
 }
 
-/// Hitboxes are mostly circles and upright boxes on bodies that do not turn, and those need no Convex.
-inline Proximity proximity(const PlacedTree& treeA, const LeafRef& a, const PlacedTree& treeB, const LeafRef& b,
-                           float margin) {
-    if (treeA.frame.rotation != Vec2{1, 0} || treeB.frame.rotation != Vec2{1, 0})
-        return proximity(treeA.shapeOf(a), treeB.shapeOf(b), margin);
-    const Vec2 originA = treeA.frame.position + a.offset;
-    const Vec2 originB = treeB.frame.position + b.offset;
-    if (a->fillsGate && b->fillsGate)
-        return proximity(RoundBox{a->gate.center + originA, a->gate.half, a->gate.radius + treeA.extraRadius},
-                         RoundBox{b->gate.center + originB, b->gate.half, b->gate.radius + treeB.extraRadius});
-    return proximity(a->shape.moved(originA, treeA.extraRadius), b->shape.moved(originB, treeB.extraRadius), margin);
-}
-
 /// For each role that a leaf has, the roles that it looks for in the other body.
 struct RolePairs {
     std::array<std::uint8_t, 4> wanted{};
@@ -201,14 +188,14 @@ void forEachFlatPair(const PlacedTree& a, const PlacedTree& b, const Approach& a
     std::uint32_t any =
         descent.testGatePairs(outer, chosen, inner, {b.frame.undo(a.frame), margin, approach.roles.wanted}, reached);
     descent.gateTests += static_cast<std::size_t>(std::popcount(chosen)) * inner.count;
+    // One loop and not two, since its end is what the processor fails to predict.
     while (any != 0) {
-        const unsigned lane = takeLowestBit(any);
-        const LeafRef first{&a.tree->leaves[outer.target[lane]], {}, outer.target[lane]};
-        do {
-            const std::uint32_t target = inner.target[takeLowestBit(reached[lane])];
-            if (first->meets(b.tree->leaves[target]))
-                visit(first, LeafRef{&b.tree->leaves[target], {}, target});
-        } while (reached[lane] != 0);
+        const auto lane = static_cast<unsigned>(std::countr_zero(any));
+        const std::uint32_t first = outer.target[lane];
+        const std::uint32_t second = inner.target[takeLowestBit(reached[lane])];
+        any &= any - (reached[lane] == 0 ? 1U : 0U);
+        if (a.tree->leaves[first].meets(b.tree->leaves[second]))
+            visit(LeafRef{&a.tree->leaves[first], {}, first}, LeafRef{&b.tree->leaves[second], {}, second});
     }
 }
 
@@ -238,7 +225,7 @@ void forEachLeafPair(const PlacedTree& a, const PlacedTree& b, const Approach& a
     const Vec2 moveInInner = turnBack(inner.frame.rotation, move);
 
     const auto descend = [&](const LeafRef& first) {
-        const RoundBox& gate = first->gate;
+        const RoundBox gate = first->gate();
         GateProbe probe =
             probeFor({gate.center + first.offset, gate.half, gate.radius}, outerInInner, margin, moveInInner);
         probe.roles = approach.roles.partners(bitsOf(first->role));

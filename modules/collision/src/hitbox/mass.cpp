@@ -89,14 +89,14 @@ MassProperties massOf(const Tree& tree, const Kernels& kernels) {
         const MassProperties own = shape.mass();
         if (!hasAny(leaf->role, Role::Solid) || own.mass <= 0)
             return;
-        GateProbe probe = probeFor(leaf->gate, {leaf.offset}, 0);
+        GateProbe probe = probeFor(leaf->gate(), {leaf.offset}, 0);
         probe.roles = bitsOf(Role::Solid);
         earlier.clear();
         const auto collect = [&](const LeafRef& other) {
             if (other.id >= leaf.id)
                 return;
             const Convex placed = other.placed(fromMiddle, 0);
-            if (proximity(shape, placed, 0).distance < -1e-4F * (leaf->gate.radius + manhattan(leaf->gate.half)))
+            if (proximity(shape, placed, 0).distance < -1e-4F * (leaf->shape.radius + manhattan(leaf->half)))
                 earlier.push_back(placed);
         };
         LeafWalk{probe, descent, 0, collect}.walk(tree);

@@ -45,6 +45,20 @@ float widthOf(const Convex& shape) {
     return width;
 }
 
+void setShape(Leaf& leaf, const Convex& shape) {
+    const Rect core = shape.coreBounds();
+    const Vec2 axis = shape.count > 1 ? perpendicular(shape.normal(0)) : Vec2{1, 0};
+    const auto halfAt = [&](unsigned corner) { return absolute(turnBack(axis, shape.corner(corner) - core.center())); };
+    const Vec2 half{halfAt(0).x, shape.count > 2 ? halfAt(0).y : 0};
+    const float rounding = 4e-7F * (manhattan(core.center()) + manhattan(half));
+    const auto fits = [&](unsigned corner) { return manhattan(halfAt(corner) - half) <= rounding; };
+    leaf.shape = shape;
+    leaf.isBox = shape.count <= 2 || (shape.count == 4 && fits(1) && fits(2) && fits(3));
+    leaf.center = core.center();
+    leaf.axis = leaf.isBox ? axis : Vec2{1, 0};
+    leaf.half = leaf.isBox ? half : core.size() / 2;
+}
+
 Extent extentOf(std::span<const Leaf> leaves, Role roles) {
     Extent extent;
     Rect box = emptyRect;
@@ -58,7 +72,7 @@ Extent extentOf(std::span<const Leaf> leaves, Role roles) {
     }
     if (extent.empty())
         return extent;
-    extent.center = leaves.size() == 1 ? leaves[0].gate.center : box.center();
+    extent.center = leaves.size() == 1 ? leaves[0].center : box.center();
     extent.half = upper(box.max - extent.center, extent.center - box.min);
     for (const Leaf& leaf : leaves) {
         if (!hasAny(leaf.role, roles))
@@ -170,15 +184,11 @@ private:
             checkVector("a point of the scaled hitbox", core.min - Vec2{piece.radius, piece.radius}, reachLimit);
             checkVector("a point of the scaled hitbox", core.max + Vec2{piece.radius, piece.radius}, reachLimit);
             Leaf& leaf = m_tree.leaves.emplace_back(traits);
-            leaf.shape = piece;
-            leaf.gate = {core.center(), core.size() / 2, piece.radius};
-            leaf.fillsGate = piece.count == 1 || (piece.count == 4 && std::ranges::all_of(piece.normalX, [](float x) {
-                                                      return x == 0 || std::abs(x) == 1;
-                                                  }));
+            setShape(leaf, piece);
             if (hasAny(leaf.role, Role::Solid))
                 m_tree.thinnest = std::min(m_tree.thinnest, widthOf(piece));
             m_children.push_back(
-                {leaf.gate, bitsOf(leaf.role), leaf.layer, countOf(m_tree.leaves) - 1, false, leaf.part->key});
+                {leaf.gate(), bitsOf(leaf.role), leaf.layer, countOf(m_tree.leaves) - 1, false, leaf.part->key});
         }
         const bool seeks = hasAny(traits.role, Role::Sensor | Role::Hit);
         m_tree.oneWay = m_tree.oneWay || traits.isOneWay();

@@ -14,16 +14,20 @@ inline constexpr std::uint32_t bitsOf(Role role) {
 /// What every test reads comes first, in one line of the cache.
 struct alignas(64) Leaf {
     PartRef part = nullptr;
-    RoundBox gate;
+    // A box around the shape's corners, with its half size along an axis and across it.
+    Vec2 center;
+    Vec2 axis{1, 0};
+    Vec2 half;
     std::uint32_t layer = 1;
     std::uint32_t mask = ~0U;
     int priority = 0;
     Vec2 oneWay; ///< Towards the side from which it blocks; zero if it blocks from all.
     Role role = Role::Solid;
     Sweep sweep = Sweep::Motion;
-    bool fillsGate = false; ///< It is a circle or an upright box, so its gate is its very shape.
+    bool isBox = false; ///< Its corners are those of the box: it is a circle, a capsule, a segment or a box.
     Convex shape;
 
+    [[nodiscard]] RoundBox gate() const { return {center, turnedHalf(axis, half), shape.radius}; }
     [[nodiscard]] bool meets(const Leaf& other) const { return (layer & other.mask) != 0 && (other.layer & mask) != 0; }
     [[nodiscard]] bool isOneWay() const { return oneWay != Vec2{}; }
 };

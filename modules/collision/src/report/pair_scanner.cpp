@@ -8,6 +8,9 @@
 namespace carom::detail {
 namespace {
 
+/// Copying this is quicker than the `rep stos` with which g++ clears a new one.
+const Strike blankStrike;
+
 /// One of the two bodies.
 struct Party {
     Party(const Core& core, std::span<const PoseSweep> allSweeps, std::uint32_t which, Point zero)
@@ -41,10 +44,9 @@ struct Party {
 /// Why two leaves matter to each other.
 struct Purposes {
     std::optional<TouchKind> touch;
-    bool aStrikes = false;
-    bool bStrikes = false;
+    std::uint32_t strikers = 0; ///< Bit 0 if the first strikes the second, and bit 1 for the reverse.
 
-    [[nodiscard]] bool any() const { return touch || aStrikes || bStrikes; }
+    [[nodiscard]] bool any() const { return touch || strikers != 0; }
 };
 
 class PairScanner {
@@ -57,15 +59,33 @@ public:
         m_contacts = hasAny(report, Report::Contacts) &&
                      (m_a.body.type != BodyType::Static || m_b.body.type != BodyType::Static);
         m_overlaps = hasAny(report, Report::Overlaps);
+        m_mayMeet = core.mayMeet(bodies.a, bodies.b);
         m_sweepsContacts = m_contacts && !m_a.body.isDynamic() && !m_b.body.isDynamic();
     }
 
-    void scan() {
+    /// Adds the leaves that are near each other where the step ended to Findings::meetings. Returns whether there is
+    /// anything for report() to do.
+    bool gather() {
+        const PlacedTree treeA = m_a.body.placed(m_a.index, m_zero);
+        const PlacedTree treeB = m_b.body.placed(m_b.index, m_zero);
+        const bool solids = !m_a.body.tree->solid.empty() && !m_b.body.tree->solid.empty();
+        const Approach approach{rolesFor(m_contacts), solids ? m_solidMargin : tolerance::touch};
+        Meetings& meetings = m_findings.meetings;
+        const std::uint32_t first = meetings.size();
+        forEachLeafPair(treeA, treeB, approach, m_findings.descent, [&](const LeafRef& a, const LeafRef& b) {
+            meetings.add(treeA, a, treeB, b, areSolid(*a.leaf, *b.leaf) ? m_solidMargin : tolerance::touch);
+        });
+        m_meetingsEnd = meetings.size();
+        return m_meetingsEnd > first || isSwept();
+    }
+
+    /// Takes its own meetings off the front of `near`.
+    void report(std::span<const std::uint32_t>& near) {
         const std::size_t firstSighting = m_findings.sightings.size();
-        m_firstStrike = m_findings.strikes.size();
-        if (m_a.body.tree->sweepsMotion || m_b.body.tree->sweepsMotion || m_sweepsContacts)
+        if (isSwept())
             scanPaths();
-        scanEnd();
+        for (; !near.empty() && near[0] < m_meetingsEnd; near = near.subspan(1))
+            noteEnd(m_findings.meetings[near[0]]);
         const std::span sightings = std::span{m_findings.sightings}.subspan(firstSighting);
         if (!std::is_sorted(sightings.begin(), sightings.end()))
             std::sort(sightings.begin(), sightings.end());
@@ -73,8 +93,8 @@ public:
 
     /// Carries the weapon on by the hit window, and gives the strike to the highest priority that it reaches.
     Strike rankedStrike(const Strike& first) {
-        const Party& attacker = first.attacker == m_a.index ? m_a : m_b;
-        const Party& target = first.attacker == m_a.index ? m_b : m_a;
+        const Party& attacker = first.key.attacker.index == m_a.index ? m_a : m_b;
+        const Party& target = first.key.attacker.index == m_a.index ? m_b : m_a;
         const float time = first.time * m_core.seconds;
         const auto motionOf = [&](const Party& side) {
             return side.motionFrom(Path{m_core, side.body}, std::max(0.F, time - 1e-4F * m_core.seconds)).from(time);
@@ -127,17 +147,25 @@ private:
         return contacts ? withSolids : always;
     }
 
+    static bool areSolid(const Leaf& a, const Leaf& b) {
+        return (bitsOf(a.role) & bitsOf(b.role) & bitsOf(Role::Solid)) != 0;
+    }
+
+    [[nodiscard]] bool isSwept() const {
+        return m_a.body.tree->sweepsMotion || m_b.body.tree->sweepsMotion || m_sweepsContacts;
+    }
+
     [[nodiscard]] Purposes purposesOf(const Leaf& a, const Leaf& b) const {
-        Purposes purposes{
-            {},
-            hasAny(a.role, Role::Hit) && hasAny(b.role, Role::Hurt) && m_core.mayMeet(m_a.index, m_b.index),
-            hasAny(b.role, Role::Hit) && hasAny(a.role, Role::Hurt) && m_core.mayMeet(m_a.index, m_b.index)};
-        if (m_contacts && hasAny(a.role, Role::Solid) && hasAny(b.role, Role::Solid) &&
-            m_core.mayMeet(m_a.index, m_b.index))
+        // Arithmetic, since the processor cannot predict which of the two has the weapon.
+        const auto strikes = [](const Leaf& weapon, const Leaf& part) {
+            return bitsOf(weapon.role) / bitsOf(Role::Hit) & bitsOf(part.role) / bitsOf(Role::Hurt) & 1U;
+        };
+        Purposes purposes{{}, m_mayMeet ? strikes(a, b) | strikes(b, a) << 1U : 0};
+        if (m_contacts && areSolid(a, b) && m_mayMeet)
             purposes.touch = TouchKind::Contact;
         else if (hasAny(a.role | b.role, Role::Sensor))
             purposes.touch = TouchKind::Sensor;
-        else if (m_overlaps && (purposes.aStrikes || purposes.bStrikes))
+        else if (m_overlaps && purposes.strikers != 0)
             purposes.touch = TouchKind::Overlap;
         return purposes;
     }
@@ -148,31 +176,45 @@ private:
             return hasAny(leaf.role, Role::Sensor) && leaf.sweep != Sweep::None;
         };
         Purposes purposes = purposesOf(a, b);
-        purposes.aStrikes = purposes.aStrikes && a.sweep != Sweep::None;
-        purposes.bStrikes = purposes.bStrikes && b.sweep != Sweep::None;
+        purposes.strikers &= (a.sweep != Sweep::None ? 1U : 0U) | (b.sweep != Sweep::None ? 2U : 0U);
         const bool swept = purposes.touch == TouchKind::Contact  ? m_sweepsContacts
                            : purposes.touch == TouchKind::Sensor ? senses(a) || senses(b)
-                                                                 : purposes.aStrikes || purposes.bStrikes;
+                                                                 : purposes.strikers != 0;
         if (!swept)
             purposes.touch.reset();
         return purposes;
     }
 
     /// `time` is infinite if they only came near, and `gap` if this is not where the step ended.
-    void note(const LeafRef& a, const LeafRef& b, const Purposes& purposes, Vec2 point, Vec2 normal, float time,
+    void note(const std::array<LeafRef, 2>& leaves, const Purposes& purposes, Vec2 point, Vec2 normal, float time,
               float gap) {
         const Vec2 inWorld = (m_zero + point).rounded();
+        const std::array<BodyId, 2> ids{BodyId{m_a.index, m_a.body.generation}, BodyId{m_b.index, m_b.body.generation}};
         if (purposes.touch) {
-            const State& state = m_core.state;
-            m_findings.sightings.push_back(
-                {{state.idOf(m_a.index), state.idOf(m_b.index), a->part, b->part, inWorld, normal, *purposes.touch},
-                 time,
-                 gap});
+            // Filled in place: copying a record that has just been written stalls the processor.
+            Sighting& sighting = m_findings.sightings.emplace_back();
+            TouchRecord& touch = sighting.touch;
+            touch.a = ids[0];
+            touch.b = ids[1];
+            touch.partA = leaves[0]->part;
+            touch.partB = leaves[1]->part;
+            touch.point = inWorld;
+            touch.normal = normal;
+            touch.kind = *purposes.touch;
+            sighting.time = time;
+            sighting.gap = gap;
         }
-        if (purposes.aStrikes && time <= 1)
-            offer({m_a.index, m_b.index, a, b, time, inWorld, normal});
-        if (purposes.bStrikes && time <= 1)
-            offer({m_b.index, m_a.index, b, a, time, inWorld, -normal});
+        for (std::uint32_t strikers = time <= 1 ? purposes.strikers : 0; strikers != 0;) {
+            const unsigned side = takeLowestBit(strikers);
+            Strike& strike = m_findings.strikes.emplace_back(blankStrike);
+            strike.key = {ids[side], ids[1 - side], leaves[side]->part};
+            strike.weapon = leaves[side];
+            strike.part = leaves[1 - side];
+            strike.time = time;
+            strike.point = inWorld;
+            strike.normal = normal * (1 - 2 * static_cast<float>(side));
+            m_core.state.strikes.prefetch(strike.key);
+        }
     }
 
     /// A body that is passing through a one-way part is not in contact with it.
@@ -182,23 +224,12 @@ private:
             purposes.touch.reset();
     }
 
-    void scanEnd() {
-        const PlacedTree treeA = m_a.body.placed(m_a.index, m_zero);
-        const PlacedTree treeB = m_b.body.placed(m_b.index, m_zero);
-        const bool solids = !m_a.body.tree->solid.empty() && !m_b.body.tree->solid.empty();
-        const Approach approach{rolesFor(m_contacts), solids ? m_solidMargin : tolerance::touch};
-        forEachLeafPair(treeA, treeB, approach, m_findings.descent, [&](const LeafRef& a, const LeafRef& b) {
-            ++m_findings.descent.leafTests;
-            const bool solid = hasAny(a->role, Role::Solid) && hasAny(b->role, Role::Solid);
-            const float margin = solid ? m_solidMargin : tolerance::touch;
-            const Proximity near = proximity(treeA, a, treeB, b, margin);
-            if (near.distance > margin)
-                return;
-            Purposes purposes = purposesOf(*a.leaf, *b.leaf);
-            dropPassing(a, b, near.normal, -near.distance, purposes);
-            const bool touches = near.distance <= (solid ? 2 * tolerance::touch : 0);
-            note(a, b, purposes, near.middle(), near.normal, touches ? 1 : infinity, near.distance);
-        });
+    void noteEnd(const Meeting& meeting) {
+        const auto& [a, b] = meeting.leaves;
+        Purposes purposes = purposesOf(*a.leaf, *b.leaf);
+        dropPassing(a, b, meeting.normal, -meeting.distance, purposes);
+        const bool touches = meeting.distance <= (areSolid(*a.leaf, *b.leaf) ? 2 * tolerance::touch : 0);
+        note(meeting.leaves, purposes, meeting.point, meeting.normal, touches ? 1 : infinity, meeting.distance);
     }
 
     void scanPaths() {
@@ -249,7 +280,7 @@ private:
             if (!arrival)
                 return;
             dropPassing(a, b, arrival->near.normal, arrival->time > 0 ? 0 : infinity, purposes);
-            note(a, b, purposes, arrival->near.middle(), arrival->near.normal, arrival->time / m_core.seconds,
+            note({a, b}, purposes, arrival->near.middle(), arrival->near.normal, arrival->time / m_core.seconds,
                  infinity);
         });
     }
@@ -279,24 +310,9 @@ private:
             ++m_findings.descent.leafTests;
             if (const auto touch =
                     firstTouch(sweep, carrier, own.body.rotation, other.moving(met, motion), end, m_core.seconds))
-                note(ownIsA ? leaf : met, ownIsA ? met : leaf, purposes, touch->near.middle(),
+                note({ownIsA ? leaf : met, ownIsA ? met : leaf}, purposes, touch->near.middle(),
                      ownIsA ? touch->near.normal : -touch->near.normal, touch->time / m_core.seconds, infinity);
         });
-    }
-
-    /// Keeps the earliest strike of each Hit part.
-    void offer(const Strike& strike) {
-        const auto order = [](const Strike& one) {
-            return std::tuple{one.time, one.part->part->key, one.weapon.id, one.part.id};
-        };
-        for (Strike& known : std::span{m_findings.strikes}.subspan(m_firstStrike)) {
-            if (known.weapon->part == strike.weapon->part && known.attacker == strike.attacker) {
-                if (order(strike) < order(known))
-                    known = strike;
-                return;
-            }
-        }
-        m_findings.strikes.push_back(strike);
     }
 
     const Core& m_core;
@@ -305,39 +321,62 @@ private:
     Point m_zero; // Of all coordinates here.
     Party m_a;
     Party m_b;
-    std::size_t m_firstStrike = 0;
+    std::uint32_t m_meetingsEnd = 0;
+
+    bool m_mayMeet = false;
     bool m_contacts = false;
     bool m_overlaps = false;
     bool m_sweepsContacts = false; // No solver reports these.
 };
 
-} // namespace
-
-void chooseStrikes(const Core& core, std::span<const PoseSweep> sweeps, Findings& findings) {
-    constexpr std::size_t ahead = 8;
-    const State& state = core.state;
-    std::vector<Strike>& strikes = findings.strikes;
-    const auto keyOf = [&](const Strike& one) {
-        return StrikeLog::Key{state.idOf(one.attacker), state.idOf(one.target), one.weapon->part};
+/// Of the strikes from `first` on, keeps the earliest of each armed part on each target.
+void chooseStrikes(const State& state, std::vector<Strike>& strikes, std::size_t first) {
+    const auto order = [](const Strike& one) {
+        return std::tuple{one.time, one.part->part->key, one.weapon.id, one.part.id};
     };
-    std::size_t kept = 0;
-    for (std::size_t i = 0; i < strikes.size(); ++i) {
-        state.strikes.prefetch(keyOf(strikes[std::min(i + ahead, strikes.size() - 1)]));
-        const Strike& strike = strikes[i];
-        if (!state.strikes.isArmed(state, keyOf(strike)))
+    const auto bodiesOf = [](const Strike& one) { return std::minmax(one.key.attacker.index, one.key.target.index); };
+    std::size_t kept = first;
+    std::size_t firstOfPair = first;
+    for (const Strike& strike : std::span{strikes}.subspan(first)) {
+        if (!state.strikes.isArmed(state, strike.key))
             continue;
-        const bool ranked = state.bodies[strike.target].tree->ranked;
-        strikes[kept++] =
-            ranked ? PairScanner{core, sweeps, 0, {strike.attacker, strike.target}, findings}.rankedStrike(strike)
-                   : strike;
+        if (bodiesOf(strikes[firstOfPair]) != bodiesOf(strike))
+            firstOfPair = kept;
+        const std::span ofPair = std::span{strikes}.subspan(firstOfPair, kept - firstOfPair);
+        if (const auto known = std::ranges::find(ofPair, strike.key, &Strike::key); known == ofPair.end())
+            strikes[kept++] = strike;
+        else if (order(strike) < order(*known))
+            *known = strike;
     }
     strikes.resize(kept);
 }
 
-void scanPair(const Core& core, std::span<const PoseSweep> sweeps, float solidMargin, IdPair bodies,
-              Findings& findings) {
-    PairScanner{core, sweeps, solidMargin, {std::min(bodies.a, bodies.b), std::max(bodies.a, bodies.b)}, findings}
-        .scan();
+} // namespace
+
+void scanPairs(const Core& core, std::span<const PoseSweep> sweeps, float solidMargin, std::span<const IdPair> pairs,
+               Findings& findings) {
+    std::array<std::optional<PairScanner>, 64> scanners;
+    while (!pairs.empty()) {
+        findings.meetings.clear();
+        std::size_t count = 0;
+        for (; !pairs.empty() && count < scanners.size() && findings.meetings.size() < Meetings::enough;
+             pairs = pairs.subspan(1)) {
+
+            count += scanners[count].emplace(core, sweeps, solidMargin, pairs[0], findings).gather() ? 1U : 0U;
+        }
+        findings.descent.leafTests += findings.meetings.size();
+        std::span<const std::uint32_t> near = findings.meetings.measure(core.kernels);
+
+        const std::size_t firstStrike = findings.strikes.size();
+        for (std::optional<PairScanner>& scanner : std::span{scanners}.first(count))
+            scanner->report(near);
+        chooseStrikes(core.state, findings.strikes, firstStrike);
+        for (Strike& strike : std::span{findings.strikes}.subspan(firstStrike)) {
+            const IdPair bodies{strike.key.attacker.index, strike.key.target.index};
+            if (core.state.bodies[bodies.b].tree->ranked)
+                strike = PairScanner{core, sweeps, 0, bodies, findings}.rankedStrike(strike);
+        }
+    }
 }
 
 } // namespace carom::detail

@@ -3,14 +3,9 @@
 #include "report/path.hpp"
 #include "world/tolerances.hpp"
 
+#include <functional>
+
 namespace carom::detail {
-namespace {
-
-auto bodiesAndKind(const TouchRecord& touch) {
-    return std::tuple{touch.a, touch.b, touch.kind};
-}
-
-} // namespace
 
 void Reporter::clear() {
     partEvents.clear();
@@ -19,40 +14,56 @@ void Reporter::clear() {
 }
 
 void Reporter::report(Core& core, PairFinder& finder, float skin) {
-    m_findings[0].sightings.clear();
-    m_findings[0].strikes.clear();
-    makeRoom(core.state);
-    if (core.state.seekers > 0) {
+    State& state = core.state;
+    const float solidMargin = tolerance::contactMargin + skin;
+    makeRoom(state);
+    m_pairs.clear();
+    m_pushes.clear();
+    if (state.seekers > 0) {
         std::ranges::sort(core.corners, {}, [](const Corner& corner) {
             return std::tuple{corner.slot, corner.time, corner.offset.x, corner.offset.y, corner.turned};
         });
-        collectPoseSweeps(core.state, m_sweeps);
-        scanPairs(core, finder, tolerance::contactMargin + skin);
-        addPushes(core);
-        if (std::vector<Sighting>& sightings = m_findings[0].sightings;
-            !std::is_sorted(sightings.begin(), sightings.end()))
-            std::sort(sightings.begin(), sightings.end());
+        collectPoseSweeps(state, m_sweeps);
+        findPairs(core, finder, solidMargin);
+        collectPushes(core);
     }
-    updateTouches(core.state);
+    const std::uint32_t shares =
+        core.workers.share(m_pairs.size(), 128, [&](Share share) { scanShare(core, share, solidMargin); });
+
+    ShareData& all = m_shares[0];
+    const auto join = [](auto& whole, const auto& more) { whole.insert(whole.end(), more.begin(), more.end()); };
+    core.count(all.findings.descent);
+    for (const ShareData& more : std::span{m_shares}.subspan(1, shares - 1)) {
+        join(all.findings.strikes, more.findings.strikes);
+        join(all.changes.touches, more.changes.touches);
+        join(all.changes.partEvents, more.changes.partEvents);
+        join(all.changes.bodyEvents, more.changes.bodyEvents);
+        core.count(more.findings.descent);
+    }
+    std::swap(state.touches, all.changes.touches);
+    std::swap(partEvents, all.changes.partEvents);
+    std::swap(bodyEvents, all.changes.bodyEvents);
     sortByTime(partEvents);
     sortByTime(bodyEvents);
-    deliverStrikes(core.state);
+    deliverStrikes(state);
 }
 
 /// Leaves room for a step that is much busier than those so far, so that it need not allocate.
 void Reporter::makeRoom(State& state) {
     const std::size_t room = state.seekers > 0 ? std::bit_ceil(std::min<std::size_t>(state.seekers, 16'000) + 64) : 0;
     const auto reserve = [room](auto&... arrays) { (arrays.reserve(room), ...); };
-    reserve(partEvents, bodyEvents, hits, state.touches, m_touches, m_order, m_sorted);
-    for (Findings& findings : m_findings)
-        reserve(findings.sightings, findings.strikes);
+    reserve(partEvents, bodyEvents, hits, state.touches, m_pairs, m_pushes, m_order, m_sorted);
+    for (ShareData& data : m_shares) {
+        reserve(data.findings.sightings, data.findings.strikes, data.merged);
+        reserve(data.changes.touches, data.changes.partEvents, data.changes.bodyEvents);
+    }
 }
 
 void Reporter::measurePaths(const Core& core, PairFinder& finder, float solidMargin) const {
     const State& state = core.state;
     finder.boxes.resize(state.active.size());
     finder.interests.resize(state.active.size());
-    core.workers.forEach(state.active.size(), 1024, [&](std::uint32_t slot) {
+    core.workers.forEach(state.active.size(), 512, [&](std::uint32_t slot) {
         const Body& body = state.bodies[state.active[slot]];
         const Extent& all = body.tree->all;
         const auto seeks = (body.traits & trait::wants) >> trait::wantShift | all.roles << trait::wantShift;
@@ -84,32 +95,45 @@ void Reporter::measurePaths(const Core& core, PairFinder& finder, float solidMar
     });
 }
 
-void Reporter::scanPairs(Core& core, PairFinder& finder, float solidMargin) {
+void Reporter::findPairs(Core& core, PairFinder& finder, float solidMargin) {
     measurePaths(core, finder, solidMargin);
     std::uint32_t traits = 0;
     for (const Interest& interest : finder.interests)
         traits |= interest.has;
-    const auto pairs = finder.findSparse(core, trait::wants, (traits & trait::wants) >> trait::wantShift);
-    const std::uint32_t shares = core.workers.share(pairs.size(), 128, [&](Share share) {
-        Findings& findings = m_findings[share.index];
-        findings.sightings.clear();
-        findings.strikes.clear();
-        findings.descent = core.descent(share);
-        const Range range = share.of(pairs.size());
-        for (const IdPair pair : pairs.subspan(range.begin, range.size()))
-            scanPair(core, m_sweeps, solidMargin, pair, findings);
-        chooseStrikes(core, m_sweeps, findings);
-    });
-    Findings& all = m_findings[0];
-    core.count(all.descent);
-    for (const Findings& more : std::span{m_findings}.subspan(1, shares - 1)) {
-        all.sightings.insert(all.sightings.end(), more.sightings.begin(), more.sightings.end());
-        all.strikes.insert(all.strikes.end(), more.strikes.begin(), more.strikes.end());
-        core.count(more.descent);
-    }
+    for (const IdPair pair : finder.findSparse(core, trait::wants, (traits & trait::wants) >> trait::wantShift))
+        append(m_pairs, std::min(pair.a, pair.b), std::max(pair.a, pair.b));
+    if (!std::ranges::is_sorted(m_pairs))
+        std::ranges::sort(m_pairs, {}, [](IdPair pair) { return std::uint64_t{pair.a} << 32U | pair.b; });
 }
 
-void Reporter::addPushes(const Core& core) {
+/// A share has a run of the pairs, and the pushes and earlier touches from its first pair up to the next share's.
+void Reporter::scanShare(Core& core, Share share, float solidMargin) {
+    const Range range = share.of(m_pairs.size());
+    const auto ownOf = [&](const auto& sorted, auto touchOf) {
+        const auto bodiesOf = [&](const auto& item) {
+            return IdPair{std::invoke(touchOf, item).a.index, std::invoke(touchOf, item).b.index};
+        };
+        const auto from = [&](std::uint32_t pair) {
+            return std::ranges::lower_bound(sorted, m_pairs[pair], {}, bodiesOf);
+        };
+        return std::span{range.begin > 0 ? from(range.begin) : sorted.begin(),
+                         range.end < m_pairs.size() ? from(range.end) : sorted.end()};
+    };
+    auto& [findings, merged, changes] = static_cast<ShareData&>(m_shares[share.index]);
+    findings.sightings.clear();
+    findings.strikes.clear();
+    findings.descent = core.descent(share);
+    scanPairs(core, m_sweeps, solidMargin, std::span{m_pairs}.subspan(range.begin, range.size()), findings);
+
+    const auto pushes = ownOf(m_pushes, &Sighting::touch);
+    merged.clear();
+    if (!pushes.empty())
+        std::merge(findings.sightings.begin(), findings.sightings.end(), pushes.begin(), pushes.end(),
+                   std::back_inserter(merged));
+    changes.find(core.state, ownOf(core.state.touches, std::identity{}), pushes.empty() ? findings.sightings : merged);
+}
+
+void Reporter::collectPushes(const Core& core) {
     const State& state = core.state;
     const auto isReported = [&](IdPair bodies) {
         return hasAny(state.bodies[bodies.a].report | state.bodies[bodies.b].report, Report::Contacts);
@@ -120,7 +144,7 @@ void Reporter::addPushes(const Core& core) {
         const TouchRecord touch = a.index < b.index
                                       ? TouchRecord{a, b, push.partA, push.partB, push.point, push.normal}
                                       : TouchRecord{b, a, push.partB, push.partA, push.point, -push.normal};
-        m_findings[0].sightings.push_back({touch, push.time, infinity, push.impulse});
+        m_pushes.push_back({touch, push.time, infinity, push.impulse});
     };
     for (const Push& push : core.pushes) {
         if (push.impulse > 0 && isReported(push.bodies))
@@ -135,83 +159,7 @@ void Reporter::addPushes(const Core& core) {
                      contact.total});
         }
     }
-}
-
-/// Merges the sorted touches of the last step with the sorted sightings of this one.
-void Reporter::updateTouches(State& state) {
-    std::span<const TouchRecord> before = state.touches;
-    std::span<const Sighting> seen = m_findings[0].sightings;
-    m_touches.clear();
-    const auto upcoming = [&]() -> const TouchRecord& {
-        return seen.empty() || (!before.empty() && std::is_lteq(compare(before[0], seen[0].touch))) ? before[0]
-                                                                                                    : seen[0].touch;
-    };
-    const TouchRecord* next = before.empty() && seen.empty() ? nullptr : &upcoming();
-    while (next != nullptr) {
-        const auto group = bodiesAndKind(*next);
-        const std::size_t firstEvent = partEvents.size();
-        const std::size_t firstTouch = m_touches.size();
-        const bool touchedBefore = !before.empty() && bodiesAndKind(before[0]) == group;
-        while (next != nullptr && bodiesAndKind(*next) == group) {
-            const bool known = !before.empty() && next == before.data();
-            std::size_t count = 0;
-            while (count < seen.size() && seen[count].touch.partA == next->partA &&
-                   seen[count].touch.partB == next->partB && bodiesAndKind(seen[count].touch) == group)
-                ++count;
-            noteTouch(state, known ? next : nullptr, seen.first(count));
-            before = before.subspan(known ? 1 : 0);
-            seen = seen.subspan(count);
-            next = before.empty() && seen.empty() ? nullptr : &upcoming();
-        }
-        noteBodies(firstEvent, touchedBefore, m_touches.size() > firstTouch);
-    }
-    std::swap(state.touches, m_touches);
-}
-
-/// For one pair of parts. The earliest sighting comes first.
-void Reporter::noteTouch(const State& state, const TouchRecord* before, std::span<const Sighting> sightings) {
-    if (sightings.empty()) {
-        const bool exist = state.contains(before->a) && state.contains(before->b);
-        if (exist && state.bodies[before->a.index].slot == none && state.bodies[before->b.index].slot == none)
-            m_touches.push_back(*before);
-        else
-            partEvents.push_back({publicTouch(*before), TouchPhase::End, exist ? 1.F : 0.F});
-        return;
-    }
-    const Sighting& first = sightings[0];
-    if (before == nullptr) {
-        if (first.time > 1)
-            return;
-        float impulse = 0;
-        for (const Sighting& sighting : sightings)
-            impulse += sighting.impulse;
-        partEvents.push_back({publicTouch(first.touch), TouchPhase::Begin, first.time, impulse});
-    }
-    const Sighting& nearest = *std::ranges::min_element(sightings, {}, &Sighting::gap);
-    if (nearest.gap < infinity)
-        m_touches.push_back(nearest.touch);
-    else
-        partEvents.push_back({publicTouch(sightings.back().touch), TouchPhase::End, 1});
-}
-
-/// For one pair of bodies and kind, whose part events are those from `firstEvent` on.
-void Reporter::noteBodies(std::size_t firstEvent, bool touchedBefore, bool touchesNow) {
-    if (touchedBefore && touchesNow)
-        return;
-    const TouchEvent* begin = nullptr;
-    const TouchEvent* end = nullptr;
-    float impulse = 0;
-    for (const TouchEvent& event : std::span{partEvents}.subspan(firstEvent)) {
-        impulse += event.impulse;
-        if (event.phase == TouchPhase::End)
-            end = &event;
-        else if (begin == nullptr || event.time < begin->time)
-            begin = &event;
-    }
-    if (!touchedBefore && begin != nullptr)
-        bodyEvents.emplace_back(*begin).impulse = impulse;
-    if (!touchesNow && end != nullptr)
-        bodyEvents.push_back(*end);
+    std::sort(m_pushes.begin(), m_pushes.end());
 }
 
 /// Stable, without std::stable_sort's allocation.
@@ -229,18 +177,19 @@ void Reporter::sortByTime(std::vector<TouchEvent>& events) {
 }
 
 void Reporter::deliverStrikes(State& state) {
-    const std::vector<Strike>& strikes = m_findings[0].strikes;
+    const std::vector<Strike>& strikes = m_shares[0].findings.strikes;
     m_order.clear();
     for (std::uint32_t i = 0; i < strikes.size(); ++i)
         m_order.push_back(std::uint64_t{std::bit_cast<std::uint32_t>(strikes[i].time + 0.F)} << 32U | i);
     std::ranges::sort(m_order);
     for (const std::uint64_t order : m_order) {
         const Strike& strike = strikes[order & 0xFFFFFFFFU];
-        Details& attacker = state.details[strike.attacker];
+        const StrikeLog::Key& key = strike.key;
+        Details& attacker = state.details[key.attacker.index];
         if (attacker.spent && !attacker.hitRules.pierce)
             continue;
         attacker.spent = true;
-        const StrikeLog::Key key{state.idOf(strike.attacker), state.idOf(strike.target), strike.weapon->part};
+
         if (attacker.hitRules.pierce)
             state.strikes.note(state, key);
         hits.push_back({key.attacker, key.target, Part{key.weapon}, Part{strike.part->part}, strike.point,

@@ -12,8 +12,11 @@ std::size_t StrikeLog::homeOf(const Key& key) const {
 }
 
 void StrikeLog::prefetch(const Key& key) const {
-    if (!m_entries.empty())
-        fetch(m_entries[homeOf(key)]);
+    if (m_entries.empty())
+        return;
+    const std::size_t home = homeOf(key);
+    fetch(m_entries[home]);
+    fetch(m_entries[(home + 2) & (m_entries.size() - 1)]);
 }
 
 std::size_t StrikeLog::placeOf(const Key& key) const {

@@ -20,12 +20,13 @@
 #include "simd/search-inl.hpp"
 #include "simd/solver-inl.hpp"
 
+#include "simd/boxes-inl.hpp"
+
 namespace carom::detail::HWY_NAMESPACE {
 
 Kernels kernels() {
-    return {testGates, testGatePairs, testManyGates, scanBoxes, pairNeighbours, keepMeetingDiscs,
-            integrate, prepare,       warmStart,     solveSoft, relax,          preparePush,
-            push};
+    return {testGates, testGatePairs, testManyGates, scanBoxes, pairNeighbours, keepMeetingDiscs, measureBoxes,
+            integrate, prepare,       warmStart,     solveSoft, relax,          preparePush,      push};
 }
 
 } // namespace carom::detail::HWY_NAMESPACE

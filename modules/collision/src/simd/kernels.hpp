@@ -91,6 +91,12 @@ struct IdPair {
     auto operator<=>(const IdPair&) const = default;
 };
 
+/// Unlike push_back() of a temporary, this is inlined and keeps both numbers in registers.
+inline void append(std::vector<IdPair>& pairs, std::uint32_t a, std::uint32_t b) {
+    const IdPair pair{a, b};
+    pairs.push_back(pair);
+}
+
 /// A hash table of cells over boxes that are sorted by bucket. A cell's right neighbour is in the next bucket, and
 /// the one below it `rowStep` buckets on, both modulo the number of buckets.
 struct Buckets {
@@ -107,6 +113,15 @@ struct alignas(16) Twist {
     float unused = 0;
 
     [[nodiscard]] Vec2 linear() const { return {x, y}; }
+};
+
+/// A circle that holds a body all along a straight path through the step.
+struct alignas(32) Flight {
+    Twist disc; ///< Its centre at the start, with its radius in place of the angle. That is infinite if it has no such
+                ///< path.
+    Twist move;
+
+    [[nodiscard]] bool isKnown() const { return disc.angle < infinity; }
 };
 
 /// 16 contacts that share no body. An "arm" is the cross product of a body's lever and a direction.
@@ -150,6 +165,22 @@ struct SolverState {
     float mostPush = 0; ///< px in this step.
 };
 
+/// 16 pairs of boxes of any direction, with rounded corners. A vector is a row of x and a row of y.
+struct alignas(64) BoxPairBatch {
+    struct Boxes {
+        std::array<Row, 2> center;
+        std::array<Row, 2> axis; ///< Unit length.
+        std::array<Row, 2> half; ///< Along the axis and across it. A capsule has one of these, and a circle neither.
+        Row radius;
+    };
+    Boxes a;
+    Boxes b;
+    // The results, as Proximity and its middle() have them.
+    Row distance;
+    std::array<Row, 2> normal;
+    std::array<Row, 2> point;
+};
+
 /// How the gates of one block lie in the frame of another, and what each looks for there.
 struct BlockMeeting {
     Frame frame;
@@ -174,9 +205,11 @@ struct Kernels {
     std::size_t (*pairNeighbours)(const BoxColumns& boxes, const Buckets& buckets, Range range,
                                   std::vector<IdPair>& found);
 
-    /// Keeps, at the front, the pairs of discs that come to touch as they move, and returns how many. A disc is its
-    /// centre with its radius, which may be infinite, in place of the angle.
-    std::size_t (*keepMeetingDiscs)(std::span<IdPair> pairs, const Twist* discs, const Twist* moves);
+    /// Keeps, at the front, the pairs whose flights come to touch, and returns how many.
+    std::size_t (*keepMeetingDiscs)(std::span<IdPair> pairs, const Flight* flights);
+
+    /// Fills in the results of every lane.
+    void (*measureBoxes)(std::span<BoxPairBatch> batches);
 
     /// values[i] += rates[i] * seconds.
     void (*integrate)(std::span<Twist> values, const Twist* rates, float seconds);

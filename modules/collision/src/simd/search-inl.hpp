@@ -187,7 +187,7 @@ std::size_t pairNeighbours(const BoxColumns& boxes, const Buckets& buckets, Rang
         std::uint32_t noted = 0;
         for (std::uint32_t i = first; i < std::min(first + chunk, range.end); ++i) {
             const Rect box{{scanner.minX[i], scanner.minY[i]}, {scanner.maxX[i], scanner.maxY[i]}};
-            const auto add = [&](std::uint32_t other) { found.push_back({scanner.ids[i], other}); };
+            const auto add = [&](std::uint32_t other) { append(found, scanner.ids[i], other); };
             const std::uint32_t below = (keys[i] + toBelow) & (count - 1);
             for (const Range run : {Range{i + 1, starts[std::min(keys[i] + 2, count)]},
                                     Range{starts[below], starts[std::min(below + 3, count)]}}) {
@@ -203,8 +203,8 @@ std::size_t pairNeighbours(const BoxColumns& boxes, const Buckets& buckets, Rang
         }
         for (const Note& note : std::span{notes}.first(noted)) {
             for (std::uint32_t met = note.met; met != 0; met &= met - 1)
-                found.push_back(
-                    {scanner.ids[note.box], scanner.ids[note.first + static_cast<unsigned>(std::countr_zero(met))]});
+                append(found, scanner.ids[note.box],
+                       scanner.ids[note.first + static_cast<unsigned>(std::countr_zero(met))]);
         }
     }
     return compared;

@@ -84,20 +84,21 @@ HWY_INLINE void scatter(const Twists& values, Twist* twists, const std::uint32_t
 
 #endif
 
-std::size_t keepMeetingDiscs(std::span<IdPair> pairs, const Twist* discs, const Twist* moves) {
+std::size_t keepMeetingDiscs(std::span<IdPair> pairs, const Flight* flights) {
+    const auto* twists = reinterpret_cast<const Twist*>(flights);
     std::size_t kept = 0;
     for (std::size_t first = 0; first < pairs.size(); first += width) {
         const std::size_t count = std::min<std::size_t>(width, pairs.size() - first);
         std::array<std::uint32_t, width> a{};
         std::array<std::uint32_t, width> b{};
         for (std::size_t i = 0; i < count; ++i) {
-            a[i] = pairs[first + i].a;
-            b[i] = pairs[first + i].b;
+            a[i] = 2 * pairs[first + i].a;
+            b[i] = 2 * pairs[first + i].b;
         }
-        const Twists discA = gather(discs, a.data());
-        const Twists discB = gather(discs, b.data());
-        const Twists moveA = gather(moves, a.data());
-        const Twists moveB = gather(moves, b.data());
+        const Twists discA = gather(twists, a.data());
+        const Twists discB = gather(twists, b.data());
+        const Twists moveA = gather(twists + 1, a.data());
+        const Twists moveB = gather(twists + 1, b.data());
         const Vector x = discB.x - discA.x;
         const Vector y = discB.y - discA.y;
         const Vector moveX = moveA.x - moveB.x;
@@ -109,7 +110,7 @@ std::size_t keepMeetingDiscs(std::span<IdPair> pairs, const Twist* discs, const 
         const Vector reach = discA.angle + discB.angle;
         const std::uint32_t meeting = bitsOf(hn::Le(gapX * gapX + gapY * gapY, reach * reach));
         for (std::size_t i = 0; i < count; ++i) {
-            pairs[kept] = {a[i], b[i]};
+            pairs[kept] = pairs[first + i];
             kept += meeting >> i & 1U;
         }
     }

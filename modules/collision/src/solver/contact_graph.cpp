@@ -64,9 +64,10 @@ void ContactGraph::build(const Core& core) {
     for (Node& node : m_nodes) {
         Node& island = m_nodes[node.island = m_nodes[node.island].island];
         island.size += &island != &node ? 1 : 0;
-        island.grounded |= node.grounded;
-        island.wasGrounded |= node.wasGrounded;
-        island.lopsided |= node.lopsided;
+        for (const auto flag : {&Node::grounded, &Node::wasGrounded, &Node::lopsided}) {
+            if (node.*flag)
+                island.*flag = true;
+        }
     }
 }
 

@@ -34,14 +34,16 @@ Outcome forecastDiscs(const Core& core, const Body& a, const Body& b, float now,
     const double closing = -(double{apart.x} * velocity.x + double{apart.y} * velocity.y);
     const double outside = double{apart.x} * apart.x + double{apart.y} * apart.y - double{radii} * radii;
     const double squaredSpeed = double{velocity.x} * velocity.x + double{velocity.y} * velocity.y;
-    // They come nearest at this time, within the step.
-    const double nearest = std::clamp(closing / (squaredSpeed + 1e-30), 0., double{core.seconds - now});
-    if (std::max(outside + nearest * (nearest * squaredSpeed - 2 * closing), -closing) >= 0)
+    // They part, or pass each other by, or are still apart and closing when the step ends. One branch serves all three.
+    const double left = core.seconds - now;
+    const double room = closing * closing - squaredSpeed * outside;
+    const double stillClosing = closing - left * squaredSpeed;
+    const double outsideAtEnd = outside - left * (closing + stillClosing);
+    if (std::max({-closing, -room, std::min(outsideAtEnd, stillClosing)}) >= 0)
         return Outcome::Miss;
     if (outside <= 4 * tolerance::touch * radii)
         return Outcome::Unknown;
-    const auto wait =
-        static_cast<float>(outside / (closing + std::sqrt(std::max(closing * closing - squaredSpeed * outside, 0.))));
+    const auto wait = static_cast<float>(outside / (closing + std::sqrt(room)));
     const Vec2 normal = unitOr(apart + velocity * wait, {1, 0});
     result.time = std::min(now + wait, core.seconds);
     result.near = {0, normal, {motionA.offsetAt(result.time) + normal * reachOf(a)}, {}, 1};

@@ -12,6 +12,9 @@ namespace {
 /// Radians a step, past which a lasting contact no longer says where a body's corners went.
 constexpr float wildTurn = 0.6F;
 
+/// Active bodies from which the cache holds so little that surveys pay.
+constexpr std::size_t largeWorld = 16'384;
+
 /// Whether the bodies' paths are too short to close a gap.
 bool staysClear(const Core& core, const Body& a, const Body& b, float now, float clearance) {
     const Motion& motionA = core.motions[a.slot];
@@ -35,6 +38,11 @@ float pileGive(const Body& a, const Body& b) {
     return (a.crowded || b.crowded) && restitutionOf(a, b) == 0 && !b.isAsleep() ? giveOf(a) + giveOf(b) : 0;
 }
 
+/// Whether one search around both bodies of an impact finds little more than one around each.
+bool areAlike(const Body& a, const Body& b) {
+    return b.isDynamic() && reachOf(a) < 4 * reachOf(b) && reachOf(b) < 4 * reachOf(a);
+}
+
 IdPair ordered(const State& state, std::uint32_t dynamic, std::uint32_t other) {
     const Body& body = state.bodies[other];
     return body.isDynamic() && !body.isAsleep() && other < dynamic ? IdPair{other, dynamic} : IdPair{dynamic, other};
@@ -47,12 +55,13 @@ void ImpactSolver::solve(Core& core, const Input& input) {
     m_near.start(input.finder);
     m_graph = &input.graph;
     refill(m_tracks, state.active.size());
-    m_forecasts.clear();
-    m_freeForecasts.clear();
+    m_plans.clear();
+    m_freePlans.clear();
     m_descent = core.descent();
     m_budget = tolerance::impactsPerStep + tolerance::impactsPerActiveBody * state.active.size();
 
     reviewPushed(core, input.pushed);
+    m_disturbed = m_anyWild;
     forecastPairs(core, input);
     for (const std::uint32_t body : m_moved) {
         m_near.search(core, m_near.box(state.bodies[body].slot));
@@ -62,8 +71,10 @@ void ImpactSolver::solve(Core& core, const Input& input) {
                 enqueue(core, m_forecast);
         }
     }
-    for (Forecast impact; next(core, impact);)
-        resolve(core, impact);
+    for (Plan impact; next(core, impact);) {
+        resolve(core, impact.forecast);
+        lookAfter(core, impact);
+    }
     core.count(m_descent);
 }
 
@@ -101,7 +112,7 @@ void ImpactSolver::reviewPushed(const Core& core, std::span<const std::uint32_t>
 void ImpactSolver::forecastPairs(Core& core, const Input& input) {
     const std::uint32_t shares = core.workers.share(input.pairs.size(), 512, [&](Share share) {
         ShareData& data = m_shares[share.index];
-        data.forecasts.assign(1, {});
+        data.plans.assign(1, {});
         data.descent = core.descent(share);
         const Range range = share.of(input.pairs.size());
         for (std::uint32_t i = range.begin; i < range.end; ++i) {
@@ -117,24 +128,39 @@ void ImpactSolver::forecastPairs(Core& core, const Input& input) {
             if (!a.isDynamic() ||
                 (!wild && !quick && staysClear(core, a, b, 0, std::max(input.clearances[i], 0.F) + pileGive(a, b))))
                 continue;
-            if (forecastPair(core, pair, 0, data.descent, data.forecasts.back()))
-                data.forecasts.emplace_back();
+            Plan& plan = data.plans.back();
+            if (!forecastPair(core, pair, 0, data.descent, plan.forecast))
+                continue;
+            if (core.motions.size() >= largeWorld)
+                plan.survey = survey(core, plan.forecast, share, data.plans.size() - 1);
+            data.plans.emplace_back();
         }
-        data.forecasts.pop_back();
+        data.plans.pop_back();
     });
     for (const ShareData& data : std::span{m_shares}.first(shares)) {
         core.count(data.descent);
-        for (const Forecast& found : data.forecasts) {
-            const auto& bodies = core.state.bodies;
-            m_known.push_back({found.time,
-                               found.bodies,
-                               {versionOf(bodies[found.bodies.a]), versionOf(bodies[found.bodies.b])},
-                               countOf(m_forecasts),
-                               bodies[found.bodies.a].slot});
-            m_forecasts.push_back(found);
+        for (const Plan& plan : data.plans) {
+            m_known.push_back(entryFor(core, plan.forecast, countOf(m_plans)));
+            m_plans.push_back(plan);
         }
     }
     sortKnown(core.seconds);
+}
+
+Survey ImpactSolver::survey(const Core& core, const Forecast& impact, Share share, std::size_t earlier) {
+    const Body& a = core.state.bodies[impact.bodies.a];
+    const Body& b = core.state.bodies[impact.bodies.b];
+    const float way = length(core.motions[a.slot].velocity - core.motionOf(b).velocity) * (core.seconds - impact.time);
+    const bool both = !b.isAsleep() && areAlike(a, b);
+    return m_near.survey(share, merged(m_near.box(a.slot), m_near.box(both ? b.slot : a.slot)), way, earlier);
+}
+
+ImpactSolver::Entry ImpactSolver::entryFor(const Core& core, const Forecast& found, std::uint32_t plan) const {
+    const auto& bodies = core.state.bodies;
+    // Every version is 0 until something is disturbed, and saying so spares a look at both bodies.
+    if (!m_disturbed)
+        return {found.time, found.bodies, {}, plan};
+    return {found.time, found.bodies, {versionOf(bodies[found.bodies.a]), versionOf(bodies[found.bodies.b])}, plan};
 }
 
 /// Times are spread evenly over the step, so a pass that deals them into buckets leaves little to sort.
@@ -177,19 +203,14 @@ bool ImpactSolver::forecastPair(const Core& core, IdPair bodies, float now, Desc
 }
 
 void ImpactSolver::enqueue(const Core& core, const Forecast& found) {
-    if (m_freeForecasts.empty()) {
-        m_freeForecasts.push_back(countOf(m_forecasts));
-        m_forecasts.emplace_back();
+    if (m_freePlans.empty()) {
+        m_freePlans.push_back(countOf(m_plans));
+        m_plans.emplace_back();
     }
-    const std::uint32_t index = m_freeForecasts.back();
-    m_freeForecasts.pop_back();
-    m_forecasts[index] = found;
-    const auto& bodies = core.state.bodies;
-    m_queue.push_back({found.time,
-                       found.bodies,
-                       {versionOf(bodies[found.bodies.a]), versionOf(bodies[found.bodies.b])},
-                       index,
-                       bodies[found.bodies.a].slot});
+    const std::uint32_t index = m_freePlans.back();
+    m_freePlans.pop_back();
+    m_plans[index] = {found, {}};
+    m_queue.push_back(entryFor(core, found, index));
     std::push_heap(m_queue.begin(), m_queue.end());
 }
 
@@ -200,7 +221,7 @@ const ImpactSolver::Entry* ImpactSolver::peek() const {
 }
 
 void ImpactSolver::pop(const Entry* entry) {
-    m_freeForecasts.push_back(entry->forecast);
+    m_freePlans.push_back(entry->plan);
     if (entry != m_queue.data()) {
         m_known.pop_back();
         return;
@@ -211,19 +232,20 @@ void ImpactSolver::pop(const Entry* entry) {
 
 /// Impacts come in order of time, from all over the world, so little of what they need is in the cache.
 void ImpactSolver::prefetch(const Core& core) {
-    constexpr std::size_t stages = 5;
-    constexpr std::size_t largeWorld = 16'384;
+    constexpr std::size_t stages = 6;
     if (m_known.size() < stages || m_known.size() == std::exchange(m_prefetched, m_known.size()))
         return;
-    const auto upcoming = [&](std::size_t stage) -> const Entry& { return m_known[m_known.size() - stages + stage]; };
-    fetch(m_forecasts[upcoming(3).forecast]);
-    fetch(core.state.bodies[upcoming(3).bodies.a]);
-    fetch(core.state.bodies[upcoming(3).bodies.b]);
-    if (m_tracks.size() >= largeWorld)
-        m_near.prefetch(core, {upcoming(0).slot, upcoming(1).slot, upcoming(2).slot, upcoming(3).slot});
+    const auto upcoming = [&](std::size_t ahead) -> const Plan& {
+        return m_plans[m_known[m_known.size() - ahead].plan];
+    };
+    fetch(upcoming(stages));
+    m_near.prefetchSlots(upcoming(4).survey);
+    m_near.prefetchBodies(core, upcoming(2).survey);
+    fetch(core.state.bodies[upcoming(2).forecast.bodies.a]);
+    fetch(core.state.bodies[upcoming(2).forecast.bodies.b]);
 }
 
-bool ImpactSolver::next(const Core& core, Forecast& result) {
+bool ImpactSolver::next(const Core& core, Plan& result) {
     const auto& bodies = core.state.bodies;
     const auto isValid = [&](const Entry& entry) {
         return entry.versions[0] == versionOf(bodies[entry.bodies.a]) &&
@@ -231,14 +253,16 @@ bool ImpactSolver::next(const Core& core, Forecast& result) {
     };
     const auto isStatic = [&](std::uint32_t body) { return bodies[body].type == BodyType::Static; };
     bool found = false;
-    for (const Entry* entry = peek(); entry != nullptr && (!found || isStatic(result.bodies.b)); entry = peek()) {
-        const Forecast& forecast = m_forecasts[entry->forecast];
+    for (const Entry* entry = peek(); entry != nullptr && (!found || isStatic(result.forecast.bodies.b));
+         entry = peek()) {
+        const Plan& plan = m_plans[entry->plan];
         if (isValid(*entry) && !std::exchange(found, true)) {
-            result = forecast;
+            result = plan;
         } else if (isValid(*entry)) {
             // Static bodies side by side act as one floor.
             const float speed = manhattan(core.motions[bodies[entry->bodies.a].slot].velocity);
-            if (entry->bodies.a != result.bodies.a || !isStatic(entry->bodies.b) || !result.absorb(forecast, speed))
+            if (entry->bodies.a != result.forecast.bodies.a || !isStatic(entry->bodies.b) ||
+                !result.forecast.absorb(plan.forecast, speed))
                 break;
         }
         pop(entry);
@@ -297,9 +321,16 @@ void ImpactSolver::resolve(Core& core, const Forecast& impact) {
             core.state.bodies[body].finalVelocity = false;
         }
     }
-    const Rect& box = m_near.box(a.slot);
-    const bool alike = b.isDynamic() && reachOf(a) < 4 * reachOf(b) && reachOf(b) < 4 * reachOf(a);
-    m_near.search(core, alike ? merged(box, m_near.box(b.slot)) : box);
+}
+
+/// Looks for what lies on the new paths of both bodies.
+void ImpactSolver::lookAfter(const Core& core, const Plan& impact) {
+    const IdPair ids = impact.forecast.bodies;
+    const Body& a = core.state.bodies[ids.a];
+    const Body& b = core.state.bodies[ids.b];
+    const float now = impact.forecast.time;
+    const bool alike = areAlike(a, b);
+    m_near.search(core, merged(m_near.box(a.slot), m_near.box(alike ? b.slot : a.slot)), impact.survey);
     lookAround(core, ids.a, now, none);
     if (b.isDynamic() && !alike)
         m_near.search(core, m_near.box(b.slot));
@@ -339,6 +370,7 @@ void ImpactSolver::redirect(Core& core, std::uint32_t body, const Motion& motion
     core.motions[slot] = motion;
     limitSpeed(core.motions[slot].velocity, core.motions[slot].spin);
     ++m_tracks[slot].version;
+    m_disturbed = true;
     if (core.state.seekers > 0)
         core.corners.push_back({slot, motion.time, motion.offset, motion.turned});
     m_near.update(core, slot);

@@ -10,7 +10,7 @@ namespace carom::detail {
 /// carry on along new paths, and what lies on those is looked for again.
 class ImpactSolver {
 public:
-    explicit ImpactSolver(const Core& core) : m_shares(core.workers.mostShares()) {}
+    explicit ImpactSolver(const Core& core) : m_near(core), m_shares(core.workers.mostShares()) {}
 
     struct Input {
         PairFinder& finder;
@@ -33,21 +33,25 @@ private:
         float time;
         IdPair bodies;
         std::array<std::uint16_t, 2> versions;
-        std::uint32_t forecast;
-        std::uint32_t slot; // Of the first body.
+        std::uint32_t plan;
 
         /// The queue is a max-heap.
         bool operator<(const Entry& other) const { return std::tie(other.time, other.bodies) < std::tie(time, bodies); }
     };
 
+    struct Plan {
+        Forecast forecast;
+        Survey survey;
+    };
     struct ShareData {
         std::vector<std::uint32_t> suspects;
-        std::vector<Forecast> forecasts;
+        std::vector<Plan> plans;
         Descent descent;
     };
 
     void reviewPushed(const Core& core, std::span<const std::uint32_t> pushed);
     void forecastPairs(Core& core, const Input& input);
+    [[nodiscard]] Entry entryFor(const Core& core, const Forecast& found, std::uint32_t plan) const;
     void sortKnown(float seconds);
     bool forecastPair(const Core& core, IdPair bodies, float now, Descent& descent, Forecast& result) const;
     void enqueue(const Core& core, const Forecast& forecast);
@@ -56,9 +60,11 @@ private:
     }
     [[nodiscard]] const Entry* peek() const;
     void pop(const Entry* entry);
-    bool next(const Core& core, Forecast& result);
+    bool next(const Core& core, Plan& result);
     void prefetch(const Core& core);
     void resolve(Core& core, const Forecast& impact);
+    void lookAfter(const Core& core, const Plan& impact);
+    Survey survey(const Core& core, const Forecast& impact, Share share, std::size_t earlier);
     void wake(Core& core, std::uint32_t body);
     void hold(Core& core, std::uint32_t body, float now);
     void redirect(Core& core, std::uint32_t body, const Motion& motion);
@@ -68,8 +74,8 @@ private:
     const ContactGraph* m_graph = nullptr;
     std::vector<Apart<ShareData>> m_shares;
     std::vector<Track> m_tracks;
-    std::vector<Forecast> m_forecasts;
-    std::vector<std::uint32_t> m_freeForecasts;
+    std::vector<Plan> m_plans;
+    std::vector<std::uint32_t> m_freePlans;
     std::vector<Entry>
         m_known; // The step's first forecasts, the earliest last. Their order lets memory be fetched ahead.
     std::vector<Entry> m_queue; // A heap of those made since.
@@ -77,7 +83,8 @@ private:
     std::size_t m_prefetched = 0; // The size of m_known when memory was last fetched.
     Descent m_descent;
     std::size_t m_budget = 0;
-    bool m_anyWild = false; // Some body turned too far for its lasting contacts to hold.
+    bool m_disturbed = false; // Some version is above 0.
+    bool m_anyWild = false;   // Some body turned too far for its lasting contacts to hold.
     std::vector<std::uint32_t> m_bucketStarts;
     std::vector<std::uint32_t> m_moved; // Bodies that the resting solver sent out of their boxes.
 };

@@ -19,6 +19,8 @@ void Neighbourhood::start(PairFinder& finder) {
     m_slack = 0;
     m_mostSlack = slackFor(finder.boxes);
     m_strays.clear();
+    for (auto& slots : m_surveyed)
+        slots.clear();
 }
 
 void Neighbourhood::addWoken(const Body& body) {
@@ -44,10 +46,30 @@ float Neighbourhood::update(const Core& core, std::uint32_t slot) {
     return strayed;
 }
 
-void Neighbourhood::search(const Core& core, const Rect& box) {
+Survey Neighbourhood::survey(Share share, const Rect& box, float way, std::size_t earlier) {
+    std::vector<std::uint32_t>& slots = m_surveyed[share.index];
+    const std::uint32_t first = countOf(slots);
+    if (first > 24 * earlier)
+        return {};
+    const Rect wide = grown(box, way + m_mostSlack);
+    m_finder->findActive(wide, slots);
+    const Rect tight = grown(box, way / 2);
+    std::uint32_t close = first;
+    for (std::uint32_t i = first; i < slots.size(); ++i) {
+        const bool meets = meet(tight, m_finder->boxes[slots[i]]);
+        std::swap(slots[i], slots[close]);
+        close += meets ? 1U : 0U;
+    }
+    return {wide, share.index, {first, countOf(slots)}, close - first};
+}
+
+void Neighbourhood::search(const Core& core, const Rect& box, const Survey& survey) {
     m_found.clear();
     m_foundResting.clear();
-    m_finder->findActive(grown(box, m_slack), m_found);
+    if (const Rect wide = grown(box, m_slack); merged(wide, survey.box) == survey.box)
+        m_found.insert(m_found.end(), slotsOf(survey).begin(), slotsOf(survey).end());
+    else
+        m_finder->findActive(wide, m_found);
     if (m_strays.size() > 0) {
         Descent descent{core.kernels.testGates};
         m_strays.commit();
@@ -80,14 +102,17 @@ std::span<const std::uint32_t> Neighbourhood::neighboursOf(const Core& core, std
     return std::span{m_neighbours}.first(kept);
 }
 
-void Neighbourhood::prefetch(const Core& core, const std::array<std::uint32_t, 4>& slots) {
-    fetch(box(slots[0]));
-    m_finder->prefetch(box(slots[1]), 0);
-    m_finder->prefetch(box(slots[2]), 1);
-    m_found.clear();
-    m_finder->findActive(grown(box(slots[3]), m_slack), m_found);
-    for (const std::uint32_t slot : m_found) {
+void Neighbourhood::prefetchSlots(const Survey& survey) const {
+    if (const auto slots = slotsOf(survey); !slots.empty()) {
+        fetch(slots.front());
+        fetch(slots.back());
+    }
+}
+
+void Neighbourhood::prefetchBodies(const Core& core, const Survey& survey) const {
+    for (const std::uint32_t slot : slotsOf(survey))
         fetch(box(slot));
+    for (const std::uint32_t slot : slotsOf(survey).first(survey.close)) {
         fetch(m_strayed[slot]);
         fetch(core.motions[slot]);
         fetch(core.state.bodies[core.state.active[slot]]);

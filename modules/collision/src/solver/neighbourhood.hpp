@@ -4,12 +4,22 @@
 
 namespace carom::detail {
 
+/// A search of the broad phase around an impact, made before any is resolved. Impacts come one at a time and from all
+/// over the world; surveys are made on threads and in the order of memory, and tell what to fetch ahead.
+struct Survey {
+    Rect box = emptyRect;
+    std::uint32_t share = 0;
+    Range found;             ///< In the share's slots.
+    std::uint32_t close = 0; ///< So many of the first are likely to be neighbours.
+};
+
 /// Finds what lies on a body's new path, while impacts keep changing the paths of others.
 ///
 /// The broad phase holds the boxes with which the step began. It is searched with a box that is grown by the most that
 /// any body has strayed from its own; the few that stray far go into a second index instead.
 class Neighbourhood {
 public:
+    explicit Neighbourhood(const Core& core) : m_surveyed(core.workers.mostShares()) {}
     /// PairFinder::boxes are kept up to date from here on.
     void start(PairFinder& finder);
     /// For the next slot, whose body has just woken.
@@ -18,17 +28,27 @@ public:
     float update(const Core& core, std::uint32_t slot);
 
     [[nodiscard]] const Rect& box(std::uint32_t slot) const { return m_finder->boxes[slot]; }
-    /// Gathers the bodies that may meet a box.
-    void search(const Core& core, const Rect& box);
+    /// For an impact within `box`, after which the bodies may go `way` px outside it. Shares may call it at one time.
+    /// `earlier` counts this share's surveys so far; in a jam, where they find too much, they come back empty.
+    Survey survey(Share share, const Rect& box, float way, std::size_t earlier);
+
+    /// Gathers the bodies that may meet a box, from the survey if that covers it.
+    void search(const Core& core, const Rect& box, const Survey& survey = {});
     /// Of those, the bodies that may meet this one. Valid until the next call.
     std::span<const std::uint32_t> neighboursOf(const Core& core, std::uint32_t body);
 
-    /// Fetches into the cache what searches around these slots will need, the last of which comes first.
-    void prefetch(const Core& core, const std::array<std::uint32_t, 4>& slots);
+    /// Fetch into the cache a survey's slots, and some time later what a search needs of those.
+    void prefetchSlots(const Survey& survey) const;
+    void prefetchBodies(const Core& core, const Survey& survey) const;
 
 private:
+    [[nodiscard]] std::span<const std::uint32_t> slotsOf(const Survey& survey) const {
+        return std::span{m_surveyed[survey.share]}.subspan(survey.found.begin, survey.found.size());
+    }
+
     PairFinder* m_finder = nullptr;
-    std::vector<float> m_strayed; // By slot.
+    std::vector<Apart<std::vector<std::uint32_t>>> m_surveyed; // For each share.
+    std::vector<float> m_strayed;                              // By slot.
     float m_slack = 0;
     float m_mostSlack = 0;
     BoxIndex m_strays;

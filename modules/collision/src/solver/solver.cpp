@@ -13,6 +13,7 @@ void describeSweep(const Core& core, PairFinder& finder, std::uint32_t slot) {
     if (solid.empty()) {
         finder.boxes[slot] = emptyRect;
         finder.interests[slot] = {};
+        finder.flights[slot].disc.angle = infinity;
         return;
     }
     const Motion& motion = core.motions[slot];
@@ -24,8 +25,8 @@ void describeSweep(const Core& core, PairFinder& finder, std::uint32_t slot) {
     const float fall = manhattan(motion.acceleration) * core.seconds * core.seconds;
     // Each of a pair brings half of the margin within which two bodies that bounce get a contact.
     const float margin = tolerance::contactMargin / 2 + 3 * fall + padding(manhattan(center) + manhattan(move));
-    finder.flights[slot] = {center.x, center.y, isInFlight(body) ? reachOf(body) + margin : infinity};
-    finder.moves[slot] = {move.x, move.y};
+    finder.flights[slot].disc = {center.x, center.y, isInFlight(body) ? reachOf(body) + margin : infinity};
+    finder.flights[slot].move = {move.x, move.y};
     // Boxes of resting bodies have no margin, so this one has all of it.
     if (body.disc && fall == 0)
         finder.boxes[slot] = grown({lower(center, center + move), upper(center, center + move)},
@@ -47,7 +48,7 @@ bool sweepSolids(Core& core, PairFinder& finder) {
     finder.boxes.resize(state.active.size());
     finder.interests.resize(state.active.size());
     finder.flights.resize(state.active.size());
-    finder.moves.resize(state.active.size());
+
     core.workers.share(state.active.size(), 1024, [&](Share share) {
         constexpr std::uint32_t chunk = 64; // Bodies that stay in the nearest cache between the two loops.
         const Range range = share.of(state.active.size());

@@ -119,7 +119,7 @@ std::vector<Touch> World::touches() const {
     std::vector<Touch> touches;
     for (const TouchRecord& record : m_data->state.touches) {
         if (contains(record.a) && contains(record.b))
-            touches.push_back(publicTouch(record));
+            publish(record, touches.emplace_back());
     }
     return touches;
 }
@@ -129,10 +129,10 @@ std::vector<Touch> World::touches(BodyId body) const {
     std::vector<Touch> touches;
     for (const TouchRecord& record : m_data->state.touches) {
         if (record.a == body && contains(record.b))
-            touches.push_back(publicTouch(record));
+            publish(record, touches.emplace_back());
         else if (record.b == body && contains(record.a))
-            touches.push_back(
-                publicTouch({body, record.a, record.partB, record.partA, record.point, -record.normal, record.kind}));
+            publish({body, record.a, record.partB, record.partA, record.point, -record.normal, record.kind},
+                    touches.emplace_back());
     }
     return touches;
 }

@@ -1,0 +1,95 @@
+#include "report/touches.hpp"
+
+namespace carom::detail {
+
+void TouchChanges::find(const State& state, std::span<const TouchRecord> before, std::span<const Sighting> seen) {
+    touches.clear();
+    partEvents.clear();
+    bodyEvents.clear();
+    const TouchRecord* group = nullptr; // The first of the bodies and kind in hand.
+    std::size_t firstEvent = 0;
+    std::size_t firstTouch = 0;
+    const TouchRecord* firstBefore = nullptr;
+    const auto closeGroup = [&] {
+        if (group != nullptr)
+            noteBodies(firstEvent, before.data() != firstBefore, touches.size() > firstTouch);
+    };
+    while (!before.empty() || !seen.empty()) {
+        const int order = seen.empty() ? -1 : before.empty() ? 1 : compare(before[0], seen[0].touch);
+        const TouchRecord& next = order <= 0 ? before[0] : seen[0].touch;
+        if (group == nullptr || compareGroups(*group, next) != 0) {
+            closeGroup();
+            group = &next;
+            firstEvent = partEvents.size();
+            firstTouch = touches.size();
+            firstBefore = before.data();
+        }
+        if (order < 0) {
+            noteUnseen(state, next);
+        } else {
+            std::size_t count = 1;
+            while (count < seen.size() && compare(seen[count].touch, next) == 0)
+                ++count;
+            noteSeen(order == 0, seen.first(count));
+            seen = seen.subspan(count);
+        }
+        before = before.subspan(order <= 0 ? 1 : 0);
+    }
+    closeGroup();
+}
+
+/// A step does not look at two resting bodies, so their touch lasts.
+void TouchChanges::noteUnseen(const State& state, const TouchRecord& touch) {
+    const bool exist = state.contains(touch.a) && state.contains(touch.b);
+    if (exist && state.bodies[touch.a.index].slot == none && state.bodies[touch.b.index].slot == none)
+        touches.push_back(touch);
+    else
+        addEvent(touch, TouchPhase::End, exist ? 1.F : 0.F);
+}
+
+/// For one pair of parts. The earliest sighting comes first.
+void TouchChanges::noteSeen(bool touchedBefore, std::span<const Sighting> sightings) {
+    const Sighting& first = sightings[0];
+    if (!touchedBefore) {
+        if (first.time > 1)
+            return;
+        TouchEvent& begin = addEvent(first.touch, TouchPhase::Begin, first.time);
+        for (const Sighting& sighting : sightings)
+            begin.impulse += sighting.impulse;
+    }
+    const Sighting& nearest = *std::ranges::min_element(sightings, {}, &Sighting::gap);
+    if (nearest.gap < infinity)
+        touches.push_back(nearest.touch);
+    else
+        addEvent(sightings.back().touch, TouchPhase::End, 1);
+}
+
+TouchEvent& TouchChanges::addEvent(const TouchRecord& touch, TouchPhase phase, float time) {
+    TouchEvent& event = partEvents.emplace_back();
+    publish(touch, event);
+    event.phase = phase;
+    event.time = time;
+    return event;
+}
+
+/// For one pair of bodies and kind, whose part events are those from `firstEvent` on.
+void TouchChanges::noteBodies(std::size_t firstEvent, bool touchedBefore, bool touchesNow) {
+    if (touchedBefore && touchesNow)
+        return;
+    const TouchEvent* begin = nullptr;
+    const TouchEvent* end = nullptr;
+    float impulse = 0;
+    for (const TouchEvent& event : std::span{partEvents}.subspan(firstEvent)) {
+        impulse += event.impulse;
+        if (event.phase == TouchPhase::End)
+            end = &event;
+        else if (begin == nullptr || event.time < begin->time)
+            begin = &event;
+    }
+    if (!touchedBefore && begin != nullptr)
+        bodyEvents.emplace_back(*begin).impulse = impulse;
+    if (!touchesNow && end != nullptr)
+        bodyEvents.push_back(*end);
+}
+
+} // namespace carom::detail
