@@ -5,6 +5,8 @@
 #include "shell/game.hpp"
 #include "support/catch.hpp"
 
+#include <algorithm>
+
 using namespace game;
 
 namespace {

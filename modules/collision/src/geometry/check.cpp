@@ -13,7 +13,7 @@ std::string text(double value) {
     return out.str();
 }
 
-std::string quoted(std::string_view name) {
+std::string inQuotes(std::string_view name) {
     return std::string{"\""}.append(name).append("\"");
 }
 
@@ -21,7 +21,7 @@ std::string listed(std::span<const std::string> names) {
     constexpr std::size_t most = 64;
     std::string list = names.empty() ? "none" : "";
     for (std::size_t i = 0; i < std::min(names.size(), most); ++i)
-        list.append(i > 0 ? ", " : "").append(quoted(names[i]));
+        list.append(i > 0 ? ", " : "").append(inQuotes(names[i]));
     if (names.size() > most)
         list += " and " + std::to_string(names.size() - most) + " more";
     return list;

@@ -11,7 +11,7 @@ namespace carom::detail {
 
 [[noreturn]] void refuse(std::string_view what, double value, double least, double most);
 std::string text(double value);
-std::string quoted(std::string_view name);
+std::string inQuotes(std::string_view name);
 /// Such as `"a", "b"`, cut short if there are very many; "none" if there are none.
 std::string listed(std::span<const std::string> names);
 

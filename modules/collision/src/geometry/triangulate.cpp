@@ -5,6 +5,7 @@
 #include "geometry/check.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <map>
 #include <set>
 #include <utility>

@@ -89,8 +89,8 @@ PartRef Form::partNamed(std::string_view name) const {
         if (matches == 0 || endsWithName(part))
             paths.push_back(part->path);
     }
-    throw Error(matches == 0 ? "there is no part " + quoted(name) + "; the parts are " + listed(paths)
-                             : quoted(name) + " could be any of the parts " + listed(paths));
+    throw Error(matches == 0 ? "there is no part " + inQuotes(name) + "; the parts are " + listed(paths)
+                             : inQuotes(name) + " could be any of the parts " + listed(paths));
 }
 
 std::size_t FormCache::KeyHash::operator()(const Key& key) const {

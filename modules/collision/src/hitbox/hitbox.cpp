@@ -66,9 +66,9 @@ void checkAnimation(const Animation& animation) {
         if (clip.name.empty())
             throw Error("a clip needs a name");
         if (!names.insert(clip.name).second)
-            throw Error("two clips are named " + quoted(clip.name));
+            throw Error("two clips are named " + inQuotes(clip.name));
         if (clip.first > clip.last || clip.last >= animation.frames.size())
-            throw Error("clip " + quoted(clip.name) + " runs from frame " + std::to_string(clip.first) + " to " +
+            throw Error("clip " + inQuotes(clip.name) + " runs from frame " + std::to_string(clip.first) + " to " +
                         std::to_string(clip.last) + ", but the frames are 0 to " +
                         std::to_string(animation.frames.size() - 1));
     }
@@ -129,7 +129,7 @@ Hitbox::Hitbox(HitboxNode node) {
     } catch (const Error& error) {
         if (data->node.name.empty())
             throw;
-        throw Error("part " + quoted(data->node.name) + ": " + error.what());
+        throw Error("part " + inQuotes(data->node.name) + ": " + error.what());
     }
     m_data = std::move(data);
 }

@@ -60,7 +60,8 @@ Kernels kernelsFor(std::string_view target) {
         if (target == "auto" || target == usable.name)
             return usable.kernels();
     }
-    throw Error("there is no vector target " + quoted(target) + " here; there are \"auto\", " + listed(simdTargets()));
+    throw Error("there is no vector target " + inQuotes(target) + " here; there are \"auto\", " +
+                listed(simdTargets()));
 }
 
 } // namespace carom::detail

@@ -155,7 +155,7 @@ void BackendLink::checkOutput(const Core& core) const {
             checkVector("a contact's normal", contact.manifold.normal);
         }
     } catch (const Error& error) {
-        throw Error("the backend " + quoted(m_backend->name()) + " gave a bad result: " + error.what());
+        throw Error("the backend " + inQuotes(m_backend->name()) + " gave a bad result: " + error.what());
     }
 }
 

@@ -127,7 +127,7 @@ void refuseHandle(const State& state, BodyId id) {
 
 std::string labelOf(const State& state, std::uint32_t body) {
     const auto& name = state.details[body].name;
-    return "body " + (name ? quoted(*name) : std::to_string(body));
+    return "body " + (name ? inQuotes(*name) : std::to_string(body));
 }
 
 void vacate(Core& core, std::uint32_t index) {
@@ -251,7 +251,7 @@ BodyId createBody(Core& core, const BodyDef& def) {
     try {
         return addBody(core, def);
     } catch (const Error& error) {
-        throw Error((def.name.empty() ? "new body" : "body " + quoted(def.name)) + ": " + error.what());
+        throw Error((def.name.empty() ? "new body" : "body " + inQuotes(def.name)) + ": " + error.what());
     }
 }
 

@@ -13,7 +13,7 @@ Playback startPlayback(const Animation* animation, std::string_view name) {
         std::vector<std::string> names;
         for (const Clip& known : clips)
             names.push_back(known.name);
-        throw Error("there is no clip " + quoted(name) + "; the clips are " + listed(names));
+        throw Error("there is no clip " + inQuotes(name) + "; the clips are " + listed(names));
     }
     const bool backwards =
         clip->direction == ClipDirection::Reverse || clip->direction == ClipDirection::PingPongReverse;

@@ -67,7 +67,7 @@ std::string_view nameOf(BroadPhase kind) {
 BroadPhase broadPhaseNamed(std::string_view name) {
     const auto found = std::ranges::find(broadPhaseNames, name);
     if (found == broadPhaseNames.end())
-        throw Error("there is no broad phase " + quoted(name) + "; there are " +
+        throw Error("there is no broad phase " + inQuotes(name) + "; there are " +
                     listed(std::vector<std::string>(broadPhaseNames.begin(), broadPhaseNames.end())));
     return static_cast<BroadPhase>(found - broadPhaseNames.begin());
 }
@@ -219,7 +219,7 @@ void World::addBackend(std::unique_ptr<Backend> backend) {
         throw Error("the backend is null");
     const std::vector<std::string> names = backends();
     if (std::ranges::count(names, backend->name()) > 0)
-        throw Error("there is already a backend named " + quoted(backend->name()));
+        throw Error("there is already a backend named " + inQuotes(backend->name()));
     m_data->backends.push_back(std::move(backend));
 }
 
@@ -227,7 +227,7 @@ void World::useBackend(std::string_view name) {
     const std::vector<std::string> names = backends();
     const auto found = std::ranges::find(names, name);
     if (found == names.end())
-        throw Error("there is no backend " + quoted(name) + "; the backends are " + listed(names));
+        throw Error("there is no backend " + inQuotes(name) + "; the backends are " + listed(names));
     Backend* wanted =
         name == ownBackend ? nullptr : m_data->backends[static_cast<std::size_t>(found - names.begin() - 1)].get();
     if (wanted != m_data->link.backend())

@@ -160,7 +160,7 @@ Transform World::partTransform(BodyId id, std::string_view name) const {
         const auto& frames = body.tree->partFrames;
         const auto found = std::ranges::find(frames, part, [](const auto& entry) { return entry.first; });
         if (found == frames.end())
-            throw Error("frame " + std::to_string(frame(id)) + " has no part " + quoted(part->path));
+            throw Error("frame " + std::to_string(frame(id)) + " has no part " + inQuotes(part->path));
         return Transform::from(body.pose()) * found->second;
     });
 }
