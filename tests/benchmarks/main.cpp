@@ -80,7 +80,7 @@ void print(const Table& table, const Request& request) {
         std::cout << (request.json ? asJsonLines(table) : asMarkdown(table) + '\n') << std::flush;
 }
 
-/// False if Carom fell short of a scene's quality. The peers' quality is only reported.
+/// False if Carom fell short of a scene's quality, or a peer did other work. The peers' quality is only reported.
 bool runContests(const Request& request) {
     const std::vector<Contender> engines = chosenEngines(request);
     bool qualityMet = true;
@@ -92,7 +92,9 @@ bool runContests(const Request& request) {
         print(details(contest, standings), request);
         ratios.push_back(summary(contest, standings));
         for (const auto& [contender, outcome] : standings)
-            qualityMet &= contender.kind != Contender::Kind::Carom || outcome.qualityMet();
+            qualityMet &= contender.kind == Contender::Kind::Carom
+                              ? outcome.qualityMet()
+                              : std::ranges::all_of(outcome.quality, &Figure::sameWork);
     }
     if (!request.json)
         print(ratios, request);

@@ -22,7 +22,8 @@ void walk(Vec2& position, Vec2& move, const Rect& area) {
 template <typename Number>
 Figure checked(std::string name, Number measured, double expected) {
     const auto value = static_cast<double>(measured);
-    return {std::move(name), value, std::abs(value - expected) <= 1e-4 * expected};
+    const double error = std::abs(value - expected) / expected;
+    return {std::move(name), value, error <= 1e-4, error <= 1e-2};
 }
 
 Convex fighterPart(int part, Random& random) {

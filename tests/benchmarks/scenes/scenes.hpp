@@ -38,7 +38,8 @@ using Parts = std::vector<Convex>;
 struct Figure {
     std::string name;
     double value = 0;
-    bool met = true; ///< False if it is outside what the scene allows.
+    bool met = true;      ///< False if it is outside what the scene allows.
+    bool sameWork = true; ///< False if it is a count that is 1% off, so that the times cannot be compared.
 };
 
 using Figures = std::vector<Figure>;
