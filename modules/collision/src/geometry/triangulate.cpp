@@ -186,8 +186,10 @@ private:
             if (edge.winding != (inside ? -m_winding : m_winding))
                 crossing(edge.index, fresh.size() > 1 ? fresh[i == 0 ? 1 : 0].index : arriving % m_outline.size());
             inside = !inside;
-            if (inside)
-                edge.below = i + 1 < fresh.size() || below.empty() ? Region{{{point}}} : std::exchange(below, {});
+            if (inside && (i + 1 < fresh.size() || below.empty()))
+                edge.below.assign(1, Funnel{{point}});
+            else if (inside)
+                edge.below = std::exchange(below, {});
             checkNeighbours(m_edges.insert(last, std::move(edge)));
         }
         checkNeighbours(last);

@@ -192,7 +192,7 @@ void forEachFlatPair(const PlacedTree& a, const PlacedTree& b, const Approach& a
     while (any != 0) {
         const auto lane = static_cast<unsigned>(std::countr_zero(any));
         const std::uint32_t first = outer.target[lane];
-        const std::uint32_t second = inner.target[takeLowestBit(reached[lane])];
+        const std::uint32_t second = inner.target[takeLowestBit(reached[lane]) % lanes];
         any &= any - (reached[lane] == 0 ? 1U : 0U);
         if (a.tree->leaves[first].meets(b.tree->leaves[second]))
             visit(LeafRef{&a.tree->leaves[first], {}, first}, LeafRef{&b.tree->leaves[second], {}, second});

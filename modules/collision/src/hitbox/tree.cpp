@@ -121,7 +121,8 @@ public:
     }
 
 private:
-    Inherited enter(const HitboxNode& node, Inherited state) {
+    Inherited enter(const HitboxNode& node, const Inherited& inherited) {
+        Inherited state = inherited;
         Leaf& traits = state.traits;
         traits.part = m_parts.child(traits.part, node.name);
         traits.role = node.role.value_or(traits.role);
@@ -226,7 +227,8 @@ private:
         return parent;
     }
 
-    void addGrid(const TileGrid& grid, Inherited state) {
+    void addGrid(const TileGrid& grid, const Inherited& inherited) {
+        Inherited state = inherited;
         const Transform fromCells = state.map * Transform{grid.columnStep, grid.rowStep};
         state.map.translation = {};
         auto tiles = std::make_shared<std::vector<Tree>>();

@@ -176,7 +176,7 @@ void integrate(std::span<Twist> values, const Twist* rates, float seconds) {
     std::size_t i = 0;
     for (; i + width <= count; i += width)
         hn::StoreU(hn::LoadU(floats, value + i) + hn::LoadU(floats, rate + i) * all(seconds), floats, value + i);
-    for (; i < count; ++i)
+    for (std::size_t left = count % width; left > 0; --left, ++i)
         value[i] += rate[i] * seconds;
 }
 
