@@ -198,3 +198,26 @@ TEST_CASE("A jam does not freeze bodies elsewhere") {
     CHECK(std::abs(world.position(free).x - 985) < 0.01F);
     CHECK(std::abs(world.velocity(free).x + 600) < 0.01F);
 }
+
+TEST_CASE("Elastic balls that friction has brought down into a pile come to rest") {
+    World world{WorldSettings{.gravity = {0, gravity}, .walls = Rect{{0, 0}, {800, 600}}}};
+    for (int i = 0; i < 1000; ++i) {
+        const int row = i / 40;
+        const Vec2 position{static_cast<float>(20 + i % 40 * 19 + i * 7 % 3), static_cast<float>(580 - row * 20)};
+        world.create({.hitbox = circle(8), .position = position, .restitution = 1});
+    }
+    endure(world, 200);
+    CHECK(world.counters().heldBodies == 0);
+    // A few may go on bouncing on top.
+    CHECK(std::ranges::count_if(world.bodies(), [&](BodyId ball) { return length(world.velocity(ball)) > 5; }) < 50);
+}
+
+TEST_CASE("Pushing elastic bodies out of each other uses up no impacts") {
+    World world;
+    for (int count = 0; count < 200; ++count)
+        world.create({.hitbox = box({16, 16}), .restitution = 1});
+    for (int step = 0; step < 40; ++step) {
+        world.step();
+        REQUIRE(world.counters().heldBodies == 0);
+    }
+}

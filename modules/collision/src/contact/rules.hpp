@@ -19,10 +19,12 @@ inline bool blocks(const Body& a, Vec2 sideA, const Body& b, Vec2 sideB, Vec2 no
 }
 
 /// Within a pile, bounces that lose energy would come ever faster and end at rest, so they are skipped.
+/// So are elastic ones once they have jammed it.
 inline float restitutionOf(const Body& a, const Body& b) {
     const float larger = std::max(a.restitution, b.restitution);
     const bool withinPile = (a.piled && (b.piled || !b.isDynamic())) || a.jammed || b.jammed;
-    return withinPile && larger < 1 ? 0 : larger;
+    const bool collapsed = (a.jammed && a.piled) || (b.jammed && b.piled);
+    return (withinPile && larger < 1) || collapsed ? 0 : larger;
 }
 
 inline float frictionOf(float a, float b) {

@@ -113,6 +113,17 @@ private:
                (restitutionOf(m_a, m_b) > 0 && closing > bounceThreshold(m_core, m_ids, near.normal));
     }
 
+    /// Being pushed apart must not count as closing on a third body, nor may a jam go on bouncing: either would use up
+    /// the bodies' impacts and hold them where they are.
+    [[nodiscard]] bool bouncesBuried(const Proximity& near) const {
+        if (restitutionOf(m_a, m_b) == 0 || m_a.jammed || m_b.jammed)
+            return false;
+        const Vec2 point = near.middle();
+        const Vec2 velocity = relativeVelocity(ownMotion(m_core, m_a, m_now), point - m_motionA.offset,
+                                               ownMotion(m_core, m_b, m_now), point - m_motionB.offset);
+        return -dot(velocity, near.normal) > bounceThreshold(m_core, m_ids, near.normal);
+    }
+
     void consider(const LeafRef& a, const LeafRef& b, const Proximity& start) {
         if (start.distance > m_reach)
             return;
@@ -121,7 +132,7 @@ private:
             return;
         // Bodies that are deep in each other are the resting solver's business, unless they bounce.
         const bool buried = m_b.isDynamic() && start.distance < -2 * tolerance::contactMargin;
-        const bool atOnce = touching && !(buried && restitutionOf(m_a, m_b) == 0) && strikesAtOnce(start);
+        const bool atOnce = buried ? bouncesBuried(start) : touching && strikesAtOnce(start);
         if (buried && !atOnce)
             return;
         // Each impact allows more sinking, which must not add up to a way through a wall.

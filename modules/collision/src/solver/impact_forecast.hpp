@@ -22,6 +22,16 @@ struct Forecast {
 [[nodiscard]] bool forecast(const Core& core, IdPair bodies, float now, std::span<const LeafContact> lasting,
                             Descent& descent, Forecast& result);
 
+/// A body's motion from `now`, with its true velocity. Its path's may hold a push out of an overlap, which is no speed.
+inline Motion ownMotion(const Core& core, const Body& body, float now) {
+    Motion motion = core.motionOf(body).from(now);
+    if (body.finalVelocity) {
+        motion.velocity = body.velocity;
+        motion.spin = body.spin;
+    }
+    return motion;
+}
+
 /// px/s: the least closing speed at which these bodies bounce.
 [[nodiscard]] float bounceThreshold(const Core& core, IdPair bodies, Vec2 normal);
 

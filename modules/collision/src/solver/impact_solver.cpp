@@ -282,20 +282,13 @@ void ImpactSolver::resolve(Core& core, const Forecast& impact) {
         return body.isDynamic() &&
                m_tracks[body.slot].work >= (m_budget > 0 ? tolerance::impactsPerBody : tolerance::reservedImpacts);
     };
-    const auto ownMotion = [&](const Body& body) {
-        Motion motion = core.motionOf(body).from(now);
-        if (body.finalVelocity) {
-            motion.velocity = body.velocity;
-            motion.spin = body.spin;
-        }
-        return motion;
-    };
+
     if (isSpent(a) || isSpent(b)) {
         for (const std::uint32_t body : {ids.a, ids.b})
             hold(core, body, now);
     } else {
-        Motion motionA = ownMotion(a);
-        Motion motionB = ownMotion(b);
+        Motion motionA = ownMotion(core, a, now);
+        Motion motionB = ownMotion(core, b, now);
         const Vec2 offsetB = motionB.offset;
         motionB.offset += b.center - a.center;
         const Proximity& near = impact.near;

@@ -36,8 +36,8 @@ void describeSweep(const Core& core, PairFinder& finder, std::uint32_t slot) {
             grown(sweptBounds(body, solid, body.lever, motion, core.seconds), tolerance::contactMargin);
 }
 
-void markJammed(State& state, bool jammed) {
-    for (const std::uint32_t body : state.jammed)
+void markJammed(State& state, std::span<const std::uint32_t> bodies, bool jammed) {
+    for (const std::uint32_t body : bodies)
         state.bodies[body].jammed = jammed;
 }
 
@@ -80,11 +80,12 @@ void Solver::step(Core& core, PairFinder& finder, Stopwatch& watch) {
     makeRoomForSleep(core);
     m_resting.solve(core, m_graph);
     watch.lap(core.times.solve);
-    markJammed(core.state, false);
+    m_wereJammed.assign(core.state.jammed.begin(), core.state.jammed.end());
     core.state.jammed.clear();
     if (!pairs.empty())
         m_impacts.solve(core, {finder, m_graph, pairs, m_contacts.clearances(), m_resting.pushed()});
-    markJammed(core.state, true);
+    markJammed(core.state, m_wereJammed, false);
+    markJammed(core.state, core.state.jammed, true);
     core.counters.heldBodies = core.state.jammed.size();
     watch.lap(core.times.impacts);
 }

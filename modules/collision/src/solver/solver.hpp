@@ -30,6 +30,7 @@ private:
         std::uint32_t island = none;
     };
     std::vector<Verdict> m_verdicts; // By node.
+    std::vector<std::uint32_t> m_wereJammed;
 };
 
 } // namespace carom::detail
