@@ -25,7 +25,7 @@ public:
     }
 
     /// So many stay in the nearest cache.
-    static constexpr std::uint32_t enough = 128;
+    static constexpr std::size_t enough = 128;
 
     [[nodiscard]] std::uint32_t size() const { return countOf(m_all); }
     [[nodiscard]] const Meeting& operator[](std::uint32_t index) const { return m_all[index]; }
