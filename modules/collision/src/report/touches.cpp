@@ -1,6 +1,21 @@
 #include "report/touches.hpp"
 
 namespace carom::detail {
+namespace {
+
+/// Zero if they have the same bodies and kind. This is cheaper than ordering them, and has no branch.
+std::uint64_t groupDifference(const TouchRecord& first, const TouchRecord& second) {
+    const auto bits = [](BodyId body) { return std::bit_cast<std::uint64_t>(body); };
+    return (bits(first.a) ^ bits(second.a)) | (bits(first.b) ^ bits(second.b)) |
+           (static_cast<std::uint64_t>(first.kind) ^ static_cast<std::uint64_t>(second.kind));
+}
+
+bool isSameTouch(const TouchRecord& first, const TouchRecord& second) {
+    return (groupDifference(first, second) | (first.partA->key ^ second.partA->key) |
+            (first.partB->key ^ second.partB->key)) == 0;
+}
+
+} // namespace
 
 void TouchChanges::find(const State& state, std::span<const TouchRecord> before, std::span<const Sighting> seen) {
     touches.clear();
@@ -17,7 +32,7 @@ void TouchChanges::find(const State& state, std::span<const TouchRecord> before,
     while (!before.empty() || !seen.empty()) {
         const int order = seen.empty() ? -1 : before.empty() ? 1 : compare(before[0], seen[0].touch);
         const TouchRecord& next = order <= 0 ? before[0] : seen[0].touch;
-        if (group == nullptr || compareGroups(*group, next) != 0) {
+        if (group == nullptr || groupDifference(*group, next) != 0) {
             closeGroup();
             group = &next;
             firstEvent = partEvents.size();
@@ -28,7 +43,7 @@ void TouchChanges::find(const State& state, std::span<const TouchRecord> before,
             noteUnseen(state, next);
         } else {
             std::size_t count = 1;
-            while (count < seen.size() && compare(seen[count].touch, next) == 0)
+            while (count < seen.size() && isSameTouch(seen[count].touch, next))
                 ++count;
             noteSeen(order == 0, seen.first(count));
             seen = seen.subspan(count);
