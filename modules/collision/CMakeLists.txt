@@ -2,29 +2,65 @@ find_package(hwy CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
 carom_library(collision
-    src/broad_phase/box_index.cpp src/broad_phase/bsp.cpp src/broad_phase/bvh.cpp src/broad_phase/pair_finder.cpp
-    src/broad_phase/pairwise.cpp src/broad_phase/spatial_hash.cpp
-    src/contact/contact_finder.cpp src/contact/inner_edges.cpp src/contact/time_of_impact.cpp
-    src/geometry/cast.cpp src/geometry/check.cpp src/geometry/convex.cpp src/geometry/geometry.cpp
-    src/geometry/outline.cpp src/geometry/proximity.cpp src/geometry/triangulate.cpp
-    src/hitbox/form.cpp src/hitbox/hitbox.cpp src/hitbox/mass.cpp src/hitbox/part_table.cpp src/hitbox/tree.cpp
-    src/query/mover.cpp src/query/mover_surroundings.cpp src/query/occupancy.cpp
-    src/query/query_index.cpp src/query/search.cpp
-    src/query/world_inspection.cpp src/query/world_queries.cpp
-    src/report/pair_scanner.cpp src/report/pose_sweep.cpp src/report/reporter.cpp src/report/strike_log.cpp
+    src/broad_phase/box_index.cpp
+    src/broad_phase/bsp.cpp
+    src/broad_phase/bvh.cpp
+    src/broad_phase/pair_finder.cpp
+    src/broad_phase/pairwise.cpp
+    src/broad_phase/spatial_hash.cpp
+    src/character/mover.cpp
+    src/character/mover_surroundings.cpp
+    src/collide/contact_finder.cpp
+    src/collide/inner_edges.cpp
+    src/dynamics/contact_graph.cpp
+    src/dynamics/resting_solver.cpp
+    src/geometry/cast.cpp
+    src/geometry/check.cpp
+    src/geometry/convex.cpp
+    src/geometry/geometry.cpp
+    src/geometry/outline.cpp
+    src/geometry/proximity.cpp
+    src/geometry/triangulate.cpp
+    src/hitbox/form.cpp
+    src/hitbox/hitbox.cpp
+    src/hitbox/mass.cpp
+    src/hitbox/part_table.cpp
+    src/hitbox/tree.cpp
+    src/impacts/impact_forecast.cpp
+    src/impacts/impact_solver.cpp
+    src/impacts/impulse.cpp
+    src/impacts/neighbourhood.cpp
+    src/impacts/time_of_impact.cpp
+    src/model/strike_log.cpp
+    src/query/occupancy.cpp
+    src/query/query_index.cpp
+    src/query/search.cpp
+    src/report/pair_scanner.cpp
+    src/report/pose_sweep.cpp
+    src/report/reporter.cpp
     src/report/touches.cpp
     src/simd/kernels.cpp
-    src/solver/contact_graph.cpp src/solver/impact_forecast.cpp src/solver/impact_solver.cpp src/solver/impulse.cpp
-    src/solver/neighbourhood.cpp src/solver/resting_solver.cpp
-    src/solver/solver.cpp
-    src/world/backend_link.cpp src/world/describe.cpp src/world/edits.cpp src/world/motion.cpp src/world/playback.cpp
-    src/world/state.cpp src/world/step.cpp src/world/workers.cpp src/world/world.cpp src/world/world_bodies.cpp
-    src/world/world_hitboxes.cpp src/world/world_motion.cpp)
+    src/simd/workers.cpp
+    src/world/backend_link.cpp
+    src/world/core.cpp
+    src/world/describe.cpp
+    src/world/edits.cpp
+    src/world/motion.cpp
+    src/world/playback.cpp
+    src/world/solver.cpp
+    src/world/step.cpp
+    src/world/world.cpp
+    src/world/world_bodies.cpp
+    src/world/world_hitboxes.cpp
+    src/world/world_inspection.cpp
+    src/world/world_motion.cpp
+    src/world/world_queries.cpp
+)
 # Both let the compiler keep small structs in registers and choose without branching. Neither changes a result.
 target_compile_options(carom_collision PRIVATE
     $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-fno-trapping-math>
     $<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=128 --param=inline-unit-growth=150>)
 target_link_libraries(carom_collision PUBLIC carom::core PRIVATE hwy::hwy Threads::Threads)
 # Highway includes the first once for each target. The others use the public vector functions, not the inline ones.
-set_source_files_properties(src/simd/kernels.cpp src/geometry/geometry.cpp src/geometry/outline.cpp src/query/mover.cpp
-    src/query/mover_surroundings.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(src/simd/kernels.cpp src/geometry/geometry.cpp src/geometry/outline.cpp src/character/mover.cpp
+    src/character/mover_surroundings.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,7 +1,7 @@
 /// The interface behind carom::BroadPhase, and its four implementations.
 #pragma once
 
-#include "world/workers.hpp"
+#include "simd/workers.hpp"
 
 namespace carom::detail {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "broad_phase/broad_phase.hpp"
-#include "world/state.hpp"
+#include "world/core.hpp"
 
 namespace carom::detail {
 

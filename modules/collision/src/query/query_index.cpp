@@ -1,6 +1,6 @@
 #include "query/query_index.hpp"
 
-#include "world/state.hpp"
+#include "world/core.hpp"
 
 namespace carom::detail {
 

@@ -1,6 +1,6 @@
 #include "report/pair_scanner.hpp"
 
-#include "contact/rules.hpp"
+#include "collide/rules.hpp"
 #include "report/path.hpp"
 
 #include <utility>
@@ -59,7 +59,7 @@ public:
         m_contacts = hasAny(report, Report::Contacts) &&
                      (m_a.body.type != BodyType::Static || m_b.body.type != BodyType::Static);
         m_overlaps = hasAny(report, Report::Overlaps);
-        m_mayMeet = core.mayMeet(bodies.a, bodies.b);
+        m_mayMeet = core.state.mayMeet(bodies.a, bodies.b);
         m_sweepsContacts = m_contacts && !m_a.body.isDynamic() && !m_b.body.isDynamic();
     }
 

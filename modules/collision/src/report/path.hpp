@@ -1,6 +1,6 @@
 #pragma once
 
-#include "world/state.hpp"
+#include "world/core.hpp"
 
 namespace carom::detail {
 

@@ -1,6 +1,6 @@
 #include "report/pose_sweep.hpp"
 
-#include "world/tolerances.hpp"
+#include "model/tolerances.hpp"
 
 namespace carom::detail {
 namespace {

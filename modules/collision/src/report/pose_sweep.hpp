@@ -1,7 +1,7 @@
 #pragma once
 
-#include "contact/time_of_impact.hpp"
-#include "world/state.hpp"
+#include "impacts/time_of_impact.hpp"
+#include "world/core.hpp"
 
 namespace carom::detail {
 

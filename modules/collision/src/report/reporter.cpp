@@ -1,7 +1,7 @@
 #include "report/reporter.hpp"
 
+#include "model/tolerances.hpp"
 #include "report/path.hpp"
-#include "world/tolerances.hpp"
 
 #include <functional>
 

@@ -1,7 +1,7 @@
 /// From what parts were seen to do in a step to the touches that began and ended.
 #pragma once
 
-#include "world/state.hpp"
+#include "world/core.hpp"
 
 #include <tuple>
 

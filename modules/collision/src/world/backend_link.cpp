@@ -1,6 +1,6 @@
 #include "world/backend_link.hpp"
 
-#include "contact/rules.hpp"
+#include "collide/rules.hpp"
 #include "world/edits.hpp"
 #include "world/motion.hpp"
 
@@ -15,7 +15,7 @@ public:
                               bool pushedLastStep) const override {
         const State& state = m_core.state;
         return a.layer.meets(b.mask) && b.layer.meets(a.mask) &&
-               m_core.mayMeet(indexOf(state, a.body), indexOf(state, b.body)) &&
+               m_core.state.mayMeet(indexOf(state, a.body), indexOf(state, b.body)) &&
                detail::blocks(state.bodies[a.body.index], a.oneWay.value_or(Vec2{}), state.bodies[b.body.index],
                               b.oneWay.value_or(Vec2{}), normal, depth, pushedLastStep);
     }

@@ -1,8 +1,8 @@
 #include "world/edits.hpp"
 
 #include "hitbox/hitbox_data.hpp"
+#include "model/tolerances.hpp"
 #include "world/playback.hpp"
-#include "world/tolerances.hpp"
 
 namespace carom::detail {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "geometry/check.hpp"
-#include "world/state.hpp"
+#include "world/core.hpp"
 
 namespace carom::detail {
 

@@ -1,6 +1,6 @@
 #include "world/motion.hpp"
 
-#include "contact/rules.hpp"
+#include "collide/rules.hpp"
 
 namespace carom::detail {
 namespace {

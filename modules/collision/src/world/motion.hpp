@@ -1,7 +1,7 @@
 /// How active bodies start and end a step, whichever backend moves them in between.
 #pragma once
 
-#include "world/state.hpp"
+#include "world/core.hpp"
 
 namespace carom::detail {
 

@@ -1,7 +1,7 @@
 /// Running an animated hitbox's clips.
 #pragma once
 
-#include "world/body.hpp"
+#include "model/body.hpp"
 
 namespace carom::detail {
 

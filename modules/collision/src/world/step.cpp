@@ -1,5 +1,5 @@
 /// World::step, and the stages of it that are too small for a file of their own.
-#include "contact/rules.hpp"
+#include "collide/rules.hpp"
 #include "world/motion.hpp"
 #include "world/playback.hpp"
 #include "world/world_data.hpp"

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "report/reporter.hpp"
-#include "solver/solver.hpp"
 #include "world/backend_link.hpp"
 #include "world/edits.hpp"
+#include "world/solver.hpp"
 
 namespace carom {
 

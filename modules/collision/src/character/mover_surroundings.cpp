@@ -1,4 +1,4 @@
-#include "query/mover_surroundings.hpp"
+#include "character/mover_surroundings.hpp"
 
 #include <algorithm>
 #include <cmath>

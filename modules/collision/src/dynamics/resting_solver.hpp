@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solver/contact_graph.hpp"
+#include "dynamics/contact_graph.hpp"
 
 namespace carom::detail {
 

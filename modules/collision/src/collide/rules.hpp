@@ -1,8 +1,8 @@
 /// Whether two solid leaves that meet should push each other, and how.
 #pragma once
 
-#include "world/body.hpp"
-#include "world/tolerances.hpp"
+#include "model/body.hpp"
+#include "model/tolerances.hpp"
 
 namespace carom::detail {
 

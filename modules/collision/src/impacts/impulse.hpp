@@ -1,6 +1,6 @@
 #pragma once
 
-#include "world/body.hpp"
+#include "model/body.hpp"
 
 namespace carom::detail {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "solver/contact_graph.hpp"
-#include "solver/impact_forecast.hpp"
-#include "solver/neighbourhood.hpp"
+#include "dynamics/contact_graph.hpp"
+#include "impacts/impact_forecast.hpp"
+#include "impacts/neighbourhood.hpp"
 
 namespace carom::detail {
 

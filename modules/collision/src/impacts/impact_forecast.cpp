@@ -1,7 +1,7 @@
-#include "solver/impact_forecast.hpp"
+#include "impacts/impact_forecast.hpp"
 
-#include "contact/rules.hpp"
-#include "contact/time_of_impact.hpp"
+#include "collide/rules.hpp"
+#include "impacts/time_of_impact.hpp"
 
 namespace carom::detail {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "world/body.hpp"
-#include "world/tolerances.hpp"
+#include "model/body.hpp"
+#include "model/tolerances.hpp"
 
 namespace carom::detail {
 

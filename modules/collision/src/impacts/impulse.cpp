@@ -1,5 +1,5 @@
 /// Poisson's law: find the impulse that stops the approach, then apply the restitution's share of it again.
-#include "solver/impulse.hpp"
+#include "impacts/impulse.hpp"
 
 namespace carom::detail {
 namespace {

@@ -1,4 +1,4 @@
-#include "world/workers.hpp"
+#include "simd/workers.hpp"
 
 #include "geometry/check.hpp"
 

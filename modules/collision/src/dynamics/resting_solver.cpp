@@ -1,6 +1,6 @@
-#include "solver/resting_solver.hpp"
+#include "dynamics/resting_solver.hpp"
 
-#include "contact/rules.hpp"
+#include "collide/rules.hpp"
 
 #include <atomic>
 

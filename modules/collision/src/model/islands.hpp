@@ -2,7 +2,7 @@
 /// so that falling asleep allocates nothing and a snapshot copies it at once.
 #pragma once
 
-#include "contact/records.hpp"
+#include "model/contacts.hpp"
 
 #include <bit>
 #include <utility>

@@ -1,6 +1,6 @@
 /// Conservative advancement of the second order. The separating axis turns with the body whose face gave it, and each
 /// corner of the other body has a parabola below its true distance along that axis. The first root is a safe step.
-#include "contact/time_of_impact.hpp"
+#include "impacts/time_of_impact.hpp"
 
 namespace carom::detail {
 namespace {

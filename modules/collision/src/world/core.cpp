@@ -1,4 +1,4 @@
-#include "world/state.hpp"
+#include "world/core.hpp"
 
 namespace carom::detail {
 namespace {
@@ -16,10 +16,6 @@ void enlist(Core& core, std::uint32_t index) {
 }
 
 } // namespace
-
-Core::Core(const WorldSettings& worldSettings)
-    : settings(worldSettings), kernels(kernelsFor(settings.simd)), workers(settings.threads, settings.jobs),
-      opened(workers.mostShares()) {}
 
 void Core::activate(std::uint32_t body) {
     const std::uint32_t index = state.bodies[body].island;

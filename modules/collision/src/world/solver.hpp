@@ -1,8 +1,8 @@
 #pragma once
 
-#include "contact/contact_finder.hpp"
-#include "solver/impact_solver.hpp"
-#include "solver/resting_solver.hpp"
+#include "collide/contact_finder.hpp"
+#include "dynamics/resting_solver.hpp"
+#include "impacts/impact_solver.hpp"
 #include "world/stopwatch.hpp"
 
 namespace carom::detail {

@@ -1,6 +1,6 @@
 /// A leaf that lies wholly behind the plane of another contact cannot be reached while that contact holds. So a
 /// contact with its side or corner is an inner edge, and is put out of action.
-#include "contact/contact_finder.hpp"
+#include "collide/contact_finder.hpp"
 
 namespace carom::detail {
 namespace {

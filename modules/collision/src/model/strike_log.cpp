@@ -1,6 +1,6 @@
-#include "report/strike_log.hpp"
+#include "model/strike_log.hpp"
 
-#include "world/state.hpp"
+#include "world/core.hpp"
 
 namespace carom::detail {
 

@@ -1,7 +1,7 @@
-#include "solver/impact_solver.hpp"
+#include "impacts/impact_solver.hpp"
 
-#include "contact/rules.hpp"
-#include "solver/impulse.hpp"
+#include "collide/rules.hpp"
+#include "impacts/impulse.hpp"
 
 #include <numeric>
 #include <utility>
@@ -117,7 +117,7 @@ void ImpactSolver::forecastPairs(Core& core, const Input& input) {
         const Range range = share.of(input.pairs.size());
         for (std::uint32_t i = range.begin; i < range.end; ++i) {
             if (i + 8 < range.end && input.pairs.size() < core.motions.size())
-                prefetchPair(core, input.pairs[i + 8], input.pairs[i + 4]);
+                prefetchPair(core.state, core, input.pairs[i + 8], input.pairs[i + 4]);
             if (input.clearances[i] == infinity && !m_anyWild)
                 continue;
             const IdPair pair = input.pairs[i];
@@ -191,7 +191,7 @@ bool ImpactSolver::forecastPair(const Core& core, IdPair bodies, float now, Desc
     const auto isStuck = [&](const Body& body) {
         return !body.isDynamic() || body.isAsleep() || m_tracks[body.slot].held;
     };
-    if ((isStuck(a) && isStuck(b)) || !core.mayMeet(bodies.a, bodies.b))
+    if ((isStuck(a) && isStuck(b)) || !core.state.mayMeet(bodies.a, bodies.b))
         return false;
     if (const float give = b.isDynamic() ? pileGive(a, b) : 0; give > 0 && staysClear(core, a, b, now, give))
         return false;

@@ -1,6 +1,6 @@
-#include "contact/contact_finder.hpp"
+#include "collide/contact_finder.hpp"
 
-#include "contact/rules.hpp"
+#include "collide/rules.hpp"
 
 namespace carom::detail {
 namespace {
@@ -72,7 +72,7 @@ public:
             m_deepPairs = 0;
             for (const std::uint32_t body = pairs[i].a; i < pairs.size() && pairs[i].a == body; ++i) {
                 if (i + 8 < pairs.size() && pairs.size() < m_core.motions.size())
-                    prefetchPair(m_core, pairs[i + 8], pairs[i + 4]);
+                    prefetchPair(m_core.state, m_core, pairs[i + 8], pairs[i + 4]);
                 while (earlier != old.pairs.end() && earlier->bodies < pairs[i])
                     ++earlier;
                 const bool known = earlier != old.pairs.end() && earlier->bodies == pairs[i];
@@ -87,7 +87,7 @@ private:
     /// Returns the pair's clearance.
     float update(IdPair ids, const BodyPair* earlier) {
         const Encounter pair{m_core, ids};
-        if (!pair.a.isDynamic() || !m_core.mayMeet(ids.a, ids.b))
+        if (!pair.a.isDynamic() || !m_core.state.mayMeet(ids.a, ids.b))
             return infinity;
         if (pair.b.isAsleep())
             return 0;
@@ -265,7 +265,7 @@ bool ContactFinder::wakeApproached(Core& core, std::span<const IdPair> pairs) {
     const std::size_t awake = core.state.active.size();
     Descent descent = core.descent();
     for (const IdPair ids : pairs) {
-        if (core.state.bodies[ids.b].isAsleep() && core.mayMeet(ids.a, ids.b) && approaches({core, ids}, descent))
+        if (core.state.bodies[ids.b].isAsleep() && core.state.mayMeet(ids.a, ids.b) && approaches({core, ids}, descent))
             core.activate(ids.b);
     }
     core.count(descent);

@@ -1,4 +1,4 @@
-#include "solver/contact_graph.hpp"
+#include "dynamics/contact_graph.hpp"
 
 namespace carom::detail {
 

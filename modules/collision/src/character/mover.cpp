@@ -1,5 +1,5 @@
 // One move: ride the floor, give way to what moved in, then walk or fly, and settle on the floor.
-#include "query/mover_surroundings.hpp"
+#include "character/mover_surroundings.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
-#include "solver/solver.hpp"
+#include "world/solver.hpp"
 
+#include "model/tolerances.hpp"
 #include "world/motion.hpp"
-#include "world/tolerances.hpp"
 
 namespace carom::detail {
 namespace {

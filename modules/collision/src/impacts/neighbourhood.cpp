@@ -1,4 +1,4 @@
-#include "solver/neighbourhood.hpp"
+#include "impacts/neighbourhood.hpp"
 
 namespace carom::detail {
 namespace {

@@ -1,0 +1,47 @@
+/// How the active bodies move within one step. The solver or a backend writes it, and the reports read it.
+#pragma once
+
+#include "model/state.hpp"
+
+namespace carom::detail {
+
+/// A corner in an active body's path.
+struct Corner {
+    std::uint32_t slot = 0;
+    float time = 0; ///< Seconds into the step.
+    Vec2 offset;
+    float turned = 0;
+};
+
+/// A push between two solid parts that is not a lasting contact of our solver: an impact, or a backend's contact.
+struct Push {
+    IdPair bodies;
+    PartRef partA = nullptr;
+    PartRef partB = nullptr;
+    Vec2 point;
+    Vec2 normal;
+    float time = 0; ///< Within the step, 0 to 1.
+    float impulse = 0;
+};
+
+struct Paths {
+    float seconds = 0;           ///< Of this step.
+    std::vector<Motion> motions; ///< By slot.
+    std::vector<Corner> corners; ///< Only while State::seekers is above 0.
+    std::vector<Push> pushes;
+
+    [[nodiscard]] const Motion& motionOf(const Body& body) const {
+        static constexpr Motion still;
+        return body.slot != none ? motions[body.slot] : still;
+    }
+};
+
+/// Where pairs are few among many bodies, each is a miss in the cache. The motions' places are known only later.
+inline void prefetchPair(const State& state, const Paths& paths, IdPair forBodies, IdPair forMotions) {
+    for (const auto side : {&IdPair::a, &IdPair::b}) {
+        fetch(state.bodies[forBodies.*side]);
+        fetch(paths.motionOf(state.bodies[forMotions.*side]));
+    }
+}
+
+} // namespace carom::detail

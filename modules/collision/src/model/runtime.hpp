@@ -1,0 +1,38 @@
+/// What every stage works with and none simulates: settings, vector kernels, threads and statistics.
+#pragma once
+
+#include "hitbox/gate_walk.hpp"
+#include "simd/workers.hpp"
+
+#include <carom/collision/world.hpp>
+
+namespace carom::detail {
+
+struct Runtime {
+    explicit Runtime(const WorldSettings& given)
+        : settings(given), kernels(kernelsFor(given.simd)), workers(given.threads, given.jobs),
+          opened(workers.mostShares()) {}
+
+    WorldSettings settings;
+    Kernels kernels;
+    Workers workers;
+    Counters counters;
+    StageTimes times;
+    bool tracing = false;
+    std::vector<Apart<std::vector<IdPair>>> opened; ///< For each share, while tracing.
+
+    [[nodiscard]] Descent descent(Share share = {}) {
+        return {kernels.testGates,
+                settings.gates,
+                0,
+                0,
+                tracing ? &opened[share.index] : nullptr,
+                settings.gates && !tracing ? kernels.testGatePairs : nullptr};
+    }
+    void count(const Descent& done) {
+        counters.gateTests += done.gateTests;
+        counters.leafTests += done.leafTests;
+    }
+};
+
+} // namespace carom::detail

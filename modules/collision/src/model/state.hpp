@@ -1,0 +1,81 @@
+/// Everything that a snapshot holds.
+#pragma once
+
+#include "model/body.hpp"
+#include "model/contacts.hpp"
+#include "model/islands.hpp"
+#include "model/strike_log.hpp"
+
+#include <carom/collision/world.hpp>
+
+namespace carom::detail {
+
+/// Two parts that touch, or did at some time in the step.
+struct TouchRecord {
+    BodyId a; ///< Has the lower index.
+    BodyId b;
+    PartRef partA = nullptr;
+    PartRef partB = nullptr;
+    Vec2 point;
+    Vec2 normal;
+    TouchKind kind = TouchKind::Contact;
+};
+
+/// The tree that a body with Sweep::Poses had when the last step ended.
+struct EarlierPose {
+    std::uint32_t body = 0;
+    std::shared_ptr<Form> form;
+    const Tree* tree = nullptr;
+};
+
+struct State {
+    std::vector<Body> bodies;
+    std::vector<Details> details;
+    std::vector<std::uint32_t> freeBodies;
+    std::vector<std::uint32_t> active;
+    bool activeSorted = true;
+    std::size_t bodyCount = 0; ///< The walls included.
+    std::size_t seekers = 0;   ///< Bodies that look for touches or hits.
+
+    Vec2 gravity;
+    std::optional<Walls> walls;
+    BodyId wallsBody;
+    double clock = 0;
+
+    ContactSet contacts;
+    ContactSet woken; ///< Of the islands that woke since contacts were last updated, in no order.
+    Islands islands;
+    std::vector<Rect> wakeRegions; ///< Where solids have gone from since the last step.
+
+    std::vector<TouchRecord> touches; ///< Sorted.
+    StrikeLog strikes;
+    std::vector<EarlierPose> earlierPoses;
+    std::vector<std::uint32_t> jammed; ///< The bodies with Body::jammed set.
+    std::vector<BodyId> droppers;      ///< See World::dropThrough.
+    std::size_t playing = 0;           ///< Bodies whose clip is running.
+
+    [[nodiscard]] BodyId idOf(std::uint32_t body) const { return {body, bodies[body].generation}; }
+    [[nodiscard]] bool contains(BodyId id) const {
+        return id.index < bodies.size() && bodies[id.index].generation == id.generation && bodies[id.index].tree;
+    }
+    [[nodiscard]] bool hasSleepers() const { return !islands.empty(); }
+
+    /// False if either body owns the other.
+    [[nodiscard]] bool mayMeet(std::uint32_t a, std::uint32_t b) const {
+        const auto owns = [&](std::uint32_t owner, std::uint32_t body) {
+            return bodies[body].owned && details[body].hitRules.owner == idOf(owner);
+        };
+        return !owns(a, b) && !owns(b, a);
+    }
+};
+
+/// The bits by which bodies are paired: the four roles, and then these.
+namespace trait {
+
+inline constexpr unsigned wantShift = 4; ///< The roles of other bodies that it reports or strikes.
+inline constexpr std::uint32_t wants = 15U << wantShift;
+inline constexpr std::uint32_t dynamic = 1U << 8U;
+
+} // namespace trait
+
+} // namespace carom::detail
