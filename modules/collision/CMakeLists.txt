@@ -31,6 +31,7 @@ carom_library(collision
     src/impacts/impulse.cpp
     src/impacts/neighbourhood.cpp
     src/impacts/time_of_impact.cpp
+    src/model/joint.cpp
     src/model/strike_log.cpp
     src/query/occupancy.cpp
     src/query/query_index.cpp
@@ -45,6 +46,8 @@ carom_library(collision
     src/world/core.cpp
     src/world/describe.cpp
     src/world/edits.cpp
+    src/world/joint_checks.cpp
+    src/world/joint_edits.cpp
     src/world/motion.cpp
     src/world/playback.cpp
     src/world/solver.cpp
@@ -53,6 +56,7 @@ carom_library(collision
     src/world/world_bodies.cpp
     src/world/world_hitboxes.cpp
     src/world/world_inspection.cpp
+    src/world/world_joints.cpp
     src/world/world_motion.cpp
     src/world/world_queries.cpp
 )

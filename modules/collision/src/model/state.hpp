@@ -4,6 +4,7 @@
 #include "model/body.hpp"
 #include "model/contacts.hpp"
 #include "model/islands.hpp"
+#include "model/joint.hpp"
 #include "model/strike_log.hpp"
 
 #include <carom/collision/world.hpp>
@@ -44,6 +45,7 @@ struct State {
 
     ContactSet contacts;
     ContactSet woken; ///< Of the islands that woke since contacts were last updated, in no order.
+    JointSet joints;
     Islands islands;
     std::vector<Rect> wakeRegions; ///< Where solids have gone from since the last step.
 

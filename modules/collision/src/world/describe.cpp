@@ -124,6 +124,7 @@ SceneDef World::describe() const {
     SceneDef scene{m_data->state.gravity, m_data->state.walls};
     for (const BodyId body : bodies())
         scene.bodies.emplace_back(describe(body)).hitRules.owner = {};
+    scene.joints = sceneJointsOf(m_data->state, bodies());
     return scene;
 }
 

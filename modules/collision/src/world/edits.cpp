@@ -2,6 +2,7 @@
 
 #include "hitbox/hitbox_data.hpp"
 #include "model/tolerances.hpp"
+#include "world/joint_edits.hpp"
 #include "world/playback.hpp"
 
 namespace carom::detail {
@@ -258,6 +259,8 @@ BodyId createBody(Core& core, const BodyDef& def) {
 void destroyBody(Core& core, std::uint32_t index) {
     State& state = core.state;
     Body& body = state.bodies[index];
+    while (state.joints.holds(index))
+        removeJoint(core, state.joints.firstOf(index));
     vacate(core, index);
     core.activate(index);
     core.deactivate(index);

@@ -100,6 +100,8 @@ void endDrops(Core& core) {
 
 void World::Data::clearResults() {
     reporter.clear();
+    broken.events.clear();
+    broken.names.clear();
     corners.clear();
     pushes.clear();
     counters = {};

@@ -89,6 +89,7 @@ World::World(const SceneDef& scene, WorldSettings settings)
       }()) {
     for (const BodyDef& body : scene.bodies)
         create(body);
+    createJoints(*m_data, scene.joints, bodies());
 }
 
 World::World(World&&) noexcept = default;
@@ -248,7 +249,7 @@ std::vector<std::string> World::backends() const {
 BackendLimits World::backendLimits() const {
     if (m_data->link.backend() != nullptr)
         return m_data->link.backend()->limits();
-    return {.maxSpeed = limits::speed, .exactRollback = true};
+    return {.maxSpeed = limits::speed, .exactRollback = true, .joints = true};
 }
 
 struct Snapshot::Data {

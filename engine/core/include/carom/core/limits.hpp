@@ -27,6 +27,10 @@ inline constexpr float gravityScale = 1.0e3F; ///< Either way.
 inline constexpr float stepSeconds = 1.0F;    ///< The longest single step.
 inline constexpr std::size_t threads = 256;   ///< Of one world.
 
+inline constexpr std::size_t joints = 8'000'000; ///< In one world at one time.
+inline constexpr float springHertz = 1.0e6F;
+inline constexpr float springDamping = 1.0e6F; ///< As a ratio to critical damping.
+
 inline constexpr int imageSide = 4096;           ///< px, of an image or mask to fit.
 inline constexpr std::size_t fitPieces = 16'384; ///< Of one fitted frame.
 inline constexpr std::size_t fitFrames = 65'536; ///< Of one sprite sheet to fit.

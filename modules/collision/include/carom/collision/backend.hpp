@@ -28,6 +28,27 @@ struct BackendBody {
     std::vector<BodyPiece> pieces; ///< Its Solid pieces, scaled, in the body's frame. May be empty.
 };
 
+/// All that a backend needs to know of a joint.
+struct BackendJoint {
+    JointId joint;
+    BodyId a; ///< Null for the world.
+    BodyId b;
+    /// The type and options, with no name. A distance joint always has its `length`, and a drag joint its `target` and
+    /// `spring`. The World breaks joints itself, and ContactFilter applies `collide`.
+    JointDef def;
+    Vec2 localAnchorA;    ///< In the frame of `a`, from its origin; in the world if there is no `a`.
+    Vec2 localAnchorB;    ///< In the frame of `b`, from its origin.
+    Vec2 localAxis;       ///< Unit length, in the frame of `a`.
+    Angle referenceAngle; ///< The angle of `b` less that of `a` at which the joint's angle is zero. Not wrapped.
+};
+
+/// What a joint did to its body `b` at the anchor, as a mean over one step.
+struct JointLoad {
+    JointId joint;
+    Vec2 force;
+    float torque = 0;
+};
+
 /// A force on a body's centre of mass that acts throughout one step.
 struct BodyForce {
     BodyId body;
@@ -62,9 +83,10 @@ struct Waypoint {
 
 /// Empty when a step starts.
 struct BackendOutput {
-    std::vector<BodyMotion> motions; ///< Of each dynamic body that moved. The World moves kinematic bodies itself.
-    std::vector<Waypoint> waypoints; ///< In any order. A body that has none went straight.
-    std::vector<Contact> contacts;   ///< In any order, either way round.
+    std::vector<BodyMotion> motions;     ///< Of each dynamic body that moved. The World moves kinematic bodies itself.
+    std::vector<Waypoint> waypoints;     ///< In any order. A body that has none went straight.
+    std::vector<Contact> contacts;       ///< In any order, either way round.
+    std::vector<JointLoad> jointLoads{}; ///< In any order. A joint that is left out keeps its last load.
 };
 
 /// Where a backend departs from exact physics, so that a comparison can tell approximation from error.
@@ -78,9 +100,11 @@ struct BackendLimits {
     bool continuous = true;         ///< Two fast dynamic bodies never pass through each other.
     bool exactRollback = false;     ///< A restored snapshot repeats bit for bit.
     std::vector<std::string> notes; ///< Anything else that it cannot do, in words.
+    bool joints = false;            ///< It simulates joints. If not, giving it a world that has some is an Error.
 };
 
-/// Before each step the World calls remove(), define() and place(), in this order, with what changed since the last.
+/// Before each step the World calls removeJoints(), remove(), define(), place() and defineJoints(), in this order, with
+/// what changed since the last. The joints of a body that is removed or replaced are removed first.
 /// All calls come from the thread that steps, and their spans are valid only during the call.
 class Backend {
 public:
@@ -90,7 +114,7 @@ public:
     [[nodiscard]] virtual std::string name() const = 0;
     [[nodiscard]] virtual BackendLimits limits() const = 0;
 
-    /// Forgets every body. Called when the backend is taken into or out of use, and when a snapshot is restored.
+    /// Forgets every body and joint. Called when it is taken into or out of use, and when a snapshot is restored.
     virtual void clear() = 0;
     /// Each of these bodies was defined before.
     virtual void remove(std::span<const BodyId> bodies) = 0;
@@ -99,6 +123,13 @@ public:
     /// Sets the pose and velocity of bodies that the game changed, and of moving kinematic bodies.
     virtual void place(std::span<const BodyMotion> motions) = 0;
     virtual void step(const BackendInput& input, BackendOutput& output) = 0;
+
+    // A backend that sets BackendLimits::joints overrides these.
+
+    /// Each of these joints was defined before.
+    virtual void removeJoints(std::span<const JointId> /*joints*/) {}
+    /// Adds joints, or changes the options of those that it already has. Their bodies have been defined.
+    virtual void defineJoints(std::span<const BackendJoint> /*joints*/) {}
 };
 
 } // namespace carom

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <carom/collision/hitbox.hpp>
+#include <carom/collision/joint.hpp>
 #include <carom/core/handle.hpp>
 
 namespace carom {
@@ -86,6 +87,7 @@ struct SceneDef {
     Vec2 gravity{}; ///< px/s².
     std::optional<Walls> walls{};
     std::vector<BodyDef> bodies{};
+    std::vector<SceneJoint> joints{};
 
     bool operator==(const SceneDef&) const = default;
 };

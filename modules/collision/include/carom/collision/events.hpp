@@ -61,6 +61,34 @@ struct Contact {
     float impulse = 0; ///< Along the normal, over the whole step; 0 if the pieces were close but did not push.
 };
 
+/// How a joint lies and moves now, and what it carries. Angles, speeds and lengths are those of `b` against `a`.
+struct JointState {
+    JointId joint;
+    JointType type = JointType::Hinge;
+    BodyId a; ///< Null for the world.
+    BodyId b;
+    Vec2 anchorA; ///< For a drag joint, the target.
+    Vec2 anchorB;
+    Vec2 axis;        ///< Unit length: a slider's or wheel's axis, and otherwise from `anchorA` towards `anchorB`.
+    Angle angle;      ///< Not wrapped: it counts whole turns.
+    Angle spin;       ///< Per second.
+    float length = 0; ///< px from `anchorA` to `anchorB` along `axis`, so a slider's travel may be negative.
+    float speed = 0;  ///< px/s at which `length` grows.
+    /// On `b` at its anchor, limits, motor and spring included: the mean over the last step in which it was awake.
+    Vec2 force;
+    float torque = 0; ///< Likewise, clockwise.
+
+    bool operator==(const JointState&) const = default;
+};
+
+/// A joint had to carry more than its `breakForce` or `breakTorque`, and is gone. This is its last state.
+struct JointBreak : JointState {
+    std::string_view name; ///< Valid for as long as the event is.
+    std::uint64_t userData = 0;
+
+    bool operator==(const JointBreak&) const = default;
+};
+
 /// Work done, in one step or by some queries.
 struct Counters {
     std::size_t awakeBodies = 0; ///< Bodies that the step had to look at.

@@ -85,6 +85,8 @@ public:
     [[nodiscard]] std::span<const TouchEvent> bodyEvents() const;
     /// By time.
     [[nodiscard]] std::span<const Hit> hits() const;
+    /// The joints that broke, by index.
+    [[nodiscard]] std::span<const JointBreak> jointBreaks() const;
     [[nodiscard]] const Counters& counters() const;
     [[nodiscard]] const StageTimes& stageTimes() const;
 
@@ -129,7 +131,8 @@ public:
 
     /// The body as it is now, with its moved and switched-off parts and changed tiles worked into the hitbox.
     [[nodiscard]] BodyDef describe(BodyId body) const;
-    /// Every body, in the order of bodies(). Owners are left out, since a handle means nothing in another world.
+    /// Every body and joint, in the order of bodies() and joints(). Owners are left out, since a handle means nothing
+    /// in another world. A joint to the walls becomes a joint to the world.
     [[nodiscard]] SceneDef describe() const;
 
     [[nodiscard]] std::string name(BodyId body) const;
@@ -226,6 +229,36 @@ public:
     /// An Error if the body has no tile grid, or the cell or tile is not in it.
     [[nodiscard]] TileId tile(BodyId body, Cell cell) const;
     void setTile(BodyId body, Cell cell, TileId tile);
+
+    // Joints. Making, changing or destroying one wakes its bodies. Destroying a body destroys its joints.
+
+    /// Joins `b` to `a`, or to the world if `a` is null.
+    JointId join(BodyId a, BodyId b, const JointDef& def);
+    /// Destroying a joint that is already gone is an Error: see containsJoint().
+    void destroyJoint(JointId joint);
+    [[nodiscard]] bool containsJoint(JointId joint) const;
+    [[nodiscard]] std::size_t jointCount() const;
+    /// By index. In a world that was built from a scene, that is the scene's order.
+    [[nodiscard]] std::vector<JointId> joints() const;
+    /// Those of one body, oldest first.
+    [[nodiscard]] std::vector<JointId> jointsOf(BodyId body) const;
+    /// Its bodies, anchors, angle, length, speeds and load.
+    [[nodiscard]] JointState jointState(JointId joint) const;
+    /// The definition that would make the joint as it is now, between its bodies where they are now.
+    [[nodiscard]] JointDef describeJoint(JointId joint) const;
+
+    // Each of these sets the JointDef field of its name, and std::nullopt takes the option away.
+
+    void setAngleLimits(JointId joint, const std::optional<AngleLimits>& range);
+    void setLengthLimits(JointId joint, const std::optional<LengthLimits>& range);
+    void setAngularMotor(JointId joint, const std::optional<AngularMotor>& motor);
+    void setLinearMotor(JointId joint, const std::optional<LinearMotor>& motor);
+    void setSpring(JointId joint, const std::optional<JointSpring>& spring);
+    void setLength(JointId joint, float length);
+    void setTarget(JointId joint, Vec2 target);
+    void setMaxForce(JointId joint, std::optional<float> force);
+    void setBreakForce(JointId joint, std::optional<float> force);
+    void setBreakTorque(JointId joint, std::optional<float> torque);
 
     // Hits
 

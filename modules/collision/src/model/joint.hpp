@@ -1,0 +1,115 @@
+/// What a world keeps of each joint.
+#pragma once
+
+#include "model/body.hpp"
+
+#include <array>
+
+namespace carom::detail {
+
+/// The values that a joint's travel or angle may take.
+struct JointRange {
+    float min = -infinity;
+    float max = infinity;
+
+    bool operator==(const JointRange&) const = default;
+};
+
+/// The forces, or torques, with which a joint ended the last step. The next step starts from them.
+struct JointForces {
+    std::array<float, 3> rows{}; ///< Along the joint's two directions, and about its anchor.
+    float motor = 0;
+    float spring = 0;
+};
+
+/// What every step reads. Anchors and the axis are in their body's frame, from its origin, or in the world.
+struct Joint {
+    std::uint32_t a = none; ///< None for the world.
+    std::uint32_t b = none; ///< None if there is no joint here.
+    Vec2 anchorA{};         ///< For a drag joint, the target.
+    Vec2 anchorB{};
+    Vec2 axis{1, 0};      ///< Of unit length, fixed to `a`.
+    double reference = 0; ///< The angle of `b` less that of `a` at which the joint's angle is zero.
+    float length = 0;     ///< Of a rod, or of a spring at rest.
+    JointRange limits{};  ///< Radians for a hinge, and otherwise px.
+    float motorSpeed = 0; ///< Radians per second for a hinge or wheel, and otherwise px/s.
+    float motorForce = 0; ///< The most that the motor gives, or that a drag joint pulls with.
+    JointSpring spring{};
+    float breakForce = infinity;
+    float breakTorque = infinity;
+
+    Vec2 force{}; ///< On `b`: the mean over the last step in which the joint was awake.
+    float torque = 0;
+    JointForces carried{};
+
+    JointType type = JointType::Hinge;
+    bool limited = false;
+    bool motorized = false;
+    bool sprung = false;
+
+    [[nodiscard]] bool exists() const { return b != none; }
+    [[nodiscard]] std::uint32_t other(std::uint32_t body) const { return body == a ? b : a; }
+};
+
+/// What only calls read.
+struct JointDetails {
+    std::shared_ptr<const std::string> name{};
+    std::uint64_t userData = 0;
+    std::uint32_t generation = 0;
+    std::array<std::uint32_t, 2> next{none, none}; ///< In the lists of joints of `a` and of `b`.
+    std::array<std::uint32_t, 2> previous{none, none};
+    bool collide = false;
+};
+
+/// Every joint of a world, and for each body a list of its joints.
+class JointSet {
+public:
+    std::vector<Joint> all;
+    std::vector<JointDetails> details;
+
+    [[nodiscard]] bool empty() const { return size() == 0; }
+    [[nodiscard]] std::size_t size() const { return all.size() - m_free.size(); }
+    [[nodiscard]] JointId idOf(std::uint32_t joint) const { return {joint, details[joint].generation}; }
+    [[nodiscard]] bool contains(JointId id) const {
+        return id.index < all.size() && details[id.index].generation == id.generation && all[id.index].exists();
+    }
+
+    /// The newest joint of a body, or `none`.
+    [[nodiscard]] std::uint32_t firstOf(std::uint32_t body) const {
+        return body < m_first.size() ? m_first[body] : none;
+    }
+    [[nodiscard]] bool holds(std::uint32_t body) const { return firstOf(body) != none; }
+
+    /// Calls `visit(joint)` with the index of each joint of a body, newest first.
+    template <typename Visit>
+    void forEachOf(std::uint32_t body, const Visit& visit) const {
+        for (std::uint32_t joint = firstOf(body); joint != none; joint = details[joint].next[sideOf(joint, body)])
+            visit(joint);
+    }
+
+    std::uint32_t add(const Joint& joint, JointDetails given);
+    void remove(std::uint32_t joint);
+
+private:
+    [[nodiscard]] std::size_t sideOf(std::uint32_t joint, std::uint32_t body) const {
+        return all[joint].b == body ? 1 : 0;
+    }
+    void link(std::uint32_t joint, std::uint32_t body);
+    void unlink(std::uint32_t joint, std::uint32_t body);
+
+    std::vector<std::uint32_t> m_free;
+    std::vector<std::uint32_t> m_first; // By body. It ends at the last body that ever had a joint.
+};
+
+/// The body on one side of a joint. For `none` it is the world, which is a static body at the origin.
+inline const Body& jointedBody(std::span<const Body> bodies, std::uint32_t index) {
+    static constexpr Body world;
+    return index != none ? bodies[index] : world;
+}
+
+/// From a body's pivot to one of its anchors, in the world's directions.
+inline Vec2 armOf(const Body& body, Vec2 anchor) {
+    return turn(body.rotation, anchor - body.localCenter);
+}
+
+} // namespace carom::detail
