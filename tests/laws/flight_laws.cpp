@@ -59,9 +59,9 @@ class Bouncer {
 public:
     Bouncer(Trial& trial, float restitution)
         : m_trial(trial), m_radius(trial.radius()), m_drop(trial.drop()),
-          m_world(trial.world({.gravity = {0, gravity}})) {
+          m_world(trial.world({.gravity = {0, gravity}}, Vec2{-500, 0})) {
         if (trial.choice("walls", 2) == 1)
-            m_world.setWalls(Walls{{{-500, -2000}, {500, 0}}});
+            m_world.setWalls(Walls{{{-500 - companyWidth, -2000}, {500, 0}}});
         else
             m_world.create(slab(0.3F));
         BodyDef def = elasticBall(m_radius, {0, -m_radius - m_drop});

@@ -109,46 +109,38 @@ void cradle(Trial& trial) {
     }
 }
 
-double kineticEnergy(const World& world) {
-    double energy = 0;
-    for (const BodyId body : world.bodies()) {
-        const MassProperties mass = world.mass(body);
-        energy += mass.mass * std::pow(length(world.velocity(body)), 2) / 2 +
-                  mass.inertia * std::pow(world.spin(body).asPreciseRadians(), 2) / 2;
-    }
-    return energy;
-}
-
 void gas(Trial& trial) {
     const float largest = trial.between("largest radius", 8, 50);
     const float fastest = trial.speed(600, "highest speed");
     const float cell = 2 * largest + trial.between("spacing", 2, 30);
     const Rect inside{{}, Vec2{20, 10} * cell};
     World world = trial.world({.walls = Walls{inside, 0, 1}});
+    std::vector<BodyId> balls;
     for (int row = 0; row < 10; ++row) {
         for (int column = 0; column < 20; ++column) {
             const auto radius = static_cast<float>(2 + (largest - 2) * trial.fraction());
             const auto speed = static_cast<float>(100 + (fastest - 100) * trial.fraction());
             const Vec2 place{static_cast<float>(column) + 0.5F, static_cast<float>(row) + 0.5F};
-            world.create(elasticBall(radius, place * cell, direction(degrees(360 * trial.fraction())) * speed));
+            balls.push_back(
+                world.create(elasticBall(radius, place * cell, direction(degrees(360 * trial.fraction())) * speed)));
         }
     }
-    const std::vector<BodyId> balls = world.bodies();
-    const double energy = kineticEnergy(world);
+    const double energy = kineticEnergy(world, balls);
     trial.run(world, 60, [&] {
         const auto outside =
             std::ranges::count_if(balls, [&](BodyId ball) { return !inside.contains(world.position(ball)); });
         trial.forbid("balls outside", static_cast<double>(outside));
     });
-    trial.measureRelative("energy", kineticEnergy(world) - energy, energy, 0.1);
+    trial.measureRelative("energy", kineticEnergy(world, balls) - energy, energy, 0.1);
 }
 
 /// Balls that start at rest inside each other must part, and never gain speed.
 void separate(Trial& trial, const std::vector<Circle>& circles) {
     World world = trial.world();
+    std::vector<BodyId> balls;
+    balls.reserve(circles.size());
     for (const Circle& ball : circles)
-        world.create(elasticBall(ball.radius, ball.center));
-    const std::vector<BodyId> balls = world.bodies();
+        balls.push_back(world.create(elasticBall(ball.radius, ball.center)));
     trial.run(world, 2, [&] {
         for (const BodyId ball : balls)
             trial.measure("speed", length(world.velocity(ball)), {1, " px/s"});
@@ -286,7 +278,7 @@ std::vector<Law> impactLaws() {
             {2, "They still bounce at 3 px/s", slowHeadOn},
             {3, "A cut shot parts at a right angle", cutShot},
             {4, "Only the last ball of a row moves on", cradle},
-            {5, "200 elastic balls keep their energy for 60 s", gas, 20},
+            {5, "200 elastic balls keep their energy for 60 s", gas, longScene},
             {9, "Balls on one centre part without speed", sameCenter},
             {10, "So do three that overlap in a row", overlappingRow},
             {15, "Bullets bounce off each other at 9,000 px/s", bullets},

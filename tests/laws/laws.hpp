@@ -1,9 +1,12 @@
 /// Scenes whose outcome is known in closed form, drawn at random from the sizes and speeds of a game.
 #pragma once
 
-#include "trial.hpp"
+#include "scenery.hpp"
 
 namespace carom::laws {
+
+/// The cost of a law with hundreds of bodies.
+inline constexpr unsigned longScene = 20;
 
 struct Law {
     int number = 0;
@@ -22,16 +25,8 @@ struct Law {
 [[nodiscard]] std::vector<Law> impactLaws();
 [[nodiscard]] std::vector<Law> flightLaws();
 [[nodiscard]] std::vector<Law> contactLaws();
-
-// What the scenes share.
-
-[[nodiscard]] constexpr Tolerance pixels(double amount) {
-    return {amount, " px"};
-}
-
-/// Restitution 1 and no friction.
-[[nodiscard]] BodyDef elasticBall(float radius, Vec2 position, Vec2 velocity = {});
-/// A static slab, 20,000 px long, whose top runs through `surface`.
-[[nodiscard]] BodyDef slab(float friction, Pose surface = {});
+[[nodiscard]] std::vector<Law> stackLaws();
+[[nodiscard]] std::vector<Law> crowdLaws();
+[[nodiscard]] std::vector<Law> seamLaws();
 
 } // namespace carom::laws

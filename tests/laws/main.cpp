@@ -23,6 +23,8 @@ struct Options {
     unsigned seeds = 100;
     unsigned failures = 3;
     float pixelsPerMeter = 50;
+    bool noSleep = false;
+    bool company = false;
 };
 
 struct Column {
@@ -40,25 +42,33 @@ std::vector<Column> allColumns([[maybe_unused]] const Options& options) {
     return columns;
 }
 
-/// Tries a law on every rate and seed, and names the first few that fail on standard error.
-std::vector<Measure> worstOf(const Law& law, const Column& column, const Options& options) {
+struct Outcome {
     std::vector<Measure> worst;
+    bool met = true;
+    bool refused = false;
+};
+
+/// Tries a law on every rate and seed, and names the first few that fail on standard error.
+Outcome outcomeOf(const Law& law, const Column& column, const Options& options) {
+    Outcome outcome;
     const unsigned seeds = law.shareOf(options.seeds);
     for (const int rate : law.atEveryRate ? options.rates : std::vector{60}) {
         unsigned failures = 0;
         const std::string heading =
             "law " + std::to_string(law.number) + " on " + column.name + " at " + std::to_string(rate) + " Hz";
         for (unsigned seed = options.seed; seed < options.seed + seeds; ++seed) {
-            const Trial trial = law.attempt({rate, column.backend}, seed);
+            const Trial trial = law.attempt({rate, column.backend, !options.noSleep, options.company}, seed);
             for (const Measure& measure : trial.measures())
-                keepWorst(worst, measure);
+                keepWorst(outcome.worst, measure);
+            outcome.met = outcome.met && trial.holds();
+            outcome.refused = outcome.refused || trial.wasRefused();
             if (!trial.holds() && ++failures <= options.failures)
                 std::cerr << heading << ", seed " << seed << ": " << trial.summary() << '\n';
         }
         if (failures > 0 && options.failures > 0)
             std::cerr << heading << " fails on " << failures << " of " << seeds << " seeds\n";
     }
-    return worst;
+    return outcome;
 }
 
 /// To two significant digits, with no exponent.
@@ -89,13 +99,14 @@ std::string showError(const Measure& measure) {
 }
 
 void printRow(const Law& law, std::vector<Column>& columns, const Options& options) {
-    std::string tolerances;
+    std::string tolerances = " |";
     std::string errors;
     for (Column& column : columns) {
-        const std::vector<Measure> worst = worstOf(law, column, options);
-        column.lawsMet += std::ranges::all_of(worst, &Measure::holds) ? 1U : 0U;
-        tolerances = cell(worst, showTolerance);
-        errors += cell(worst, showError);
+        const Outcome outcome = outcomeOf(law, column, options);
+        column.lawsMet += outcome.met ? 1U : 0U;
+        if (!outcome.refused)
+            tolerances = cell(outcome.worst, showTolerance);
+        errors += outcome.refused ? " **cannot run it** |" : cell(outcome.worst, showError);
     }
     std::cout << "| " << law.number << " | " << law.title << " |" << tolerances << errors << std::endl;
 }
@@ -126,6 +137,25 @@ bool printTable(const Options& options) {
     return columns.front().name != "carom" || columns.front().lawsMet == laws.size();
 }
 
+/// The numbers that words such as "7" and "28-44" stand for.
+std::vector<int> lawsNamed(const std::vector<std::string>& words) {
+    const int highest = allLaws().back().number;
+    std::vector<int> numbers;
+    for (const std::string& word : words) {
+        std::istringstream text{word};
+        int first = 0;
+        text >> first;
+        int last = first;
+        if (!text.eof() && text.peek() == '-')
+            text.ignore() >> last;
+        if (!text.eof() || first < 1 || last < first || last > highest)
+            throw Error{"--law: '" + word + "' is not a number or a range within 1-" + std::to_string(highest)};
+        for (int number = first; number <= last; ++number)
+            numbers.push_back(number);
+    }
+    return numbers;
+}
+
 int run(int argc, char** argv) {
     Options options;
     std::vector<std::string> backends;
@@ -134,18 +164,23 @@ int run(int argc, char** argv) {
 
     CLI::App app{"Prints the worst error of each law of physics, in bold where it is past the tolerance."};
     app.option_defaults()->always_capture_default();
-    app.add_option("--law", options.laws, "Only these laws")->check(CLI::Range(std::size_t{1}, allLaws().size()));
-    app.add_option("--rate", options.rates, "Steps per second; stacks always run at 60")->check(CLI::Range(10, 1000));
+    std::vector<std::string> laws;
+    app.add_option("--law", laws, "Only these laws: numbers, or ranges such as 28-44")->delimiter(',');
+    app.add_option("--rate", options.rates, "Steps per second; stacks and the laws from 28 on always run at 60")
+        ->check(CLI::Range(10, 1000));
     app.add_option("--backend", options.backends, "Only these backends")->check(CLI::IsMember(backends));
     app.add_option("--seed", options.seed, "The first seed");
     app.add_option("--seeds", options.seeds, "Seeds per law; long scenes take fewer")->check(CLI::Range(1, 1'000'000));
     app.add_option("--failures", options.failures, "Failing seeds to describe, per law, backend and rate");
     app.add_option("--pixels-per-meter", options.pixelsPerMeter, "Box2D's scale");
+    app.add_flag("--no-sleep", options.noSleep, "Switch sleep off");
+    app.add_flag("--company", options.company, "Add a thousand resting bodies, on the law's own floor if it has one");
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? 0 : 2;
     }
+    options.laws = lawsNamed(laws);
     return printTable(options) ? 0 : 1;
 }
 

@@ -27,10 +27,15 @@ struct Measure {
 /// Adds a measure to a list, which keeps only the worst of each quantity.
 void keepWorst(std::vector<Measure>& measures, const Measure& measure);
 
+/// px. The length of level floor that the company needs.
+inline constexpr float companyWidth = 3400;
+
 /// Where a law is tried.
 struct Conditions {
     int rate = 60;                                       ///< Steps per second.
     std::function<std::unique_ptr<Backend>()> backend{}; ///< Empty for Carom's own solver.
+    bool sleep = true;
+    bool company = false; ///< Whether every world also holds a thousand resting bodies that the law never touches.
 };
 
 class Trial {
@@ -42,10 +47,14 @@ public:
     float between(const std::string& name, float low, float high);
     /// As likely to be in one octave of the range as in another.
     float scaleBetween(const std::string& name, float low, float high);
+    /// A whole number, with both ends included.
+    int count(const std::string& name, int low, int high);
     /// From 0 to `count` - 1.
     unsigned choice(const std::string& name, unsigned count);
     /// From 0 to 1, and left out of summary().
     double fraction();
+    /// Left out of summary(), for the many bodies of a crowd.
+    float any(float low, float high) { return static_cast<float>(low + (high - low) * fraction()); }
 
     float radius(const std::string& name = "radius") { return scaleBetween(name, 2, 50); }
     float speed(float highest, const std::string& name = "speed") { return between(name, 100, highest); }
@@ -53,7 +62,10 @@ public:
     float drop() { return scaleBetween("drop", 100, 1000); }
     Vec2 heading() { return direction(degrees(between("heading", 0, 360))); }
 
-    [[nodiscard]] World world(const WorldSettings& settings = {}) const;
+    /// An empty world but for the company, if there is any. That rests on the law's own floor, to the left of `floor`,
+    /// if one is given. Otherwise it is far away or, in a world with walls, inside them on a layer of its own.
+    [[nodiscard]] World world(WorldSettings settings = {}, std::optional<Vec2> floor = {}) const;
+    [[nodiscard]] bool inCompany() const { return m_conditions.company; }
     [[nodiscard]] float stepSeconds() const { return 1 / static_cast<float>(m_conditions.rate); }
     /// Steps for at least this long, and returns for how long exactly.
     double run(World& world, double seconds, const std::function<void()>& afterStep = {}) const;
@@ -64,6 +76,12 @@ public:
     /// Counts something that must never happen.
     void forbid(const std::string& quantity, double count) { measure(quantity, count, {}); }
 
+    /// Adds a figure to summary().
+    void note(const std::string& name, double value) { m_parameters[name] = static_cast<float>(value); }
+    /// Notes that the backend could not run the scene, which then does not hold.
+    void refuse(std::string reason) { m_refusal = std::move(reason); }
+
+    [[nodiscard]] bool wasRefused() const { return m_refusal.has_value(); }
     /// The worst of each quantity.
     [[nodiscard]] const std::vector<Measure>& measures() const { return m_measures; }
     [[nodiscard]] bool holds() const;
@@ -77,6 +95,7 @@ private:
     std::mt19937 m_random;
     std::map<std::string, float> m_parameters;
     std::vector<Measure> m_measures;
+    std::optional<std::string> m_refusal;
 };
 
 } // namespace carom::laws
