@@ -48,6 +48,8 @@ carom_library(collision
     src/world/edits.cpp
     src/world/joint_checks.cpp
     src/world/joint_edits.cpp
+    src/world/joint_link.cpp
+    src/world/joint_upkeep.cpp
     src/world/motion.cpp
     src/world/playback.cpp
     src/world/solver.cpp

@@ -29,12 +29,33 @@ void JointSet::remove(std::uint32_t joint) {
     m_free.push_back(joint);
 }
 
+void JointSet::unload(std::uint32_t body) {
+    forEachOf(body, [&](std::uint32_t joint) {
+        all[joint].force = {};
+        all[joint].torque = 0;
+        all[joint].carried = {};
+    });
+}
+
+void JointSet::noteTeleport(const Teleport& teleport) {
+    if (teleportOf(teleport.body.index) != none)
+        return;
+    m_bodies[teleport.body.index].teleport = countOf(teleports);
+    teleports.push_back(teleport);
+}
+
+void JointSet::forgetTeleports() {
+    for (const Teleport& teleport : teleports)
+        m_bodies[teleport.body.index].teleport = none;
+    teleports.clear();
+}
+
 void JointSet::link(std::uint32_t joint, std::uint32_t body) {
     if (body == none)
         return;
-    if (body >= m_first.size())
-        m_first.resize(std::size_t{body} + 1, none);
-    const std::uint32_t next = std::exchange(m_first[body], joint);
+    if (body >= m_bodies.size())
+        m_bodies.resize(std::size_t{body} + 1);
+    const std::uint32_t next = std::exchange(m_bodies[body].first, joint);
     details[joint].next[sideOf(joint, body)] = next;
     if (next != none)
         details[next].previous[sideOf(next, body)] = joint;
@@ -45,9 +66,12 @@ void JointSet::unlink(std::uint32_t joint, std::uint32_t body) {
         return;
     const std::uint32_t next = details[joint].next[sideOf(joint, body)];
     const std::uint32_t previous = details[joint].previous[sideOf(joint, body)];
-    (previous != none ? details[previous].next[sideOf(previous, body)] : m_first[body]) = next;
+    (previous != none ? details[previous].next[sideOf(previous, body)] : m_bodies[body].first) = next;
     if (next != none)
         details[next].previous[sideOf(next, body)] = previous;
+    // A body with no joints has nothing to bring along, and its slot may soon be another's.
+    if (!holds(body) && teleportOf(body) != none)
+        teleports[std::exchange(m_bodies[body].teleport, none)].body.generation = 0;
 }
 
 } // namespace carom::detail

@@ -22,6 +22,9 @@ struct JointForces {
     float spring = 0;
 };
 
+/// How much of another backend's copy of a joint is out of date.
+enum class JointChange : std::uint8_t { None, Options, Frames };
+
 /// What every step reads. Anchors and the axis are in their body's frame, from its origin, or in the world.
 struct Joint {
     std::uint32_t a = none; ///< None for the world.
@@ -43,6 +46,7 @@ struct Joint {
     JointForces carried{};
 
     JointType type = JointType::Hinge;
+    JointChange change = JointChange::Frames;
     bool limited = false;
     bool motorized = false;
     bool sprung = false;
@@ -58,7 +62,15 @@ struct JointDetails {
     std::uint32_t generation = 0;
     std::array<std::uint32_t, 2> next{none, none}; ///< In the lists of joints of `a` and of `b`.
     std::array<std::uint32_t, 2> previous{none, none};
+    std::array<bool, 2> mirrored{}; ///< Which one of its bodies was mirrored while the other was not.
     bool collide = false;
+};
+
+/// Where a jointed body's origin was before it was first teleported since the last step.
+struct Teleport {
+    BodyId body;
+    Point origin;
+    double angle = 0;
 };
 
 /// Every joint of a world, and for each body a list of its joints.
@@ -66,6 +78,8 @@ class JointSet {
 public:
     std::vector<Joint> all;
     std::vector<JointDetails> details;
+    std::vector<Teleport> teleports;
+    bool mayBreak = false; ///< Some joint has been given a breaking force or torque.
 
     [[nodiscard]] bool empty() const { return size() == 0; }
     [[nodiscard]] std::size_t size() const { return all.size() - m_free.size(); }
@@ -76,7 +90,7 @@ public:
 
     /// The newest joint of a body, or `none`.
     [[nodiscard]] std::uint32_t firstOf(std::uint32_t body) const {
-        return body < m_first.size() ? m_first[body] : none;
+        return body < m_bodies.size() ? m_bodies[body].first : none;
     }
     [[nodiscard]] bool holds(std::uint32_t body) const { return firstOf(body) != none; }
 
@@ -89,8 +103,23 @@ public:
 
     std::uint32_t add(const Joint& joint, JointDetails given);
     void remove(std::uint32_t joint);
+    /// Forgets the forces in a body's joints.
+    void unload(std::uint32_t body);
+
+    /// Does nothing if the body, which has a joint, is already listed.
+    void noteTeleport(const Teleport& teleport);
+    /// The place of a body in `teleports`, or `none`.
+    [[nodiscard]] std::uint32_t teleportOf(std::uint32_t body) const {
+        return body < m_bodies.size() ? m_bodies[body].teleport : none;
+    }
+    void forgetTeleports();
 
 private:
+    struct OfBody {
+        std::uint32_t first = none;
+        std::uint32_t teleport = none;
+    };
+
     [[nodiscard]] std::size_t sideOf(std::uint32_t joint, std::uint32_t body) const {
         return all[joint].b == body ? 1 : 0;
     }
@@ -98,7 +127,7 @@ private:
     void unlink(std::uint32_t joint, std::uint32_t body);
 
     std::vector<std::uint32_t> m_free;
-    std::vector<std::uint32_t> m_first; // By body. It ends at the last body that ever had a joint.
+    std::vector<OfBody> m_bodies; // It ends at the last body that ever had a joint.
 };
 
 /// The body on one side of a joint. For `none` it is the world, which is a static body at the origin.

@@ -67,6 +67,7 @@ void BackendLink::use(Core& core, Backend* backend) {
     m_isEmpty = true;
     m_defined.clear();
     m_removed.clear();
+    m_joints.clear();
     m_output.contacts.clear();
     if (backend == nullptr)
         return;
@@ -85,7 +86,7 @@ void BackendLink::noteDestroyed(BodyId body) {
 void BackendLink::update(Core& core, std::uint32_t index) {
     const State& state = core.state;
     Body& body = core.state.bodies[index];
-    if (!body.isDynamic() && body.tree->solid.empty()) {
+    if (!body.isDynamic() && body.tree->solid.empty() && !state.joints.holds(index)) {
         noteDestroyed(state.idOf(index));
         return;
     }
@@ -99,10 +100,9 @@ void BackendLink::update(Core& core, std::uint32_t index) {
     body.redefined = false;
 }
 
-void BackendLink::step(Core& core) {
+void BackendLink::gatherChanges(Core& core) {
     State& state = core.state;
-    orderActive(core);
-    startMotions(core, {0, countOf(state.active)});
+    m_joints.gather(state);
     m_defined.resize(state.bodies.size());
     m_definitions.clear();
     m_placements.clear();
@@ -113,15 +113,32 @@ void BackendLink::step(Core& core) {
     }
     for (const std::uint32_t index : state.active)
         update(core, index);
+    // A resting body with no solids is unknown to the backend until a joint needs it.
+    for (const BackendJoint& joint : m_joints.definitions()) {
+        for (const BodyId body : {joint.a, joint.b}) {
+            if (body && (!m_defined[body.index] || state.bodies[body.index].redefined))
+                update(core, body.index);
+        }
+    }
     m_isEmpty = false;
+}
+
+void BackendLink::step(Core& core) {
+    State& state = core.state;
+    orderActive(core);
+    startMotions(core, {0, countOf(state.active)});
+    gatherChanges(core);
+    m_output.jointLoads.clear();
     m_output.motions.clear();
     m_output.waypoints.clear();
     m_output.contacts.clear();
     try {
+        m_backend->removeJoints(m_joints.removed());
         m_backend->remove(m_removed);
         m_removed.clear();
         m_backend->define(m_definitions);
         m_backend->place(m_placements);
+        m_backend->defineJoints(m_joints.definitions());
         m_backend->step({core.seconds, state.gravity, m_forces, Filter{core}}, m_output);
         checkOutput(core);
     } catch (...) {
@@ -154,6 +171,7 @@ void BackendLink::checkOutput(const Core& core) const {
             checkVector("a contact's point", contact.manifold.points[0].point, most);
             checkVector("a contact's normal", contact.manifold.normal);
         }
+        JointLink::checkLoads(core.state, m_output.jointLoads);
     } catch (const Error& error) {
         throw Error("the backend " + inQuotes(m_backend->name()) + " gave a bad result: " + error.what());
     }
@@ -193,6 +211,7 @@ void BackendLink::adopt(Core& core) {
                                contact.time,
                                contact.impulse});
     }
+    JointLink::adoptLoads(state, m_output.jointLoads);
     core.counters.contacts = m_output.contacts.size();
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "world/core.hpp"
+#include "world/joint_link.hpp"
 
 namespace carom::detail {
 
@@ -29,6 +29,7 @@ public:
 
 private:
     void update(Core& core, std::uint32_t index);
+    void gatherChanges(Core& core);
     void checkOutput(const Core& core) const;
     void adopt(Core& core);
 
@@ -40,6 +41,7 @@ private:
     std::vector<BackendBody> m_definitions;
     std::vector<BodyMotion> m_placements;
     std::vector<BodyForce> m_forces;
+    JointLink m_joints;
     BackendOutput m_output;
 };
 

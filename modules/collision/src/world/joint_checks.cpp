@@ -86,11 +86,7 @@ void detail::checkJointDef(const JointDef& def) {
 }
 
 void checkJoint(const JointDef& def) {
-    try {
-        checkJointDef(def);
-    } catch (const Error& error) {
-        throw Error((def.name.empty() ? "new joint" : "joint " + inQuotes(def.name)) + ": " + error.what());
-    }
+    onNewJoint(def, [&] { checkJointDef(def); });
 }
 
 } // namespace carom

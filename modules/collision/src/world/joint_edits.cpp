@@ -67,19 +67,17 @@ std::string jointLabelOf(const State& state, std::uint32_t joint) {
 
 JointId createJoint(Core& core, BodyId a, BodyId b, const JointDef& def) {
     checkJoint(def);
-    try {
-        return addJoint(core, a, b, def);
-    } catch (const Error& error) {
-        throw Error((def.name.empty() ? "new joint" : "joint " + inQuotes(def.name)) + ": " + error.what());
-    }
+    return onNewJoint(def, [&] { return addJoint(core, a, b, def); });
 }
 
 void createJoints(Core& core, std::span<const SceneJoint> joints, std::span<const BodyId> bodies) {
-    for (const auto& [a, b, def] : joints) {
-        if (const std::size_t last = std::max(a.value_or(0), b); last >= bodies.size())
-            throw Error((def.name.empty() ? "new joint" : "joint " + inQuotes(def.name)) + ": there is no body " +
-                        std::to_string(last) + " in a scene of " + std::to_string(bodies.size()));
-        createJoint(core, a ? bodies[*a] : BodyId{}, bodies[b], def);
+    for (const SceneJoint& joint : joints) {
+        onNewJoint(joint.def, [&] {
+            if (const std::size_t last = std::max(joint.a.value_or(0), joint.b); last >= bodies.size())
+                throw Error("there is no body " + std::to_string(last) + " in a scene of " +
+                            std::to_string(bodies.size()));
+        });
+        createJoint(core, joint.a ? bodies[*joint.a] : BodyId{}, bodies[joint.b], joint.def);
     }
 }
 
@@ -149,8 +147,11 @@ void setOptions(Joint& joint, const JointDef& def) {
     joint.breakTorque = def.breakTorque.value_or(infinity);
 }
 
-void changeJoint(Core& core, std::uint32_t joint) {
-    for (const std::uint32_t body : {core.state.joints.all[joint].a, core.state.joints.all[joint].b}) {
+void changeJoint(Core& core, std::uint32_t index) {
+    Joint& joint = core.state.joints.all[index];
+    joint.change = std::max(joint.change, JointChange::Options);
+    core.state.joints.mayBreak |= joint.breakForce < infinity || joint.breakTorque < infinity;
+    for (const std::uint32_t body : {joint.a, joint.b}) {
         if (body != none && core.state.bodies[body].isDynamic())
             change(core, body).idleSeconds = 0;
     }

@@ -9,6 +9,16 @@ namespace carom::detail {
 std::uint32_t indexOf(const State& state, JointId id);
 std::string jointLabelOf(const State& state, std::uint32_t joint);
 
+/// Runs `action()`, and puts the name of the joint that `def` would make before any Error that it throws.
+template <typename Action>
+auto onNewJoint(const JointDef& def, const Action& action) {
+    try {
+        return action();
+    } catch (const Error& error) {
+        throw Error((def.name.empty() ? "new joint" : "joint " + inQuotes(def.name)) + ": " + error.what());
+    }
+}
+
 /// Like checkJoint(), but the message does not name the joint.
 void checkJointDef(const JointDef& def);
 
@@ -29,11 +39,5 @@ JointState jointStateOf(const State& state, std::uint32_t joint);
 void createJoints(Core& core, std::span<const SceneJoint> joints, std::span<const BodyId> bodies);
 /// The reverse: every joint, between places in `bodies`, which is sorted and has all but the walls.
 std::vector<SceneJoint> sceneJointsOf(const State& state, std::span<const BodyId> bodies);
-
-/// The joints that broke in the last step.
-struct BrokenJoints {
-    std::vector<JointBreak> events;
-    std::vector<std::shared_ptr<const std::string>> names; ///< Keeps alive those that the events refer to.
-};
 
 } // namespace carom::detail

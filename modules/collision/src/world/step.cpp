@@ -100,8 +100,7 @@ void endDrops(Core& core) {
 
 void World::Data::clearResults() {
     reporter.clear();
-    broken.events.clear();
-    broken.names.clear();
+    jointUpkeep.clearBreaks();
     corners.clear();
     pushes.clear();
     counters = {};
@@ -122,6 +121,7 @@ void World::step(float seconds) {
     Stopwatch watch;
 
     advanceClips(world);
+    world.jointUpkeep.beforeStep(world);
     wakeVacated(world, world.tired[0]);
     if (ours) {
         world.solver.step(world, world.finder, watch);
@@ -141,6 +141,7 @@ void World::step(float seconds) {
     if (ours && !world.tired[0].empty())
         world.solver.putToSleep(world, world.tired[0]);
     putToRest(world, world.tired[0]);
+    world.jointUpkeep.breakOverloaded(world);
     world.queryIndex.invalidate();
     endDrops(world);
     watch.lap(world.times.sweep);

@@ -231,6 +231,8 @@ void World::useBackend(std::string_view name) {
         throw Error("there is no backend " + inQuotes(name) + "; the backends are " + listed(names));
     Backend* wanted =
         name == ownBackend ? nullptr : m_data->backends[static_cast<std::size_t>(found - names.begin() - 1)].get();
+    if (wanted != nullptr && !m_data->state.joints.empty())
+        requireJoints(*wanted);
     if (wanted != m_data->link.backend())
         m_data->link.use(*m_data, wanted);
 }
@@ -274,6 +276,8 @@ void World::restore(const Snapshot& snapshot) {
     if (!snapshot.m_data || snapshot.m_data->world != world.identity)
         throw Error(snapshot.m_data ? "the snapshot is of another world"
                                     : "the snapshot is empty: nothing was saved into it");
+    if (world.link.backend() != nullptr && !snapshot.m_data->state.joints.empty())
+        requireJoints(*world.link.backend());
     const std::size_t formerBodies = world.state.bodies.size();
     world.state = snapshot.m_data->state;
     world.settings.gravity = world.state.gravity;

@@ -79,6 +79,7 @@ void World::setType(BodyId id, BodyType type) {
         }
         updateTraits(m_data->state, body);
         updateMass(*m_data, index);
+        m_data->state.joints.unload(index);
     });
 }
 

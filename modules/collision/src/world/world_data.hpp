@@ -3,6 +3,7 @@
 #include "report/reporter.hpp"
 #include "world/backend_link.hpp"
 #include "world/joint_edits.hpp"
+#include "world/joint_upkeep.hpp"
 #include "world/solver.hpp"
 
 namespace carom {
@@ -15,7 +16,7 @@ struct World::Data : detail::Core {
     detail::Reporter reporter{*this};
     std::vector<std::unique_ptr<Backend>> backends;
     detail::BackendLink link;
-    detail::BrokenJoints broken;
+    detail::JointUpkeep jointUpkeep;
     /// For each share: the bodies that are ready to rest. The first ends up with all.
     std::vector<detail::Apart<std::vector<std::uint32_t>>> tired;
     /// Tells this world's snapshots from those of others, even of one that had the same address.

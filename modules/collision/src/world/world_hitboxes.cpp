@@ -91,8 +91,11 @@ Transform World::hitboxTransform(BodyId body) const {
 void World::setHitboxTransform(BodyId body, const Transform& transform) {
     onOwnBody(m_data->state, body, [&](std::uint32_t index) {
         const Form& form = *m_data->state.details[index].form;
-        if (transform != form.map())
-            reshape(*m_data, index, editedOutfit(*m_data, index, transform, editsOf(form)));
+        const Transform before = form.map();
+        if (transform == before)
+            return;
+        reshape(*m_data, index, editedOutfit(*m_data, index, transform, editsOf(form)));
+        remapJoints(*m_data, index, transform * before.inverse());
     });
 }
 

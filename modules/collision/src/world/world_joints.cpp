@@ -27,10 +27,12 @@ void setJointOption(Core& core, JointId id, std::optional<T> JointDef::*option, 
 } // namespace
 
 std::span<const JointBreak> World::jointBreaks() const {
-    return m_data->broken.events;
+    return m_data->jointUpkeep.breaks();
 }
 
 JointId World::join(BodyId a, BodyId b, const JointDef& def) {
+    if (const Backend* other = m_data->link.backend())
+        onNewJoint(def, [&] { requireJoints(*other); });
     return createJoint(*m_data, a, b, def);
 }
 

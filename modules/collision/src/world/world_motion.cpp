@@ -17,6 +17,7 @@ void putAt(Core& core, std::uint32_t index, Pose pose) {
 }
 
 void jump(Core& core, std::uint32_t index, Pose pose) {
+    noteTeleport(core.state, index);
     vacate(core, index);
     putAt(core, index, pose);
     Body& body = core.state.bodies[index];

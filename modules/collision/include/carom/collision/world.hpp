@@ -231,6 +231,9 @@ public:
     void setTile(BodyId body, Cell cell, TileId tile);
 
     // Joints. Making, changing or destroying one wakes its bodies. Destroying a body destroys its joints.
+    // Anchors and axes follow a body's scale, and once both bodies are mirrored the joint's angles are reversed.
+    // When the next step begins, the dynamic bodies joined to a teleported one come along, unless they were teleported
+    // too or are also joined to something fixed.
 
     /// Joins `b` to `a`, or to the world if `a` is null.
     JointId join(BodyId a, BodyId b, const JointDef& def);
