@@ -24,6 +24,7 @@ carom_library(collision
     src/hitbox/form.cpp
     src/hitbox/hitbox.cpp
     src/hitbox/mass.cpp
+    src/hitbox/material.cpp
     src/hitbox/part_table.cpp
     src/hitbox/tree.cpp
     src/impacts/impact_forecast.cpp
@@ -31,6 +32,8 @@ carom_library(collision
     src/impacts/impulse.cpp
     src/impacts/neighbourhood.cpp
     src/impacts/time_of_impact.cpp
+    src/model/contact_veto.cpp
+    src/model/ignored_pairs.cpp
     src/model/joint.cpp
     src/model/strike_log.cpp
     src/query/occupancy.cpp
@@ -56,6 +59,7 @@ carom_library(collision
     src/world/step.cpp
     src/world/world.cpp
     src/world/world_bodies.cpp
+    src/world/world_filters.cpp
     src/world/world_hitboxes.cpp
     src/world/world_inspection.cpp
     src/world/world_joints.cpp

@@ -95,7 +95,7 @@ private:
         if (const float gap = length(pair.offset) - (reachOf(pair.a) + reachOf(pair.b)); gap > margin)
             return gap;
 
-        if (pair.a.fresh || pair.b.fresh)
+        if (pair.a.isFresh() || pair.b.isFresh())
             earlier = nullptr;
         if (earlier != nullptr && reuse(pair, *earlier, margin))
             return earlier->clearance - tolerance::reuse;
@@ -103,7 +103,7 @@ private:
     }
 
     bool reuse(const Encounter& pair, const BodyPair& earlier, float margin) {
-        if (earlier.margin + tolerance::contactMargin / 2 < margin || pair.a.changed || pair.b.changed)
+        if (earlier.margin + tolerance::contactMargin / 2 < margin || pair.a.isChanged() || pair.b.isChanged())
             return false;
         const Vec2 drift = pair.offset - earlier.offset;
         const Vec2 turnA = turnBack(earlier.rotationA, pair.a.rotation);

@@ -46,6 +46,7 @@ void checkShape(const Shape& shape) {
         checkVector("box's center", box->center);
         checkSize("box's size", box->size.x);
         checkSize("box's size", box->size.y);
+        checkRange("box's radius", box->radius, 0, std::min(box->size.x, box->size.y) / 2);
     } else if (const auto* capsule = std::get_if<Capsule>(&shape)) {
         checkVector("capsule's end", capsule->from);
         checkVector("capsule's end", capsule->to);

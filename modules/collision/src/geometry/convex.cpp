@@ -27,6 +27,54 @@ std::vector<Vec2> coverRound(const Convex& shape, float share) {
     return corners;
 }
 
+/// The angle, from 0 to a half turn, by which the outline turns at a corner.
+double turnAt(const Convex& shape, unsigned corner) {
+    const Vec2 before = shape.normal((corner + shape.count - 1) % shape.count);
+    return std::abs(angleOf(turnBack(before, shape.normal(corner))).asPreciseRadians());
+}
+
+/// Like coverRound(), for a polygon with a radius.
+std::vector<Vec2> coverRoundedPolygon(const Convex& shape, float share) {
+    std::vector<Vec2> corners;
+    for (unsigned i = 0; i < shape.count; ++i) {
+        const double angle = turnAt(shape, i);
+        unsigned sides = 1;
+        while (rotationOf(angle / (2 * sides)).x * (1 + share) < 1)
+            ++sides;
+        const double step = angle / sides;
+        const float outer = shape.radius / rotationOf(step / 2).x;
+        for (unsigned side = sides; side > 0; --side)
+            corners.push_back(shape.corner(i) + turn(rotationOf(-step * (side - 0.5)), shape.normal(i)) * outer);
+    }
+    return corners;
+}
+
+/// Adds to a polygon's mass that of its rounding: a rectangle on each edge, and a sector at each corner.
+MassProperties withRounding(const Convex& shape, const MassProperties& core) {
+    const double r = shape.radius;
+    double area = core.mass;
+    double second = core.inertia;
+    Point moment;
+    // Adds a figure whose first and second moments are known about the point `at`.
+    const auto add = [&](double itsArea, Vec2 at, Vec2 itsMoment, double itsSecond) {
+        area += itsArea;
+        moment = {moment.x + itsArea * at.x + itsMoment.x, moment.y + itsArea * at.y + itsMoment.y};
+        second += itsSecond + 2 * double{dot(at, itsMoment)} + itsArea * dot(at, at);
+    };
+    for (unsigned i = 0; i < shape.count; ++i) {
+        const Vec2 from = shape.corner(i) - core.center;
+        const Vec2 to = shape.corner(shape.next(i)) - core.center;
+        const double l = length(to - from);
+        add(l * r, (from + to + shape.normal(i) * shape.radius) / 2, {}, l * r * (l * l + r * r) / 12);
+        const double angle = turnAt(shape, i);
+        const Vec2 chord = shape.normal(i) - shape.normal((i + shape.count - 1) % shape.count);
+        add(angle * r * r / 2, from, -perpendicular(chord) * static_cast<float>(r * r * r / 3),
+            angle * r * r * r * r / 4);
+    }
+    return {static_cast<float>(area), core.center + Point{moment.x / area, moment.y / area}.rounded(),
+            static_cast<float>(second - (moment.x * moment.x + moment.y * moment.y) / area)};
+}
+
 MassProperties roundMass(const Convex& shape) {
     constexpr double pi = std::numbers::pi;
     const Vec2 from = shape.corner(0);
@@ -68,11 +116,12 @@ Convex Convex::of(const Shape& shape) {
     if (const auto* segment = std::get_if<Segment>(&shape))
         return of(std::array{segment->from, segment->to});
     if (const auto* box = std::get_if<Box>(&shape)) {
-        const Vec2 min = box->center - box->size * 0.5F;
-        const Vec2 max = box->center + box->size * 0.5F;
-        return of(std::array{min, Vec2{max.x, min.y}, max, Vec2{min.x, max.y}});
+        const Vec2 half = box->size * 0.5F - Vec2{box->radius, box->radius};
+        const Vec2 min = box->center - half;
+        const Vec2 max = box->center + half;
+        return of(std::array{min, Vec2{max.x, min.y}, max, Vec2{min.x, max.y}}, box->radius);
     }
-    return of(std::get<Polygon>(shape).points());
+    return of(std::get<Polygon>(shape).points(), std::get<Polygon>(shape).radius());
 }
 
 Shape Convex::shape() const {
@@ -87,15 +136,15 @@ Shape Convex::shape() const {
         upright = upright && (x[i] == x[next(i)] || y[i] == y[next(i)]);
     }
     if (upright)
-        return Box{coreBounds().center(), coreBounds().size()};
+        return Box{coreBounds().center(), coreBounds().size() + Vec2{2 * radius, 2 * radius}, radius};
     if (count == 2)
         return Segment{corner(0), corner(1)};
     // Rounding can dent or flatten a sliver that lies far from the origin.
     std::vector<Vec2> hull = convexHull(std::span{corners.data(), count});
     if (hull.size() < 3)
-        return Segment{hull.front(), hull.back()};
+        return radius > 0 ? Shape{Capsule{hull.front(), hull.back(), radius}} : Segment{hull.front(), hull.back()};
     std::ranges::rotate(hull, std::ranges::find(hull, corner(0)));
-    return Polygon{hull};
+    return Polygon{hull}.rounded(radius);
 }
 
 MassProperties Convex::mass() const {
@@ -117,10 +166,11 @@ MassProperties Convex::mass() const {
         momentY += triangle * (ay + by) / 3;
         second += triangle * (ax * ax + ax * bx + bx * bx + ay * ay + ay * by + by * by) / 6;
     }
-    if (area <= 0)
-        return {0, coreBounds().center(), 0};
-    return {static_cast<float>(area), Point{x[0] + momentX / area, y[0] + momentY / area}.rounded(),
-            static_cast<float>(second - (momentX * momentX + momentY * momentY) / area)};
+    MassProperties core{0, coreBounds().center(), 0};
+    if (area > 0)
+        core = {static_cast<float>(area), Point{x[0] + momentX / area, y[0] + momentY / area}.rounded(),
+                static_cast<float>(second - (momentX * momentX + momentY * momentY) / area)};
+    return radius > 0 ? withRounding(*this, core) : core;
 }
 
 void appendConvexPieces(std::span<const Vec2> corners, std::vector<Convex>& pieces) {
@@ -156,7 +206,8 @@ void appendMapped(const Convex& shape, const Transform& map, std::vector<Convex>
         pieces.push_back(Convex::of(std::span{corners.data(), shape.count}, shape.radius * scale));
         return;
     }
-    std::vector<Vec2> corners = coverRound(shape, coverTolerance(most * shape.radius) / (most * shape.radius));
+    const float share = coverTolerance(most * shape.radius) / (most * shape.radius);
+    std::vector<Vec2> corners = shape.count > 2 ? coverRoundedPolygon(shape, share) : coverRound(shape, share);
     std::ranges::transform(corners, corners.begin(), apply);
     if (mirrors)
         std::ranges::reverse(corners);

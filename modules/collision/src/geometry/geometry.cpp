@@ -77,7 +77,7 @@ Shape placed(const Shape& shape, Pose pose) {
     const Convex moved = checked(shape, pose, {});
     const detail::Frame frame = detail::Frame::of(pose);
     if (const auto* box = std::get_if<Box>(&shape); box != nullptr && frame.rotation.x * frame.rotation.y == 0)
-        return Box{frame.apply(box->center), detail::turnedHalf(frame.rotation, box->size)};
+        return Box{frame.apply(box->center), detail::turnedHalf(frame.rotation, box->size), box->radius};
     return moved.shape();
 }
 

@@ -123,6 +123,13 @@ constexpr const char* noArea = "the outline has no area: it needs three points t
 
 Polygon::Polygon(std::initializer_list<Vec2> points) : Polygon(std::span{points.begin(), points.size()}) {}
 
+Polygon Polygon::rounded(float radius) const {
+    detail::checkSize("polygon's radius", radius);
+    Polygon result = *this;
+    result.m_radius = radius;
+    return result;
+}
+
 Polygon::Polygon(std::span<const Vec2> points) {
     checkOutline(points);
     const Ring corners = convexCorners(points);

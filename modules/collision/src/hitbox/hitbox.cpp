@@ -2,6 +2,7 @@
 #include "geometry/check.hpp"
 #include "geometry/math.hpp"
 #include "hitbox/hitbox_data.hpp"
+#include "hitbox/material.hpp"
 
 #include <set>
 
@@ -79,9 +80,13 @@ void examine(Hitbox::Data& data) {
     if (node.name.find('/') != std::string::npos)
         throw Error("a name may not contain \"/\"");
     checkPose(node.pose, "offset");
+    checkMaterial(node.material);
+    if (node.field)
+        checkField(*node.field);
     if (const auto* shape = std::get_if<Shape>(&node.content)) {
         checkShape(*shape);
     } else if (const auto* outline = std::get_if<Outline>(&node.content)) {
+        checkSize("outline's radius", outline->radius);
         data.split = splitOutline(outline->points);
         addNodes(data, data.split.size() - 1);
     } else if (const auto* children = std::get_if<Group>(&node.content)) {
@@ -166,6 +171,41 @@ Hitbox Hitbox::oneWay(bool enabled) const {
     return changed(*this, [&](HitboxNode& node) { node.oneWay = enabled; });
 }
 
+Hitbox Hitbox::material(const Material& values) const {
+    return changed(*this, [&](HitboxNode& node) { overlay(node.material, values); });
+}
+
+Hitbox Hitbox::friction(float value) const {
+    return material({.friction = value});
+}
+
+Hitbox Hitbox::restitution(float value) const {
+    return material({.restitution = value});
+}
+
+Hitbox Hitbox::density(float value) const {
+    return material({.density = value});
+}
+
+Hitbox Hitbox::surfaceSpeed(float speed) const {
+    return material({.surfaceSpeed = speed});
+}
+
+Hitbox Hitbox::rollingResistance(float value) const {
+    return material({.rollingResistance = value});
+}
+
+Hitbox Hitbox::materialId(MaterialId id) const {
+    return material({.id = id});
+}
+
+Hitbox Hitbox::field(const ForceField& values) const {
+    return changed(*this, [&](HitboxNode& node) {
+        node.field = values;
+        node.role = node.role.value_or(Role::Sensor);
+    });
+}
+
 Hitbox Hitbox::gate(Gate kind) const {
     if (!std::holds_alternative<Group>(node().content))
         return group({*this}).gate(kind);
@@ -211,6 +251,18 @@ Hitbox segment(Vec2 from, Vec2 to) {
 
 Hitbox polygon(std::vector<Vec2> points) {
     return Hitbox{HitboxNode{Outline{std::move(points)}}};
+}
+
+Hitbox roundedBox(Vec2 size, float radius) {
+    return roundedBox({}, size, radius);
+}
+
+Hitbox roundedBox(Vec2 center, Vec2 size, float radius) {
+    return Shape{Box{center, size, radius}};
+}
+
+Hitbox roundedPolygon(std::vector<Vec2> points, float radius) {
+    return Hitbox{HitboxNode{Outline{std::move(points), radius}}};
 }
 
 Hitbox group(std::vector<Hitbox> children) {

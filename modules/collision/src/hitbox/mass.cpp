@@ -1,21 +1,22 @@
-/// The mass of a tree. Each leaf counts exactly, less what earlier leaves cover of it, which is summed over rows.
+/// The mass of a tree. Each leaf counts exactly, less what denser or earlier leaves cover of it, which is summed over
+/// rows.
 #include "hitbox/leaf_walk.hpp"
 
 namespace carom::detail {
 namespace {
 
-/// Area and its first and second moments, about one point.
+/// Mass and its first and second moments, about one point.
 struct Moments {
-    double area = 0;
+    double mass = 0;
     double x = 0;
     double y = 0;
     double second = 0;
 
-    void add(double mass, Vec2 center, double inertia) {
-        area += mass;
-        x += mass * center.x;
-        y += mass * center.y;
-        second += inertia + mass * (double{center.x} * center.x + double{center.y} * center.y);
+    void add(double added, Vec2 center, double inertia) {
+        mass += added;
+        x += added * center.x;
+        y += added * center.y;
+        second += inertia + added * (double{center.x} * center.x + double{center.y} * center.y);
     }
 };
 
@@ -46,7 +47,7 @@ Interval rowOf(const Convex& shape, float y) {
 }
 
 /// Takes from `total` the part of `shape` that `others` cover.
-void subtractCovered(const Convex& shape, std::span<const Convex> others, Moments& total) {
+void subtractCovered(const Convex& shape, float density, std::span<const Convex> others, Moments& total) {
     Rect shared = emptyRect;
     for (const Convex& other : others)
         shared = merged(shared, other.bounds());
@@ -70,8 +71,8 @@ void subtractCovered(const Convex& shape, std::span<const Convex> others, Moment
             if (part.from >= part.to)
                 continue;
             const double width = part.to - part.from;
-            total.add(-width * height, {(part.from + part.to) / 2, y},
-                      -width * height * (width * width + double{height} * height) / 12);
+            const double mass = width * height * density;
+            total.add(-mass, {(part.from + part.to) / 2, y}, -mass * (width * width + double{height} * height) / 12);
             open.from = part.to;
         }
     }
@@ -87,28 +88,32 @@ MassProperties massOf(const Tree& tree, const Kernels& kernels) {
     forEveryLeaf(tree, [&](const LeafRef& leaf) {
         const Convex shape = leaf.placed(fromMiddle, 0);
         const MassProperties own = shape.mass();
-        if (!hasAny(leaf->role, Role::Solid) || own.mass <= 0)
+        const float density = leaf->material.density;
+        if (!hasAny(leaf->role, Role::Solid) || own.mass <= 0 || density == 0)
             return;
         GateProbe probe = probeFor(leaf->gate(), {leaf.offset}, 0);
         probe.roles = bitsOf(Role::Solid);
         earlier.clear();
         const auto collect = [&](const LeafRef& other) {
-            if (other.id >= leaf.id)
+            if (std::pair{-other->material.density, other.id} >= std::pair{-density, leaf.id})
                 return;
             const Convex placed = other.placed(fromMiddle, 0);
             if (proximity(shape, placed, 0).distance < -1e-4F * (leaf->shape.radius + manhattan(leaf->half)))
                 earlier.push_back(placed);
         };
         LeafWalk{probe, descent, 0, collect}.walk(tree);
-        total.add(own.mass, own.center, own.inertia);
+        total.add(double{own.mass} * density, own.center, double{own.inertia} * density);
         if (!earlier.empty())
-            subtractCovered(shape, earlier, total);
+            subtractCovered(shape, density, earlier, total);
     });
-    if (total.area <= 0)
+    if (total.mass <= 0)
         return {};
-    const Vec2 center = Point{total.x / total.area, total.y / total.area}.rounded();
-    const double inertia = total.second - (total.x * total.x + total.y * total.y) / total.area;
-    return {static_cast<float>(total.area), center + tree.solid.center, static_cast<float>(std::max(inertia, 0.))};
+    const Vec2 center = Point{total.x / total.mass, total.y / total.mass}.rounded();
+    const double inertia = total.second - (total.x * total.x + total.y * total.y) / total.mass;
+    // Both are scaled down together, so that a vast and dense body keeps a finite inertia.
+    const double scale = std::min(1., limits::largestMass / total.mass);
+    return {static_cast<float>(total.mass * scale), center + tree.solid.center,
+            static_cast<float>(std::max(inertia, 0.) * scale)};
 }
 
 } // namespace carom::detail

@@ -14,6 +14,17 @@ struct Inherited {
     Transform map;
     Leaf traits;
     bool enabled = true;
+    bool inTile = false;
+    // What edits have set, which the nodes below cannot change.
+    bool fixedLayer = false;
+    bool fixedMask = false;
+    bool fixedField = false;
+    Material fixedMaterial{};
+
+    [[nodiscard]] bool isMirrored() const { return cross(map.xAxis, map.yAxis) < 0; }
+    void setField(const ForceField& field) {
+        traits.field = {&field, map.apply(field.center), unitOr(map.xAxis, {1, 0}), isMirrored(), inTile};
+    }
 };
 
 /// A leaf or a group, on its way into its parent's block.
@@ -36,6 +47,21 @@ void applyEdit(std::span<const PartEdit> edits, Inherited& state) {
     state.enabled = state.enabled && edit->enabled;
     if (edit->pose != Pose{})
         state.map = state.map * Transform::from(edit->pose);
+    state.traits.layer = edit->layer ? edit->layer->bits() : state.traits.layer;
+    state.traits.mask = edit->mask ? edit->mask->bits() : state.traits.mask;
+    if (edit->field)
+        state.setField(*edit->field);
+    state.fixedLayer = state.fixedLayer || edit->layer;
+    state.fixedMask = state.fixedMask || edit->mask;
+    state.fixedField = state.fixedField || edit->field;
+    overlay(state.fixedMaterial, edit->material);
+}
+
+void checkFieldIsOnSensor(const HitboxNode& node, const Leaf& traits) {
+    const bool isShape = std::holds_alternative<Shape>(node.content) || std::holds_alternative<Outline>(node.content);
+    if (node.field && isShape && !hasAny(traits.role, Role::Sensor))
+        throw Error((traits.part->path.empty() ? "the hitbox" : "part " + inQuotes(traits.part->path)) +
+                    " has a field, but is not a sensor");
 }
 
 float widthOf(const Convex& shape) {
@@ -126,16 +152,19 @@ private:
         Leaf& traits = state.traits;
         traits.part = m_parts.child(traits.part, node.name);
         traits.role = node.role.value_or(traits.role);
-        traits.layer = node.layer ? node.layer->bits() : traits.layer;
-        traits.mask = node.mask ? node.mask->bits() : traits.mask;
+        traits.layer = node.layer && !state.fixedLayer ? node.layer->bits() : traits.layer;
+        traits.mask = node.mask && !state.fixedMask ? node.mask->bits() : traits.mask;
         traits.priority = node.priority.value_or(traits.priority);
         traits.sweep = node.sweep.value_or(traits.sweep);
+        traits.material.apply(node.material);
         if (node.pose != Pose{})
             state.map = state.map * Transform::from(node.pose);
         if (!node.name.empty()) {
             applyEdit(m_edits, state);
             m_tree.partFrames.emplace_back(traits.part, state.map);
         }
+        if (node.field && !state.fixedField)
+            state.setField(*node.field);
         if (node.oneWay) {
             const Vec2 along = unitOr(state.map.xAxis, {1, 0});
             traits.oneWay = *node.oneWay ? perpendicular(cross(along, state.map.yAxis) > 0 ? -along : along) : Vec2{};
@@ -148,6 +177,7 @@ private:
         const Inherited state = enter(node, inherited);
         if (const auto* animation = std::get_if<Animation>(&node.content))
             return add(animation->frames[m_frame].hitbox, state);
+        checkFieldIsOnSensor(node, state.traits);
         const std::size_t firstLeaf = m_tree.leaves.size();
         const std::size_t firstChild = m_children.size();
         const auto* children = std::get_if<Group>(&node.content);
@@ -162,7 +192,7 @@ private:
             addLeaves(Convex::of(*shape), state);
         }
         for (const Polygon& piece : hitbox.data().split)
-            addLeaves(Convex::of(piece.points()), state);
+            addLeaves(Convex::of(piece.points(), std::get<Outline>(node.content).radius), state);
         if (m_children.size() == firstChild)
             return std::nullopt;
 
@@ -186,6 +216,7 @@ private:
             checkVector("a point of the scaled hitbox", core.max + Vec2{piece.radius, piece.radius}, reachLimit);
             Leaf& leaf = m_tree.leaves.emplace_back(traits);
             setShape(leaf, piece);
+            setMaterial(leaf, state);
             if (hasAny(leaf.role, Role::Solid))
                 m_tree.thinnest = std::min(m_tree.thinnest, widthOf(piece));
             m_children.push_back(
@@ -198,6 +229,22 @@ private:
         m_tree.ranked = m_tree.ranked || (hasAny(traits.role, Role::Hurt) && traits.priority != 0);
         if (hasAny(traits.role, Role::Hit))
             m_tree.weapons.push_back(traits.part);
+    }
+
+    void setMaterial(Leaf& leaf, const Inherited& state) {
+        LeafMaterial& material = leaf.material;
+        material.apply(state.fixedMaterial);
+        if (state.isMirrored())
+            material.surfaceSpeed = 0 - material.surfaceSpeed;
+        leaf.hasMaterial = material != LeafMaterial{};
+        if (!hasAny(leaf.role, Role::Sensor))
+            leaf.field = {};
+        m_tree.hasFields = m_tree.hasFields || leaf.field.values != nullptr;
+        if (!hasAny(leaf.role, Role::Solid))
+            return;
+        m_tree.hasMaterials = m_tree.hasMaterials || leaf.hasMaterial;
+        m_tree.hasBelts = m_tree.hasBelts || material.surfaceSpeed != 0;
+        m_tree.mostRestitution = std::max(m_tree.mostRestitution, material.restitution);
     }
 
     /// Puts children behind one gate, with inner gates if one block cannot hold them.
@@ -231,6 +278,7 @@ private:
         Inherited state = inherited;
         const Transform fromCells = state.map * Transform{grid.columnStep, grid.rowStep};
         state.map.translation = {};
+        state.inTile = true;
         auto tiles = std::make_shared<std::vector<Tree>>();
         for (const Hitbox& tile : grid.tiles)
             tiles->push_back(Builder{0, m_edits, m_parts}.build(tile, state));
@@ -250,6 +298,10 @@ private:
             m_tree.oneWay = m_tree.oneWay || tile.oneWay;
             m_tree.sweepsMotion = m_tree.sweepsMotion || tile.sweepsMotion;
             m_tree.ranked = m_tree.ranked || tile.ranked;
+            m_tree.hasMaterials = m_tree.hasMaterials || tile.hasMaterials;
+            m_tree.hasBelts = m_tree.hasBelts || tile.hasBelts;
+            m_tree.hasFields = m_tree.hasFields || tile.hasFields;
+            m_tree.mostRestitution = std::max(m_tree.mostRestitution, tile.mostRestitution);
         }
         m_tree.gate = m_tree.all.gate(Gate::Box);
     }
@@ -307,7 +359,8 @@ std::vector<carom::Piece> carom::Hitbox::pieces(std::size_t frame, const Transfo
     forEveryLeaf(buildTree(*this, frame, transform, {}, parts), [&](const LeafRef& leaf) {
         pieces.push_back({leaf.placed({}, 0).shape(), leaf->part->path, leaf->role, Layers::fromBits(leaf->layer),
                           Layers::fromBits(leaf->mask), leaf->priority,
-                          leaf->isOneWay() ? std::optional{leaf->oneWay} : std::nullopt});
+                          leaf->isOneWay() ? std::optional{leaf->oneWay} : std::nullopt, leaf->material.published(),
+                          leaf.field({})});
     });
     return pieces;
 }

@@ -3,6 +3,7 @@
 
 #include "geometry/convex.hpp"
 #include "hitbox/gate_walk.hpp"
+#include "hitbox/material.hpp"
 #include "hitbox/part_table.hpp"
 
 namespace carom::detail {
@@ -24,12 +25,16 @@ struct alignas(64) Leaf {
     Vec2 oneWay; ///< Towards the side from which it blocks; zero if it blocks from all.
     Role role = Role::Solid;
     Sweep sweep = Sweep::Motion;
-    bool isBox = false; ///< Its corners are those of the box: it is a circle, a capsule, a segment or a box.
+    bool isBox = false;       ///< Its corners are those of the box: it is a circle, a capsule, a segment or a box.
+    bool hasMaterial = false; ///< `material` is not the default, and so is worth fetching.
     Convex shape;
+    LeafMaterial material;
+    LeafField field; ///< Only a Sensor has one.
 
     [[nodiscard]] RoundBox gate() const { return {center, turnedHalf(axis, half), shape.radius}; }
     [[nodiscard]] bool meets(const Leaf& other) const { return (layer & other.mask) != 0 && (other.layer & mask) != 0; }
     [[nodiscard]] bool isOneWay() const { return oneWay != Vec2{}; }
+    [[nodiscard]] MaterialId materialId() const { return hasMaterial ? material.id : 0; }
 };
 
 /// A leaf of a tree, or of one of its tiles.
@@ -42,6 +47,10 @@ struct LeafRef {
     /// Its shape, if the body's origin is at `frame`.
     [[nodiscard]] Convex placed(const Frame& frame, float extraRadius) const {
         return leaf->shape.placed({frame.apply(offset), frame.rotation}, extraRadius);
+    }
+    /// Likewise its field.
+    [[nodiscard]] std::optional<ForceField> field(const Frame& frame) const {
+        return leaf->field.values != nullptr ? std::optional{leaf->field.placed(frame, offset)} : std::nullopt;
     }
 };
 
@@ -104,7 +113,11 @@ struct Tree {
     bool oneWay = false;                                   ///< Some leaf is.
     bool sweepsMotion = false;                             ///< Some Sensor or Hit leaf does.
     bool sweepsPoses = false;
-    bool ranked = false; ///< Some Hurt leaf has a priority.
+    bool ranked = false;       ///< Some Hurt leaf has a priority.
+    bool hasMaterials = false; ///< Some Solid leaf, or tile, has a material that is not the default.
+    bool hasBelts = false;     ///< Some Solid leaf has a surface speed.
+    bool hasFields = false;
+    float mostRestitution = 0; ///< Of the Solid leaves that have their own. The others have the body's.
 
     [[nodiscard]] bool isFlat() const { return blocks.size() == 1 && !grid; }
     [[nodiscard]] bool isLone() const { return leaves.size() == 1 && !grid; }
@@ -115,15 +128,20 @@ struct PartEdit {
     PartRef part = nullptr;
     bool enabled = true;
     Pose pose{};
+    // These override what the part, and all inside it, set.
+    std::optional<Layers> layer{};
+    std::optional<Layers> mask{};
+    Material material{};
+    std::optional<ForceField> field{};
 
     bool operator==(const PartEdit&) const = default;
 };
 
-/// `map` takes the hitbox's pixels to the body's frame.
+/// `map` takes the hitbox's pixels to the body's frame. The tree points into the hitbox and the edits.
 Tree buildTree(const Hitbox& hitbox, std::size_t frame, const Transform& map, std::span<const PartEdit> edits,
                PartTable& parts);
 
-/// Of the Solid leaves at a density of 1, with overlaps counted once.
+/// Of the Solid leaves. Where they overlap, only the densest counts.
 MassProperties massOf(const Tree& tree, const Kernels& kernels);
 
 } // namespace carom::detail

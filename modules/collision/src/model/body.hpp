@@ -8,10 +8,36 @@
 
 namespace carom::detail {
 
+/// What has happened to a body since the last step. Each value includes those before it.
+enum class Change : std::uint8_t {
+    None,
+    Edited,   ///< Anything at all.
+    Replaced, ///< It was teleported or reshaped, so its earlier contacts mean nothing.
+    Created
+};
+
+/// How far a kinematic body is with a call of moveTo(). In all but the first, its velocity only records that call.
+enum class Drive : std::uint8_t {
+    None,
+    Pending,  ///< The call came since the last step. The body is at its goal, and Details::from is where it was.
+    Arriving, ///< Within a step: it is back where it came from, and Details::from is its goal.
+    Arrived
+};
+
+/// The bits of Body::refusals: the reasons for which a body may pass through some other.
+namespace refusal {
+
+inline constexpr std::uint8_t owner = 1;
+inline constexpr std::uint8_t group = 2;
+inline constexpr std::uint8_t pairs = 4; ///< It is in State::ignored.
+
+} // namespace refusal
+
 /// What every step reads.
 ///
 /// A body is either *active*, and every step looks at it, or *resting*, and only an index holds it.
 /// Static, sleeping and idle kinematic bodies rest; any change makes a body active for at least one step.
+/// A body that is switched off is neither, and no stage meets it.
 struct alignas(64) Body {
     Point center; ///< The pivot: the centre of mass, or the origin of a body that nothing turns about another point.
     double angle = 0;
@@ -37,25 +63,27 @@ struct alignas(64) Body {
     BodyType type = BodyType::Static;
     Report report = Report::None;
 
-    // What has happened to it since the last step.
-    bool newborn = true; ///< It was created.
-    bool fresh = true;   ///< It was created, teleported or reshaped.
-    bool changed = true; ///< Anything at all.
-    bool forced = false; ///< Details::force or Details::torque was set.
+    Change change = Change::Created;
+    Drive drive = Drive::None;
+    Axes locked = Axes::None;           ///< None unless it is dynamic.
+    std::uint8_t refusals = 0;          ///< See namespace refusal, and State::mayMeet.
+    bool forced : 1 = false;            ///< Details::force or Details::torque was set since the last step.
+    bool inField : 1 = false;           ///< Details::fieldAcceleration and the next hold what fields do to it.
+    bool disabled : 1 = false;          ///< See World::setEnabled.
+    bool hasAngularDamping : 1 = false; ///< Details::angularDamping holds it.
+    bool hasTopSpeed : 1 = false;       ///< Details::topSpeed holds it.
+    bool wantsImpacts : 1 = false;      ///< Details::impactSpeed holds the speed above which it does.
+    bool filtersContacts : 1 = false;   ///< Its contacts must be put to ContactVeto::accepts.
 
     // These hold only within a step.
-    bool arriving = false;      ///< It was driven. It is back where it came from, and Details::from is its goal.
     bool pressed = false;       ///< A lasting contact pushes it.
     bool crowded = false;       ///< One with a dynamic body does.
     bool finalVelocity = false; ///< Its velocity is the one with which it ends the step, whatever its Motion says.
 
     bool supported = false;    ///< It was `pressed` in the last step.
     bool piled = false;        ///< It was `crowded`.
-    bool driven = false;       ///< moveTo() was called since the last step.
-    bool coasting = false;     ///< Its velocity is only a record of its last moveTo().
     bool disc : 1 = false;     ///< It is one solid circle about its pivot, which blocks from all sides.
     bool playing : 1 = false;  ///< A clip is running.
-    bool owned : 1 = false;    ///< It has HitRules::owner.
     bool dropping : 1 = false; ///< See World::dropThrough.
     bool grounded : 1 = false; ///< Its island touched a body that is not dynamic, when it last had contacts.
     bool jammed : 1 = false;   ///< It ran out of impacts in the last step.
@@ -64,6 +92,14 @@ struct alignas(64) Body {
 
     [[nodiscard]] bool isDynamic() const { return type == BodyType::Dynamic; }
     [[nodiscard]] bool isAsleep() const { return island != none; }
+    [[nodiscard]] bool isChanged() const { return change >= Change::Edited; }
+    [[nodiscard]] bool isFresh() const { return change >= Change::Replaced; }
+    [[nodiscard]] bool isNewborn() const { return change == Change::Created; }
+    void mark(Change what) { change = std::max(change, what); }
+    /// A velocity, or any such vector, less its components along the locked axes.
+    [[nodiscard]] Vec2 alongFreeAxes(Vec2 v) const {
+        return {hasAny(locked, Axes::X) ? 0 : v.x, hasAny(locked, Axes::Y) ? 0 : v.y};
+    }
     [[nodiscard]] Point origin() const { return center + -turn(rotation, localCenter); }
     [[nodiscard]] Pose pose() const { return {origin().rounded(), radians(angle)}; }
 
@@ -89,6 +125,8 @@ struct alignas(64) Body {
     [[nodiscard]] Rect bounds() const { return bounds(tree->all, center.rounded(), rotation); }
 };
 
+static_assert(sizeof(Body) == 128);
+
 /// Where a clip has got to.
 struct Playback {
     std::uint32_t clip = none; ///< None for all frames in a loop.
@@ -100,7 +138,6 @@ struct Playback {
 
 /// What only some steps and calls read.
 struct Details {
-
     std::shared_ptr<Form> form{};
     std::shared_ptr<const std::string> name{};
     Point from{}; ///< Where a driven body's origin was when the last step ended.
@@ -116,6 +153,14 @@ struct Details {
     bool partRearmed = false; ///< The StrikeLog may hold a later time for one of its parts.
     bool spent = false;       ///< It has struck in this swing.
     bool fixedRotation = false;
+    Axes lockedAxes = Axes::None;
+    CollisionGroup group = CollisionGroup::None;
+    float angularDamping = 0;
+    float topSpeed = 0;
+    float impactSpeed = 0;
+    /// From fields, when the body was last awake. So one that wakes in the middle of a step still floats.
+    Vec2 fieldAcceleration{};
+    float fieldSpinRate = 0; ///< Likewise, in radians/s².
 };
 
 /// As it was given. A plain circle is not kept, since its radius says it all.

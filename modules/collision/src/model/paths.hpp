@@ -22,6 +22,9 @@ struct Push {
     Vec2 normal;
     float time = 0; ///< Within the step, 0 to 1.
     float impulse = 0;
+    float speed = 0; ///< px/s at which the two closed along the normal, just before.
+    MaterialId materialA = 0;
+    MaterialId materialB = 0;
 };
 
 struct Paths {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "hitbox/gate_walk.hpp"
+#include "model/contact_veto.hpp"
 #include "simd/workers.hpp"
 
 #include <carom/collision/world.hpp>
@@ -18,6 +19,7 @@ struct Runtime {
     Workers workers;
     Counters counters;
     StageTimes times;
+    ContactVeto veto;
     bool tracing = false;
     std::vector<Apart<std::vector<IdPair>>> opened; ///< For each share, while tracing.
 

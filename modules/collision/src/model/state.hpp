@@ -3,6 +3,7 @@
 
 #include "model/body.hpp"
 #include "model/contacts.hpp"
+#include "model/ignored_pairs.hpp"
 #include "model/islands.hpp"
 #include "model/joint.hpp"
 #include "model/strike_log.hpp"
@@ -20,6 +21,8 @@ struct TouchRecord {
     Vec2 point;
     Vec2 normal;
     TouchKind kind = TouchKind::Contact;
+    MaterialId materialA = 0;
+    MaterialId materialB = 0;
 };
 
 /// The tree that a body with Sweep::Poses had when the last step ended.
@@ -35,8 +38,9 @@ struct State {
     std::vector<std::uint32_t> freeBodies;
     std::vector<std::uint32_t> active;
     bool activeSorted = true;
-    std::size_t bodyCount = 0; ///< The walls included.
-    std::size_t seekers = 0;   ///< Bodies that look for touches or hits.
+    std::size_t bodyCount = 0;   ///< The walls included.
+    std::size_t seekers = 0;     ///< Bodies that look for touches or hits.
+    std::size_t fieldBodies = 0; ///< Bodies that have a field.
 
     Vec2 gravity;
     std::optional<Walls> walls;
@@ -47,7 +51,8 @@ struct State {
     ContactSet woken; ///< Of the islands that woke since contacts were last updated, in no order.
     JointSet joints;
     Islands islands;
-    std::vector<Rect> wakeRegions; ///< Where solids have gone from since the last step.
+    std::vector<Rect> wakeRegions; ///< Where solids or fields have gone from since the last step.
+    IgnoredPairs ignored;
 
     std::vector<TouchRecord> touches; ///< Sorted.
     StrikeLog strikes;
@@ -62,12 +67,20 @@ struct State {
     }
     [[nodiscard]] bool hasSleepers() const { return !islands.empty(); }
 
-    /// False if either body owns the other.
+    /// False if either body owns the other, or they share a group, or are an ignored pair.
     [[nodiscard]] bool mayMeet(std::uint32_t a, std::uint32_t b) const {
+        return (bodies[a].refusals | bodies[b].refusals) == 0 || !refuseEachOther(a, b);
+    }
+
+private:
+    [[nodiscard]] bool refuseEachOther(std::uint32_t a, std::uint32_t b) const {
         const auto owns = [&](std::uint32_t owner, std::uint32_t body) {
-            return bodies[body].owned && details[body].hitRules.owner == idOf(owner);
+            return (bodies[body].refusals & refusal::owner) != 0 && details[body].hitRules.owner == idOf(owner);
         };
-        return !owns(a, b) && !owns(b, a);
+        const unsigned shared = bodies[a].refusals & bodies[b].refusals;
+        return ((shared & refusal::group) != 0 && details[a].group == details[b].group) ||
+               ((shared & refusal::pairs) != 0 && ignored.find(idOf(a), idOf(b)).isIgnored()) || owns(a, b) ||
+               owns(b, a);
     }
 };
 
@@ -77,6 +90,7 @@ namespace trait {
 inline constexpr unsigned wantShift = 4; ///< The roles of other bodies that it reports or strikes.
 inline constexpr std::uint32_t wants = 15U << wantShift;
 inline constexpr std::uint32_t dynamic = 1U << 8U;
+inline constexpr std::uint32_t field = 1U << 9U;
 
 } // namespace trait
 

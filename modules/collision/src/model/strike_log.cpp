@@ -1,6 +1,6 @@
 #include "model/strike_log.hpp"
 
-#include "world/core.hpp"
+#include "model/state.hpp"
 
 namespace carom::detail {
 

@@ -18,6 +18,7 @@ public:
     std::vector<TouchEvent> partEvents;
     std::vector<TouchEvent> bodyEvents;
     std::vector<Hit> hits;
+    std::vector<ImpactEvent> impacts;
 
 private:
     struct ShareData {

@@ -40,6 +40,12 @@ BackendBody definitionOf(const State& state, std::uint32_t index) {
         body.restitution,
         body.isDynamic() ? body.damping : 0,
         body.gravityScale};
+    const Details& details = state.details[index];
+    result.angularDamping = body.isDynamic() && body.hasAngularDamping ? details.angularDamping : result.damping;
+    result.lockedAxes = body.locked;
+    if (body.isDynamic() && body.hasTopSpeed)
+        result.topSpeed = details.topSpeed;
+    result.filtered = body.refusals != 0 || body.filtersContacts;
     forEveryLeaf(*body.tree, [&](const LeafRef& leaf) {
         if (hasAny(leaf->role, Role::Solid))
             result.pieces.push_back(pieceOf(result.motion.body, leaf, {}, body.extraRadius));
@@ -92,7 +98,7 @@ void BackendLink::update(Core& core, std::uint32_t index) {
     }
     if (body.redefined || !m_defined[index])
         m_definitions.push_back(definitionOf(state, index));
-    else if (body.changed || (!body.isDynamic() && (body.velocity != Vec2{} || body.spin != 0)))
+    else if (body.isChanged() || (!body.isDynamic() && (body.velocity != Vec2{} || body.spin != 0)))
         m_placements.push_back(motionOf(state, index));
     if (body.forced)
         m_forces.push_back({state.idOf(index), state.details[index].force, state.details[index].torque});
@@ -108,7 +114,7 @@ void BackendLink::gatherChanges(Core& core) {
     m_placements.clear();
     m_forces.clear();
     for (std::uint32_t index = 0; m_isEmpty && index < state.bodies.size(); ++index) {
-        if (state.bodies[index].tree != nullptr && state.bodies[index].slot == none)
+        if (state.bodies[index].tree != nullptr && state.bodies[index].slot == none && !state.bodies[index].disabled)
             update(core, index);
     }
     for (const std::uint32_t index : state.active)

@@ -11,7 +11,9 @@ inline BodyPiece pieceOf(BodyId body, const LeafRef& leaf, const Frame& frame, f
             leaf->role,
             Layers::fromBits(leaf->layer),
             Layers::fromBits(leaf->mask),
-            leaf->isOneWay() ? std::optional{turn(frame.rotation, leaf->oneWay)} : std::nullopt};
+            leaf->isOneWay() ? std::optional{turn(frame.rotation, leaf->oneWay)} : std::nullopt,
+            leaf->material.published(),
+            leaf.field(frame)};
 }
 
 /// Keeps another backend's copy of the bodies up to date, and turns its results into Core's motions and pushes.

@@ -20,7 +20,7 @@ void enlist(Core& core, std::uint32_t index) {
 void Core::activate(std::uint32_t body) {
     const std::uint32_t index = state.bodies[body].island;
     if (index == none) {
-        if (state.bodies[body].slot == none)
+        if (state.bodies[body].slot == none && !state.bodies[body].disabled)
             enlist(*this, body);
         return;
     }

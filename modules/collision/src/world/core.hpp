@@ -17,7 +17,7 @@ struct Core : Runtime, Paths {
     mutable BoxIndex resting; ///< Mutable only for QueryIndex::ready.
     QueryIndex queryIndex;
 
-    /// Makes a body active, with the whole of its island if it is asleep.
+    /// Makes a body active, with the whole of its island if it is asleep. One that is switched off stays so.
     void activate(std::uint32_t body);
     void wakeAll();
     /// Takes a body off the active list. The last on the list takes its slot.

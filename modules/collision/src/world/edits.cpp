@@ -34,7 +34,7 @@ void rearmWeapon(State& state, std::uint32_t body, PartRef weapon) {
 void showTree(Core& core, std::uint32_t index, const Tree& tree) {
     Body& body = core.state.bodies[index];
     const Tree* old = body.tree;
-    if (old != nullptr && !old->solid.empty())
+    if (old != nullptr)
         vacate(core, index);
     change(core, index).tree = &tree;
     core.queryIndex.noteChange(index);
@@ -42,7 +42,7 @@ void showTree(Core& core, std::uint32_t index, const Tree& tree) {
         body.redefined = true;
         updateLever(body);
     }
-    if (old == nullptr || old->all.roles != tree.all.roles)
+    if (old == nullptr || old->all.roles != tree.all.roles || old->hasFields != tree.hasFields)
         updateTraits(core.state, body);
     if (old == nullptr || old->weapons == tree.weapons)
         return;
@@ -65,6 +65,9 @@ void checkDef(const BodyDef& def) {
     checkDamping(def.damping);
     checkGravityScale(def.gravityScale);
     checkHitRules(def.hitRules);
+    checkAngularDamping(def.angularDamping.value_or(0));
+    checkTopSpeed(def.topSpeed.value_or(0));
+    checkImpactSpeed(def.impactSpeed.value_or(0));
     if (def.frame)
         checkFrame(def.hitbox, *def.frame);
 }
@@ -74,9 +77,9 @@ BodyId addBody(Core& core, const BodyDef& def) {
     checkDef(def);
     if (state.bodyCount >= limits::bodies + (state.wallsBody ? 1 : 0))
         throw Error("the world is at its limit of " + std::to_string(limits::bodies) + " bodies");
-    Outfit outfit = outfitFor(core, def.hitbox, Transform::from({}, def.scale, def.origin));
+    BodyForm form = formFor(core, def.hitbox, Transform::from({}, def.scale, def.origin));
     Details details;
-    details.playback = startPlayback(outfit.form->animation(), def.clip);
+    details.playback = startPlayback(form.shared->animation(), def.clip);
     if (def.frame)
         details.playback.frame = static_cast<std::uint32_t>(*def.frame);
     if (!def.name.empty())
@@ -86,6 +89,11 @@ BodyId addBody(Core& core, const BodyDef& def) {
     details.hitRules = def.hitRules;
     details.rearmed = state.clock;
     details.fixedRotation = def.fixedRotation;
+    details.lockedAxes = def.lockedAxes;
+    details.group = def.collisionGroup;
+    details.angularDamping = def.angularDamping.value_or(0);
+    details.topSpeed = def.topSpeed.value_or(0);
+    details.impactSpeed = def.impactSpeed.value_or(0);
 
     if (state.freeBodies.empty()) {
         state.freeBodies.push_back(countOf(state.bodies));
@@ -109,9 +117,14 @@ BodyId addBody(Core& core, const BodyDef& def) {
             .generation = std::max(body.generation + 1, 1U),
             .type = def.type,
             .report = def.report,
-            .owned = static_cast<bool>(def.hitRules.owner)};
-    setPlaying(state, body, outfit.form->animation() != nullptr && !def.frame);
-    wear(core, index, std::move(outfit));
+            .disabled = !def.enabled,
+            .hasAngularDamping = def.angularDamping.has_value(),
+            .hasTopSpeed = def.topSpeed.has_value(),
+            .wantsImpacts = def.impactSpeed.has_value(),
+            .filtersContacts = def.filtersContacts};
+    updateRefusals(body, state.details[index]);
+    setPlaying(state, body, form.shared->animation() != nullptr && !def.frame);
+    setForm(core, index, std::move(form));
     updateMass(core, index);
     return state.idOf(index);
 }
@@ -132,10 +145,18 @@ std::string labelOf(const State& state, std::uint32_t body) {
 }
 
 void vacate(Core& core, std::uint32_t index) {
-    const Body& body = core.state.bodies[index];
+    State& state = core.state;
+    const Body& body = state.bodies[index];
     // What rests on a dynamic body is in its island, and wakes with it.
-    if (core.state.hasSleepers() && !body.tree->solid.empty() && !body.newborn && !body.isDynamic())
-        core.state.wakeRegions.push_back(grown(body.bounds(), tolerance::contactMargin));
+    const bool holdsOthers = (!body.tree->solid.empty() && !body.isDynamic()) || body.tree->hasFields;
+    if (!state.hasSleepers() || !holdsOthers || body.isNewborn() || body.disabled)
+        return;
+    // A body that moveTo() has put elsewhere still holds its sleepers where the last step left it.
+    const Details& details = state.details[index];
+    const Rect bounds = body.drive == Drive::Pending
+                            ? body.bounds(body.tree->all, details.from.rounded(), rotationOf(details.fromAngle))
+                            : body.bounds();
+    state.wakeRegions.push_back(grown(bounds, tolerance::contactMargin));
 }
 
 void checkDynamicHitbox(BodyType type, const Hitbox& hitbox) {
@@ -150,18 +171,18 @@ void checkMotion(BodyType type, Vec2 velocity, Angle spin) {
         throw Error("a static body cannot have a velocity or a spin; make it kinematic");
 }
 
-Outfit outfitFor(Core& core, const Hitbox& hitbox, const Transform& map) {
+BodyForm formFor(Core& core, const Hitbox& hitbox, const Transform& map) {
     if (const auto radius = FormCache::plainRadius(hitbox, map))
         return {core.forms.point(), *radius};
     checkTransform(map);
     return {core.forms.get(hitbox, map)};
 }
 
-void wear(Core& core, std::uint32_t index, Outfit outfit) {
+void setForm(Core& core, std::uint32_t index, BodyForm form) {
     Details& details = core.state.details[index];
-    showTree(core, index, outfit.form->tree(details.playback.frame));
-    core.state.bodies[index].extraRadius = outfit.extraRadius;
-    details.form = std::move(outfit.form);
+    showTree(core, index, form.shared->tree(details.playback.frame));
+    core.state.bodies[index].extraRadius = form.extraRadius;
+    details.form = std::move(form.shared);
 }
 
 void showFrame(Core& core, std::uint32_t index, std::uint32_t frame) {
@@ -176,7 +197,7 @@ void showFrame(Core& core, std::uint32_t index, std::uint32_t frame) {
 
 void rememberPose(Core& core, std::uint32_t index) {
     Body& body = core.state.bodies[index];
-    if (!body.tree->sweepsPoses || body.posed || body.fresh)
+    if (!body.tree->sweepsPoses || body.posed || body.isFresh())
         return;
     body.posed = true;
     core.state.earlierPoses.push_back({index, core.state.details[index].form, body.tree});
@@ -195,11 +216,20 @@ void setPlaying(State& state, Body& body, bool playing) {
 
 void updateTraits(State& state, Body& body) {
     state.seekers -= (body.traits & trait::wants) != 0 ? 1 : 0;
+    state.fieldBodies -= (body.traits & trait::field) != 0 ? 1 : 0;
     body.traits = body.tree == nullptr
                       ? 0
                       : static_cast<std::uint16_t>(body.tree->all.roles | wantedRoles(body) << trait::wantShift |
-                                                   (body.isDynamic() ? trait::dynamic : 0));
+                                                   (body.isDynamic() ? trait::dynamic : 0) |
+                                                   (body.tree->hasFields ? trait::field : 0));
     state.seekers += (body.traits & trait::wants) != 0 ? 1 : 0;
+    state.fieldBodies += (body.traits & trait::field) != 0 ? 1 : 0;
+}
+
+void updateRefusals(Body& body, const Details& details) {
+    body.refusals =
+        static_cast<std::uint8_t>((body.refusals & refusal::pairs) | (details.hitRules.owner ? refusal::owner : 0) |
+                                  (details.group != CollisionGroup::None ? refusal::group : 0));
 }
 
 MassProperties measureMass(const Core& core, std::uint32_t index, const MassProperties& ofArea) {
@@ -219,18 +249,20 @@ MassProperties measureMass(const Core& core, std::uint32_t index, const MassProp
 void updateMass(Core& core, std::uint32_t index) {
     Body& body = core.state.bodies[index];
     Details& details = core.state.details[index];
-    const bool turnsAboutMass = body.isDynamic() || (body.spin != 0 && !body.coasting && !body.driven);
+    const bool turnsAboutMass = body.isDynamic() || (body.spin != 0 && body.drive == Drive::None);
     if (turnsAboutMass && details.mass.mass == 0)
         details.mass = measureMass(core, index, details.form->mass(details.playback.frame, core.kernels));
     const Vec2 pivot = turnsAboutMass ? details.mass.center : Vec2{};
     if (pivot != body.localCenter) {
         body.center = body.origin() + turn(body.rotation, pivot);
         body.localCenter = pivot;
-        body.fresh = body.fresh || body.isDynamic();
+        body.mark(body.isDynamic() ? Change::Replaced : Change::None);
         body.redefined = true;
     }
     body.inverseMass = body.isDynamic() ? 1 / details.mass.mass : 0;
     body.inverseInertia = body.isDynamic() && !details.fixedRotation ? 1 / details.mass.inertia : 0;
+    body.locked = body.isDynamic() ? details.lockedAxes : Axes::None;
+    body.velocity = body.alongFreeAxes(body.velocity);
     body.redefined = body.redefined || body.isDynamic();
     updateLever(body);
 }
@@ -256,16 +288,25 @@ BodyId createBody(Core& core, const BodyDef& def) {
     }
 }
 
+void switchOff(Core& core, std::uint32_t index) {
+    Body& body = core.state.bodies[index];
+    if (body.disabled)
+        return;
+    vacate(core, index);
+    core.activate(index);
+    core.deactivate(index);
+    core.queryIndex.noteChange(index);
+    forgetPose(core.state, index);
+    body.mark(Change::Replaced);
+    body.disabled = true;
+}
+
 void destroyBody(Core& core, std::uint32_t index) {
     State& state = core.state;
     Body& body = state.bodies[index];
     while (state.joints.holds(index))
         removeJoint(core, state.joints.firstOf(index));
-    vacate(core, index);
-    core.activate(index);
-    core.deactivate(index);
-    core.queryIndex.noteChange(index);
-    forgetPose(state, index);
+    switchOff(core, index);
     setPlaying(state, body, false);
     body.tree = nullptr;
     updateTraits(state, body);

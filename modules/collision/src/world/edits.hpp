@@ -41,11 +41,11 @@ inline Body& change(Core& core, std::uint32_t index) {
     Body& body = core.state.bodies[index];
     if (body.slot == none)
         core.activate(index);
-    body.changed = true;
+    body.mark(Change::Edited);
     return body;
 }
 
-/// Call before a body's solids leave the place where they are, so that what rests on them wakes.
+/// Call before a body's solids or fields change or leave their place, so that what they hold up wakes.
 void vacate(Core& core, std::uint32_t body);
 
 void checkDynamicHitbox(BodyType type, const Hitbox& hitbox);
@@ -67,6 +67,18 @@ inline void checkDamping(float damping) {
     checkRange("damping", damping, 0, std::numeric_limits<float>::max());
 }
 
+inline void checkAngularDamping(float damping) {
+    checkRange("angular damping", damping, 0, std::numeric_limits<float>::max());
+}
+
+inline void checkTopSpeed(float speed) {
+    checkRange("top speed", speed, 0, limits::speed);
+}
+
+inline void checkImpactSpeed(float speed) {
+    checkRange("impact speed", speed, 0, limits::speed);
+}
+
 inline void checkGravityScale(float scale) {
     checkRange("gravity scale", scale, -limits::gravityScale, limits::gravityScale);
 }
@@ -80,14 +92,14 @@ inline void checkFrame(const Hitbox& hitbox, std::size_t frame) {
 }
 
 /// A form that is ready to be given to a body.
-struct Outfit {
-    std::shared_ptr<Form> form;
-    float extraRadius = 0;
+struct BodyForm {
+    std::shared_ptr<Form> shared;
+    float extraRadius = 0; ///< See FormCache::plainRadius.
 };
 
-Outfit outfitFor(Core& core, const Hitbox& hitbox, const Transform& map);
+BodyForm formFor(Core& core, const Hitbox& hitbox, const Transform& map);
 /// Gives a body another form, and shows its current frame.
-void wear(Core& core, std::uint32_t body, Outfit outfit);
+void setForm(Core& core, std::uint32_t body, BodyForm form);
 void showFrame(Core& core, std::uint32_t body, std::uint32_t frame);
 /// Remembers the tree that the body has now, if the next step must sweep its parts from there.
 void rememberPose(Core& core, std::uint32_t body);
@@ -95,6 +107,12 @@ void forgetPose(State& state, std::uint32_t body);
 void setPlaying(State& state, Body& body, bool playing);
 /// After a change of tree, type or Report.
 void updateTraits(State& state, Body& body);
+/// After a change of owner or group.
+void updateRefusals(Body& body, const Details& details);
+/// Adds one reason for which two bodies pass through each other, such as a joint, and wakes them.
+void holdIgnoredPair(Core& core, std::uint32_t a, std::uint32_t b);
+/// Takes back one call of holdIgnoredPair(). It need not be called for a body that is being destroyed.
+void releaseIgnoredPair(Core& core, std::uint32_t a, std::uint32_t b);
 
 /// Of the body's Solid leaves as they are now, in its frame.
 MassProperties measureMass(const Core& core, std::uint32_t body, const MassProperties& ofArea);
@@ -105,6 +123,8 @@ void updateMass(Core& core, std::uint32_t body);
 void rearm(State& state, std::uint32_t body, PartRef part);
 
 BodyId createBody(Core& core, const BodyDef& def);
+/// Takes a body out of the step and the indices, and wakes what it held.
+void switchOff(Core& core, std::uint32_t body);
 void destroyBody(Core& core, std::uint32_t body);
 
 } // namespace carom::detail

@@ -18,7 +18,7 @@ void bringAlong(Core& core, std::uint32_t index, const Teleport& teleport) {
         (turn(rotationOf(turned), offset) - offset);
     body.angle += turned;
     body.rotation = rotationOf(body.angle);
-    body.fresh = true;
+    body.mark(Change::Replaced);
 }
 
 /// An angle of 370° looks like one of 10°, so a teleport must not wind a joint up by whole turns.
@@ -44,7 +44,7 @@ void wakeJointed(Core& core) {
     for (std::size_t slot = 0; slot < state.active.size() && state.hasSleepers(); ++slot) {
         const std::uint32_t index = state.active[slot];
         const Body& body = state.bodies[index];
-        if (!body.changed && (body.isDynamic() || (body.velocity == Vec2{} && body.spin == 0)))
+        if (!body.isChanged() && (body.isDynamic() || (body.velocity == Vec2{} && body.spin == 0)))
             continue;
         state.joints.forEachOf(index, [&](std::uint32_t joint) {
             if (const std::uint32_t other = state.joints.all[joint].other(index);

@@ -26,7 +26,7 @@ void putInsideWalls(const State& state, Body& body) {
             body.velocity.*axis *= -restitution;
     }
     body.center = body.center + way;
-    body.fresh = body.changed = true;
+    body.mark(Change::Replaced);
 }
 
 void swapWithFrom(Body& body, Details& details) {
@@ -38,18 +38,17 @@ void swapWithFrom(Body& body, Details& details) {
 }
 
 void startKinematic(Core& core, Body& body, Details& details) {
-    if (body.driven) {
+    if (body.drive == Drive::Pending) {
         swapWithFrom(body, details);
         body.velocity = (details.from - body.center) / core.seconds;
         const Angle turn = radians(details.fromAngle - body.angle);
         body.spin = turn == Angle{} ? 0 : turn.wrapped().asRadians() / core.seconds;
-        body.driven = false;
-        body.arriving = body.coasting = true;
-    } else if (body.coasting && !body.arriving) {
+        body.drive = Drive::Arriving;
+    } else if (body.drive == Drive::Arrived) {
         body.velocity = {};
         body.spin = 0;
-        body.coasting = false;
-        body.changed = true;
+        body.drive = Drive::None;
+        body.mark(Change::Edited);
     }
 }
 
@@ -66,12 +65,12 @@ float halfDamping(const Core& core, const Body& body) {
 bool isIdle(const Core& core, const Body& body, const Motion& ended) {
     if (!body.isDynamic())
         return !body.playing && body.velocity == Vec2{} && body.spin == 0 &&
-               (body.type == BodyType::Static || !body.changed);
+               (body.type == BodyType::Static || !body.isChanged());
     const bool weighs = body.gravityScale != 0 && core.state.gravity != Vec2{};
     const float limit = weighs ? tolerance::restSpeed : tolerance::stillSpeed;
     const float reach = body.lever + body.tree->all.radius - body.tree->all.coreRadius + body.extraRadius;
     return manhattan(body.velocity) + std::abs(body.spin) * std::max(reach, 1.F) < limit && (body.pressed || !weighs) &&
-           manhattan(ended.offset) < limit * core.seconds && !body.forced && !body.playing && !body.changed;
+           manhattan(ended.offset) < limit * core.seconds && !body.forced && !body.playing && !body.isChanged();
 }
 
 void startMotion(Core& core, std::uint32_t slot) {
@@ -84,7 +83,7 @@ void startMotion(Core& core, std::uint32_t slot) {
         motion = {.velocity = body.velocity, .spin = body.spin};
         return;
     }
-    if (state.walls && (body.fresh || !state.walls->inside.contains(body.center.rounded())) &&
+    if (state.walls && (body.isFresh() || !state.walls->inside.contains(body.center.rounded())) &&
         !body.tree->solid.empty())
         putInsideWalls(state, body);
     const float damping = halfDamping(core, body);
@@ -104,7 +103,8 @@ bool finishMotion(Core& core, std::uint32_t slot, Forces forces) {
     const Motion motion = core.motions[slot].from(core.seconds);
     core.motions[slot].offset = motion.offset;
     core.motions[slot].turned = motion.turned;
-    if (body.arriving) {
+    if (body.drive == Drive::Arriving) {
+        body.drive = Drive::Arrived;
         swapWithFrom(body, core.state.details[index]);
         limitSpeed(body.velocity, body.spin);
     } else if (body.type != BodyType::Static) {
@@ -134,8 +134,9 @@ bool finishMotion(Core& core, std::uint32_t slot, Forces forces) {
     }
     body.supported = body.pressed;
     body.piled = body.crowded;
-    body.newborn = body.fresh = body.changed = body.forced = false;
-    body.arriving = body.pressed = body.crowded = body.finalVelocity = false;
+    body.change = Change::None;
+    body.forced = false;
+    body.pressed = body.crowded = body.finalVelocity = false;
     const float delay = body.isDynamic()                ? tolerance::sleepDelay
                         : body.type == BodyType::Static ? 0
                                                         : tolerance::idleDelay;
@@ -160,20 +161,21 @@ void startMotions(Core& core, Range slots) {
         startMotion(core, slot);
 }
 
-void finishMotions(Core& core, Range slots, Forces forces, std::vector<std::uint32_t>& tired) {
+void finishMotions(Core& core, Range slots, Forces forces, std::vector<std::uint32_t>& sleepCandidates) {
     for (std::uint32_t slot = slots.begin; slot < slots.end; ++slot) {
         if (finishMotion(core, slot, forces))
-            tired.push_back(core.state.active[slot]);
+            sleepCandidates.push_back(core.state.active[slot]);
     }
 }
 
 void abandonMotions(Core& core) {
     for (const std::uint32_t index : core.state.active) {
         Body& body = core.state.bodies[index];
-        if (body.arriving)
+        if (body.drive == Drive::Arriving) {
             swapWithFrom(body, core.state.details[index]);
-        body.driven = body.arriving;
-        body.arriving = body.finalVelocity = false;
+            body.drive = Drive::Pending;
+        }
+        body.finalVelocity = false;
     }
 }
 

@@ -19,7 +19,7 @@ enum class Forces : std::uint8_t { Ours, Backend };
 
 /// Moves the bodies in some slots to the end of their Motion, whose offset and turn become those of that end. Appends
 /// those that are ready to rest.
-void finishMotions(Core& core, Range slots, Forces forces, std::vector<std::uint32_t>& tired);
+void finishMotions(Core& core, Range slots, Forces forces, std::vector<std::uint32_t>& sleepCandidates);
 
 /// The smallest rectangle around the leaves with these roles, from the body's pivot.
 Rect exactBounds(const Body& body, Role roles);

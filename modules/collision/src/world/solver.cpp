@@ -17,7 +17,7 @@ void describeSweep(const Core& core, PairFinder& finder, std::uint32_t slot) {
         return;
     }
     const Motion& motion = core.motions[slot];
-    const bool disturbs = body.isDynamic() || body.changed || motion.velocity != Vec2{} || motion.spin != 0;
+    const bool disturbs = body.isDynamic() || body.isChanged() || motion.velocity != Vec2{} || motion.spin != 0;
     const std::uint32_t seeks = body.isDynamic() ? bitsOf(Role::Solid) : disturbs ? trait::dynamic : 0;
     finder.interests[slot] = {body.traits, static_cast<std::uint16_t>(seeks), solid.layers, solid.masks};
     const Vec2 center = body.center.rounded();

@@ -37,15 +37,15 @@ void wakeVacated(Core& core, std::vector<std::uint32_t>& scratch) {
     core.state.wakeRegions.clear();
 }
 
-void finishAll(Core& core, Forces forces, std::span<Apart<std::vector<std::uint32_t>>> tired) {
+void finishAll(Core& core, Forces forces, std::span<Apart<std::vector<std::uint32_t>>> sleepCandidates) {
     const State& state = core.state;
     const std::uint32_t shares = core.workers.share(state.active.size(), 1024, [&](Share share) {
-        tired[share.index].clear();
-        tired[share.index].reserve(std::bit_ceil(state.active.size()));
-        finishMotions(core, share.of(state.active.size()), forces, tired[share.index]);
+        sleepCandidates[share.index].clear();
+        sleepCandidates[share.index].reserve(std::bit_ceil(state.active.size()));
+        finishMotions(core, share.of(state.active.size()), forces, sleepCandidates[share.index]);
     });
-    for (const auto& more : tired.subspan(1, shares - 1))
-        tired[0].insert(tired[0].end(), more.begin(), more.end());
+    for (const auto& more : sleepCandidates.subspan(1, shares - 1))
+        sleepCandidates[0].insert(sleepCandidates[0].end(), more.begin(), more.end());
 }
 
 void forgetPoses(State& state) {
@@ -54,8 +54,8 @@ void forgetPoses(State& state) {
     state.earlierPoses.clear();
 }
 
-void putToRest(Core& core, std::span<const std::uint32_t> tired) {
-    for (const std::uint32_t index : tired) {
+void putToRest(Core& core, std::span<const std::uint32_t> sleepCandidates) {
+    for (const std::uint32_t index : sleepCandidates) {
         const Body& body = core.state.bodies[index];
         if (body.isDynamic() && !body.isAsleep())
             continue;
@@ -122,29 +122,31 @@ void World::step(float seconds) {
 
     advanceClips(world);
     world.jointUpkeep.beforeStep(world);
-    wakeVacated(world, world.tired[0]);
+    wakeVacated(world, world.sleepCandidates[0]);
     if (ours) {
         world.solver.step(world, world.finder, watch);
     } else {
         world.link.step(world);
         watch.lap(world.times.solve);
     }
-    finishAll(world, ours ? Forces::Ours : Forces::Backend, world.tired);
+    finishAll(world, ours ? Forces::Ours : Forces::Backend, world.sleepCandidates);
     world.state.clock += world.seconds;
     world.counters.awakeBodies = world.state.active.size();
     watch.lap(world.times.sweep);
 
+    world.veto.sortRefusals();
     world.reporter.report(world, world.finder, world.link.skin());
     forgetPoses(world.state);
     watch.lap(world.times.report);
 
-    if (ours && !world.tired[0].empty())
-        world.solver.putToSleep(world, world.tired[0]);
-    putToRest(world, world.tired[0]);
+    if (ours && !world.sleepCandidates[0].empty())
+        world.solver.putToSleep(world, world.sleepCandidates[0]);
+    putToRest(world, world.sleepCandidates[0]);
     world.jointUpkeep.breakOverloaded(world);
     world.queryIndex.invalidate();
     endDrops(world);
     watch.lap(world.times.sweep);
+    world.veto.finishStep();
 }
 
 } // namespace carom

@@ -47,7 +47,7 @@ void refile(Core& core, std::size_t formerBodies) {
     const std::vector<Body>& bodies = core.state.bodies;
     for (std::uint32_t index = 0; index < std::max(formerBodies, bodies.size()); ++index) {
         if (index >= bodies.size() || bodies[index].slot != none || bodies[index].tree == nullptr ||
-            bodies[index].tree->all.empty()) {
+            bodies[index].disabled || bodies[index].tree->all.empty()) {
             if (core.resting.contains(index))
                 core.resting.remove(index);
         } else if (const Body& body = bodies[index];
@@ -87,8 +87,16 @@ World::World(const SceneDef& scene, WorldSettings settings)
           settings.walls = scene.walls;
           return settings;
       }()) {
+    std::vector<BodyId> ids;
+    ids.reserve(scene.bodies.size());
     for (const BodyDef& body : scene.bodies)
-        create(body);
+        ids.push_back(create(body));
+    for (const IgnoredPair& pair : scene.ignoredPairs) {
+        if (std::max(pair.a, pair.b) >= ids.size())
+            throw Error("an ignored pair names body " + std::to_string(std::max(pair.a, pair.b)) +
+                        ", but the scene has " + std::to_string(ids.size()) + " bodies");
+        setPairIgnored(ids[pair.a], ids[pair.b]);
+    }
     createJoints(*m_data, scene.joints, bodies());
 }
 
@@ -106,6 +114,10 @@ std::span<const TouchEvent> World::bodyEvents() const {
 
 std::span<const Hit> World::hits() const {
     return m_data->reporter.hits;
+}
+
+std::span<const ImpactEvent> World::impacts() const {
+    return m_data->reporter.impacts;
 }
 
 const Counters& World::counters() const {
@@ -132,7 +144,8 @@ std::vector<Touch> World::touches(BodyId body) const {
         if (record.a == body && contains(record.b))
             publish(record, touches.emplace_back());
         else if (record.b == body && contains(record.a))
-            publish({body, record.a, record.partB, record.partA, record.point, -record.normal, record.kind},
+            publish({body, record.a, record.partB, record.partA, record.point, -record.normal, record.kind,
+                     record.materialB, record.materialA},
                     touches.emplace_back());
     }
     return touches;
@@ -147,7 +160,7 @@ std::vector<Contact> World::contacts() const {
         return contacts;
     }
     const auto lives = [&](std::uint32_t body) {
-        return state.bodies[body].tree != nullptr && !state.bodies[body].newborn;
+        return state.bodies[body].tree != nullptr && !state.bodies[body].isNewborn() && !state.bodies[body].disabled;
     };
     for (const BodyPair& pair : state.contacts.pairs) {
         for (const LeafContact& contact : state.contacts.of(pair)) {
@@ -164,7 +177,9 @@ std::vector<Contact> World::contacts() const {
                                 Part{push.partB},
                                 {push.normal, 0, {ManifoldPoint{push.point}}, 1},
                                 push.time,
-                                push.impulse});
+                                push.impulse,
+                                push.materialA,
+                                push.materialB});
     }
     return contacts;
 }
@@ -193,7 +208,7 @@ void World::setWalls(const std::optional<Walls>& walls) {
     } else {
         checkFriction(def.friction);
         checkRestitution(def.restitution);
-        wear(world, state.wallsBody.index, outfitFor(world, def.hitbox, {}));
+        setForm(world, state.wallsBody.index, formFor(world, def.hitbox, {}));
 
         state.bodies[state.wallsBody.index].friction = def.friction;
         state.bodies[state.wallsBody.index].restitution = def.restitution;

@@ -6,7 +6,7 @@ namespace {
 
 using namespace detail;
 
-void setMaterial(Core& core, BodyId id, float Body::*property, float value, void (*check)(float)) {
+void setProperty(Core& core, BodyId id, float Body::*property, float value, void (*check)(float)) {
     onOwnBody(core.state, id, [&](std::uint32_t index) {
         check(value);
         if (core.state.bodies[index].*property == value)
@@ -14,6 +14,19 @@ void setMaterial(Core& core, BodyId id, float Body::*property, float value, void
         Body& body = change(core, index);
         body.*property = value;
         body.redefined = true;
+    });
+}
+
+/// Sets a value that a body may lack. `flag` notes on the body whether it has one.
+template <typename Flag>
+void setOptional(Core& core, BodyId id, float Details::*property, std::optional<float> value, void (*check)(float),
+                 const Flag& flag) {
+    onOwnBody(core.state, id, [&](std::uint32_t index) {
+        check(value.value_or(0));
+        Body& body = change(core, index);
+        flag(body);
+        body.redefined = true;
+        core.state.details[index].*property = value.value_or(0);
     });
 }
 
@@ -69,10 +82,12 @@ void World::setType(BodyId id, BodyType type) {
         checkDynamicHitbox(type, m_data->state.details[index].form->hitbox());
         if (m_data->state.bodies[index].type == type)
             return;
+        vacate(*m_data, index);
         Body& body = change(*m_data, index);
         body.type = type;
-        body.fresh = body.redefined = true;
-        body.driven = body.coasting = false;
+        body.mark(Change::Replaced);
+        body.redefined = true;
+        body.drive = Drive::None;
         if (type == BodyType::Static) {
             body.velocity = {};
             body.spin = 0;
@@ -84,19 +99,19 @@ void World::setType(BodyId id, BodyType type) {
 }
 
 void World::setFriction(BodyId body, float friction) {
-    setMaterial(*m_data, body, &Body::friction, friction, checkFriction);
+    setProperty(*m_data, body, &Body::friction, friction, checkFriction);
 }
 
 void World::setRestitution(BodyId body, float restitution) {
-    setMaterial(*m_data, body, &Body::restitution, restitution, checkRestitution);
+    setProperty(*m_data, body, &Body::restitution, restitution, checkRestitution);
 }
 
 void World::setDamping(BodyId body, float damping) {
-    setMaterial(*m_data, body, &Body::damping, damping, checkDamping);
+    setProperty(*m_data, body, &Body::damping, damping, checkDamping);
 }
 
 void World::setGravityScale(BodyId body, float scale) {
-    setMaterial(*m_data, body, &Body::gravityScale, scale, checkGravityScale);
+    setProperty(*m_data, body, &Body::gravityScale, scale, checkGravityScale);
 }
 
 void World::setFixedRotation(BodyId body, bool fixed) {
@@ -104,6 +119,94 @@ void World::setFixedRotation(BodyId body, bool fixed) {
         change(*m_data, index);
         m_data->state.details[index].fixedRotation = fixed;
         updateMass(*m_data, index);
+    });
+}
+
+float World::friction(BodyId body) const {
+    return m_data->bodyOf(body).friction;
+}
+
+float World::restitution(BodyId body) const {
+    return m_data->bodyOf(body).restitution;
+}
+
+float World::damping(BodyId body) const {
+    return m_data->bodyOf(body).damping;
+}
+
+float World::gravityScale(BodyId body) const {
+    return m_data->bodyOf(body).gravityScale;
+}
+
+float World::angularDamping(BodyId body) const {
+    return m_data->bodyOf(body).hasAngularDamping ? m_data->detailsOf(body).angularDamping : damping(body);
+}
+
+void World::setAngularDamping(BodyId id, std::optional<float> damping) {
+    setOptional(*m_data, id, &Details::angularDamping, damping, checkAngularDamping,
+                [&](Body& body) { body.hasAngularDamping = damping.has_value(); });
+}
+
+bool World::hasFixedRotation(BodyId body) const {
+    return m_data->detailsOf(body).fixedRotation;
+}
+
+Axes World::lockedAxes(BodyId body) const {
+    return m_data->detailsOf(body).lockedAxes;
+}
+
+void World::setLockedAxes(BodyId body, Axes axes) {
+    onOwnBody(m_data->state, body, [&](std::uint32_t index) {
+        if (std::exchange(m_data->state.details[index].lockedAxes, axes) == axes)
+            return;
+        change(*m_data, index);
+        updateMass(*m_data, index);
+    });
+}
+
+std::optional<float> World::topSpeed(BodyId body) const {
+    return m_data->bodyOf(body).hasTopSpeed ? std::optional{m_data->detailsOf(body).topSpeed} : std::nullopt;
+}
+
+void World::setTopSpeed(BodyId id, std::optional<float> speed) {
+    if (speed != topSpeed(id))
+        setOptional(*m_data, id, &Details::topSpeed, speed, checkTopSpeed,
+                    [&](Body& body) { body.hasTopSpeed = speed.has_value(); });
+}
+
+std::optional<float> World::impactSpeed(BodyId body) const {
+    return m_data->bodyOf(body).wantsImpacts ? std::optional{m_data->detailsOf(body).impactSpeed} : std::nullopt;
+}
+
+void World::setImpactSpeed(BodyId body, std::optional<float> speed) {
+    onBody(m_data->state, body, [&](std::uint32_t index) {
+        checkImpactSpeed(speed.value_or(0));
+        m_data->state.bodies[index].wantsImpacts = speed.has_value();
+        m_data->state.details[index].impactSpeed = speed.value_or(0);
+    });
+}
+
+bool World::isEnabled(BodyId body) const {
+    return !m_data->bodyOf(body).disabled;
+}
+
+void World::setEnabled(BodyId id, bool enabled) {
+    onOwnBody(m_data->state, id, [&](std::uint32_t index) {
+        Body& body = m_data->state.bodies[index];
+        if (enabled != body.disabled)
+            return;
+        if (enabled) {
+            body.disabled = false;
+            change(*m_data, index);
+            return;
+        }
+        switchOff(*m_data, index);
+        m_data->link.noteDestroyed(id);
+        m_data->state.details[index].force = {};
+        m_data->state.details[index].torque = 0;
+        body.forced = false;
+        if (body.drive == Drive::Pending)
+            body.drive = Drive::Arrived;
     });
 }
 
@@ -133,7 +236,7 @@ void World::setMass(BodyId body, std::optional<float> mass) {
     onOwnBody(m_data->state, body, [&](std::uint32_t index) {
         if (mass)
             checkMass(*mass);
-        change(*m_data, index).fresh = true;
+        change(*m_data, index).mark(Change::Replaced);
         m_data->state.details[index].givenMass = mass.value_or(0);
         m_data->state.details[index].mass = {};
         updateMass(*m_data, index);
@@ -170,8 +273,11 @@ void World::setHitRules(BodyId body, const HitRules& rules) {
     onOwnBody(m_data->state, body, [&](std::uint32_t index) {
         checkHitRules(rules);
         vacate(*m_data, index);
-        change(*m_data, index).owned = static_cast<bool>(rules.owner);
-        m_data->state.details[index].hitRules = rules;
+        Body& edited = change(*m_data, index);
+        Details& details = m_data->state.details[index];
+        edited.redefined = edited.redefined || rules.owner != details.hitRules.owner;
+        details.hitRules = rules;
+        updateRefusals(edited, details);
     });
 }
 

@@ -9,7 +9,7 @@
 namespace carom {
 
 struct World::Data : detail::Core {
-    explicit Data(const WorldSettings& given) : Core(given), tired(workers.mostShares()) {}
+    explicit Data(const WorldSettings& given) : Core(given), sleepCandidates(workers.mostShares()) {}
 
     detail::PairFinder finder{*this};
     detail::Solver solver{*this};
@@ -18,7 +18,7 @@ struct World::Data : detail::Core {
     detail::BackendLink link;
     detail::JointUpkeep jointUpkeep;
     /// For each share: the bodies that are ready to rest. The first ends up with all.
-    std::vector<detail::Apart<std::vector<std::uint32_t>>> tired;
+    std::vector<detail::Apart<std::vector<std::uint32_t>>> sleepCandidates;
     /// Tells this world's snapshots from those of others, even of one that had the same address.
     std::shared_ptr<const char> identity = std::make_shared<const char>();
 

@@ -12,11 +12,11 @@ std::vector<PartEdit> editsOf(const Form& form) {
 }
 
 /// A form of the body's own, unless there is nothing to set it apart from the shared one.
-Outfit editedOutfit(Core& core, std::uint32_t index, const Transform& map, std::vector<PartEdit> edits) {
+BodyForm editedForm(Core& core, std::uint32_t index, const Transform& map, std::vector<PartEdit> edits) {
     const Details& details = core.state.details[index];
     const Hitbox hitbox = hitboxOf(core.state.bodies[index], details);
     if (edits.empty() && !details.form->hasChangedTiles())
-        return outfitFor(core, hitbox, map);
+        return formFor(core, hitbox, map);
     checkTransform(map);
     const bool standsIn = &details.form->hitbox().data() != &hitbox.data();
     const std::shared_ptr<Form> original = standsIn ? core.forms.get(hitbox, map) : details.form;
@@ -25,8 +25,8 @@ Outfit editedOutfit(Core& core, std::uint32_t index, const Transform& map, std::
 
 template <typename Change>
 void editPart(Core& core, std::uint32_t index, PartRef part, const Change& change) {
-    const Form& form = *core.state.details[index].form;
-    std::vector<PartEdit> edits = editsOf(form);
+    const Form& old = *core.state.details[index].form;
+    std::vector<PartEdit> edits = editsOf(old);
     const auto known = std::ranges::find(edits, part, &PartEdit::part);
     PartEdit& edit = known != edits.end() ? *known : edits.emplace_back(PartEdit{part});
     const PartEdit before = edit;
@@ -34,17 +34,17 @@ void editPart(Core& core, std::uint32_t index, PartRef part, const Change& chang
     if (edit == before)
         return;
     std::erase(edits, PartEdit{part});
-    Outfit outfit = editedOutfit(core, index, form.map(), std::move(edits));
-    outfit.form->tree(core.state.details[index].playback.frame);
+    BodyForm form = editedForm(core, index, old.map(), std::move(edits));
+    form.shared->tree(core.state.details[index].playback.frame);
     rememberPose(core, index);
-    wear(core, index, std::move(outfit));
+    setForm(core, index, std::move(form));
 }
 
 /// After a change of shape that mass follows, and that is not swept.
-void reshape(Core& core, std::uint32_t index, Outfit outfit) {
-    wear(core, index, std::move(outfit));
+void reshape(Core& core, std::uint32_t index, BodyForm form) {
+    setForm(core, index, std::move(form));
     forgetPose(core.state, index);
-    core.state.bodies[index].fresh = true;
+    core.state.bodies[index].mark(Change::Replaced);
     core.state.details[index].mass = {};
     updateMass(core, index);
 }
@@ -70,11 +70,11 @@ void World::setHitbox(BodyId body, const Hitbox& hitbox) {
     onOwnBody(state, body, [&](std::uint32_t index) {
         Details& details = state.details[index];
         checkDynamicHitbox(state.bodies[index].type, hitbox);
-        Outfit outfit = outfitFor(*m_data, hitbox, details.form->map());
+        BodyForm form = formFor(*m_data, hitbox, details.form->map());
 
         details.playback = {};
-        setPlaying(state, state.bodies[index], outfit.form->animation() != nullptr);
-        reshape(*m_data, index, std::move(outfit));
+        setPlaying(state, state.bodies[index], form.shared->animation() != nullptr);
+        reshape(*m_data, index, std::move(form));
         detail::rearm(state, index, m_data->forms.parts().root());
     });
 }
@@ -94,7 +94,7 @@ void World::setHitboxTransform(BodyId body, const Transform& transform) {
         const Transform before = form.map();
         if (transform == before)
             return;
-        reshape(*m_data, index, editedOutfit(*m_data, index, transform, editsOf(form)));
+        reshape(*m_data, index, editedForm(*m_data, index, transform, editsOf(form)));
         remapJoints(*m_data, index, transform * before.inverse());
     });
 }
@@ -185,7 +185,7 @@ void World::setTile(BodyId id, Cell cell, TileId tile) {
             return;
         const std::shared_ptr<Form>& form = m_data->state.details[index].form;
         if (form.use_count() > 1)
-            wear(*m_data, index, {std::make_shared<Form>(*form, form->map(), editsOf(*form))});
+            setForm(*m_data, index, {std::make_shared<Form>(*form, form->map(), editsOf(*form))});
         form->setTile(place, tile);
         change(*m_data, index).redefined = true;
         const Grid& grid = *body.tree->grid;

@@ -21,26 +21,18 @@ void jump(Core& core, std::uint32_t index, Pose pose) {
     vacate(core, index);
     putAt(core, index, pose);
     Body& body = core.state.bodies[index];
-    if (body.driven) {
-        // The way that it was driven is given up, so what it left behind must wake.
-        const Details& details = core.state.details[index];
-        Body earlier = body;
-        earlier.center = details.from;
-        earlier.rotation = rotationOf(details.fromAngle);
-        if (core.state.hasSleepers())
-            core.state.wakeRegions.push_back(grown(earlier.bounds(), 1));
-    }
-    body.fresh = true;
-    body.driven = false;
+    body.mark(Change::Replaced);
+    if (body.drive == Drive::Pending)
+        body.drive = Drive::Arrived;
 }
 
 void drive(Core& core, std::uint32_t index, Pose pose) {
     Body& body = core.state.bodies[index];
-    if (!body.driven) {
-        const bool idle = body.coasting || (body.velocity == Vec2{} && body.spin == 0);
+    if (body.drive != Drive::Pending) {
+        const bool idle = body.drive != Drive::None || (body.velocity == Vec2{} && body.spin == 0);
         if (idle && body.center == Point::at(pose.position) && body.angle == pose.angle.asPreciseRadians())
             return;
-        body.driven = body.coasting = true;
+        body.drive = Drive::Pending;
         if (body.localCenter != Vec2{})
             updateMass(core, index);
         core.state.details[index].from = body.center;
@@ -53,15 +45,16 @@ void setMotion(Core& core, BodyId id, std::optional<Vec2> velocity, std::optiona
     onBody(core.state, id, [&](std::uint32_t index) {
         Body& body = core.state.bodies[index];
         checkMotion(body.type, velocity.value_or(Vec2{}), spin.value_or(Angle{}));
-        if (body.driven || body.type == BodyType::Static)
+        if (body.drive == Drive::Pending || body.type == BodyType::Static)
             return;
-        const Vec2 newVelocity = velocity.value_or(body.coasting ? Vec2{} : body.velocity);
-        const float newSpin = spin ? spin->asRadians() : body.coasting ? 0 : body.spin;
-        if (newVelocity == body.velocity && newSpin == body.spin && !body.coasting)
+        const bool wasDriven = body.drive != Drive::None;
+        const Vec2 newVelocity = body.alongFreeAxes(velocity.value_or(wasDriven ? Vec2{} : body.velocity));
+        const float newSpin = spin ? spin->asRadians() : wasDriven ? 0 : body.spin;
+        if (newVelocity == body.velocity && newSpin == body.spin && !wasDriven)
             return;
         change(core, index).velocity = newVelocity;
         body.spin = newSpin;
-        body.coasting = false;
+        body.drive = Drive::None;
         if (spin && !body.isDynamic())
             updateMass(core, index);
     });
@@ -71,7 +64,7 @@ void setMotion(Core& core, BodyId id, std::optional<Vec2> velocity, std::optiona
 std::optional<float> torqueOf(const Body& body, std::string_view what, Vec2 push, std::optional<Vec2> point) {
     checkVector(what, push, limits::force);
     checkVector("point", point.value_or(Vec2{}));
-    if (!body.isDynamic() || push == Vec2{})
+    if (!body.isDynamic() || body.disabled || push == Vec2{})
         return std::nullopt;
     return point ? detail::cross(Point::at(*point) - body.center, push) : 0;
 }
@@ -93,7 +86,7 @@ Angle World::angle(BodyId body) const {
 void World::moveTo(BodyId body, Pose pose) {
     onOwnBody(m_data->state, body, [&](std::uint32_t index) {
         checkPose(pose);
-        if (m_data->state.bodies[index].type == BodyType::Kinematic)
+        if (m_data->state.bodies[index].type == BodyType::Kinematic && isEnabled(body))
             drive(*m_data, index, pose);
         else
             jump(*m_data, index, pose);
@@ -150,7 +143,7 @@ void World::applyForce(BodyId body, Vec2 force, std::optional<Vec2> point) {
 void World::applyTorque(BodyId body, float torque) {
     onBody(m_data->state, body, [&](std::uint32_t index) {
         checkRange("torque", torque, -limits::force, limits::force);
-        if (m_data->state.bodies[index].isDynamic() && torque != 0) {
+        if (m_data->state.bodies[index].isDynamic() && isEnabled(body) && torque != 0) {
             change(*m_data, index).forced = true;
             m_data->state.details[index].torque += torque;
         }
@@ -161,7 +154,7 @@ void World::applyImpulse(BodyId id, Vec2 impulse, std::optional<Vec2> point) {
     onBody(m_data->state, id, [&](std::uint32_t index) {
         const Body& body = m_data->state.bodies[index];
         if (const auto torque = torqueOf(body, "impulse", impulse, point)) {
-            const Vec2 velocity = body.velocity + impulse * body.inverseMass;
+            const Vec2 velocity = body.velocity + body.alongFreeAxes(impulse) * body.inverseMass;
             const float spin = body.spin + *torque * body.inverseInertia;
             checkMotion(body.type, velocity, radians(spin));
             change(*m_data, index).velocity = velocity;

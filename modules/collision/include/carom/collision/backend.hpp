@@ -26,6 +26,12 @@ struct BackendBody {
     float damping = 0;
     float gravityScale = 1;
     std::vector<BodyPiece> pieces; ///< Its Solid pieces, scaled, in the body's frame. May be empty.
+    float angularDamping = 0;      ///< Of the spin; `damping` is that of the speed.
+    /// The World holds the body to these two after each step, so a backend that cannot is only less exact.
+    Axes lockedAxes = Axes::None;
+    std::optional<float> topSpeed{};
+    /// ContactFilter::blocks may refuse its contacts for more than layers and one-way parts, so all must be put to it.
+    bool filtered = false;
 };
 
 /// All that a backend needs to know of a joint.
@@ -49,7 +55,7 @@ struct JointLoad {
     float torque = 0;
 };
 
-/// A force on a body's centre of mass that acts throughout one step.
+/// A force on a body's centre of mass that acts throughout one step. Fields act through these too.
 struct BodyForce {
     BodyId body;
     Vec2 force;
@@ -61,7 +67,9 @@ class ContactFilter {
 public:
     virtual ~ContactFilter() = default;
 
-    /// Applies layers, owners and one-way parts. `a` and `b` are from BackendBody::pieces; `normal` points from `a`
+    /// Applies layers, owners, groups, ignored pairs, one-way parts and the game's predicate.
+    /// Call it on the stepping thread only. It does not throw for bodies that exist.
+    /// `a` and `b` are from BackendBody::pieces; `normal` points from `a`
     /// to `b`, in the world; `depth` is their overlap in px. `pushedLastStep` says that they already did.
     [[nodiscard]] virtual bool blocks(const BodyPiece& a, const BodyPiece& b, Vec2 normal, float depth,
                                       bool pushedLastStep) const = 0;

@@ -31,6 +31,22 @@ enum class Report : std::uint8_t {
     return (static_cast<unsigned>(reports) & static_cast<unsigned>(wanted)) != 0;
 }
 
+/// Some of the world's axes.
+enum class Axes : std::uint8_t { None = 0, X = 1, Y = 2, Both = 3 };
+
+[[nodiscard]] constexpr Axes operator|(Axes a, Axes b) {
+    return static_cast<Axes>(static_cast<unsigned>(a) | static_cast<unsigned>(b));
+}
+
+/// True if `axes` has at least one of `wanted`.
+[[nodiscard]] constexpr bool hasAny(Axes axes, Axes wanted) {
+    return (static_cast<unsigned>(axes) & static_cast<unsigned>(wanted)) != 0;
+}
+
+/// Bodies of one group neither collide with nor strike each other, as the limbs of one ragdoll do not. The game chooses
+/// the numbers, as in `CollisionGroup{7}`.
+enum class CollisionGroup : std::uint32_t { None = 0 };
+
 /// How a body's Hit parts strike. By default each strikes every target once per swing.
 struct HitRules {
     bool pierce = true; ///< If false, the body's first strike is its last, until a new swing.
@@ -56,7 +72,7 @@ struct BodyDef {
     /// By default the area of the Solid parts, with overlaps counted once, or 1 if they have none.
     std::optional<float> mass{};
     float friction = 0.3F;      ///< 0 or more. A pair uses the geometric mean.
-    float restitution = 0;      ///< 0 to 1. A pair uses the larger.
+    float restitution = 0;      ///< 0 to 1. A pair uses the larger. A part may have its own: see Material.
     float damping = 0;          ///< Per second: speed and spin are multiplied by exp(-damping * t).
     float gravityScale = 1;     ///< Multiplies the world's gravity.
     bool fixedRotation = false; ///< Collisions and torques do not turn it.
@@ -65,6 +81,14 @@ struct BodyDef {
     std::string clip{};                 ///< The clip that an animated hitbox starts in; by default all frames loop.
     std::optional<std::size_t> frame{}; ///< If set, an animated hitbox stands still on this frame.
     std::uint64_t userData = 0;
+    std::optional<float> angularDamping{}; ///< If set, it damps the spin, and `damping` only the speed.
+    Axes lockedAxes = Axes::None;          ///< A dynamic body's centre of mass does not move along these.
+    std::optional<float> topSpeed{};       ///< px/s. A dynamic body that goes faster is slowed to this.
+    bool enabled = true;                   ///< See World::setEnabled.
+    CollisionGroup collisionGroup = CollisionGroup::None;
+    /// px/s. If set, each blow to the body with a higher closing speed is listed in World::impacts.
+    std::optional<float> impactSpeed{};
+    bool filtersContacts = false; ///< Its contacts are put to the predicate of World::setContactPredicate.
 
     bool operator==(const BodyDef&) const = default;
 };
@@ -82,11 +106,20 @@ struct Walls {
     bool operator==(const Walls&) const = default;
 };
 
+/// Two bodies of a scene that ignore each other, by their places in SceneDef::bodies.
+struct IgnoredPair {
+    std::size_t a = 0;
+    std::size_t b = 0;
+
+    auto operator<=>(const IgnoredPair&) const = default;
+};
+
 /// A whole world as plain data: what a scene file holds.
 struct SceneDef {
     Vec2 gravity{}; ///< px/s².
     std::optional<Walls> walls{};
     std::vector<BodyDef> bodies{};
+    std::vector<IgnoredPair> ignoredPairs{};
     std::vector<SceneJoint> joints{};
 
     bool operator==(const SceneDef&) const = default;

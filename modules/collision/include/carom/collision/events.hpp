@@ -23,6 +23,8 @@ struct Touch {
     Vec2 point;
     Vec2 normal; ///< Unit length, from `a` towards `b`.
     TouchKind kind = TouchKind::Contact;
+    MaterialId materialA = 0; ///< Of the shapes that touch at `point`.
+    MaterialId materialB = 0;
 
     bool operator==(const Touch&) const = default;
 };
@@ -46,8 +48,27 @@ struct Hit {
     Vec2 point;
     Vec2 normal;    ///< Unit length, from the attacker towards the target.
     float time = 0; ///< Within the step, 0 to 1.
+    MaterialId weaponMaterial = 0;
+    MaterialId partMaterial = 0;
 
     bool operator==(const Hit&) const = default;
+};
+
+/// A blow between two Solid parts, for sound and damage. See BodyDef::impactSpeed.
+struct ImpactEvent {
+    BodyId a; ///< A body that asked for it; if both did, the one with the lower index.
+    BodyId b;
+    Part partA;
+    Part partB;
+    Vec2 point;
+    Vec2 normal;       ///< Unit length, from `a` towards `b`.
+    float speed = 0;   ///< px/s at which the two closed along the normal, just before the blow.
+    float impulse = 0; ///< Along the normal, in mass times px/s.
+    float time = 0;    ///< Within the step, 0 to 1.
+    MaterialId materialA = 0;
+    MaterialId materialB = 0;
+
+    bool operator==(const ImpactEvent&) const = default;
 };
 
 /// Two solid pieces that a backend held apart or bounced during a step.
@@ -59,6 +80,8 @@ struct Contact {
     Manifold manifold; ///< As it was at `time`; its normal points from `a` towards `b`.
     float time = 0;    ///< Within the step, 0 to 1: that of the impact, or 0 for a lasting contact.
     float impulse = 0; ///< Along the normal, over the whole step; 0 if the pieces were close but did not push.
+    MaterialId materialA = 0;
+    MaterialId materialB = 0;
 };
 
 /// How a joint lies and moves now, and what it carries. Angles, speeds and lengths are those of `b` against `a`.

@@ -26,7 +26,8 @@ struct Circle {
 /// Upright in its own frame.
 struct Box {
     Vec2 center{};
-    Vec2 size{}; ///< The full width and height.
+    Vec2 size{};      ///< The full width and height.
+    float radius = 0; ///< Rounds the corners off, within `size`. At most half of the shorter side.
 
     bool operator==(const Box&) const = default;
 };
@@ -58,12 +59,17 @@ public:
 
     /// The corners, clockwise on screen. Valid while this polygon lives.
     [[nodiscard]] std::span<const Vec2> points() const { return {m_points.data(), m_count}; }
+    /// Everything within `radius` of the polygon that points() gives, so it is larger and has round corners.
+    [[nodiscard]] Polygon rounded(float radius) const;
+    /// 0 unless rounded.
+    [[nodiscard]] float radius() const { return m_radius; }
 
     bool operator==(const Polygon&) const = default;
 
 private:
     std::array<Vec2, limits::polygonPoints> m_points{};
     std::size_t m_count = 0;
+    float m_radius = 0;
 };
 
 using Shape = std::variant<Circle, Box, Capsule, Segment, Polygon>;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <carom/collision/geometry.hpp>
+#include <carom/collision/material.hpp>
 
 #include <cstdint>
 #include <memory>
@@ -73,7 +74,9 @@ struct Piece {
     Layers layer = Layers::fromBits(1);
     Layers mask = Layers::all();
     int priority = 0;
-    std::optional<Vec2> oneWay; ///< If set, the unit vector towards the only side from which the piece blocks.
+    std::optional<Vec2> oneWay;        ///< If set, the unit vector towards the only side from which the piece blocks.
+    Material material{};               ///< A value is unset if it is the body's, or the default.
+    std::optional<ForceField> field{}; ///< With its centre, and any attached vectors, in the frame of `shape`.
 };
 
 struct HitboxNode;
@@ -105,6 +108,16 @@ public:
     [[nodiscard]] Hitbox sweep(Sweep mode) const;
     /// Blocks only what comes from above, in this node's frame.
     [[nodiscard]] Hitbox oneWay(bool enabled = true) const;
+    /// Sets those values that `values` has, and keeps the node's others. See Material for the next six.
+    [[nodiscard]] Hitbox material(const Material& values) const;
+    [[nodiscard]] Hitbox friction(float value) const;
+    [[nodiscard]] Hitbox restitution(float value) const;
+    [[nodiscard]] Hitbox density(float value) const;
+    [[nodiscard]] Hitbox surfaceSpeed(float speed) const;
+    [[nodiscard]] Hitbox rollingResistance(float value) const;
+    [[nodiscard]] Hitbox materialId(MaterialId id) const;
+    /// Fills the Sensor parts with a field. A node that has no role of its own becomes a Sensor.
+    [[nodiscard]] Hitbox field(const ForceField& values) const;
 
     /// Chooses this group's gate. It changes cost, never an answer.
     [[nodiscard]] Hitbox gate(Gate kind) const;
@@ -129,6 +142,7 @@ private:
 /// A closed outline of any winding and number of points, which may be concave. It is split into convex pieces.
 struct Outline {
     std::vector<Vec2> points;
+    float radius = 0; ///< The shape reaches this far beyond the outline, which rounds its outer corners.
 
     bool operator==(const Outline&) const = default;
 };
@@ -202,6 +216,9 @@ struct HitboxNode {
     std::optional<int> priority{}; ///< 0.
     std::optional<Sweep> sweep{};  ///< Motion.
     std::optional<bool> oneWay{};  ///< False.
+    Material material{};
+    /// None. It fills the Sensor parts inside. A shape that has a field of its own must be a Sensor.
+    std::optional<ForceField> field{};
 
     bool operator==(const HitboxNode&) const = default;
 };
@@ -215,6 +232,11 @@ struct HitboxNode {
 [[nodiscard]] Hitbox segment(Vec2 from, Vec2 to);
 /// Any winding, any count, convex or concave.
 [[nodiscard]] Hitbox polygon(std::vector<Vec2> points);
+/// A box of the full `size`, with its corners rounded off.
+[[nodiscard]] Hitbox roundedBox(Vec2 size, float radius);
+[[nodiscard]] Hitbox roundedBox(Vec2 center, Vec2 size, float radius);
+/// Everything within `radius` of polygon(points).
+[[nodiscard]] Hitbox roundedPolygon(std::vector<Vec2> points, float radius);
 [[nodiscard]] Hitbox group(std::vector<Hitbox> children);
 [[nodiscard]] Hitbox tileGrid(TileGrid grid);
 /// On a new body it loops through all its frames; see World::play and World::setFrame.

@@ -25,7 +25,8 @@ struct Surface {
     Part part;
     Vec2 point;
     Vec2 normal;   ///< Unit length, towards the character.
-    Vec2 velocity; ///< px/s, of the body at `point`. Add a floor's to a jump to keep a platform's speed.
+    Vec2 velocity; ///< px/s at `point`, with any belt. Add a floor's to a jump to keep a platform's speed.
+    MaterialId material = 0;
 
     bool operator==(const Surface&) const = default;
 };

@@ -54,8 +54,34 @@ struct QueryHit {
     Vec2 normal; ///< Of the part's surface: unit length, towards the query.
     /// px. For a cast, the way travelled. Otherwise the gap, which is negative in an overlap.
     float distance = 0;
-    float fraction = 0;    ///< Of a cast's move, 0 to 1.
-    std::size_t query = 0; ///< Which query of a batch this answers.
+    float fraction = 0;      ///< Of a cast's move, 0 to 1.
+    std::size_t query = 0;   ///< Which query of a batch this answers.
+    MaterialId material = 0; ///< Of the shape at `point`.
+};
+
+/// A blast for World::explode. Each bit of a Solid part that faces the centre is pushed straight away from it.
+struct Explosion {
+    Vec2 center{};
+    float radius = 0;  ///< px. It has its full strength up to here.
+    float falloff = 0; ///< px beyond the radius, over which its strength falls evenly to nothing.
+    /// In mass times px/s, for each px of a body's width as seen from the centre. A negative one pulls inwards.
+    float impulsePerWidth = 0;
+    Layers layers = Layers::all();         ///< It reaches the parts that are on one of these.
+    Role roles = Role::Solid | Role::Hurt; ///< And that have one of these. Only Solid parts are pushed.
+    Layers shields{};                      ///< Solid parts on these layers shelter what lies behind them.
+    BodyId ignore{};                       ///< Such as the bomb. It is not reached, and shelters nothing.
+};
+
+/// A body that an explosion reached, whatever its type.
+struct ExplosionHit {
+    BodyId body;
+    Part part;          ///< The nearest that was exposed.
+    Vec2 point;         ///< The nearest exposed point of that part.
+    float distance = 0; ///< px from the centre to that point.
+    float strength = 0; ///< Of the blast at that point, from 1 within the radius down to 0.
+    float width = 0;    ///< px of the body that were exposed.
+    Vec2 impulse;       ///< On its Solid parts. It moved the body only if that is dynamic.
+    MaterialId material = 0;
 };
 
 /// A convex leaf of a body, as it is now.
@@ -66,7 +92,9 @@ struct BodyPiece {
     Role role = Role::Solid;
     Layers layer;
     Layers mask;
-    std::optional<Vec2> oneWay; ///< If set, the unit vector towards the only side from which the piece blocks.
+    std::optional<Vec2> oneWay;        ///< If set, the unit vector towards the only side from which the piece blocks.
+    Material material{};               ///< A value is unset if it is the body's, or the default.
+    std::optional<ForceField> field{}; ///< With its centre, and any attached vectors, in the frame of `shape`.
 };
 
 /// A group's gate, for drawing.

@@ -39,6 +39,9 @@ struct WorldSettings {
     JobSystem* jobs = nullptr; ///< Used in place of the pool. It must outlive the world.
 };
 
+/// Returns false if two Solid parts that are about to push each other should pass instead.
+using ContactPredicate = std::function<bool(const Touch&)>;
+
 /// A buffer for World::save. Reuse it: once it has grown, saving allocates nothing.
 class Snapshot {
 public:
@@ -85,6 +88,8 @@ public:
     [[nodiscard]] std::span<const TouchEvent> bodyEvents() const;
     /// By time.
     [[nodiscard]] std::span<const Hit> hits() const;
+    /// The blows to bodies that have an impact speed, by time. Resting contacts give none.
+    [[nodiscard]] std::span<const ImpactEvent> impacts() const;
     /// The joints that broke, by index.
     [[nodiscard]] std::span<const JointBreak> jointBreaks() const;
     [[nodiscard]] const Counters& counters() const;
@@ -129,7 +134,7 @@ public:
     [[nodiscard]] std::size_t bodyCount() const;
     [[nodiscard]] std::vector<BodyId> bodies() const;
 
-    /// The body as it is now, with its moved and switched-off parts and changed tiles worked into the hitbox.
+    /// The body as it is now, with all changes to its parts and tiles worked into the hitbox.
     [[nodiscard]] BodyDef describe(BodyId body) const;
     /// Every body and joint, in the order of bodies() and joints(). Owners are left out, since a handle means nothing
     /// in another world. A joint to the walls becomes a joint to the world.
@@ -140,13 +145,52 @@ public:
     void setUserData(BodyId body, std::uint64_t value);
     [[nodiscard]] BodyType type(BodyId body) const;
     void setType(BodyId body, BodyType type);
+    /// The body's own friction and restitution are those of the parts that have none in their Material.
+    [[nodiscard]] float friction(BodyId body) const;
     void setFriction(BodyId body, float friction);
+    [[nodiscard]] float restitution(BodyId body) const;
     void setRestitution(BodyId body, float restitution);
+    [[nodiscard]] float damping(BodyId body) const;
     void setDamping(BodyId body, float damping);
+    /// The same as damping(), unless it was set apart.
+    [[nodiscard]] float angularDamping(BodyId body) const;
+    void setAngularDamping(BodyId body, std::optional<float> damping);
+    [[nodiscard]] float gravityScale(BodyId body) const;
     void setGravityScale(BodyId body, float scale);
+    [[nodiscard]] bool hasFixedRotation(BodyId body) const;
     void setFixedRotation(BodyId body, bool fixed);
+    [[nodiscard]] Axes lockedAxes(BodyId body) const;
+    void setLockedAxes(BodyId body, Axes axes);
+    [[nodiscard]] std::optional<float> topSpeed(BodyId body) const;
+    void setTopSpeed(BodyId body, std::optional<float> speed);
     [[nodiscard]] Report report(BodyId body) const;
     void setReport(BodyId body, Report report);
+    [[nodiscard]] std::optional<float> impactSpeed(BodyId body) const;
+    void setImpactSpeed(BodyId body, std::optional<float> speed);
+
+    [[nodiscard]] bool isEnabled(BodyId body) const;
+    /// A body that is switched off keeps its handle, place and velocity, and can be read and changed. It costs no time,
+    /// does not move, takes no forces, and nothing meets it, not even a query. Its touches end in the next step.
+    void setEnabled(BodyId body, bool enabled);
+
+    // Filters. Sensors and fields heed none of these, only layers.
+
+    [[nodiscard]] CollisionGroup collisionGroup(BodyId body) const;
+    void setCollisionGroup(BodyId body, CollisionGroup group);
+    [[nodiscard]] bool isPairIgnored(BodyId a, BodyId b) const;
+    /// While two bodies ignore each other, they neither collide nor strike each other. An Error if they are the same.
+    void setPairIgnored(BodyId a, BodyId b, bool ignored = true);
+    /// False if one owns the other, or they share a group, ignore each other or have a joint that lets them pass.
+    [[nodiscard]] bool mayCollide(BodyId a, BodyId b) const;
+
+    /// The predicate is asked about each contact of a dynamic body in which either body filters its contacts. It runs
+    /// on the stepping thread, in every step in which the two are close and awake, and perhaps more than once.
+    /// It may read the world, whose bodies are where the step began; a call that changes the world throws Error.
+    /// If it throws, the contact is accepted, the step is finished, and step() then throws the first such exception.
+    /// Snapshots do not hold it. An empty one accepts all.
+    void setContactPredicate(ContactPredicate predicate);
+    [[nodiscard]] bool filtersContacts(BodyId body) const;
+    void setFiltersContacts(BodyId body, bool filters);
 
     // Motion
 
@@ -182,11 +226,13 @@ public:
     void applyTorque(BodyId body, float torque);
     /// In mass times px/s, at once.
     void applyImpulse(BodyId body, Vec2 impulse, std::optional<Vec2> point = {});
+    /// Gives its impulses at once. Returns each body that it reached, nearest first.
+    std::vector<ExplosionHit> explode(const Explosion& explosion);
 
     /// What the body has, or would have if it were dynamic. The centre is in the world.
     [[nodiscard]] MassProperties mass(BodyId body) const;
-    /// Sets the mass or, with none given, takes it from the area. Either way it is spread over the Solid parts as
-    /// they are now: mass follows frames and part changes only through this call.
+    /// Sets the mass or, with none given, takes it from area and density. Either way it is spread over the Solid parts
+    /// as they are now: mass follows frames and part changes only through this call.
     void setMass(BodyId body, std::optional<float> mass = {});
 
     [[nodiscard]] bool isAsleep(BodyId body) const;
@@ -204,6 +250,8 @@ public:
     void setHitbox(BodyId body, const Hitbox& hitbox);
     /// Keeps the origin. Mass from area follows the scale. Mirror a body with a scale of (-1, 1).
     void setScale(BodyId body, Vec2 scale);
+    /// As describe() gives it.
+    [[nodiscard]] Vec2 scale(BodyId body) const;
     /// The map from the hitbox's pixels to the body's frame: its scale and origin, and any shear.
     [[nodiscard]] Transform hitboxTransform(BodyId body) const;
     void setHitboxTransform(BodyId body, const Transform& transform);
@@ -215,6 +263,8 @@ public:
     void play(BodyId body, std::string_view clip);
     /// False once a clip has run out of repeats, and after setFrame().
     [[nodiscard]] bool isPlaying(BodyId body) const;
+    /// The name of the clip that was last started.
+    [[nodiscard]] std::string clip(BodyId body) const;
 
     /// The part with this name, to compare with those in events.
     [[nodiscard]] Part part(BodyId body, std::string_view name) const;
@@ -223,8 +273,27 @@ public:
     void setPartEnabled(BodyId body, std::string_view part, bool enabled);
     /// Moves and turns a part, and all inside it, away from where the hitbox has it, in the part's own frame.
     void setPartPose(BodyId body, std::string_view part, Pose pose);
+    /// What setPartPose() last gave it.
+    [[nodiscard]] Pose partPose(BodyId body, std::string_view part) const;
     /// From the part's own frame to the world, for drawing it. An Error if the current frame lacks the part.
     [[nodiscard]] Transform partTransform(BodyId body, std::string_view part) const;
+
+    // The next setters act on a part and all inside it, whatever those set themselves. The part "" is the whole body.
+
+    /// All the layers that the part's shapes are on.
+    [[nodiscard]] Layers layers(BodyId body, std::string_view part = {}) const;
+    void setLayers(BodyId body, std::string_view part, Layers layers);
+    /// All the layers that the part's shapes meet.
+    [[nodiscard]] Layers mask(BodyId body, std::string_view part = {}) const;
+    void setMask(BodyId body, std::string_view part, Layers mask);
+    /// That of the part's first shape, with every value filled in.
+    [[nodiscard]] Material material(BodyId body, std::string_view part = {}) const;
+    /// Sets those values that `material` has. With a density, the body's mass is worked out again, as by setMass().
+    void setMaterial(BodyId body, std::string_view part, const Material& material);
+    /// That of the part's first Sensor shape that has one.
+    [[nodiscard]] std::optional<ForceField> field(BodyId body, std::string_view part = {}) const;
+    /// An Error if the part has no Sensor shape. `ForceField{}` does nothing, and so switches a field off.
+    void setField(BodyId body, std::string_view part, const ForceField& field);
 
     /// An Error if the body has no tile grid, or the cell or tile is not in it.
     [[nodiscard]] TileId tile(BodyId body, Cell cell) const;
@@ -311,6 +380,7 @@ public:
     [[nodiscard]] std::vector<BodyGate> gates(const Rect& region) const;
     /// Makes steps note which gates they open, at a small cost.
     void traceGates(bool enabled);
+    [[nodiscard]] bool isTracingGates() const;
 
     // Rollback
 
