@@ -47,6 +47,7 @@ carom_library(collision
     src/simd/workers.cpp
     src/world/backend_link.cpp
     src/world/core.cpp
+    src/world/debug_lines.cpp
     src/world/describe.cpp
     src/world/edits.cpp
     src/world/joint_checks.cpp
@@ -74,3 +75,4 @@ target_link_libraries(carom_collision PUBLIC carom::core PRIVATE hwy::hwy Thread
 # Highway includes the first once for each target. The others use the public vector functions, not the inline ones.
 set_source_files_properties(src/simd/kernels.cpp src/geometry/geometry.cpp src/geometry/outline.cpp src/character/mover.cpp
     src/character/mover_surroundings.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(src/world/debug_lines.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -11,24 +11,13 @@
 namespace carom {
 namespace {
 
-constexpr Color closedGate = rgb(0x4a5568);
-constexpr Color openGate = rgb(0xffd23f);
 constexpr Color ghost = rgb(0xd58cff);
 constexpr Color backdrop{8, 10, 16, 215};
 constexpr float textHeight = 16;
 constexpr Vec2 padding{6, 4};
 
-struct RoleLook {
-    Role role;
-    std::string_view name;
-    Color color;
-};
-
-/// A part with several roles has the colour of the first.
-constexpr std::array<RoleLook, 4> roleLooks{{{Role::Hit, "hit", rgb(0xff5a5a)},
-                                             {Role::Hurt, "hurt", rgb(0x5aff8c)},
-                                             {Role::Solid, "solid", rgb(0x5ab4ff)},
-                                             {Role::Sensor, "sensor", rgb(0xff9f40)}}};
+constexpr std::array<std::pair<std::string_view, DebugKind>, 4> legend{
+    {{"hit", DebugKind::Hit}, {"hurt", DebugKind::Hurt}, {"solid", DebugKind::Solid}, {"sensor", DebugKind::Sensor}}};
 
 constexpr std::array<std::pair<std::string_view, float StageTimes::*>, 6> stages{{{"sweep", &StageTimes::sweep},
                                                                                   {"pairs", &StageTimes::pairs},
@@ -37,35 +26,16 @@ constexpr std::array<std::pair<std::string_view, float StageTimes::*>, 6> stages
                                                                                   {"impacts", &StageTimes::impacts},
                                                                                   {"report", &StageTimes::report}}};
 
-Color colorOf(Role role) {
-    const auto look = std::ranges::find_if(roleLooks, [&](const RoleLook& known) { return hasAny(role, known.role); });
-    return look != roleLooks.end() ? look->color : closedGate;
+Color colorOf(DebugColor color) {
+    return {color.r, color.g, color.b, color.a};
 }
 
 /// `pixel` is one pixel of the screen, in the world.
-void drawBodies(Canvas& canvas, const World& world, float pixel) {
-    const Rect region{withinLimits(canvas.visible().min), withinLimits(canvas.visible().max)};
-    for (const BodyGate& gate : world.gates(region))
-        strokeShape(canvas, gate.shape, gate.opened ? openGate : closedGate.faded(0.7F), pixel);
-    for (const BodyPiece& piece : world.pieces(region)) {
-        strokeShape(canvas, piece.shape, colorOf(piece.role).faded(world.isAsleep(piece.body) ? 0.5F : 1), pixel);
-        if (piece.oneWay) {
-            const Vec2 middle = bounds(piece.shape).center();
-            canvas.line(middle, middle + *piece.oneWay * (12 * pixel), colorOf(piece.role), pixel);
-        }
-    }
-}
-
-void drawContacts(Canvas& canvas, const World& world, float pixel) {
-    const auto mark = [&](Vec2 point, Vec2 normal, Color color) {
-        canvas.fillCircle(point, 2.5F * pixel, color);
-        canvas.line(point, point + normal * (10 * pixel), color, pixel);
-    };
-    for (const Contact& contact : world.contacts())
-        for (const ManifoldPoint& point : std::span{contact.manifold.points}.first(contact.manifold.count))
-            mark(point.point, contact.manifold.normal, Color{});
-    for (const Hit& hit : world.hits())
-        mark(hit.point, hit.normal, colorOf(Role::Hit));
+void drawWorld(Canvas& canvas, const World& world, const DebugOptions& options, float pixel) {
+    std::vector<DebugLine> lines;
+    debugLines(world, lines, {canvas.visible(), pixel}, options);
+    for (const DebugLine& line : lines)
+        canvas.line(line.from, line.to, colorOf(line.color), pixel);
 }
 
 void drawLabel(Canvas& canvas, std::string_view text, Vec2 corner) {
@@ -116,9 +86,9 @@ std::string countersOf(const World& world, const StageTimes& times, float frames
 void drawPanel(Canvas& canvas, const std::string& text, Vec2 corner) {
     drawLabel(canvas, text, corner);
     Vec2 pen = corner + padding + Vec2{0, textSize(text, textHeight).y - textHeight};
-    for (const RoleLook& look : roleLooks) {
-        canvas.text(look.name, pen, {textHeight, look.color});
-        pen.x += textSize(look.name, textHeight).x + textHeight * 0.75F;
+    for (const auto& [name, kind] : legend) {
+        canvas.text(name, pen, {textHeight, colorOf(debugColor(kind))});
+        pen.x += textSize(name, textHeight).x + textHeight * 0.75F;
     }
 }
 
@@ -157,8 +127,7 @@ void Overlay::draw(Canvas& canvas) const {
             strokeShape(canvas, piece.shape, ghost, 1.5F * pixel);
     if (!m_visible)
         return;
-    drawBodies(canvas, m_world, pixel);
-    drawContacts(canvas, m_world, pixel);
+    drawWorld(canvas, m_world, m_options, pixel);
     canvas.setSpace(Space::Screen);
     drawPanel(canvas, countersOf(m_world, m_times, m_engine.framesPerSecond()), m_panelPosition);
     drawHover(canvas, m_world, m_engine, pixel);

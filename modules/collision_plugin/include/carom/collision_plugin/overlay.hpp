@@ -1,7 +1,7 @@
 /// Seeing what the collision library sees.
 #pragma once
 
-#include <carom/collision/world.hpp>
+#include <carom/collision/debug_lines.hpp>
 #include <carom/engine/canvas.hpp>
 
 namespace carom {
@@ -14,8 +14,8 @@ struct LiveCheckSettings;
 void strokeShape(Canvas& canvas, const Shape& shape, Color color, float width = 1);
 void fillShape(Canvas& canvas, const Shape& shape, Color color);
 
-/// Draws over the game: gates, lit only where the last step opened them; parts, coloured by role; contacts; the name of
-/// the part under the mouse; the counters and the time of each stage. F1 shows and hides it.
+/// Draws over the game: the library's debugLines(), the name of the part under the mouse, the counters and the time of
+/// each stage. F1 shows and hides it.
 class Overlay {
 public:
     Overlay(const Overlay&) = delete;
@@ -24,6 +24,8 @@ public:
 
     [[nodiscard]] bool isVisible() const { return m_visible; }
     void setVisible(bool visible);
+    /// Chooses which of the lines are drawn. By default all are.
+    void setOptions(const DebugOptions& options) { m_options = options; }
     /// In screen space: the top left of the panel of counters.
     void setPanelPosition(Vec2 position) { m_panelPosition = position; }
 
@@ -45,6 +47,7 @@ private:
     World& m_world;
     std::unique_ptr<LiveCheck> m_check;
     StageTimes m_times; ///< Smoothed, so that they can be read.
+    DebugOptions m_options;
     Vec2 m_panelPosition{8, 8};
     bool m_visible = false;
 };
