@@ -15,11 +15,20 @@ struct JointRange {
     bool operator==(const JointRange&) const = default;
 };
 
-/// The forces, or torques, with which a joint ended the last step. The next step starts from them.
+/// What decides the impulse on an axis that has limits or a motor.
+enum class DriveSegment : std::uint8_t {
+    Middle,   ///< The motor holds its speed or, if there is none, the axis is free.
+    Forward,  ///< The motor gives all that it has.
+    Backward,
+    AtMin,    ///< A limit holds it.
+    AtMax
+};
+
+/// How a joint ended the last step. The next step starts from there.
 struct JointForces {
-    std::array<float, 3> rows{}; ///< Along the joint's two directions, and about its anchor.
-    float motor = 0;
-    float spring = 0;
+    std::array<float, 3> forces{}; ///< Along the joint's direction, across it, and about its anchor.
+    DriveSegment slide = DriveSegment::Middle;
+    DriveSegment spin = DriveSegment::Middle;
 };
 
 /// How much of another backend's copy of a joint is out of date.
@@ -134,6 +143,11 @@ private:
 inline const Body& jointedBody(std::span<const Body> bodies, std::uint32_t index) {
     static constexpr Body world;
     return index != none ? bodies[index] : world;
+}
+
+/// False for an empty slot, and for a joint that has no body that it could move.
+inline bool isSimulated(std::span<const Body> bodies, const Joint& joint) {
+    return joint.exists() && (jointedBody(bodies, joint.a).isDynamic() || bodies[joint.b].isDynamic());
 }
 
 /// From a body's pivot to one of its anchors, in the world's directions.

@@ -52,4 +52,29 @@ inline constexpr float sleepDelay = 0.5F;
 /// Seconds for which a kinematic body stays active after it last changed, in case it changes again.
 inline constexpr float idleDelay = 0.25F;
 
+// Joints
+
+/// A joint's stiffness in a substep, as a multiple of the mass that it joins. Double precision has room for the first.
+/// Joints in a loop may contradict each other or be pulled dead straight, so they give a little: 0.25 px under 60,000
+/// times that mass's weight.
+inline constexpr double treeRigidity = 1e9;
+inline constexpr double loopRigidity = 4096;
+/// Joints are solved directly if no body then has to be coupled to more than so many others, which costs their square.
+inline constexpr std::uint32_t directNeighbours = 8;
+/// px and radians by which one substep may miss a joint or its limit before it is solved again.
+inline constexpr double jointDrift = 0.02;
+inline constexpr double jointTwist = 0.003;
+/// px and radians past which a joint counts as open, and is closed by moving its bodies, which gives them no speed.
+inline constexpr double jointGap = 0.25;
+inline constexpr double jointBend = 0.01;
+/// Per second: an open joint closes by this share of its gap, and by at least `pushSpeed` or `jointClosingSpin`.
+inline constexpr double jointClosingRate = 6;
+inline constexpr double jointClosingSpin = 9;
+/// Radians that a jointed body may turn in one substep. A faster articulation takes shorter ones, up to so many in the
+/// place of one.
+inline constexpr double jointTurn = 0.25;
+inline constexpr std::uint32_t mostJointSubsteps = 64;
+/// Solutions of one substep, while limits and motors settle which of them hold. The last half only take hold.
+inline constexpr std::uint32_t jointRounds = 10;
+
 } // namespace carom::detail::tolerance

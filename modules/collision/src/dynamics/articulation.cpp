@@ -1,0 +1,337 @@
+#include "dynamics/articulation.hpp"
+
+#include "model/tolerances.hpp"
+
+namespace carom::detail {
+namespace {
+
+/// A link's stiffness along the world's directions.
+struct LinearStiffness {
+    double xx;
+    double xy;
+    double yy;
+
+    explicit LinearStiffness(const Link& link) {
+        const Vec2d u = link.direction;
+        xx = link.stiffness.x * u.x * u.x + link.stiffness.y * u.y * u.y;
+        xy = (link.stiffness.x - link.stiffness.y) * u.x * u.y;
+        yy = link.stiffness.x * u.y * u.y + link.stiffness.y * u.x * u.x;
+    }
+    [[nodiscard]] Vec2d times(Vec2d v) const { return {xx * v.x + xy * v.y, xy * v.x + yy * v.y}; }
+};
+
+inline void addStiffness(const JointMatrix& matrix, const Link& link) {
+    const bool aFirst = link.a < link.b;
+    const Vec2d first = (aFirst ? link.armA : link.armB).perpendicular();
+    const Vec2d second = (aFirst ? link.armB : link.armA).perpendicular();
+    const LinearStiffness k{link};
+    const Vec2d onFirst = k.times(first);
+    const Vec2d onSecond = k.times(second);
+    const auto add = [&](JointMatrix::Row& row, Vec2d sweep, Vec2d on) {
+        row.diagonal += {k.xx, k.yy, sweep.dot(on) + link.stiffness.angle};
+        row.xy += k.xy;
+        row.xAngle += on.x;
+        row.yAngle += on.y;
+    };
+    add(matrix.rows[std::min(link.a, link.b)], first, onFirst);
+    add(matrix.rows[std::max(link.a, link.b)], second, onSecond);
+    JointMatrix::Block& block = matrix.blocks[link.block];
+    block.x -= {k.xx, k.xy, onFirst.x};
+    block.y -= {k.xy, k.yy, onFirst.y};
+    block.angle -= {onSecond.x, onSecond.y, first.dot(onSecond) + link.stiffness.angle};
+}
+
+inline void addTension(std::span<Member> members, const Link& link) {
+    const Vec2d onB = link.force.linear().turnedBy(link.direction);
+    members[link.a].tension -= onB.dot(link.armA);
+    members[link.b].tension += onB.dot(link.armB);
+}
+
+/// The share of an error that is left after a step of closing it.
+double shareLeft(double error, double leastSpeed, double seconds) {
+    const double closed = std::max(leastSpeed, tolerance::jointClosingRate * error) * seconds;
+    return error > closed ? 1 - closed / error : 0;
+}
+
+} // namespace
+
+bool Articulation::isOpen() const {
+    return std::ranges::any_of(links, [](const Link& link) {
+        const Triple error = link.error();
+        return std::max(std::abs(error.x), std::abs(error.y)) > tolerance::jointGap ||
+               std::abs(error.angle) > tolerance::jointBend;
+    });
+}
+
+void Articulation::start(double nominalSeconds, double slight) {
+    m_nominal = nominalSeconds;
+    m_substep = {};
+    // Joints that contradict each other stay open, and would push for ever if any of them tried to close by speed.
+    m_wasOpen = isOpen();
+    for (Member& member : members)
+        member.tension = 0;
+    for (Link& link : links) {
+        const double most = m_wasOpen ? 0 : link.inLoop ? tolerance::jointGap : slight;
+        const auto keep = [](double error, double limit) { return error - std::clamp(error, -limit, limit); };
+        link.kept = {keep(link.position.x, most), keep(link.position.y, most), m_wasOpen ? link.position.angle : 0};
+        link.drift = {};
+        addTension(members, link);
+        const auto isOffCentre = [](Vec2 anchor) { return manhattan(anchor) > tolerance::jointDrift; };
+        members[link.a].swings |= link.shape == Link::Shape::Rail || isOffCentre(link.anchorA);
+        members[link.b].swings |= isOffCentre(link.anchorB);
+    }
+    for (Member& member : members)
+        member.startTension = std::max(member.tension, 0.);
+}
+
+void Articulation::factor() {
+    for (std::size_t i = 0; i < members.size(); ++i) {
+        const Triple mass = members[i].mass + Triple{0, 0, members[i].steadying};
+        matrix.rows[i] = {.diagonal = mass, .least = mass};
+    }
+    std::ranges::fill(matrix.blocks, JointMatrix::Block{});
+    for (const Link& link : links)
+        addStiffness(matrix, link);
+    matrix.factor();
+    m_factored = true;
+}
+
+void Articulation::solve() const {
+    for (std::size_t i = 0; i < members.size(); ++i) {
+        const Member& member = members[i];
+        const double lasting = std::min(member.steadying, m_substep.seconds * m_substep.seconds * member.startTension);
+        matrix.rows[i].value = member.mass * member.free + Triple{0, 0, lasting * member.startSpin};
+    }
+    for (const Link& link : links) {
+        const Triple push = link.inWorld(link.push);
+        matrix.rows[link.a].value -= aboutPivot(push, link.armA);
+        matrix.rows[link.b].value += aboutPivot(push, link.armB);
+    }
+    matrix.solve();
+}
+
+/// A light link under a heavy load swings straight faster than a substep can follow, and would zigzag ever wider. It is
+/// lent the inertia that it lacks, as in Andrews, Teichmann and Kry, "Geometric Stiffness for Real-time Constrained
+/// Multibody Dynamics" (2017). What is lent keeps the spin with which the step began, which damps only the zigzag.
+LinkVerdict Articulation::steady() {
+    LinkVerdict verdict = LinkVerdict::Good;
+    for (Member& member : members) {
+        const double needed = m_substep.seconds * m_substep.seconds * member.tension;
+        if (needed > 2 * (member.mass.angle + member.steadying)) {
+            member.steadying = needed - member.mass.angle;
+            verdict = LinkVerdict::Wrong;
+        }
+    }
+    return verdict;
+}
+
+void Articulation::prepare(double seconds) {
+    const double ratio = seconds * m_substep.inverse;
+    m_substep = {seconds, 1 / seconds, 1 / m_nominal};
+    for (Member& member : members)
+        member.steadying = std::max(seconds * seconds * member.tension / 2 - member.mass.angle, 0.);
+    for (Link& link : links) {
+        link.drift = link.drift * (ratio <= 2 ? ratio * ratio : 0);
+        link.prepare(members[link.a], members[link.b], m_substep);
+    }
+    m_factored = false;
+}
+
+LinkVerdict Articulation::review(bool mayRelease) {
+    for (std::size_t i = 0; i < members.size(); ++i) {
+        Member& member = members[i];
+        member.velocity = i < fixed ? member.free : matrix.rows[i].value;
+        member.swing = rotationBy(member.velocity.angle * m_substep.seconds);
+        member.tension = 0;
+    }
+    LinkVerdict verdict = LinkVerdict::Good;
+    for (Link& link : links) {
+        verdict = std::max(verdict, link.review(members[link.a], members[link.b], m_substep, mayRelease));
+        addTension(members, link);
+    }
+    return std::max(verdict, steady());
+}
+
+double Articulation::turnRate() const {
+    double fastest = 0;
+    for (const Member& member : members)
+        fastest = std::max(fastest, member.swings ? std::abs(member.velocity.angle) : 0);
+    for (const Link& link : links) {
+        if (link.shape != Link::Shape::Line)
+            continue;
+        const Triple rate = link.rateOf(members[link.a].velocity, members[link.b].velocity);
+        const double reach = std::max(link.position.x, link.slide.max < infinity ? link.slide.max : 0) + link.rest;
+        fastest = std::max(fastest, rate.linear().length() / std::max(reach, 1.));
+    }
+    return fastest;
+}
+
+bool Articulation::converge() {
+    for (std::uint32_t round = 0; round < tolerance::jointRounds; ++round) {
+        for (Link& link : links)
+            link.aim(m_substep);
+        if (!m_factored)
+            factor();
+        solve();
+        const LinkVerdict verdict = review(2 * round < tolerance::jointRounds);
+        m_factored = verdict == LinkVerdict::Good;
+        if (verdict != LinkVerdict::Wrong)
+            return turnRate() * m_substep.seconds <= 1.5 * tolerance::jointTurn;
+    }
+    return false;
+}
+
+void Articulation::move() {
+    const double seconds = m_substep.seconds;
+    for (Link& link : links) {
+        link.total += link.inWorld(link.force) * seconds;
+        if (link.spring.hertz > 0) {
+            const Triple rate = link.rateOf(members[link.a].velocity, members[link.b].velocity);
+            link.slide.lastRate = rate.x;
+            link.spin.lastRate = rate.angle;
+        }
+    }
+    for (Member& member : members) {
+        member.position = member.position + member.velocity.linear() * seconds;
+        member.turned += member.velocity.angle * seconds;
+        member.rotation = member.rotation.turnedBy(member.swing);
+        member.free = member.velocity;
+    }
+    for (Link& link : links)
+        link.measure(members[link.a], members[link.b]);
+}
+
+void Articulation::begin(double seconds) {
+    prepare(seconds);
+    converge();
+}
+
+void Articulation::finish() {
+    if (converge())
+        move();
+    else
+        advance(m_substep.seconds);
+}
+
+double Articulation::advanceOnce(double seconds) {
+    const double shortest = m_nominal / tolerance::mostJointSubsteps;
+    for (double tried = infinity;;) {
+        const double longest = std::max(std::min(tolerance::jointTurn / (turnRate() + 1e-9), tried / 2), shortest);
+        tried = seconds / std::ceil(seconds / longest);
+        prepare(tried);
+        if (converge())
+            break;
+        if (longest == shortest) {
+            // Straight moves along the present directions open the joints a little, but can only lose energy.
+            for (Link& link : links)
+                link.aimAtInstant();
+            factor();
+            solve();
+            review(false);
+            break;
+        }
+    }
+    move();
+    return m_substep.seconds;
+}
+
+void Articulation::advance(double seconds) {
+    while (seconds > 0)
+        seconds -= advanceOnce(seconds);
+}
+
+void Articulation::adopt() {
+    for (std::size_t i = fixed; i < members.size(); ++i)
+        members[i].free = members[i].velocity = matrix.rows[i].value;
+    for (Link& link : links) {
+        const Triple rate = link.rateOf(members[link.a].velocity, members[link.b].velocity);
+        link.total += link.inWorld(link.push - link.stiffness * rate);
+        link.slide.lastRate = rate.x;
+        link.startSway = rate.y;
+        link.spin.lastRate = rate.angle;
+    }
+}
+
+void Articulation::project() {
+    for (Member& member : members) {
+        member.startSpin = member.free.angle;
+        member.startTension = std::max(member.tension, 0.);
+    }
+    for (Link& link : links)
+        link.aimAtInstant();
+    factor();
+    solve();
+    adopt();
+}
+
+bool Articulation::approachKept() {
+    for (Member& member : members) {
+        member.free = {};
+        member.startSpin = member.steadying = 0;
+    }
+    bool isFar = false;
+    for (Link& link : links) {
+        const Triple error = link.error();
+        const Triple way = link.kept - error;
+        const double gap = way.linear().length();
+        isFar = isFar || gap > tolerance::jointDrift || std::abs(way.angle) > tolerance::jointTwist;
+        const bool holdsX = link.along == Link::Hold::Rigid || error.x != 0;
+        const bool holdsAngle = link.turning == Link::Hold::Rigid || error.angle != 0;
+        const double stiffness = link.rigidity * link.mass;
+        link.stiffness = {holdsX ? stiffness : 0, link.across == Link::Hold::Rigid ? stiffness : 0,
+                          holdsAngle ? link.rigidity * link.inertia : 0};
+        link.push = link.stiffness * way;
+        // The second derivatives of the error. Without them a loop that is pulled straight would fold back and forth.
+        const double pull = (link.inLoop ? stiffness : link.mass) * gap;
+        members[link.a].steadying += pull * link.armA.length();
+        members[link.b].steadying += pull * link.armB.length();
+        if (link.shape == Link::Shape::Line)
+            link.stiffness.y = pull / std::max(link.position.x + link.rest, 1.);
+    }
+    if (!isFar)
+        return false;
+    factor();
+    solve();
+    double widest = tolerance::jointTurn;
+    for (std::size_t i = fixed; i < members.size(); ++i)
+        widest = std::max(widest, std::abs(matrix.rows[i].value.angle));
+    for (std::size_t i = fixed; i < members.size(); ++i) {
+        const Triple move = matrix.rows[i].value * (tolerance::jointTurn / widest);
+        members[i].closing += move;
+        members[i].position = members[i].position + move.linear();
+        members[i].turned += move.angle;
+        members[i].rotation = members[i].rotation.turnedBy(rotationBy(move.angle));
+    }
+    for (Link& link : links)
+        link.measure(members[link.a], members[link.b]);
+    return true;
+}
+
+void Articulation::closeGaps(double seconds) {
+    if (!m_wasOpen && !isOpen())
+        return;
+    for (Member& member : members)
+        member.velocity = member.free;
+    for (Link& link : links) {
+        const Triple error = link.error();
+        const double left = shareLeft(error.linear().length(), tolerance::pushSpeed, seconds);
+        link.kept = error * Triple{left, left, shareLeft(std::abs(error.angle), tolerance::jointClosingSpin, seconds)};
+    }
+    constexpr int newtonSteps = 3;
+    for (int round = 0; round < newtonSteps && approachKept();)
+        ++round;
+    // Speed against the closing would only be undone again in the next step, so the bodies lose it.
+    double against = 0;
+    double size = 0;
+    for (const Member& member : members.subspan(fixed)) {
+        against += (member.mass * member.closing).dot(member.velocity);
+        size += (member.mass * member.closing).dot(member.closing);
+    }
+    for (Member& member : members) {
+        member.velocity -= std::exchange(member.closing, {}) * (against < 0 ? against / size : 0);
+        member.free = member.velocity;
+        member.steadying = 0;
+    }
+}
+
+} // namespace carom::detail

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "dynamics/joint_link.hpp"
+#include "dynamics/joint_matrix.hpp"
+
+namespace carom::detail {
+
+/// Bodies whose joints are all solved at once, so that they are rigid at any ratio of masses. It is a view of arrays
+/// that JointSolver owns.
+///
+/// A substep finds the velocities v for which (M + Jᵀ K J) v = M v₀ + Jᵀ p, with K and p from each Link. They are
+/// aimed so that every joint is whole after the bodies have moved, as in the SHAKE method of molecular dynamics
+/// (Ryckaert, Ciccotti and Berendsen, 1977). That is symplectic, so a free swing keeps its energy.
+class Articulation {
+public:
+    std::span<Member> members; ///< In the order of the matrix.
+    std::span<Link> links;
+    JointMatrix matrix;
+    std::uint32_t fixed = 0; ///< So many of the first members are not dynamic.
+
+    /// Call when the members and links have been loaded, or the members have been put elsewhere. Error up to `slight`
+    /// px is taken out by the next substeps, and any more by closeGaps().
+    void start(double nominalSeconds, double slight);
+
+    /// Starts a substep, and finds the velocities for it from Member::free.
+    void begin(double seconds);
+    /// Finds them again, after Member::free has changed, and moves the bodies through the substep.
+    void finish();
+    /// Moves the bodies on from Member::free, in substeps that are as short as their turning needs.
+    void advance(double seconds);
+    /// Like advance(), but takes only the first of those substeps. Returns its length.
+    double advanceOnce(double seconds);
+
+    /// Makes Member::free into velocities that keep the joints whole as they are now.
+    void project();
+    /// Moves the bodies, without changing their velocities, some of the way to where open joints are closed.
+    void closeGaps(double seconds);
+
+    /// Builds and factors the matrix from the links' stiffnesses.
+    void factor();
+    /// Leaves in the matrix's values the velocities that Member::free and the links' pushes give.
+    void solve() const;
+    /// Takes those velocities, as an instant's, and counts the links' impulses.
+    void adopt();
+
+private:
+    void prepare(double seconds);
+    /// Solves until the links agree. Returns false if the bodies turn too fast for the substep.
+    bool converge();
+    LinkVerdict review(bool mayRelease);
+    LinkVerdict steady();
+    void move();
+    /// Radians per second: the fastest that an arm or a line turns.
+    [[nodiscard]] double turnRate() const;
+    [[nodiscard]] bool isOpen() const;
+    /// One Newton step towards the errors in Link::kept. Returns false if they have been reached.
+    bool approachKept();
+
+    Substep m_substep;
+    double m_nominal = 0; // Seconds of the resting solver's substep.
+    bool m_factored = false;
+    bool m_wasOpen = false;
+};
+
+} // namespace carom::detail
