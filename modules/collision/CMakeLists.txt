@@ -12,7 +12,14 @@ carom_library(collision
     src/character/mover_surroundings.cpp
     src/collide/contact_finder.cpp
     src/collide/inner_edges.cpp
+    src/dynamics/articulation.cpp
     src/dynamics/contact_graph.cpp
+    src/dynamics/joint_elimination.cpp
+    src/dynamics/joint_link.cpp
+    src/dynamics/joint_matrix.cpp
+    src/dynamics/joint_net.cpp
+    src/dynamics/joint_plan.cpp
+    src/dynamics/joint_solver.cpp
     src/dynamics/resting_solver.cpp
     src/geometry/cast.cpp
     src/geometry/check.cpp
@@ -52,7 +59,7 @@ carom_library(collision
     src/world/edits.cpp
     src/world/joint_checks.cpp
     src/world/joint_edits.cpp
-    src/world/joint_link.cpp
+    src/world/backend_joints.cpp
     src/world/joint_upkeep.cpp
     src/world/motion.cpp
     src/world/playback.cpp

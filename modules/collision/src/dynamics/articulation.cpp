@@ -74,7 +74,6 @@ void Articulation::start(double nominalSeconds, double slight) {
         const double most = m_wasOpen ? 0 : link.inLoop ? tolerance::jointGap : slight;
         const auto keep = [](double error, double limit) { return error - std::clamp(error, -limit, limit); };
         link.kept = {keep(link.position.x, most), keep(link.position.y, most), m_wasOpen ? link.position.angle : 0};
-        link.drift = {};
         addTension(members, link);
         const auto isOffCentre = [](Vec2 anchor) { return manhattan(anchor) > tolerance::jointDrift; };
         members[link.a].swings |= link.shape == Link::Shape::Rail || isOffCentre(link.anchorA);
@@ -126,14 +125,17 @@ LinkVerdict Articulation::steady() {
 }
 
 void Articulation::prepare(double seconds) {
-    const double ratio = seconds * m_substep.inverse;
+    const bool isNewLength = seconds != m_substep.seconds;
     m_substep = {seconds, 1 / seconds, 1 / m_nominal};
-    for (Member& member : members)
+    for (Member& member : members) {
         member.steadying = std::max(seconds * seconds * member.tension / 2 - member.mass.angle, 0.);
+        if (isNewLength)
+            member.swing = rotationBy(member.velocity.angle * seconds);
+    }
     for (Link& link : links) {
-        link.drift = link.drift * (ratio <= 2 ? ratio * ratio : 0);
         link.prepare(members[link.a], members[link.b], m_substep);
     }
+    m_isBegun = true;
     m_factored = false;
 }
 
@@ -185,18 +187,20 @@ void Articulation::move() {
     const double seconds = m_substep.seconds;
     for (Link& link : links) {
         link.total += link.inWorld(link.force) * seconds;
-        if (link.spring.hertz > 0) {
-            const Triple rate = link.rateOf(members[link.a].velocity, members[link.b].velocity);
-            link.slide.lastRate = rate.x;
-            link.spin.lastRate = rate.angle;
-        }
+        if (link.spring.hertz > 0)
+            link.noteRate(link.rateOf(members[link.a].velocity, members[link.b].velocity));
     }
     for (Member& member : members) {
-        member.position = member.position + member.velocity.linear() * seconds;
-        member.turned += member.velocity.angle * seconds;
+        member.moved += member.velocity * seconds;
         member.rotation = member.rotation.turnedBy(member.swing);
+        member.reaction = member.velocity - member.free;
         member.free = member.velocity;
     }
+    m_isBegun = false;
+    measure();
+}
+
+void Articulation::measure() {
     for (Link& link : links)
         link.measure(members[link.a], members[link.b]);
 }
@@ -206,11 +210,13 @@ void Articulation::begin(double seconds) {
     converge();
 }
 
-void Articulation::finish() {
+void Articulation::finish(double seconds) {
+    if (!m_isBegun)
+        prepare(seconds);
     if (converge())
         move();
     else
-        advance(m_substep.seconds);
+        advance(seconds);
 }
 
 double Articulation::advanceOnce(double seconds) {
@@ -246,9 +252,8 @@ void Articulation::adopt() {
     for (Link& link : links) {
         const Triple rate = link.rateOf(members[link.a].velocity, members[link.b].velocity);
         link.total += link.inWorld(link.push - link.stiffness * rate);
-        link.slide.lastRate = rate.x;
+        link.noteRate(rate);
         link.startSway = rate.y;
-        link.spin.lastRate = rate.angle;
     }
 }
 
@@ -297,21 +302,20 @@ bool Articulation::approachKept() {
         widest = std::max(widest, std::abs(matrix.rows[i].value.angle));
     for (std::size_t i = fixed; i < members.size(); ++i) {
         const Triple move = matrix.rows[i].value * (tolerance::jointTurn / widest);
-        members[i].closing += move;
-        members[i].position = members[i].position + move.linear();
-        members[i].turned += move.angle;
-        members[i].rotation = members[i].rotation.turnedBy(rotationBy(move.angle));
+        members[i].reaction += move;
+        members[i].shift(move);
     }
-    for (Link& link : links)
-        link.measure(members[link.a], members[link.b]);
+    measure();
     return true;
 }
 
 void Articulation::closeGaps(double seconds) {
     if (!m_wasOpen && !isOpen())
         return;
-    for (Member& member : members)
+    for (Member& member : members) {
         member.velocity = member.free;
+        member.reaction = {};
+    }
     for (Link& link : links) {
         const Triple error = link.error();
         const double left = shareLeft(error.linear().length(), tolerance::pushSpeed, seconds);
@@ -324,11 +328,11 @@ void Articulation::closeGaps(double seconds) {
     double against = 0;
     double size = 0;
     for (const Member& member : members.subspan(fixed)) {
-        against += (member.mass * member.closing).dot(member.velocity);
-        size += (member.mass * member.closing).dot(member.closing);
+        against += (member.mass * member.reaction).dot(member.velocity);
+        size += (member.mass * member.reaction).dot(member.reaction);
     }
     for (Member& member : members) {
-        member.velocity -= std::exchange(member.closing, {}) * (against < 0 ? against / size : 0);
+        member.velocity -= std::exchange(member.reaction, {}) * (against < 0 ? against / size : 0);
         member.free = member.velocity;
         member.steadying = 0;
     }

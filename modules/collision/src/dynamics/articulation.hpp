@@ -24,12 +24,15 @@ public:
 
     /// Starts a substep, and finds the velocities for it from Member::free.
     void begin(double seconds);
-    /// Finds them again, after Member::free has changed, and moves the bodies through the substep.
-    void finish();
+    /// Finds them for a substep that may or may not have been begun, and moves the bodies through it.
+    void finish(double seconds);
     /// Moves the bodies on from Member::free, in substeps that are as short as their turning needs.
     void advance(double seconds);
     /// Like advance(), but takes only the first of those substeps. Returns its length.
     double advanceOnce(double seconds);
+
+    /// After the members have been shifted.
+    void measure();
 
     /// Makes Member::free into velocities that keep the joints whole as they are now.
     void project();
@@ -58,6 +61,7 @@ private:
 
     Substep m_substep;
     double m_nominal = 0; // Seconds of the resting solver's substep.
+    bool m_isBegun = false;
     bool m_factored = false;
     bool m_wasOpen = false;
 };

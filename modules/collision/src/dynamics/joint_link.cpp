@@ -16,8 +16,10 @@ double reducedMass(double a, double b) {
     return std::min(a, b) < immovable ? a * b / (a + b) : 0;
 }
 
-double linearMassOf(const Member& member) {
-    return std::min(member.mass.x, member.mass.y);
+/// A body that is locked along both axes still moves its anchor by turning.
+double linearMassOf(const Member& member, Vec2d arm) {
+    const double mass = std::min(member.mass.x, member.mass.y);
+    return mass < immovable || member.mass.angle >= immovable ? mass : member.mass.angle / std::max(arm.dot(arm), 1.);
 }
 
 /// The inertia that a torque in a hinge meets, if the two bodies are joined to nothing else.
@@ -167,7 +169,9 @@ DriveSegment segmentFor(const JointDrive& drive, double rate, double impulse, do
     case AtMax:
         return -impulse >= 2 * drive.most - slack ? AtMax : motor && drive.target < drive.highest ? Backward : Middle;
     case Forward:
-        return rate < drive.lowest ? AtMin : drive.motorStiffness * (drive.target - rate) < drive.most ? Middle : Forward;
+        return rate < drive.lowest                                         ? AtMin
+               : drive.motorStiffness * (drive.target - rate) < drive.most ? Middle
+                                                                           : Forward;
     case Backward:
         return rate > drive.highest                                        ? AtMax
                : drive.motorStiffness * (rate - drive.target) < drive.most ? Middle
@@ -189,7 +193,8 @@ inline LinkVerdict reviewDrive(JointDrive& drive, double rate, double impulse, d
                                bool mayRelease) {
     using enum DriveSegment;
     const DriveSegment next = segmentFor(drive, rate, impulse, mass, harmless * 1e-6);
-    const bool wasHeld = drive.segment == AtMin || drive.segment == AtMax || (drive.segment == Middle && drive.most > 0);
+    const bool wasHeld =
+        drive.segment == AtMin || drive.segment == AtMax || (drive.segment == Middle && drive.most > 0);
     if (next == drive.segment || (wasHeld && !mayRelease))
         return LinkVerdict::Good;
     drive.segment = next;
@@ -244,14 +249,23 @@ std::optional<double> heldRate(const JointDrive& drive, double position, double 
 
 } // namespace
 
+double JointDrive::impulseAlone(double free, double mobility, double closing, double share) const {
+    const double give = mobility / (1 + mobility * springStiffness);
+    const double sprung = free + give * springImpulse(free);
+    const double driven = std::clamp(target, sprung - give * most, sprung + give * most);
+    const double below = std::max(lowest + std::max(closing, 0.) - driven, 0.);
+    const double above = std::max(driven - highest - std::min(closing, 0.), 0.);
+    return (driven + share * (below - above) - free) / mobility;
+}
+
 Member Member::of(const Body& body, const Motion& motion) {
-    const double mass = massFor(body.inverseMass);
+    const Vec2 inverse = body.alongFreeAxes({body.inverseMass, body.inverseMass});
     const Triple velocity{motion.velocity.x, motion.velocity.y, motion.spin};
-    return {.position = {body.center.x, body.center.y},
+    return {.start = body.center,
             .rotation = Vec2d::of(body.rotation),
             .velocity = velocity,
             .free = velocity,
-            .mass = {mass, mass, massFor(body.inverseInertia)},
+            .mass = {massFor(inverse.x), massFor(inverse.y), massFor(body.inverseInertia)},
             .startSpin = motion.spin};
 }
 
@@ -274,14 +288,13 @@ void Link::load(const State& state, const JointPlan::Link& planned, std::span<co
     const Member& memberA = members[a];
     const Member& memberB = members[b];
     measure(memberA, memberB);
-    mass = reducedMass(linearMassOf(memberA), linearMassOf(memberB));
+    mass = reducedMass(linearMassOf(memberA, armA), linearMassOf(memberB, armB));
     const auto aboutAnchor = [&](const Member& member, Vec2d arm) { return member.mass.angle + mass * arm.dot(arm); };
     inertia = reducedMass(aboutAnchor(memberA, armA), aboutAnchor(memberB, armB));
     const Triple rate = rateOf(memberA.velocity, memberB.velocity);
-    slide.lastRate = rate.x;
+    noteRate(rate);
     startSway = rate.y;
     startPull = std::max(-force.x, 0.);
-    spin.lastRate = rate.angle;
     slide.segment = validSegment(slide, joint.carried.slide);
     spin.segment = validSegment(spin, joint.carried.spin);
 }
@@ -297,7 +310,8 @@ void Link::store(Joint& joint, double seconds) const {
 void Link::measure(const Member& memberA, const Member& memberB) {
     armA = Vec2d::of(anchorA).turnedBy(memberA.rotation);
     armB = Vec2d::of(anchorB).turnedBy(memberB.rotation);
-    const Vec2d apart = (memberB.position - memberA.position) + (armB - armA);
+    const Vec2d apart = Vec2d{memberB.start.x - memberA.start.x, memberB.start.y - memberA.start.y} +
+                        (memberB.moved - memberA.moved).linear() + (armB - armA);
     if (shape == Shape::Rail) {
         direction = Vec2d::of(axis).turnedBy(memberA.rotation);
         armA = armA + apart;
@@ -305,7 +319,8 @@ void Link::measure(const Member& memberA, const Member& memberB) {
         if (const double size = apart.length(); size > 0)
             direction = apart * (1 / size);
     }
-    position = {direction.dot(apart) - rest, direction.cross(apart), startAngle + (memberB.turned - memberA.turned)};
+    position = {direction.dot(apart) - rest, direction.cross(apart),
+                startAngle + (memberB.moved.angle - memberA.moved.angle)};
 }
 
 Triple Link::error() const {
@@ -325,6 +340,8 @@ void Link::prepare(const Member& memberA, const Member& memberB, const Substep& 
         if (springTurns && spring.hertz > 0)
             prepareSpring(spin, spring, hingeInertia(*this, memberA, memberB), position.angle, seconds);
     }
+    const Triple rate = shape != Shape::Pin ? rateOf(memberA.velocity, memberB.velocity) : Triple{};
+    drift = driftOf(*this, memberA, memberB, rate, seconds);
     if (shape == Shape::Pin)
         return;
     slide.most = slide.force * seconds;
@@ -365,8 +382,8 @@ LinkVerdict Link::review(const Member& memberA, const Member& memberB, const Sub
                               tolerance::jointDrift * substep.inverse, mayRelease);
     }
     if (turning == Hold::Driven)
-        verdict = std::max(verdict, reviewDrive(spin, rate.angle, impulse.angle - spin.springImpulse(rate.angle), inertia,
-                                                tolerance::jointTwist * substep.inverse, mayRelease));
+        verdict = std::max(verdict, reviewDrive(spin, rate.angle, impulse.angle - spin.springImpulse(rate.angle),
+                                                inertia, tolerance::jointTwist * substep.inverse, mayRelease));
     if (shape == Shape::Line && massForPull(*this, -force.x, substep.seconds) > 3 * (mass + stiffness.y)) {
         steadyLine(*this, substep.seconds);
         verdict = LinkVerdict::Wrong;

@@ -15,22 +15,28 @@ inline constexpr double immovable = 1e80;
 
 /// A body within its group of joints.
 struct Member {
-    Vec2d position;   ///< Of the pivot, in the world.
-    Vec2d rotation;   ///< (cos, sin).
-    double turned = 0; ///< Since the step began.
+    Point start;    ///< Of the pivot, as the step began.
+    Triple moved;   ///< Since then.
+    Vec2d rotation; ///< (cos, sin).
     Triple velocity;
     Triple free; ///< The velocity that it would have in this substep if it had no joints.
     Triple mass;
-    Vec2d swing;           ///< The rotation by which `velocity` turns it in this substep.
-    Triple closing; ///< How far Articulation::closeGaps() has moved it.
+    Vec2d swing; ///< The rotation by which `velocity` turns it in this substep.
+    Triple
+        reaction; ///< What its joints added to `free` in the last substep. In closeGaps(), how far that has moved it.
     double startSpin = 0;
     double startTension = 0;
-    double tension = 0;    ///< The torque for each radian with which the pull of its joints turns it straight.
-    double steadying = 0;  ///< Inertia that it is lent, where `tension` is more than a substep can follow.
-    bool swings = false;   ///< Turning it moves an anchor or an axis.
+    double tension = 0;   ///< The torque for each radian with which the pull of its joints turns it straight.
+    double steadying = 0; ///< Inertia that it is lent, where `tension` is more than a substep can follow.
+    bool swings = false;  ///< Turning it moves an anchor or an axis.
 
     /// `velocity` is that of its pivot as the step begins.
     [[nodiscard]] static Member of(const Body& body, const Motion& motion);
+    /// Moves it, and leaves its velocity as it is.
+    void shift(const Triple& by) {
+        moved += by;
+        rotation = rotation.turnedBy(rotationBy(by.angle));
+    }
 };
 
 /// How long a substep is, and how it treats error.
@@ -60,6 +66,10 @@ struct JointDrive {
     DriveSegment segment = DriveSegment::Middle;
 
     [[nodiscard]] double springImpulse(double rate) const { return springPush - springStiffness * rate; }
+    /// The impulse that it gives if nothing else changes. `free` is its rate with no impulse, `closing` the rate at
+    /// which to come back from past a limit, and `share` how much of the impulse that would hold a limit the limit
+    /// gives.
+    [[nodiscard]] double impulseAlone(double free, double mobility, double closing, double share) const;
 };
 
 /// What a link finds of the solution that it was part of. Each value includes those before it.
@@ -92,13 +102,13 @@ struct Link {
     Vec2 anchorA; ///< From the pivot, in the body's frame.
     Vec2 anchorB;
     Vec2 axis;
-    double rest = 0;       ///< Taken from `x`.
+    double rest = 0; ///< Taken from `x`.
     double startAngle = 0;
-    double mass = 0;       ///< The two bodies' reduced mass, and their reduced inertia about the anchors.
+    double mass = 0; ///< The two bodies' reduced mass, and their reduced inertia about the anchors.
     double inertia = 0;
-    double rigidity = 0;   ///< A held axis has this many times the mass or inertia as its stiffness.
+    double rigidity = 0; ///< A held axis has this many times the mass or inertia as its stiffness.
     double startPull = 0;
-    double startSway = 0;  ///< The rate of `y` as the step began.
+    double startSway = 0; ///< The rate of `y` as the step began.
 
     // Where the bodies are now.
     Vec2d armA; ///< From the pivot to where the impulse acts.
@@ -106,12 +116,12 @@ struct Link {
     Vec2d direction{1, 0};
     Triple position;
 
-    Triple kept;  ///< Error in the rigid axes that is left for Articulation::closeGaps(), and so gives no speed.
-    Vec2d drift;  ///< What a substep adds to `x` and `y` beyond rate times time, because anchors move in circles.
+    Triple kept; ///< Error in the rigid axes that is left for Articulation::closeGaps(), and so gives no speed.
+    Vec2d drift; ///< What a substep adds to `x` and `y` beyond rate times time, because anchors move in circles.
     Triple stiffness;
     Triple push;
-    Triple force; ///< In the last solution.
-    Triple total; ///< The impulse on `b` in this step, in the world's directions.
+    Triple force;     ///< In the last solution.
+    Triple total;     ///< The impulse on `b` in this step, in the world's directions.
     JointDrive slide; ///< On `x`.
     JointDrive spin;  ///< On `angle`.
 
@@ -124,6 +134,11 @@ struct Link {
         const Vec2d apart = (velocityB.linear() + armB.perpendicular() * velocityB.angle) -
                             (velocityA.linear() + armA.perpendicular() * velocityA.angle);
         return {direction.dot(apart), direction.cross(apart), velocityB.angle - velocityA.angle};
+    }
+    /// Springs need the rate of the substep before.
+    void noteRate(const Triple& rate) {
+        slide.lastRate = rate.x;
+        spin.lastRate = rate.angle;
     }
     /// From its axes to the world's directions.
     [[nodiscard]] Triple inWorld(const Triple& impulse) const {

@@ -18,6 +18,7 @@ std::uint32_t JointSet::add(const Joint& joint, JointDetails given) {
     details[index] = std::move(given);
     link(index, joint.a);
     link(index, joint.b);
+    ++layout;
     return index;
 }
 
@@ -27,14 +28,7 @@ void JointSet::remove(std::uint32_t joint) {
     all[joint] = {};
     details[joint].name.reset();
     m_free.push_back(joint);
-}
-
-void JointSet::unload(std::uint32_t body) {
-    forEachOf(body, [&](std::uint32_t joint) {
-        all[joint].force = {};
-        all[joint].torque = 0;
-        all[joint].carried = {};
-    });
+    ++layout;
 }
 
 void JointSet::noteTeleport(const Teleport& teleport) {

@@ -17,10 +17,10 @@ struct JointRange {
 
 /// What decides the impulse on an axis that has limits or a motor.
 enum class DriveSegment : std::uint8_t {
-    Middle,   ///< The motor holds its speed or, if there is none, the axis is free.
-    Forward,  ///< The motor gives all that it has.
+    Middle,  ///< The motor holds its speed or, if there is none, the axis is free.
+    Forward, ///< The motor gives all that it has.
     Backward,
-    AtMin,    ///< A limit holds it.
+    AtMin, ///< A limit holds it.
     AtMax
 };
 
@@ -61,6 +61,7 @@ struct Joint {
     bool sprung = false;
 
     [[nodiscard]] bool exists() const { return b != none; }
+    [[nodiscard]] bool isPlainHinge() const { return type == JointType::Hinge && !limited && !motorized && !sprung; }
     [[nodiscard]] std::uint32_t other(std::uint32_t body) const { return body == a ? b : a; }
 };
 
@@ -88,7 +89,8 @@ public:
     std::vector<Joint> all;
     std::vector<JointDetails> details;
     std::vector<Teleport> teleports;
-    bool mayBreak = false; ///< Some joint has been given a breaking force or torque.
+    std::uint64_t layout = 0; ///< Rises whenever the solver must work out again what is joined to what.
+    bool mayBreak = false;    ///< Some joint has been given a breaking force or torque.
 
     [[nodiscard]] bool empty() const { return size() == 0; }
     [[nodiscard]] std::size_t size() const { return all.size() - m_free.size(); }
@@ -112,8 +114,6 @@ public:
 
     std::uint32_t add(const Joint& joint, JointDetails given);
     void remove(std::uint32_t joint);
-    /// Forgets the forces in a body's joints.
-    void unload(std::uint32_t body);
 
     /// Does nothing if the body, which has a joint, is already listed.
     void noteTeleport(const Teleport& teleport);
@@ -145,9 +145,14 @@ inline const Body& jointedBody(std::span<const Body> bodies, std::uint32_t index
     return index != none ? bodies[index] : world;
 }
 
-/// False for an empty slot, and for a joint that has no body that it could move.
+/// False for an empty slot, and while a body of the joint is switched off.
+inline bool isInUse(std::span<const Body> bodies, const Joint& joint) {
+    return joint.exists() && !jointedBody(bodies, joint.a).disabled && !bodies[joint.b].disabled;
+}
+
+/// It is in use, and has a body that it could move.
 inline bool isSimulated(std::span<const Body> bodies, const Joint& joint) {
-    return joint.exists() && (jointedBody(bodies, joint.a).isDynamic() || bodies[joint.b].isDynamic());
+    return isInUse(bodies, joint) && (jointedBody(bodies, joint.a).isDynamic() || bodies[joint.b].isDynamic());
 }
 
 /// From a body's pivot to one of its anchors, in the world's directions.

@@ -76,5 +76,12 @@ inline constexpr double jointTurn = 0.25;
 inline constexpr std::uint32_t mostJointSubsteps = 64;
 /// Solutions of one substep, while limits and motors settle which of them hold. The last half only take hold.
 inline constexpr std::uint32_t jointRounds = 10;
+/// The springs of a net: the most radians a second and a substep, at which iteration is still stable, and their damping
+/// ratio.
+inline constexpr float netFrequency = 1100;
+inline constexpr float netTurn = 1.85F;
+inline constexpr float netDamping = 2;
+/// px/s, or radians a second, at which a net closes a gap that its load does not explain.
+inline constexpr float netClosingSpeed = 120;
 
 } // namespace carom::detail::tolerance

@@ -177,7 +177,7 @@ void BackendLink::checkOutput(const Core& core) const {
             checkVector("a contact's point", contact.manifold.points[0].point, most);
             checkVector("a contact's normal", contact.manifold.normal);
         }
-        JointLink::checkLoads(core.state, m_output.jointLoads);
+        BackendJoints::checkLoads(core.state, m_output.jointLoads);
     } catch (const Error& error) {
         throw Error("the backend " + inQuotes(m_backend->name()) + " gave a bad result: " + error.what());
     }
@@ -217,7 +217,7 @@ void BackendLink::adopt(Core& core) {
                                contact.time,
                                contact.impulse});
     }
-    JointLink::adoptLoads(state, m_output.jointLoads);
+    BackendJoints::adoptLoads(state, m_output.jointLoads);
     core.counters.contacts = m_output.contacts.size();
 }
 

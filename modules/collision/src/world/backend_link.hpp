@@ -1,6 +1,6 @@
 #pragma once
 
-#include "world/joint_link.hpp"
+#include "world/backend_joints.hpp"
 
 namespace carom::detail {
 
@@ -43,7 +43,7 @@ private:
     std::vector<BackendBody> m_definitions;
     std::vector<BodyMotion> m_placements;
     std::vector<BodyForce> m_forces;
-    JointLink m_joints;
+    BackendJoints m_joints;
     BackendOutput m_output;
 };
 

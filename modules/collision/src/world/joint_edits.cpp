@@ -42,6 +42,8 @@ JointId addJoint(Core& core, BodyId a, BodyId b, const JointDef& def) {
     if (!def.name.empty())
         details.name = std::make_shared<const std::string>(def.name);
     const std::uint32_t index = state.joints.add(jointFrom(state, indexA, indexB, def), std::move(details));
+    if (a && !def.collide)
+        holdIgnoredPair(core, indexA, indexB);
     changeJoint(core, index);
     return state.joints.idOf(index);
 }
@@ -100,6 +102,9 @@ std::vector<SceneJoint> sceneJointsOf(const State& state, std::span<const BodyId
 
 void removeJoint(Core& core, std::uint32_t joint) {
     changeJoint(core, joint);
+    const Joint& gone = core.state.joints.all[joint];
+    if (gone.a != none && !core.state.joints.details[joint].collide)
+        releaseIgnoredPair(core, gone.a, gone.b);
     core.state.joints.remove(joint);
 }
 
@@ -155,6 +160,17 @@ void changeJoint(Core& core, std::uint32_t index) {
         if (body != none && core.state.bodies[body].isDynamic())
             change(core, body).idleSeconds = 0;
     }
+}
+
+void restartJoints(Core& core, std::uint32_t body) {
+    JointSet& joints = core.state.joints;
+    joints.forEachOf(body, [&](std::uint32_t index) {
+        joints.all[index].force = {};
+        joints.all[index].torque = 0;
+        joints.all[index].carried = {};
+        ++joints.layout;
+        changeJoint(core, index);
+    });
 }
 
 JointDef jointDefOf(const State& state, std::uint32_t index) {

@@ -30,6 +30,8 @@ JointDef optionsOf(const Joint& joint);
 void setOptions(Joint& joint, const JointDef& def);
 /// Wakes a joint's dynamic bodies, and marks it as changed for a backend.
 void changeJoint(Core& core, std::uint32_t joint);
+/// Call when a body changes its type, or is switched off or on: its joints lose their loads, and their bodies wake.
+void restartJoints(Core& core, std::uint32_t body);
 
 /// The joint as it is now. It has no name, so that making it allocates nothing.
 JointDef jointDefOf(const State& state, std::uint32_t joint);

@@ -294,7 +294,9 @@ void World::restore(const Snapshot& snapshot) {
     if (world.link.backend() != nullptr && !snapshot.m_data->state.joints.empty())
         requireJoints(*world.link.backend());
     const std::size_t formerBodies = world.state.bodies.size();
+    const std::uint64_t formerLayout = world.state.joints.layout;
     world.state = snapshot.m_data->state;
+    world.state.joints.layout = formerLayout + 1;
     world.settings.gravity = world.state.gravity;
     world.settings.walls = world.state.walls;
     refile(world, formerBodies);

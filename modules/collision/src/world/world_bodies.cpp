@@ -94,7 +94,7 @@ void World::setType(BodyId id, BodyType type) {
         }
         updateTraits(m_data->state, body);
         updateMass(*m_data, index);
-        m_data->state.joints.unload(index);
+        restartJoints(*m_data, index);
     });
 }
 
@@ -195,6 +195,7 @@ void World::setEnabled(BodyId id, bool enabled) {
         Body& body = m_data->state.bodies[index];
         if (enabled != body.disabled)
             return;
+        restartJoints(*m_data, index);
         if (enabled) {
             body.disabled = false;
             change(*m_data, index);

@@ -19,7 +19,9 @@ void setJointOption(Core& core, JointId id, std::optional<T> JointDef::*option, 
         throw Error(jointLabelOf(core.state, index) + ": " + error.what());
     }
     const JointDef before = optionsOf(joint);
+    const bool wasPlain = joint.isPlainHinge();
     setOptions(joint, def);
+    core.state.joints.layout += joint.isPlainHinge() != wasPlain ? 1U : 0U;
     if (optionsOf(joint) != before)
         changeJoint(core, index);
 }

@@ -1,4 +1,4 @@
-#include "world/joint_link.hpp"
+#include "world/backend_joints.hpp"
 
 #include "world/joint_edits.hpp"
 
@@ -24,14 +24,14 @@ void requireJoints(const Backend& backend) {
         throw Error("the backend " + inQuotes(backend.name()) + " does not simulate joints");
 }
 
-void JointLink::gather(State& state) {
+void BackendJoints::gather(State& state) {
     m_removed.clear();
     m_definitions.clear();
     m_defined.resize(state.joints.all.size());
     const auto isReplaced = [&](std::uint32_t body) { return body != none && state.bodies[body].redefined; };
     for (std::uint32_t index = 0; index < m_defined.size(); ++index) {
         Joint& joint = state.joints.all[index];
-        const JointId id = joint.exists() ? state.joints.idOf(index) : JointId{};
+        const JointId id = isInUse(state.bodies, joint) ? state.joints.idOf(index) : JointId{};
         const bool isNew =
             id != m_defined[index] || joint.change == JointChange::Frames || isReplaced(joint.a) || isReplaced(joint.b);
         if (isNew && m_defined[index])
@@ -43,7 +43,7 @@ void JointLink::gather(State& state) {
     }
 }
 
-void JointLink::checkLoads(const State& state, std::span<const JointLoad> loads) {
+void BackendJoints::checkLoads(const State& state, std::span<const JointLoad> loads) {
     constexpr float most = std::numeric_limits<float>::max();
     for (const JointLoad& load : loads) {
         indexOf(state, load.joint);
@@ -52,7 +52,7 @@ void JointLink::checkLoads(const State& state, std::span<const JointLoad> loads)
     }
 }
 
-void JointLink::adoptLoads(State& state, std::span<const JointLoad> loads) {
+void BackendJoints::adoptLoads(State& state, std::span<const JointLoad> loads) {
     for (const JointLoad& load : loads) {
         Joint& joint = state.joints.all[load.joint.index];
         joint.force = load.force;

@@ -8,7 +8,7 @@ namespace carom::detail {
 void requireJoints(const Backend& backend);
 
 /// Keeps another backend's copy of the joints up to date.
-class JointLink {
+class BackendJoints {
 public:
     /// The backend has forgotten everything.
     void clear() { m_defined.clear(); }

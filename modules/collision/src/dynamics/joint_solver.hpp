@@ -1,0 +1,110 @@
+#pragma once
+
+#include "dynamics/articulation.hpp"
+#include "dynamics/joint_net.hpp"
+
+namespace carom::detail {
+
+/// Solves the joints of the bodies that are awake, in step with the resting solver's substeps. Contacts and joints
+/// take turns, and each starts from what the other did.
+class JointSolver {
+public:
+    /// The resting solver's arrays, by node.
+    struct Bodies {
+        std::span<Twist> velocities;
+        std::span<Twist> displacements; ///< Since the step began.
+    };
+
+    /// Finds the groups of joints that are awake. Returns false if there are none.
+    bool start(const State& state);
+
+    /// Calls `visit(bodies, group)` for each group that is awake. Its bodies must share an island.
+    template <typename Visit>
+    void forEachGroup(const Visit& visit) const {
+        for (const std::uint32_t index : m_awake)
+            visit(bodiesOf(m_plan.articulations[index]), m_plan.articulations[index]);
+        for (const std::uint32_t index : m_awakeNets)
+            visit(bodiesOf(m_plan.nets[index]), m_plan.nets[index]);
+    }
+
+    /// Reads the bodies and joints. `nodeOf` gives the node of each slot that has a joint.
+    void load(const State& state, const Paths& paths, std::span<const std::uint32_t> nodeOf, const Workers& workers,
+              unsigned substeps);
+    /// Adds the joints' impulses to velocities that have the substep's gravity and the contacts' warm start.
+    void beforeContacts(const State& state, const Workers& workers, Bodies bodies, unsigned substep);
+    /// Once contacts have been solved and all bodies moved: solves the joints, and moves their bodies instead.
+    void afterMove(const Workers& workers, Bodies bodies, unsigned substep);
+    /// After the last substep, and with the pushes out of overlaps added to the displacements: closes open joints, and
+    /// makes the velocities agree with them.
+    void finish(const Workers& workers, Bodies bodies);
+    /// Writes the loads into the joints, once the step's impacts are over.
+    void store(State& state, const Workers& workers, float seconds);
+
+    // For the impact solver, which runs an articulation's substeps again from the moment at which it is struck.
+
+    [[nodiscard]] const JointPlan& plan() const { return m_plan; }
+    [[nodiscard]] std::span<const std::uint32_t> awake() const { return m_awake; }
+    [[nodiscard]] std::span<const std::uint32_t> bodiesOf(const JointPlan::Group& group) const {
+        return std::span{m_plan.bodies}.subspan(group.members.begin, group.members.size());
+    }
+    [[nodiscard]] unsigned substeps() const { return m_substeps; }
+    [[nodiscard]] double substepSeconds() const { return double{m_seconds} / m_substeps; }
+    [[nodiscard]] Articulation& articulation(std::uint32_t index) { return m_articulations[index].view; }
+    /// px: how far its bodies strayed from straight paths through the step, because of its joints.
+    [[nodiscard]] float curveOf(std::uint32_t index) const { return m_articulations[index].curve; }
+    /// Puts an articulation back to the start of the step. One that was asleep then is held up by what held it last.
+    void rewind(const State& state, std::uint32_t index);
+    /// Adds to its members' free velocities what gravity and contacts gave them before a substep or, for the number of
+    /// substeps, after the last.
+    void applyKicks(std::uint32_t index, unsigned substep);
+
+private:
+    struct Entry {
+        Articulation view;
+        float curve = 0;
+        bool isLoaded = false;
+    };
+    /// A member's place in the resting solver's arrays.
+    struct Exchange {
+        std::uint32_t node = none;
+        Twist start{};    // Its velocity as the step began.
+        Twist written{};  // What its node was last given.
+        Twist reaction{}; // See Member::reaction.
+    };
+
+    void replan(const State& state);
+    void loadArticulation(const State& state, std::uint32_t index);
+    void holdUp(std::uint32_t index);
+    [[nodiscard]] std::span<Twist> kicksOf(const JointPlan::Group& group, unsigned substep);
+    /// Takes in what has changed the nodes' velocities since they were last written. `isFirst` if it is the first
+    /// reading in this substep.
+    void readVelocities(std::uint32_t index, Bodies bodies, unsigned substep, bool isFirst);
+    void writeVelocities(std::uint32_t index, Bodies bodies);
+    void writeDisplacements(std::uint32_t index, Bodies bodies);
+    void finishArticulation(std::uint32_t index, Bodies bodies);
+    template <typename Visit>
+    void forEachArticulation(const Workers& workers, const Visit& visit);
+    /// Runs `work(net)` for each net that is awake, with its nodes' velocities read before and written after.
+    template <typename Work>
+    void forEachNet(Bodies bodies, float elapsed, const Work& work);
+
+    JointPlan m_plan;
+    std::optional<std::uint64_t> m_layout; // For which the plan was made.
+    std::vector<Entry> m_articulations;
+    std::vector<JointNet> m_nets; // It never shrinks, so that each keeps its arrays.
+    std::vector<std::uint32_t> m_awake;
+    std::vector<std::uint32_t> m_awakeNets;
+    std::size_t m_awakeLinks = 0;
+    unsigned m_substeps = 1;
+    float m_seconds = 0;
+
+    // By the plan's members, links and blocks.
+    std::vector<Exchange> m_exchanges;
+    std::vector<Member> m_members;
+    std::vector<JointMatrix::Row> m_rows;
+    std::vector<Link> m_links;
+    std::vector<JointMatrix::Block> m_blocks;
+    std::vector<Twist> m_kicks; // For each articulation, one run of its members for each substep and one more.
+};
+
+} // namespace carom::detail
