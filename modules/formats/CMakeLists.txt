@@ -16,9 +16,11 @@ carom_library(formats
     src/physics_editor.cpp
     src/text.cpp
     src/tiled/cells.cpp
+    src/tiled/layout.cpp
     src/tiled/map.cpp
     src/tiled/object.cpp
     src/tiled/object_layer.cpp
+    src/tiled/properties.cpp
     src/tiled/tile_layer.cpp
     src/tiled/tileset.cpp
     src/tiled/traits.cpp

@@ -135,6 +135,10 @@ TEST_CASE("every PhysicsEditor form puts a shape on the same pixels") {
         {R"(<bodydef><bodies><body name="a"><anchorpoint>0.1,0.5</anchorpoint><fixtures><fixture><polygons>
             <polygon> 0, 25 , 40, 25 , 0, -5 </polygon></polygons></fixture></fixtures></body></bodies></bodydef>)",
          {10, 30}},
+        {R"(<bodydef><bodies numBodies="1"><body name="a" numFixtures="1"><fixture isSensor="false">
+            <polygon numVertexes="3"><vertex x="-40" y="-25"/><vertex x="0" y="-25"/><vertex x="-40" y="5"/></polygon>
+            </fixture></body></bodies></bodydef>)",
+         {50, 30}},
         {plist("<key>ptm_ratio</key><real>32</real>", "<key>anchorpoint</key><string>{ 0.5,0.25 }</string>",
                "<string>{ -40,40 }</string><string>{ 0,40 }</string><string>{ -40,10 }</string>"),
          {50, 45}},

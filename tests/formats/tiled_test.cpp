@@ -1,53 +1,12 @@
-#include "formats/probes.hpp"
-
-#include <carom/formats/tiled.hpp>
+#include "formats/tiled_maps.hpp"
 
 #include <numbers>
 
 using namespace carom;
 using namespace carom::test;
+using namespace carom::test::tmx;
 
 namespace {
-
-const std::string square = R"(orientation="orthogonal" tilewidth="16" tileheight="16")";
-const std::string diamond = R"(orientation="isometric" tilewidth="64" tileheight="32")";
-
-std::string mapOf(const std::string& content, const std::string& kind = square) {
-    return R"(<map width="2" height="2" )" + kind + ">" + content + "</map>";
-}
-
-std::string objects(const std::string& content) {
-    return "<objectgroup>" + content + "</objectgroup>";
-}
-
-std::string property(const std::string& name, const std::string& value) {
-    return R"(<properties><property name=")" + name + R"(" value=")" + value + R"("/></properties>)";
-}
-
-/// Tile 1 is 16 x 32, with a shape from (2, 4) to (6, 10). Tile 2 is bare.
-std::string tileset(const std::string& attributes = "", const std::string& more = "") {
-    return R"(<tileset firstgid="1" tilewidth="16" tileheight="32" tilecount="2" columns="2" )" + attributes + ">" +
-           more + R"(<image source="t.png" width="32" height="32"/><tile id="0">)" +
-           objects(R"(<object x="2" y="4" width="4" height="6"/>)") + "</tile></tileset>";
-}
-
-std::string layer(const std::string& csv, const std::string& more = "") {
-    return R"(<layer name="ground" width="2" height="2">)" + more + R"(<data encoding="csv">)" + csv +
-           "</data></layer>";
-}
-
-std::string packedLayer(const std::string& compression, const std::string& base64, const std::string& rows = "2") {
-    return R"(<layer name="ground" width="2" height=")" + rows + R"("><data encoding="base64" compression=")" +
-           compression + "\">\r\n  " + base64 + "\r\n</data></layer>";
-}
-
-std::vector<Piece> piecesIn(const std::string& content, const std::string& kind = square) {
-    return piecesOf(sceneFrom(mapOf(content, kind)));
-}
-
-TiledMap mapFrom(const std::string& text) {
-    return loadTiled("in", MemoryFiles{{{"in", text}}}.options());
-}
 
 // The cells 0, 1, 0x80000001, 0.
 const std::string zlibCells = "eJxjYGBgYITgBiDFAAACpACD";
@@ -240,8 +199,8 @@ TEST_CASE("an image is opened only where its size is needed") {
 
 TEST_CASE("a bad map is refused with its name and the cause") {
     const auto [text, cause] = GENERATE(table<std::string, std::string>({
-        {mapOf("", R"(orientation="hexagonal")"), "\"hexagonal\" maps are not supported"},
-        {mapOf("", R"(orientation="staggered")"), "\"staggered\" maps are not supported"},
+        {mapOf("", R"(orientation="round")"), "not \"round\""},
+        {mapOf("", R"(orientation="oblique" tilewidth="8" tileheight="8" skewx="8" skewy="8")"), "no area"},
         {mapOf(tileset()).substr(0, 150), "cut short"},
         {mapOf(layer("0,0,0")), "has 3 cells"},
         {mapOf(layer("0,0,x,0")), "cell 3 is \"x\""},

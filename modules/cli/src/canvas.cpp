@@ -109,7 +109,8 @@ void Canvas::draw(const Piece& piece) {
     stroke(piece.shape, colorOf(piece), 1.5F);
 }
 
-void Canvas::draw(const Bitmap& image, const Rect& source, const Transform& transform, float opacity) {
+void Canvas::draw(const Bitmap& image, const Rect& source, const Transform& transform, float opacity, Rgba tint) {
+    const auto tinted = [](unsigned value, unsigned by) { return static_cast<std::uint8_t>((value * by + 127) / 255); };
     const Transform toPicture = Transform::from({}, {m_zoom, m_zoom}, m_corner) * transform;
     if (!std::isnormal(cross(toPicture.xAxis, toPicture.yAxis)))
         return;
@@ -124,7 +125,10 @@ void Canvas::draw(const Bitmap& image, const Rect& source, const Transform& tran
             if (!(at.x >= start.x && at.y >= start.y && at.x < end.x && at.y < end.y))
                 continue;
             const std::uint8_t* pixel = &image.rgba[byteOf(image, static_cast<int>(at.x), static_cast<int>(at.y))];
-            blend(x, y, {pixel[0], pixel[1], pixel[2], pixel[3]}, opacity);
+            blend(x, y,
+                  {tinted(pixel[0], tint.r), tinted(pixel[1], tint.g), tinted(pixel[2], tint.b),
+                   tinted(pixel[3], tint.a)},
+                  opacity);
         }
     }
 }

@@ -31,7 +31,8 @@ public:
     /// A see-through fill and an outline, in the colour of the piece's role.
     void draw(const Piece& piece);
     /// `transform` maps pixels counted from the top left of `source` to the world.
-    void draw(const Bitmap& image, const Rect& source, const Transform& transform = {}, float opacity = 1);
+    void draw(const Bitmap& image, const Rect& source, const Transform& transform = {}, float opacity = 1,
+              Rgba tint = {});
 
     [[nodiscard]] const Bitmap& bitmap() const { return m_bitmap; }
 

@@ -9,7 +9,7 @@ ExitStatus convert(const Source& source, const std::filesystem::path& output) {
     refuseToOverwrite(source.file, output);
     const FileFormat format = source.format();
     if (format == FileFormat::Scene || format == FileFormat::Tiled)
-        saveScene(output, loadScene(source.file, loadOptions()));
+        saveScene(output, loadScene(source.file, source.loadOptions()));
     else if (format == FileFormat::PhysicsEditor)
         saveHitbox(output, loadPhysicsEditor(source.file, source.choice(), loadOptions()));
     else

@@ -12,12 +12,15 @@ struct Source {
     std::filesystem::path file;
     std::string body;
     std::optional<PixelSize> size;
+    bool materials = false;
+    std::filesystem::path project;
 
     /// They point into this.
     [[nodiscard]] std::vector<Option> options();
     /// Warns of options that mean nothing for the format.
     [[nodiscard]] FileFormat format() const;
     [[nodiscard]] PhysicsEditorChoice choice() const;
+    [[nodiscard]] LoadOptions loadOptions() const;
 };
 
 /// Throws Error if writing `output` would replace `input`.

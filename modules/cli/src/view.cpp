@@ -26,7 +26,7 @@ struct Arguments {
 /// Pictures, and pieces over them.
 struct Drawing {
     struct Sprite : TiledSprite {
-        float opacity = 1;
+        Rgba tint{};
     };
 
     std::vector<Bitmap> images;
@@ -54,7 +54,7 @@ struct Drawing {
         const Rect whole{inner.min - Vec2{margin, margin}, inner.max + Vec2{margin, margin}};
         Canvas canvas(whole, Canvas::zoomToFit(whole, side));
         for (const Sprite& sprite : sprites)
-            canvas.draw(images[sprite.image], sprite.source, sprite.transform, sprite.opacity * dimming);
+            canvas.draw(images[sprite.image], sprite.source, sprite.transform, sprite.opacity * dimming, sprite.tint);
         for (const Piece& piece : pieces)
             canvas.draw(piece);
         return canvas.bitmap();
@@ -66,10 +66,11 @@ Vec2 toVec2(int x, int y) {
 }
 
 /// An image that a file names may be missing; it then has no pixels.
-Bitmap loadIfThere(const fs::path& image, const fs::path& output) {
+template <typename Load>
+Bitmap loadIfThere(const fs::path& image, const fs::path& output, const Load& load) {
     refuseToOverwrite(image, output);
     try {
-        return loadImage(image);
+        return load();
     } catch (const Error& error) {
         warn(error.what());
         return {};
@@ -129,7 +130,8 @@ Drawing drawHitboxFile(const Arguments& arguments) {
 Drawing drawAseprite(const Arguments& arguments) {
     const AsepriteSheet sheet = loadAseprite(arguments.source.file, loadOptions());
     const fs::path& image = arguments.image.empty() ? sheet.image : arguments.image;
-    return drawFrames(sheet.hitbox, loadIfThere(image, arguments.output), sheet.frames);
+    return drawFrames(sheet.hitbox, loadIfThere(image, arguments.output, [&] { return loadImage(image); }),
+                      sheet.frames);
 }
 
 Drawing drawPhysicsEditor(const Arguments& arguments) {
@@ -156,14 +158,18 @@ Drawing drawScene(const SceneDef& scene) {
 }
 
 Drawing drawMap(const Arguments& arguments) {
-    const TiledMap map = loadTiled(arguments.source.file, loadOptions());
+    const TiledMap map = loadTiled(arguments.source.file, arguments.source.loadOptions());
     Drawing drawing = drawScene(map.scene);
-    for (const fs::path& image : map.images)
-        drawing.images.push_back(loadIfThere(image, arguments.output));
-    for (const TiledLayer& layer : map.layers)
-        for (const TiledSprite& sprite : layer.sprites)
+    for (std::size_t i = 0; i < map.images.size(); ++i)
+        drawing.images.push_back(
+            loadIfThere(map.images[i], arguments.output, [&] { return loadMapImage(map, i, loadOptions()); }));
+    for (const TiledLayer& layer : map.layers) {
+        for (TiledSprite sprite : layer.sprites) {
+            sprite.opacity *= layer.opacity;
             if (layer.visible && drawing.images[sprite.image].width > 0)
-                drawing.sprites.push_back({sprite, layer.opacity});
+                drawing.sprites.push_back({sprite, layer.tint});
+        }
+    }
     return drawing;
 }
 

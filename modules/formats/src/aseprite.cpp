@@ -26,10 +26,6 @@ PixelRect readRect(const Value& value) {
             readPixels(value.at("w")), readPixels(value.at("h"))};
 }
 
-Vec2 toVec2(int x, int y) {
-    return {static_cast<float>(x), static_cast<float>(y)};
-}
-
 AsepriteFrame readFrame(const Value& value) {
     if (value["rotated"].boolean(false))
         value["rotated"].fail("rotated frames are not supported; Aseprite itself never writes them");

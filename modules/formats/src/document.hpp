@@ -148,7 +148,19 @@ public:
         }
     }
 
+    /// Reads something that the file can do without. If `call` throws Error, that becomes a warning.
+    template <typename Call, typename Result = std::invoke_result_t<Call>>
+    Result orElse(Result fallback, const Call& call) const {
+        try {
+            return call();
+        } catch (const Error& error) {
+            ignore(error);
+            return fallback;
+        }
+    }
+
 private:
+    void ignore(const Error& error) const;
     [[nodiscard]] const Document::Entry& entry() const { return m_document->m_entries[m_index]; }
     [[nodiscard]] std::string placeInFile() const;
 
@@ -161,10 +173,13 @@ class Loader {
 public:
     explicit Loader(const LoadOptions& options) : m_options(options) {}
 
+    [[nodiscard]] const LoadOptions& options() const { return m_options; }
+
     /// The root of a file, valid while this loader is.
     Value open(const std::filesystem::path& file);
     /// The root of the file that `reference` names, which may not be its own. Each file is read once.
     Value follow(const Value& reference);
+    [[nodiscard]] Bitmap image(const std::filesystem::path& file) const;
     [[nodiscard]] Bitmap image(const std::filesystem::path& file, const Value& wantedBy) const;
     /// Gives each message once.
     void warn(const std::string& message);

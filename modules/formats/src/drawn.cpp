@@ -90,6 +90,26 @@ std::vector<Hitbox> fillEvenOdd(const std::vector<Vec2>& points) {
 
 } // namespace
 
+Rect united(const Rect& a, const Rect& b) {
+    return {{std::min(a.min.x, b.min.x), std::min(a.min.y, b.min.y)},
+            {std::max(a.max.x, b.max.x), std::max(a.max.y, b.max.y)}};
+}
+
+std::optional<Rgba> readColor(const Value& value) {
+    std::string_view digits = trimmed(value.raw());
+    if (digits.empty())
+        return std::nullopt;
+    digits.remove_prefix(digits.starts_with('#') ? 1 : 0);
+    std::uint32_t bits = 0;
+    const char* const end = digits.data() + digits.size();
+    if ((digits.size() != 6 && digits.size() != 8) || std::from_chars(digits.data(), end, bits, 16).ptr != end) {
+        value.warn(cited(value.raw()) + " is not a colour such as #ff00ff, and is ignored");
+        return std::nullopt;
+    }
+    const auto byte = [bits](unsigned shift) { return static_cast<std::uint8_t>(bits >> shift); };
+    return Rgba{byte(16), byte(8), byte(0), digits.size() == 8 ? byte(24) : std::uint8_t{255}};
+}
+
 std::vector<std::string> wordsOf(std::string_view name) {
     std::string spaced;
     bool afterSmall = false;
@@ -158,8 +178,13 @@ std::optional<HitboxNode> filledOutline(const std::vector<Vec2>& points, const V
     try {
         return polygon(points).node();
     } catch (const Error& error) {
-        if (points.size() > limits::crossingOutlinePoints)
-            source.fail(error.what());
+        if (points.size() > limits::crossingOutlinePoints) {
+            std::vector<Vec2> closed = points;
+            closed.push_back(points.front());
+            std::optional<HitboxNode> edges = polyline(closed, source);
+            source.warn(error.what() + std::string("; only its edges collide, since it has too many points to fill"));
+            return edges;
+        }
         std::vector<Hitbox> pieces = fillEvenOdd(points);
         if (pieces.empty())
             return polyline(points, source);

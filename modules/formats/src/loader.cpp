@@ -26,6 +26,8 @@ std::string Loader::read(const std::filesystem::path& file) const {
 }
 
 Value Loader::open(const std::filesystem::path& file) {
+    if (const auto known = m_documents.find(file.lexically_normal()); known != m_documents.end())
+        return known->second.root();
     return m_documents.try_emplace(file.lexically_normal(), *this, file, "", read(file)).first->second.root();
 }
 
@@ -42,18 +44,19 @@ Value Loader::follow(const Value& reference) {
     return m_documents.try_emplace(file, *this, file, reference.place(), bytes).first->second.root();
 }
 
+Bitmap Loader::image(const std::filesystem::path& file) const {
+    if (!m_options.loadImage)
+        throw Error("the image " + display(file) + " is needed, but LoadOptions::loadImage is not set");
+    refuseDevice(file);
+    Bitmap image = m_options.loadImage(file);
+    if (image.width < 0 || image.height < 0 ||
+        image.rgba.size() != 4 * static_cast<std::size_t>(image.width) * static_cast<std::size_t>(image.height))
+        throw Error("the pixels that LoadOptions::loadImage gave for " + display(file) + " do not match their size");
+    return image;
+}
+
 Bitmap Loader::image(const std::filesystem::path& file, const Value& wantedBy) const {
-    return wantedBy.blame([&] {
-        if (!m_options.loadImage)
-            throw Error("the image " + display(file) + " is needed, but LoadOptions::loadImage is not set");
-        refuseDevice(file);
-        Bitmap image = m_options.loadImage(file);
-        if (image.width < 0 || image.height < 0 ||
-            image.rgba.size() != 4 * static_cast<std::size_t>(image.width) * static_cast<std::size_t>(image.height))
-            throw Error("the pixels that LoadOptions::loadImage gave for " + display(file) +
-                        " do not match their size");
-        return image;
-    });
+    return wantedBy.blame([&] { return image(file); });
 }
 
 void Loader::warn(const std::string& message) {

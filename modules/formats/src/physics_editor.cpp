@@ -24,6 +24,11 @@ bool isP2Body(const Value& value) {
            (fixtures.front()["shape"].is(Kind::List) || fixtures.front().anyOf({"polygons", "circle", "radius"}));
 }
 
+/// Only this exporter writes a fixture's values as attributes, and its corners as elements.
+bool isAndEngineBody(const Value& body) {
+    return !body["anchorpoint"] && (body["numFixtures"] || body["fixture"]["polygon"]["vertex"]);
+}
+
 std::vector<Body> bodiesOf(const Value& root) {
     std::vector<Body> bodies;
     if (root.key() == "bodydef") {
@@ -65,26 +70,34 @@ Vec2 onePoint(const Value& value) {
 Transform toImage(const Value& root, const Value& body, std::optional<Vec2> imageSize) {
     if (!root.isXml())
         return {};
+    const Vec2 size = imageSize.value_or(Vec2{});
+    if (isAndEngineBody(body))
+        return {.translation = size / 2};
     Vec2 origin; // As a fraction of the image, from its bottom left. So it stays for libGDX.
     if (root.key() == "plist" && body["is_dynamic"] && !root["metadata"]["ptm_ratio"])
         origin = {0.5F, 0.5F};
     else if (root["bodies"] && body["anchorpoint"])
         origin = onePoint(body["anchorpoint"]);
-    const Vec2 size = imageSize.value_or(Vec2{});
     return {{1, 0}, {0, -1}, {origin.x * size.x, (1 - origin.y) * size.y}};
 }
 
-/// From a text, or a list of numbers, of texts or of objects.
+/// From a text, from `vertex` elements, or from a list of numbers, of texts or of objects.
 std::vector<Vec2> readPoints(const Value& piece) {
+    std::vector<Vec2> points;
+    if (piece["vertex"]) {
+        for (const Value& vertex : piece.members("vertex"))
+            points.emplace_back(vertex.at("x").number(), vertex.at("y").number());
+        return points;
+    }
     if (!piece.is(Kind::List)) {
-        if (!piece.isXml() || !piece.members().empty())
+        if (!piece.isXml() ||
+            (trimmed(piece.raw()).empty() && piece.members().size() > piece.members("numVertexes").size()))
             piece.mustBe("a list of points");
         return pointsInText(piece);
     }
     const std::vector<Value> items = piece.items();
     if (!items.empty() && items.front().is(Kind::Object))
         return pointsInList(piece);
-    std::vector<Vec2> points;
     if (piece.isXml()) {
         std::ranges::transform(items, std::back_inserter(points), onePoint);
         return points;
@@ -100,7 +113,7 @@ std::vector<Value> piecesOf(const Value& fixture) {
     if (const Value shape = fixture["shape"])
         return {shape};
     if (const Value pieces = fixture.anyOf({"polygons", "vertices"}))
-        return fixture.isXml() ? pieces.members() : pieces.items();
+        return !pieces.is(Kind::List) && pieces.isXml() ? pieces.members("polygon") : pieces.items();
     return fixture.members("polygon");
 }
 
@@ -111,7 +124,8 @@ std::vector<Hitbox> readShapes(const Value& fixture, const Transform& transform)
     if (const Value disc = fixture["radius"] ? fixture : fixture["circle"]) {
         const Vec2 center = disc["position"] ? onePoint(disc["position"]) : disc.vector();
         const float radius = disc.at(disc["r"] ? "r" : "radius").number();
-        shapes.push_back(disc.blame([&] { return circle(transform.apply(center), radius); }));
+        if (radius != 0)
+            shapes.push_back(disc.blame([&] { return circle(transform.apply(center), radius); }));
     }
     for (const Value& piece : piecesOf(fixture)) {
         std::vector<Vec2> points = readPoints(piece);

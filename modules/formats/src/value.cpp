@@ -173,6 +173,10 @@ void Value::mustBe(const std::string& wanted) const {
     fail("must be " + wanted + ", not " + (isQuotedNumber ? "the text " : "") + found);
 }
 
+void Value::ignore(const Error& error) const {
+    loader().warn(error.what() + std::string("; it is ignored"));
+}
+
 void Value::warn(const std::string& cause) const {
     loader().warn(m_document->message(placeInFile(), cause));
 }

@@ -1,6 +1,7 @@
 // The readers of a map's layers, and what they share.
 #pragma once
 
+#include "tiled/layout.hpp"
 #include "tiled/tileset.hpp"
 
 #include <carom/collision/world.hpp>
@@ -15,10 +16,6 @@ class MapDraft {
 public:
     MapDraft(const Value& mapRoot, Pictures wanted);
 
-    /// The top left of an upright cell, or the top of a diamond.
-    [[nodiscard]] Vec2 cornerOf(Cell cell) const;
-    /// Around a block of cells.
-    [[nodiscard]] Rect boundsOf(Cell first, int columns, int rows) const;
     /// Its index in the scene. Throws Error, at `source`, for a body that no world would take.
     std::size_t addBody(BodyDef body, const Value& source);
     /// A sprite that is not yet placed.
@@ -27,18 +24,14 @@ public:
 
     Value root;
     Pictures pictures;
-    bool isIsometric;
     bool isInfinite;
-    std::string renderOrder;
-    Vec2 tileSize;
-    Transform projection; ///< From the coordinates of objects to the screen.
-    Transform fromCells;
+    Layout layout;
     Tilesets tilesets;
     TiledMap map;
 
 private:
     World m_trial;
-    std::map<std::filesystem::path, std::size_t> m_images;
+    std::map<std::pair<std::filesystem::path, std::optional<Rgba>>, std::size_t> m_images;
     std::size_t m_sprites = 0;
 };
 
@@ -48,13 +41,11 @@ struct LayerStyle {
     Traits traits;
     float opacity = 1;
     bool visible = true;
+    Rgba tint{};
 };
 
 /// Returns the bounds of its cells, if it has any.
 std::optional<Rect> readTileLayer(const Value& layer, const LayerStyle& style, MapDraft& draft);
 void readObjectLayer(const Value& layer, const LayerStyle& style, MapDraft& draft);
-
-/// Around both.
-[[nodiscard]] Rect united(const Rect& a, const Rect& b);
 
 } // namespace carom::formats::tiled

@@ -1,3 +1,4 @@
+#include "drawn.hpp"
 #include "readers.hpp"
 #include "text.hpp"
 #include "tiled/layers.hpp"
@@ -9,10 +10,17 @@ namespace carom {
 namespace formats::tiled {
 namespace {
 
-bool readIsIsometric(const Value& orientation) {
-    if (orientation.raw() != "orthogonal" && orientation.raw() != "isometric")
-        orientation.fail(cited(orientation.raw()) + " maps are not supported, only orthogonal and isometric ones");
-    return orientation.raw() == "isometric";
+Rgba multiplied(Rgba a, Rgba b) {
+    const auto product = [](unsigned x, unsigned y) { return static_cast<std::uint8_t>((x * y + 127) / 255); };
+    return {product(a.r, b.r), product(a.g, b.g), product(a.b, b.b), product(a.a, b.a)};
+}
+
+LayerStyle readStyle(const Value& layer, const Traits& traits, const LayerStyle& outer) {
+    const float opacity = layer.orElse(1.0F, [&] { return layer["opacity"].number(1); });
+    const bool visible = layer.orElse(true, [&] { return layer["visible"].boolean(true); });
+    return {outer.offset + layer.vector("offsetx", "offsety"), traits.over(outer.traits),
+            outer.opacity * std::clamp(opacity, 0.0F, 1.0F), outer.visible && visible,
+            multiplied(outer.tint, readColor(layer["tintcolor"]).value_or(Rgba{}))};
 }
 
 class MapReader {
@@ -22,10 +30,11 @@ public:
     TiledMap read() && {
         const Value& root = m_draft.root;
         TiledMap& map = m_draft.map;
+        checkProject(root.loader());
         map.properties = readAnnotation(root, root["class"]).properties;
         readLayers(root, {});
         map.bounds = m_draft.isInfinite ? m_cellsInUse.value_or(Rect{})
-                                        : m_draft.boundsOf({}, root["width"].count(0), root["height"].count(0));
+                                        : m_draft.layout.boundsOf({}, root["width"].count(0), root["height"].count(0));
         if (map.scene.bodies.empty())
             root.warn("the map has nothing to collide with: draw shapes in an object layer or on its tiles, or give a "
                       "tile layer the property solid = true");
@@ -46,13 +55,12 @@ private:
 
     void readLayer(const Value& layer, std::string_view kind, const LayerStyle& outer) {
         Annotation annotation = readAnnotation(layer, layer["class"]);
-        const LayerStyle style{outer.offset + layer.vector("offsetx", "offsety"), annotation.traits.over(outer.traits),
-                               outer.opacity * std::clamp(layer["opacity"].number(1), 0.0F, 1.0F),
-                               outer.visible && layer["visible"].boolean(true)};
+        const LayerStyle style = readStyle(layer, annotation.traits, outer);
         if (kind == "group")
             return readLayers(layer, style);
         m_draft.map.layers.push_back({layer["name"].text(), std::move(annotation.type),
                                       std::move(annotation.properties), style.visible, style.opacity});
+        m_draft.map.layers.back().tint = style.tint;
         if (kind == "objectgroup")
             readObjectLayer(layer, style, m_draft);
         else if (kind == "imagelayer")
@@ -66,8 +74,8 @@ private:
         if (!image.path || m_draft.pictures == Pictures::Skip)
             return;
         try {
-            TiledSprite sprite = m_draft.spriteOf({image.path.path(), {{}, image.size()}});
-            sprite.transform.translation = style.offset;
+            TiledSprite sprite = m_draft.spriteOf({image.path.path(), {{}, image.size()}, image.transparentColor});
+            sprite.transform.translation = style.offset + layer.vector(); // Before Tiled 0.15, x and y were its offset.
             m_draft.map.layers.back().sprites.push_back(sprite);
         } catch (const Error& error) {
             layer.loader().warn(error.what());
@@ -80,29 +88,8 @@ private:
 
 } // namespace
 
-Rect united(const Rect& a, const Rect& b) {
-    return {{std::min(a.min.x, b.min.x), std::min(a.min.y, b.min.y)},
-            {std::max(a.max.x, b.max.x), std::max(a.max.y, b.max.y)}};
-}
-
 MapDraft::MapDraft(const Value& mapRoot, Pictures wanted)
-    : root(mapRoot), pictures(wanted), isIsometric(readIsIsometric(root.at("orientation"))),
-      isInfinite(root["infinite"].boolean(false)), renderOrder(root["renderorder"].text()),
-      tileSize(readTileSize(root)), fromCells{{tileSize.x, 0}, {0, tileSize.y}}, tilesets(root) {
-    if (isIsometric) {
-        projection = isometricProjection(tileSize, root.at("height").count());
-        fromCells = {tileSize / 2, Vec2{-tileSize.x, tileSize.y} / 2, projection.translation};
-    }
-}
-
-Vec2 MapDraft::cornerOf(Cell cell) const {
-    return fromCells.apply(Vec2{static_cast<float>(cell.column), static_cast<float>(cell.row)});
-}
-
-Rect MapDraft::boundsOf(Cell first, int columns, int rows) const {
-    const Transform fromFirst{fromCells.xAxis, fromCells.yAxis, cornerOf(first)};
-    return fromFirst.apply(Rect{{}, {static_cast<float>(columns), static_cast<float>(rows)}});
-}
+    : root(mapRoot), pictures(wanted), isInfinite(root["infinite"].boolean(false)), layout(root), tilesets(root) {}
 
 std::size_t MapDraft::addBody(BodyDef body, const Value& source) {
     source.blame([&] { m_trial.create(body); });
@@ -111,9 +98,11 @@ std::size_t MapDraft::addBody(BodyDef body, const Value& source) {
 }
 
 TiledSprite MapDraft::spriteOf(const Picture& picture) {
-    const auto [known, isNew] = m_images.try_emplace(picture.image, map.images.size());
-    if (isNew)
+    const auto [known, isNew] = m_images.try_emplace({picture.image, picture.transparentColor}, map.images.size());
+    if (isNew) {
         map.images.push_back(picture.image);
+        map.transparentColors.push_back(picture.transparentColor);
+    }
     return {known->second, picture.source};
 }
 
@@ -132,6 +121,17 @@ TiledMap loadTiled(const std::filesystem::path& file, const LoadOptions& options
     formats::Loader loader(options);
     const formats::Value root = formats::openAs(FileFormat::Tiled, file, loader);
     return formats::tiled::MapReader(root, formats::tiled::Pictures::List).read();
+}
+
+Bitmap loadMapImage(const TiledMap& map, std::size_t image, const LoadOptions& options) {
+    if (image >= map.images.size())
+        throw Error("the map has no image " + std::to_string(image));
+    Bitmap bitmap = formats::Loader(options).image(map.images[image]);
+    if (const auto key = image < map.transparentColors.size() ? map.transparentColors[image] : std::nullopt)
+        for (auto pixel = bitmap.rgba.begin(); pixel != bitmap.rgba.end(); pixel += 4)
+            if (pixel[0] == key->r && pixel[1] == key->g && pixel[2] == key->b)
+                std::fill_n(pixel, 4, std::uint8_t{0});
+    return bitmap;
 }
 
 const TiledObject& TiledMap::object(std::string_view name) const {

@@ -16,6 +16,12 @@ Value formOf(const Value& object) {
     return {};
 }
 
+bool isNonFinite(const Value& value) {
+    const std::string_view text = value.raw();
+    return value.is(Kind::Null) || text.find("nan") != std::string_view::npos ||
+           text.find("inf") != std::string_view::npos;
+}
+
 std::vector<Vec2> mapped(std::vector<Vec2> points, const Transform& transform) {
     for (Vec2& point : points)
         point = transform.apply(point);
@@ -98,17 +104,26 @@ Value Object::operator[](std::string_view key) const {
     return own ? own : m_defaults[key];
 }
 
+bool Object::isUsable() const {
+    std::vector<Value> numbers{m_instance["x"],   m_instance["y"],     (*this)["width"],
+                               (*this)["height"], (*this)["rotation"], m_form["points"]};
+    if (m_form.is(Kind::List))
+        for (const Value& point : m_form.items())
+            numbers.insert(numbers.end(), {point["x"], point["y"]});
+    const auto odd = std::ranges::find_if(numbers, isNonFinite);
+    if (odd != numbers.end())
+        odd->warn("this is not a finite number, so the object is left out");
+    return odd == numbers.end();
+}
+
 Annotation Object::annotation() const {
     const auto read = [](const Value& object) {
-        return readAnnotation(object, object["type"].raw().empty() ? object["class"] : object["type"]);
+        return readOwnAnnotation(object["properties"], object["type"].raw().empty() ? object["class"] : object["type"]);
     };
     return read(m_instance).over(read(m_defaults));
 }
 
 Vec2 Object::size() const {
-    for (const Value& side : {(*this)["width"], (*this)["height"]})
-        if (side.number(0) < 0)
-            side.mustBe("0 or more");
     return {(*this)["width"].number(0), (*this)["height"].number(0)};
 }
 
@@ -122,17 +137,28 @@ Pose Object::pose(const Transform& projection) const {
 std::vector<Vec2> Object::points() const {
     if (!m_form || !m_form.key().starts_with("poly"))
         return {};
-    return m_form.isXml() ? pointsInText(m_form.at("points")) : pointsInList(m_form);
+    return m_form.isXml() ? pointsInText(m_form["points"]) : pointsInList(m_form);
 }
 
 std::optional<HitboxNode> Object::shape(const Transform& transform) const {
+    std::optional<HitboxNode> node = drawnShape(transform);
+    // Before Tiled had points, a rectangle of no size served as one.
+    if (!node && m_form && m_form.key() != "point" && m_form.key() != "text")
+        m_instance.warn("the " + std::string(m_form.key()) + " has no size, so it does not collide");
+    return node;
+}
+
+std::optional<HitboxNode> Object::drawnShape(Transform transform) const {
+    const Vec2 extent{std::abs(size().x), std::abs(size().y)};
+    if (!m_form || !m_form.key().starts_with("poly"))
+        transform.translation = transform.apply((size() - extent) / 2);
     if (!m_form)
-        return rectangle(size(), transform, m_instance);
-    const float radius = std::min(size().x, size().y) / 2;
+        return rectangle(extent, transform, m_instance);
+    const float radius = std::min(extent.x, extent.y) / 2;
     if (m_form.key() == "ellipse")
-        return rounded(size(), size() / 2, transform, m_instance);
+        return rounded(extent, extent / 2, transform, m_instance);
     if (m_form.key() == "capsule")
-        return rounded(size(), {radius, radius}, transform, m_instance);
+        return rounded(extent, {radius, radius}, transform, m_instance);
     if (m_form.key() == "polygon")
         return filledOutline(mapped(points(), transform), m_form);
     if (m_form.key() == "polyline")

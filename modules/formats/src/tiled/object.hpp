@@ -22,16 +22,23 @@ public:
     /// The root of its template, if its tile is numbered by the template's tileset.
     [[nodiscard]] Value templateOfTile() const { return m_instance["gid"] ? Value{} : m_template; }
 
+    /// False, with a warning, if its place, size or outline has a "nan" or the like, as Tiled sometimes saves them.
+    [[nodiscard]] bool isUsable() const;
+    /// Its own over its template's, without the defaults of its class.
     [[nodiscard]] Annotation annotation() const;
+    /// A side is negative if it was drawn backwards.
     [[nodiscard]] Vec2 size() const;
     /// Its anchor and rotation on the screen.
     [[nodiscard]] Pose pose(const Transform& projection) const;
     /// The corners of a polygon or polyline, from its anchor; none for any other object.
     [[nodiscard]] std::vector<Vec2> points() const;
-    /// `transform` maps from its anchor, before any projection. Nothing for a point or a text.
+    /// `transform` maps from its anchor, before any projection. Nothing for a point or a text, nor,
+    /// with a warning, for a shape that has shrunk to nothing.
     [[nodiscard]] std::optional<HitboxNode> shape(const Transform& transform) const;
 
 private:
+    [[nodiscard]] std::optional<HitboxNode> drawnShape(Transform transform) const;
+
     Value m_instance;
     Value m_template;
     Value m_defaults;

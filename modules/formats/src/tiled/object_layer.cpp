@@ -10,12 +10,12 @@ namespace {
 
 class ObjectReader {
 public:
-    ObjectReader(const Value& source, const LayerStyle& style, MapDraft& draft)
-        : m_object(source), m_style(style), m_draft(draft), m_annotation(m_object.annotation()) {
-        m_result.id = source["id"].count(0);
-        m_result.name = m_object["name"].text();
+    ObjectReader(const Object& object, const LayerStyle& style, MapDraft& draft)
+        : m_object(object), m_style(style), m_draft(draft), m_annotation(m_object.annotation()) {
+        m_result.id = object.source().orElse(0, [&] { return object.source()["id"].count(0); });
+        m_result.name = m_object["name"].raw();
         m_result.layer = draft.map.layers.size() - 1;
-        m_result.pose = m_object.pose(draft.projection);
+        m_result.pose = m_object.pose(draft.layout.projection());
         m_result.pose.position += style.offset;
         m_result.bounds = {m_result.pose.position, m_result.pose.position};
         m_toMap = Transform::from(m_result.pose);
@@ -25,10 +25,13 @@ public:
     TiledObject read() && {
         const Gid gid = readGid(m_object["gid"]);
         const Value owner = m_object.templateOfTile();
-        if (gid == 0)
-            readShape();
-        else if (const auto tile = m_draft.tilesets.find(gid, owner ? owner : m_draft.root, m_object.source()))
+        if (const auto tile = m_draft.tilesets.find(gid, owner ? owner : m_draft.root, m_object.source())) {
             readTile(*tile, gid);
+        } else {
+            m_annotation = m_annotation.over(annotationOfClass(m_annotation.type, m_draft.root.loader()));
+            if (gid == 0)
+                readShape();
+        }
         m_result.type = std::move(m_annotation.type);
         m_result.properties = std::move(m_annotation.properties);
         return std::move(m_result);
@@ -38,7 +41,7 @@ private:
     [[nodiscard]] Traits traits() const { return m_annotation.traits.over(m_style.traits); }
 
     void readShape() {
-        const Transform projected{m_draft.projection.xAxis, m_draft.projection.yAxis};
+        const Transform projected{m_draft.layout.projection().xAxis, m_draft.layout.projection().yAxis};
         m_result.bounds = (m_toMap * projected).apply(Rect{{}, m_object.size()});
         for (const Vec2 corner : m_object.points()) {
             const Vec2 point = m_toMap.apply(projected.apply(corner));
@@ -54,19 +57,19 @@ private:
     void readTile(TileRef tile, Gid gid) {
         Tileset& tileset = *tile.tileset;
         const bool isSwitchedOff = traits().isSwitchedOff();
-        m_annotation = m_annotation.over(tileset.annotation(tile.id));
+        m_annotation = m_annotation.over(tileset.annotation(tile.id, m_annotation.type));
         const bool collides = !isSwitchedOff && (tileset.hasShapes(tile.id) || traits().asksToCollide());
         const std::optional<Picture> picture =
             m_draft.pictures == Pictures::List ? tileset.picture(tile.id) : std::nullopt;
-        if (!collides && !picture)
+        if ((!collides && !picture) || !tileset.hasSize(tile.id))
             return;
 
         const Vec2 stated = m_object.size();
         const Vec2 own = tileset.size(tile.id);
-        const Vec2 size{stated.x > 0 ? stated.x : own.x, stated.y > 0 ? stated.y : own.y};
-        const Vec2 anchor = tileset.anchor(m_draft.isIsometric);
+        const Vec2 size{stated.x != 0 ? stated.x : own.x, stated.y != 0 ? stated.y : own.y};
+        const Vec2 anchor = tileset.anchor(m_draft.layout.orientation() == Orientation::Isometric);
         const Transform placement = Transform{.translation = {-anchor.x * size.x, (1 - anchor.y) * size.y}} *
-                                    tileset.placement(tile.id, gid, size);
+                                    tileset.placement(tile.id, gid, size, m_draft.layout.orientation());
         m_result.bounds = (m_toMap * placement).apply(Rect{{}, own});
         if (collides)
             addTileBody(tile, placement);
@@ -101,7 +104,7 @@ private:
         sprites.back().transform = m_toMap * placement;
     }
 
-    Object m_object;
+    const Object& m_object;
     const LayerStyle& m_style;
     MapDraft& m_draft;
     Annotation m_annotation;
@@ -129,7 +132,8 @@ void readObjectLayer(const Value& layer, const LayerStyle& style, MapDraft& draf
     std::vector<TiledObject>& objects = draft.map.objects;
     const std::size_t first = objects.size();
     for (const Value& source : childrenOf(layer, "object", "objects"))
-        objects.push_back(ObjectReader(source, style, draft).read());
+        if (const Object object(source); object.isUsable())
+            objects.push_back(ObjectReader(object, style, draft).read());
     if (layer["draworder"].raw() != "index")
         sortTopDown(std::span(objects).subspan(first), draft.map.layers.back().sprites);
 }

@@ -11,21 +11,32 @@ namespace {
 class TileLayerReader {
 public:
     TileLayerReader(const Value& layer, const LayerStyle& style, MapDraft& draft)
-        : m_layer(layer), m_style(style), m_draft(draft), m_cells(layer, draft.isInfinite) {}
+        : m_layer(layer), m_style(style), m_draft(draft), m_layout(draft.layout), m_cells(layer, draft.isInfinite) {
+        if (m_style.traits.body.type == BodyType::Dynamic) {
+            layer.warn("a tile layer cannot be dynamic, so it is static");
+            m_style.traits.body.type = BodyType::Static;
+        }
+        const Cell first = m_cells.first();
+        const Cell last{first.column + m_cells.columns() - 1, first.row + m_cells.rows() - 1};
+        m_gridFirst = {m_layout.onLattice({first.column, last.row}).column,
+                       m_layout.onLattice({last.column, first.row}).row};
+        m_gridColumns = m_layout.onLattice({last.column, first.row}).column - m_gridFirst.column + 1;
+        m_gridRows = m_layout.onLattice({first.column, last.row}).row - m_gridFirst.row + 1;
+    }
 
     std::optional<Rect> read() {
         m_cells.forEach([this](Cell cell, Gid gid) { place(cell, entryFor(gid)); });
         TiledLayer& layer = m_draft.map.layers.back();
         for (auto& [traits, grid] : m_grids) {
             const Hitbox hitbox = makePart(m_style.traits.appliedTo({std::move(grid)}), {}, m_layer);
-            const Pose pose{m_draft.cornerOf(m_cells.first()) + m_style.offset};
+            const Pose pose{m_layout.lattice().apply(toVec2(m_gridFirst.column, m_gridFirst.row)) + m_style.offset};
             const std::size_t body = m_draft.addBody(traits.toBody(layer.name, hitbox, pose), m_layer);
             layer.body = layer.body.value_or(body);
         }
         layer.sprites = spritesInDrawingOrder();
         if (m_entries.empty())
             return std::nullopt;
-        return m_draft.boundsOf(m_least, m_greatest.column - m_least.column + 1, m_greatest.row - m_least.row + 1);
+        return m_layout.boundsOf(m_least, m_greatest.column - m_least.column + 1, m_greatest.row - m_least.row + 1);
     }
 
 private:
@@ -51,9 +62,9 @@ private:
     }
 
     [[nodiscard]] Transform placement(TileRef tile, Gid gid) const {
-        const Vec2 bottomLeft{m_draft.isIsometric ? -m_draft.tileSize.x / 2 : 0, m_draft.tileSize.y};
-        return Transform{.translation = bottomLeft} *
-               tile.tileset->placement(tile.id, gid, tile.tileset->sizeInCell(tile.id, m_draft.tileSize));
+        const Vec2 size = tile.tileset->sizeInCell(tile.id, m_layout.tileSize());
+        return Transform{.translation = m_layout.foot()} *
+               tile.tileset->placement(tile.id, gid, size, m_layout.orientation());
     }
 
     void addCollider(TileRef tile, Gid gid, Entry& entry) {
@@ -62,10 +73,10 @@ private:
         const Annotation annotation = tile.tileset->annotation(tile.id);
         const Traits traits = annotation.traits.over(m_style.traits);
         TileShapes shapes;
-        if (tile.tileset->hasShapes(tile.id))
+        if (tile.tileset->hasShapes(tile.id) && tile.tileset->hasSize(tile.id))
             shapes = tile.tileset->shapes(tile.id, placement(tile, gid), traits);
         if (!shapes.areDrawn && traits.asksToCollide())
-            if (const auto cell = rectangle({1, 1}, {m_draft.fromCells.xAxis, m_draft.fromCells.yAxis}, m_layer))
+            if (const auto cell = m_layout.cellShape(m_layer))
                 shapes.parts.push_back(makePart(*cell, {}, m_layer));
         if (shapes.parts.empty())
             return;
@@ -80,7 +91,8 @@ private:
     void addSprite(TileRef tile, Gid gid, Entry& entry) {
         if (m_draft.pictures == Pictures::Skip)
             return;
-        if (const std::optional<Picture> picture = tile.tileset->picture(tile.id)) {
+        if (const std::optional<Picture> picture = tile.tileset->picture(tile.id);
+            picture && tile.tileset->hasSize(tile.id)) {
             entry.sprite = m_draft.spriteOf(*picture);
             entry.sprite->transform = placement(tile, gid);
         }
@@ -91,9 +103,9 @@ private:
         const auto [known, isNew] = m_grids.try_emplace(traits);
         TileGrid& grid = known->second;
         if (isNew) {
-            if (m_grids.size() > 1 || m_cells.hasChunks())
-                m_layer.loader().claimCells(m_cells.columns(), m_cells.rows(), m_layer);
-            grid = {m_cells.columns(), m_cells.rows(), m_draft.fromCells.xAxis, m_draft.fromCells.yAxis};
+            if (m_grids.size() > 1 || m_cells.hasChunks() || m_layout.orientation() >= Orientation::Staggered)
+                m_layer.loader().claimCells(m_gridColumns, m_gridRows, m_layer);
+            grid = {m_gridColumns, m_gridRows, m_layout.lattice().xAxis, m_layout.lattice().yAxis};
             grid.cells.resize(static_cast<std::size_t>(grid.columns) * static_cast<std::size_t>(grid.rows));
         }
         return grid;
@@ -103,33 +115,32 @@ private:
         m_least = {std::min(m_least.column, cell.column), std::min(m_least.row, cell.row)};
         m_greatest = {std::max(m_greatest.column, cell.column), std::max(m_greatest.row, cell.row)};
         if (entry.grid != nullptr) {
-            const int index =
-                (cell.row - m_cells.first().row) * m_cells.columns() + cell.column - m_cells.first().column;
+            const auto [column, row] = m_layout.onLattice(cell);
+            const int index = (row - m_gridFirst.row) * m_gridColumns + column - m_gridFirst.column;
             entry.grid->cells[static_cast<std::size_t>(index)] = entry.tile;
         }
         if (entry.sprite) {
             m_draft.claimSprite(m_layer);
             m_sprites.emplace_back(cell, *entry.sprite);
-            m_sprites.back().second.transform.translation += m_draft.cornerOf(cell) + m_style.offset;
+            m_sprites.back().second.transform.translation += m_layout.cornerOf(cell) + m_style.offset;
         }
     }
 
     std::vector<TiledSprite> spritesInDrawingOrder() {
-        const int across = m_draft.renderOrder.starts_with("left") ? -1 : 1;
-        const int down = m_draft.renderOrder.ends_with("up") ? -1 : 1;
-        std::ranges::stable_sort(m_sprites, {}, [&](const std::pair<Cell, TiledSprite>& placed) {
-            const auto [column, row] = placed.first;
-            return m_draft.isIsometric ? std::pair(row + column, column) : std::pair(row * down, column * across);
-        });
+        std::ranges::stable_sort(m_sprites, {}, [&](const auto& placed) { return m_layout.depthOf(placed.first); });
         std::vector<TiledSprite> sprites(m_sprites.size());
         std::ranges::transform(m_sprites, sprites.begin(), &std::pair<Cell, TiledSprite>::second);
         return sprites;
     }
 
     Value m_layer;
-    const LayerStyle& m_style;
+    LayerStyle m_style;
     MapDraft& m_draft;
+    const Layout& m_layout;
     LayerCells m_cells;
+    Cell m_gridFirst; ///< With the two that follow, the block of the lattice that holds all cells.
+    int m_gridColumns = 0;
+    int m_gridRows = 0;
     std::unordered_map<Gid, Entry> m_entries;
     std::map<BodyTraits, TileGrid> m_grids;
     std::vector<std::pair<Cell, TiledSprite>> m_sprites;

@@ -12,6 +12,7 @@ namespace {
 constexpr Gid flippedAcross = 0x8000'0000;
 constexpr Gid flippedDown = 0x4000'0000;
 constexpr Gid flippedDiagonally = 0x2000'0000;
+constexpr Gid turnedByAThird = 0x1000'0000; // On hexagonal maps, where flippedDiagonally is a sixth of a turn.
 constexpr Gid tileBits = 0x0FFF'FFFF;
 
 std::optional<Vec2> readAnchor(const Value& alignment) {
@@ -26,7 +27,12 @@ std::optional<Vec2> readAnchor(const Value& alignment) {
                                          {"bottomright", {1, 1}}}};
     if (!alignment || alignment.raw() == "unspecified")
         return std::nullopt;
-    return readKeyword(alignment, anchors);
+    return alignment.orElse(std::optional<Vec2>{}, [&] { return std::optional(readKeyword(alignment, anchors)); });
+}
+
+/// Such a file is part of the editor, like the tiles for automapping rules.
+bool isBuiltIn(const Value& path) {
+    return path.raw().starts_with(":/") || path.raw().starts_with("qrc:");
 }
 
 /// Before Tiled 1.2, JSON kept a tile's id as its key.
@@ -50,11 +56,13 @@ Vec2 readTileSize(const Value& owner, std::string_view width, std::string_view h
 ImageReference::ImageReference(const Value& owner) : path(owner["image"]) {
     if (path && path.isXml()) {
         statedSize = path.vector("width", "height");
+        transparentColor = readColor(path["trans"]);
         path = path["source"];
     } else {
         statedSize = owner.vector("imagewidth", "imageheight");
+        transparentColor = readColor(owner["transparentcolor"]);
     }
-    if (path.raw().empty())
+    if (path.raw().empty() || isBuiltIn(path))
         path = {};
 }
 
@@ -76,6 +84,8 @@ Tileset::Tileset(const Value& root)
         m_isometricGrid = readTileSize(grid, "width", "height");
     for (const Value& entry : root.isXml() ? root.members("tile") : root["tiles"].members())
         m_tiles.insert_or_assign(idOf(entry), entry);
+    for (const Value& entry : root["tileproperties"].members())
+        m_oldProperties.insert_or_assign(idOf(entry), entry);
 }
 
 Value Tileset::tile(Gid id) const {
@@ -84,14 +94,24 @@ Value Tileset::tile(Gid id) const {
 }
 
 bool Tileset::has(Gid id) const {
-    return m_tiles.contains(id) || id < static_cast<Gid>(m_count) || (m_count == 0 && m_sheet.path);
+    return m_tiles.contains(id) || id < static_cast<Gid>(m_count) || (m_count == 0 && m_root["image"]);
 }
 
-Annotation Tileset::annotation(Gid id) const {
+Annotation Tileset::annotation(Gid id, std::string_view objectClass) const {
     const Value entry = tile(id);
-    if (entry)
-        entry.loader().claimValues(entry.weight(), entry);
-    return readAnnotation(entry, entry.anyOf({"type", "class"})).over({.traits = m_traits});
+    const auto old = m_oldProperties.find(id);
+    const Value holder = old != m_oldProperties.end() ? old->second : entry["properties"];
+    m_root.loader().claimValues((entry ? entry.weight() : 0) + (holder ? holder.weight() : 0), m_root);
+    const Annotation own = readOwnAnnotation(holder, entry.anyOf({"type", "class"}));
+    return own.over(annotationOfClass(objectClass.empty() ? own.type : objectClass, m_root.loader()))
+        .over({.traits = m_traits});
+}
+
+bool Tileset::hasSize(Gid id) {
+    const Vec2 own = size(id);
+    if (own.x <= 0 || own.y <= 0)
+        m_root.warn("tile " + std::to_string(id) + " has no size, and is left out");
+    return own.x > 0 && own.y > 0;
 }
 
 bool Tileset::hasShapes(Gid id) const {
@@ -123,12 +143,12 @@ Vec2 Tileset::cornerInSheet(Gid id) {
 
 std::optional<Picture> Tileset::picture(Gid id) {
     const Value entry = tile(id);
-    const Value path = entry["image"] ? ImageReference(entry).path : m_sheet.path;
-    if (!path)
+    const ImageReference image = entry["image"] ? ImageReference(entry) : m_sheet;
+    if (!image.path)
         return std::nullopt;
     try {
         const Vec2 corner = entry["image"] ? entry.vector() : cornerInSheet(id);
-        return Picture{path.path(), {corner, corner + size(id)}};
+        return Picture{image.path.path(), {corner, corner + size(id)}, image.transparentColor};
     } catch (const Error& error) {
         m_root.loader().warn(error.what());
         return std::nullopt;
@@ -139,22 +159,23 @@ Vec2 Tileset::anchor(bool isIsometricMap) const {
     return m_anchor.value_or(Vec2{isIsometricMap ? 0.5F : 0, 1});
 }
 
-Transform Tileset::placement(Gid id, Gid gid, Vec2 drawnSize) {
+Transform Tileset::placement(Gid id, Gid gid, Vec2 drawnSize, Orientation orientation) {
     const Vec2 own = size(id);
-    if (!(own.x > 0 && own.y > 0))
-        m_root.fail("tile " + std::to_string(id) + " has no size");
     Vec2 scale{drawnSize.x / own.x, drawnSize.y / own.y};
     if (m_keepsAspect)
         scale.x = scale.y = std::min(scale.x, scale.y);
 
     Transform flips;
-    if ((gid & flippedDiagonally) != 0) {
+    Angle turn;
+    if (orientation == Orientation::Hexagonal) {
+        turn = degrees(((gid & flippedDiagonally) != 0 ? 60.0 : 0.0) + ((gid & turnedByAThird) != 0 ? 120.0 : 0.0));
+    } else if ((gid & flippedDiagonally) != 0) {
         flips = {{0, 1}, {1, 0}};
         std::swap(drawnSize.x, drawnSize.y);
     }
     const Vec2 mirror{(gid & flippedAcross) != 0 ? -1.0F : 1.0F, (gid & flippedDown) != 0 ? -1.0F : 1.0F};
     const Vec2 center{drawnSize.x / 2 + m_offset.x * scale.x, m_offset.y * scale.y - drawnSize.y / 2};
-    return Transform::from({center}, mirror) * flips * Transform::from({}, scale, own / 2);
+    return Transform::from({center, turn}, mirror) * flips * Transform::from({}, scale, own / 2);
 }
 
 TileShapes Tileset::shapes(Gid id, const Transform& placement, const Traits& outer) {
@@ -163,10 +184,15 @@ TileShapes Tileset::shapes(Gid id, const Transform& placement, const Traits& out
         projection = isometricProjection(*m_isometricGrid, 1);
         projection.translation.y += size(id).y - m_isometricGrid->y;
     }
+    const Value group = tile(id)["objectgroup"];
+    const Traits ofGroup = readAnnotation(group, group["class"]).traits;
     TileShapes shapes;
     for (const Value& entry : objectsOn(tile(id))) {
         const Object object(entry);
-        const Traits traits = object.annotation().traits;
+        if (!object.isUsable())
+            continue;
+        const Annotation own = object.annotation();
+        const Traits traits = own.traits.over(annotationOfClass(own.type, m_root.loader()).traits).over(ofGroup);
         std::optional<HitboxNode> node = object.shape(placement * Transform::from(object.pose(projection)) *
                                                       Transform{projection.xAxis, projection.yAxis});
         shapes.areDrawn = shapes.areDrawn || node;
@@ -182,25 +208,27 @@ Tilesets::Tilesets(const Value& map) {
     numberingOf(map);
 }
 
-Tileset& Tilesets::open(const Value& entry) {
+Tileset* Tilesets::open(const Value& entry) {
     const Value reference = entry["source"];
     if (!reference)
-        return m_embedded.emplace_back(entry);
+        return &m_embedded.emplace_back(entry);
+    if (isBuiltIn(reference))
+        return nullptr;
     if (const auto known = m_external.find(reference.path()); known != m_external.end())
-        return known->second;
+        return &known->second;
     const Value root = followTo("tileset", reference);
     if (const Value further = root["source"]) {
         root.loader().follow(further);
         further.fail("a tileset cannot include another tileset");
     }
-    return m_external.try_emplace(reference.path(), root).first->second;
+    return &m_external.try_emplace(reference.path(), root).first->second;
 }
 
 const Tilesets::Numbering& Tilesets::numberingOf(const Value& owner) {
     const auto [known, isNew] = m_numberings.try_emplace(owner.file());
     if (isNew)
         for (const Value& entry : owner["tilesets"] ? owner["tilesets"].items() : owner.members("tileset"))
-            known->second.insert_or_assign(readGid(entry.at("firstgid")), &open(entry));
+            known->second.insert_or_assign(readGid(entry.at("firstgid")), open(entry));
     return known->second;
 }
 
@@ -209,9 +237,13 @@ std::optional<TileRef> Tilesets::find(Gid gid, const Value& owner, const Value& 
     if (number == 0)
         return std::nullopt;
     const Numbering& numbering = numberingOf(owner);
-    if (const auto after = numbering.upper_bound(number); after != numbering.begin())
-        if (const auto& [first, tileset] = *std::prev(after); tileset->has(number - first))
+    if (const auto after = numbering.upper_bound(number); after != numbering.begin()) {
+        const auto& [first, tileset] = *std::prev(after);
+        if (tileset == nullptr)
+            return std::nullopt;
+        if (tileset->has(number - first))
             return TileRef{tileset, number - first};
+    }
     wantedBy.warn("tile " + std::to_string(number) + " is in no tileset, and is left out");
     return std::nullopt;
 }

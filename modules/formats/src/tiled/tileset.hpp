@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tiled/cells.hpp"
+#include "tiled/layout.hpp"
 #include "tiled/traits.hpp"
 
 #include <deque>
@@ -11,6 +12,7 @@ namespace carom::formats::tiled {
 struct Picture {
     std::filesystem::path image;
     Rect source;
+    std::optional<Rgba> transparentColor;
 };
 
 /// An image as a tileset, tile or image layer names it.
@@ -22,6 +24,7 @@ struct ImageReference {
 
     Value path; ///< Absent if there is no image.
     Vec2 statedSize;
+    std::optional<Rgba> transparentColor;
 };
 
 /// The shapes drawn on a tile.
@@ -36,8 +39,11 @@ public:
     explicit Tileset(const Value& root);
 
     [[nodiscard]] bool has(Gid id) const;
-    [[nodiscard]] Annotation annotation(Gid id) const;
+    /// The class of an object that shows the tile, if it has one, gives the defaults in place of the tile's.
+    [[nodiscard]] Annotation annotation(Gid id, std::string_view objectClass = {}) const;
     [[nodiscard]] bool hasShapes(Gid id) const;
+    /// False, with a warning, if its picture has no width or no height.
+    [[nodiscard]] bool hasSize(Gid id);
     /// Of the tile's picture, in its own pixels.
     [[nodiscard]] Vec2 size(Gid id);
     /// The size that it is drawn at in a tile layer.
@@ -48,8 +54,8 @@ public:
     [[nodiscard]] Vec2 anchor(bool isIsometricMap) const;
 
     /// From the picture's pixels to where it is drawn: flipped as `gid` says, at `drawnSize`, with its bottom left
-    /// at the origin but for the tileset's offset.
-    [[nodiscard]] Transform placement(Gid id, Gid gid, Vec2 drawnSize);
+    /// at the origin but for the tileset's offset. The tile must have a size.
+    [[nodiscard]] Transform placement(Gid id, Gid gid, Vec2 drawnSize, Orientation orientation);
     /// `placement` maps from the picture's pixels; `outer` is what the shapes inherit.
     [[nodiscard]] TileShapes shapes(Gid id, const Transform& placement, const Traits& outer);
 
@@ -71,6 +77,7 @@ private:
     std::optional<Vec2> m_isometricGrid; ///< If set, shapes are drawn on a diamond of this size.
     Traits m_traits;
     std::map<Gid, Value> m_tiles;
+    std::map<Gid, Value> m_oldProperties; ///< Before Tiled 1.2, JSON kept them apart from their tiles.
     std::map<Gid, Vec2> m_sizes;
 };
 
@@ -88,10 +95,10 @@ public:
     [[nodiscard]] std::optional<TileRef> find(Gid gid, const Value& owner, const Value& wantedBy);
 
 private:
-    using Numbering = std::map<Gid, Tileset*>;
+    using Numbering = std::map<Gid, Tileset*>; ///< Null for a tileset that is built into Tiled.
 
     const Numbering& numberingOf(const Value& owner);
-    Tileset& open(const Value& entry);
+    Tileset* open(const Value& entry);
 
     std::map<std::filesystem::path, Numbering> m_numberings;
     std::map<std::filesystem::path, Tileset> m_external;

@@ -46,16 +46,6 @@ std::optional<Role> parseRole(std::string_view text) {
     return roleNamedIn(text);
 }
 
-Traits traitsOfClass(std::string_view type) {
-    Traits traits{.role = parseRole(type)};
-    if (squeezed(type).find("oneway") != std::string::npos)
-        traits.oneWay = true;
-    for (const std::string& word : wordsOf(type))
-        if (word == "dynamic" || word == "kinematic") // A "static background" is not meant to collide.
-            traits.body.type = findKeyword(word, bodyTypeWords);
-    return traits;
-}
-
 /// Reads the properties of one owner. A game may use one of our names for its own ends, so a value that makes no
 /// sense here gets a warning, not an error.
 class PropertyReader {
@@ -105,8 +95,10 @@ private:
             m_isRefused = m_isRefused || value == false;
             m_collides = m_collides || value == true;
             m_granted = key == "solid" && value == true ? m_granted | Role::Solid : m_granted;
-        } else if ((key == "sensor" || key == "issensor") && flag() == true) {
-            m_granted = m_granted | Role::Sensor;
+        } else if (key == "sensor" || key == "issensor") {
+            const std::optional<bool> value = flag();
+            m_traits.isNoSensor = value == false;
+            m_granted = value == true ? m_granted | Role::Sensor : m_granted;
         }
     }
 
@@ -119,13 +111,21 @@ private:
             m_traits.oneWay = flag();
     }
 
+    void storeNumber(std::optional<float>& trait, float least, float greatest, const std::string& wanted) const {
+        const std::optional<float> number = parseNumber<float>(m_text);
+        store(trait, number >= least && number <= greatest ? number : std::nullopt, wanted);
+    }
+
     void readBodyTrait(const std::string& key) {
-        constexpr Keywords<std::optional<float> BodyTraits::*, 4> numbers{{{"friction", &BodyTraits::friction},
-                                                                           {"restitution", &BodyTraits::restitution},
-                                                                           {"mass", &BodyTraits::mass},
-                                                                           {"damping", &BodyTraits::damping}}};
-        if (const auto member = findKeyword(key, numbers))
-            store(m_traits.body.**member, parseNumber<float>(m_text), "a number such as 0.5");
+        if (key == "friction")
+            storeNumber(m_traits.body.friction, 0, limits::friction, "a number of 0 or more, such as 0.5");
+        else if (key == "restitution")
+            storeNumber(m_traits.body.restitution, 0, 1, "a number of 0 or more, such as 0.5");
+        else if (key == "mass")
+            storeNumber(m_traits.body.mass, limits::smallestMass, limits::largestMass, "a number above 0, such as 2.5");
+        else if (key == "damping")
+            storeNumber(m_traits.body.damping, 0, std::numeric_limits<float>::max(),
+                        "a number of 0 or more, such as 0.5");
         else if (key == "bodytype")
             store(m_traits.body.type, findKeyword(squeezed(m_text), bodyTypeWords), "static, kinematic or dynamic");
         else if (key == "fixedrotation")
@@ -140,34 +140,11 @@ private:
     bool m_collides = false;
 };
 
-struct Property {
-    std::string name;
-    Value source;
-    Value value;
-};
-
-/// JSON has a list of them or, in a class's value and before Tiled 1.2, a plain object.
-std::vector<Property> propertiesIn(const Value& holder) {
-    std::vector<Property> properties;
-    for (const Value& item : holder.members()) {
-        if (!holder.isXml() && holder.is(Kind::Object))
-            properties.push_back({std::string(item.key()), item, item});
-        else if (const Value value = item.anyOf({"value", "properties"}); item["name"])
-            properties.push_back({item["name"].text(), item, value || !item.isXml() ? value : item});
-    }
-    return properties;
-}
-
-void flatten(const Property& property, const std::string& prefix, TiledProperties& properties) {
-    const Value& value = property.value;
-    const std::string name = prefix + property.name;
-    property.source.loader().claimValues(prefix.size(), property.source);
-    if (value.is(Kind::Object) && (!value.isXml() || value.key() == "properties")) {
-        for (const Property& member : propertiesIn(value))
-            flatten(member, name + ".", properties);
-    } else if (!value.raw().empty() || property.source["type"].raw() != "class") {
-        properties.insert_or_assign(name, value.raw());
-    }
+/// Nothing if no role is left.
+std::optional<Role> withoutSensor(std::optional<Role> role) {
+    if (!role || role == Role::Sensor)
+        return std::nullopt;
+    return static_cast<Role>(static_cast<unsigned>(*role) & ~static_cast<unsigned>(Role::Sensor));
 }
 
 } // namespace
@@ -188,8 +165,13 @@ BodyDef BodyTraits::toBody(std::string name, Hitbox hitbox, Pose pose) const {
 }
 
 Traits Traits::over(const Traits& outer) const {
-    return {either(role, outer.role),         either(layer, outer.layer),   either(mask, outer.mask),
-            either(priority, outer.priority), either(oneWay, outer.oneWay), body.over(outer.body)};
+    return {either(role, isNoSensor ? withoutSensor(outer.role) : outer.role),
+            either(layer, outer.layer),
+            either(mask, outer.mask),
+            either(priority, outer.priority),
+            either(oneWay, outer.oneWay),
+            body.over(outer.body),
+            isNoSensor || outer.isNoSensor};
 }
 
 HitboxNode Traits::appliedTo(HitboxNode node) const {
@@ -207,15 +189,44 @@ Annotation Annotation::over(const Annotation& outer) const {
     return merged;
 }
 
-Annotation readAnnotation(const Value& owner, const Value& type) {
-    Annotation annotation{type.text()};
-    PropertyReader reader;
-    for (const Property& property : propertiesIn(owner["properties"])) {
-        flatten(property, "", annotation.properties);
-        reader.read(property.source, property.name, property.value.raw());
+Traits traitsOfClass(std::string_view type) {
+    Traits traits{.role = parseRole(type)};
+    if (squeezed(type).find("oneway") != std::string::npos)
+        traits.oneWay = true;
+    for (const std::string& word : wordsOf(type))
+        if (word == "dynamic" || word == "kinematic") // A "static background" is not meant to collide.
+            traits.body.type = findKeyword(word, bodyTypeWords);
+    return traits;
+}
+
+Annotation annotate(std::string type, const Properties& properties) {
+    Annotation annotation{std::move(type)};
+    std::map<std::string, const Property*> outermost;
+    for (const auto& [fullName, property] : properties) {
+        annotation.properties.emplace(fullName, property.text);
+        const auto known = outermost.try_emplace(squeezed(property.name), &property).first;
+        if (property.depth < known->second->depth)
+            known->second = &property;
     }
+    PropertyReader reader;
+    for (const auto& [name, property] : outermost)
+        reader.read(property->source, name, property->text);
     annotation.traits = reader.over(traitsOfClass(annotation.type));
     return annotation;
+}
+
+Annotation readOwnAnnotation(const Value& holder, const Value& type) {
+    return annotate(std::string(type.raw()), readProperties(holder));
+}
+
+Annotation annotationOfClass(std::string_view type, Loader& loader) {
+    return annotate({}, classDefaults(type, loader));
+}
+
+Annotation readAnnotation(const Value& owner, const Value& type) {
+    if (!owner)
+        return {};
+    return readOwnAnnotation(owner["properties"], type).over(annotationOfClass(type.raw(), owner.loader()));
 }
 
 std::vector<Value> childrenOf(const Value& owner, std::string_view xmlName, std::string_view jsonKey) {

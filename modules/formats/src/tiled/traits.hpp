@@ -1,7 +1,7 @@
 // What the classes and custom properties of a Tiled map say about collision.
 #pragma once
 
-#include "document.hpp"
+#include "tiled/properties.hpp"
 
 #include <carom/formats/tiled.hpp>
 
@@ -31,6 +31,7 @@ struct Traits {
     std::optional<int> priority;
     std::optional<bool> oneWay;
     BodyTraits body;
+    bool isNoSensor = false; ///< It has sensor = false, which takes that role from what it inherits.
 
     [[nodiscard]] Traits over(const Traits& outer) const;
     [[nodiscard]] HitboxNode appliedTo(HitboxNode node) const;
@@ -48,8 +49,17 @@ struct Annotation {
     [[nodiscard]] Annotation over(const Annotation& outer) const;
 };
 
-/// `type` is the owner's class, whose key differs between kinds of owner.
+/// Without the defaults of its class. `holder` is the owner's "properties".
+[[nodiscard]] Annotation readOwnAnnotation(const Value& holder, const Value& type);
+/// The defaults that LoadOptions::tiledProject gives to a class.
+[[nodiscard]] Annotation annotationOfClass(std::string_view type, Loader& loader);
+/// With the defaults of its class. `type` is that class, whose key differs between kinds of owner.
 [[nodiscard]] Annotation readAnnotation(const Value& owner, const Value& type);
+
+/// What the words of a class, or of any other name, say: "Trigger", "one-way platform", "dynamic_crate".
+[[nodiscard]] Traits traitsOfClass(std::string_view type);
+/// The class's words and the properties together. A property wins over a member of a class property.
+[[nodiscard]] Annotation annotate(std::string type, const Properties& properties);
 
 /// The elements called `xmlName` or, in JSON, the items of `jsonKey`.
 [[nodiscard]] std::vector<Value> childrenOf(const Value& owner, std::string_view xmlName, std::string_view jsonKey);

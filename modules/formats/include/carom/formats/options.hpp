@@ -1,6 +1,7 @@
 /// What every file reader takes from its caller.
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -8,6 +9,16 @@
 #include <vector>
 
 namespace carom {
+
+/// A colour, not premultiplied. The default is white, which as a tint changes nothing.
+struct Rgba {
+    std::uint8_t r = 255;
+    std::uint8_t g = 255;
+    std::uint8_t b = 255;
+    std::uint8_t a = 255;
+
+    auto operator<=>(const Rgba&) const = default;
+};
 
 /// A decoded image.
 struct Bitmap {
@@ -25,6 +36,8 @@ struct LoadOptions {
     std::function<void(const std::string&)> warn{};
     /// Returns a file's bytes, or throws Error: for files kept in an archive. By default they come from disk.
     std::function<std::string(const std::filesystem::path&)> readFile{};
+    /// A `.tiled-project` file, or a file of exported types. Its classes give defaults to the properties of a map.
+    std::filesystem::path tiledProject{};
 };
 
 } // namespace carom

@@ -1,4 +1,5 @@
-/// Reads PhysicsEditor's exports for Phaser (Matter and P2), Lime, libGDX, Box2D (XML and plist) and cocos2d-x.
+/// Reads PhysicsEditor's exports for Phaser (Matter and P2), Lime, libGDX, AndEngine, Box2D (XML and plist),
+/// Chipmunk and cocos2d-x.
 #pragma once
 
 #include <carom/collision/body.hpp>
@@ -10,6 +11,8 @@ struct PhysicsEditorChoice {
     std::string body{}; ///< May be left out if the export has only one.
     /// px. With it, the hitbox is in the image's pixels; without, it lies about the export's own origin, with y down.
     std::optional<Vec2> imageSize{};
+    /// Gives each part its fixture's friction, restitution and density, which then count in place of the body's.
+    bool materials = false;
 };
 
 /// The names of an export's bodies, in its order. Throws Error for a bad file.

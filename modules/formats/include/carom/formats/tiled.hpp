@@ -1,4 +1,4 @@
-/// Reads Tiled maps, XML or JSON, orthogonal or isometric. All lengths are pixels of the map as Tiled draws it.
+/// Reads Tiled maps, XML or JSON, in every orientation. All lengths are pixels of the map as Tiled draws it.
 #pragma once
 
 #include <carom/collision/body.hpp>
@@ -8,7 +8,8 @@
 
 namespace carom {
 
-/// Custom properties by name, as text; a bool is "true" or "false". A class's members are named `property.member`.
+/// Custom properties by name, as text; a bool is "true" or "false". A class's members are named `property.member`,
+/// and the items of a list are joined by commas.
 using TiledProperties = std::map<std::string, std::string, std::less<>>;
 
 /// One picture to draw: a cell's tile, a tile object or an image layer.
@@ -16,6 +17,7 @@ struct TiledSprite {
     std::size_t image = 0; ///< In TiledMap::images.
     Rect source;           ///< The pixels of the image to draw.
     Transform transform;   ///< From pixels counted from the top left of `source` to the map, flips included.
+    float opacity = 1;     ///< 0 to 1, on top of its layer's.
 };
 
 /// A tile, object or image layer, with the offset, opacity and visibility of the groups around it worked in.
@@ -27,6 +29,7 @@ struct TiledLayer {
     float opacity = 1;                ///< 0 to 1.
     std::vector<TiledSprite> sprites; ///< From back to front.
     std::optional<std::size_t> body;  ///< In TiledMap::scene: a tile layer's collider, if it has one.
+    Rgba tint{};                      ///< Multiplies the colours of its sprites.
 };
 
 /// An object of an object layer, with its template worked in.
@@ -50,13 +53,19 @@ struct TiledMap {
     std::vector<std::filesystem::path> images; ///< Ready to open. They may not exist.
     std::vector<TiledLayer> layers;            ///< From back to front.
     std::vector<TiledObject> objects;          ///< In the map's order.
+    /// For each of `images`, the colour that stands for transparency in it, if it has one.
+    std::vector<std::optional<Rgba>> transparentColors{};
 
     /// The first object with this name, valid while `objects` is. Throws Error, listing the names, if there is none.
     [[nodiscard]] const TiledObject& object(std::string_view name) const;
 };
 
-/// Follows the map's tilesets and templates. Throws Error for a bad or missing file and for any other orientation.
+/// Follows the map's tilesets and templates. Throws Error for a bad or missing file.
 /// Warns if the map has nothing to collide with.
 [[nodiscard]] TiledMap loadTiled(const std::filesystem::path& file, const LoadOptions& options = {});
+
+/// The pixels of one of TiledMap::images, ready to draw: its transparent colour is cleared.
+/// Throws Error if LoadOptions::loadImage does.
+[[nodiscard]] Bitmap loadMapImage(const TiledMap& map, std::size_t image, const LoadOptions& options);
 
 } // namespace carom
