@@ -10,6 +10,7 @@ carom_library(formats
     src/drawn.cpp
     src/files.cpp
     src/json.cpp
+    src/level_draft.cpp
     src/loader.cpp
     src/native_reader.cpp
     src/native_writer.cpp

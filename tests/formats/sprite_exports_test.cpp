@@ -162,3 +162,14 @@ TEST_CASE("a fixture keeps its name, sensor flag and filter, and a body is chose
     CHECK_THROWS_WITH(bodyFrom(text, {}), mentions(R"("cup", "jar")"));
     CHECK_THROWS_WITH(bodyFrom(text, {"mug"}), mentions("no body \"mug\""));
 }
+
+TEST_CASE("a fixture's material is kept on request") {
+    const std::string text = GENERATE(
+        R"({"a": [{"density": 2, "friction": 0.5, "bounce": 1.5, "shape": [0, 0, 4, 0, 0, 4]}]})",
+        R"({"a": {"type": "fromPhysicsEditor", "density": 2, "friction": 0.5, "restitution": 1.5,
+                  "fixtures": [{"circle": {"x": 0, "y": 0, "radius": 2}}]}})",
+        R"(<bodydef><bodies><body name="a" numFixtures="1"><fixture density="2" friction="0.5" restitution="1.5">
+           <circle r="2" x="0" y="0"/></fixture></body></bodies></bodydef>)");
+    CHECK(bodyFrom(text, {}).pieces().at(0).material == Material{});
+    CHECK(bodyFrom(text, {.materials = true}).pieces().at(0).material == Material{0.5F, 1.5F, 2.0F});
+}

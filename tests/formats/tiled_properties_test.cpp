@@ -87,6 +87,10 @@ TEST_CASE("an object that was drawn backwards lies where Tiled shows it") {
                 {{14, 20}, {20, 24}}, 0.1);
 }
 
+TEST_CASE("a restitution above 1 is kept") {
+    CHECK(piecesIn(pad(property("restitution", "1.2"))).at(0).material.restitution == 1.2F);
+}
+
 TEST_CASE("one odd value or degenerate object gives a warning, and the rest of the map loads") {
     const auto [odd, cause] = GENERATE(table<std::string, std::string>({
         {pad(property("friction", "-1")), "\"-1\" is not a number of 0 or more"},

@@ -20,6 +20,9 @@ class Value;
 /// An XML element is an Object: its attributes and child elements are its members, and it has text as well.
 enum class Kind : std::uint8_t { Null, Bool, Number, Text, List, Object };
 
+/// Whether a file's pictures are read as well as its shapes.
+enum class Pictures : std::uint8_t { Skip, List };
+
 class Document {
 public:
     /// `referrer` is the place that named the file, or empty.

@@ -155,8 +155,24 @@ void readFilter(const Value& filter, HitboxNode& node) {
         node.mask.reset();
 }
 
-Hitbox readFixture(const Value& fixture, const Transform& transform) {
+/// Matter keeps the material on the body, and the other exporters on each fixture.
+Material readFixtureMaterial(const Value& owner) {
+    const auto read = [&](std::initializer_list<std::string_view> keys, float greatest) {
+        const Value value = owner.anyOf(keys);
+        return owner.orElse(std::optional<float>{}, [&] {
+            if (value && (value.number() < 0 || value.number() > greatest))
+                value.mustBe("a number from 0 to " + std::to_string(static_cast<long long>(greatest)));
+            return value ? std::optional(value.number()) : std::nullopt;
+        });
+    };
+    return {read({"friction"}, limits::friction), read({"restitution", "bounce", "elasticity"}, limits::restitution),
+            read({"density"}, limits::density)};
+}
+
+Hitbox readFixture(const Value& fixture, const Transform& transform, const PhysicsEditorChoice& choice) {
     HitboxNode node = joined(readShapes(fixture, transform));
+    if (choice.materials)
+        node.material = readFixtureMaterial(fixture);
     readFilter(fixture["filter"] ? fixture["filter"] : fixture, node);
     const Value sensor = fixture.anyOf({"isSensor", "is_sensor"});
     if (sensor && (sensor.raw().empty() || sensor.boolean())) // In XML, an empty element says yes.
@@ -184,11 +200,13 @@ Hitbox readPhysicsEditor(const Value& root, const PhysicsEditorChoice& choice) {
     const Transform transform = toImage(root, body, choice.imageSize);
     Group fixtures;
     for (const Value& fixture : fixturesOf(body))
-        fixtures.children.push_back(readFixture(fixture, transform));
+        fixtures.children.push_back(readFixture(fixture, transform, choice));
     if (fixtures.children.empty())
         body.warn("the body has no fixtures");
     HitboxNode node{std::move(fixtures)};
     readFilter(body["collisionFilter"], node);
+    if (choice.materials)
+        node.material = readFixtureMaterial(body);
     return makePart(std::move(node), {}, body);
 }
 

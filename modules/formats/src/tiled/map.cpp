@@ -89,38 +89,18 @@ private:
 } // namespace
 
 MapDraft::MapDraft(const Value& mapRoot, Pictures wanted)
-    : root(mapRoot), pictures(wanted), isInfinite(root["infinite"].boolean(false)), layout(root), tilesets(root) {}
-
-std::size_t MapDraft::addBody(BodyDef body, const Value& source) {
-    source.blame([&] { m_trial.create(body); });
-    map.scene.bodies.push_back(std::move(body));
-    return map.scene.bodies.size() - 1;
-}
-
-TiledSprite MapDraft::spriteOf(const Picture& picture) {
-    const auto [known, isNew] = m_images.try_emplace({picture.image, picture.transparentColor}, map.images.size());
-    if (isNew) {
-        map.images.push_back(picture.image);
-        map.transparentColors.push_back(picture.transparentColor);
-    }
-    return {known->second, picture.source};
-}
-
-void MapDraft::claimSprite(const Value& wantedBy) {
-    if (++m_sprites > limits::mapSprites)
-        wantedBy.fail("the map has more than the limit of " + std::to_string(limits::mapSprites) + " pictures");
-}
+    : LevelDraft(wanted), root(mapRoot), isInfinite(root["infinite"].boolean(false)), layout(root), tilesets(root) {}
 
 } // namespace formats::tiled
 
 SceneDef formats::readTiledScene(const Value& root) {
-    return tiled::MapReader(root, tiled::Pictures::Skip).read().scene;
+    return tiled::MapReader(root, Pictures::Skip).read().scene;
 }
 
 TiledMap loadTiled(const std::filesystem::path& file, const LoadOptions& options) {
     formats::Loader loader(options);
     const formats::Value root = formats::openAs(FileFormat::Tiled, file, loader);
-    return formats::tiled::MapReader(root, formats::tiled::Pictures::List).read();
+    return formats::tiled::MapReader(root, formats::Pictures::List).read();
 }
 
 Bitmap loadMapImage(const TiledMap& map, std::size_t image, const LoadOptions& options) {

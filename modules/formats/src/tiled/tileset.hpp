@@ -1,6 +1,7 @@
 // Tilesets: what a tile looks like, where its picture goes, and the shapes drawn on it.
 #pragma once
 
+#include "level_draft.hpp"
 #include "tiled/cells.hpp"
 #include "tiled/layout.hpp"
 #include "tiled/traits.hpp"
@@ -8,12 +9,6 @@
 #include <deque>
 
 namespace carom::formats::tiled {
-
-struct Picture {
-    std::filesystem::path image;
-    Rect source;
-    std::optional<Rgba> transparentColor;
-};
 
 /// An image as a tileset, tile or image layer names it.
 struct ImageReference {

@@ -120,7 +120,7 @@ private:
         if (key == "friction")
             storeNumber(m_traits.body.friction, 0, limits::friction, "a number of 0 or more, such as 0.5");
         else if (key == "restitution")
-            storeNumber(m_traits.body.restitution, 0, 1, "a number of 0 or more, such as 0.5");
+            storeNumber(m_traits.body.restitution, 0, limits::restitution, "a number from 0 to 100, such as 0.5");
         else if (key == "mass")
             storeNumber(m_traits.body.mass, limits::smallestMass, limits::largestMass, "a number above 0, such as 2.5");
         else if (key == "damping")
@@ -158,7 +158,9 @@ BodyDef BodyTraits::toBody(std::string name, Hitbox hitbox, Pose pose) const {
     BodyDef body{std::move(name), type.value_or(BodyType::Static), std::move(hitbox), pose.position, pose.angle};
     body.mass = mass;
     body.friction = friction.value_or(body.friction);
-    body.restitution = restitution.value_or(body.restitution);
+    body.restitution = std::min(restitution.value_or(body.restitution), 1.0F);
+    if (restitution > 1) // Only a part can be as bouncy as that.
+        body.hitbox = body.hitbox.restitution(*restitution);
     body.damping = damping.value_or(body.damping);
     body.fixedRotation = fixedRotation.value_or(body.fixedRotation);
     return body;
