@@ -18,6 +18,10 @@ auto pileRounds(Pile (*make)(), int steps) {
     return rounds(&Contender::pile, make, steps, steps);
 }
 
+auto sweptPileRounds(Pile (*make)(), int steps) {
+    return rounds(&Contender::sweptPile, make, steps, steps);
+}
+
 template <typename Scene>
 auto actionRounds(Starter<Scene> Contender::*kind) {
     return rounds(
@@ -38,6 +42,14 @@ const Outcome* fastest(const std::vector<Standing>& standings, Contender::Kind k
     return best;
 }
 
+/// Fails those of Carom's figures that a peer bounds, where one does better.
+void compareWithPeers(Figures& figures, const std::vector<Standing>& standings) {
+    for (const auto& [contender, outcome] : standings)
+        for (std::size_t i = 0; contender.kind == Contender::Kind::Peer && i < figures.size(); ++i)
+            if (figures[i].boundedByPeers && figures[i].value > outcome.quality[i].value)
+                figures[i].met = false;
+}
+
 std::string times(double ratio) {
     return formatted(ratio) + "x";
 }
@@ -52,9 +64,14 @@ std::vector<Contest> contests() {
             {"bullets", 6, actionRounds(&Contender::bullets)},
             {"bullet-bodies", 1, actionRounds(&Contender::bulletBodies)},
             {"rays", 3, actionRounds(&Contender::rays)},
-            {"rubble", 1, pileRounds(makeRubble, 600)},
-            {"pyramid", 1, pileRounds(makePyramid, 500)},
-            {"tumbler", 1, pileRounds(makeTumbler, 600)}};
+            {"rubble", 3, pileRounds(makeRubble, 600)},
+            {"pyramid", 1.2, pileRounds(makePyramid, 500)},
+            {"tumbler", 1.5, pileRounds(makeTumbler, 600)},
+            {"many-pyramids", 1.2, sweptPileRounds(makeManyPyramids, 200)},
+            {"spinner", 1.2, sweptPileRounds(makeSpinner, 500)},
+            {"junkyard", 1.2, sweptPileRounds(makeJunkyard, 800)},
+            {"net", 1.2, sweptPileRounds(makeNet, 500)},
+            {"ragdolls", 1.2, sweptPileRounds(makeRagdolls, 600)}};
 }
 
 Contest contestNamed(const std::string& name) {
@@ -86,6 +103,9 @@ std::vector<Standing> hold(const Contest& contest, const std::vector<Contender>&
     const std::vector<Outcome> outcomes = interleave(entrants, options);
     for (std::size_t i = 0; i < standings.size(); ++i)
         standings[i].outcome = outcomes[i];
+    for (auto& [contender, outcome] : standings)
+        if (contender.kind == Contender::Kind::Carom)
+            compareWithPeers(outcome.quality, standings);
     return standings;
 }
 
@@ -97,6 +117,7 @@ Table details(const Contest& contest, const std::vector<Standing>& standings) {
                                           {"threads", static_cast<double>(contender.threads)},
                                           {"ms_per_step", outcome.meanMs},
                                           {"p99_ms", outcome.p99Ms},
+                                          {"worst_ms", outcome.worstMs},
                                           {"quality_met", outcome.qualityMet()}});
         append(row, outcome.quality);
         append(row, outcome.profile);
@@ -115,6 +136,7 @@ Row summary(const Contest& contest, const std::vector<Standing>& standings) {
         row.push_back({"Against fastest peer", times(peer->meanMs / carom->meanMs)});
         row.push_back({"Target", contest.target ? times(*contest.target) : ""});
         row.push_back({"At 99th percentile", times(peer->p99Ms / carom->p99Ms)});
+        row.push_back({"Worst step", times(peer->worstMs / carom->worstMs)});
     }
     if (const Outcome* handmade = fastest(standings, Contender::Kind::Handmade))
         row.push_back({"Against gated-box2d", times(handmade->meanMs / carom->meanMs)});

@@ -48,6 +48,8 @@ void describe(CLI::App& app, Request& request) {
     app.add_option("--threads", request.settings.threads, "Carom's threads; the peers always have one")
         ->check(CLI::Range(std::size_t{1}, limits::threads));
     app.add_flag("--quick", request.options.quick, "One round in place of three; 40 steps of balls-100k");
+    app.add_option("--steps", request.options.mostSteps, "End a pile after this many steps, and judge it then")
+        ->check(CLI::Range(warmUpSteps + 1, 1'000'000));
     app.add_flag("--json", request.json, "Print a line of JSON for each engine in place of tables");
     app.add_option("--engine", request.engines,
                    "Run only this engine, with or without its version: " + CLI::detail::join(namesOf(contenders({}))))

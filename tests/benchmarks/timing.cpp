@@ -51,6 +51,7 @@ Outcome timeSteps(Scene& scene, Simulation& simulation, int steps, const Options
     std::ranges::sort(times);
     outcome.meanMs = std::reduce(times.begin(), times.end()) / static_cast<double>(times.size());
     outcome.p99Ms = times[(times.size() * 99 + 99) / 100 - 1];
+    outcome.worstMs = times.back();
     return outcome;
 }
 
@@ -92,7 +93,7 @@ Outcome play(Pile scene, const Starter<Pile>& start, int steps, const Options& o
     const std::vector<Pile::Body> before = scene.bodies;
     const std::optional<double> emptyMiB = residentMiB();
     const std::unique_ptr<Simulation> simulation = start(scene);
-    Outcome outcome = timeSteps(scene, *simulation, steps, options);
+    Outcome outcome = timeSteps(scene, *simulation, std::min(steps, options.mostSteps), options);
     const std::optional<double> fullMiB = residentMiB();
     simulation->readBack();
     outcome.quality = scene.judge(scene, before);
@@ -114,7 +115,8 @@ std::vector<Outcome> interleave(const std::vector<Round>& entrants, const Option
     std::vector<Outcome> medians(entrants.size());
     std::ranges::transform(rounds, medians.begin(), [](const std::vector<Outcome>& all) {
         return Outcome{medianOf(all, &Outcome::meanMs), medianOf(all, &Outcome::p99Ms),
-                       medianFigures(all, &Outcome::quality), medianFigures(all, &Outcome::profile)};
+                       medianOf(all, &Outcome::worstMs), medianFigures(all, &Outcome::quality),
+                       medianFigures(all, &Outcome::profile)};
     });
     return medians;
 }

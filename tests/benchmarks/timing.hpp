@@ -4,12 +4,14 @@
 #include "engines/contender.hpp"
 
 #include <chrono>
+#include <limits>
 
 namespace carom::bench {
 
 struct Options {
     bool quick = false;   ///< One round in place of three, and a shorter run of the largest scene.
     bool profile = false; ///< Also gather the engine's own stage times and counters.
+    int mostSteps = std::numeric_limits<int>::max(); ///< A pile is judged after this many, if it has more.
 
     [[nodiscard]] int rounds() const { return quick ? 1 : 3; }
 };
@@ -30,6 +32,7 @@ double millisecondsOf(Work&& work) {
 struct Outcome {
     double meanMs = 0;
     double p99Ms = 0; ///< By nearest rank.
+    double worstMs = 0;
     Figures quality{};
     Figures profile{}; ///< Means per step.
 

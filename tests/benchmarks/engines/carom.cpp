@@ -15,6 +15,8 @@ Hitbox hitboxOf(const Convex& piece) {
         return circle(points[0], piece.radius);
     case Convex::Kind::Capsule:
         return capsule(points[0], points[1], piece.radius);
+    case Convex::Kind::Segment:
+        return segment(points[0], points[1]);
     case Convex::Kind::Box:
         return box((points[0] + points[2]) / 2, points[2] - points[0]);
     default:
@@ -83,7 +85,11 @@ public:
         bodies = populate(world, pile);
     }
 
-    void step() override { world.step(); }
+    void step() override {
+        if (m_pile.pusher)
+            world.moveTo(bodies[m_pile.pusher->body], m_pile.pusher->target());
+        world.step();
+    }
 
     void readBack() override {
         for (std::size_t i = 0; i < bodies.size(); ++i) {
@@ -250,18 +256,25 @@ private:
 std::vector<BodyId> populate(World& world, const Pile& pile) {
     world.setGravity(pile.gravity);
     std::vector<BodyId> bodies;
-    Hitbox hitbox;
-    for (std::size_t i = 0; i < pile.bodies.size(); ++i) {
-        const Pile::Body& body = pile.bodies[i];
-        if (i == 0 || body.shape != pile.bodies[i - 1].shape)
-            hitbox = solidOf(pile.shapes[body.shape]);
+    std::vector<Hitbox> hitboxes;
+    hitboxes.reserve(pile.shapes.size());
+    for (const Parts& parts : pile.shapes)
+        hitboxes.push_back(pile.collides ? solidOf(parts) : solidOf(parts).mask({}));
+    bodies.reserve(pile.bodies.size());
+    for (const Pile::Body& body : pile.bodies) {
         bodies.push_back(world.create({.type = typeOf(body.motion),
-                                       .hitbox = hitbox,
+                                       .hitbox = hitboxes[body.shape],
                                        .position = body.position,
                                        .velocity = body.velocity,
                                        .spin = radians(body.spin),
-                                       .friction = pile.friction,
-                                       .restitution = pile.restitution}));
+                                       .friction = pile.surfaceOf(body).friction,
+                                       .restitution = pile.surfaceOf(body).restitution}));
+    }
+    for (const Pile::Hinge& hinge : pile.hinges) {
+        JointDef def{.anchor = hinge.anchor};
+        if (hinge.limit)
+            def.angleLimits = {radians(-*hinge.limit), radians(*hinge.limit)};
+        world.join(bodies[hinge.a], bodies[hinge.b], def);
     }
     return bodies;
 }
@@ -299,6 +312,7 @@ Contender caromContender(const WorldSettings& settings) {
             .kind = Contender::Kind::Carom,
             .threads = settings.threads,
             .pile = starter<PilePlayer>(settings),
+            .sweptPile = starter<PilePlayer>(settings),
             .crowd = starter<CrowdPlayer>(settings),
             .bullets = starter<BulletCaster>(settings),
             .bulletBodies = starter<BulletBodies>(settings),

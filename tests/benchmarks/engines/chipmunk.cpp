@@ -112,8 +112,8 @@ public:
             cpBody* body = newBody(def.motion);
             m_space.add(body, def.position, pile.shapes[def.shape], [&](cpShape* shape, std::size_t) {
                 // A pair uses the product.
-                cpShapeSetFriction(shape, std::sqrt(pile.friction));
-                cpShapeSetElasticity(shape, std::sqrt(pile.restitution));
+                cpShapeSetFriction(shape, std::sqrt(pile.surfaceOf(def).friction));
+                cpShapeSetElasticity(shape, std::sqrt(pile.surfaceOf(def).restitution));
                 cpShapeSetDensity(shape, 1);
             });
             cpBodySetVelocity(body, toChipmunk(def.velocity));

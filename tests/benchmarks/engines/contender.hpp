@@ -46,6 +46,7 @@ struct Contender {
     Kind kind = Kind::Peer;
     std::size_t threads = 1;
     Starter<Pile> pile{};
+    Starter<Pile> sweptPile{}; ///< For the scenes in which a peer has its own defaults and continuous collision.
     Starter<Crowd> crowd{};
     Starter<Bullets> bullets{};
     Starter<Bullets> bulletBodies{}; ///< Peers cast here too, since that is their fastest way.

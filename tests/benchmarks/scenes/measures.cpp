@@ -28,8 +28,10 @@ Point turnOf(const Pile::Body& body) {
     return std::polar(1.0, double{body.angle});
 }
 
-std::span<const Pile::Body> contents(const Pile& pile) {
-    return std::span{pile.bodies}.subspan(1);
+std::vector<Pile::Body> contents(const Pile& pile) {
+    std::vector<Pile::Body> bodies = pile.bodies;
+    std::erase_if(bodies, [](const Pile::Body& body) { return body.motion != Pile::Motion::Dynamic; });
+    return bodies;
 }
 
 Placed place(const Convex& piece, const Pile& pile, std::size_t body) {
@@ -88,6 +90,31 @@ double escapedBodies(const Pile& pile) {
         const Point local = precise(body.position) / turnOf(pile.bodies.front());
         return !pile.inside.contains({static_cast<float>(local.real()), static_cast<float>(local.imag())});
     }));
+}
+
+double bodiesBeyond(const Pile& pile, Vec2 center, double radius) {
+    return static_cast<double>(std::ranges::count_if(contents(pile), [&](const Pile::Body& body) {
+        return std::abs(precise(body.position) - precise(center)) > radius;
+    }));
+}
+
+double greatestSag(const Pile& pile, std::span<const Pile::Body> before) {
+    double sag = 0;
+    for (std::size_t body = 0; body < before.size(); ++body)
+        sag = std::max(sag, double{pile.bodies[body].position.y} - before[body].position.y);
+    return sag;
+}
+
+double meanJointGap(const Pile& pile, std::span<const Pile::Body> before) {
+    double sum = 0;
+    for (const Pile::Hinge& hinge : pile.hinges) {
+        const auto anchorOn = [&](std::size_t body) {
+            const Point arm = precise(hinge.anchor) - precise(before[body].position);
+            return precise(pile.bodies[body].position) + turnOf(pile.bodies[body]) * arm;
+        };
+        sum += std::abs(anchorOn(hinge.a) - anchorOn(hinge.b));
+    }
+    return sum / static_cast<double>(pile.hinges.size());
 }
 
 double meanSpeed(const Pile& pile) {

@@ -1,6 +1,8 @@
 // The scenes that need a solver, and the quality that each asks for.
 #include "scenes/measures.hpp"
 
+#include <algorithm>
+
 namespace carom::bench {
 namespace {
 
@@ -58,13 +60,67 @@ Figures judgeTumbler(const Pile& pile, std::span<const Pile::Body> /*before*/) {
     return {atMost("deepest", deepestOverlap(pile), 3), atMost("escaped", escapedBodies(pile), 0)};
 }
 
+Figures judgeManyPyramids(const Pile& pile, std::span<const Pile::Body> before) {
+    return {atMost("sag", greatestSag(pile, before), 1), atMost("mean_speed", meanSpeed(pile), restingSpeed)};
+}
+
+constexpr Vec2 ringCenter{0, -1024};
+constexpr float ringRadius = 1280;
+
+Figures judgeSpinner(const Pile& pile, std::span<const Pile::Body> /*before*/) {
+    return {atMost("escaped", bodiesBeyond(pile, ringCenter, ringRadius), 0)};
+}
+
+Figures judgeJunkyard(const Pile& pile, std::span<const Pile::Body> /*before*/) {
+    return {atMost("escaped", escapedBodies(pile), 0)};
+}
+
+Figures judgeJoints(const Pile& pile, std::span<const Pile::Body> before) {
+    return {{.name = "mean_joint_gap", .value = meanJointGap(pile, before), .boundedByPeers = true}};
+}
+
+Figures judgeRagdolls(const Pile& pile, std::span<const Pile::Body> before) {
+    return {judgeJoints(pile, before).front(), atMost("escaped", escapedBodies(pile), 0)};
+}
+
+Convex boxAt(Vec2 center, Vec2 size) {
+    return Convex::box(center - size / 2, center + size / 2);
+}
+
+/// The hull of five points on a circle, a golden angle apart.
+Convex junk() {
+    std::array<float, 5> angles{};
+    for (std::size_t k = 0; k < angles.size(); ++k)
+        angles[k] = std::fmod(static_cast<float>(k) * tau / 2 * (std::sqrt(5.0F) - 1), tau);
+    std::ranges::sort(angles);
+    Convex hull{.count = 5};
+    std::ranges::transform(angles, hull.corners.begin(), [](float angle) { return 8 * heading(angle); });
+    return hull;
+}
+
+struct Bone {
+    Vec2 from;
+    Vec2 to;
+    std::size_t parent = 0; ///< The first bone has none.
+};
+
+std::vector<Bone> skeleton() {
+    std::vector<Bone> bones{{{0, 0}, {0, -12}}, {{0, -12}, {0, -32}, 0}, {{0, -32}, {0, -44}, 1}};
+    for (const float side : {-1.0F, 1.0F}) {
+        bones.push_back({{0, -30}, {12 * side, -18}, 1});
+        bones.push_back({bones.back().to, {22 * side, -6}, bones.size() - 1});
+        bones.push_back({{0, 0}, {8 * side, 22}, 0});
+        bones.push_back({bones.back().to, {10 * side, 44}, bones.size() - 1});
+    }
+    return bones;
+}
+
 } // namespace
 
 Pile makeBalls(int columns, int rows) {
     Pile pile = enclose({{0, 0}, whole(24 * columns, 24 * rows)}, 64);
     pile.gravity = {};
-    pile.friction = 0;
-    pile.restitution = 1;
+    pile.surface = {.friction = 0, .restitution = 1};
     pile.judge = judgeBalls;
     Random random{1};
     for (int i = 0; i < columns * rows; ++i) {
@@ -105,6 +161,113 @@ Pile makeTumbler() {
     pile.shapes.push_back({Convex::box({-4, -4}, {4, 4})});
     for (int i = 0; i < 2025; ++i)
         addBody(pile, whole(12 * (i % 45 - 22), 12 * (i / 45 - 22)));
+    return pile;
+}
+
+Pile makeManyPyramids() {
+    Pile pile{.shapes = {{}, {boxAt({}, {32, 32})}},
+              .bodies = {{.motion = Pile::Motion::Static}},
+              .judge = judgeManyPyramids};
+    for (int floor = 0; floor < 20; ++floor) {
+        pile.shapes.front().push_back(Convex::segment(whole(-3520, -352 * floor), whole(3520, -352 * floor)));
+        for (int c = 0; c < 20; ++c)
+            for (int row = 0; row < 10; ++row)
+                for (int k = 0; k < 10 - row; ++k)
+                    addBody(pile, whole(352 * c + 16 * row + 32 * k - 3488, -16 - 32 * row - 352 * floor));
+    }
+    return pile;
+}
+
+Pile makeSpinner() {
+    Pile pile{.shapes = {{},
+                         {boxAt({}, {38.4F, 1292.8F})},
+                         {Convex::capsule({-8, 0}, {8, 0}, 8)},
+                         {Convex::circle({}, 11.2F)},
+                         {boxAt({}, {22.4F, 22.4F})}},
+              .bodies = {{.motion = Pile::Motion::Static, .surface = Pile::Surface{0.1F, 0}},
+                         {.shape = 1,
+                          .position = {0, -384},
+                          .spin = -5,
+                          .motion = Pile::Motion::Kinematic,
+                          .surface = Pile::Surface{0, 0}}},
+              .surface = {0.1F, 0.1F},
+              .judge = judgeSpinner};
+    const auto corner = [](int k) {
+        return ringCenter + ringRadius * heading(static_cast<float>(k % 360) * tau / 360);
+    };
+    for (int k = 0; k < 360; ++k)
+        pile.shapes.front().push_back(Convex::segment(corner(k), corner(k + 1)));
+    for (int i = 0; i < 6076; ++i)
+        pile.bodies.push_back({static_cast<std::size_t>(2 + i % 3), whole(16 * (i % 92) - 736, -64 - 16 * (i / 92))});
+    return pile;
+}
+
+Pile makeJunkyard() {
+    Pile pile{.shapes = {{}, {boxAt({}, {128, 256})}, {junk()}},
+              .bodies = {{.motion = Pile::Motion::Static},
+                         {.shape = 1, .position = {0, -128}, .motion = Pile::Motion::Kinematic}},
+              .inside = {{-2544, -100'000}, {2544, -16}},
+              .pusher = Pile::Pusher{1,
+                                     [](float seconds) {
+                                         return Vec2{1920 * std::sin(0.2F * seconds), -128};
+                                     }},
+              .judge = judgeJunkyard};
+    for (int i = 0; i < 161; ++i)
+        pile.shapes.front().push_back(boxAt(whole(32 * i - 2560, 0), {35.2F, 32}));
+    for (const int x : {-2560, 2560})
+        for (int j = 0; j < 50; ++j)
+            pile.shapes.front().push_back(boxAt(whole(x, -32 * (j + 1)), {32, 35.2F}));
+    for (int i = 0; i < 200; ++i)
+        for (int j = 0; j < 40; ++j)
+            addBody(pile, whole(24 * i - 2400, -480 - 32 * j) + Vec2{j % 2 == 1 ? 3.2F : -3.2F, 0});
+    return pile;
+}
+
+Pile makeNet() {
+    Pile pile{.shapes = {{Convex::circle({}, 12.8F)}}, .bodies = {}, .collides = false, .judge = judgeJoints};
+    for (int k = 0; k < 100; ++k) {
+        for (int i = 0; i < 100; ++i) {
+            const std::size_t knot = pile.bodies.size();
+            const Vec2 position = whole(32 * k, 32 * i);
+            const bool pinned = i == 0 && 47 <= k && k <= 53;
+            pile.bodies.push_back(
+                {.position = position, .motion = pinned ? Pile::Motion::Static : Pile::Motion::Dynamic});
+            if (i > 0)
+                pile.hinges.push_back({knot - 1, knot, position - Vec2{0, 16}});
+            if (k > 0)
+                pile.hinges.push_back({knot - 100, knot, position - Vec2{16, 0}});
+        }
+    }
+    return pile;
+}
+
+Pile makeRagdolls() {
+    Pile pile = enclose({{0, -3200}, {1600, 0}}, 64);
+    pile.judge = judgeRagdolls;
+    const std::vector<Bone> bones = skeleton();
+    for (const Bone& bone : bones)
+        pile.shapes.push_back({Convex::capsule({}, bone.to - bone.from, 4)});
+    Random random{8};
+    for (int i = 0; i < 500; ++i) {
+        const Vec2 place = whole(64 * (i % 25) + 32, -160 * (i / 25) - 100) + random.within({-4, -4}, {4, 4});
+        const std::size_t hip = pile.bodies.size();
+        for (std::size_t b = 0; b < bones.size(); ++b) {
+            pile.bodies.push_back({.shape = b + 1, .position = place + bones[b].from, .group = i + 1});
+            if (b > 0)
+                pile.hinges.push_back({hip + bones[b].parent, hip + b, place + bones[b].from, tau / 8});
+        }
+    }
+    return pile;
+}
+
+Pile makeChain(int links) {
+    Pile pile{.shapes = {{Convex::capsule({0, -6}, {0, 6}, 2)}},
+              .bodies = {{.motion = Pile::Motion::Static}},
+              .judge = judgeJoints};
+    for (int i = 1; i <= links; ++i) {
+        addBody(pile, whole(0, 16 * i), {100 * std::sin(0.05F * static_cast<float>(i)), 0});
+        pile.hinges.push_back({pile.bodies.size() - 2, pile.bodies.size() - 1, whole(0, 16 * i - 8)});
+    }
     return pile;
 }
 

@@ -16,10 +16,11 @@ inline constexpr float stepSeconds = 1.0F / 60;
 
 /// Everything within `radius` of the hull of some points.
 struct Convex {
-    enum class Kind : std::uint8_t { Circle, Capsule, Box, Polygon };
+    enum class Kind : std::uint8_t { Circle, Capsule, Segment, Box, Polygon };
 
     static Convex circle(Vec2 center, float radius) { return {Kind::Circle, 1, radius, {center}}; }
     static Convex capsule(Vec2 from, Vec2 to, float radius) { return {Kind::Capsule, 2, radius, {from, to}}; }
+    static Convex segment(Vec2 from, Vec2 to) { return {Kind::Segment, 2, 0, {from, to}}; }
     static Convex box(Vec2 min, Vec2 max) { return {Kind::Box, 4, 0, {min, {max.x, min.y}, max, {min.x, max.y}}}; }
 
     /// Clockwise on screen.
@@ -38,8 +39,9 @@ using Parts = std::vector<Convex>;
 struct Figure {
     std::string name;
     double value = 0;
-    bool met = true;      ///< False if it is outside what the scene allows.
-    bool sameWork = true; ///< False if it is a count that is 1% off, so that the times cannot be compared.
+    bool met = true;             ///< False if it is outside what the scene allows.
+    bool sameWork = true;        ///< False if it is a count that is 1% off, so that the times cannot be compared.
+    bool boundedByPeers = false; ///< If true, Carom's value may be no higher than that of the best peer in the run.
 };
 
 using Figures = std::vector<Figure>;
@@ -48,6 +50,11 @@ using Figures = std::vector<Figure>;
 struct Pile {
     enum class Motion : std::uint8_t { Static, Kinematic, Dynamic };
 
+    struct Surface {
+        float friction = 0.6F;
+        float restitution = 0;
+    };
+
     struct Body {
         std::size_t shape = 0; ///< Which of `shapes`.
         Vec2 position{};
@@ -55,14 +62,40 @@ struct Pile {
         float angle = 0;
         float spin = 0;
         Motion motion = Motion::Dynamic;
+        std::optional<Surface> surface{}; ///< If it is not the pile's.
+        int group = 0;                    ///< Bodies with the same number, other than 0, pass through each other.
     };
+
+    struct Hinge {
+        std::size_t a = 0;
+        std::size_t b = 0;
+        Vec2 anchor{};                ///< In the world, at the start.
+        std::optional<float> limit{}; ///< The most that it may turn each way.
+    };
+
+    /// A kinematic body that is moved to a new place in each step.
+    struct Pusher {
+        std::size_t body = 0;
+        Vec2 (*path)(float seconds) = nullptr;
+        int step = 0;
+
+        [[nodiscard]] Vec2 target() const { return path(static_cast<float>(step) * stepSeconds); }
+    };
+
+    void advance() {
+        if (pusher)
+            ++pusher->step;
+    }
+    [[nodiscard]] Surface surfaceOf(const Body& body) const { return body.surface.value_or(surface); }
 
     std::vector<Parts> shapes;
     std::vector<Body> bodies; ///< The container comes first.
-    Rect inside;              ///< Of the container, in its own frame.
+    Rect inside{};            ///< Of the container, in its own frame.
     Vec2 gravity{0, 320};
-    float friction = 0.6F;
-    float restitution = 0;
+    Surface surface{};
+    std::vector<Hinge> hinges{};
+    std::optional<Pusher> pusher{};
+    bool collides = true;                ///< If false, no body meets any other.
     float cellSize = 48;                 ///< For a peer whose spatial hash must be told one.
     std::optional<double> memoryLimit{}; ///< MiB that an engine may take.
     Figures (*judge)(const Pile& pile, std::span<const Body> before) = nullptr;
@@ -72,6 +105,13 @@ struct Pile {
 [[nodiscard]] Pile makeRubble();
 [[nodiscard]] Pile makePyramid();
 [[nodiscard]] Pile makeTumbler();
+[[nodiscard]] Pile makeManyPyramids();
+[[nodiscard]] Pile makeSpinner();
+[[nodiscard]] Pile makeJunkyard();
+[[nodiscard]] Pile makeNet();
+[[nodiscard]] Pile makeRagdolls();
+/// A chain that hangs from its first link, and is set swinging.
+[[nodiscard]] Pile makeChain(int links);
 
 /// Fighters with animated parts that pass through one another. Engines count the overlaps of a hit part and another
 /// fighter's hurt part that begin.

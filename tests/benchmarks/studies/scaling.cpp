@@ -92,4 +92,19 @@ Table studyLayouts(const Setup& setup) {
     return table;
 }
 
+Table studyChains(const Setup& setup) {
+    Table table;
+    for (const int links : {10, 100, 1000, 10'000}) {
+        const Round round = [&] {
+            return play(makeChain(links), caromContender(setup.settings).pile, 120, setup.options);
+        };
+        const Outcome outcome = interleave({round}, setup.options).front();
+        Row& row = table.emplace_back(Row{{"links", static_cast<double>(links)},
+                                          {"ms_per_step", outcome.meanMs},
+                                          {"us_per_link", 1000 * outcome.meanMs / links}});
+        append(row, outcome.quality);
+    }
+    return table;
+}
+
 } // namespace carom::bench

@@ -9,6 +9,7 @@ std::vector<Study> studies() {
         {"gates", "What do gates gain over testing every leaf?", studyGates},
         {"scaling", "How does a step grow with the number of balls, for each broad phase?", studyScaling},
         {"layouts", "Does an awkward layout make a step grow faster than the number of bodies?", studyLayouts},
+        {"chains", "Does the cost of a chain grow in proportion to its links?", studyChains},
         {"idle", "What do 100,000 static or sleeping bodies add to 100 moving ones?", studyIdleBodies},
         {"tiles", "Does the size of a tile map add to a step?", studyTiles},
         {"frames", "What does it cost to change a body's frame?", studyFrames},

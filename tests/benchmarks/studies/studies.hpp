@@ -28,6 +28,7 @@ struct Study {
 [[nodiscard]] Table studyGates(const Setup& setup);
 [[nodiscard]] Table studyScaling(const Setup& setup);
 [[nodiscard]] Table studyLayouts(const Setup& setup);
+[[nodiscard]] Table studyChains(const Setup& setup);
 [[nodiscard]] Table studyIdleBodies(const Setup& setup);
 [[nodiscard]] Table studyTiles(const Setup& setup);
 [[nodiscard]] Table studyFrames(const Setup& setup);

@@ -9,6 +9,11 @@ namespace carom::bench::box2d {
 
 inline constexpr float metresPerPixel = 1.0F / 32;
 
+enum class Tuning : std::uint8_t {
+    Discrete, ///< No continuous collision, and bodies bounce at any speed.
+    Defaults
+};
+
 inline b2Vec2 metres(Vec2 v) {
     return {v.x * metresPerPixel, v.y * metresPerPixel};
 }
@@ -33,6 +38,16 @@ inline b2BodyType typeOf(Pile::Motion motion) {
     return motion == Pile::Motion::Static ? b2_staticBody : b2_kinematicBody;
 }
 
+/// The velocity that takes a pile's pusher from `position` to its target in one step.
+inline b2Vec2 pusherVelocity(const Pile::Pusher& pusher, b2Vec2 position) {
+    return metres((pusher.target() - pixels(position)) / stepSeconds);
+}
+
+/// A hinge's anchor in the frame of one of its bodies.
+inline b2Vec2 localAnchor(const Pile& pile, const Pile::Hinge& hinge, std::size_t body) {
+    return metres(hinge.anchor - pile.bodies[body].position);
+}
+
 /// Converts every part of every pose or hull.
 template <typename Target>
 std::vector<std::vector<Target>> convertAll(const std::vector<Parts>& objects) {
@@ -46,7 +61,8 @@ std::vector<std::vector<Target>> convertAll(const std::vector<Parts>& objects) {
 template <typename PilePlayer, typename Fighters, typename Ships>
 Contender worldContender() {
     return {.name = "box2d-" CAROM_BOX2D_VERSION,
-            .pile = starter<PilePlayer>(),
+            .pile = starter<PilePlayer>(Tuning::Discrete),
+            .sweptPile = starter<PilePlayer>(Tuning::Defaults),
             .crowd = starter<CrowdQueries<Fighters>>(),
             .bullets = starter<BulletQueries<Ships>>(),
             .bulletBodies = starter<BulletQueries<Ships>>(),

@@ -1,4 +1,4 @@
-// Box2D 2.4, with 8 velocity and 3 position iterations; sleep and continuous collision are off.
+// Box2D 2.4, with 8 velocity and 3 position iterations. Sleep is off.
 #include "engines/box2d/v2/pieces.hpp"
 
 namespace carom::bench::box2d {
@@ -33,21 +33,73 @@ void query(const b2World& world, const b2AABB& bounds, Visit visit) {
     world.QueryAABB(&callback, bounds);
 }
 
+void addSolid(b2Body& body, b2FixtureDef def, const Convex& piece) {
+    const auto corners = cornersOf(piece);
+    const auto add = [&](const b2Shape& shape) {
+        def.shape = &shape;
+        body.CreateFixture(&def);
+    };
+    b2PolygonShape polygon;
+    b2CircleShape circle;
+    circle.m_radius = piece.radius * metresPerPixel;
+    if (piece.kind == Convex::Kind::Circle) {
+        add(circle);
+    } else if (piece.kind == Convex::Kind::Segment) {
+        b2EdgeShape edge;
+        edge.SetTwoSided(corners[0], corners[1]);
+        add(edge);
+    } else if (piece.kind == Convex::Kind::Capsule) {
+        // This version has no capsule, so it is a box and two circles, half of each of which lies in the box.
+        const b2Vec2 half = 0.5F * (corners[1] - corners[0]);
+        polygon.SetAsBox(half.Length(), circle.m_radius, corners[0] + half, std::atan2(half.y, half.x));
+        add(polygon);
+        def.density /= 2;
+        for (const b2Vec2 end : {corners[0], corners[1]}) {
+            circle.m_p = end;
+            add(circle);
+        }
+    } else {
+        polygon.Set(corners.data(), piece.count);
+        add(polygon);
+    }
+}
+
+b2FixtureDef solidOf(const Pile& pile, const Pile::Body& body, Tuning tuning) {
+    b2FixtureDef def;
+    def.density = 1;
+    def.friction = pile.surfaceOf(body).friction;
+    def.restitution = pile.surfaceOf(body).restitution;
+    def.filter.groupIndex = static_cast<int16>(-body.group);
+    if (!pile.collides)
+        def.filter.maskBits = 0;
+    if (tuning == Tuning::Discrete)
+        def.restitutionThreshold = 0;
+    return def;
+}
+
 class PilePlayer : public Simulation {
 public:
-    explicit PilePlayer(Pile& pile) : m_pile(pile), m_world(metres(pile.gravity)) {
+    PilePlayer(Pile& pile, Tuning tuning) : m_pile(pile), m_world(metres(pile.gravity)) {
         m_world.SetAllowSleeping(false);
-        m_world.SetContinuousPhysics(false);
+        m_world.SetContinuousPhysics(tuning == Tuning::Defaults);
         for (const Pile::Body& def : pile.bodies) {
             b2Body& body = *m_bodies.emplace_back(addBody(m_world, typeOf(def.motion), def.position));
             for (const Convex& piece : pile.shapes[def.shape])
-                addSolid(body, piece);
+                addSolid(body, solidOf(pile, def, tuning), piece);
             body.SetLinearVelocity(metres(def.velocity));
             body.SetAngularVelocity(def.spin);
         }
+        for (const Pile::Hinge& hinge : pile.hinges)
+            addHinge(hinge);
     }
 
-    void step() override { m_world.Step(stepSeconds, 8, 3); }
+    void step() override {
+        if (m_pile.pusher) {
+            b2Body& body = *m_bodies[m_pile.pusher->body];
+            body.SetLinearVelocity(pusherVelocity(*m_pile.pusher, body.GetPosition()));
+        }
+        m_world.Step(stepSeconds, 8, 3);
+    }
 
     void readBack() override {
         for (std::size_t i = 0; i < m_bodies.size(); ++i) {
@@ -58,22 +110,16 @@ public:
     }
 
 private:
-    void addSolid(b2Body& body, const Convex& piece) const {
-        b2CircleShape circle;
-        b2PolygonShape polygon;
-        b2FixtureDef def;
-        if (piece.kind == Convex::Kind::Circle) {
-            circle.m_radius = piece.radius * metresPerPixel;
-            def.shape = &circle;
-        } else {
-            polygon.Set(cornersOf(piece).data(), piece.count);
-            def.shape = &polygon;
-        }
-        def.density = 1;
-        def.friction = m_pile.friction;
-        def.restitution = m_pile.restitution;
-        def.restitutionThreshold = 0;
-        body.CreateFixture(&def);
+    void addHinge(const Pile::Hinge& hinge) {
+        b2RevoluteJointDef def;
+        def.bodyA = m_bodies[hinge.a];
+        def.bodyB = m_bodies[hinge.b];
+        def.localAnchorA = localAnchor(m_pile, hinge, hinge.a);
+        def.localAnchorB = localAnchor(m_pile, hinge, hinge.b);
+        def.enableLimit = hinge.limit.has_value();
+        def.upperAngle = hinge.limit.value_or(0);
+        def.lowerAngle = -def.upperAngle;
+        m_world.CreateJoint(&def);
     }
 
     Pile& m_pile;

@@ -46,6 +46,13 @@ void askWorld(b2WorldId world, Query query, Arguments... arguments) {
 inline b2DynamicTree newTree() {
     return b2DynamicTree_Create(16);
 }
+
+inline void attach(b2RevoluteJointDef& def, b2BodyId a, b2Vec2 anchorA, b2BodyId b, b2Vec2 anchorB) {
+    def.base.bodyIdA = a;
+    def.base.bodyIdB = b;
+    def.base.localFrameA.p = anchorA;
+    def.base.localFrameB.p = anchorB;
+}
 #else
 inline b2DistanceInput distanceInput(const b2ShapeProxy& a, const b2ShapeProxy& b, b2Transform poseOfB) {
     return {a, b, b2Transform_identity, poseOfB, true};
@@ -63,6 +70,13 @@ void askWorld(b2WorldId world, Query query, Arguments... arguments) {
 
 inline b2DynamicTree newTree() {
     return b2DynamicTree_Create();
+}
+
+inline void attach(b2RevoluteJointDef& def, b2BodyId a, b2Vec2 anchorA, b2BodyId b, b2Vec2 anchorB) {
+    def.bodyIdA = a;
+    def.bodyIdB = b;
+    def.localAnchorA = anchorA;
+    def.localAnchorB = anchorB;
 }
 #endif
 

@@ -1,4 +1,4 @@
-// Box2D 3, with 4 substeps; sleep, continuous collision and all events are off.
+// Box2D 3, with 4 substeps. Sleep and all events are off.
 #include "engines/box2d/v3/pieces.hpp"
 
 namespace carom::bench::box2d {
@@ -7,12 +7,14 @@ namespace {
 /// Owns a world.
 class Space {
 public:
-    explicit Space(Vec2 gravity = {}) {
+    explicit Space(Vec2 gravity = {}, Tuning tuning = Tuning::Discrete) {
         b2WorldDef def = b2DefaultWorldDef();
         def.gravity = metres(gravity);
-        def.restitutionThreshold = 0;
         def.enableSleep = false;
-        def.enableContinuous = false;
+        if (tuning == Tuning::Discrete) {
+            def.restitutionThreshold = 0;
+            def.enableContinuous = false;
+        }
         m_world = b2CreateWorld(&def);
     }
     Space(const Space&) = delete;
@@ -37,6 +39,10 @@ b2ShapeId addShape(b2BodyId body, const b2ShapeDef& def, const Piece& piece) {
     const b2Capsule capsule = piece.capsule();
     if (piece.proxy.count == 1)
         return b2CreateCircleShape(body, &def, &circle);
+    if (piece.proxy.count == 2 && capsule.radius == 0) {
+        const b2Segment segment{capsule.center1, capsule.center2};
+        return b2CreateSegmentShape(body, &def, &segment);
+    }
     if (piece.proxy.count == 2)
         return b2CreateCapsuleShape(body, &def, &capsule);
     return b2CreatePolygonShape(body, &def, &piece.polygon);
@@ -60,22 +66,37 @@ b2ShapeId addPart(b2BodyId body, const Piece& piece, std::size_t number) {
     return addShape(body, def, piece);
 }
 
+b2ShapeDef solidOf(const Pile& pile, const Pile::Body& body) {
+    b2ShapeDef def = b2DefaultShapeDef();
+    def.material.friction = pile.surfaceOf(body).friction;
+    def.material.restitution = pile.surfaceOf(body).restitution;
+    def.filter.groupIndex = -body.group;
+    if (!pile.collides)
+        def.filter.maskBits = 0;
+    return def;
+}
+
 class PilePlayer : public Simulation {
 public:
-    explicit PilePlayer(Pile& pile) : m_pile(pile), m_world(pile.gravity) {
-        b2ShapeDef solid = b2DefaultShapeDef();
-        solid.material.friction = pile.friction;
-        solid.material.restitution = pile.restitution;
+    PilePlayer(Pile& pile, Tuning tuning) : m_pile(pile), m_world(pile.gravity, tuning) {
         for (const Pile::Body& def : pile.bodies) {
             const b2BodyId body = m_bodies.emplace_back(m_world.addBody(typeOf(def.motion), def.position));
             for (const Convex& piece : pile.shapes[def.shape])
-                addShape(body, solid, Piece{piece});
+                addShape(body, solidOf(pile, def), Piece{piece});
             b2Body_SetLinearVelocity(body, metres(def.velocity));
             b2Body_SetAngularVelocity(body, def.spin);
         }
+        for (const Pile::Hinge& hinge : pile.hinges)
+            addHinge(hinge);
     }
 
-    void step() override { b2World_Step(m_world, stepSeconds, 4); }
+    void step() override {
+        if (m_pile.pusher) {
+            const b2BodyId body = m_bodies[m_pile.pusher->body];
+            b2Body_SetLinearVelocity(body, pusherVelocity(*m_pile.pusher, b2Body_GetPosition(body)));
+        }
+        b2World_Step(m_world, stepSeconds, 4);
+    }
 
     void readBack() override {
         for (std::size_t i = 0; i < m_bodies.size(); ++i) {
@@ -87,6 +108,16 @@ public:
     }
 
 private:
+    void addHinge(const Pile::Hinge& hinge) {
+        b2RevoluteJointDef def = b2DefaultRevoluteJointDef();
+        attach(def, m_bodies[hinge.a], localAnchor(m_pile, hinge, hinge.a), m_bodies[hinge.b],
+               localAnchor(m_pile, hinge, hinge.b));
+        def.enableLimit = hinge.limit.has_value();
+        def.upperAngle = hinge.limit.value_or(0);
+        def.lowerAngle = -def.upperAngle;
+        b2CreateRevoluteJoint(m_world, &def);
+    }
+
     Pile& m_pile;
     Space m_world;
     std::vector<b2BodyId> m_bodies;
