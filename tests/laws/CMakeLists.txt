@@ -1,6 +1,7 @@
 add_library(laws STATIC
     trial.cpp laws.cpp scenery.cpp
-    impact_laws.cpp flight_laws.cpp contact_laws.cpp stack_laws.cpp crowd_laws.cpp seam_laws.cpp)
+    impact_laws.cpp flight_laws.cpp contact_laws.cpp stack_laws.cpp crowd_laws.cpp seam_laws.cpp
+    swing_laws.cpp joint_laws.cpp surface_laws.cpp)
 carom_configure(laws)
 target_link_libraries(laws PUBLIC carom::collision)
 

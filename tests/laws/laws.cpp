@@ -16,7 +16,8 @@ Trial Law::attempt(const Conditions& conditions, unsigned seed) const {
 
 std::vector<Law> allLaws() {
     std::vector<Law> laws;
-    for (const auto& some : {impactLaws(), flightLaws(), contactLaws(), stackLaws(), crowdLaws(), seamLaws()})
+    for (const auto& some : {impactLaws(), flightLaws(), contactLaws(), stackLaws(), crowdLaws(), seamLaws(),
+                             swingLaws(), jointLaws(), surfaceLaws()})
         laws.insert(laws.end(), some.begin(), some.end());
     std::ranges::sort(laws, {}, &Law::number);
     return laws;

@@ -28,5 +28,8 @@ struct Law {
 [[nodiscard]] std::vector<Law> stackLaws();
 [[nodiscard]] std::vector<Law> crowdLaws();
 [[nodiscard]] std::vector<Law> seamLaws();
+[[nodiscard]] std::vector<Law> swingLaws();
+[[nodiscard]] std::vector<Law> jointLaws();
+[[nodiscard]] std::vector<Law> surfaceLaws();
 
 } // namespace carom::laws

@@ -268,7 +268,8 @@ std::vector<BodyId> populate(World& world, const Pile& pile) {
                                        .velocity = body.velocity,
                                        .spin = radians(body.spin),
                                        .friction = pile.surfaceOf(body).friction,
-                                       .restitution = pile.surfaceOf(body).restitution}));
+                                       .restitution = pile.surfaceOf(body).restitution,
+                                       .collisionGroup = static_cast<CollisionGroup>(body.group)}));
     }
     for (const Pile::Hinge& hinge : pile.hinges) {
         JointDef def{.anchor = hinge.anchor};
