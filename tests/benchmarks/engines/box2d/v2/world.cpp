@@ -1,4 +1,4 @@
-// Box2D 2.4, with 8 velocity and 3 position iterations. Sleep is off.
+// Box2D 2.4, with 8 velocity and 3 position iterations. Sleep and continuous collision are off.
 #include "engines/box2d/v2/pieces.hpp"
 
 namespace carom::bench::box2d {
@@ -81,7 +81,8 @@ class PilePlayer : public Simulation {
 public:
     PilePlayer(Pile& pile, Tuning tuning) : m_pile(pile), m_world(metres(pile.gravity)) {
         m_world.SetAllowSleeping(false);
-        m_world.SetContinuousPhysics(tuning == Tuning::Defaults);
+        // This version searches all contacts again after each impact, which takes seconds a step on the large scenes.
+        m_world.SetContinuousPhysics(false);
         for (const Pile::Body& def : pile.bodies) {
             b2Body& body = *m_bodies.emplace_back(addBody(m_world, typeOf(def.motion), def.position));
             for (const Convex& piece : pile.shapes[def.shape])
