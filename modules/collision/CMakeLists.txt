@@ -21,6 +21,7 @@ carom_library(collision
     src/dynamics/joint_plan.cpp
     src/dynamics/joint_solver.cpp
     src/dynamics/resting_solver.cpp
+    src/geometry/area_meter.cpp
     src/geometry/cast.cpp
     src/geometry/check.cpp
     src/geometry/convex.cpp
@@ -43,9 +44,11 @@ carom_library(collision
     src/model/ignored_pairs.cpp
     src/model/joint.cpp
     src/model/strike_log.cpp
+    src/query/explosion.cpp
     src/query/occupancy.cpp
     src/query/query_index.cpp
     src/query/search.cpp
+    src/report/impact_events.cpp
     src/report/pair_scanner.cpp
     src/report/pose_sweep.cpp
     src/report/reporter.cpp
@@ -57,6 +60,7 @@ carom_library(collision
     src/world/debug_lines.cpp
     src/world/describe.cpp
     src/world/edits.cpp
+    src/world/fields.cpp
     src/world/joint_checks.cpp
     src/world/joint_edits.cpp
     src/world/backend_joints.cpp
@@ -72,6 +76,7 @@ carom_library(collision
     src/world/world_inspection.cpp
     src/world/world_joints.cpp
     src/world/world_motion.cpp
+    src/world/world_parts.cpp
     src/world/world_queries.cpp
 )
 # Both let the compiler keep small structs in registers and choose without branching. Neither changes a result.

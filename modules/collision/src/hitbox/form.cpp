@@ -62,6 +62,28 @@ const MassProperties& Form::mass(std::size_t frame, const Kernels& kernels) {
     return *mass;
 }
 
+std::vector<Leaf> Form::leavesOf(PartRef part, std::size_t frame) const {
+    std::vector<Leaf> leaves;
+    const auto collect = [&](const Tree& tree) {
+        std::ranges::copy_if(tree.leaves, std::back_inserter(leaves),
+                             [&](const Leaf& leaf) { return leaf.part->isInside(part); });
+    };
+    const auto collectWithTiles = [&](const Tree& tree) {
+        collect(tree);
+        if (tree.grid)
+            std::ranges::for_each(*tree.grid->tiles, collect);
+    };
+    const bool allOn = std::ranges::all_of(m_edits, &PartEdit::enabled);
+    for (std::size_t i = 0; i < m_frames.size() && leaves.empty(); ++i) {
+        const std::size_t tried = (frame + i) % m_frames.size();
+        if (allOn && m_frames[tried].tree)
+            collectWithTiles(*m_frames[tried].tree);
+        else
+            collectWithTiles(buildTree(m_hitbox, tried, m_map, m_edits, *m_table, SwitchedOff::Kept));
+    }
+    return leaves;
+}
+
 void Form::setTile(std::size_t cell, TileId tile) {
     Cells& cells = m_frames[0].tree->grid->cells;
     m_cells.reset();

@@ -23,6 +23,9 @@ public:
 
     const Tree& tree(std::size_t frame);
     const MassProperties& mass(std::size_t frame, const Kernels& kernels);
+    /// The leaves inside a part, switched on or not, in the first frame from `frame` on that has any. Tiles come once.
+    /// They point into this form.
+    [[nodiscard]] std::vector<Leaf> leavesOf(PartRef part, std::size_t frame) const;
     /// Only for a form that nothing else shares.
     void setTile(std::size_t cell, TileId tile);
 

@@ -15,6 +15,7 @@ struct Inherited {
     Leaf traits;
     bool enabled = true;
     bool inTile = false;
+    SwitchedOff switchedOff = SwitchedOff::LeftOut;
     // What edits have set, which the nodes below cannot change.
     bool fixedLayer = false;
     bool fixedMask = false;
@@ -44,7 +45,7 @@ void applyEdit(std::span<const PartEdit> edits, Inherited& state) {
     const auto edit = std::ranges::find(edits, state.traits.part, &PartEdit::part);
     if (edit == edits.end())
         return;
-    state.enabled = state.enabled && edit->enabled;
+    state.enabled = state.enabled && (edit->enabled || state.switchedOff == SwitchedOff::Kept);
     if (edit->pose != Pose{})
         state.map = state.map * Transform::from(edit->pose);
     state.traits.layer = edit->layer ? edit->layer->bits() : state.traits.layer;
@@ -340,8 +341,8 @@ void Cells::set(std::size_t cell, TileId tile) {
 }
 
 Tree buildTree(const Hitbox& hitbox, std::size_t frame, const Transform& map, std::span<const PartEdit> edits,
-               PartTable& parts) {
-    Inherited root{map, {.part = parts.root()}};
+               PartTable& parts, SwitchedOff switchedOff) {
+    Inherited root{.map = map, .traits = {.part = parts.root()}, .switchedOff = switchedOff};
     applyEdit(edits, root);
     Tree tree = Builder{frame, edits, parts}.build(hitbox, root);
     tree.partFrames.emplace_back(parts.root(), root.map);

@@ -137,9 +137,12 @@ struct PartEdit {
     bool operator==(const PartEdit&) const = default;
 };
 
+/// What becomes of the parts that an edit has switched off.
+enum class SwitchedOff : std::uint8_t { LeftOut, Kept };
+
 /// `map` takes the hitbox's pixels to the body's frame. The tree points into the hitbox and the edits.
 Tree buildTree(const Hitbox& hitbox, std::size_t frame, const Transform& map, std::span<const PartEdit> edits,
-               PartTable& parts);
+               PartTable& parts, SwitchedOff switchedOff = SwitchedOff::LeftOut);
 
 /// Of the Solid leaves. Where they overlap, only the densest counts.
 MassProperties massOf(const Tree& tree, const Kernels& kernels);

@@ -300,7 +300,7 @@ void ImpactSolver::resolve(Core& core, const Forecast& impact) {
             const float impulse = resolveImpact({a, motionA}, {b, motionB}, near, bounces ? restitutionOf(a, b) : 0,
                                                 frictionOf(a.friction, b.friction));
             core.pushes.push_back({ids, impact.partA, impact.partB, (a.center + point).rounded(), near.normal,
-                                   now / core.seconds, impulse});
+                                   now / core.seconds, impulse, closing});
             ++core.counters.impacts;
         }
         m_budget -= m_budget > 0 ? 1 : 0;

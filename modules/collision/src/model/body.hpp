@@ -188,6 +188,11 @@ struct Motion {
     }
 };
 
+inline Vec2 withinSpeed(Vec2 velocity, float top) {
+    const float speed = length(velocity);
+    return speed > top ? velocity * (top / speed) : velocity;
+}
+
 inline void limitSpeed(Vec2& velocity, float& spin) {
     constexpr float mostSpin = degrees(limits::spin).asRadians();
     if (const float most = std::max(std::abs(velocity.x), std::abs(velocity.y)); most > limits::speed) [[unlikely]]

@@ -9,7 +9,7 @@ bool ContactVeto::accepts(const State& state, IdPair bodies, PartRef partA, Part
     if (bodies.b < bodies.a)
         return accepts(state, {bodies.b, bodies.a}, partB, partA, point, -normal, materialB, materialA);
     bool accepted = true;
-    m_asking = true;
+    state.inPredicate = true;
     try {
         accepted = predicate({state.idOf(bodies.a), state.idOf(bodies.b), Part{partA}, Part{partB}, point, normal,
                               TouchKind::Contact, materialA, materialB});
@@ -17,7 +17,7 @@ bool ContactVeto::accepts(const State& state, IdPair bodies, PartRef partA, Part
         if (!m_exception)
             m_exception = std::current_exception();
     }
-    m_asking = false;
+    state.inPredicate = false;
     if (!accepted)
         m_refusals.push_back({bodies, partA->key, partB->key});
     return accepted;

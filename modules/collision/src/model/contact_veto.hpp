@@ -24,8 +24,6 @@ public:
         return accepts(state, bodies, a.part, b.part, point, normal, a.materialId(), b.materialId());
     }
 
-    /// True while the predicate runs.
-    [[nodiscard]] bool isAsking() const { return m_asking; }
     /// Call it once the solver is done, and before hasRefused().
     void sortRefusals();
     /// The first body has the lower index. Safe on several threads at once.
@@ -44,7 +42,6 @@ private:
 
     std::vector<Refusal> m_refusals;
     std::exception_ptr m_exception;
-    bool m_asking = false;
 };
 
 } // namespace carom::detail

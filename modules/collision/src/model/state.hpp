@@ -40,12 +40,14 @@ struct State {
     bool activeSorted = true;
     std::size_t bodyCount = 0;   ///< The walls included.
     std::size_t seekers = 0;     ///< Bodies that look for touches or hits.
+    bool impactsWanted = false;  ///< Some body has, or has had, an impact speed.
     std::size_t fieldBodies = 0; ///< Bodies that have a field.
 
     Vec2 gravity;
     std::optional<Walls> walls;
     BodyId wallsBody;
     double clock = 0;
+    mutable bool inPredicate = false; ///< The game's contact predicate is running, so nothing may be changed.
 
     ContactSet contacts;
     ContactSet woken; ///< Of the islands that woke since contacts were last updated, in no order.

@@ -1,6 +1,7 @@
 #include "model/strike_log.hpp"
 
 #include "model/state.hpp"
+#include "model/tolerances.hpp"
 
 namespace carom::detail {
 
@@ -34,7 +35,7 @@ bool StrikeLog::isArmed(const State& state, const Key& key) const {
     const double struck = when(key);
     if (struck <= attacker.rearmed || (attacker.partRearmed && struck <= when({key.attacker, {}, key.weapon})))
         return true;
-    return attacker.hitRules.interval > 0 && state.clock - struck >= attacker.hitRules.interval * 0.99999;
+    return attacker.hitRules.interval > 0 && state.clock - struck >= attacker.hitRules.interval * tolerance::nearlyOver;
 }
 
 void StrikeLog::note(const State& state, const Key& key) {

@@ -84,4 +84,45 @@ inline constexpr float netDamping = 2;
 /// px/s, or radians a second, at which a net closes a gap that its load does not explain.
 inline constexpr float netClosingSpeed = 120;
 
+// Fields, explosions and impact events
+
+/// px/s. A body that only a field holds up is at rest below this speed. It is less than `restSpeed`, since nothing but
+/// its speed tells a body that floats from one that slowly drifts.
+inline constexpr float floatSpeed = 0.25F;
+/// px. A field takes a body with no area, such as a segment, to be this much fatter, to find the share that is inside.
+inline constexpr float hairline = 0.05F;
+/// An explosion meets each shape with at least this many rays, at most so many radians apart. That finds the width of
+/// a box or a circle to within 0.5%.
+inline constexpr double raysPerShape = 16;
+inline constexpr double widestRayGap = 0.04;
+/// px. To an explosion, shapes that are this close along a ray have one surface.
+inline constexpr float flush = 0.01F;
+/// px/s. A slower blow is never an impact event, so that bodies at rest are silent at any impact speed.
+inline constexpr float quietSpeed = 1;
+/// Pushes between two parts are one blow if they come within this share of a step, and the cosine between their
+/// normals is above the second number. So a box that lands on two tiles makes one sound.
+inline constexpr float sameBlowTime = 0.02F;
+inline constexpr float sameBlowFacing = 0.9F;
+
+// Time
+
+/// Seconds. Shorter steps are rounded up to this, so that a move divided by the step stays finite.
+inline constexpr float shortestStep = 1e-7F;
+/// A frame or an interval is over after this share of it, so six steps of 1/60 s fill 0.1 s however they were rounded.
+inline constexpr double nearlyOver = 0.99999;
+/// Frames that a clip may pass in one step, since durations may be tiny.
+inline constexpr int framesPerStep = 4096;
+
+// Sensors and hits
+
+/// A part that is swept between two poses is tested at most this often in a step, however fast it goes.
+inline constexpr float poseSamples = 8192;
+/// Searches for the first touch of two turning parts, before they are taken to miss.
+inline constexpr int turningSearches = 16;
+/// The share of a step before a strike at which the bodies' motion is read, so that a bounce at that time is left out.
+inline constexpr float justBefore = 1e-4F;
+
+/// px. The thickness of the world's walls: enough to hold a body that is put well outside them.
+inline constexpr float wallThickness = 1024;
+
 } // namespace carom::detail::tolerance

@@ -2,11 +2,11 @@
 
 namespace carom::detail {
 
-Occupancy::Occupancy(const Core& core, const BoxIndex& active, std::span<const Ray> rays, const QueryFilter& filter,
+Occupancy::Occupancy(const QueryView& world, std::span<const Ray> rays, const QueryFilter& filter,
                      std::vector<std::uint16_t>& memory) {
     constexpr std::size_t leastRays = 1024;
     constexpr std::size_t mostCells = 240; // Along a side, so that the sums fit.
-    if (rays.size() < std::max(leastRays, 16 * (active.size() + core.resting.size())))
+    if (rays.size() < std::max(leastRays, 16 * (world.active.size() + world.resting.size())))
         return;
     Rect area = emptyRect;
     float way = 0;
@@ -29,9 +29,8 @@ Occupancy::Occupancy(const Core& core, const BoxIndex& active, std::span<const R
     m_sums = memory;
     m_budget = std::ssize(rays);
 
-    Descent descent{core.kernels.testGates};
     const auto drawBody = [&](std::uint32_t index) {
-        const Body& body = core.state.bodies[index];
+        const Body& body = world.state.bodies[index];
         const Tree& tree = *body.tree;
         const Frame frame = body.placed(index, {}).frame;
         if (tree.blocks.empty() || tree.grid)
@@ -39,8 +38,7 @@ Occupancy::Occupancy(const Core& core, const BoxIndex& active, std::span<const R
         for (unsigned lane = 0; !tree.blocks.empty() && lane < tree.blocks.back().count; ++lane)
             draw(frame, tree.blocks.back().gate(lane));
     };
-    for (const BoxIndex* index : {&active, &std::as_const(core.resting)})
-        index->search(grown(area, 1), bitsOf(filter.roles), filter.layers.bits(), descent, drawBody);
+    world.forEachBody(grown(area, 1), filter.roles, filter.layers, drawBody);
     if (m_budget < 0)
         m_area = emptyRect;
     for (int row = 1; m_budget >= 0 && row <= lastRow + 1; ++row) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "world/core.hpp"
+#include "query/query_view.hpp"
 
 namespace carom::detail {
 
@@ -9,7 +9,7 @@ namespace carom::detail {
 class Occupancy {
 public:
     /// Draws nothing where that would cost more than it saves.
-    Occupancy(const Core& core, const BoxIndex& active, std::span<const Ray> rays, const QueryFilter& filter,
+    Occupancy(const QueryView& world, std::span<const Ray> rays, const QueryFilter& filter,
               std::vector<std::uint16_t>& memory);
 
     /// False only if the ray is valid and meets no body.

@@ -1,24 +1,24 @@
 #include "query/query_index.hpp"
 
-#include "world/core.hpp"
+#include "model/state.hpp"
 
 namespace carom::detail {
 
-void QueryIndex::update(const Core& core) const {
+void QueryIndex::update(const State& state, BoxIndex& resting) const {
     const std::scoped_lock lock{m_mutex};
     if (!m_stale.load(std::memory_order_relaxed))
         return;
     if (m_rebuild)
         m_active.clear();
-    for (const std::uint32_t index : m_rebuild ? core.state.active : m_changed) {
-        const Body& body = core.state.bodies[index];
+    for (const std::uint32_t index : m_rebuild ? state.active : m_changed) {
+        const Body& body = state.bodies[index];
         if (body.slot != none && !body.tree->all.empty())
             m_active.insert(index, body.bounds(), body.tree->all.roles, body.tree->all.layers);
         else
             m_active.remove(index);
     }
     m_active.commit();
-    core.resting.commit();
+    resting.commit();
     m_changed.clear();
     m_rebuild = false;
     m_stale.store(false, std::memory_order_release);

@@ -7,7 +7,7 @@
 
 namespace carom::detail {
 
-struct Core;
+struct State;
 
 /// What a batch of rays works in.
 struct BatchMemory {
@@ -40,10 +40,10 @@ public:
         m_changed.clear();
     }
 
-    /// Safe on several threads at once. Also commits Core::resting.
-    const BoxIndex& ready(const Core& core) const {
+    /// Safe on several threads at once. Also commits `resting`, the index of all other bodies.
+    const BoxIndex& ready(const State& state, BoxIndex& resting) const {
         if (m_stale.load(std::memory_order_acquire))
-            update(core);
+            update(state, resting);
         return m_active;
     }
 
@@ -54,7 +54,7 @@ public:
     }
 
 private:
-    void update(const Core& core) const;
+    void update(const State& state, BoxIndex& resting) const;
 
     mutable std::mutex m_mutex;
     mutable std::atomic<bool> m_stale = true;

@@ -107,8 +107,8 @@ public:
 
     std::optional<QueryHit> run() {
         const auto visit = [this](std::uint32_t body) { visitBody(body); };
-        m_searcher.m_active.search(m_probe, m_searcher.m_descent, visit);
-        m_searcher.m_core.resting.search(m_probe, m_searcher.m_descent, visit);
+        m_searcher.m_world.active.search(m_probe, m_searcher.m_descent, visit);
+        m_searcher.m_world.resting.search(m_probe, m_searcher.m_descent, visit);
         return result();
     }
 
@@ -135,7 +135,7 @@ private:
     };
 
     void visitBody(std::uint32_t index) {
-        const State& state = m_searcher.m_core.state;
+        const State& state = m_searcher.m_world.state;
         if (m_probe.roles == 0 || state.idOf(index) == m_searcher.m_filter.ignore)
             return;
         const Body& body = state.bodies[index];
@@ -163,7 +163,7 @@ private:
         if (m_best.leaf.leaf != nullptr && m_best.order() < found.order())
             return false;
         const auto& accept = m_searcher.m_filter.accept;
-        if (accept && !accept(m_searcher.m_core.state.idOf(found.body), Part{found.leaf->part}))
+        if (accept && !accept(m_searcher.m_world.state.idOf(found.body), Part{found.leaf->part}))
             return false;
         if (m_pick == Pick::All) {
             m_all->push_back(hitOf(found));
@@ -185,7 +185,7 @@ private:
     }
 
     [[nodiscard]] QueryHit hitOf(const Best& found) const {
-        const State& state = m_searcher.m_core.state;
+        const State& state = m_searcher.m_world.state;
         const Body& body = state.bodies[found.body];
         const auto [rank, point, localNormal] = found.finding;
         const Vec2 normal = turn(body.rotation, localNormal);
@@ -198,7 +198,9 @@ private:
                 (body.center + (fromPivot + normal * out)).rounded(),
                 normal,
                 m_test.isCast ? rank * length(m_whole.move) : rank,
-                m_test.isCast ? rank : 0};
+                m_test.isCast ? rank : 0,
+                0,
+                found.leaf->materialId()};
     }
 
     Searcher& m_searcher;
@@ -233,13 +235,12 @@ void keepClosestOfEachPart(std::vector<QueryHit>& results, std::size_t first, st
 
 } // namespace
 
-Searcher::Searcher(const Core& core, const QueryFilter& filter)
-    : m_core(core), m_filter(filter), m_active(core.queryIndex.ready(core)),
-      m_descent{core.kernels.testGates, core.settings.gates} {}
+Searcher::Searcher(const QueryView& world, const QueryFilter& filter)
+    : m_world(world), m_filter(filter), m_descent{world.kernels.testGates, world.gates} {}
 
 Searcher::~Searcher() {
     if (m_traded)
-        m_core.queryIndex.trade(m_memory);
+        m_world.queryIndex.trade(m_memory);
     if (m_filter.counters != nullptr) {
         m_filter.counters->gateTests += m_descent.gateTests;
         m_filter.counters->leafTests += m_descent.leafTests;
@@ -264,8 +265,8 @@ std::optional<QueryHit> Searcher::first(const Question& question, Pick pick) {
 
 std::span<const std::uint32_t> Searcher::promising(std::span<const Ray> rays) {
     if (!std::exchange(m_traded, true))
-        m_core.queryIndex.trade(m_memory);
-    const Occupancy occupancy{m_core, m_active, rays, m_filter, m_memory.sums};
+        m_world.queryIndex.trade(m_memory);
+    const Occupancy occupancy{m_world, rays, m_filter, m_memory.sums};
     m_memory.chosen.resize(rays.size());
     std::size_t count = 0;
     for (std::uint32_t i = 0; i < rays.size(); ++i) {
@@ -291,8 +292,8 @@ void Searcher::searchMany(std::span<const Ray> rays, std::span<const std::uint32
         candidate.body = body;
         candidate.next = std::exchange(heads[ray], countOf(m_memory.candidates) - 1);
     };
-    m_active.searchMany(m_core.kernels, std::span{probes}.first(chosen.size()), m_descent, note);
-    m_core.resting.searchMany(m_core.kernels, std::span{probes}.first(chosen.size()), m_descent, note);
+    m_world.active.searchMany(m_world.kernels, std::span{probes}.first(chosen.size()), m_descent, note);
+    m_world.resting.searchMany(m_world.kernels, std::span{probes}.first(chosen.size()), m_descent, note);
     for (std::size_t i = 0; i < chosen.size(); ++i) {
         if (heads[i] == none)
             continue;

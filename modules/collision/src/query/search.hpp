@@ -2,7 +2,7 @@
 #pragma once
 
 #include "geometry/check.hpp"
-#include "world/core.hpp"
+#include "query/query_view.hpp"
 
 namespace carom::detail {
 
@@ -29,7 +29,7 @@ inline void checkRay(const Ray& ray) {
 /// Answers queries on one thread. Rays must have been checked.
 class Searcher {
 public:
-    Searcher(const Core& core, const QueryFilter& filter);
+    Searcher(const QueryView& world, const QueryFilter& filter);
     Searcher(const Searcher&) = delete;
     Searcher& operator=(const Searcher&) = delete;
     /// Adds to the filter's counters.
@@ -53,9 +53,8 @@ private:
     template <typename Test>
     class Search;
 
-    const Core& m_core;
+    QueryView m_world;
     const QueryFilter& m_filter;
-    const BoxIndex& m_active;
     Descent m_descent;
 
     BatchMemory m_memory;

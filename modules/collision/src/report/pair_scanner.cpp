@@ -13,10 +13,10 @@ const Strike blankStrike;
 
 /// One of the two bodies.
 struct Party {
-    Party(const Core& core, std::span<const PoseSweep> allSweeps, std::uint32_t which, Point zero)
-        : index(which), body(core.state.bodies[which]), pivot(body.center - zero) {
+    Party(const ScanInput& input, std::uint32_t which, Point zero)
+        : index(which), body(input.state.bodies[which]), pivot(body.center - zero) {
         if (body.posed)
-            sweeps = std::ranges::equal_range(allSweeps, which, {}, &PoseSweep::body);
+            sweeps = std::ranges::equal_range(input.sweeps, which, {}, &PoseSweep::body);
     }
 
     [[nodiscard]] Motion motionFrom(const Path& path, float time) const {
@@ -51,15 +51,14 @@ struct Purposes {
 
 class PairScanner {
 public:
-    PairScanner(const Core& core, std::span<const PoseSweep> sweeps, float solidMargin, IdPair bodies,
-                Findings& findings)
-        : m_core(core), m_findings(findings), m_solidMargin(solidMargin), m_zero(smallerOf(core.state, bodies).center),
-          m_a(core, sweeps, bodies.a, m_zero), m_b(core, sweeps, bodies.b, m_zero) {
+    PairScanner(const ScanInput& input, IdPair bodies, Findings& findings)
+        : m_input(input), m_findings(findings), m_zero(smallerOf(input.state, bodies).center),
+          m_a(input, bodies.a, m_zero), m_b(input, bodies.b, m_zero) {
         const Report report = m_a.body.report | m_b.body.report;
         m_contacts = hasAny(report, Report::Contacts) &&
                      (m_a.body.type != BodyType::Static || m_b.body.type != BodyType::Static);
         m_overlaps = hasAny(report, Report::Overlaps);
-        m_mayMeet = core.state.mayMeet(bodies.a, bodies.b);
+        m_mayMeet = input.state.mayMeet(bodies.a, bodies.b);
         m_sweepsContacts = m_contacts && !m_a.body.isDynamic() && !m_b.body.isDynamic();
     }
 
@@ -69,11 +68,11 @@ public:
         const PlacedTree treeA = m_a.body.placed(m_a.index, m_zero);
         const PlacedTree treeB = m_b.body.placed(m_b.index, m_zero);
         const bool solids = !m_a.body.tree->solid.empty() && !m_b.body.tree->solid.empty();
-        const Approach approach{rolesFor(m_contacts), solids ? m_solidMargin : tolerance::touch};
+        const Approach approach{rolesFor(m_contacts), solids ? m_input.solidMargin : tolerance::touch};
         Meetings& meetings = m_findings.meetings;
         const std::uint32_t first = meetings.size();
         forEachLeafPair(treeA, treeB, approach, m_findings.descent, [&](const LeafRef& a, const LeafRef& b) {
-            meetings.add(treeA, a, treeB, b, areSolid(*a.leaf, *b.leaf) ? m_solidMargin : tolerance::touch);
+            meetings.add(treeA, a, treeB, b, areSolid(*a.leaf, *b.leaf) ? m_input.solidMargin : tolerance::touch);
         });
         m_meetingsEnd = meetings.size();
         return m_meetingsEnd > first || isSwept();
@@ -95,9 +94,12 @@ public:
     Strike rankedStrike(const Strike& first) {
         const Party& attacker = first.key.attacker.index == m_a.index ? m_a : m_b;
         const Party& target = first.key.attacker.index == m_a.index ? m_b : m_a;
-        const float time = first.time * m_core.seconds;
+        const float time = first.time * m_input.paths.seconds;
         const auto motionOf = [&](const Party& side) {
-            return side.motionFrom(Path{m_core, side.body}, std::max(0.F, time - 1e-4F * m_core.seconds)).from(time);
+            return side
+                .motionFrom(Path{m_input.paths, side.body},
+                            std::max(0.F, time - tolerance::justBefore * m_input.paths.seconds))
+                .from(time);
         };
         const Motion weaponMotion = motionOf(attacker);
         const Motion targetMotion = motionOf(target);
@@ -111,7 +113,7 @@ public:
             sweep != nullptr
                 ? sweep->at(first.time).placed({weaponMotion.offset, weaponTree.frame.rotation}, 4 * tolerance::touch)
                 : first.weapon.placed(weaponTree.frame, weaponTree.extraRadius + 4 * tolerance::touch);
-        const Vec2 move = (sweep != nullptr ? first.normal : unitOr(velocity, {})) * m_core.settings.hitWindow;
+        const Vec2 move = (sweep != nullptr ? first.normal : unitOr(velocity, {})) * m_input.runtime.settings.hitWindow;
 
         const Rect core = weapon.coreBounds();
         GateProbe probe = probeFor({core.center(), core.size() / 2, weapon.radius}, {}, 0, move);
@@ -155,13 +157,14 @@ private:
         return m_a.body.tree->sweepsMotion || m_b.body.tree->sweepsMotion || m_sweepsContacts;
     }
 
-    [[nodiscard]] Purposes purposesOf(const Leaf& a, const Leaf& b) const {
+    /// Solids that are `passing` through each other make no contact, but can still be a sensor and what it senses.
+    [[nodiscard]] Purposes purposesOf(const Leaf& a, const Leaf& b, bool passing = false) const {
         // Arithmetic, since the processor cannot predict which of the two has the weapon.
         const auto strikes = [](const Leaf& weapon, const Leaf& part) {
             return bitsOf(weapon.role) / bitsOf(Role::Hit) & bitsOf(part.role) / bitsOf(Role::Hurt) & 1U;
         };
         Purposes purposes{{}, m_mayMeet ? strikes(a, b) | strikes(b, a) << 1U : 0};
-        if (m_contacts && areSolid(a, b) && m_mayMeet)
+        if (m_contacts && areSolid(a, b) && m_mayMeet && !passing)
             purposes.touch = TouchKind::Contact;
         else if (hasAny(a.role | b.role, Role::Sensor))
             purposes.touch = TouchKind::Sensor;
@@ -171,11 +174,11 @@ private:
     }
 
     /// Those for which the leaves are followed along their paths.
-    [[nodiscard]] Purposes sweptPurposesOf(const Leaf& a, const Leaf& b) const {
+    [[nodiscard]] Purposes sweptPurposesOf(const Leaf& a, const Leaf& b, bool passing = false) const {
         const auto senses = [](const Leaf& leaf) {
             return hasAny(leaf.role, Role::Sensor) && leaf.sweep != Sweep::None;
         };
-        Purposes purposes = purposesOf(a, b);
+        Purposes purposes = purposesOf(a, b, passing);
         purposes.strikers &= (a.sweep != Sweep::None ? 1U : 0U) | (b.sweep != Sweep::None ? 2U : 0U);
         const bool swept = purposes.touch == TouchKind::Contact  ? m_sweepsContacts
                            : purposes.touch == TouchKind::Sensor ? senses(a) || senses(b)
@@ -201,6 +204,8 @@ private:
             touch.point = inWorld;
             touch.normal = normal;
             touch.kind = *purposes.touch;
+            touch.materialA = leaves[0]->materialId();
+            touch.materialB = leaves[1]->materialId();
             sighting.time = time;
             sighting.gap = gap;
         }
@@ -213,29 +218,50 @@ private:
             strike.time = time;
             strike.point = inWorld;
             strike.normal = normal * (1 - 2 * static_cast<float>(side));
-            m_core.state.strikes.prefetch(strike.key);
+            m_input.state.strikes.prefetch(strike.key);
         }
     }
 
-    /// A body that is passing through a one-way part is not in contact with it.
-    void dropPassing(const LeafRef& a, const LeafRef& b, Vec2 normal, float depth, Purposes& purposes) const {
-        if (purposes.touch == TouchKind::Contact &&
-            !blocks(m_a.body, a->oneWay, m_b.body, b->oneWay, normal, depth, false))
-            purposes.touch.reset();
+    [[nodiscard]] bool isRefused(const Leaf& a, const Leaf& b) const {
+        const ContactVeto& veto = m_input.runtime.veto;
+        return veto.concerns(m_a.body, m_b.body) && veto.hasRefused({m_a.index, m_b.index}, a.part, b.part);
+    }
+
+    /// False if two solids block each other however they lie.
+    [[nodiscard]] bool mayPass(const Leaf& a, const Leaf& b) const {
+        return a.isOneWay() || b.isOneWay() || isRefused(a, b);
+    }
+
+    [[nodiscard]] bool passes(const Leaf& a, const Leaf& b, Vec2 normal, float depth) const {
+        return isRefused(a, b) || !blocks(m_a.body, a.oneWay, m_b.body, b.oneWay, normal, depth, false);
+    }
+
+    /// True for a body that is on its way out of the top of a one-way part, where it lies like one that stands there.
+    [[nodiscard]] bool isEmerging(const Leaf& a, const Leaf& b, Vec2 normal) const {
+        const Vec2 move = m_input.paths.motionOf(m_b.body).offset - m_input.paths.motionOf(m_a.body).offset;
+        const TouchRecord contact{m_input.state.idOf(m_a.index), m_input.state.idOf(m_b.index), a.part, b.part};
+        const auto before = [](const TouchRecord& first, const TouchRecord& second) {
+            return compare(first, second) < 0;
+        };
+        return dot(move, normal) > tolerance::sink &&
+               !std::ranges::binary_search(m_input.state.touches, contact, before);
     }
 
     void noteEnd(const Meeting& meeting) {
         const auto& [a, b] = meeting.leaves;
         Purposes purposes = purposesOf(*a.leaf, *b.leaf);
-        dropPassing(a, b, meeting.normal, -meeting.distance, purposes);
+        if (purposes.touch == TouchKind::Contact && mayPass(*a.leaf, *b.leaf) &&
+            (passes(*a.leaf, *b.leaf, meeting.normal, -meeting.distance) ||
+             isEmerging(*a.leaf, *b.leaf, meeting.normal)))
+            purposes = purposesOf(*a.leaf, *b.leaf, true);
         const bool touches = meeting.distance <= (areSolid(*a.leaf, *b.leaf) ? 2 * tolerance::touch : 0);
         note(meeting.leaves, purposes, meeting.point, meeting.normal, touches ? 1 : infinity, meeting.distance);
     }
 
     void scanPaths() {
-        const Path pathA{m_core, m_a.body};
-        const Path pathB{m_core, m_b.body};
-        for (float time = 0; time < m_core.seconds;) {
+        const Path pathA{m_input.paths, m_a.body};
+        const Path pathB{m_input.paths, m_b.body};
+        for (float time = 0; time < m_input.paths.seconds;) {
             const float end = std::min(pathA.nextCorner(time), pathB.nextCorner(time));
             const Motion motionA = m_a.motionFrom(pathA, time);
             const Motion motionB = m_b.motionFrom(pathB, time);
@@ -260,7 +286,9 @@ private:
         const Approach approach{rolesFor(m_sweepsContacts), swing + 2 * tolerance::touch, move};
         forEachLeafPair(treeA, treeB, approach, m_findings.descent, [&](const LeafRef& a, const LeafRef& b) {
             Purposes purposes = sweptPurposesOf(*a.leaf, *b.leaf);
-            if (!purposes.any() || m_a.sweepOf(a) != nullptr || m_b.sweepOf(b) != nullptr)
+            const bool undecided = m_contacts && areSolid(*a.leaf, *b.leaf) && mayPass(*a.leaf, *b.leaf);
+            const Purposes ifPassing = undecided ? sweptPurposesOf(*a.leaf, *b.leaf, true) : purposes;
+            if (!(purposes.any() || ifPassing.any()) || m_a.sweepOf(a) != nullptr || m_b.sweepOf(b) != nullptr)
                 return;
             ++m_findings.descent.leafTests;
             // Solids that bounced touched only to within the impact solver's precision.
@@ -279,8 +307,14 @@ private:
                 arrival = {time, {0, -cast->normal, {cast->point + motionB.velocity * (time - start)}, {}, 1}};
             if (!arrival)
                 return;
-            dropPassing(a, b, arrival->near.normal, arrival->time > 0 ? 0 : infinity, purposes);
-            note({a, b}, purposes, arrival->near.middle(), arrival->near.normal, arrival->time / m_core.seconds,
+            if (undecided && arrival->time > 0) {
+                purposes = passes(*a.leaf, *b.leaf, arrival->near.normal, 0) ? ifPassing : purposes;
+            } else if (undecided) {
+                // A contact that is there from the start has begun already, or begins where the step ends.
+                const Proximity near = proximity(treeA.shapeOf(a), shapeB);
+                purposes.touch = passes(*a.leaf, *b.leaf, near.normal, -near.distance) ? ifPassing.touch : std::nullopt;
+            }
+            note({a, b}, purposes, arrival->near.middle(), arrival->near.normal, arrival->time / m_input.paths.seconds,
                  infinity);
         });
     }
@@ -288,7 +322,7 @@ private:
     static std::optional<Arrival> turningTouch(const MovingLeaf& a, const MovingLeaf& b, float start, float end) {
         std::optional<Arrival> arrival = Arrival{start, proximity(a.at(start), b.at(start)), false};
         const float precision = precisionOf(a.motion, a.shape.coreReach({}), b.motion, b.shape.coreReach({}), end);
-        for (int tries = 0; tries < 16 && arrival && !arrival->reached; ++tries)
+        for (int tries = 0; tries < tolerance::turningSearches && arrival && !arrival->reached; ++tries)
             arrival = timeOfImpact(a, b, {arrival->time, arrival->near}, end, 0, precision);
         return arrival && arrival->reached ? arrival : std::nullopt;
     }
@@ -308,16 +342,15 @@ private:
             if (!purposes.any() || !leaf->meets(*met.leaf))
                 return;
             ++m_findings.descent.leafTests;
-            if (const auto touch =
-                    firstTouch(sweep, carrier, own.body.rotation, other.moving(met, motion), end, m_core.seconds))
+            if (const auto touch = firstTouch(sweep, carrier, own.body.rotation, other.moving(met, motion), end,
+                                              m_input.paths.seconds))
                 note({ownIsA ? leaf : met, ownIsA ? met : leaf}, purposes, touch->near.middle(),
-                     ownIsA ? touch->near.normal : -touch->near.normal, touch->time / m_core.seconds, infinity);
+                     ownIsA ? touch->near.normal : -touch->near.normal, touch->time / m_input.paths.seconds, infinity);
         });
     }
 
-    const Core& m_core;
+    const ScanInput& m_input;
     Findings& m_findings;
-    float m_solidMargin;
     Point m_zero; // Of all coordinates here.
     Party m_a;
     Party m_b;
@@ -353,8 +386,7 @@ void chooseStrikes(const State& state, std::vector<Strike>& strikes, std::size_t
 
 } // namespace
 
-void scanPairs(const Core& core, std::span<const PoseSweep> sweeps, float solidMargin, std::span<const IdPair> pairs,
-               Findings& findings) {
+void scanPairs(const ScanInput& input, std::span<const IdPair> pairs, Findings& findings) {
     std::array<std::optional<PairScanner>, 64> scanners;
     while (!pairs.empty()) {
         findings.meetings.clear();
@@ -362,19 +394,19 @@ void scanPairs(const Core& core, std::span<const PoseSweep> sweeps, float solidM
         for (; !pairs.empty() && count < scanners.size() && findings.meetings.size() < Meetings::enough;
              pairs = pairs.subspan(1)) {
 
-            count += scanners[count].emplace(core, sweeps, solidMargin, pairs[0], findings).gather() ? 1U : 0U;
+            count += scanners[count].emplace(input, pairs[0], findings).gather() ? 1U : 0U;
         }
         findings.descent.leafTests += findings.meetings.size();
-        std::span<const std::uint32_t> near = findings.meetings.measure(core.kernels);
+        std::span<const std::uint32_t> near = findings.meetings.measure(input.runtime.kernels);
 
         const std::size_t firstStrike = findings.strikes.size();
         for (std::optional<PairScanner>& scanner : std::span{scanners}.first(count))
             scanner->report(near);
-        chooseStrikes(core.state, findings.strikes, firstStrike);
+        chooseStrikes(input.state, findings.strikes, firstStrike);
         for (Strike& strike : std::span{findings.strikes}.subspan(firstStrike)) {
             const IdPair bodies{strike.key.attacker.index, strike.key.target.index};
-            if (core.state.bodies[bodies.b].tree->ranked)
-                strike = PairScanner{core, sweeps, 0, bodies, findings}.rankedStrike(strike);
+            if (input.state.bodies[bodies.b].tree->ranked)
+                strike = PairScanner{input, bodies, findings}.rankedStrike(strike);
         }
     }
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/paths.hpp"
+#include "model/runtime.hpp"
 #include "report/meetings.hpp"
 #include "report/pose_sweep.hpp"
 #include "report/touches.hpp"
@@ -16,6 +18,15 @@ struct Strike {
     Vec2 normal;
 };
 
+/// What the scan of a step reads.
+struct ScanInput {
+    const State& state;
+    const Paths& paths;
+    const Runtime& runtime;
+    std::span<const PoseSweep> sweeps;
+    float solidMargin; ///< px: the gap at which solids stop touching.
+};
+
 struct Findings {
     std::vector<Sighting> sightings; ///< Sorted.
     std::vector<Strike> strikes;     ///< At most one for each armed Hit part and target.
@@ -24,8 +35,7 @@ struct Findings {
 };
 
 /// Appends what the parts of each pair of bodies did to each other in the step that has just moved them.
-/// The pairs are sorted, each with its lower index first. `solidMargin` is the gap at which solids stop touching.
-void scanPairs(const Core& core, std::span<const PoseSweep> sweeps, float solidMargin, std::span<const IdPair> pairs,
-               Findings& findings);
+/// The pairs are sorted, each with its lower index first.
+void scanPairs(const ScanInput& input, std::span<const IdPair> pairs, Findings& findings);
 
 } // namespace carom::detail

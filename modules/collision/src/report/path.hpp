@@ -1,19 +1,19 @@
 #pragma once
 
-#include "world/core.hpp"
+#include "model/paths.hpp"
 
 namespace carom::detail {
 
 /// The way a body went in the step that has just moved it: straight from corner to corner.
 class Path {
 public:
-    /// Core::corners must be sorted, and the body's Motion must hold where it ended.
-    Path(const Core& core, const Body& body) : m_seconds(core.seconds) {
+    /// Paths::corners must be sorted, and the body's Motion must hold where it ended.
+    Path(const Paths& paths, const Body& body) : m_seconds(paths.seconds) {
         if (body.slot == none)
             return;
-        m_end = {body.slot, core.seconds, core.motions[body.slot].offset, core.motions[body.slot].turned};
-        if (body.isDynamic() && !core.corners.empty())
-            m_corners = std::ranges::equal_range(core.corners, body.slot, {}, &Corner::slot);
+        m_end = {body.slot, paths.seconds, paths.motions[body.slot].offset, paths.motions[body.slot].turned};
+        if (body.isDynamic() && !paths.corners.empty())
+            m_corners = std::ranges::equal_range(paths.corners, body.slot, {}, &Corner::slot);
     }
 
     [[nodiscard]] bool isStill() const { return m_corners.empty() && m_end.offset == Vec2{} && m_end.turned == 0; }

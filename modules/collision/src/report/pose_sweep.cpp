@@ -85,7 +85,7 @@ std::optional<Arrival> firstTouch(const PoseSweep& sweep, const Motion& carrier,
     const float speed = sweep.way / stepSeconds + std::abs(carrier.spin) * sweep.reach +
                         length(carrier.velocity - other.motion.velocity) +
                         std::abs(other.motion.spin) * other.shape.coreReach({});
-    const float leastStep = std::max(tolerance::sink / 2 / speed, stepSeconds / 8192);
+    const float leastStep = std::max(tolerance::sink / 2 / speed, stepSeconds / tolerance::poseSamples);
     const float halfway = stepSeconds / 2;
     for (float time = carrier.time;;) {
         const Frame frame{carrier.offsetAt(time), turn(rotation, rotationOf(carrier.turnedAt(time)))};

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "impacts/time_of_impact.hpp"
-#include "world/core.hpp"
+#include "model/state.hpp"
 
 namespace carom::detail {
 

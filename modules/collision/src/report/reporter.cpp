@@ -6,6 +6,40 @@
 #include <functional>
 
 namespace carom::detail {
+namespace {
+
+/// Around all the parts of the body in a slot, all along the way that it went.
+Rect boxAroundPath(const ScanInput& input, std::uint32_t slot) {
+    const Paths& paths = input.paths;
+    const std::uint32_t index = input.state.active[slot];
+    const Body& body = input.state.bodies[index];
+    const Extent& all = body.tree->all;
+    if (all.empty())
+        return emptyRect;
+    const float margin = body.tree->solid.empty() ? 0 : input.solidMargin;
+    if (const Motion& ended = paths.motions[slot]; ended.turned == 0 && paths.corners.empty() && !body.posed) {
+        const Vec2 halfMove = ended.offset / 2;
+        const Rect end = body.bounds(all, body.center.rounded() - halfMove, body.rotation);
+        return grown({end.min - absolute(halfMove), end.max + absolute(halfMove)}, margin);
+    }
+    Rect box = emptyRect;
+    const Path path{paths, body};
+    const float lever = all.coreRadius + manhattan(all.center - body.localCenter);
+    for (float time = 0; time < paths.seconds;) {
+        const float end = path.nextCorner(time);
+        const Motion stretch = path.from(time);
+        box = merged(box, sweptBounds(body, all, lever, stretch, end));
+        if (body.posed) {
+            const Vec2 pivot = (body.center + stretch.offset).rounded();
+            for (const PoseSweep& sweep : std::ranges::equal_range(input.sweeps, index, {}, &PoseSweep::body))
+                box = merged(box, swept(grown({pivot, pivot}, sweep.reach), stretch.velocity * (end - time)));
+        }
+        time = end;
+    }
+    return grown(box, margin);
+}
+
+} // namespace
 
 void Reporter::clear() {
     partEvents.clear();
@@ -13,32 +47,53 @@ void Reporter::clear() {
     hits.clear();
 }
 
-void Reporter::report(Core& core, PairFinder& finder, float skin) {
-    State& state = core.state;
-    const float solidMargin = tolerance::contactMargin + skin;
+std::uint32_t Reporter::describePaths(const State& state, Paths& paths, const Runtime& runtime, float skin,
+                                      PairFinder& finder) {
+    std::ranges::sort(paths.corners, {}, [](const Corner& corner) {
+        return std::tuple{corner.slot, corner.time, corner.offset.x, corner.offset.y, corner.turned};
+    });
+    collectPoseSweeps(state, m_sweeps);
+    const ScanInput input{state, paths, runtime, m_sweeps, tolerance::contactMargin + skin};
+    finder.boxes.resize(state.active.size());
+    finder.interests.resize(state.active.size());
+    runtime.workers.forEach(state.active.size(), 512, [&](std::uint32_t slot) {
+        const Body& body = state.bodies[state.active[slot]];
+        const Extent& all = body.tree->all;
+        const auto seeks = (body.traits & trait::wants) >> trait::wantShift | all.roles << trait::wantShift;
+        finder.interests[slot] = {body.traits, static_cast<std::uint16_t>(seeks), all.layers, all.masks};
+        finder.boxes[slot] = boxAroundPath(input, slot);
+    });
+    std::uint32_t traits = 0;
+    for (const Interest& interest : finder.interests)
+        traits |= interest.has;
+    return (traits & trait::wants) >> trait::wantShift;
+}
+
+void Reporter::report(State& state, const Paths& paths, Runtime& runtime, float skin, std::span<const IdPair> pairs) {
     makeRoom(state);
     m_pairs.clear();
+    for (const IdPair pair : pairs)
+        append(m_pairs, std::min(pair.a, pair.b), std::max(pair.a, pair.b));
+    if (!std::ranges::is_sorted(m_pairs))
+        std::ranges::sort(m_pairs, {}, [](IdPair pair) { return std::uint64_t{pair.a} << 32U | pair.b; });
     m_pushes.clear();
-    if (state.seekers > 0) {
-        std::ranges::sort(core.corners, {}, [](const Corner& corner) {
-            return std::tuple{corner.slot, corner.time, corner.offset.x, corner.offset.y, corner.turned};
-        });
-        collectPoseSweeps(state, m_sweeps);
-        findPairs(core, finder, solidMargin);
-        collectPushes(core);
-    }
-    const std::uint32_t shares =
-        core.workers.share(m_pairs.size(), 128, [&](Share share) { scanShare(core, share, solidMargin); });
+    if (state.seekers > 0)
+        collectPushes(state, paths);
+    const ScanInput input{state, paths, runtime, m_sweeps, tolerance::contactMargin + skin};
+    const std::uint32_t shares = runtime.workers.share(m_pairs.size(), 128, [&](Share share) {
+        m_shares[share.index].findings.descent = runtime.descent(share);
+        scanShare(input, share);
+    });
 
     ShareData& all = m_shares[0];
     const auto join = [](auto& whole, const auto& more) { whole.insert(whole.end(), more.begin(), more.end()); };
-    core.count(all.findings.descent);
+    runtime.count(all.findings.descent);
     for (const ShareData& more : std::span{m_shares}.subspan(1, shares - 1)) {
         join(all.findings.strikes, more.findings.strikes);
         join(all.changes.touches, more.changes.touches);
         join(all.changes.partEvents, more.changes.partEvents);
         join(all.changes.bodyEvents, more.changes.bodyEvents);
-        core.count(more.findings.descent);
+        runtime.count(more.findings.descent);
     }
     std::swap(state.touches, all.changes.touches);
     std::swap(partEvents, all.changes.partEvents);
@@ -59,55 +114,8 @@ void Reporter::makeRoom(State& state) {
     }
 }
 
-void Reporter::measurePaths(const Core& core, PairFinder& finder, float solidMargin) const {
-    const State& state = core.state;
-    finder.boxes.resize(state.active.size());
-    finder.interests.resize(state.active.size());
-    core.workers.forEach(state.active.size(), 512, [&](std::uint32_t slot) {
-        const Body& body = state.bodies[state.active[slot]];
-        const Extent& all = body.tree->all;
-        const auto seeks = (body.traits & trait::wants) >> trait::wantShift | all.roles << trait::wantShift;
-        finder.interests[slot] = {body.traits, static_cast<std::uint16_t>(seeks), all.layers, all.masks};
-        if (const Motion& ended = core.motions[slot];
-            ended.turned == 0 && core.corners.empty() && !body.posed && !all.empty()) {
-            const Vec2 halfMove = ended.offset / 2;
-            const Rect end = body.bounds(all, body.center.rounded() - halfMove, body.rotation);
-            finder.boxes[slot] = grown({end.min - absolute(halfMove), end.max + absolute(halfMove)},
-                                       body.tree->solid.empty() ? 0 : solidMargin);
-            return;
-        }
-        Rect box = emptyRect;
-        const Path path{core, body};
-        const float lever = all.coreRadius + manhattan(all.center - body.localCenter);
-        for (float time = 0; time < core.seconds && !all.empty();) {
-            const float end = path.nextCorner(time);
-            const Motion stretch = path.from(time);
-            box = merged(box, sweptBounds(body, all, lever, stretch, end));
-            if (body.posed) {
-                const Vec2 pivot = (body.center + stretch.offset).rounded();
-                for (const PoseSweep& sweep :
-                     std::ranges::equal_range(m_sweeps, state.active[slot], {}, &PoseSweep::body))
-                    box = merged(box, swept(grown({pivot, pivot}, sweep.reach), stretch.velocity * (end - time)));
-            }
-            time = end;
-        }
-        finder.boxes[slot] = body.tree->solid.empty() ? box : grown(box, solidMargin);
-    });
-}
-
-void Reporter::findPairs(Core& core, PairFinder& finder, float solidMargin) {
-    measurePaths(core, finder, solidMargin);
-    std::uint32_t traits = 0;
-    for (const Interest& interest : finder.interests)
-        traits |= interest.has;
-    for (const IdPair pair : finder.findSparse(core, trait::wants, (traits & trait::wants) >> trait::wantShift))
-        append(m_pairs, std::min(pair.a, pair.b), std::max(pair.a, pair.b));
-    if (!std::ranges::is_sorted(m_pairs))
-        std::ranges::sort(m_pairs, {}, [](IdPair pair) { return std::uint64_t{pair.a} << 32U | pair.b; });
-}
-
 /// A share has a run of the pairs, and the pushes and earlier touches from its first pair up to the next share's.
-void Reporter::scanShare(Core& core, Share share, float solidMargin) {
+void Reporter::scanShare(const ScanInput& input, Share share) {
     const Range range = share.of(m_pairs.size());
     const auto ownOf = [&](const auto& sorted, auto touchOf) {
         const auto bodiesOf = [&](const auto& item) {
@@ -122,31 +130,45 @@ void Reporter::scanShare(Core& core, Share share, float solidMargin) {
     auto& [findings, merged, changes] = static_cast<ShareData&>(m_shares[share.index]);
     findings.sightings.clear();
     findings.strikes.clear();
-    findings.descent = core.descent(share);
-    scanPairs(core, m_sweeps, solidMargin, std::span{m_pairs}.subspan(range.begin, range.size()), findings);
+    scanPairs(input, std::span{m_pairs}.subspan(range.begin, range.size()), findings);
 
     const auto pushes = ownOf(m_pushes, &Sighting::touch);
     merged.clear();
     if (!pushes.empty())
         std::merge(findings.sightings.begin(), findings.sightings.end(), pushes.begin(), pushes.end(),
                    std::back_inserter(merged));
-    changes.find(core.state, ownOf(core.state.touches, std::identity{}), pushes.empty() ? findings.sightings : merged);
+    changes.find(input.state, ownOf(input.state.touches, std::identity{}),
+                 pushes.empty() ? findings.sightings : merged);
 }
 
-void Reporter::collectPushes(const Core& core) {
-    const State& state = core.state;
+void Reporter::collectPushes(const State& state, const Paths& paths) {
     const auto isReported = [&](IdPair bodies) {
         return hasAny(state.bodies[bodies.a].report | state.bodies[bodies.b].report, Report::Contacts);
     };
     const auto add = [&](const Push& push) {
         const BodyId a = state.idOf(push.bodies.a);
         const BodyId b = state.idOf(push.bodies.b);
-        const TouchRecord touch = a.index < b.index
-                                      ? TouchRecord{a, b, push.partA, push.partB, push.point, push.normal}
-                                      : TouchRecord{b, a, push.partB, push.partA, push.point, -push.normal};
+        const TouchRecord touch = a.index < b.index ? TouchRecord{a,
+                                                                  b,
+                                                                  push.partA,
+                                                                  push.partB,
+                                                                  push.point,
+                                                                  push.normal,
+                                                                  TouchKind::Contact,
+                                                                  push.materialA,
+                                                                  push.materialB}
+                                                    : TouchRecord{b,
+                                                                  a,
+                                                                  push.partB,
+                                                                  push.partA,
+                                                                  push.point,
+                                                                  -push.normal,
+                                                                  TouchKind::Contact,
+                                                                  push.materialB,
+                                                                  push.materialA};
         m_pushes.push_back({touch, push.time, infinity, push.impulse});
     };
-    for (const Push& push : core.pushes) {
+    for (const Push& push : paths.pushes) {
         if (push.impulse > 0 && isReported(push.bodies))
             add(push);
     }
@@ -193,7 +215,7 @@ void Reporter::deliverStrikes(State& state) {
         if (attacker.hitRules.pierce)
             state.strikes.note(state, key);
         hits.push_back({key.attacker, key.target, Part{key.weapon}, Part{strike.part->part}, strike.point,
-                        strike.normal, strike.time});
+                        strike.normal, strike.time, strike.weapon->materialId(), strike.part->materialId()});
     }
 }
 

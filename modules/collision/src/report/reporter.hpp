@@ -9,16 +9,20 @@ namespace carom::detail {
 /// paths, and turns the difference from State::touches into events.
 class Reporter {
 public:
-    explicit Reporter(const Core& core) : m_shares(core.workers.mostShares()) {}
+    explicit Reporter(const Runtime& runtime) : m_shares(runtime.workers.mostShares()) {}
 
+    /// Sorts the corners, and tells the finder the box around each active body's path and what the body looks for.
+    /// Returns the roles that any of them looks for. Only a step in which State::seekers is above 0 needs it.
     /// `skin` is the gap at which the backend may leave solids that it holds apart.
-    void report(Core& core, PairFinder& finder, float skin);
+    std::uint32_t describePaths(const State& state, Paths& paths, const Runtime& runtime, float skin,
+                                PairFinder& finder);
+    /// Takes the pairs that the finder then found. Writes State::touches and the strikes, and the counters.
+    void report(State& state, const Paths& paths, Runtime& runtime, float skin, std::span<const IdPair> pairs);
     void clear();
 
     std::vector<TouchEvent> partEvents;
     std::vector<TouchEvent> bodyEvents;
     std::vector<Hit> hits;
-    std::vector<ImpactEvent> impacts;
 
 private:
     struct ShareData {
@@ -27,10 +31,8 @@ private:
         TouchChanges changes;
     };
     void makeRoom(State& state);
-    void measurePaths(const Core& core, PairFinder& finder, float solidMargin) const;
-    void findPairs(Core& core, PairFinder& finder, float solidMargin);
-    void collectPushes(const Core& core);
-    void scanShare(Core& core, Share share, float solidMargin);
+    void collectPushes(const State& state, const Paths& paths);
+    void scanShare(const ScanInput& input, Share share);
     void sortByTime(std::vector<TouchEvent>& events);
     void deliverStrikes(State& state);
 

@@ -55,7 +55,8 @@ void TouchChanges::find(const State& state, std::span<const TouchRecord> before,
 
 /// A step does not look at two resting bodies, so their touch lasts.
 void TouchChanges::noteUnseen(const State& state, const TouchRecord& touch) {
-    const bool exist = state.contains(touch.a) && state.contains(touch.b);
+    const auto isThere = [&](BodyId body) { return state.contains(body) && !state.bodies[body.index].disabled; };
+    const bool exist = isThere(touch.a) && isThere(touch.b);
     if (exist && state.bodies[touch.a.index].slot == none && state.bodies[touch.b.index].slot == none)
         touches.push_back(touch);
     else

@@ -1,7 +1,7 @@
 /// From what parts were seen to do in a step to the touches that began and ended.
 #pragma once
 
-#include "world/core.hpp"
+#include "model/state.hpp"
 
 #include <tuple>
 
@@ -43,7 +43,8 @@ struct Sighting {
             return order < 0;
         const auto detail = [](const Sighting& one) {
             const TouchRecord& at = one.touch;
-            return std::tuple{one.time, one.gap, at.point.x, at.point.y, at.normal.x, at.normal.y, one.impulse};
+            return std::tuple{one.time,    one.gap,     at.point.x,   at.point.y,  at.normal.x,
+                              at.normal.y, one.impulse, at.materialA, at.materialB};
         };
         return detail(*this) < detail(other);
     }
@@ -57,6 +58,8 @@ inline void publish(const TouchRecord& record, Touch& touch) {
     touch.point = record.point;
     touch.normal = record.normal;
     touch.kind = record.kind;
+    touch.materialA = record.materialA;
+    touch.materialB = record.materialB;
 }
 
 /// What became of the touches of some bodies.

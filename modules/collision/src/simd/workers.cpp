@@ -3,6 +3,7 @@
 #include "geometry/check.hpp"
 
 #include <atomic>
+#include <system_error>
 #include <thread>
 
 namespace carom::detail {
@@ -13,8 +14,14 @@ namespace {
 class Pool final : public JobSystem {
 public:
     explicit Pool(std::size_t threads) : m_pieces(threads) {
-        for (std::size_t i = 1; i < threads; ++i)
-            m_threads.emplace_back([this, i] { serve(i); });
+        m_threads.reserve(threads);
+        try {
+            for (std::size_t i = 1; i < threads; ++i)
+                m_threads.emplace_back([this, i] { serve(i); });
+        } catch (const std::system_error&) {
+            // The system has no more threads to give. Those that did start take the pieces of the others.
+            return;
+        }
     }
 
     Pool(const Pool&) = delete;

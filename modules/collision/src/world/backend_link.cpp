@@ -9,7 +9,7 @@ namespace {
 
 class Filter final : public ContactFilter {
 public:
-    explicit Filter(const Core& core) : m_core(core) {}
+    explicit Filter(Core& core) : m_core(core) {}
 
     [[nodiscard]] bool blocks(const BodyPiece& a, const BodyPiece& b, Vec2 normal, float depth,
                               bool pushedLastStep) const override {
@@ -17,11 +17,26 @@ public:
         return a.layer.meets(b.mask) && b.layer.meets(a.mask) &&
                m_core.state.mayMeet(indexOf(state, a.body), indexOf(state, b.body)) &&
                detail::blocks(state.bodies[a.body.index], a.oneWay.value_or(Vec2{}), state.bodies[b.body.index],
-                              b.oneWay.value_or(Vec2{}), normal, depth, pushedLastStep);
+                              b.oneWay.value_or(Vec2{}), normal, depth, pushedLastStep) &&
+               accepts(a, b, normal);
     }
 
 private:
-    const Core& m_core;
+    /// A backend gives no point, so it is taken from the pieces where the step began.
+    [[nodiscard]] bool accepts(const BodyPiece& a, const BodyPiece& b, Vec2 normal) const {
+        const Body& bodyA = m_core.state.bodies[a.body.index];
+        const Body& bodyB = m_core.state.bodies[b.body.index];
+        if (!m_core.veto.concerns(bodyA, bodyB))
+            return true;
+        const Proximity near = proximity(Convex::of(a.shape).placed(bodyA.placed(0, bodyA.center).frame),
+                                         Convex::of(b.shape).placed(bodyB.placed(0, bodyA.center).frame));
+        const PartTable& parts = m_core.forms.parts();
+        return m_core.veto.accepts(m_core.state, {a.body.index, b.body.index}, parts.find(a.part), parts.find(b.part),
+                                   (bodyA.center + near.middle()).rounded(), normal, a.material.id.value_or(0),
+                                   b.material.id.value_or(0));
+    }
+
+    Core& m_core;
 };
 
 BodyMotion motionOf(const State& state, std::uint32_t index) {
@@ -61,6 +76,39 @@ Corner cornerAt(const Body& body, Pose pose, float time, float expected) {
     return {body.slot, time, pivot - body.center, (radians(expected) + surprise).asRadians()};
 }
 
+/// From the game and from fields.
+BodyForce forceOn(const State& state, std::uint32_t index) {
+    const Details& details = state.details[index];
+    BodyForce force{state.idOf(index), details.force, details.torque};
+    if (state.bodies[index].inField) {
+        force.force += details.fieldAcceleration * details.mass.mass;
+        force.torque += details.fieldSpinRate * details.mass.inertia;
+    }
+    return force;
+}
+
+/// Call it while the motions are still those with which the step began. They stand in for the ones just before.
+Push pushOf(const Core& core, const Contact& contact) {
+    const Manifold& manifold = contact.manifold;
+    const Vec2 point = (manifold.points[0].point + manifold.points[manifold.count > 1 ? 1 : 0].point) / 2;
+    const auto velocityOf = [&](BodyId id) {
+        const Body& body = core.state.bodies[id.index];
+        const Motion motion = core.motionOf(body).from(contact.time * core.seconds);
+        return motion.velocity + perpendicular(Point::at(point) - (body.center + motion.offset)) * motion.spin;
+    };
+    const PartTable& parts = core.forms.parts();
+    return {{contact.a.index, contact.b.index},
+            parts.find(contact.partA),
+            parts.find(contact.partB),
+            point,
+            manifold.normal,
+            contact.time,
+            contact.impulse,
+            dot(velocityOf(contact.a) - velocityOf(contact.b), manifold.normal),
+            contact.materialA,
+            contact.materialB};
+}
+
 } // namespace
 
 void BackendLink::use(Core& core, Backend* backend) {
@@ -98,10 +146,12 @@ void BackendLink::update(Core& core, std::uint32_t index) {
     }
     if (body.redefined || !m_defined[index])
         m_definitions.push_back(definitionOf(state, index));
-    else if (body.isChanged() || (!body.isDynamic() && (body.velocity != Vec2{} || body.spin != 0)))
+    else if (body.isChanged() || m_corrected[index] ||
+             (!body.isDynamic() && (body.velocity != Vec2{} || body.spin != 0)))
         m_placements.push_back(motionOf(state, index));
-    if (body.forced)
-        m_forces.push_back({state.idOf(index), state.details[index].force, state.details[index].torque});
+    if (body.forced || (body.inField && body.isDynamic()))
+        m_forces.push_back(forceOn(state, index));
+    m_corrected[index] = false;
     m_defined[index] = state.idOf(index);
     body.redefined = false;
 }
@@ -110,6 +160,7 @@ void BackendLink::gatherChanges(Core& core) {
     State& state = core.state;
     m_joints.gather(state);
     m_defined.resize(state.bodies.size());
+    m_corrected.resize(state.bodies.size());
     m_definitions.clear();
     m_placements.clear();
     m_forces.clear();
@@ -186,36 +237,30 @@ void BackendLink::checkOutput(const Core& core) const {
 void BackendLink::adopt(Core& core) {
     State& state = core.state;
     const float seconds = core.seconds;
+    for (const Contact& contact : m_output.contacts)
+        core.pushes.push_back(pushOf(core, contact));
     for (const std::uint32_t index : state.active) {
         if (state.bodies[index].isDynamic())
             core.motions[state.bodies[index].slot] = {};
     }
     for (const BodyMotion& motion : m_output.motions) {
         Body& body = state.bodies[motion.body.index];
-        if (!body.isDynamic())
+        if (!body.isDynamic() || body.disabled)
             continue;
         const Corner end = cornerAt(body, motion.pose, seconds, motion.spin.asRadians() * seconds);
-        core.motions[body.slot] = {end.offset, end.turned, seconds};
-        body.velocity = motion.velocity;
+        core.motions[body.slot] = {body.alongFreeAxes(end.offset), end.turned, seconds};
+        body.velocity = body.alongFreeAxes(motion.velocity);
+        if (body.hasTopSpeed)
+            body.velocity = withinSpeed(body.velocity, state.details[motion.body.index].topSpeed);
+        m_corrected[motion.body.index] =
+            body.velocity != motion.velocity || core.motions[body.slot].offset != end.offset;
         body.spin = motion.spin.asRadians();
         limitSpeed(body.velocity, body.spin);
     }
     for (const Waypoint& waypoint : m_output.waypoints) {
-        if (const Body& body = state.bodies[waypoint.body.index]; body.isDynamic())
+        if (const Body& body = state.bodies[waypoint.body.index]; body.isDynamic() && !body.disabled)
             core.corners.push_back(
                 cornerAt(body, waypoint.pose, waypoint.time * seconds, core.motions[body.slot].turned * waypoint.time));
-    }
-    for (const Contact& contact : m_output.contacts) {
-        const Manifold& manifold = contact.manifold;
-        const Vec2 point = (manifold.points[0].point + manifold.points[manifold.count > 1 ? 1 : 0].point) / 2;
-        const PartTable& parts = core.forms.parts();
-        core.pushes.push_back({{contact.a.index, contact.b.index},
-                               parts.find(contact.partA),
-                               parts.find(contact.partB),
-                               point,
-                               manifold.normal,
-                               contact.time,
-                               contact.impulse});
     }
     BackendJoints::adoptLoads(state, m_output.jointLoads);
     core.counters.contacts = m_output.contacts.size();

@@ -39,6 +39,7 @@ private:
     float m_skin = 0;
     bool m_isEmpty = true;
     std::vector<BodyId> m_defined; // By index; null where the backend has nothing.
+    std::vector<bool> m_corrected; // By index: the backend left it past its locks or its top speed.
     std::vector<BodyId> m_removed;
     std::vector<BackendBody> m_definitions;
     std::vector<BodyMotion> m_placements;

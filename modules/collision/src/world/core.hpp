@@ -4,7 +4,7 @@
 #include "broad_phase/box_index.hpp"
 #include "model/paths.hpp"
 #include "model/runtime.hpp"
-#include "query/query_index.hpp"
+#include "query/query_view.hpp"
 
 namespace carom::detail {
 
@@ -16,6 +16,11 @@ struct Core : Runtime, Paths {
     State state;
     mutable BoxIndex resting; ///< Mutable only for QueryIndex::ready.
     QueryIndex queryIndex;
+
+    /// Brings the indices up to date. Safe on several threads at once.
+    [[nodiscard]] QueryView queryView() const {
+        return {state, kernels, settings.gates, queryIndex.ready(state, resting), resting, queryIndex};
+    }
 
     /// Makes a body active, with the whole of its island if it is asleep. One that is switched off stays so.
     void activate(std::uint32_t body);

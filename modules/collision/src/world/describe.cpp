@@ -10,14 +10,47 @@ Pose composed(Pose outer, Pose inner) {
     return {Frame::of(outer).apply(inner.position), outer.angle + inner.angle};
 }
 
+PartEdit overridesOf(const HitboxNode& node) {
+    return {.layer = node.layer, .mask = node.mask, .material = node.material, .field = node.field};
+}
+
+/// `target` is a HitboxNode or a PartEdit.
+template <typename Target>
+void setOverrides(Target& target, const PartEdit& edit) {
+    target.layer = edit.layer ? edit.layer : target.layer;
+    target.mask = edit.mask ? edit.mask : target.mask;
+    target.field = edit.field ? edit.field : target.field;
+    overlay(target.material, edit.material);
+}
+
+void clearOverridden(HitboxNode& node, const PartEdit& edit) {
+    node.layer = edit.layer ? std::nullopt : node.layer;
+    node.mask = edit.mask ? std::nullopt : node.mask;
+    node.field = edit.field ? std::nullopt : node.field;
+    unset(node.material, edit.material);
+}
+
+/// The same field, for a node that lies at `pose`.
+ForceField seenFrom(Pose pose, const ForceField& field) {
+    return LeafField{&field, field.center, {1, 0}}.placed(Frame::of(pose).undo(Frame{}), {});
+}
+
 /// Works a body's edits and changed tiles into a copy of its hitbox.
 class Baker {
 public:
     Baker(const Form& form, const Tree& tree) : m_form(form), m_tree(tree) {}
 
     [[nodiscard]] HitboxNode bakeRoot(const Hitbox& hitbox, PartRef root) const {
-        HitboxNode node = bake(hitbox, root);
-        if (const PartEdit* edit = editOf(root)) {
+        const PartEdit* edit = editOf(root);
+        HitboxNode node = bake(hitbox, root, edit != nullptr ? *edit : PartEdit{});
+        if (edit != nullptr) {
+            // Whatever the root node still sets comes from an edit of its own, which is further in.
+            PartEdit outer = *edit;
+            if (outer.field)
+                outer.field = seenFrom(node.pose, *outer.field);
+            const PartEdit inner = overridesOf(node);
+            setOverrides(node, outer);
+            setOverrides(node, inner);
             node.pose = composed(edit->pose, node.pose);
             if (!edit->enabled)
                 empty(node);
@@ -40,10 +73,17 @@ private:
         }
     }
 
-    [[nodiscard]] HitboxNode bake(const Hitbox& hitbox, PartRef parent) const {
+    /// `above` holds what the edits of the parts around this node override.
+    [[nodiscard]] HitboxNode bake(const Hitbox& hitbox, PartRef parent, PartEdit above) const {
         HitboxNode node = hitbox.node();
         const PartRef part = node.name.empty() ? parent : parent->children.at(node.name);
-        const auto bakeChild = [&](Hitbox& child) { child = Hitbox{bake(child, part)}; };
+        const PartEdit* edit = part != parent ? editOf(part) : nullptr;
+        clearOverridden(node, above);
+        if (edit != nullptr) {
+            setOverrides(node, *edit);
+            setOverrides(above, *edit);
+        }
+        const auto bakeChild = [&](Hitbox& child) { child = Hitbox{bake(child, part, above)}; };
         if (auto* children = std::get_if<Group>(&node.content)) {
             std::ranges::for_each(children->children, bakeChild);
         } else if (auto* animation = std::get_if<Animation>(&node.content)) {
@@ -53,7 +93,7 @@ private:
             for (std::size_t cell = 0; cell < grid->cells.size(); ++cell)
                 grid->cells[cell] = m_tree.grid->cells.at(cell);
         }
-        if (const PartEdit* edit = part != parent ? editOf(part) : nullptr) {
+        if (edit != nullptr) {
             node.pose = composed(node.pose, edit->pose);
             if (!edit->enabled)
                 empty(node);
@@ -84,7 +124,27 @@ void describeMap(const Transform& map, BodyDef& def) {
     def.hitbox = def.hitbox.at(pose.position, pose.angle);
 }
 
+/// By places in `bodies`, which is sorted.
+std::vector<IgnoredPair> ignoredPairsOf(const State& state, std::span<const BodyId> bodies) {
+    const auto placeOf = [&](BodyId body) {
+        return static_cast<std::size_t>(std::ranges::lower_bound(bodies, body) - bodies.begin());
+    };
+    std::vector<IgnoredPair> pairs;
+    for (const IgnoredPairs::Entry& entry : state.ignored.entries()) {
+        if (entry.byGame && state.contains(entry.a) && state.contains(entry.b))
+            pairs.push_back({placeOf(entry.a), placeOf(entry.b)});
+    }
+    std::ranges::sort(pairs);
+    return pairs;
+}
+
 } // namespace
+
+Vec2 World::scale(BodyId body) const {
+    BodyDef def;
+    describeMap(hitboxTransform(body), def);
+    return def.scale;
+}
 
 BodyDef World::describe(BodyId id) const {
     const Body& body = m_data->bodyOf(id);
@@ -104,7 +164,15 @@ BodyDef World::describe(BodyId id) const {
                 .fixedRotation = details.fixedRotation,
                 .report = body.report,
                 .hitRules = details.hitRules,
-                .userData = details.userData};
+                .userData = details.userData,
+                .lockedAxes = details.lockedAxes,
+                .topSpeed = topSpeed(id),
+                .enabled = !body.disabled,
+                .collisionGroup = details.group,
+                .impactSpeed = impactSpeed(id),
+                .filtersContacts = body.filtersContacts};
+    if (body.hasAngularDamping)
+        def.angularDamping = details.angularDamping;
     const bool edited = !form.edits().empty() || form.hasChangedTiles();
     if (edited)
         def.hitbox = Hitbox{Baker{form, *body.tree}.bakeRoot(def.hitbox, m_data->forms.parts().root())};
@@ -125,6 +193,7 @@ SceneDef World::describe() const {
     for (const BodyId body : bodies())
         scene.bodies.emplace_back(describe(body)).hitRules.owner = {};
     scene.joints = sceneJointsOf(m_data->state, bodies());
+    scene.ignoredPairs = ignoredPairsOf(m_data->state, bodies());
     return scene;
 }
 

@@ -75,6 +75,7 @@ void checkDef(const BodyDef& def) {
 BodyId addBody(Core& core, const BodyDef& def) {
     State& state = core.state;
     checkDef(def);
+    checkChangeable(state);
     if (state.bodyCount >= limits::bodies + (state.wallsBody ? 1 : 0))
         throw Error("the world is at its limit of " + std::to_string(limits::bodies) + " bodies");
     BodyForm form = formFor(core, def.hitbox, Transform::from({}, def.scale, def.origin));
@@ -123,6 +124,7 @@ BodyId addBody(Core& core, const BodyDef& def) {
             .wantsImpacts = def.impactSpeed.has_value(),
             .filtersContacts = def.filtersContacts};
     updateRefusals(body, state.details[index]);
+    state.impactsWanted = state.impactsWanted || body.wantsImpacts;
     setPlaying(state, body, form.shared->animation() != nullptr && !def.frame);
     setForm(core, index, std::move(form));
     updateMass(core, index);
@@ -144,6 +146,14 @@ std::string labelOf(const State& state, std::uint32_t body) {
     return "body " + (name ? inQuotes(*name) : std::to_string(body));
 }
 
+Frame steppedFrame(const State& state, std::uint32_t index) {
+    const Body& body = state.bodies[index];
+    const Details& details = state.details[index];
+    // A driven body's pivot is its origin.
+    return body.drive == Drive::Pending ? Frame{details.from.rounded(), rotationOf(details.fromAngle)}
+                                        : Frame{body.origin().rounded(), body.rotation};
+}
+
 void vacate(Core& core, std::uint32_t index) {
     State& state = core.state;
     const Body& body = state.bodies[index];
@@ -151,11 +161,8 @@ void vacate(Core& core, std::uint32_t index) {
     const bool holdsOthers = (!body.tree->solid.empty() && !body.isDynamic()) || body.tree->hasFields;
     if (!state.hasSleepers() || !holdsOthers || body.isNewborn() || body.disabled)
         return;
-    // A body that moveTo() has put elsewhere still holds its sleepers where the last step left it.
-    const Details& details = state.details[index];
-    const Rect bounds = body.drive == Drive::Pending
-                            ? body.bounds(body.tree->all, details.from.rounded(), rotationOf(details.fromAngle))
-                            : body.bounds();
+    const Frame frame = steppedFrame(state, index);
+    const Rect bounds = body.bounds(body.tree->all, frame.apply(body.localCenter), frame.rotation);
     state.wakeRegions.push_back(grown(bounds, tolerance::contactMargin));
 }
 
@@ -176,6 +183,17 @@ BodyForm formFor(Core& core, const Hitbox& hitbox, const Transform& map) {
         return {core.forms.point(), *radius};
     checkTransform(map);
     return {core.forms.get(hitbox, map)};
+}
+
+BodyForm editedForm(Core& core, std::uint32_t index, const Transform& map, std::vector<PartEdit> edits) {
+    const Details& details = core.state.details[index];
+    const Hitbox hitbox = hitboxOf(core.state.bodies[index], details);
+    if (edits.empty() && !details.form->hasChangedTiles())
+        return formFor(core, hitbox, map);
+    checkTransform(map);
+    const bool standsIn = &details.form->hitbox().data() != &hitbox.data();
+    const std::shared_ptr<Form> original = standsIn ? core.forms.get(hitbox, map) : details.form;
+    return {std::make_shared<Form>(*original, map, std::move(edits))};
 }
 
 void setForm(Core& core, std::uint32_t index, BodyForm form) {
@@ -265,6 +283,12 @@ void updateMass(Core& core, std::uint32_t index) {
     body.velocity = body.alongFreeAxes(body.velocity);
     body.redefined = body.redefined || body.isDynamic();
     updateLever(body);
+}
+
+void remeasureMass(Core& core, std::uint32_t index) {
+    change(core, index).mark(Change::Replaced);
+    core.state.details[index].mass = {};
+    updateMass(core, index);
 }
 
 void rearm(State& state, std::uint32_t body, PartRef part) {

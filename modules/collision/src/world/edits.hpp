@@ -9,6 +9,11 @@ namespace carom::detail {
 [[noreturn]] void refuseHandle(const State& state, BodyId id);
 std::string labelOf(const State& state, std::uint32_t body);
 
+inline void checkChangeable(const State& state) {
+    if (state.inPredicate) [[unlikely]]
+        throw Error("the contact predicate may read the world, but not change it");
+}
+
 inline std::uint32_t indexOf(const State& state, BodyId id) {
     if (!state.contains(id)) [[unlikely]]
         refuseHandle(state, id);
@@ -30,6 +35,7 @@ auto onBody(const State& state, BodyId id, const Action& action) {
 template <typename Action>
 auto onOwnBody(const State& state, BodyId id, const Action& action) {
     return onBody(state, id, [&](std::uint32_t index) {
+        checkChangeable(state);
         if (id == state.wallsBody)
             throw Error("the walls can be changed only through setWalls()");
         return action(index);
@@ -38,6 +44,7 @@ auto onOwnBody(const State& state, BodyId id, const Action& action) {
 
 /// Makes a body active, and marks it as changed.
 inline Body& change(Core& core, std::uint32_t index) {
+    checkChangeable(core.state);
     Body& body = core.state.bodies[index];
     if (body.slot == none)
         core.activate(index);
@@ -47,6 +54,9 @@ inline Body& change(Core& core, std::uint32_t index) {
 
 /// Call before a body's solids or fields change or leave their place, so that what they hold up wakes.
 void vacate(Core& core, std::uint32_t body);
+/// Where the bodies that sleep on a body found it: for one that moveTo() has put elsewhere, where the last step left
+/// it.
+Frame steppedFrame(const State& state, std::uint32_t body);
 
 void checkDynamicHitbox(BodyType type, const Hitbox& hitbox);
 void checkMotion(BodyType type, Vec2 velocity, Angle spin);
@@ -98,6 +108,11 @@ struct BodyForm {
 };
 
 BodyForm formFor(Core& core, const Hitbox& hitbox, const Transform& map);
+inline std::vector<PartEdit> editsOf(const Form& form) {
+    return {form.edits().begin(), form.edits().end()};
+}
+/// A form of the body's own, unless there is nothing to set it apart from the shared one.
+BodyForm editedForm(Core& core, std::uint32_t body, const Transform& map, std::vector<PartEdit> edits);
 /// Gives a body another form, and shows its current frame.
 void setForm(Core& core, std::uint32_t body, BodyForm form);
 void showFrame(Core& core, std::uint32_t body, std::uint32_t frame);
@@ -118,6 +133,8 @@ void releaseIgnoredPair(Core& core, std::uint32_t a, std::uint32_t b);
 MassProperties measureMass(const Core& core, std::uint32_t body, const MassProperties& ofArea);
 /// Sets the pivot and the inverse masses from Details::mass, which is first measured if it is 0 and needed.
 void updateMass(Core& core, std::uint32_t body);
+/// Makes the mass follow the Solid leaves as they are now.
+void remeasureMass(Core& core, std::uint32_t body);
 
 /// A new swing for the Hit parts inside `part`.
 void rearm(State& state, std::uint32_t body, PartRef part);

@@ -28,6 +28,7 @@ Joint jointFrom(const State& state, std::uint32_t indexA, std::uint32_t indexB, 
 
 JointId addJoint(Core& core, BodyId a, BodyId b, const JointDef& def) {
     State& state = core.state;
+    checkChangeable(state);
     const std::uint32_t indexA = a ? indexOf(state, a) : none;
     const std::uint32_t indexB = indexOf(state, b);
     if (a == b)

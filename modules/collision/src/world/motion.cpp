@@ -54,23 +54,46 @@ void startKinematic(Core& core, Body& body, Details& details) {
 
 /// Half of a step's torque, to be added before the move and again after it.
 float halfKick(const Core& core, const Body& body, std::uint32_t index) {
-    return body.forced ? core.state.details[index].torque * body.inverseInertia * core.seconds / 2 : 0;
+    if (!body.forced && !body.inField)
+        return 0;
+    const Details& details = core.state.details[index];
+    return (details.torque * body.inverseInertia + (body.inField ? details.fieldSpinRate : 0)) * core.seconds / 2;
 }
 
-/// Likewise of its damping.
-float halfDamping(const Core& core, const Body& body) {
-    return body.damping > 0 ? decay(double{body.damping} * core.seconds / 2) : 1;
+/// The factors by which half of a step's damping multiplies speed and spin.
+struct HalfDamping {
+    float speed = 1;
+    float spin = 1;
+};
+
+HalfDamping halfDamping(const Core& core, const Body& body, std::uint32_t index) {
+    const auto factorOf = [&](float damping) { return damping > 0 ? decay(double{damping} * core.seconds / 2) : 1; };
+    const float speed = factorOf(body.damping);
+    return {speed, body.hasAngularDamping ? factorOf(core.state.details[index].angularDamping) : speed};
+}
+
+/// Takes off as much of the acceleration along the velocity as would pass the top speed within the step. What acts
+/// across the velocity stays, so a cart at its top speed still presses on the floor.
+void holdToTopSpeed(Motion& motion, float top, float seconds) {
+    const Vec2 heading = unitOr(motion.velocity, unitOr(motion.acceleration, {}));
+    const float speed = std::min(length(motion.velocity), top);
+    motion.velocity = withinSpeed(motion.velocity, top);
+    motion.acceleration -= heading * std::max(0.F, dot(motion.acceleration, heading) - (top - speed) / seconds);
 }
 
 bool isIdle(const Core& core, const Body& body, const Motion& ended) {
     if (!body.isDynamic())
         return !body.playing && body.velocity == Vec2{} && body.spin == 0 &&
                (body.type == BodyType::Static || !body.isChanged());
-    const bool weighs = body.gravityScale != 0 && core.state.gravity != Vec2{};
-    const float limit = weighs ? tolerance::restSpeed : tolerance::stillSpeed;
+    const bool weighs = body.gravityScale != 0 && body.alongFreeAxes(core.state.gravity) != Vec2{};
+    const bool floats = body.inField && !body.pressed;
+    const float limit = floats                   ? tolerance::floatSpeed
+                        : weighs || body.inField ? tolerance::restSpeed
+                                                 : tolerance::stillSpeed;
     const float reach = body.lever + body.tree->all.radius - body.tree->all.coreRadius + body.extraRadius;
-    return manhattan(body.velocity) + std::abs(body.spin) * std::max(reach, 1.F) < limit && (body.pressed || !weighs) &&
-           manhattan(ended.offset) < limit * core.seconds && !body.forced && !body.playing && !body.isChanged();
+    return manhattan(body.velocity) + std::abs(body.spin) * std::max(reach, 1.F) < limit &&
+           (body.pressed || floats || !weighs) && manhattan(ended.offset) < limit * core.seconds && !body.forced &&
+           !body.playing && !body.isChanged();
 }
 
 void startMotion(Core& core, std::uint32_t slot) {
@@ -86,15 +109,25 @@ void startMotion(Core& core, std::uint32_t slot) {
     if (state.walls && (body.isFresh() || !state.walls->inside.contains(body.center.rounded())) &&
         !body.tree->solid.empty())
         putInsideWalls(state, body);
-    const float damping = halfDamping(core, body);
-    motion = {.velocity = body.velocity * damping,
-              .spin = body.spin * damping + halfKick(core, body, index),
+    if (body.inField && state.fieldBodies == 0)
+        body.inField = false;
+    const HalfDamping damping = halfDamping(core, body, index);
+    motion = {.velocity = body.velocity * damping.speed,
+              .spin = body.spin * damping.spin + halfKick(core, body, index),
               .acceleration = state.gravity * body.gravityScale};
     if (body.forced) {
         const Vec2 most{limits::acceleration, limits::acceleration};
         motion.acceleration += lower(upper(state.details[index].force * body.inverseMass, -most), most);
         limitSpeed(motion.velocity, motion.spin);
     }
+    if (body.inField) {
+        motion.acceleration += state.details[index].fieldAcceleration;
+        limitSpeed(motion.velocity, motion.spin);
+    }
+    if (body.locked != Axes::None)
+        motion.acceleration = body.alongFreeAxes(motion.acceleration);
+    if (body.hasTopSpeed)
+        holdToTopSpeed(motion, state.details[index].topSpeed, core.seconds);
 }
 
 bool finishMotion(Core& core, std::uint32_t slot, Forces forces) {
@@ -119,9 +152,11 @@ bool finishMotion(Core& core, std::uint32_t slot, Forces forces) {
         }
     }
     if (body.isDynamic() && forces == Forces::Ours) {
-        const float damping = halfDamping(core, body);
-        body.velocity = (body.finalVelocity ? body.velocity : motion.velocity) * damping;
-        body.spin = ((body.finalVelocity ? body.spin : motion.spin) + halfKick(core, body, index)) * damping;
+        const HalfDamping damping = halfDamping(core, body, index);
+        body.velocity = (body.finalVelocity ? body.velocity : motion.velocity) * damping.speed;
+        body.spin = ((body.finalVelocity ? body.spin : motion.spin) + halfKick(core, body, index)) * damping.spin;
+        if (body.hasTopSpeed)
+            body.velocity = withinSpeed(body.velocity, core.state.details[index].topSpeed);
         limitSpeed(body.velocity, body.spin);
     }
     // Two resting bodies are never looked at, so one that strikes at an interval must stay active.

@@ -1,6 +1,7 @@
 #include "world/playback.hpp"
 
 #include "geometry/check.hpp"
+#include "model/tolerances.hpp"
 
 namespace carom::detail {
 
@@ -22,13 +23,13 @@ Playback startPlayback(const Animation* animation, std::string_view name) {
 }
 
 bool catchUp(const Animation& animation, Playback& playback) {
-    constexpr int mostFrames = 4096;  // In one step. Durations may be tiny.
-    constexpr double early = 0.99999; // Six steps of 1/60 s fill a frame of 0.1 s, however they were rounded.
     const Clip all{{}, 0, animation.frames.size() - 1};
     const Clip& clip = playback.clip != none ? animation.clips[playback.clip] : all;
     const bool bounces = clip.direction == ClipDirection::PingPong || clip.direction == ClipDirection::PingPongReverse;
-    for (int shown = 0; playback.seconds >= animation.frames[playback.frame].duration * early; ++shown) {
-        playback.seconds = shown < mostFrames ? playback.seconds - animation.frames[playback.frame].duration : 0;
+    for (int shown = 0; playback.seconds >= animation.frames[playback.frame].duration * tolerance::nearlyOver;
+         ++shown) {
+        playback.seconds =
+            shown < tolerance::framesPerStep ? playback.seconds - animation.frames[playback.frame].duration : 0;
         if (playback.frame == (playback.backwards ? clip.first : clip.last)) {
             if (clip.repeat != 0 && ++playback.passes >= clip.repeat)
                 return false;

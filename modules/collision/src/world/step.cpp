@@ -1,5 +1,6 @@
 /// World::step, and the stages of it that are too small for a file of their own.
 #include "collide/rules.hpp"
+#include "report/impact_events.hpp"
 #include "world/motion.hpp"
 #include "world/playback.hpp"
 #include "world/world_data.hpp"
@@ -8,9 +9,6 @@ namespace carom {
 namespace {
 
 using namespace detail;
-
-/// Seconds. Shorter steps are rounded up to this, so that a move divided by the step stays finite.
-constexpr float shortestStep = 1e-7F;
 
 void advanceClips(Core& core) {
     State& state = core.state;
@@ -81,9 +79,7 @@ bool standsOnOneWay(const Core& core, std::uint32_t index) {
                                     oneWayBlocks(turn(floor.rotation, a->oneWay), near.normal, -near.distance, false));
             });
     };
-    const Rect box = grown(body.bounds(), tolerance::contactMargin);
-    core.queryIndex.ready(core).search(box, bitsOf(Role::Solid), ~0U, descent, visit);
-    core.resting.search(box, bitsOf(Role::Solid), ~0U, descent, visit);
+    core.queryView().forEachBody(grown(body.bounds(), tolerance::contactMargin), Role::Solid, Layers::all(), visit);
     return stands;
 }
 
@@ -100,6 +96,7 @@ void endDrops(Core& core) {
 
 void World::Data::clearResults() {
     reporter.clear();
+    impacts.clear();
     jointUpkeep.clearBreaks();
     corners.clear();
     pushes.clear();
@@ -109,20 +106,38 @@ void World::Data::clearResults() {
         gates.clear();
 }
 
+void World::Data::reportStep() {
+    veto.sortRefusals();
+    std::span<const IdPair> pairs;
+    if (state.seekers > 0) {
+        const std::uint32_t sought = reporter.describePaths(state, *this, *this, link.skin(), finder);
+        pairs = finder.findSparse(*this, trait::wants, sought);
+    }
+    reporter.report(state, *this, *this, link.skin(), pairs);
+    forgetPoses(state);
+    if (state.impactsWanted) {
+        impacts.reserve(pushes.capacity());
+        collectImpactEvents(state, pushes, impacts);
+    }
+}
+
 void World::step(float seconds) {
     checkRange("the step's length", seconds, 0, limits::stepSeconds);
     Data& world = *m_data;
+    checkChangeable(world.state);
     world.clearResults();
     if (seconds == 0)
         return;
-    world.seconds = std::max(seconds, shortestStep);
+    world.seconds = std::max(seconds, tolerance::shortestStep);
     world.queryIndex.invalidate();
     const bool ours = world.link.backend() == nullptr;
     Stopwatch watch;
 
     advanceClips(world);
     world.jointUpkeep.beforeStep(world);
+    noteChangedFields(world.state, world.seconds);
     wakeVacated(world, world.sleepCandidates[0]);
+    world.fields.apply(world.state, world.resting, world, world.seconds);
     if (ours) {
         world.solver.step(world, world.finder, watch);
     } else {
@@ -134,9 +149,7 @@ void World::step(float seconds) {
     world.counters.awakeBodies = world.state.active.size();
     watch.lap(world.times.sweep);
 
-    world.veto.sortRefusals();
-    world.reporter.report(world, world.finder, world.link.skin());
-    forgetPoses(world.state);
+    world.reportStep();
     watch.lap(world.times.report);
 
     if (ours && !world.sleepCandidates[0].empty())

@@ -1,4 +1,5 @@
 /// A world's settings, backends, results and snapshots.
+#include "model/tolerances.hpp"
 #include "world/world_data.hpp"
 
 #include <utility>
@@ -12,7 +13,7 @@ constexpr std::array<std::string_view, 5> broadPhaseNames{"auto", "pairwise", "h
 constexpr std::string_view ownBackend = "carom";
 
 BodyDef wallsDef(const Walls& walls) {
-    constexpr float thickness = 1024;
+    constexpr float thickness = tolerance::wallThickness;
     const Rect& in = walls.inside;
     checkRect("the walls' rectangle", in);
     checkVector("the walls' rectangle", upper(absolute(in.min), absolute(in.max)), limits::coordinate - thickness);
@@ -117,7 +118,7 @@ std::span<const Hit> World::hits() const {
 }
 
 std::span<const ImpactEvent> World::impacts() const {
-    return m_data->reporter.impacts;
+    return m_data->impacts;
 }
 
 const Counters& World::counters() const {
@@ -189,6 +190,7 @@ const WorldSettings& World::settings() const {
 }
 
 void World::setGravity(Vec2 gravity) {
+    checkChangeable(m_data->state);
     checkVector("gravity", gravity, limits::acceleration);
     if (gravity != m_data->state.gravity)
         m_data->wakeAll();
@@ -196,6 +198,7 @@ void World::setGravity(Vec2 gravity) {
 }
 
 void World::setWalls(const std::optional<Walls>& walls) {
+    checkChangeable(m_data->state);
     Data& world = *m_data;
     State& state = world.state;
     if (walls == state.walls)
@@ -222,6 +225,7 @@ BodyId World::walls() const {
 }
 
 void World::setBroadPhase(BroadPhase kind) {
+    checkChangeable(m_data->state);
     checkRange("the broad phase", static_cast<int>(kind), 0, broadPhaseNames.size() - 1);
     m_data->settings.broadPhase = kind;
 }
@@ -240,6 +244,7 @@ void World::addBackend(std::unique_ptr<Backend> backend) {
 }
 
 void World::useBackend(std::string_view name) {
+    checkChangeable(m_data->state);
     const std::vector<std::string> names = backends();
     const auto found = std::ranges::find(names, name);
     if (found == names.end())
@@ -280,6 +285,7 @@ Snapshot& Snapshot::operator=(Snapshot&&) noexcept = default;
 Snapshot::~Snapshot() = default;
 
 void World::save(Snapshot& snapshot) const {
+    checkChangeable(m_data->state);
     if (!snapshot.m_data)
         snapshot.m_data = std::make_unique<Snapshot::Data>();
     snapshot.m_data->state = m_data->state;
@@ -287,6 +293,7 @@ void World::save(Snapshot& snapshot) const {
 }
 
 void World::restore(const Snapshot& snapshot) {
+    checkChangeable(m_data->state);
     Data& world = *m_data;
     if (!snapshot.m_data || snapshot.m_data->world != world.identity)
         throw Error(snapshot.m_data ? "the snapshot is of another world"

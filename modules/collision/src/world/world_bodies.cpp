@@ -182,6 +182,7 @@ void World::setImpactSpeed(BodyId body, std::optional<float> speed) {
     onBody(m_data->state, body, [&](std::uint32_t index) {
         checkImpactSpeed(speed.value_or(0));
         m_data->state.bodies[index].wantsImpacts = speed.has_value();
+        m_data->state.impactsWanted = m_data->state.impactsWanted || speed;
         m_data->state.details[index].impactSpeed = speed.value_or(0);
     });
 }
@@ -216,6 +217,7 @@ Report World::report(BodyId body) const {
 }
 
 void World::setReport(BodyId id, Report report) {
+    checkChangeable(m_data->state);
     Body& body = m_data->bodyOf(id);
     if (body.report == report)
         return;
@@ -237,10 +239,8 @@ void World::setMass(BodyId body, std::optional<float> mass) {
     onOwnBody(m_data->state, body, [&](std::uint32_t index) {
         if (mass)
             checkMass(*mass);
-        change(*m_data, index).mark(Change::Replaced);
         m_data->state.details[index].givenMass = mass.value_or(0);
-        m_data->state.details[index].mass = {};
-        updateMass(*m_data, index);
+        remeasureMass(*m_data, index);
     });
 }
 
@@ -283,6 +283,7 @@ void World::setHitRules(BodyId body, const HitRules& rules) {
 }
 
 void World::rearm(BodyId body, std::string_view part) {
+    checkChangeable(m_data->state);
     onBody(m_data->state, body, [&](std::uint32_t index) {
         detail::rearm(m_data->state, index, m_data->state.details[index].form->partNamed(part));
         m_data->activate(index);

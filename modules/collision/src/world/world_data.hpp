@@ -14,6 +14,8 @@ struct World::Data : detail::Core {
     detail::PairFinder finder{*this};
     detail::Solver solver{*this};
     detail::Reporter reporter{*this};
+    std::vector<ImpactEvent> impacts;
+    detail::FieldStage fields{*this};
     std::vector<std::unique_ptr<Backend>> backends;
     detail::BackendLink link;
     detail::JointUpkeep jointUpkeep;
@@ -23,6 +25,8 @@ struct World::Data : detail::Core {
     std::shared_ptr<const char> identity = std::make_shared<const char>();
 
     void clearResults();
+    /// Finds the touches, hits and impact events of the step that has just moved the bodies.
+    void reportStep();
 
     // These check the handle.
     detail::Body& bodyOf(BodyId id) { return state.bodies[indexOf(state, id)]; }

@@ -72,6 +72,7 @@ bool World::mayCollide(BodyId a, BodyId b) const {
 }
 
 void World::setContactPredicate(ContactPredicate predicate) {
+    checkChangeable(m_data->state);
     m_data->veto.predicate = std::move(predicate);
     for (std::uint32_t index = 0; index < m_data->state.bodies.size(); ++index) {
         if (const Body& body = m_data->state.bodies[index]; body.tree != nullptr && body.filtersContacts) {

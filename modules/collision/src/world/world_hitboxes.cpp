@@ -1,4 +1,5 @@
-/// World's calls that read and change a body's hitbox, frame, parts and tiles.
+/// World's calls that read and change a body's hitbox, frame and tiles.
+#include "model/tolerances.hpp"
 #include "world/playback.hpp"
 #include "world/world_data.hpp"
 
@@ -7,46 +8,11 @@ namespace {
 
 using namespace detail;
 
-std::vector<PartEdit> editsOf(const Form& form) {
-    return {form.edits().begin(), form.edits().end()};
-}
-
-/// A form of the body's own, unless there is nothing to set it apart from the shared one.
-BodyForm editedForm(Core& core, std::uint32_t index, const Transform& map, std::vector<PartEdit> edits) {
-    const Details& details = core.state.details[index];
-    const Hitbox hitbox = hitboxOf(core.state.bodies[index], details);
-    if (edits.empty() && !details.form->hasChangedTiles())
-        return formFor(core, hitbox, map);
-    checkTransform(map);
-    const bool standsIn = &details.form->hitbox().data() != &hitbox.data();
-    const std::shared_ptr<Form> original = standsIn ? core.forms.get(hitbox, map) : details.form;
-    return {std::make_shared<Form>(*original, map, std::move(edits))};
-}
-
-template <typename Change>
-void editPart(Core& core, std::uint32_t index, PartRef part, const Change& change) {
-    const Form& old = *core.state.details[index].form;
-    std::vector<PartEdit> edits = editsOf(old);
-    const auto known = std::ranges::find(edits, part, &PartEdit::part);
-    PartEdit& edit = known != edits.end() ? *known : edits.emplace_back(PartEdit{part});
-    const PartEdit before = edit;
-    change(edit);
-    if (edit == before)
-        return;
-    std::erase(edits, PartEdit{part});
-    BodyForm form = editedForm(core, index, old.map(), std::move(edits));
-    form.shared->tree(core.state.details[index].playback.frame);
-    rememberPose(core, index);
-    setForm(core, index, std::move(form));
-}
-
 /// After a change of shape that mass follows, and that is not swept.
 void reshape(Core& core, std::uint32_t index, BodyForm form) {
     setForm(core, index, std::move(form));
     forgetPose(core.state, index);
-    core.state.bodies[index].mark(Change::Replaced);
-    core.state.details[index].mass = {};
-    updateMass(core, index);
+    remeasureMass(core, index);
 }
 
 std::size_t cellOf(const Body& body, Cell cell) {
@@ -104,6 +70,7 @@ std::size_t World::frame(BodyId body) const {
 }
 
 void World::setFrame(BodyId body, std::size_t frame) {
+    checkChangeable(m_data->state);
     onBody(m_data->state, body, [&](std::uint32_t index) {
         if (frame != m_data->state.details[index].playback.frame) {
             checkFrame(m_data->state.details[index].form->hitbox(), frame);
@@ -131,41 +98,13 @@ bool World::isPlaying(BodyId body) const {
     return m_data->bodyOf(body).playing;
 }
 
+std::string World::clip(BodyId body) const {
+    const Details& details = m_data->detailsOf(body);
+    return details.playback.clip != none ? details.form->animation()->clips[details.playback.clip].name : std::string{};
+}
+
 Part World::part(BodyId body, std::string_view name) const {
     return Part{m_data->partOf(body, name)};
-}
-
-bool World::isPartEnabled(BodyId body, std::string_view name) const {
-    const PartRef part = m_data->partOf(body, name);
-    return std::ranges::none_of(m_data->detailsOf(body).form->edits(),
-                                [&](const PartEdit& edit) { return !edit.enabled && part->isInside(edit.part); });
-}
-
-void World::setPartEnabled(BodyId body, std::string_view name, bool enabled) {
-    const PartRef part = m_data->partOf(body, name);
-    onOwnBody(m_data->state, body, [&](std::uint32_t index) {
-        editPart(*m_data, index, part, [&](PartEdit& edit) { edit.enabled = enabled; });
-    });
-}
-
-void World::setPartPose(BodyId body, std::string_view name, Pose pose) {
-    const PartRef part = m_data->partOf(body, name);
-    onOwnBody(m_data->state, body, [&](std::uint32_t index) {
-        checkPose(pose, "the part's offset");
-        editPart(*m_data, index, part, [&](PartEdit& edit) { edit.pose = pose; });
-    });
-}
-
-Transform World::partTransform(BodyId id, std::string_view name) const {
-    const PartRef part = m_data->partOf(id, name);
-    return onBody(m_data->state, id, [&](std::uint32_t index) {
-        const Body& body = m_data->state.bodies[index];
-        const auto& frames = body.tree->partFrames;
-        const auto found = std::ranges::find(frames, part, [](const auto& entry) { return entry.first; });
-        if (found == frames.end())
-            throw Error("frame " + std::to_string(frame(id)) + " has no part " + inQuotes(part->path));
-        return Transform::from(body.pose()) * found->second;
-    });
 }
 
 TileId World::tile(BodyId id, Cell cell) const {
@@ -177,6 +116,7 @@ TileId World::tile(BodyId id, Cell cell) const {
 }
 
 void World::setTile(BodyId id, Cell cell, TileId tile) {
+    checkChangeable(m_data->state);
     onBody(m_data->state, id, [&](std::uint32_t index) {
         Body& body = m_data->state.bodies[index];
         const std::size_t place = cellOf(body, cell);
@@ -190,9 +130,12 @@ void World::setTile(BodyId id, Cell cell, TileId tile) {
         change(*m_data, index).redefined = true;
         const Grid& grid = *body.tree->grid;
         const Vec2 corner{static_cast<float>(cell.column), static_cast<float>(cell.row)};
-        if (m_data->state.hasSleepers() && !body.tree->solid.empty()) {
+        if (m_data->state.hasSleepers() && (!body.tree->solid.empty() || body.tree->hasFields)) {
             const Rect cells{corner + grid.overhang.min, corner + grid.overhang.max};
-            m_data->state.wakeRegions.push_back(grown((Transform::from(body.pose()) * grid.fromCells).apply(cells), 1));
+            const Frame frame = steppedFrame(m_data->state, index);
+            const Transform toWorld{frame.rotation, detail::perpendicular(frame.rotation), frame.position};
+            m_data->state.wakeRegions.push_back(
+                grown((toWorld * grid.fromCells).apply(cells), 2 * tolerance::contactMargin));
         }
     });
 }

@@ -11,13 +11,11 @@ using namespace detail;
 std::vector<std::uint32_t> bodiesMeeting(const Core& core, const Rect& region, const QueryFilter& filter) {
     checkRect("the region", region);
     std::vector<std::uint32_t> bodies;
-    Descent descent{core.kernels.testGates};
     const auto add = [&](std::uint32_t body) {
         if (core.state.idOf(body) != filter.ignore)
             bodies.push_back(body);
     };
-    core.queryIndex.ready(core).search(region, bitsOf(filter.roles), filter.layers.bits(), descent, add);
-    core.resting.search(region, bitsOf(filter.roles), filter.layers.bits(), descent, add);
+    core.queryView().forEachBody(region, filter.roles, filter.layers, add);
     std::ranges::sort(bodies);
     return bodies;
 }
@@ -98,6 +96,10 @@ std::vector<BodyGate> World::gates(const Rect& region) const {
                 body.tree->gate, countOf(body.tree->blocks) - 1, 0);
     }
     return gates;
+}
+
+bool World::isTracingGates() const {
+    return m_data->tracing;
 }
 
 void World::traceGates(bool enabled) {

@@ -1,4 +1,5 @@
 /// World's calls that read and set where bodies are and how they move.
+#include "query/explosion.hpp"
 #include "world/world_data.hpp"
 
 namespace carom {
@@ -161,6 +162,21 @@ void World::applyImpulse(BodyId id, Vec2 impulse, std::optional<Vec2> point) {
             m_data->state.bodies[index].spin = spin;
         }
     });
+}
+
+std::vector<ExplosionHit> World::explode(const Explosion& explosion) {
+    checkChangeable(m_data->state);
+    std::vector<ExplosionHit> hits = traceExplosion(m_data->queryView(), explosion);
+    for (const ExplosionHit& hit : hits) {
+        if (!m_data->state.bodies[hit.body.index].isDynamic() || hit.impulse == Vec2{})
+            continue;
+        // Each bit of the impulse acts along a line through the centre, and so does their sum.
+        Body& body = change(*m_data, hit.body.index);
+        body.velocity += body.alongFreeAxes(hit.impulse) * body.inverseMass;
+        body.spin += detail::cross(Point::at(explosion.center) - body.center, hit.impulse) * body.inverseInertia;
+        limitSpeed(body.velocity, body.spin);
+    }
+    return hits;
 }
 
 } // namespace carom

@@ -11,7 +11,7 @@ using detail::Searcher;
 template <typename Query>
 std::vector<QueryHit> searchAll(const detail::Core& core, const Query& query, const QueryFilter& filter) {
     std::vector<QueryHit> results;
-    Searcher{core, filter}.search(query, Pick::All, 0, results);
+    Searcher{core.queryView(), filter}.search(query, Pick::All, 0, results);
     return results;
 }
 
@@ -30,7 +30,7 @@ void searchBatch(const detail::Core& core, std::span<const Query> queries, const
                  const QueryFilter& filter, std::vector<QueryHit>& results) {
     for (std::size_t index = 0; index < queries.size(); ++index)
         checkQuery(index, [&] { return prepare(queries[index]); });
-    Searcher searcher{core, filter};
+    Searcher searcher{core.queryView(), filter};
     results.clear();
     for (std::size_t index = 0; index < queries.size(); ++index)
         searcher.search(prepare(queries[index]), pick, index, results);
@@ -40,20 +40,20 @@ void searchBatch(const detail::Core& core, std::span<const Query> queries, const
 
 std::optional<QueryHit> World::cast(const Ray& ray, const QueryFilter& filter) const {
     detail::checkRay(ray);
-    return Searcher{*m_data, filter}.first(ray, Pick::Closest);
+    return Searcher{m_data->queryView(), filter}.first(ray, Pick::Closest);
 }
 
 std::optional<QueryHit> World::cast(const ShapeCast& shape, const QueryFilter& filter) const {
-    return Searcher{*m_data, filter}.first(Question::of(shape), Pick::Closest);
+    return Searcher{m_data->queryView(), filter}.first(Question::of(shape), Pick::Closest);
 }
 
 bool World::castAny(const Ray& ray, const QueryFilter& filter) const {
     detail::checkRay(ray);
-    return Searcher{*m_data, filter}.first(ray, Pick::Any).has_value();
+    return Searcher{m_data->queryView(), filter}.first(ray, Pick::Any).has_value();
 }
 
 bool World::castAny(const ShapeCast& shape, const QueryFilter& filter) const {
-    return Searcher{*m_data, filter}.first(Question::of(shape), Pick::Any).has_value();
+    return Searcher{m_data->queryView(), filter}.first(Question::of(shape), Pick::Any).has_value();
 }
 
 std::vector<QueryHit> World::castAll(const Ray& ray, const QueryFilter& filter) const {
@@ -67,7 +67,7 @@ std::vector<QueryHit> World::castAll(const ShapeCast& shape, const QueryFilter& 
 
 void World::castBatch(std::span<const Ray> rays, std::vector<QueryHit>& results, Pick pick,
                       const QueryFilter& filter) const {
-    Searcher searcher{*m_data, filter};
+    Searcher searcher{m_data->queryView(), filter};
     const std::span<const std::uint32_t> chosen = searcher.promising(rays);
     for (const std::uint32_t index : chosen)
         checkQuery(index, [&] { detail::checkRay(rays[index]); });
@@ -92,7 +92,7 @@ std::optional<QueryHit> World::overlap(const Probe& probe, const QueryFilter& fi
 }
 
 bool World::overlapAny(const Probe& probe, const QueryFilter& filter) const {
-    return Searcher{*m_data, filter}.first(Question::of(probe), Pick::Any).has_value();
+    return Searcher{m_data->queryView(), filter}.first(Question::of(probe), Pick::Any).has_value();
 }
 
 std::vector<QueryHit> World::overlapAll(const Probe& probe, const QueryFilter& filter) const {
@@ -105,7 +105,7 @@ void World::overlapBatch(std::span<const Probe> probes, std::vector<QueryHit>& r
 }
 
 std::optional<QueryHit> World::nearest(const Probe& probe, float range, const QueryFilter& filter) const {
-    return Searcher{*m_data, filter}.first(Question::of(probe, range), Pick::Closest);
+    return Searcher{m_data->queryView(), filter}.first(Question::of(probe, range), Pick::Closest);
 }
 
 void World::nearestBatch(std::span<const Probe> probes, float range, std::vector<QueryHit>& results, Pick pick,

@@ -27,8 +27,8 @@ struct Material {
     bool operator==(const Material&) const = default;
 };
 
-/// What a Sensor part does to a dynamic body whose Solid parts are inside it, if their layers meet. Each effect is
-/// multiplied by the share of the body's area that is inside. Where several fields overlap, their effects add up.
+/// What a Sensor part does to a dynamic body that is inside it, if their layers meet. Each effect is multiplied by the
+/// share of the body's Solid area that is inside. Where several fields overlap, their effects add up.
 struct ForceField {
     float density = 0;      ///< Of a fluid, in mass per px². A body is buoyed up by the weight of what it displaces.
     float drag = 0;         ///< The rate per second at which a body's velocity nears `flow`, and its spin zero.

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "model/runtime.hpp"
+#include "query/query_index.hpp"
+
+namespace carom::detail {
+
+/// All that a query reads. It is valid until the world changes.
+struct QueryView {
+    const State& state;
+    const Kernels& kernels;
+    bool gates;
+    const BoxIndex& active; ///< With `resting`, it holds every body that is switched on.
+    const BoxIndex& resting;
+    const QueryIndex& queryIndex; ///< For its memory.
+
+    /// Visits each body whose bounds meet a region and that has one of these roles and layers, in no set order.
+    template <typename Visit>
+    void forEachBody(const Rect& region, Role roles, Layers layers, const Visit& visit) const {
+        Descent descent{kernels.testGates};
+        active.search(region, bitsOf(roles), layers.bits(), descent, visit);
+        resting.search(region, bitsOf(roles), layers.bits(), descent, visit);
+    }
+};
+
+} // namespace carom::detail

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "model/paths.hpp"
+
+namespace carom::detail {
+
+/// Replaces `events` with the step's blows to the bodies that ask for them, by time.
+void collectImpactEvents(const State& state, std::span<const Push> pushes, std::vector<ImpactEvent>& events);
+
+} // namespace carom::detail

@@ -1,0 +1,313 @@
+#include "world/fields.hpp"
+
+#include "model/tolerances.hpp"
+
+namespace carom::detail {
+namespace {
+
+/// The velocity and spin with which a body will start the step, also if moveTo() drives it.
+Motion comingMotion(const State& state, std::uint32_t index, float seconds) {
+    const Body& body = state.bodies[index];
+    if (body.drive == Drive::None)
+        return {.velocity = body.velocity, .spin = body.spin};
+    if (body.drive != Drive::Pending)
+        return {};
+    const Details& details = state.details[index];
+    const float turned = radians(body.angle - details.fromAngle).wrapped().asRadians();
+    const Vec2 move = body.center - details.from;
+    return {.offset = -move, .turned = -turned, .velocity = move / seconds, .spin = turned / seconds};
+}
+
+Rect comingBounds(const State& state, std::uint32_t index, float seconds) {
+    const Body& body = state.bodies[index];
+    return sweptBounds(body, body.tree->all, body.leverOf(body.tree->all), comingMotion(state, index, seconds),
+                       seconds);
+}
+
+Vec2 withinAccelerationLimit(Vec2 acceleration) {
+    const Vec2 most{limits::acceleration, limits::acceleration};
+    return lower(upper(acceleration, -most), most);
+}
+
+/// The mean of exp(-t) for t from 0 to x.
+float meanDecay(float x) {
+    return x < 0.1F ? 1 - x / 2 * (1 - x / 3 * (1 - x / 4 * (1 - x / 5))) : (1 - decay(x)) / x;
+}
+
+/// The rates at which a body's velocity and spin change.
+struct Rates {
+    Vec2 linear;
+    float angular = 0;
+};
+
+/// The sum over all fields, for a body at one pose.
+struct Effect {
+    Rates rates;
+    float drag = 0;
+    Vec2 dragTimesFlow;
+    float gravityChange = 0; ///< The sum of (worldGravity - 1) times the share inside.
+    float gravityShare = 0;  ///< The sum of those shares.
+    bool inside = false;
+    bool isSpringy = false; ///< A small move may change it.
+};
+
+/// Works out what fields do to one dynamic body. Coordinates are from its pivot.
+class Immersion {
+public:
+    Immersion(const State& state, std::uint32_t index, float seconds, FieldStage::Scratch& scratch)
+        : m_state(state), m_index(index), m_body(state.bodies[index]), m_details(state.details[index]),
+          m_seconds(seconds), m_scratch(scratch) {}
+
+    /// Notes the leaves with a field that another body has within a rectangle of the world.
+    void gather(std::uint32_t other, const Rect& region, Descent& descent) {
+        if (other == m_index)
+            return;
+        const Body& body = m_state.bodies[other];
+        const Motion halfway = comingMotion(m_state, other, m_seconds).from(m_seconds / 2);
+        const PlacedTree placed =
+            body.placed(other, (body.center - m_body.center) + halfway.offset, rotationAfter(body, halfway.turned));
+        GateProbe probe = probeFor({Point::at(region.center()) - m_body.center, region.size() / 2}, {}, 0);
+        probe.roles = bitsOf(Role::Sensor);
+        probe.layers = m_body.tree->all.masks;
+        forEachLeafNear(placed, probe, descent, [&](const LeafRef& leaf) {
+            // This is the exact test, so that gates decide only cost.
+            if (leaf->field.values != nullptr && meet(placed.shapeOf(leaf).bounds(), around(region)))
+                m_scratch.sources.push_back({other, leaf, placed.frame});
+        });
+    }
+
+    /// What to add to gravity and the game's forces. Nothing if the body is in no field.
+    ///
+    /// Buoyancy is a spring, and a stiff one for a light body. Taken where the step begins it would pump energy into
+    /// the body, so it is taken halfway through the step, and a second look there finds how far the acceleration itself
+    /// slackens the spring. That is the implicit midpoint rule.
+    std::optional<Rates> solve() {
+        std::ranges::sort(m_scratch.sources, {}, [](const FieldStage::Source& one) {
+            return std::pair{one.body, one.leaf.id};
+        });
+        const Vec2 offset = m_body.velocity * (m_seconds / 2);
+        const float turned = m_body.spin * (m_seconds / 2);
+        const Effect effect = effectAt(offset, turned);
+        if (!effect.inside)
+            return std::nullopt;
+        Rates rates = totalOf(effect);
+        if (effect.isSpringy) {
+            const float lead = m_seconds * m_seconds / 4;
+            const Rates later = totalOf(effectAt(offset + rates.linear * lead, turned + rates.angular * lead));
+            const double squared = product(rates, rates);
+            const auto share =
+                static_cast<float>(squared > 0 ? 1 / std::max(2 - product(rates, later) / squared, 1.) : 1);
+            rates = {rates.linear * share, rates.angular * share};
+        }
+        const Rates other = otherRates();
+        return Rates{withinAccelerationLimit(rates.linear - other.linear), rates.angular - other.angular};
+    }
+
+private:
+    [[nodiscard]] Rect around(const Rect& region) const {
+        return {Point::at(region.min) - m_body.center, Point::at(region.max) - m_body.center};
+    }
+
+    /// Weighs the two kinds of rate by mass and inertia.
+    [[nodiscard]] double product(const Rates& a, const Rates& b) const {
+        return m_details.mass.mass * (double{a.linear.x} * b.linear.x + double{a.linear.y} * b.linear.y) +
+               m_details.mass.inertia * (double{a.angular} * b.angular);
+    }
+
+    /// From gravity and the game's forces.
+    [[nodiscard]] Rates otherRates() const {
+        return {m_state.gravity * m_body.gravityScale + withinAccelerationLimit(m_details.force * m_body.inverseMass),
+                std::clamp(m_details.torque * m_body.inverseInertia, -limits::acceleration, limits::acceleration)};
+    }
+
+    /// The steady rates that end the step at the exact velocity and spin that all forces and drag give together.
+    [[nodiscard]] Rates totalOf(const Effect& effect) const {
+        const Rates other = otherRates();
+        const Vec2 gravityChange =
+            m_state.gravity * (m_body.gravityScale * effect.gravityChange / std::max(effect.gravityShare, 1.F));
+        const Vec2 linear =
+            other.linear + effect.rates.linear + gravityChange + effect.dragTimesFlow - m_body.velocity * effect.drag;
+        const float angular = other.angular + effect.rates.angular - m_body.spin * effect.drag;
+        const float share = meanDecay(effect.drag * m_seconds);
+        return {m_body.alongFreeAxes(linear * share), m_body.inverseInertia > 0 ? angular * share : 0};
+    }
+
+    /// Gives the meter the body's Solid leaves, or all its leaves if it has none. Returns the area that they displace
+    /// for each px² that the meter finds, which makes up for its chords.
+    double placeFigure(Vec2 offset, float turned) {
+        const Tree& tree = *m_body.tree;
+        const Role roles = tree.solid.empty() ? Role::Any : Role::Solid;
+        const PlacedTree placed = m_body.placed(m_index, offset, rotationAfter(m_body, turned));
+        m_scratch.meter.clear();
+        m_scratch.leaves.clear();
+        double exact = 0;
+        double measured = 0;
+        for (const Leaf& leaf : tree.leaves) {
+            if (!hasAny(leaf.role, roles))
+                continue;
+            Convex shape = placed.shapeOf({&leaf});
+            const bool isThin = shape.radius == 0 && shape.count < 3;
+            const bool isRound = shape.radius > 0;
+            shape.radius = isThin ? tolerance::hairline : shape.radius;
+            m_scratch.meter.addToFigure(shape);
+            const double size = m_scratch.meter.sizeOf(m_scratch.leaves.size());
+            exact += isThin ? 0 : isRound ? shape.mass().mass : size;
+            measured += size;
+            m_scratch.leaves.push_back(&leaf);
+        }
+        return tree.solid.empty() || measured <= 0 ? 0 : exact / measured;
+    }
+
+    /// Leaves that have one field between them count once where they overlap.
+    static bool shareField(const FieldStage::Source& a, const FieldStage::Source& b) {
+        return a.body == b.body && a.leaf->field.values == b.leaf->field.values &&
+               a.leaf->field.center == b.leaf->field.center && a.leaf->layer == b.leaf->layer &&
+               a.leaf->mask == b.leaf->mask && (!a.leaf->field.perCell || a.leaf.offset == b.leaf.offset);
+    }
+
+    /// The area of the body that is in the field of the first of these sources.
+    Area measure(std::span<FieldStage::Source> sources) {
+        AreaMeter& meter = m_scratch.meter;
+        meter.clearRegion();
+        for (FieldStage::Source& source : sources) {
+            if (source.counted || !shareField(sources[0], source))
+                continue;
+            source.counted = true;
+            meter.addToRegion(source.leaf.placed(source.frame, 0));
+        }
+        Area inside;
+        for (std::size_t i = 0; i < m_scratch.leaves.size(); ++i) {
+            if (m_scratch.leaves[i]->meets(*sources[0].leaf.leaf))
+                inside += meter.inRegion(i);
+        }
+        return inside;
+    }
+
+    Effect effectAt(Vec2 offset, float turned) {
+        const double displacing = placeFigure(offset, turned);
+        Area whole;
+        for (std::size_t i = 0; i < m_scratch.leaves.size(); ++i)
+            whole += m_scratch.meter.uncovered(i);
+        const std::span sources{m_scratch.sources};
+        for (FieldStage::Source& source : sources)
+            source.counted = false;
+        Effect effect;
+        for (std::size_t i = 0; i < sources.size() && whole.size > 0; ++i) {
+            if (sources[i].counted)
+                continue;
+            if (const Area inside = measure(sources.subspan(i)); inside.size > 0) {
+                const auto share = static_cast<float>(std::min(inside.size / whole.size, 1.));
+                addField(sources[i], {offset, inside.centroid(), share, inside.size * displacing}, effect);
+            }
+        }
+        return effect;
+    }
+
+    /// How the body lies in one field.
+    struct Dip {
+        Vec2 pivot;
+        Vec2 centroid; ///< Of what is inside.
+        float share = 0;
+        double displaced = 0; ///< px².
+    };
+
+    /// The direction and strength of a field's pull at a point. Within the body's own reach of the centre it fades to
+    /// nothing, as the pull on the body's two sides cancels, so the body can come to rest there.
+    [[nodiscard]] Vec2 pullAt(const ForceField& field, Vec2 point) const {
+        const Vec2 way = field.center - point;
+        const float distance =
+            std::max({length(way), m_body.tree->all.radius + m_body.extraRadius, tolerance::hairline});
+        const float fall = field.falloffRadius > 0 ? std::min(field.falloffRadius / distance, 1.F) : 1;
+        return way * (fall * fall / distance);
+    }
+
+    void addField(const FieldStage::Source& source, const Dip& dip, Effect& effect) const {
+        const ForceField field = source.leaf->field.placed(source.frame, source.leaf.offset);
+        if (field == ForceField{.center = field.center})
+            return;
+        const Vec2 pull = pullAt(field, dip.pivot);
+        const Vec2 gravity = (field.gravity + pull * field.pointGravity) * m_body.gravityScale;
+        const Vec2 push = withinAccelerationLimit((field.push + pull * field.pointPush) * m_body.inverseMass);
+        const Vec2 fluidGravity =
+            m_state.gravity * field.worldGravity + field.gravity + pullAt(field, dip.centroid) * field.pointGravity;
+        const auto lift =
+            static_cast<float>(std::min<double>(field.density * dip.displaced * m_body.inverseMass, limits::density));
+        const Vec2 buoyancy = withinAccelerationLimit(fluidGravity * (-lift * m_body.gravityScale));
+        effect.rates.linear += (gravity + push) * dip.share + buoyancy;
+        effect.rates.angular +=
+            cross(dip.centroid - dip.pivot, buoyancy) * (m_details.mass.mass * m_body.inverseInertia);
+
+        Vec2 flow = field.flow;
+        if (field.attached) {
+            const Motion carrier = comingMotion(m_state, source.body, m_seconds);
+            const Vec2 arm = dip.pivot - source.frame.apply(m_state.bodies[source.body].localCenter);
+            flow += carrier.velocity + perpendicular(arm) * carrier.spin;
+        }
+        effect.drag += field.drag * dip.share;
+        effect.dragTimesFlow += flow * (field.drag * dip.share);
+        effect.gravityChange += (field.worldGravity - 1) * dip.share;
+        effect.gravityShare += field.worldGravity != 1 ? dip.share : 0;
+        effect.inside = true;
+        effect.isSpringy =
+            effect.isSpringy || dip.share < 1 || field.density > 0 || field.pointGravity != 0 || field.pointPush != 0;
+    }
+
+    const State& m_state;
+    std::uint32_t m_index;
+    const Body& m_body;
+    const Details& m_details;
+    float m_seconds;
+    FieldStage::Scratch& m_scratch;
+};
+
+} // namespace
+
+void noteChangedFields(State& state, float seconds) {
+    if (state.fieldBodies == 0 || !state.hasSleepers())
+        return;
+    for (const std::uint32_t index : state.active) {
+        const Body& body = state.bodies[index];
+        // A dynamic body that is nearly at rest wakes nothing, or two magnets would keep each other awake for ever.
+        const bool moves = (body.velocity != Vec2{} || body.spin != 0) && body.idleSeconds == 0;
+        if ((body.traits & trait::field) != 0 && (body.isChanged() || moves))
+            state.wakeRegions.push_back(comingBounds(state, index, seconds));
+    }
+}
+
+void FieldStage::apply(State& state, BoxIndex& resting, const Runtime& runtime, float seconds) {
+    if (state.fieldBodies == 0)
+        return;
+    m_active.clear();
+    for (const std::uint32_t index : state.active) {
+        if (const Body& body = state.bodies[index]; (body.traits & trait::field) != 0)
+            m_active.insert(index, comingBounds(state, index, seconds), body.traits, body.tree->all.layers);
+    }
+    m_active.commit();
+    resting.commit();
+    const auto ratesOf = [&](std::uint32_t index, Scratch& scratch) -> std::optional<Rates> {
+        const Body& body = state.bodies[index];
+        if (!body.isDynamic() || body.tree->all.empty())
+            return std::nullopt;
+        Immersion immersion{state, index, seconds, scratch};
+        const Rect region = grown(comingBounds(state, index, seconds), tolerance::contactMargin);
+        Descent descent{runtime.kernels.testGates, runtime.settings.gates};
+        scratch.sources.clear();
+        for (const BoxIndex* bodies : {&m_active, &resting})
+            bodies->search(region, trait::field, body.tree->all.masks, descent,
+                           [&](std::uint32_t other) { immersion.gather(other, region, descent); });
+        return scratch.sources.empty() ? std::nullopt : immersion.solve();
+    };
+    runtime.workers.share(state.active.size(), 256, [&](Share share) {
+        const Range range = share.of(state.active.size());
+        for (const std::uint32_t index : std::span{state.active}.subspan(range.begin, range.size())) {
+            const std::optional<Rates> rates = ratesOf(index, m_scratch[share.index]);
+            state.bodies[index].inField = rates.has_value();
+            if (rates) {
+                state.details[index].fieldAcceleration = rates->linear;
+                state.details[index].fieldSpinRate = rates->angular;
+            }
+        }
+    });
+}
+
+} // namespace carom::detail
