@@ -2,6 +2,7 @@
 
 #include "report/reporter.hpp"
 #include "world/backend_link.hpp"
+#include "world/fields.hpp"
 #include "world/joint_edits.hpp"
 #include "world/joint_upkeep.hpp"
 #include "world/solver.hpp"
