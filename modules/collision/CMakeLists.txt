@@ -12,7 +12,10 @@ carom_library(collision
     src/character/mover_surroundings.cpp
     src/collide/contact_finder.cpp
     src/collide/inner_edges.cpp
+    src/collide/verdict.cpp
     src/dynamics/articulation.cpp
+    src/dynamics/conditioning.cpp
+    src/dynamics/contact_batches.cpp
     src/dynamics/contact_graph.cpp
     src/dynamics/joint_elimination.cpp
     src/dynamics/joint_link.cpp
@@ -21,6 +24,8 @@ carom_library(collision
     src/dynamics/joint_plan.cpp
     src/dynamics/joint_solver.cpp
     src/dynamics/resting_solver.cpp
+    src/dynamics/restitution.cpp
+    src/dynamics/sleep.cpp
     src/geometry/area_meter.cpp
     src/geometry/cast.cpp
     src/geometry/check.cpp
@@ -36,6 +41,8 @@ carom_library(collision
     src/hitbox/part_table.cpp
     src/hitbox/tree.cpp
     src/impacts/impact_forecast.cpp
+    src/impacts/impact_queue.cpp
+    src/impacts/impact_search.cpp
     src/impacts/impact_solver.cpp
     src/impacts/impulse.cpp
     src/impacts/neighbourhood.cpp
@@ -55,6 +62,7 @@ carom_library(collision
     src/report/touches.cpp
     src/simd/kernels.cpp
     src/simd/workers.cpp
+    src/world/backend_joints.cpp
     src/world/backend_link.cpp
     src/world/core.cpp
     src/world/debug_lines.cpp
@@ -63,7 +71,6 @@ carom_library(collision
     src/world/fields.cpp
     src/world/joint_checks.cpp
     src/world/joint_edits.cpp
-    src/world/backend_joints.cpp
     src/world/joint_upkeep.cpp
     src/world/motion.cpp
     src/world/playback.cpp

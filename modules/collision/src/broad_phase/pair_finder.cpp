@@ -16,130 +16,145 @@ auto seeking(std::span<const Interest> interests) {
     };
 }
 
+/// Calls `visit(box)` for the boxes by which a resting body is paired. Walls and levels hold the whole world in their
+/// one box, so those that are not turned bring one for each child of their root.
+template <typename Visit>
+void forEachRestingBox(const Body& body, const Rect& whole, const Visit& visit) {
+    const Tree& tree = *body.tree;
+    if (tree.blocks.empty() || tree.grid || body.angle != 0) {
+        visit(whole);
+        return;
+    }
+    const Vec2 origin = body.origin().rounded();
+    const float pad = padding(manhattan(origin));
+    for (unsigned lane = 0; lane < tree.blocks.back().count; ++lane) {
+        const RoundBox gate = tree.blocks.back().gate(lane);
+        const Rect box = grown({origin + gate.center - gate.half, origin + gate.center + gate.half}, gate.radius + pad);
+        visit(Rect{upper(box.min, whole.min), lower(box.max, whole.max)});
+    }
+}
+
 } // namespace
 
-PairFinder::PairFinder(const Core& core)
-    : m_searches{makePairwise(core.kernels), makeSpatialHash(core.kernels), makeBsp(core.kernels),
-                 makeBvh(core.kernels)},
-      m_finds(core.workers.mostShares()) {}
+PairFinder::PairFinder(const State& state, BoxIndex& resting, Runtime& runtime)
+    : m_state(state), m_resting(resting), m_runtime(runtime),
+      m_searches{makePairwise(m_runtime.kernels), makeSpatialHash(m_runtime.kernels), makeBsp(m_runtime.kernels),
+                 makeBvh(m_runtime.kernels)},
+      m_finds(m_runtime.workers.mostShares()) {}
 
-void PairFinder::start(Core& core) {
-    core.resting.commit();
+void PairFinder::start() {
+    m_resting.commit();
     for (Finds& finds : m_finds) {
         finds.pairs.clear();
         finds.compared = 0;
     }
 }
 
-std::span<const IdPair> PairFinder::findAll(Core& core, Discs discs) {
-    start(core);
-    chooseSearch(core);
-    findAmongActive(core, discs);
-    m_fewResting = core.resting.size() <= fewResting;
+std::span<const IdPair> PairFinder::findAll(Discs discs) {
+    start();
+    chooseSearch();
+    findAmongActive(discs);
+    m_fewResting = m_resting.size() <= fewResting;
     if (m_fewResting)
-        searchFromResting(core);
+        searchFromResting();
     else
-        searchResting(core);
-    return sort(core);
+        searchResting();
+    return sort();
 }
 
-std::span<const IdPair> PairFinder::findSparse(Core& core, std::uint32_t seekers, std::uint32_t sought) {
+std::span<const IdPair> PairFinder::findSparse(std::uint32_t seekers, std::uint32_t sought) {
     const auto countWith = [&](std::uint32_t traits) {
         return static_cast<std::size_t>(
             std::ranges::count_if(interests, [&](const Interest& interest) { return (interest.has & traits) != 0; }));
     };
     const std::size_t seekerCount = countWith(seekers);
     const std::size_t targets = countWith(sought);
-    if (core.settings.broadPhase != BroadPhase::Auto || std::min(seekerCount, targets) > boxes.size() / 8)
-        return findAll(core, Discs::AsBoxes);
+    if (m_runtime.settings.broadPhase != BroadPhase::Auto || std::min(seekerCount, targets) > boxes.size() / 8)
+        return findAll(Discs::AsBoxes);
 
-    start(core);
+    start();
     m_few.clear();
     for (std::uint32_t slot = 0; slot < boxes.size(); ++slot) {
         if ((interests[slot].has & (seekerCount < targets ? seekers : sought)) != 0 && !isEmpty(boxes[slot]))
             m_few.insert(slot, boxes[slot], interests[slot].has, interests[slot].layers);
     }
     m_few.commit();
-    core.workers.share(m_few.size() > 0 ? boxes.size() : 0, 1024, [&](Share share) {
+    m_runtime.workers.share(m_few.size() > 0 ? boxes.size() : 0, 1024, [&](Share share) {
         Finds& finds = m_finds[share.index];
         Descent descent;
-        m_few.search(core.kernels, boxes, share.of(boxes.size()), seeking(interests), descent,
+        m_few.search(m_runtime.kernels, boxes, share.of(boxes.size()), seeking(interests), descent,
                      [&](std::uint32_t slot, std::uint32_t other) {
                          if (other != slot)
-                             addActivePair(core.state, {slot, other}, finds);
+                             addActivePair({slot, other}, finds);
                      });
         finds.compared += descent.gateTests;
     });
-    searchResting(core);
-    return sort(core);
+    searchResting();
+    return sort();
 }
 
-void PairFinder::chooseSearch(const Core& core) {
+void PairFinder::chooseSearch() {
     const auto use = [&](BroadPhase kind) {
         m_search = m_searches[static_cast<std::size_t>(kind) - 1].get();
-        m_search->build(boxes, core.workers);
+        m_search->build(boxes, m_runtime.workers);
     };
-    const BroadPhase kind = core.settings.broadPhase;
+    const BroadPhase kind = m_runtime.settings.broadPhase;
     use(kind == BroadPhase::Auto ? BroadPhase::Hash : kind);
     if (kind == BroadPhase::Auto && m_search->isCrowded())
         use(BroadPhase::Bvh);
 }
 
-void PairFinder::addActivePair(const State& state, IdPair slots, Finds& finds) const {
+void PairFinder::addActivePair(IdPair slots, Finds& finds) const {
     if (!interests[slots.a].matches(interests[slots.b]))
         return;
-    const std::uint32_t a = state.active[slots.a];
-    const std::uint32_t b = state.active[slots.b];
+    const std::uint32_t a = m_state.active[slots.a];
+    const std::uint32_t b = m_state.active[slots.b];
     const bool dynamicA = (interests[slots.a].has & trait::dynamic) != 0;
     const bool dynamicB = (interests[slots.b].has & trait::dynamic) != 0;
     const bool inOrder = dynamicA != dynamicB ? dynamicA : a < b;
     append(finds.pairs, inOrder ? slots.a : slots.b, inOrder ? b : a);
 }
 
-void PairFinder::findAmongActive(const Core& core, Discs discs) {
+void PairFinder::findAmongActive(Discs discs) {
     const auto chunks = static_cast<std::uint32_t>(boxes.size() / chunkSize + 1);
-    core.workers.share(chunks, 2, [&](Share share) {
+    m_runtime.workers.share(chunks, 2, [&](Share share) {
         Finds& finds = m_finds[share.index];
         const Range range = share.of(chunks);
         for (std::uint32_t i = range.begin; i < range.end; ++i) {
             finds.candidates.clear();
             finds.compared += m_search->findPairs({i, chunks}, finds.candidates, finds.scratch);
             if (discs == Discs::Exactly)
-                finds.candidates.resize(core.kernels.keepMeetingDiscs(finds.candidates, flights.data()));
+                finds.candidates.resize(m_runtime.kernels.keepMeetingDiscs(finds.candidates, flights.data()));
             for (const IdPair slots : finds.candidates)
-                addActivePair(core.state, slots, finds);
+                addActivePair(slots, finds);
         }
     });
 }
 
-void PairFinder::searchResting(const Core& core) {
-    if (core.resting.size() == 0)
+void PairFinder::searchResting() {
+    if (m_resting.size() == 0)
         return;
-    core.workers.share(boxes.size(), 1024, [&](Share share) {
+    m_runtime.workers.share(boxes.size(), 1024, [&](Share share) {
         Descent descent;
-        core.resting.search(
-            core.kernels, boxes, share.of(boxes.size()), seeking(interests), descent,
-            [&](std::uint32_t slot, std::uint32_t body) { append(m_finds[share.index].pairs, slot, body); });
+        m_resting.search(m_runtime.kernels, boxes, share.of(boxes.size()), seeking(interests), descent,
+                         [&](std::uint32_t slot, std::uint32_t body) {
+                             bool meets = false;
+                             forEachRestingBox(m_state.bodies[body], m_resting.box(body),
+                                               [&](const Rect& box) { meets = meets || meet(box, boxes[slot]); });
+                             if (meets)
+                                 append(m_finds[share.index].pairs, slot, body);
+                         });
     });
 }
 
-/// Walls hold the whole world in their box, so each child of the root looks for itself.
-void PairFinder::searchFromResting(const Core& core) {
+/// It finds the same pairs as searchResting(), so that the number of resting bodies changes no result.
+void PairFinder::searchFromResting() {
     m_restingBoxes.resize(fewResting * lanes);
     m_restingCount = 0;
-    Descent descent{core.kernels.testGates};
-    core.resting.search(GateProbe{{{}, {}, 1e18F}}, descent, [&](std::uint32_t index) {
-        const Body& body = core.state.bodies[index];
-        const Tree& tree = *body.tree;
-        if (tree.blocks.empty() || tree.grid) {
-            m_restingBoxes.set(m_restingCount++, core.resting.box(index), index);
-            return;
-        }
-        for (unsigned lane = 0; lane < tree.blocks.back().count; ++lane) {
-            const RoundBox gate = probeFor(tree.blocks.back().gate(lane), body.placed(index, {}).frame, 0).from;
-            m_restingBoxes.set(m_restingCount++, grown({gate.center - gate.half, gate.center + gate.half}, gate.radius),
-                               index);
-        }
+    Descent descent{m_runtime.kernels.testGates};
+    m_resting.search(GateProbe{{{}, {}, 1e18F}}, descent, [&](std::uint32_t index) {
+        forEachRestingBox(m_state.bodies[index], m_resting.box(index),
+                          [&](const Rect& box) { m_restingBoxes.set(m_restingCount++, box, index); });
     });
     Finds& finds = m_finds[0];
     for (std::uint32_t i = 0; i < m_restingCount; ++i) {
@@ -147,28 +162,27 @@ void PairFinder::searchFromResting(const Core& core) {
         finds.scratch.clear();
         findActive(m_restingBoxes.box(i), finds.scratch);
         for (const std::uint32_t slot : finds.scratch) {
-            if ((interests[slot].seeks & core.resting.roles(index)) != 0 &&
-                (interests[slot].masks & core.resting.layers(index)) != 0)
+            if ((interests[slot].seeks & m_resting.roles(index)) != 0 &&
+                (interests[slot].masks & m_resting.layers(index)) != 0)
                 append(finds.pairs, slot, index);
         }
     }
 }
 
-void PairFinder::findResting(const Core& core, const Rect& box, std::vector<std::uint32_t>& bodies) const {
-    Descent descent{core.kernels.testGates};
+void PairFinder::findResting(const Rect& box, std::vector<std::uint32_t>& bodies) const {
+    Descent descent{m_runtime.kernels.testGates};
     if (m_fewResting)
-        core.kernels.scanBoxes(m_restingBoxes, std::array{Range{0, m_restingCount}}, box, bodies);
+        m_runtime.kernels.scanBoxes(m_restingBoxes, std::array{Range{0, m_restingCount}}, box, bodies);
     else
-        core.resting.search(box, bitsOf(Role::Solid), ~0U, descent,
-                            [&](std::uint32_t body) { bodies.push_back(body); });
+        m_resting.search(box, bitsOf(Role::Solid), ~0U, descent, [&](std::uint32_t body) { bodies.push_back(body); });
 }
 
 /// A counting sort by slot. An insertion sort then orders each slot's few partners.
-std::span<const IdPair> PairFinder::sort(Core& core) {
+std::span<const IdPair> PairFinder::sort() {
     refill(m_starts, boxes.size() + 1);
     bool crowded = false;
     for (const Finds& finds : m_finds) {
-        core.counters.bodyPairs += finds.compared;
+        m_runtime.counters.bodyPairs += finds.compared;
         for (const IdPair pair : finds.pairs)
             crowded |= ++m_starts[pair.a] > 64;
     }
@@ -177,7 +191,7 @@ std::span<const IdPair> PairFinder::sort(Core& core) {
     m_pairs.resize(m_starts.back());
     for (const Finds& finds : m_finds) {
         for (const IdPair pair : finds.pairs)
-            m_pairs[--m_starts[pair.a]] = {core.state.active[pair.a], pair.b};
+            m_pairs[--m_starts[pair.a]] = {m_state.active[pair.a], pair.b};
     }
     for (std::size_t slot = 0; crowded && slot < boxes.size(); ++slot)
         std::sort(m_pairs.begin() + m_starts[slot], m_pairs.begin() + m_starts[slot + 1]);

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "broad_phase/box_index.hpp"
 #include "broad_phase/broad_phase.hpp"
-#include "world/core.hpp"
+#include "model/runtime.hpp"
+#include "model/state.hpp"
 
 namespace carom::detail {
 
@@ -22,7 +24,8 @@ struct Interest {
 /// broad phase finds it.
 class PairFinder {
 public:
-    explicit PairFinder(const Core& core);
+    /// `resting` holds the bodies that are not active.
+    PairFinder(const State& state, BoxIndex& resting, Runtime& runtime);
 
     /// By slot. A body with an empty box takes no part.
     std::vector<Rect> boxes;
@@ -30,16 +33,16 @@ public:
     std::vector<Flight> flights; ///< For find() alone.
 
     /// Sorted. The first body of a pair is active; if both are, it is the only dynamic one, or has the lower index.
-    std::span<const IdPair> find(Core& core) {
-        return findAll(core, std::ranges::any_of(flights, &Flight::isKnown) ? Discs::Exactly : Discs::AsBoxes);
+    std::span<const IdPair> find() {
+        return findAll(std::ranges::any_of(flights, &Flight::isKnown) ? Discs::Exactly : Discs::AsBoxes);
     }
     /// The same, where few bodies may be of interest to many others. findActive() cannot follow it.
-    std::span<const IdPair> findSparse(Core& core, std::uint32_t seekers, std::uint32_t sought);
+    std::span<const IdPair> findSparse(std::uint32_t seekers, std::uint32_t sought);
     /// Appends the slots whose boxes meet `box`, perhaps more than once.
     void findActive(const Rect& box, std::vector<std::uint32_t>& slots) const { m_search->findMeeting(box, slots); }
 
     /// Appends the resting bodies with a Solid part that may meet `box`, and any of them that woke since find().
-    void findResting(const Core& core, const Rect& box, std::vector<std::uint32_t>& bodies) const;
+    void findResting(const Rect& box, std::vector<std::uint32_t>& bodies) const;
 
 private:
     enum class Discs : std::uint8_t { AsBoxes, Exactly };
@@ -51,15 +54,18 @@ private:
         std::size_t compared = 0;
     };
 
-    void start(Core& core);
-    void chooseSearch(const Core& core);
-    void addActivePair(const State& state, IdPair slots, Finds& finds) const;
-    std::span<const IdPair> findAll(Core& core, Discs discs);
-    void findAmongActive(const Core& core, Discs discs);
-    void searchResting(const Core& core);
-    void searchFromResting(const Core& core);
-    std::span<const IdPair> sort(Core& core);
+    void start();
+    void chooseSearch();
+    void addActivePair(IdPair slots, Finds& finds) const;
+    std::span<const IdPair> findAll(Discs discs);
+    void findAmongActive(Discs discs);
+    void searchResting();
+    void searchFromResting();
+    std::span<const IdPair> sort();
 
+    const State& m_state;
+    BoxIndex& m_resting;
+    Runtime& m_runtime;
     std::array<std::unique_ptr<BoxSearch>, 4> m_searches; // In the order of BroadPhase, without Auto.
     BoxSearch* m_search = nullptr;
     BoxIndex m_few;

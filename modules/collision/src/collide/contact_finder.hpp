@@ -1,51 +1,64 @@
 #pragma once
 
-#include "world/core.hpp"
+#include "model/paths.hpp"
+#include "model/runtime.hpp"
 
 namespace carom::detail {
 
-/// Brings State::contacts up to date. Leaves that rest on each other, or are about to, get a lasting contact; those
-/// that will bounce, or arrive fast, are left to the impact solver.
+/// Brings State::contacts up to date: each pair of leaves whose verdict is to rest gets a lasting contact.
 class ContactFinder {
 public:
-    explicit ContactFinder(const Core& core) : m_shares(core.workers.mostShares()) {}
+    ContactFinder(State& state, const Paths& paths, Runtime& runtime)
+        : m_state(state), m_paths(paths), m_runtime(runtime), m_shares(runtime.workers.mostShares()) {}
 
-    /// Wakes each sleeping body that the other of its pair will come near. Returns whether it woke any.
-    static bool wakeApproached(Core& core, std::span<const IdPair> pairs);
+    /// The sleeping bodies that the other of their pair will come near. Some may be listed twice.
+    std::span<const std::uint32_t> approachedSleepers(std::span<const IdPair> pairs);
+    void update(std::span<const IdPair> pairs);
 
-    void update(Core& core, std::span<const IdPair> pairs);
-
-    /// For each pair: no leaves that lack a contact are closer than this.
+    /// For each pair: see BodyPair::clearance.
     [[nodiscard]] std::span<const float> clearances() const { return m_clearances; }
 
-    /// A contact that was just worked out, with its leaves.
-    struct Found {
-        LeafContact contact;
-        LeafRef a;
-        LeafRef b;
-        Face face = Face::Neither;
-        std::uint32_t pair = 0;  ///< In the share's output.
-        std::uint32_t index = 0; ///< Likewise.
-    };
-
+private:
     struct ShareData {
         ContactSet output;
-        std::vector<Found> found; ///< For the body in hand.
         Descent descent;
-        std::uint32_t firstPair = 0; ///< Where its output goes in the whole.
+        std::uint32_t firstPair = 0; // Where its output goes in the whole.
         std::uint32_t firstContact = 0;
     };
 
-private:
-    void join(Core& core, std::uint32_t shares);
+    void join(std::uint32_t shares);
 
+    State& m_state;
+    const Paths& m_paths;
+    Runtime& m_runtime;
     std::vector<Apart<ShareData>> m_shares;
     std::vector<float> m_clearances;
+    std::vector<std::uint32_t> m_sleepers;
 };
 
-/// Marks the new contacts of one body that catch on an inner edge. Its pairs are the last of `contacts`, from
-/// `firstPair` on.
-void shieldInnerEdges(const State& state, ContactSet& contacts, std::uint32_t firstPair,
-                      std::span<const ContactFinder::Found> found);
+/// Whether the game's predicate has to be asked about any of these pairs, which keeps their work on one thread.
+inline bool needsVeto(const State& state, const ContactVeto& veto, std::span<const IdPair> pairs) {
+    return veto.predicate && std::ranges::any_of(pairs, [&](IdPair pair) {
+               return veto.concerns(state.bodies[pair.a], state.bodies[pair.b]);
+           });
+}
+
+/// A share of sorted pairs, moved so that one body's pairs stay together.
+inline Range wholeBodies(std::span<const IdPair> pairs, Share share) {
+    const auto aligned = [&](std::uint32_t i) {
+        while (i > 0 && i < pairs.size() && pairs[i].a == pairs[i - 1].a)
+            ++i;
+        return i;
+    };
+    return {aligned(share.of(pairs.size()).begin), aligned(share.of(pairs.size()).end)};
+}
+
+/// The run of sorted pairs, from `first` on, that have the same first body.
+inline std::span<const IdPair> pairsOfOneBody(std::span<const IdPair> pairs, std::size_t first) {
+    std::size_t end = first + 1;
+    while (end < pairs.size() && pairs[end].a == pairs[first].a)
+        ++end;
+    return pairs.subspan(first, end - first);
+}
 
 } // namespace carom::detail

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "world/core.hpp"
+#include "model/runtime.hpp"
+#include "model/state.hpp"
 
 namespace carom::detail {
 
@@ -13,24 +14,21 @@ public:
 
         // These count only in a node that stands for an island.
         std::uint32_t size = 1;
-        bool grounded = false; ///< It touches a body that is not dynamic.
-        bool wasGrounded = false;
-        bool lopsided = false; ///< Two bodies of very different mass touch.
+        bool grounded = false;    ///< It touches a body that is not dynamic.
+        bool wasGrounded = false; ///< Some of it did in the last step.
     };
 
-    /// What the serial stages need of a BodyPair, so that they never touch what another thread holds.
+    /// The two nodes of a BodyPair.
     struct Edge {
-        std::uint32_t a = none; ///< A node; none if the pair has no contact.
-        std::uint32_t b = none; ///< None if it is not dynamic.
-        Range contacts{};
-        bool shielded = false; ///< Some contact is.
-        bool lopsided = false;
+        std::uint32_t a = none; ///< None if the pair has no contact.
+        std::uint32_t b = none; ///< None if that body is not dynamic.
         bool wasGrounded = false;
     };
 
-    void build(const Core& core);
+    void build(const State& state, const Workers& workers);
 
     [[nodiscard]] std::span<const Node> nodes() const { return m_nodes; }
+    [[nodiscard]] const Node& islandOf(std::uint32_t node) const { return m_nodes[m_nodes[node].island]; }
     /// For each of State::contacts' pairs.
     [[nodiscard]] std::span<const Edge> edges() const { return m_edges; }
     /// `none` if it has no contact.
@@ -41,6 +39,7 @@ public:
 private:
     std::uint32_t add(std::uint32_t slot);
     std::uint32_t root(std::uint32_t node);
+    void unite(std::uint32_t a, std::uint32_t b);
 
     std::vector<Node> m_nodes;
     std::vector<Edge> m_edges;

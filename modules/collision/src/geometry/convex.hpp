@@ -107,6 +107,13 @@ struct Proximity {
 /// Of two faces that are level with each other to within `favour` px, that of `b` gives the normal.
 [[nodiscard]] Proximity proximity(const Convex& a, const Convex& b, float margin = infinity, float favour = 0);
 
+/// How `b` lies to one face of `a`, within that face's width. It has no points if no part of `b` is there. The centre
+/// of a disc may be `slack` px beyond either end.
+[[nodiscard]] Proximity proximityToFace(const Convex& a, unsigned face, const Convex& b, float slack);
+
+/// The same result with the two shapes swapped.
+[[nodiscard]] Proximity mirrored(const Proximity& near);
+
 /// The first touch of `a` moving by `move`, up to the fraction `most`.
 [[nodiscard]] std::optional<CastResult> castConvex(const Convex& a, Vec2 move, const Convex& b, float most = 1);
 /// The same for a disc.

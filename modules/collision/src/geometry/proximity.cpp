@@ -40,13 +40,6 @@ Proximity betweenPoints(Vec2 a, Vec2 b, float radiusA, float radiusB, Vec2 fallb
     return atPoint(a, gap > 1e-18F ? (b - a) / gap : fallback, gap, radiusA, radiusB, Face::Neither);
 }
 
-Proximity mirrored(const Proximity& near) {
-    const unsigned last = near.count > 1 ? 1 : 0;
-    const Face face = near.face == Face::Neither ? Face::Neither : near.face == Face::OfA ? Face::OfB : Face::OfA;
-    return {near.distance, -near.normal, {near.points[last], near.points[0]}, {near.gaps[last], near.gaps[0]},
-            near.count,    face};
-}
-
 /// The nearest pair of a corner of `b` and a point on an edge of `a`.
 struct Nearest {
     float squared = infinity;
@@ -155,6 +148,28 @@ Proximity edgesAndEdges(const Convex& a, const Convex& b, float margin, float fa
 }
 
 } // namespace
+
+Proximity mirrored(const Proximity& near) {
+    const unsigned last = near.count > 1 ? 1 : 0;
+    const Face face = near.face == Face::Neither ? Face::Neither : near.face == Face::OfA ? Face::OfB : Face::OfA;
+    return {near.distance, -near.normal, {near.points[last], near.points[0]}, {near.gaps[last], near.gaps[0]},
+            near.count,    face};
+}
+
+Proximity proximityToFace(const Convex& a, unsigned face, const Convex& b, float slack) {
+    if (b.count > 1) {
+        Proximity result = clipToFace(a, {0, face}, b);
+        result.distance = result.gaps[result.deepest()];
+        return result;
+    }
+    const Vec2 center = b.corner(0);
+    const Vec2 normal = a.normal(face);
+    const Vec2 along = perpendicular(normal);
+    if (dot(center - a.corner(face), along) < -slack || dot(center - a.corner(a.next(face)), along) > slack)
+        return {};
+    const float gap = dot(center - a.corner(face), normal);
+    return atPoint(center - normal * gap, normal, gap, a.radius, b.radius, Face::OfA);
+}
 
 Proximity proximity(const Convex& a, const Convex& b, float margin, float favour) {
     if (a.count == 1 && b.count == 1)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "world/core.hpp"
+#include "collide/verdict.hpp"
 
 namespace carom::detail {
 
@@ -9,30 +9,21 @@ struct Forecast {
     IdPair bodies{};
     float time = infinity; ///< Seconds into the step.
     Proximity near{};      ///< From where the first body's pivot began the step. With no points: look again then.
-    PartRef partA = nullptr;
-    PartRef partB = nullptr;
+    const Leaf* leafA = nullptr;
+    const Leaf* leafB = nullptr;
+    /// If set, it is the first leaf's core that meets a wall, and its path must then part at this many px/s.
+    std::optional<float> coreParting{};
 
     /// Takes in a later forecast if it is the same meeting with the same surface, so that a floor in pieces acts as
     /// one. `speed` is that of the approach, or more.
-    bool absorb(const Forecast& other, float speed);
+    void absorb(const Forecast& other, float speed);
 };
 
-/// Looks from `now` to the end of the step. The first body is dynamic. Leaves with one of `lasting` are left out.
-/// Returns false if there is no impact.
-[[nodiscard]] bool forecast(const Core& core, IdPair bodies, float now, std::span<const LeafContact> lasting,
-                            Descent& descent, Forecast& result);
-
-/// A body's motion from `now`, with its true velocity. Its path's may hold a push out of an overlap, which is no speed.
-inline Motion ownMotion(const Core& core, const Body& body, float now) {
-    Motion motion = core.motionOf(body).from(now);
-    if (body.finalVelocity) {
-        motion.velocity = body.velocity;
-        motion.spin = body.spin;
-    }
-    return motion;
-}
-
-/// px/s: the least closing speed at which these bodies bounce.
-[[nodiscard]] float bounceThreshold(const Core& core, IdPair bodies, Vec2 normal);
+/// Looks from `now` to the end of the step. The first body is dynamic. Returns false if there is no impact.
+///
+/// Leaves with one of the `lasting` contacts may overlap, and so may leaves that overlap already. Against a *wall*,
+/// which is any body that is not dynamic, such a leaf still has a *core* that may not: a small disc about its centre.
+[[nodiscard]] bool forecast(const State& state, const Paths& paths, IdPair bodies, float now,
+                            std::span<const LeafContact> lasting, const Surroundings& around, Forecast& result);
 
 } // namespace carom::detail

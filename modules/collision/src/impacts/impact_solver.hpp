@@ -1,92 +1,100 @@
 #pragma once
 
 #include "dynamics/contact_graph.hpp"
-#include "impacts/impact_forecast.hpp"
-#include "impacts/neighbourhood.hpp"
+#include "impacts/impact_queue.hpp"
+
+#include <functional>
 
 namespace carom::detail {
 
 /// Resolves the collisions that are not lasting contacts one at a time, in order of time. After each, both bodies
-/// carry on along new paths, and what lies on those is looked for again.
+/// carry on along new paths, and what lies on those is looked for again. It reads State, and writes Paths.
+///
+/// Each body has budgets of its own, so that a jam in one place changes nothing in another. One that has used up its
+/// impacts with dynamic bodies ignores them until the step ends, and is then in a pile. One that has used up its
+/// impacts with walls rides along with the wall that it meets, and a static wall has the last word.
 class ImpactSolver {
 public:
-    explicit ImpactSolver(const Core& core) : m_near(core), m_shares(core.workers.mostShares()) {}
+    /// `wake` makes a sleeping body and its island active.
+    ImpactSolver(const State& state, Paths& paths, Runtime& runtime, PairFinder& finder,
+                 std::function<void(std::uint32_t)> wake)
+        : m_state(state), m_paths(paths), m_runtime(runtime), m_wake(std::move(wake)),
+          m_near(state, paths, runtime, finder), m_shares(runtime.workers.mostShares()) {}
 
     struct Input {
-        PairFinder& finder;
         const ContactGraph& graph;
         std::span<const IdPair> pairs;
         std::span<const float> clearances;
         std::span<const std::uint32_t> pushed; ///< The slots that the resting solver moved.
     };
 
-    void solve(Core& core, const Input& input);
+    void solve(const Input& input);
 
 private:
+    using Plan = ImpactQueue::Plan;
+
+    /// What has happened to an active body in this stage.
     struct Track {
-        std::uint16_t version = 0; // Counts its changes of path, so that older forecasts are dropped.
-        std::uint16_t work = 0;    // Against tolerance::impactsPerBody.
-        bool held = false;
+        std::uint16_t version = 0;  // Counts its changes of path, so that older forecasts are dropped.
+        std::uint16_t work = 0;     // On dynamic bodies, against tolerance::impactBudget.
+        std::uint16_t wallWork = 0; // Likewise.
+        std::uint8_t rides = 0;
+        bool reacted = false;        // Its Reaction may not be zero.
+        std::uint32_t ridden = none; // The wall that it moves with.
+
+        [[nodiscard]] bool ignoresDynamic() const { return work >= tolerance::impactBudget || rides > 0; }
     };
 
-    struct Entry {
-        float time;
-        IdPair bodies;
-        std::array<std::uint16_t, 2> versions;
-        std::uint32_t plan;
-
-        /// The queue is a max-heap.
-        bool operator<(const Entry& other) const { return std::tie(other.time, other.bodies) < std::tie(time, bodies); }
-    };
-
-    struct Plan {
-        Forecast forecast;
-        Survey survey;
-    };
     struct ShareData {
         std::vector<std::uint32_t> suspects;
         std::vector<Plan> plans;
+        std::vector<Forecast> floors; // The forecasts of the body in hand with static bodies.
         Descent descent;
     };
 
-    void reviewPushed(const Core& core, std::span<const std::uint32_t> pushed);
-    void forecastPairs(Core& core, const Input& input);
-    [[nodiscard]] Entry entryFor(const Core& core, const Forecast& found, std::uint32_t plan) const;
-    void sortKnown(float seconds);
-    bool forecastPair(const Core& core, IdPair bodies, float now, Descent& descent, Forecast& result) const;
-    void enqueue(const Core& core, const Forecast& forecast);
-    [[nodiscard]] std::uint16_t versionOf(const Body& body) const {
-        return body.slot != none ? m_tracks[body.slot].version : 0;
+    // impact_search.cpp finds the impacts.
+    void reviewPushed(std::span<const std::uint32_t> pushed);
+    void forecastFirst(const Input& input);
+    void forecastShare(const Input& input, Share share);
+    [[nodiscard]] bool mayCollide(IdPair pair, float clearance) const;
+    void forecastStrays(std::span<const IdPair> known);
+    bool forecastPair(IdPair bodies, float now, std::span<const IdPair> around, Descent& descent,
+                      Forecast& result) const;
+    Survey survey(const Forecast& impact, Share share, std::size_t earlier);
+    void lookAfter(const Plan& impact);
+    template <typename Skip>
+    void lookAround(std::uint32_t body, float now, const Skip& skip);
+    [[nodiscard]] ImpactQueue::Versions versionsOf(IdPair bodies) const {
+        const auto of = [&](const Body& body) {
+            return body.slot != none ? m_tracks[body.slot].version : std::uint16_t{};
+        };
+        return {of(m_state.bodies[bodies.a]), of(m_state.bodies[bodies.b])};
     }
-    [[nodiscard]] const Entry* peek() const;
-    void pop(const Entry* entry);
-    bool next(const Core& core, Plan& result);
-    void prefetch(const Core& core);
-    void resolve(Core& core, const Forecast& impact);
-    void lookAfter(const Core& core, const Plan& impact);
-    Survey survey(const Core& core, const Forecast& impact, Share share, std::size_t earlier);
-    void wake(Core& core, std::uint32_t body);
-    void hold(Core& core, std::uint32_t body, float now);
-    void redirect(Core& core, std::uint32_t body, const Motion& motion);
-    void lookAround(const Core& core, std::uint32_t body, float now, std::uint32_t except);
 
+    // impact_solver.cpp resolves them.
+    void prefetch();
+    /// Returns false if no path changed.
+    bool resolve(const Forecast& impact);
+    void strike(const Forecast& impact);
+    void charge(const Body& body, const Body& other, float restitution);
+    void addWork(const Body& body, float work);
+    void ride(const Forecast& impact);
+    void wake(std::uint32_t body);
+    void redirect(const Body& body, const Motion& motion);
+
+    const State& m_state;
+    Paths& m_paths;
+    Runtime& m_runtime;
+    std::function<void(std::uint32_t)> m_wake;
     Neighbourhood m_near;
     const ContactGraph* m_graph = nullptr;
     std::vector<Apart<ShareData>> m_shares;
-    std::vector<Track> m_tracks;
-    std::vector<Plan> m_plans;
-    std::vector<std::uint32_t> m_freePlans;
-    std::vector<Entry>
-        m_known; // The step's first forecasts, the earliest last. Their order lets memory be fetched ahead.
-    std::vector<Entry> m_queue; // A heap of those made since.
-    Forecast m_forecast;
-    std::size_t m_prefetched = 0; // The size of m_known when memory was last fetched.
+    std::vector<Track> m_tracks; // By slot.
+    ImpactQueue m_queue;
+    std::size_t m_prefetched = 0; // ImpactQueue::firstLeft() when memory was last fetched.
     Descent m_descent;
-    std::size_t m_budget = 0;
-    bool m_disturbed = false; // Some version is above 0.
-    bool m_anyWild = false;   // Some body turned too far for its lasting contacts to hold.
-    std::vector<std::uint32_t> m_bucketStarts;
-    std::vector<std::uint32_t> m_moved; // Bodies that the resting solver sent out of their boxes.
+    bool m_anyWild = false;              // Some body turned too far for its lasting contacts to hold.
+    std::vector<std::uint32_t> m_strays; // Bodies that the resting solver sent out of their boxes.
 };
 
 } // namespace carom::detail

@@ -1,5 +1,7 @@
 #include "impacts/neighbourhood.hpp"
 
+#include "model/tolerances.hpp"
+
 namespace carom::detail {
 namespace {
 
@@ -13,26 +15,25 @@ float slackFor(std::span<const Rect> boxes) {
 
 } // namespace
 
-void Neighbourhood::start(PairFinder& finder) {
-    m_finder = &finder;
-    refill(m_strayed, finder.boxes.size());
+void Neighbourhood::start() {
+    refill(m_strayed, m_finder.boxes.size());
     m_slack = 0;
-    m_mostSlack = slackFor(finder.boxes);
+    m_mostSlack = slackFor(m_finder.boxes);
     m_strays.clear();
     for (auto& slots : m_surveyed)
         slots.clear();
 }
 
 void Neighbourhood::addWoken(const Body& body) {
-    m_finder->boxes.push_back(body.bounds(body.tree->solid, body.center.rounded(), body.rotation));
-    m_strays.insert(countOf(m_strayed), m_finder->boxes.back());
+    m_finder.boxes.push_back(body.bounds(body.tree->solid, body.center.rounded(), body.rotation));
+    m_strays.insert(countOf(m_strayed), m_finder.boxes.back());
     m_strayed.push_back(infinity);
 }
 
-float Neighbourhood::update(const Core& core, std::uint32_t slot) {
-    const Body& body = core.state.bodies[core.state.active[slot]];
-    const Rect box = sweptBounds(body, body.tree->solid, body.lever, core.motions[slot], core.seconds);
-    Rect& old = m_finder->boxes[slot];
+float Neighbourhood::update(std::uint32_t slot) {
+    const Body& body = m_state.bodies[m_state.active[slot]];
+    const Rect box = sweptBounds(body, body.tree->solid, body.lever, m_paths.motions[slot], m_paths.seconds);
+    Rect& old = m_finder.boxes[slot];
     const Vec2 beyond = upper(old.min - box.min, box.max - old.max);
     const float strayed = std::max(beyond.x, beyond.y);
     if (strayed <= 0)
@@ -52,54 +53,58 @@ Survey Neighbourhood::survey(Share share, const Rect& box, float way, std::size_
     if (first > 24 * earlier)
         return {};
     const Rect wide = grown(box, way + m_mostSlack);
-    m_finder->findActive(wide, slots);
+    m_finder.findActive(wide, slots);
     const Rect tight = grown(box, way / 2);
     std::uint32_t close = first;
     for (std::uint32_t i = first; i < slots.size(); ++i) {
-        const bool meets = meet(tight, m_finder->boxes[slots[i]]);
+        const bool meets = meet(tight, m_finder.boxes[slots[i]]);
         std::swap(slots[i], slots[close]);
         close += meets ? 1U : 0U;
     }
     return {wide, share.index, {first, countOf(slots)}, close - first};
 }
 
-void Neighbourhood::search(const Core& core, const Rect& box, const Survey& survey) {
+void Neighbourhood::search(const Rect& box, const Survey& survey) {
     m_found.clear();
     m_foundResting.clear();
     if (const Rect wide = grown(box, m_slack); merged(wide, survey.box) == survey.box)
         m_found.insert(m_found.end(), slotsOf(survey).begin(), slotsOf(survey).end());
     else
-        m_finder->findActive(wide, m_found);
+        m_finder.findActive(wide, m_found);
     if (m_strays.size() > 0) {
-        Descent descent{core.kernels.testGates};
+        Descent descent{m_kernels.testGates};
         m_strays.commit();
         m_strays.search(box, 1, 1, descent, [&](std::uint32_t other) { m_found.push_back(other); });
     }
-    m_finder->findResting(core, box, m_foundResting);
+    m_finder.findResting(grown(box, 2 * tolerance::flush), m_foundResting);
 }
 
-std::span<const std::uint32_t> Neighbourhood::neighboursOf(const Core& core, std::uint32_t index) {
-    const State& state = core.state;
+std::span<const IdPair> Neighbourhood::neighboursOf(std::uint32_t index) {
+    const State& state = m_state;
     const Body& body = state.bodies[index];
-    const Rect box = m_finder->boxes[body.slot];
+    const Rect box = m_finder.boxes[body.slot];
     const Extent& solid = body.tree->solid;
     m_neighbours.resize(m_found.size() + m_foundResting.size());
     std::size_t count = 0;
     for (const std::uint32_t other : m_found) {
-        m_neighbours[count] = state.active[other];
-        count += static_cast<unsigned>(other != body.slot) & static_cast<unsigned>(meet(box, m_finder->boxes[other]));
+        m_neighbours[count] = {index, state.active[other]};
+        count += static_cast<unsigned>(other != body.slot) & static_cast<unsigned>(meet(box, m_finder.boxes[other]));
     }
     for (const std::uint32_t other : m_foundResting) {
-        m_neighbours[count] = other;
+        m_neighbours[count] = {index, other};
         count += state.bodies[other].slot == none ? 1U : 0U;
     }
     std::size_t kept = 0;
-    for (const std::uint32_t other : std::span{m_neighbours}.first(count)) {
-        const Extent& theirs = state.bodies[other].tree->solid;
+    for (const IdPair other : std::span{m_neighbours}.first(count)) {
+        const Extent& theirs = state.bodies[other.b].tree->solid;
         m_neighbours[kept] = other;
         kept += (solid.layers & theirs.masks) != 0 && (theirs.layers & solid.masks) != 0 ? 1U : 0U;
     }
-    return std::span{m_neighbours}.first(kept);
+    const std::span neighbours = std::span{m_neighbours}.first(kept);
+    if (kept < 2)
+        return neighbours;
+    std::ranges::sort(neighbours, {}, &IdPair::b);
+    return {neighbours.begin(), std::unique(neighbours.begin(), neighbours.end())};
 }
 
 void Neighbourhood::prefetchSlots(const Survey& survey) const {
@@ -109,13 +114,13 @@ void Neighbourhood::prefetchSlots(const Survey& survey) const {
     }
 }
 
-void Neighbourhood::prefetchBodies(const Core& core, const Survey& survey) const {
+void Neighbourhood::prefetchBodies(const Survey& survey) const {
     for (const std::uint32_t slot : slotsOf(survey))
         fetch(box(slot));
     for (const std::uint32_t slot : slotsOf(survey).first(survey.close)) {
         fetch(m_strayed[slot]);
-        fetch(core.motions[slot]);
-        fetch(core.state.bodies[core.state.active[slot]]);
+        fetch(m_paths.motions[slot]);
+        fetch(m_state.bodies[m_state.active[slot]]);
     }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "broad_phase/pair_finder.hpp"
+#include "model/paths.hpp"
 
 namespace carom::detail {
 
@@ -19,34 +20,40 @@ struct Survey {
 /// any body has strayed from its own; the few that stray far go into a second index instead.
 class Neighbourhood {
 public:
-    explicit Neighbourhood(const Core& core) : m_surveyed(core.workers.mostShares()) {}
+    Neighbourhood(const State& state, const Paths& paths, const Runtime& runtime, PairFinder& finder)
+        : m_state(state), m_paths(paths), m_kernels(runtime.kernels), m_finder(finder),
+          m_surveyed(runtime.workers.mostShares()) {}
+
     /// PairFinder::boxes are kept up to date from here on.
-    void start(PairFinder& finder);
+    void start();
     /// For the next slot, whose body has just woken.
     void addWoken(const Body& body);
     /// After a change of motion. Returns how far the new box reaches outside the old one.
-    float update(const Core& core, std::uint32_t slot);
+    float update(std::uint32_t slot);
 
-    [[nodiscard]] const Rect& box(std::uint32_t slot) const { return m_finder->boxes[slot]; }
+    [[nodiscard]] const Rect& box(std::uint32_t slot) const { return m_finder.boxes[slot]; }
     /// For an impact within `box`, after which the bodies may go `way` px outside it. Shares may call it at one time.
     /// `earlier` counts this share's surveys so far; in a jam, where they find too much, they come back empty.
     Survey survey(Share share, const Rect& box, float way, std::size_t earlier);
 
     /// Gathers the bodies that may meet a box, from the survey if that covers it.
-    void search(const Core& core, const Rect& box, const Survey& survey = {});
-    /// Of those, the bodies that may meet this one. Valid until the next call.
-    std::span<const std::uint32_t> neighboursOf(const Core& core, std::uint32_t body);
+    void search(const Rect& box, const Survey& survey = {});
+    /// Of those, the bodies that may meet this one, each once and paired with it. Valid until the next call.
+    std::span<const IdPair> neighboursOf(std::uint32_t body);
 
     /// Fetch into the cache a survey's slots, and some time later what a search needs of those.
     void prefetchSlots(const Survey& survey) const;
-    void prefetchBodies(const Core& core, const Survey& survey) const;
+    void prefetchBodies(const Survey& survey) const;
 
 private:
     [[nodiscard]] std::span<const std::uint32_t> slotsOf(const Survey& survey) const {
         return std::span{m_surveyed[survey.share]}.subspan(survey.found.begin, survey.found.size());
     }
 
-    PairFinder* m_finder = nullptr;
+    const State& m_state;
+    const Paths& m_paths;
+    const Kernels& m_kernels;
+    PairFinder& m_finder;
     std::vector<Apart<std::vector<std::uint32_t>>> m_surveyed; // For each share.
     std::vector<float> m_strayed;                              // By slot.
     float m_slack = 0;
@@ -54,7 +61,7 @@ private:
     BoxIndex m_strays;
     std::vector<std::uint32_t> m_found;
     std::vector<std::uint32_t> m_foundResting;
-    std::vector<std::uint32_t> m_neighbours;
+    std::vector<IdPair> m_neighbours;
 };
 
 } // namespace carom::detail

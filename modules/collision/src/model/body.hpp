@@ -24,6 +24,13 @@ enum class Drive : std::uint8_t {
     Arrived
 };
 
+/// What lasting contacts did to a body in a step. Each value includes those before it.
+enum class Support : std::uint8_t {
+    Free,
+    Held, ///< Some contact pushed it.
+    Piled ///< Another dynamic body leant on it, or it had more impacts than one step can take.
+};
+
 /// The bits of Body::refusals: the reasons for which a body may pass through some other.
 namespace refusal {
 
@@ -65,6 +72,7 @@ struct alignas(64) Body {
 
     Change change = Change::Created;
     Drive drive = Drive::None;
+    Support support = Support::Free;    ///< In the last step in which it was awake.
     Axes locked = Axes::None;           ///< None unless it is dynamic.
     std::uint8_t refusals = 0;          ///< See namespace refusal, and State::mayMeet.
     bool forced : 1 = false;            ///< Details::force or Details::torque was set since the last step.
@@ -75,18 +83,9 @@ struct alignas(64) Body {
     bool wantsImpacts : 1 = false;      ///< Details::impactSpeed holds the speed above which it does.
     bool filtersContacts : 1 = false;   ///< Its contacts must be put to ContactVeto::accepts.
 
-    // These hold only within a step.
-    bool pressed = false;       ///< A lasting contact pushes it.
-    bool crowded = false;       ///< One with a dynamic body does.
-    bool finalVelocity = false; ///< Its velocity is the one with which it ends the step, whatever its Motion says.
-
-    bool supported = false;    ///< It was `pressed` in the last step.
-    bool piled = false;        ///< It was `crowded`.
     bool disc : 1 = false;     ///< It is one solid circle about its pivot, which blocks from all sides.
     bool playing : 1 = false;  ///< A clip is running.
     bool dropping : 1 = false; ///< See World::dropThrough.
-    bool grounded : 1 = false; ///< Its island touched a body that is not dynamic, when it last had contacts.
-    bool jammed : 1 = false;   ///< It ran out of impacts in the last step.
     bool redefined : 1 = true; ///< A backend's copy of more than its motion is out of date.
     bool posed : 1 = false;    ///< It is in State::earlierPoses.
 
@@ -206,9 +205,14 @@ inline float reachOf(const Body& body) {
     return (body.lever - body.tree->solid.coreRadius) + body.tree->solid.radius + body.extraRadius;
 }
 
+/// The least width of any of a body's solid leaves.
+inline float widthOf(const Body& body) {
+    return body.tree->thinnest + 2 * body.extraRadius;
+}
+
 /// A disc that nothing held in the last step. Two of them are paired only if their straight paths come close.
 inline bool isInFlight(const Body& body) {
-    return body.disc && !body.supported;
+    return body.disc && body.support == Support::Free;
 }
 
 inline Vec2 rotationAfter(const Body& body, float turned) {

@@ -4,12 +4,24 @@
 #include "hitbox/part_table.hpp"
 #include "simd/kernels.hpp"
 
+#include <carom/collision/material.hpp>
+
 namespace carom::detail {
 
 struct ContactPoint {
     Vec2 anchor;       ///< From the first body's pivot, along the world's axes.
     float gap = 0;     ///< When the leaves were last tested.
     float impulse = 0; ///< Of the last substep.
+};
+
+/// The materials of two leaves, combined.
+struct ContactMaterial {
+    float friction = 0;
+    float restitution = 0;
+    float beltSpeed = 0;    ///< px/s along perpendicular(normal) at which the second body moves without slipping.
+    float rollingLever = 0; ///< px: the most torque against rolling, for each unit of normal force.
+    MaterialId idA = 0;
+    MaterialId idB = 0;
 };
 
 /// Two solid leaves that the resting solver keeps apart.
@@ -20,11 +32,11 @@ struct LeafContact {
     PartRef partB = nullptr;
     Vec2 normal;
     std::array<ContactPoint, 2> points{};
-    float slideImpulse = 0; ///< Of the last substep.
-    float total = 0;        ///< Along the normal, over the last step.
-    float substep = 0;      ///< Seconds, to which the impulses belong.
-    std::uint8_t count = 0; ///< Of points.
-    bool shielded = false;  ///< Another contact keeps these leaves apart, so this one does nothing.
+    float slideImpulse = 0;   ///< Of the last substep.
+    float rollingImpulse = 0; ///< Likewise.
+    float total = 0;          ///< Along the normal, over the last step.
+    std::uint32_t count = 0;  ///< Of points.
+    ContactMaterial material{};
 
     [[nodiscard]] Vec2 middle() const { return (points[0].anchor + points[count - 1U].anchor) / 2; }
 };
@@ -33,8 +45,10 @@ struct LeafContact {
 struct BodyPair {
     IdPair bodies;
     Range contacts;
-    float clearance = 0; ///< No leaves that lack a contact are closer than this.
-    float margin = 0;    ///< Within which leaves were looked for; 0 if they must be tested again.
+    float clearance = 0;   ///< Until the bodies have moved this far against each other, they can have no impact.
+    float margin = 0;      ///< Within which leaves were looked for; 0 if they must be tested again.
+    float substep = 0;     ///< Seconds, to which the contacts' impulses belong.
+    bool grounded = false; ///< Its island touched a body that is not dynamic in the last step.
 
     Vec2 pivot; ///< The first body's, when the step began.
 

@@ -25,17 +25,31 @@ struct Push {
     float speed = 0; ///< px/s at which the two closed along the normal, just before.
     MaterialId materialA = 0;
     MaterialId materialB = 0;
+    bool lasting = false; ///< It is a blow on a lasting contact, whose total includes its impulse.
+};
+
+/// What contacts have done to an active body so far in this step.
+struct Reaction {
+    /// Its true velocity less that of its Motion. A path is a mean over the step, and may hold a push out of an
+    /// overlap, which is no speed.
+    Vec2 velocity;
+    float spin = 0;
+    Support support = Support::Free;
 };
 
 struct Paths {
-    float seconds = 0;           ///< Of this step.
-    std::vector<Motion> motions; ///< By slot.
-    std::vector<Corner> corners; ///< Only while State::seekers is above 0.
+    float seconds = 0;               ///< Of this step.
+    std::vector<Motion> motions;     ///< By slot.
+    std::vector<Reaction> reactions; ///< By slot.
+    std::vector<Corner> corners;     ///< Only while State::seekers is above 0.
     std::vector<Push> pushes;
 
     [[nodiscard]] const Motion& motionOf(const Body& body) const {
         static constexpr Motion still;
         return body.slot != none ? motions[body.slot] : still;
+    }
+    [[nodiscard]] Reaction reactionOf(const Body& body) const {
+        return body.slot != none ? reactions[body.slot] : Reaction{};
     }
 };
 

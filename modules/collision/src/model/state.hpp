@@ -59,9 +59,8 @@ struct State {
     std::vector<TouchRecord> touches; ///< Sorted.
     StrikeLog strikes;
     std::vector<EarlierPose> earlierPoses;
-    std::vector<std::uint32_t> jammed; ///< The bodies with Body::jammed set.
-    std::vector<BodyId> droppers;      ///< See World::dropThrough.
-    std::size_t playing = 0;           ///< Bodies whose clip is running.
+    std::vector<BodyId> droppers; ///< See World::dropThrough.
+    std::size_t playing = 0;      ///< Bodies whose clip is running.
 
     [[nodiscard]] BodyId idOf(std::uint32_t body) const { return {body, bodies[body].generation}; }
     [[nodiscard]] bool contains(BodyId id) const {

@@ -5,44 +5,142 @@
 
 namespace carom::detail::tolerance {
 
+// Touching
+
 /// px. Solids this near get a contact before they touch, and a reported contact ends beyond it.
 inline constexpr float contactMargin = 0.5F;
 /// px. Less than this is no gap: a time of impact is found to within it, and an overlap ends beyond it.
 inline constexpr float touch = 1.F / 1024;
-/// px. Solids that already touch may sink this much further before it counts as another impact.
-inline constexpr float sink = 0.1F;
-/// px. A body that slides past a corner and overlaps it by less than this does not catch on it.
-inline constexpr float graze = 0.15F;
+/// px. Points whose gaps differ by less than this touch at the same moment.
+inline constexpr float level = 0.01F;
+/// The least cosine between two normals that count as one.
+inline constexpr float sameNormal = 0.99999F;
 /// px. Until two bodies have moved this far against each other, their contact points are not worked out again.
 inline constexpr float reuse = 0.1F;
+/// The same for the cosine of either body's turn, since a kept contact takes turning as a straight move.
+inline constexpr float reuseFacing = 0.9995F;
+/// px by which a contact prefers the face of a body that is not dynamic, so that a floor's normal does not wobble.
+inline constexpr float floorFavour = 0.05F;
 /// px. A body that is deeper than this in a one-way part is passing through it.
 inline constexpr float oneWayDepth = 1;
 /// The least cosine between a contact's normal and the side from which a one-way part blocks.
 inline constexpr float oneWayFacing = 0.5F;
-/// In a pile, a body that does not bounce may run this far into another before the next step's contact stops it:
-/// a share of its width, and at most so many px. Exact impacts there would only cascade.
-inline constexpr float pileGive = 0.25F;
-inline constexpr float mostPileGive = 2;
-/// px by which a contact prefers the face of a body that is not dynamic, so that a floor's normal does not wobble.
-inline constexpr float floorFavour = 0.05F;
+/// px of overlap that resting on each other does not explain.
+inline constexpr float deepOverlap = 2;
+/// Lasting contacts that one body starts with others that it overlaps so deeply. It bounds the memory that a heap of
+/// bodies on one point takes; those that get none part in later steps.
+inline constexpr std::uint32_t deepContacts = 8;
+
+// Seams
+
+/// px. Pieces this near join, and one that stands this proud of its neighbour is flush with it.
+inline constexpr float flush = 0.02F;
+/// px that are clear of a joint between pieces. A forecast goes this far over a seam before it looks again, and doubles
+/// that up to the longest stride, after which only the core is followed.
+inline constexpr float seamStride = 0.25F;
+inline constexpr float longestSeamStride = 16;
+/// The least cosine between an inner edge's normal and that of a face which may stand in for it. It rules out the far
+/// side.
+inline constexpr float seamFacing = -0.9F;
+/// px. A body that slides past a corner and overlaps it by less than this, and by less than a share of its own width,
+/// does not catch on it.
+inline constexpr float graze = 0.15F;
+inline constexpr float grazeShare = 0.1F;
+/// The share of its speed that a body may have towards a face, and still be sliding along it.
+inline constexpr float grazeSlope = 0.05F;
+
+// Verdicts
+
 /// px/s. With no gravity, anything faster bounces.
 inline constexpr float slowestBounce = 0.1F;
+/// Radians a step. A lasting contact takes turning as a straight move, which is exact enough only below this.
+inline constexpr float fastTurn = 0.3F;
+/// Likewise, past which a contact that was already solved no longer says where a body's corners went.
+inline constexpr float wildTurn = 0.6F;
+/// px a step. An arrival that is faster is an impact, unless its contact is speculative.
+inline constexpr float fastArrival = 2;
+/// How far ahead speculative contacts look, in radii of the smaller body. Further off, their normals would be guesses.
+inline constexpr float speculativeReach = 2;
+/// px/s². A dynamic body that pushes another harder than this leans on it, and puts it in a pile.
+inline constexpr float leaningRate = 60;
 
+// The resting solver
+
+/// The springs' frequency in radians a substep, the most in radians a second, and their damping ratio. Softer springs
+/// sag, and stiffer ones tremble.
+inline constexpr float stiffness = 1.54F;
+inline constexpr float highestFrequency = 1540;
+inline constexpr float dampingRatio = 10;
+/// px of overlap at which a spring pushes hardest, so that bodies with no room do not build up force without end.
+inline constexpr float mostSquash = 2;
 /// px of overlap that are not pushed out.
 inline constexpr float slop = 0.005F;
 /// px/s at which overlap is pushed out, at most.
 inline constexpr float pushSpeed = 480;
-/// Lasting contacts that one body starts with others that it overlaps deeply.
-inline constexpr std::uint32_t deepContacts = 8;
+/// The share of a push that gives way, so that bodies with no room find a balance and come to rest.
+inline constexpr float pushSoftness = 0.1F;
+/// Iterations of that push. WorldSettings::substeps can ask for more.
+inline constexpr int leastPushes = 3;
+/// The least cosine between a contact's normals in two steps at which it keeps its impulses.
+inline constexpr float warmStartFacing = 0.5F;
+/// The most by which kept impulses are multiplied when substeps get longer. Those of a very short one are mostly noise.
+inline constexpr float mostWarmStart = 4;
 
-/// Bounces of one body in one step. An impact that does not bounce counts as `deadImpact` of them.
-inline constexpr std::uint32_t impactsPerBody = 512;
-inline constexpr std::uint32_t deadImpact = 16;
-/// Impacts of a whole step: so many, and so many more for each active body.
-inline constexpr std::uint32_t impactsPerStep = 2048;
-inline constexpr std::uint32_t impactsPerActiveBody = 16;
-/// What each body may still do once a jam elsewhere has used those up.
-inline constexpr std::uint32_t reservedImpacts = 48;
+// Conditioning
+
+/// A body holds up one that is this many times as heavy with no extra sweeps, and stops one of the second ratio.
+inline constexpr float easyLoadRatio = 4;
+inline constexpr float easyBlowRatio = 2;
+/// px/s². A heavy body that pushes with its mass times this leans with all of its mass. It is below the gravity of most
+/// games, so that the effort on a pile at rest does not waver with its forces.
+inline constexpr float leaningAcceleration = 250;
+/// px/s. A blow at this speed is as much of a burden as leaning, since the error that it leaves grows with its speed.
+inline constexpr float blowSpeed = 50;
+/// The share of a body's burden that reaches each body that it touches.
+inline constexpr float burdenFade = 0.7F;
+/// The most extra sweeps in a substep, and the most burden, in a body's own masses. They bound the work.
+inline constexpr float mostSweeps = 48;
+inline constexpr float mostBurden = 20'000;
+/// The burden, in a body's own masses, that adds its stiffness to a spring once more.
+inline constexpr float burdenPerStiffness = 8;
+/// px by which the gaps at the two ends of a face may differ before it no longer carries weight as a flat one.
+inline constexpr float flatTilt = 1;
+/// The most weight, in a body's own, that makes it stiffer, and how far from buckling that keeps a column.
+inline constexpr float mostCarried = 128;
+inline constexpr float bucklingMargin = 15;
+
+// Impacts
+
+/// px. Solids that already touch may sink this much further before it counts as another impact.
+inline constexpr float sink = 0.1F;
+/// px. Dynamic bodies that overlap by more have no impacts with each other, since their normal means little.
+inline constexpr float buried = 1;
+/// Rounds in which an impact's friction and its normal impulse take turns.
+inline constexpr int frictionRounds = 8;
+/// In a pile, a body may run this many radii of the smaller one into another before the next step's contact stops it.
+/// Exact impacts there would only cascade.
+inline constexpr float pileGive = 1;
+/// The work that a body may spend in a step on impacts with dynamic bodies, and again on those with walls. An elastic
+/// impact costs 1, and one that does not bounce costs `deadImpactWork`.
+inline constexpr std::uint16_t impactBudget = 512;
+inline constexpr float deadImpactWork = 24;
+/// Multiplies that for a body in a pile, whose lasting contacts will do the rest.
+inline constexpr float piledWork = 10;
+/// Looking along a new path costs this for each dynamic neighbour beyond the free ones.
+inline constexpr float neighbourWork = 0.5F;
+inline constexpr std::uint32_t freeNeighbours = 8;
+/// Kinematic walls that a body with no budget left may ride with, one after another. More means that it is crushed.
+inline constexpr std::uint8_t mostRides = 4;
+/// The radius of a leaf's core, as a share of the body's least width and at least in px.
+inline constexpr float coreShare = 0.25F;
+inline constexpr float leastCore = 0.05F;
+/// The share of its width that a leaf can sink into a wall before its core needs watching. Its centre lies at least a
+/// third of that width inside it.
+inline constexpr float coreRoom = 0.2F;
+/// The share of its distance from a wall that the centre of a touching core may lose without an impact.
+inline constexpr float coreGive = 0.1F;
+
+// Sleep
 
 /// px/s. A body that gravity presses on something is at rest below this speed; any other, below `stillSpeed`.
 inline constexpr float restSpeed = 1;
@@ -95,8 +193,6 @@ inline constexpr float hairline = 0.05F;
 /// a box or a circle to within 0.5%.
 inline constexpr double raysPerShape = 16;
 inline constexpr double widestRayGap = 0.04;
-/// px. To an explosion, shapes that are this close along a ray have one surface.
-inline constexpr float flush = 0.01F;
 /// px/s. A slower blow is never an impact event, so that bodies at rest are silent at any impact speed.
 inline constexpr float quietSpeed = 1;
 /// Pushes between two parts are one blow if they come within this share of a step, and the cosine between their

@@ -1,6 +1,7 @@
 #include "report/pair_scanner.hpp"
 
-#include "collide/rules.hpp"
+#include "collide/encounter.hpp"
+#include "collide/one_way.hpp"
 #include "report/path.hpp"
 
 #include <utility>
@@ -104,8 +105,7 @@ public:
         const Motion weaponMotion = motionOf(attacker);
         const Motion targetMotion = motionOf(target);
         const Vec2 point = Point::at(first.point) - m_zero;
-        const Vec2 velocity =
-            relativeVelocity(targetMotion, point - targetMotion.offset, weaponMotion, point - weaponMotion.offset);
+        const Vec2 velocity = relativeVelocity(targetMotion, weaponMotion, point);
         const PlacedTree weaponTree = attacker.treeAt(weaponMotion);
         const PlacedTree targetTree = target.treeAt(targetMotion);
         const PoseSweep* sweep = attacker.sweepOf(first.weapon);

@@ -178,7 +178,7 @@ void Reporter::collectPushes(const State& state, const Paths& paths) {
         for (const LeafContact& contact : state.contacts.of(pair)) {
             if (contact.total > 0)
                 add({pair.bodies, contact.partA, contact.partB, pair.pivot + contact.middle(), contact.normal, 0,
-                     contact.total});
+                     contact.total, 0, contact.material.idA, contact.material.idB});
         }
     }
     std::sort(m_pushes.begin(), m_pushes.end());

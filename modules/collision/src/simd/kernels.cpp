@@ -18,15 +18,28 @@
 #include <hwy/highway.h>
 
 #include "simd/search-inl.hpp"
-#include "simd/solver-inl.hpp"
+#include "simd/twists-inl.hpp"
 
 #include "simd/boxes-inl.hpp"
+#include "simd/contacts-inl.hpp"
 
 namespace carom::detail::HWY_NAMESPACE {
 
 Kernels kernels() {
-    return {testGates, testGatePairs, testManyGates, scanBoxes, pairNeighbours, keepMeetingDiscs, measureBoxes,
-            integrate, prepare,       warmStart,     solveSoft, relax,          preparePush,      push};
+    return {testGates,
+            testGatePairs,
+            testManyGates,
+            scanBoxes,
+            pairNeighbours,
+            keepMeetingDiscs,
+            measureBoxes,
+            integrate,
+            extrapolate,
+            forEachVector<WarmStart>,
+            forEachVector<SolveSoft>,
+            forEachVector<Relax>,
+            preparePushes,
+            forEachVector<PushApart>};
 }
 
 } // namespace carom::detail::HWY_NAMESPACE

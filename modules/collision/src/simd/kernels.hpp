@@ -2,7 +2,7 @@
 /// gives the same bits on all: none fuses a multiply with an add or sums across lanes.
 #pragma once
 
-#include "geometry/math.hpp"
+#include "simd/contact_batch.hpp"
 
 #include <array>
 #include <span>
@@ -10,11 +10,6 @@
 #include <vector>
 
 namespace carom::detail {
-
-/// Data is always laid out 16 wide, whatever the processor's width.
-inline constexpr unsigned lanes = 16;
-using Row = std::array<float, lanes>;
-using BitRow = std::array<std::uint32_t, lanes>;
 
 /// Up to 16 sibling gates. A lane with no roles is empty.
 struct alignas(64) GateBlock {
@@ -105,16 +100,6 @@ struct Buckets {
     std::uint32_t rowStep = 0;
 };
 
-/// A velocity, a displacement or an acceleration of one body.
-struct alignas(16) Twist {
-    float x = 0;
-    float y = 0;
-    float angle = 0;
-    float unused = 0;
-
-    [[nodiscard]] Vec2 linear() const { return {x, y}; }
-};
-
 /// A circle that holds a body all along a straight path through the step.
 struct alignas(32) Flight {
     Twist disc; ///< Its centre at the start, with its radius in place of the angle. That is infinite if it has no such
@@ -122,47 +107,6 @@ struct alignas(32) Flight {
     Twist move;
 
     [[nodiscard]] bool isKnown() const { return disc.angle < infinity; }
-};
-
-/// 16 contacts that share no body. An "arm" is the cross product of a body's lever and a direction.
-struct alignas(64) ContactBatch {
-    struct Points {
-        Row armA;
-        Row armB;
-        Row mass; ///< 0 where a contact has no such point.
-        Row startGap;
-        Row gap;
-        Row impulse; ///< Of one substep.
-    };
-
-    BitRow a;
-    BitRow b;
-    Row normalX;
-    Row normalY;
-    Row inverseMassA;
-    Row inverseMassB;
-    Row inverseInertiaA;
-    Row inverseInertiaB;
-    Row friction;
-    Row slideArmA;
-    Row slideArmB;
-    Row slideMass;
-    Row slideImpulse;
-    Row total; ///< Of both points, over all substeps.
-    std::array<Points, 2> points;
-};
-
-/// What the passes over contact batches share. See RestingSolver.
-struct SolverState {
-    Twist* velocities = nullptr;
-    Twist* displacements = nullptr;
-    float inverseSubstep = 0;
-    float biasRate = 0;  ///< Per second.
-    float massScale = 0; ///< These two make a contact a damped spring.
-    float impulseScale = 0;
-    float give = 0;     ///< Seconds: a load justifies an overlap of this times impulse over mass.
-    float slop = 0;     ///< px of overlap that is left alone.
-    float mostPush = 0; ///< px in this step.
 };
 
 /// 16 pairs of boxes of any direction, with rounded corners. A vector is a row of x and a row of y.
@@ -213,16 +157,18 @@ struct Kernels {
 
     /// values[i] += rates[i] * seconds.
     void (*integrate)(std::span<Twist> values, const Twist* rates, float seconds);
-    /// Works out the masses and clears the totals. Until then, a second point's mass is 1 if the point exists.
-    void (*prepare)(std::span<ContactBatch> batches, const SolverState& state);
-    void (*warmStart)(std::span<ContactBatch> batches, const SolverState& state);
-    void (*solveSoft)(std::span<ContactBatch> batches, const SolverState& state);
+    /// Adds to each value what it has gained since `earlier`, which then takes the value as it was.
+    void (*extrapolate)(std::span<Twist> values, Twist* earlier);
+    /// Works out the masses, clears the totals and applies the impulses with which the contacts start. Until then, a
+    /// second point's mass is 1 if the point exists.
+    void (*warmStart)(std::span<ContactBatch> batches, const SolverPass& pass);
+    void (*solveSoft)(std::span<ContactBatch> batches, const SolverPass& pass);
     /// Measures the gaps again, and takes out the speed that the springs gave.
-    void (*relax)(std::span<ContactBatch> batches, const SolverState& state);
+    void (*relax)(std::span<ContactBatch> batches, const SolverPass& pass);
     /// Turns the batches into problems of position. Returns whether any has overlap to remove.
-    bool (*preparePush)(std::span<ContactBatch> batches, const SolverState& state);
-    /// One iteration on those, with `state.velocities` holding the moves.
-    void (*push)(std::span<ContactBatch> batches, const SolverState& state);
+    bool (*preparePush)(std::span<ContactBatch> batches, const SolverPass& pass);
+    /// One iteration on those, with `pass.velocities` holding the moves.
+    void (*push)(std::span<ContactBatch> batches, const SolverPass& pass);
 };
 
 /// `target` is "auto" or one of simdTargets(). Throws Error, listing those, for any other.

@@ -1,6 +1,6 @@
 #include "world/backend_link.hpp"
 
-#include "collide/rules.hpp"
+#include "collide/one_way.hpp"
 #include "world/edits.hpp"
 #include "world/motion.hpp"
 

@@ -1,6 +1,6 @@
 #include "world/motion.hpp"
 
-#include "collide/rules.hpp"
+#include "model/tolerances.hpp"
 
 namespace carom::detail {
 namespace {
@@ -20,7 +20,7 @@ void putInsideWalls(const State& state, Body& body) {
                    wayInside(box.min.y, box.max.y, inside.min.y - pivot.y, inside.max.y - pivot.y)};
     if (body.tree->solid.masks == 0 || (inside.contains(pivot) && manhattan(way) <= tolerance::contactMargin))
         return;
-    const float restitution = restitutionOf(body, state.bodies[state.wallsBody.index]);
+    const float restitution = std::max(body.restitution, state.bodies[state.wallsBody.index].restitution);
     for (const auto axis : {&Vec2::x, &Vec2::y}) {
         if (body.velocity.*axis * way.*axis < 0)
             body.velocity.*axis *= -restitution;
@@ -86,13 +86,13 @@ bool isIdle(const Core& core, const Body& body, const Motion& ended) {
         return !body.playing && body.velocity == Vec2{} && body.spin == 0 &&
                (body.type == BodyType::Static || !body.isChanged());
     const bool weighs = body.gravityScale != 0 && body.alongFreeAxes(core.state.gravity) != Vec2{};
-    const bool floats = body.inField && !body.pressed;
+    const bool floats = body.inField && body.support == Support::Free;
     const float limit = floats                   ? tolerance::floatSpeed
                         : weighs || body.inField ? tolerance::restSpeed
                                                  : tolerance::stillSpeed;
     const float reach = body.lever + body.tree->all.radius - body.tree->all.coreRadius + body.extraRadius;
     return manhattan(body.velocity) + std::abs(body.spin) * std::max(reach, 1.F) < limit &&
-           (body.pressed || floats || !weighs) && manhattan(ended.offset) < limit * core.seconds && !body.forced &&
+           (body.support != Support::Free || floats || !weighs) && manhattan(ended.offset) < limit * core.seconds && !body.forced &&
            !body.playing && !body.isChanged();
 }
 
@@ -134,6 +134,8 @@ bool finishMotion(Core& core, std::uint32_t slot, Forces forces) {
     const std::uint32_t index = core.state.active[slot];
     Body& body = core.state.bodies[index];
     const Motion motion = core.motions[slot].from(core.seconds);
+    const Reaction& reaction = core.reactions[slot];
+    body.support = reaction.support;
     core.motions[slot].offset = motion.offset;
     core.motions[slot].turned = motion.turned;
     if (body.drive == Drive::Arriving) {
@@ -153,8 +155,8 @@ bool finishMotion(Core& core, std::uint32_t slot, Forces forces) {
     }
     if (body.isDynamic() && forces == Forces::Ours) {
         const HalfDamping damping = halfDamping(core, body, index);
-        body.velocity = (body.finalVelocity ? body.velocity : motion.velocity) * damping.speed;
-        body.spin = ((body.finalVelocity ? body.spin : motion.spin) + halfKick(core, body, index)) * damping.spin;
+        body.velocity = (motion.velocity + reaction.velocity) * damping.speed;
+        body.spin = (motion.spin + reaction.spin + halfKick(core, body, index)) * damping.spin;
         if (body.hasTopSpeed)
             body.velocity = withinSpeed(body.velocity, core.state.details[index].topSpeed);
         limitSpeed(body.velocity, body.spin);
@@ -167,11 +169,8 @@ bool finishMotion(Core& core, std::uint32_t slot, Forces forces) {
         core.state.details[index].force = {};
         core.state.details[index].torque = 0;
     }
-    body.supported = body.pressed;
-    body.piled = body.crowded;
     body.change = Change::None;
     body.forced = false;
-    body.pressed = body.crowded = body.finalVelocity = false;
     const float delay = body.isDynamic()                ? tolerance::sleepDelay
                         : body.type == BodyType::Static ? 0
                                                         : tolerance::idleDelay;
@@ -189,6 +188,7 @@ void orderActive(Core& core) {
         state.activeSorted = true;
     }
     core.motions.resize(state.active.size());
+    refill(core.reactions, state.active.size());
 }
 
 void startMotions(Core& core, Range slots) {
@@ -210,7 +210,6 @@ void abandonMotions(Core& core) {
             swapWithFrom(body, core.state.details[index]);
             body.drive = Drive::Pending;
         }
-        body.finalVelocity = false;
     }
 }
 

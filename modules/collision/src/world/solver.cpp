@@ -36,11 +36,6 @@ void describeSweep(const Core& core, PairFinder& finder, std::uint32_t slot) {
             grown(sweptBounds(body, solid, body.lever, motion, core.seconds), tolerance::contactMargin);
 }
 
-void markJammed(State& state, std::span<const std::uint32_t> bodies, bool jammed) {
-    for (const std::uint32_t body : bodies)
-        state.bodies[body].jammed = jammed;
-}
-
 /// Starts every motion. Returns false if no body can be pushed.
 bool sweepSolids(Core& core, PairFinder& finder) {
     const State& state = core.state;
@@ -65,80 +60,36 @@ bool sweepSolids(Core& core, PairFinder& finder) {
 
 } // namespace
 
-void Solver::step(Core& core, PairFinder& finder, Stopwatch& watch) {
-    std::span<const IdPair> pairs;
-    do {
-        const bool needed = sweepSolids(core, finder);
-        watch.lap(core.times.sweep);
-        pairs = needed ? finder.find(core) : std::span<const IdPair>{};
-        watch.lap(core.times.pairs);
-    } while (ContactFinder::wakeApproached(core, pairs));
+std::span<const IdPair> Solver::findPairs(Stopwatch& watch) {
+    for (;;) {
+        const bool needed = sweepSolids(m_core, m_finder);
+        watch.lap(m_core.times.sweep);
+        const std::span<const IdPair> pairs = needed ? m_finder.find() : std::span<const IdPair>{};
+        const std::span<const std::uint32_t> sleepers = m_contacts.approachedSleepers(pairs);
+        watch.lap(m_core.times.pairs);
+        if (sleepers.empty())
+            return pairs;
+        for (const std::uint32_t body : sleepers)
+            m_core.activate(body);
+    }
+}
 
-    m_contacts.update(core, pairs);
-    watch.lap(core.times.contacts);
-    m_graph.build(core);
-    makeRoomForSleep(core);
-    m_resting.solve(core, m_graph);
-    watch.lap(core.times.solve);
-    m_wereJammed.assign(core.state.jammed.begin(), core.state.jammed.end());
-    core.state.jammed.clear();
+void Solver::step(Stopwatch& watch) {
+    const std::span<const IdPair> pairs = findPairs(watch);
+    m_contacts.update(pairs);
+    watch.lap(m_core.times.contacts);
+
+    m_graph.build(m_core.state, m_core.workers);
+    if (m_core.settings.sleep) {
+        m_sleeper.makeRoom(m_core.state);
+        m_core.resting.reserve(std::bit_ceil(m_core.state.bodies.size()));
+    }
+    m_resting.solve(m_graph);
+    watch.lap(m_core.times.solve);
+
     if (!pairs.empty())
-        m_impacts.solve(core, {finder, m_graph, pairs, m_contacts.clearances(), m_resting.pushed()});
-    markJammed(core.state, m_wereJammed, false);
-    markJammed(core.state, core.state.jammed, true);
-    core.counters.heldBodies = core.state.jammed.size();
-    watch.lap(core.times.impacts);
-}
-
-/// So that the step in which a pile first comes to rest, or first wakes, allocates nothing.
-void Solver::makeRoomForSleep(Core& core) {
-    State& state = core.state;
-    if (!core.settings.sleep)
-        return;
-    m_verdicts.reserve(std::bit_ceil(state.active.size()));
-    core.resting.reserve(std::bit_ceil(state.bodies.size()));
-    state.islands.makeRoom(state.active.size(), state.contacts);
-    state.woken.pairs.reserve(state.contacts.pairs.capacity());
-    state.woken.contacts.reserve(state.contacts.contacts.capacity());
-}
-
-void Solver::putToSleep(Core& core, std::span<const std::uint32_t> tired) {
-    State& state = core.state;
-    const auto nodes = m_graph.nodes();
-    refill(m_verdicts, nodes.size());
-    for (const std::uint32_t index : tired) {
-        if (const std::uint32_t node = m_graph.nodeOf(state.bodies[index].slot); node != none)
-            ++m_verdicts[nodes[node].island].tired;
-    }
-    for (std::size_t i = 0; i < state.contacts.pairs.size(); ++i) {
-        const ContactGraph::Edge& edge = m_graph.edges()[i];
-        const Body& other = state.bodies[state.contacts.pairs[i].bodies.b];
-        if (edge.a != none && edge.b == none && (other.velocity != Vec2{} || other.spin != 0))
-            m_verdicts[nodes[edge.a].island].tired = 0;
-    }
-    bool slept = false;
-    for (const std::uint32_t index : tired) {
-        Body& body = state.bodies[index];
-        const std::uint32_t node = m_graph.nodeOf(body.slot);
-        Verdict alone;
-        Verdict& verdict = node != none ? m_verdicts[nodes[node].island] : alone;
-        if (!body.isDynamic() || (node != none && verdict.tired < nodes[nodes[node].island].size))
-            continue;
-        if (verdict.island == none)
-            verdict.island = state.islands.open();
-        state.islands.add(verdict.island, index);
-        body.island = verdict.island;
-        body.velocity = {};
-        body.spin = 0;
-        slept = true;
-    }
-    if (!slept)
-        return;
-    for (const BodyPair& pair : state.contacts.pairs) {
-        if (const Body& body = state.bodies[pair.bodies.a]; body.isAsleep() && pair.contacts.size() > 0)
-            state.islands.add(body.island, pair, state.contacts.of(pair));
-    }
-    std::erase_if(state.contacts.pairs, [&](const BodyPair& pair) { return state.bodies[pair.bodies.a].isAsleep(); });
+        m_impacts.solve({m_graph, pairs, m_contacts.clearances(), m_resting.pushed()});
+    watch.lap(m_core.times.impacts);
 }
 
 } // namespace carom::detail

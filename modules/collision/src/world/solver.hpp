@@ -2,35 +2,38 @@
 
 #include "collide/contact_finder.hpp"
 #include "dynamics/resting_solver.hpp"
+#include "dynamics/sleep.hpp"
 #include "impacts/impact_solver.hpp"
+#include "world/core.hpp"
 #include "world/stopwatch.hpp"
 
 namespace carom::detail {
 
-/// Our own backend. It works on the world's arrays, and leaves each active body's path in Core::motions.
+/// Our own backend. It works on the world's arrays, and leaves each active body's path in Paths::motions.
 class Solver {
 public:
-    explicit Solver(const Core& core) : m_contacts(core), m_impacts(core) {}
+    Solver(Core& core, PairFinder& finder)
+        : m_core(core), m_finder(finder), m_contacts(core.state, core, core), m_resting(core.state, core, core),
+          m_impacts(core.state, core, core, finder, [&core](std::uint32_t body) { core.activate(body); }) {}
 
-    void step(Core& core, PairFinder& finder, Stopwatch& watch);
+    void step(Stopwatch& watch);
 
-    /// Puts to sleep each island all of whose bodies are in `tired`.
-    void putToSleep(Core& core, std::span<const std::uint32_t> tired);
+    /// Puts to sleep each island all of whose bodies are candidates.
+    void putToSleep(std::span<const std::uint32_t> candidates) {
+        m_sleeper.putToSleep(m_core.state, m_graph, candidates);
+    }
 
 private:
-    void makeRoomForSleep(Core& core);
+    /// Starts every motion, and wakes the sleepers that will be reached.
+    std::span<const IdPair> findPairs(Stopwatch& watch);
 
+    Core& m_core;
+    PairFinder& m_finder;
     ContactFinder m_contacts;
     ContactGraph m_graph;
     RestingSolver m_resting;
     ImpactSolver m_impacts;
-
-    struct Verdict {
-        std::uint32_t tired = 0;
-        std::uint32_t island = none;
-    };
-    std::vector<Verdict> m_verdicts; // By node.
-    std::vector<std::uint32_t> m_wereJammed;
+    IslandSleeper m_sleeper;
 };
 
 } // namespace carom::detail

@@ -1,5 +1,5 @@
 /// World::step, and the stages of it that are too small for a file of their own.
-#include "collide/rules.hpp"
+#include "collide/one_way.hpp"
 #include "report/impact_events.hpp"
 #include "world/motion.hpp"
 #include "world/playback.hpp"
@@ -111,7 +111,7 @@ void World::Data::reportStep() {
     std::span<const IdPair> pairs;
     if (state.seekers > 0) {
         const std::uint32_t sought = reporter.describePaths(state, *this, *this, link.skin(), finder);
-        pairs = finder.findSparse(*this, trait::wants, sought);
+        pairs = finder.findSparse(trait::wants, sought);
     }
     reporter.report(state, *this, *this, link.skin(), pairs);
     forgetPoses(state);
@@ -139,7 +139,7 @@ void World::step(float seconds) {
     wakeVacated(world, world.sleepCandidates[0]);
     world.fields.apply(world.state, world.resting, world, world.seconds);
     if (ours) {
-        world.solver.step(world, world.finder, watch);
+        world.solver.step(watch);
     } else {
         world.link.step(world);
         watch.lap(world.times.solve);
@@ -153,7 +153,7 @@ void World::step(float seconds) {
     watch.lap(world.times.report);
 
     if (ours && !world.sleepCandidates[0].empty())
-        world.solver.putToSleep(world, world.sleepCandidates[0]);
+        world.solver.putToSleep(world.sleepCandidates[0]);
     putToRest(world, world.sleepCandidates[0]);
     world.jointUpkeep.breakOverloaded(world);
     world.queryIndex.invalidate();

@@ -77,6 +77,7 @@ World::World() : World(WorldSettings{}) {}
 
 World::World(const WorldSettings& settings) : m_data(std::make_unique<Data>(settings)) {
     checkSize("the hit window", settings.hitWindow);
+    setSubsteps(settings.substeps);
     setBroadPhase(settings.broadPhase);
     setGravity(settings.gravity);
     setWalls(settings.walls);
@@ -165,13 +166,14 @@ std::vector<Contact> World::contacts() const {
     };
     for (const BodyPair& pair : state.contacts.pairs) {
         for (const LeafContact& contact : state.contacts.of(pair)) {
-            if (lives(pair.bodies.a) && lives(pair.bodies.b) && !contact.shielded)
+            if (lives(pair.bodies.a) && lives(pair.bodies.b))
                 contacts.push_back({state.idOf(pair.bodies.a), state.idOf(pair.bodies.b), Part{contact.partA},
-                                    Part{contact.partB}, manifoldOf(pair, contact), 0, contact.total});
+                                    Part{contact.partB}, manifoldOf(pair, contact), 0, contact.total,
+                                    contact.material.idA, contact.material.idB});
         }
     }
     for (const Push& push : m_data->pushes) {
-        if (lives(push.bodies.a) && lives(push.bodies.b))
+        if (!push.lasting && lives(push.bodies.a) && lives(push.bodies.b))
             contacts.push_back({state.idOf(push.bodies.a),
                                 state.idOf(push.bodies.b),
                                 Part{push.partA},
@@ -195,6 +197,11 @@ void World::setGravity(Vec2 gravity) {
     if (gravity != m_data->state.gravity)
         m_data->wakeAll();
     m_data->settings.gravity = m_data->state.gravity = gravity;
+}
+
+void World::setSubsteps(int substeps) {
+    checkRange("substeps", substeps, 1, limits::substeps);
+    m_data->settings.substeps = substeps;
 }
 
 void World::setWalls(const std::optional<Walls>& walls) {

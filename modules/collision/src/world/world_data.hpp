@@ -12,8 +12,8 @@ namespace carom {
 struct World::Data : detail::Core {
     explicit Data(const WorldSettings& given) : Core(given), sleepCandidates(workers.mostShares()) {}
 
-    detail::PairFinder finder{*this};
-    detail::Solver solver{*this};
+    detail::PairFinder finder{state, resting, *this};
+    detail::Solver solver{*this, finder};
     detail::Reporter reporter{*this};
     std::vector<ImpactEvent> impacts;
     detail::FieldStage fields{*this};

@@ -34,6 +34,8 @@ inline constexpr std::size_t joints = 8'000'000; ///< In one world at one time.
 inline constexpr float springHertz = 1.0e6F;
 inline constexpr float springDamping = 1.0e6F; ///< As a ratio to critical damping.
 
+inline constexpr int substeps = 64; ///< Of WorldSettings::substeps.
+
 inline constexpr int imageSide = 4096;           ///< px, of an image or mask to fit.
 inline constexpr std::size_t fitPieces = 16'384; ///< Of one fitted frame.
 inline constexpr std::size_t fitFrames = 65'536; ///< Of one sprite sheet to fit.

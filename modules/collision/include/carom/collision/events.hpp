@@ -118,9 +118,11 @@ struct Counters {
     std::size_t bodyPairs = 0;   ///< Pairs of bodies whose bounds the broad phase compared.
     std::size_t gateTests = 0;
     std::size_t leafTests = 0;
-    std::size_t contacts = 0;   ///< Lasting contacts between solid pieces.
-    std::size_t impacts = 0;    ///< Collisions resolved at their exact time.
-    std::size_t heldBodies = 0; ///< Bodies that ran out of impacts and stood still for the rest of the step.
+    std::size_t contacts = 0; ///< Lasting contacts between solid pieces.
+    std::size_t impacts = 0;  ///< Collisions resolved at their exact time.
+    std::size_t heldBodies =
+        0; ///< Bodies that ran out of impacts, and left the rest to lasting contacts or rode with a wall.
+    std::size_t contactSolves = 0; ///< Times that a lasting contact's velocities were solved, over all passes.
 };
 
 /// Where the last step's time went, in milliseconds.

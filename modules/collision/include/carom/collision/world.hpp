@@ -37,6 +37,12 @@ struct WorldSettings {
     std::string simd = "auto"; ///< Or one of simdTargets().
     std::size_t threads = 1;   ///< Of the built-in pool, the caller's included; 0 for one per core.
     JobSystem* jobs = nullptr; ///< Used in place of the pool. It must outlive the world.
+
+    // This changes both.
+
+    /// The effort spent on lasting contacts and joints: substeps in each 1/60 s, from 1 to limits::substeps. More make
+    /// piles stiffer, and cost time in proportion. Impacts are exact at any value.
+    int substeps = 4;
 };
 
 /// Returns false if two Solid parts that are about to push each other should pass instead.
@@ -106,6 +112,8 @@ public:
 
     [[nodiscard]] const WorldSettings& settings() const;
     void setGravity(Vec2 gravity);
+    /// See WorldSettings::substeps. It is a setting, so a snapshot does not hold it.
+    void setSubsteps(int substeps);
     void setWalls(const std::optional<Walls>& walls);
     /// The body of the walls, or null. It can be asked about and made to report, but not moved or destroyed.
     [[nodiscard]] BodyId walls() const;

@@ -1,0 +1,98 @@
+#pragma once
+
+#include "model/paths.hpp"
+#include "model/tolerances.hpp"
+
+namespace carom::detail {
+
+/// The velocity of `b`'s material against `a`'s, at a point.
+inline Vec2 relativeVelocity(const Motion& a, const Motion& b, Vec2 point) {
+    return (b.velocity + perpendicular(point - b.offset) * b.spin) -
+           (a.velocity + perpendicular(point - a.offset) * a.spin);
+}
+
+/// px: the most that turning by these angles moves two bodies' solids against each other, where they are close.
+inline float swingOf(const Body& a, float turnA, const Body& b, float turnB, float apart) {
+    const auto local = [&](const Body& body, const Body& other) {
+        return std::min(body.lever, apart + reachOf(other));
+    };
+    return std::abs(turnA) * local(a, b) + std::abs(turnB) * local(b, a);
+}
+
+/// Two bodies at one moment of a step. The first is active. Points count from where its pivot began the step, and so
+/// do the offsets of both motions.
+struct Encounter {
+    /// At the start of the step.
+    Encounter(const State& world, const Paths& step, IdPair pair)
+        : state(world), paths(step), ids(pair), a(world.bodies[pair.a]), b(world.bodies[pair.b]),
+          motionA(step.motions[a.slot]), motionB(step.motionOf(b)) {
+        motionB.offset += b.center - a.center;
+    }
+
+    /// At `time`, if both keep their motions.
+    [[nodiscard]] Encounter at(float time) const {
+        Encounter later = *this;
+        later.motionA = motionA.from(time);
+        later.motionB = motionB.from(time);
+        return later;
+    }
+
+    [[nodiscard]] float left() const { return paths.seconds - motionA.time; }
+    [[nodiscard]] PlacedTree treeA() const { return a.placed(ids.a, motionA.offset, rotationAfter(a, motionA.turned)); }
+    [[nodiscard]] PlacedTree treeB() const { return b.placed(ids.b, motionB.offset, rotationAfter(b, motionB.turned)); }
+    [[nodiscard]] Vec2 apart() const { return motionB.offset - motionA.offset; }
+    [[nodiscard]] Vec2 relativeVelocity(Vec2 point) const { return detail::relativeVelocity(motionA, motionB, point); }
+
+    /// Of the first body against the second, in the rest of the step.
+    [[nodiscard]] Vec2 move() const {
+        return (motionA.velocity - motionB.velocity + (motionA.acceleration - motionB.acceleration) * (left() / 2)) *
+               left();
+    }
+    /// px by which that move may stray from a straight line.
+    [[nodiscard]] float bulge() const {
+        return manhattan(motionA.acceleration - motionB.acceleration) * left() * left() / 8;
+    }
+    /// px that turning adds to it.
+    [[nodiscard]] float swing() const {
+        return swingOf(a, motionA.spin * left(), b, motionB.spin * left(),
+                       manhattan(apart()) + manhattan(move()) + bulge());
+    }
+
+    /// px/s. Slower than this, the bodies rest and do not bounce: it is what presses them together in two steps.
+    [[nodiscard]] float bounceThreshold(Vec2 normal) const {
+        const float alongA = dot(pressing(a, motionA), normal);
+        const float alongB = dot(pressing(b, motionB), normal);
+        const bool falling = a.support == Support::Free && b.support == Support::Free;
+        const float rate = falling ? std::abs(alongA - alongB) : std::max(std::abs(alongA), std::abs(alongB));
+        return tolerance::slowestBounce + 2 * paths.seconds * rate;
+    }
+
+    const State& state;
+    const Paths& paths;
+    IdPair ids;
+    const Body& a;
+    const Body& b;
+    Motion motionA;
+    Motion motionB;
+
+private:
+    /// A body that the resting solver has moved has a straight path, but gravity still presses it.
+    [[nodiscard]] Vec2 pressing(const Body& body, const Motion& motion) const {
+        return state.gravity != Vec2{} && paths.reactionOf(body).support != Support::Free
+                   ? state.gravity * body.gravityScale
+                   : motion.acceleration;
+    }
+};
+
+/// Two solid leaves of an Encounter, placed as they lie at its moment.
+struct LeafPair {
+    LeafRef a;
+    LeafRef b;
+    const Convex& shapeA;
+    const Convex& shapeB;
+    Proximity near;
+    bool pushed = false; ///< They had a lasting contact that pushed in the last step.
+    bool atSeam = false; ///< They met at an inner edge, and `near` was changed to the surface that runs across it.
+};
+
+} // namespace carom::detail

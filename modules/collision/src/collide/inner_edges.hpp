@@ -1,0 +1,23 @@
+#pragma once
+
+#include "collide/encounter.hpp"
+#include "model/runtime.hpp"
+
+namespace carom::detail {
+
+/// What a verdict on two leaves may look at besides them.
+struct Surroundings {
+    std::span<const IdPair> pairs; ///< The first body with each body that is near it, in any order.
+    ContactVeto& veto;
+    Descent& descent;
+};
+
+/// Where one piece of a surface joins the next, its side and its corner are *inner edges*: nothing can reach them
+/// without first going through the neighbour. The neighbours of a leaf are the other leaves of its body and, if that is
+/// not dynamic, those of bodies that move as it does.
+///
+/// If two leaves meet at an inner edge, this replaces their proximity by that to the face which is in the open. Returns
+/// false if they do not meet there at all.
+[[nodiscard]] bool avoidInnerEdges(const Encounter& pair, LeafPair& leaves, const Surroundings& around);
+
+} // namespace carom::detail

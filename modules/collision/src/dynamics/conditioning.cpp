@@ -1,0 +1,113 @@
+#include "dynamics/conditioning.hpp"
+
+#include "model/tolerances.hpp"
+
+namespace carom::detail {
+namespace {
+
+float forceOf(const BodyPair& pair, const LeafContact& contact) {
+    return pair.substep > 0 ? (contact.points[0].impulse + contact.points[1].impulse) / pair.substep : 0;
+}
+
+} // namespace
+
+float Conditioning::sweepsFor(float burden) {
+    // Over-relaxed sweeps converge in about the square root of the mass ratio.
+    const float sweeps = std::sqrt(tolerance::easyLoadRatio + burden) - std::sqrt(tolerance::easyLoadRatio);
+    return std::min(sweeps, tolerance::mostSweeps);
+}
+
+float Conditioning::complianceFor(float burden) {
+    return 1 / (1 + burden / tolerance::burdenPerStiffness);
+}
+
+void Conditioning::measure(const ContactSet& contacts, std::span<const Constraint> constraints, SolverBodies& bodies,
+                           float seconds, float frequency) {
+    refill(m_burdens, bodies.masses.size());
+    refill(m_loads, bodies.nodes);
+    m_anyBurden = false;
+    for (std::size_t i = 0; i < constraints.size(); ++i) {
+        const IdPair nodes = constraints[i].bodies;
+        const LeafContact& contact = contacts.contacts[i];
+        if (contact.count > 1)
+            weigh(contacts.pairs[constraints[i].pair], contact, nodes, bodies);
+        const auto [least, most] = std::minmax(bodies.masses[nodes.a].inverseMass, bodies.masses[nodes.b].inverseMass);
+        if (least > 0 && most > tolerance::easyBlowRatio * least)
+            burden(contacts.pairs[constraints[i].pair], contact, nodes, bodies, seconds);
+    }
+    if (m_anyBurden)
+        spreadBurdens(constraints, bodies);
+    stiffen(bodies, frequency);
+}
+
+void Conditioning::weigh(const BodyPair& pair, const LeafContact& contact, IdPair nodes, const SolverBodies& bodies) {
+    const float tilt = std::abs(contact.points[0].gap - contact.points[1].gap);
+    const float force = forceOf(pair, contact) * std::max(1 - tilt / tolerance::flatTilt, 0.F);
+    for (const std::uint32_t node : {nodes.a, nodes.b}) {
+        if (node < bodies.nodes)
+            m_loads[node] += force * std::abs(dot(contact.normal, bodies.accelerations[node].linear()));
+    }
+}
+
+/// The heavier body burdens the lighter as far as it leans on it, and more if it is about to run into it.
+void Conditioning::burden(const BodyPair& pair, const LeafContact& contact, IdPair nodes, const SolverBodies& bodies,
+                          float seconds) {
+    const bool firstIsLight = bodies.masses[nodes.a].inverseMass > bodies.masses[nodes.b].inverseMass;
+    const auto [light, heavy] = firstIsLight ? nodes : IdPair{nodes.b, nodes.a};
+    const float lightMass = 1 / bodies.masses[light].inverseMass;
+    const float heavyMass = 1 / bodies.masses[heavy].inverseMass;
+    const Twist& a = bodies.velocities[nodes.a];
+    const Twist& b = bodies.velocities[nodes.b];
+    float blow = 0;
+    for (const ContactPoint& point : std::span{contact.points}.first(contact.count)) {
+        const float ofA = dot(a.linear(), contact.normal) + a.angle * cross(point.anchor, contact.normal);
+        const float ofB = dot(b.linear(), contact.normal) + b.angle * cross(point.anchor - pair.offset, contact.normal);
+        const float closing = ofA - ofB - std::max(point.gap, 0.F) / seconds;
+        // A light body that hits a heavy one at rest is not squeezed by it.
+        blow = std::max(blow, std::min(closing, std::abs(firstIsLight ? ofB : ofA)));
+    }
+    const float leaning = std::min(heavyMass, forceOf(pair, contact) / tolerance::leaningAcceleration);
+    const float mass = std::max(leaning - tolerance::easyLoadRatio * lightMass, 0.F) +
+                       (heavyMass - tolerance::easyBlowRatio * lightMass) * blow / tolerance::blowSpeed;
+    m_burdens[light] = std::max(m_burdens[light], std::min(mass, tolerance::mostBurden * lightMass));
+    m_anyBurden = m_anyBurden || mass > 0;
+}
+
+/// The result is the one fixed point of these passes, so it does not depend on their order.
+void Conditioning::spreadBurdens(std::span<const Constraint> constraints, const SolverBodies& bodies) {
+    bool changed = true;
+    const auto pass = [&](std::uint32_t from, std::uint32_t to) {
+        const float mass = m_burdens[from] * tolerance::burdenFade - 1 / bodies.masses[to].inverseMass;
+        changed = changed || mass > m_burdens[to];
+        m_burdens[to] = std::max(m_burdens[to], mass);
+    };
+    for (bool forwards = true; changed; forwards = !forwards) {
+        changed = false;
+        for (std::size_t i = 0; i < constraints.size(); ++i) {
+            const IdPair nodes = constraints[forwards ? i : constraints.size() - 1 - i].bodies;
+            if (nodes.b < bodies.nodes && m_burdens[nodes.a] + m_burdens[nodes.b] > 0) {
+                pass(nodes.a, nodes.b);
+                pass(nodes.b, nodes.a);
+            }
+        }
+    }
+}
+
+/// By Greenhill's formula, a column of n bodies buckles when n³ g / (size ω²) nears 1.
+void Conditioning::stiffen(SolverBodies& bodies, float frequency) const {
+    for (std::uint32_t node = 0; node < bodies.nodes; ++node) {
+        SolverBody& body = bodies.masses[node];
+        if (m_loads[node] == 0 || body.inverseInertia == 0)
+            continue;
+        const float gravity = length(bodies.accelerations[node].linear());
+        const float pressing = m_loads[node] * body.inverseMass / gravity;
+        if (pressing <= gravity)
+            continue;
+        const float carried = std::min((pressing / gravity - 1) / 2, tolerance::mostCarried);
+        const float size = std::sqrt(6 * body.inverseMass / body.inverseInertia);
+        const float buckling = carried * carried * carried * gravity / (size * frequency * frequency);
+        body.inverseInertia /= 1 + std::min(tolerance::bucklingMargin * buckling, 2 * carried);
+    }
+}
+
+} // namespace carom::detail

@@ -1,0 +1,204 @@
+#include "dynamics/contact_batches.hpp"
+
+#include "model/tolerances.hpp"
+
+#include <bit>
+#include <utility>
+
+namespace carom::detail {
+namespace {
+
+/// Marks a place in ContactBatches::m_places that is no longer a colour.
+constexpr std::uint32_t placedBit = 1U << 31U;
+
+/// What the last step's impulses are worth in substeps of this length.
+float carriedShare(const BodyPair& pair, const SolverBody& first, float substep) {
+    if (first.coldStart || pair.substep == 0)
+        return 0;
+    return pair.substep == substep ? 1 : std::min(substep / pair.substep, tolerance::mostWarmStart);
+}
+
+void packLane(ContactBatch& batch, unsigned i, const BodyPair& pair, const LeafContact& contact, IdPair ids,
+              const SolverBodies& bodies, float substep) {
+    const SolverBody a = bodies.masses[ids.a];
+    const SolverBody b = bodies.masses[ids.b];
+    const Vec2 normal = contact.normal;
+    const float carried = carriedShare(pair, a, substep);
+    const float slideArm = dot(contact.middle(), normal);
+    const float slideArmB = slideArm - dot(pair.offset, normal);
+    const float drift = dot(pair.drift, normal);
+    const float offsetArm = cross(pair.offset, normal);
+    batch.a[i] = ids.a;
+    batch.b[i] = ids.b;
+    batch.normalX[i] = normal.x;
+    batch.normalY[i] = normal.y;
+    batch.inverseMassA[i] = a.inverseMass;
+    batch.inverseMassB[i] = b.inverseMass;
+    batch.inverseInertiaA[i] = a.inverseInertia;
+    batch.inverseInertiaB[i] = b.inverseInertia;
+    batch.friction[i] = contact.material.friction;
+    batch.slideArmA[i] = slideArm;
+    batch.slideArmB[i] = slideArmB;
+    batch.slideImpulse[i] = contact.slideImpulse * carried;
+    batch.points[1].mass[i] = static_cast<float>(contact.count - 1);
+    for (unsigned j = 0; j < 2; ++j) {
+        const ContactPoint point = contact.points[j];
+        // A disc's normal runs through its centre, whatever rounding says.
+        const float armA = a.disc ? 0 : cross(point.anchor, normal);
+        const float armB = b.disc ? 0 : cross(point.anchor, normal) - offsetArm;
+        ContactBatch::Points& row = batch.points[j];
+        row.armA[i] = armA;
+        row.armB[i] = armB;
+        row.startGap[i] = point.gap + drift + pair.turnedB * armB - pair.turnedA * armA;
+        row.impulse[i] = point.impulse * carried;
+    }
+}
+
+void packFreedom(std::array<Row, 2>& rows, unsigned lane, Axes locked) {
+    rows[0][lane] = hasAny(locked, Axes::X) ? 0 : 1;
+    rows[1][lane] = hasAny(locked, Axes::Y) ? 0 : 1;
+}
+
+} // namespace
+
+void ContactBatches::pack(const ContactSet& contacts, std::span<const Constraint> constraints,
+                          std::span<const std::uint32_t> extended, const Conditioning& conditioning,
+                          SolverBodies& bodies, float substep) {
+    colour(constraints, bodies);
+    m_burdened.clear();
+    for (std::uint32_t i = 0; conditioning.anyBurden() && i < constraints.size(); ++i) {
+        if (const float burden = conditioning.burdenOf(bodies, constraints[i].bodies); burden > 0)
+            m_burdened.push_back({burden, i});
+    }
+    std::ranges::sort(m_burdened, std::greater{}, &Burdened::burden);
+    layOut(countOf(bodies.velocities));
+    bodies.velocities.emplace_back();
+
+    m_workers.forEach(constraints.size(), lanes * batchesPerShare, [&](std::uint32_t i) {
+        packLane(m_batches[m_places[i] / lanes], m_places[i] % lanes, contacts.pairs[constraints[i].pair],
+                 contacts.contacts[i], constraints[i].bodies, bodies, substep);
+    });
+    m_extras.clear();
+    m_extraSolves = 0;
+    for (const auto [burden, i] : m_burdened) {
+        BatchExtras& extras = extrasAt(m_places[i]);
+        const float sweeps = Conditioning::sweepsFor(burden);
+        extras.effort[m_places[i] % lanes] = sweeps;
+        extras.compliance[m_places[i] % lanes] = Conditioning::complianceFor(burden);
+        m_extraSolves += static_cast<std::size_t>(std::ceil(sweeps));
+    }
+    for (const std::uint32_t i : extended) {
+        BatchExtras& extras = extrasAt(m_places[i]);
+        const unsigned lane = m_places[i] % lanes;
+        const LeafContact& contact = contacts.contacts[i];
+        const SolverBody& a = bodies.masses[constraints[i].bodies.a];
+        packFreedom(extras.freeA, lane, a.locked);
+        packFreedom(extras.freeB, lane, bodies.masses[constraints[i].bodies.b].locked);
+        extras.beltSpeed[lane] = contact.material.beltSpeed;
+        extras.rollingLever[lane] = contact.material.rollingLever;
+        extras.rollingImpulse[lane] =
+            contact.rollingImpulse * carriedShare(contacts.pairs[constraints[i].pair], a, substep);
+    }
+}
+
+void ContactBatches::unpack(std::span<LeafContact> contacts) const {
+    m_workers.forEach(contacts.size(), lanes * batchesPerShare, [&](std::uint32_t i) {
+        const ContactBatch& batch = m_batches[m_places[i] / lanes];
+        const unsigned lane = m_places[i] % lanes;
+        LeafContact& contact = contacts[i];
+        // Adding zero turns a negative zero, whose sign may depend on the other lanes, into a plain one.
+        contact.points[0].impulse = batch.points[0].impulse[lane] + 0.F;
+        contact.points[1].impulse = batch.points[1].impulse[lane] + 0.F;
+        contact.slideImpulse = batch.slideImpulse[lane] + 0.F;
+        contact.rollingImpulse = batch.extras != none ? m_extras[batch.extras].rollingImpulse[lane] + 0.F : 0;
+        contact.total = batch.total[lane];
+    });
+}
+
+/// Sweeps count down, so that all contacts have their last one together and none depends on what others need.
+void ContactBatches::iterate(Kernel kernel, const SolverPass& pass) {
+    if (!m_burdened.empty()) {
+        m_sweeping.clear();
+        for (const Range colour : m_colours)
+            m_sweeping.push_back({colour.begin, colour.begin});
+        SolverPass extra = pass;
+        for (auto left = static_cast<int>(std::ceil(Conditioning::sweepsFor(m_burdened[0].burden))); left > 0; --left) {
+            extra.sweep = static_cast<float>(left);
+            extra.overRelaxation = 2 * extra.sweep / (extra.sweep + 1);
+            for (std::size_t colour = 0; colour < m_colours.size(); ++colour) {
+                Range& range = m_sweeping[colour];
+                while (range.end < m_colours[colour].end && m_batches[range.end].extras != none &&
+                       m_extras[m_batches[range.end].extras].effort[0] > extra.sweep - 1)
+                    ++range.end;
+                if (range.size() > 0)
+                    runBatches(kernel, range, extra);
+            }
+        }
+    }
+    run(kernel, pass);
+}
+
+std::uint32_t ContactBatches::pickColour(IdPair bodies, bool bothDynamic) {
+    Taken fixed;
+    Taken& a = m_taken[bodies.a];
+    Taken& b = bothDynamic ? m_taken[bodies.b] : fixed;
+    if (const std::uint32_t free = ~(a.first | b.first); free != 0) {
+        // What cannot move has the last word, so that nothing is squeezed into a wall.
+        const auto colour =
+            static_cast<std::uint32_t>(bothDynamic ? std::countr_zero(free) : 31 - std::countl_zero(free));
+        a.first |= 1U << colour;
+        b.first |= 1U << colour;
+        return colour;
+    }
+    a.overflow = b.overflow = std::max(a.overflow, b.overflow) + 1;
+    return 31 + a.overflow;
+}
+
+void ContactBatches::colour(std::span<const Constraint> constraints, const SolverBodies& bodies) {
+    refill(m_taken, bodies.nodes);
+    m_places.resize(constraints.size());
+    m_counts.assign(32, 0);
+    for (std::size_t i = 0; i < constraints.size(); ++i) {
+        const std::uint32_t colour = pickColour(constraints[i].bodies, constraints[i].bodies.b < bodies.nodes);
+        if (colour >= m_counts.size())
+            m_counts.resize(colour + 1);
+        ++m_counts[colour];
+        m_places[i] = colour;
+    }
+}
+
+void ContactBatches::layOut(std::uint32_t spareBody) {
+    m_colours.clear();
+    std::uint32_t batches = 0;
+    for (std::uint32_t& count : m_counts) {
+        const std::uint32_t first = std::exchange(batches, batches + (count + lanes - 1) / lanes);
+        if (count > 0)
+            m_colours.push_back({first, batches});
+        count = first * lanes;
+    }
+    for (const Burdened& one : m_burdened)
+        m_places[one.constraint] = m_counts[m_places[one.constraint]]++ | placedBit;
+    for (std::uint32_t& place : m_places)
+        place = (place & placedBit) != 0 ? place & ~placedBit : m_counts[place]++;
+    if (batches > m_batches.size())
+        m_batches.resize(batches);
+    // Spare lanes join a body that nothing moves to itself.
+    for (const Range colour : m_colours) {
+        ContactBatch& last = m_batches[colour.end - 1] = {};
+        last.a.fill(spareBody);
+        last.b.fill(spareBody);
+    }
+    for (ContactBatch& batch : std::span{m_batches}.first(batches))
+        batch.extras = none;
+}
+
+BatchExtras& ContactBatches::extrasAt(std::uint32_t place) {
+    ContactBatch& batch = m_batches[place / lanes];
+    if (batch.extras == none) {
+        batch.extras = countOf(m_extras);
+        m_extras.emplace_back();
+    }
+    return m_extras[batch.extras];
+}
+
+} // namespace carom::detail

@@ -1,0 +1,88 @@
+/// The bodies part at the restitution times the speed at which they met (Newton's law), unless that would take more
+/// than the restitution times the impulse that stopped them (Poisson's law). So a bounce in a pile gains no energy.
+#include "dynamics/restitution.hpp"
+
+#include "collide/encounter.hpp"
+#include "collide/response.hpp"
+
+namespace carom::detail {
+namespace {
+
+Motion motionFrom(const Twist& velocity, Vec2 pivot) {
+    return {.offset = pivot, .velocity = velocity.linear(), .spin = velocity.angle};
+}
+
+void addScaled(Twist& twist, const Motion& after, const Twist& before, float scale) {
+    twist = {twist.x + (after.velocity.x - before.x) * scale, twist.y + (after.velocity.y - before.y) * scale,
+             twist.angle + (after.spin - before.angle) * scale};
+}
+
+/// Of one point: when and how fast it arrived, if the bodies fell together at `pull` px/s².
+Blow arrivalAt(const Encounter& start, const BodyPair& pair, const LeafContact& contact, unsigned point, float pull) {
+    const float closing = -dot(start.relativeVelocity(contact.points[point].anchor), contact.normal);
+    const float gap = std::max(gapOf(pair, contact.normal, contact.points[point]), 0.F);
+    if (closing <= start.bounceThreshold(contact.normal))
+        return {};
+    const float speed = std::sqrt(std::max(closing * closing + 2 * pull * gap, 0.F));
+    return {speed, 2 * gap / (closing + speed)};
+}
+
+} // namespace
+
+Blow applyRestitution(const State& state, const Paths& paths, const BodyPair& pair, LeafContact& contact, IdPair nodes,
+                      SolverBodies& bodies) {
+    const Encounter start{state, paths, pair.bodies};
+    const auto falling = [](const Body& body, const Motion& motion) {
+        return body.support == Support::Free ? motion.acceleration : Vec2{};
+    };
+    const float pull = dot(falling(start.a, start.motionA) - falling(start.b, start.motionB), contact.normal);
+    const std::array arrivals{arrivalAt(start, pair, contact, 0, pull),
+                              arrivalAt(start, pair, contact, contact.count - 1, pull)};
+    const auto order = [](const Blow& blow) { return blow.speed > 0 ? blow.time : infinity; };
+    Blow first = order(arrivals[0]) <= order(arrivals[1]) ? arrivals[0] : arrivals[1];
+    first.time = std::min(first.time, paths.seconds);
+    const float restitution = contact.material.restitution;
+    if (first.speed == 0 || restitution == 0)
+        return first;
+
+    // A point that is still on its way when the step ends takes no part.
+    const auto pointOf = [&](unsigned i) {
+        const bool arrives =
+            order(arrivals[i]) <= std::max(paths.seconds, std::min(order(arrivals[0]), order(arrivals[1])));
+        return arrives ? i : 1 - i;
+    };
+    const float left = paths.seconds - first.time;
+    const std::array before{bodies.velocities[nodes.a], bodies.velocities[nodes.b]};
+    Motion a = motionFrom(before[0], {});
+    Motion b = motionFrom(before[1], pair.offset);
+    Response response{{start.a, a}, {start.b, b}};
+    std::array<Axis, 2> axes;
+    std::array<float, 2> targets{};
+    for (unsigned i = 0; i < 2; ++i) {
+        axes[i] = response.normalAxis(contact.points[std::min(pointOf(i), contact.count - 1)].anchor, contact.normal);
+        targets[i] = std::max(restitution * arrivals[pointOf(i)].speed - pull * left, 0.F);
+    }
+    const std::array stopping = response.impulsesFor(axes, {}, {});
+    const std::array wanted = response.impulsesFor(axes, {}, targets);
+    const float stopped = stopping[0] + stopping[1];
+    const float sum = wanted[0] + wanted[1];
+    if (sum <= 0)
+        return first;
+    const float share = std::min((stopped + restitution * (contact.total + stopped)) / sum, 1.F);
+    response.apply(axes[0], share * wanted[0]);
+    response.apply(axes[1], share * wanted[1]);
+
+    // They left faster than they end, by what has pulled them together since.
+    const float way =
+        left * (1 + (pull > 0 ? pull * left / 2 / (std::max(targets[0], targets[1]) + pull * left / 4) : 0));
+    addScaled(bodies.moves[nodes.a], a, before[0], way);
+    addScaled(bodies.moves[nodes.b], b, before[1], way);
+    addScaled(bodies.velocities[nodes.a], a, before[0], 1);
+    addScaled(bodies.velocities[nodes.b], b, before[1], 1);
+    contact.total += share * sum;
+    contact.points[0].impulse = contact.points[1].impulse = contact.slideImpulse = 0;
+    first.bounced = true;
+    return first;
+}
+
+} // namespace carom::detail

@@ -1,0 +1,35 @@
+/// The bodies and contacts of one step, as the parts of the resting solver share them.
+#pragma once
+
+#include "model/body.hpp"
+
+namespace carom::detail {
+
+struct SolverBody {
+    float inverseMass = 0;
+    float inverseInertia = 0; ///< Under a load it is less than the body's own; see Conditioning.
+    Axes locked = Axes::None;
+    bool disc = false;
+    bool wantsImpacts = false;
+    bool grounded = false;  ///< Its island touches a body that is not dynamic.
+    bool coldStart = false; ///< Its island has just lost the ground, so its impulses carry no weight any more.
+};
+
+/// The nodes of the ContactGraph come first, in its order. After them, each contact with a body that is not dynamic
+/// has a copy of that body, so that no two contacts of one colour write to the same entry.
+struct SolverBodies {
+    std::uint32_t nodes = 0;
+    std::vector<SolverBody> masses;
+    std::vector<Twist> velocities;
+    std::vector<Twist> accelerations; ///< Of the nodes alone.
+    std::vector<Twist> displacements; ///< Since the step began.
+    std::vector<Twist> moves;         ///< Further displacements that are no velocity, such as a push out of an overlap.
+};
+
+/// There is one for each of State::contacts' contacts, in the same order.
+struct Constraint {
+    std::uint32_t pair = 0;
+    IdPair bodies{}; ///< In SolverBodies.
+};
+
+} // namespace carom::detail

@@ -1,0 +1,223 @@
+/// The half of ImpactSolver that fills the queue.
+#include "collide/contact_finder.hpp"
+#include "impacts/impact_solver.hpp"
+
+namespace carom::detail {
+namespace {
+
+/// Active bodies from which the cache holds so little that surveys pay.
+constexpr std::size_t largeWorld = 16'384;
+
+/// Whether the bodies' paths are too short to close a gap.
+bool staysClear(const Paths& paths, const Body& a, const Body& b, float now, float clearance) {
+    const Motion& motionA = paths.motions[a.slot];
+    const Motion& motionB = paths.motionOf(b);
+    const float left = paths.seconds - now;
+    const float way = (length(motionA.velocityAt(now) - motionB.velocityAt(now)) +
+                       manhattan(motionA.acceleration - motionB.acceleration) * left / 2) *
+                      left;
+    const float apart =
+        manhattan(b.center - a.center) + manhattan(motionA.offsetAt(now)) + manhattan(motionB.offsetAt(now)) + way;
+    return way + swingOf(a, motionA.spin * left, b, motionB.spin * left, apart) < clearance;
+}
+
+/// px. See tolerance::pileGive.
+float giveBetween(const Body& a, const Body& b) {
+    const bool piled = a.support == Support::Piled || b.support == Support::Piled;
+    return piled && b.isDynamic() && !b.isAsleep() ? tolerance::pileGive * std::min(reachOf(a), reachOf(b)) : 0;
+}
+
+/// Whether one search around both bodies of an impact finds little more than one around each.
+bool areAlike(const Body& a, const Body& b) {
+    return b.isDynamic() && reachOf(a) < 4 * reachOf(b) && reachOf(b) < 4 * reachOf(a);
+}
+
+IdPair ordered(const State& state, IdPair pair) {
+    const Body& other = state.bodies[pair.b];
+    return other.isDynamic() && !other.isAsleep() && pair.b < pair.a ? IdPair{pair.b, pair.a} : pair;
+}
+
+/// Static bodies side by side act as one floor. Returns the earliest of one body's forecasts with them, and clears all.
+Forecast takeFloor(const State& state, const Paths& paths, std::vector<Forecast>& floors) {
+    std::ranges::sort(floors, {}, [](const Forecast& one) { return std::pair{one.time, one.bodies.b}; });
+    Forecast first = floors.front();
+    const float speed = manhattan(paths.motions[state.bodies[first.bodies.a].slot].velocity);
+    for (const Forecast& other : std::span{floors}.subspan(1))
+        first.absorb(other, speed);
+    floors.clear();
+    return first;
+}
+
+} // namespace
+
+/// The resting solver may have spun a body wildly, or sent it where the broad phase did not look.
+void ImpactSolver::reviewPushed(std::span<const std::uint32_t> pushed) {
+    const auto bodyAt = [&](std::uint32_t slot) -> const Body& { return m_state.bodies[m_state.active[slot]]; };
+    const auto isWild = [&](std::uint32_t slot) {
+        return std::abs(m_paths.motions[slot].spin) * m_paths.seconds > tolerance::wildTurn && bodyAt(slot).lever > 0 &&
+               bodyAt(slot).support != Support::Piled;
+    };
+    const std::uint32_t shares = m_runtime.workers.share(pushed.size(), 1024, [&](Share share) {
+        std::vector<std::uint32_t>& suspects = m_shares[share.index].suspects;
+        suspects.clear();
+        for (const std::uint32_t slot : pushed.subspan(share.of(pushed.size()).begin, share.of(pushed.size()).size())) {
+            const Motion& motion = m_paths.motions[slot];
+            m_tracks[slot].reacted = true;
+            // Every box has the contact margin all round the body's start.
+            const float way =
+                (manhattan(motion.velocity) + std::abs(motion.spin) * bodyAt(slot).lever) * m_paths.seconds;
+            if (way > tolerance::contactMargin || isWild(slot) || isInFlight(bodyAt(slot)))
+                suspects.push_back(slot);
+        }
+    });
+    m_anyWild = false;
+    m_strays.clear();
+    for (const ShareData& data : std::span{m_shares}.first(shares)) {
+        for (const std::uint32_t slot : data.suspects) {
+            const Body& body = bodyAt(slot);
+            m_tracks[slot].version = isWild(slot) ? 1 : 0;
+            m_anyWild = m_anyWild || isWild(slot);
+            const float allowed = body.support == Support::Piled ? tolerance::coreRoom * widthOf(body) : 0;
+            if (m_near.update(slot) > allowed || isInFlight(body))
+                m_strays.push_back(m_state.active[slot]);
+        }
+    }
+}
+
+void ImpactSolver::forecastFirst(const Input& input) {
+    const std::size_t shareable = needsVeto(m_state, m_runtime.veto, input.pairs) ? 0 : input.pairs.size();
+    const std::uint32_t shares =
+        m_runtime.workers.share(shareable, 512, [&](Share share) { forecastShare(input, share); });
+    for (const ShareData& data : std::span{m_shares}.first(shares)) {
+        m_runtime.count(data.descent);
+        // Every version is 0 unless something is wild, and saying so spares a look at both bodies.
+        for (const Plan& plan : data.plans)
+            m_queue.addFirst(plan, m_anyWild ? versionsOf(plan.forecast.bodies) : ImpactQueue::Versions{});
+    }
+    m_queue.sortFirst(m_paths.seconds);
+}
+
+/// A quick test on a pair that has not changed its paths since its clearance was found.
+bool ImpactSolver::mayCollide(IdPair pair, float clearance) const {
+    if (clearance == infinity && !m_anyWild)
+        return false;
+    const Body& a = m_state.bodies[pair.a];
+    const Body& b = m_state.bodies[pair.b];
+    if (!a.isDynamic())
+        return false;
+    const float give = giveBetween(a, b);
+    if ((m_anyWild && versionsOf(pair) != ImpactQueue::Versions{}) || (a.disc && b.disc && give == 0 && b.isDynamic()))
+        return clearance < infinity || versionsOf(pair) != ImpactQueue::Versions{};
+    return !staysClear(m_paths, a, b, 0, std::max(clearance, 0.F) + give);
+}
+
+void ImpactSolver::forecastShare(const Input& input, Share share) {
+    ShareData& data = m_shares[share.index];
+    data.plans.clear();
+    data.descent = m_runtime.descent(share);
+    const auto keep = [&](const Forecast& found) {
+        data.plans.push_back(
+            {found, m_paths.motions.size() >= largeWorld ? survey(found, share, data.plans.size()) : Survey{}});
+    };
+    const Range range = wholeBodies(input.pairs, share);
+    Forecast found;
+    for (std::uint32_t i = range.begin; i < range.end;) {
+        const std::span<const IdPair> around = pairsOfOneBody(input.pairs, i);
+        for (const IdPair pair : around) {
+            if (i + 8 < range.end && input.pairs.size() < m_paths.motions.size())
+                prefetchPair(m_state, m_paths, input.pairs[i + 8], input.pairs[i + 4]);
+            if (!mayCollide(pair, input.clearances[i++]) || !forecastPair(pair, 0, around, data.descent, found))
+                continue;
+            if (m_state.bodies[pair.b].type == BodyType::Static)
+                data.floors.push_back(found);
+            else
+                keep(found);
+        }
+        if (!data.floors.empty())
+            keep(takeFloor(m_state, m_paths, data.floors));
+    }
+}
+
+Survey ImpactSolver::survey(const Forecast& impact, Share share, std::size_t earlier) {
+    const Body& a = m_state.bodies[impact.bodies.a];
+    const Body& b = m_state.bodies[impact.bodies.b];
+    const float way =
+        length(m_paths.motions[a.slot].velocity - m_paths.motionOf(b).velocity) * (m_paths.seconds - impact.time);
+    const bool both = !b.isAsleep() && areAlike(a, b);
+    return m_near.survey(share, merged(m_near.box(a.slot), m_near.box(both ? b.slot : a.slot)), way, earlier);
+}
+
+bool ImpactSolver::forecastPair(IdPair bodies, float now, std::span<const IdPair> around, Descent& descent,
+                                Forecast& result) const {
+    const Body& a = m_state.bodies[bodies.a];
+    const Body& b = m_state.bodies[bodies.b];
+    const Track& track = m_tracks[a.slot];
+    if (b.isDynamic()) {
+        if (track.ignoresDynamic() || (b.slot != none && m_tracks[b.slot].ignoresDynamic()))
+            return false;
+        if (const float give = giveBetween(a, b); give > 0 && staysClear(m_paths, a, b, now, give))
+            return false;
+    } else if (track.rides > 0 && (track.ridden == bodies.b || m_state.bodies[track.ridden].type == BodyType::Static ||
+                                   (track.rides >= tolerance::mostRides && b.type != BodyType::Static))) {
+        return false;
+    }
+    if (!m_state.mayMeet(bodies.a, bodies.b))
+        return false;
+    // Lasting contacts hold only while both bodies follow the resting solver's paths.
+    const bool undisturbed =
+        now == 0 && m_graph->nodeOf(a.slot) != none && versionsOf(bodies) == ImpactQueue::Versions{};
+    const BodyPair* pair = undisturbed ? m_state.contacts.find(bodies) : nullptr;
+    return forecast(m_state, m_paths, bodies, now,
+                    pair != nullptr ? m_state.contacts.of(*pair) : std::span<const LeafContact>{},
+                    {around, m_runtime.veto, descent}, result);
+}
+
+/// Forecasts a body's impacts with what the last search of the Neighbourhood found.
+template <typename Skip>
+void ImpactSolver::lookAround(std::uint32_t body, float now, const Skip& skip) {
+    std::vector<Forecast>& floors = m_shares[0].floors;
+    const std::span<const IdPair> around = m_near.neighboursOf(body);
+    Forecast found;
+    for (const IdPair neighbour : around) {
+        const IdPair pair = ordered(m_state, neighbour);
+        if (skip(pair) || !forecastPair(pair, now, around, m_descent, found))
+            continue;
+        if (m_state.bodies[pair.b].type == BodyType::Static)
+            floors.push_back(found);
+        else
+            m_queue.push(found, versionsOf(pair));
+    }
+    if (!floors.empty()) {
+        found = takeFloor(m_state, m_paths, floors);
+        m_queue.push(found, versionsOf(found.bodies));
+    }
+    if (around.size() > tolerance::freeNeighbours) {
+        const auto crowd = std::ranges::count_if(around, [&](IdPair one) { return m_state.bodies[one.b].isDynamic(); });
+        addWork(m_state.bodies[body],
+                std::max(static_cast<float>(crowd) - tolerance::freeNeighbours, 0.F) * tolerance::neighbourWork);
+    }
+}
+
+void ImpactSolver::forecastStrays(std::span<const IdPair> known) {
+    for (const std::uint32_t body : m_strays) {
+        m_near.search(m_near.box(m_state.bodies[body].slot));
+        lookAround(body, 0, [&](IdPair pair) { return std::ranges::binary_search(known, pair); });
+    }
+}
+
+/// Looks for what lies on the new paths of both bodies.
+void ImpactSolver::lookAfter(const Plan& impact) {
+    const IdPair ids = impact.forecast.bodies;
+    const Body& a = m_state.bodies[ids.a];
+    const Body& b = m_state.bodies[ids.b];
+    const float now = impact.forecast.time;
+    const bool alike = areAlike(a, b);
+    m_near.search(merged(m_near.box(a.slot), m_near.box(alike ? b.slot : a.slot)), impact.survey);
+    lookAround(ids.a, now, [](IdPair) { return false; });
+    if (b.isDynamic() && !alike)
+        m_near.search(m_near.box(b.slot));
+    if (b.isDynamic())
+        lookAround(ids.b, now, [&](IdPair pair) { return pair.a == ids.a || pair.b == ids.a; });
+}
+
+} // namespace carom::detail

@@ -1,0 +1,150 @@
+/// Loops over arrays of Twists. kernels.cpp includes this once for each instruction set, after search-inl.hpp.
+
+HWY_BEFORE_NAMESPACE();
+namespace carom::detail::HWY_NAMESPACE {
+namespace {
+
+// Processors disagree on the sign of min(0, -0), but not on a comparison.
+
+HWY_INLINE Vector larger(Vector a, Vector b) {
+    return hn::IfThenElse(hn::Gt(a, b), a, b);
+}
+
+HWY_INLINE Vector smaller(Vector a, Vector b) {
+    return hn::IfThenElse(hn::Lt(a, b), a, b);
+}
+
+HWY_INLINE void store(Vector value, Row& row, unsigned lane) {
+    hn::Store(value, floats, &row[lane]);
+}
+
+struct Twists {
+    Vector x;
+    Vector y;
+    Vector angle;
+};
+
+#if HWY_TARGET == HWY_SCALAR
+
+HWY_INLINE Twists gather(const Twist* twists, const std::uint32_t* ids) {
+    return {all(twists[*ids].x), all(twists[*ids].y), all(twists[*ids].angle)};
+}
+
+HWY_INLINE void scatter(const Twists& values, Twist* twists, const std::uint32_t* ids) {
+    twists[*ids] = {hn::GetLane(values.x), hn::GetLane(values.y), hn::GetLane(values.angle)};
+}
+
+#else
+
+// Whole Twists are loaded and then transposed, which is several times faster than gather instructions.
+
+/// Every fourth Twist from `ids` on, side by side.
+template <typename Tag>
+HWY_INLINE hn::Vec<Tag> loadSpaced(Tag tag, const Twist* twists, const std::uint32_t* ids) {
+    if constexpr (hn::MaxLanes(Tag{}) == 4) {
+        return hn::Load(tag, &twists[*ids].x);
+    } else {
+        constexpr hn::Half<Tag> half;
+        return hn::Combine(tag, loadSpaced(half, twists, ids + hn::MaxLanes(half)), loadSpaced(half, twists, ids));
+    }
+}
+
+template <typename Tag>
+HWY_INLINE void storeSpaced(Tag tag, hn::Vec<Tag> values, Twist* twists, const std::uint32_t* ids) {
+    if constexpr (hn::MaxLanes(Tag{}) == 4) {
+        hn::Store(values, tag, &twists[*ids].x);
+    } else {
+        constexpr hn::Half<Tag> half;
+        storeSpaced(half, hn::LowerHalf(half, values), twists, ids);
+        storeSpaced(half, hn::UpperHalf(half, values), twists, ids + hn::MaxLanes(half));
+    }
+}
+
+HWY_INLINE Twists gather(const Twist* twists, const std::uint32_t* ids) {
+    const Vector t0 = loadSpaced(floats, twists, ids);
+    const Vector t1 = loadSpaced(floats, twists, ids + 1);
+    const Vector t2 = loadSpaced(floats, twists, ids + 2);
+    const Vector t3 = loadSpaced(floats, twists, ids + 3);
+    const Vector evenLinear = hn::InterleaveLower(floats, t0, t2);
+    const Vector oddLinear = hn::InterleaveLower(floats, t1, t3);
+    return {hn::InterleaveLower(floats, evenLinear, oddLinear), hn::InterleaveUpper(floats, evenLinear, oddLinear),
+            hn::InterleaveLower(floats, hn::InterleaveUpper(floats, t0, t2), hn::InterleaveUpper(floats, t1, t3))};
+}
+
+HWY_INLINE void scatter(const Twists& values, Twist* twists, const std::uint32_t* ids) {
+    const Vector lowX = hn::InterleaveLower(floats, values.x, values.angle);
+    const Vector lowY = hn::InterleaveLower(floats, values.y, all(0));
+    const Vector highX = hn::InterleaveUpper(floats, values.x, values.angle);
+    const Vector highY = hn::InterleaveUpper(floats, values.y, all(0));
+    storeSpaced(floats, hn::InterleaveLower(floats, lowX, lowY), twists, ids);
+    storeSpaced(floats, hn::InterleaveUpper(floats, lowX, lowY), twists, ids + 1);
+    storeSpaced(floats, hn::InterleaveLower(floats, highX, highY), twists, ids + 2);
+    storeSpaced(floats, hn::InterleaveUpper(floats, highX, highY), twists, ids + 3);
+}
+
+#endif
+
+std::size_t keepMeetingDiscs(std::span<IdPair> pairs, const Flight* flights) {
+    const auto* twists = reinterpret_cast<const Twist*>(flights);
+    std::size_t kept = 0;
+    for (std::size_t first = 0; first < pairs.size(); first += width) {
+        const std::size_t count = std::min<std::size_t>(width, pairs.size() - first);
+        std::array<std::uint32_t, width> a{};
+        std::array<std::uint32_t, width> b{};
+        for (std::size_t i = 0; i < count; ++i) {
+            a[i] = 2 * pairs[first + i].a;
+            b[i] = 2 * pairs[first + i].b;
+        }
+        const Twists discA = gather(twists, a.data());
+        const Twists discB = gather(twists, b.data());
+        const Twists moveA = gather(twists + 1, a.data());
+        const Twists moveB = gather(twists + 1, b.data());
+        const Vector x = discB.x - discA.x;
+        const Vector y = discB.y - discA.y;
+        const Vector moveX = moveA.x - moveB.x;
+        const Vector moveY = moveA.y - moveB.y;
+        const Vector along = (x * moveX + y * moveY) / (moveX * moveX + moveY * moveY + all(1e-20F));
+        const Vector nearest = smaller(larger(along, all(0)), all(1));
+        const Vector gapX = x - moveX * nearest;
+        const Vector gapY = y - moveY * nearest;
+        const Vector reach = discA.angle + discB.angle;
+        const std::uint32_t meeting = bitsOf(hn::Le(gapX * gapX + gapY * gapY, reach * reach));
+        for (std::size_t i = 0; i < count; ++i) {
+            pairs[kept] = pairs[first + i];
+            kept += meeting >> i & 1U;
+        }
+    }
+    return kept;
+}
+
+void integrate(std::span<Twist> values, const Twist* rates, float seconds) {
+    auto* value = reinterpret_cast<float*>(values.data());
+    const auto* rate = reinterpret_cast<const float*>(rates);
+    const std::size_t count = 4 * values.size();
+    std::size_t i = 0;
+    for (; i + width <= count; i += width)
+        hn::StoreU(hn::LoadU(floats, value + i) + hn::LoadU(floats, rate + i) * all(seconds), floats, value + i);
+    for (std::size_t left = count % width; left > 0; --left, ++i)
+        value[i] += rate[i] * seconds;
+}
+
+void extrapolate(std::span<Twist> values, Twist* earlier) {
+    auto* value = reinterpret_cast<float*>(values.data());
+    auto* old = reinterpret_cast<float*>(earlier);
+    const std::size_t count = 4 * values.size();
+    std::size_t i = 0;
+    for (; i + width <= count; i += width) {
+        const Vector now = hn::LoadU(floats, value + i);
+        hn::StoreU(now + (now - hn::LoadU(floats, old + i)), floats, value + i);
+        hn::StoreU(now, floats, old + i);
+    }
+    for (std::size_t left = count % width; left > 0; --left, ++i) {
+        const float now = value[i];
+        value[i] = now + (now - old[i]);
+        old[i] = now;
+    }
+}
+
+} // namespace
+} // namespace carom::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
