@@ -16,6 +16,11 @@ endif()
 # fitting
 add_subdirectory(modules/fitting)
 
+# sfml_bridge
+if(CAROM_BUILD_SFML_BRIDGE)
+    add_subdirectory(modules/sfml_bridge)
+endif()
+
 # formats
 if(CAROM_BUILD_FORMATS)
     add_subdirectory(modules/formats)

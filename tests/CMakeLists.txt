@@ -38,12 +38,18 @@ add_subdirectory(collision)
 
 # engine and plugin
 carom_test(engine DISPLAY
-    SOURCES engine/drawing_test.cpp engine/loop_test.cpp engine/scene_test.cpp
+    SOURCES engine/drawing_test.cpp engine/input_test.cpp engine/loop_test.cpp engine/scene_test.cpp
+            engine/sfml_test.cpp engine/time_test.cpp
     LIBRARIES carom::engine carom::formats)
 carom_test(collision_plugin DISPLAY
-    SOURCES collision_plugin/assets_test.cpp collision_plugin/collider_test.cpp
+    SOURCES collision_plugin/assets_test.cpp collision_plugin/collider_test.cpp collision_plugin/own_time_test.cpp
     LIBRARIES carom::collision_plugin)
 add_subdirectory(examples)
+
+# sfml_bridge
+if(TARGET carom::sfml_bridge)
+    add_subdirectory(sfml_bridge)
+endif()
 
 # fitting and accuracy
 add_subdirectory(fitting)

@@ -44,7 +44,7 @@ public:
         channel->serial = ++m_played;
         channel->player->setPitch(playback.pitch);
         channel->setVolume(masterVolume);
-        setLooping(*channel->player, playback.loop);
+        compat::setLooping(*channel->player, playback.loop);
         channel->player->play();
         return {static_cast<std::uint32_t>(channel - m_channels.begin()), channel->serial};
     }
@@ -80,7 +80,7 @@ private:
     static const sf::SoundBuffer* bufferOf(const Sound::Data& data) {
         if (!data.buffer) {
             auto buffer = std::make_unique<sf::SoundBuffer>();
-            if (fill(*buffer, data.samples, data.channels, data.samplesPerSecond))
+            if (compat::loadSamples(*buffer, data.samples, data.channels, data.samplesPerSecond))
                 data.buffer = std::move(buffer);
         }
         return data.buffer.get();

@@ -19,14 +19,14 @@ struct Engine::Data {
     };
 
     Data(Engine& engine, const EngineConfig& settings)
-        : config(settings), assets(settings.assets, settings.filter), audio(assets), camera{settings.size / 2},
-          scene(engine) {}
+        : config(settings), window(settings), assets(settings.assets, settings.filter), audio(assets),
+          camera{settings.size / 2}, scene(engine) {}
 
     /// The camera `progress` of the way through the last step. Throws Error if the game has set it out of range.
     [[nodiscard]] Camera cameraAt(float progress) const;
 
     EngineConfig config;
-    std::unique_ptr<priv::Window> window;
+    priv::Window window;
     priv::Renderer renderer;
     Assets assets;
     Audio audio;
@@ -43,7 +43,6 @@ struct Engine::Data {
 
     std::deque<std::chrono::steady_clock::time_point> pictureTimes; ///< Of the last second.
     std::optional<double> stepsDue; ///< What advance() has left over, below 1. Unset while step() sets the pace.
-    std::uint64_t steps = 0;
     bool paused = false;
     bool singleStep = false;
     bool quitting = false;

@@ -82,10 +82,14 @@ void Engine::runStep() {
 }
 
 void Engine::updateGame() {
-    forEach(m_data->updateFunctions, [](const auto& update) { update(stepSeconds); });
-    m_data->scene.m_data->update(stepSeconds);
-    forEachStarted(m_data->modules, [](Module& module) { module.update(stepSeconds); });
-    ++m_data->steps;
+    priv::SceneData& scene = *m_data->scene.m_data;
+    scene.stage = priv::StepStage::Objects;
+    forEach(m_data->updateFunctions, [&](const auto& update) { update(secondsPerStep()); });
+    scene.update();
+    scene.stage = priv::StepStage::Modules;
+    scene.clock.uncounted = true;
+    forEachStarted(m_data->modules, [&](Module& module) { module.update(secondsPerStep()); });
+    scene.clock.count();
 }
 
 void Engine::step(std::size_t count) {
@@ -94,6 +98,13 @@ void Engine::step(std::size_t count) {
     m_data->stepsDue.reset();
     for (std::size_t i = 0; i < count && !m_data->quitting; ++i)
         runStep();
+}
+
+void Engine::stepWith(const Input& seen) {
+    checkIdle(m_data->busy);
+    Input waiting = std::exchange(m_data->input, Input{seen});
+    const Finally finish{[&] { m_data->input = std::move(waiting); }};
+    step();
 }
 
 std::size_t Engine::advance(float seconds) {
@@ -116,8 +127,7 @@ void Engine::run() {
     const bool shown = !m_data->config.headless;
     if (shown) {
         openWindow();
-        const priv::SfmlLog unsupported;
-        m_data->window->target().setVerticalSyncEnabled(true);
+        m_data->window.enableVerticalSync();
     }
     // Where the display does not set the pace, this keeps the loop from taking a whole core.
     const Seconds shortestFrame{shown ? stepSeconds / 4 : stepSeconds};
@@ -139,7 +149,24 @@ void Engine::quit() {
 }
 
 std::uint64_t Engine::steps() const {
-    return m_data->steps;
+    return m_data->scene.m_data->clock.steps;
+}
+
+float Engine::timeScale() const {
+    return m_data->scene.m_data->clock.tempo.scale;
+}
+
+void Engine::setTimeScale(float scale) {
+    m_data->scene.m_data->clock.tempo.setScale("the time scale", scale);
+}
+
+void Engine::hitStop(int count) {
+    priv::SceneData& scene = *m_data->scene.m_data;
+    scene.clock.tempo.stop("the steps of a hit-stop", scene.nextStep(), count);
+}
+
+float Engine::secondsPerStep() const {
+    return stepSeconds * m_data->scene.m_data->clock.tempo.rateIn(steps());
 }
 
 bool Engine::isPaused() const {
@@ -158,8 +185,7 @@ void Engine::draw(Canvas& canvas) {
     m_data->busy = true;
     const Finally finish{[&] { m_data->busy = m_data->scene.m_data->stepping; }};
     const auto fresh = [&]() -> Canvas& {
-        canvas.setSpace(Space::World);
-        canvas.setBlend(Blend::Alpha);
+        canvas.reset();
         return canvas;
     };
     m_data->scene.m_data->draw(canvas);
@@ -168,31 +194,33 @@ void Engine::draw(Canvas& canvas) {
 }
 
 void Engine::openWindow() {
-    if (m_data->window)
+    if (m_data->window.isOpen())
         return;
     checkDisplay();
-    m_data->window = std::make_unique<priv::Window>(m_data->config.title, m_data->config.size);
+    m_data->window.open(m_data->input);
     m_data->closed = false;
     m_data->audio.open();
 }
 
 bool Engine::takeInput() {
-    m_data->closed = !m_data->window->poll(m_data->input);
+    m_data->closed = !m_data->window.poll(m_data->input);
     if (m_data->closed) {
         m_data->audio.close();
-        m_data->window.reset();
+        m_data->window.close();
     }
     return !m_data->closed;
 }
 
 void Engine::showPicture() {
     Data& data = *m_data;
+    sf::RenderWindow& window = *data.window.target();
+    if (!window.isOpen())
+        return;
     startModules();
     const float progress = std::clamp(static_cast<float>(data.stepsDue.value_or(1)), 0.0F, 1.0F);
-    data.renderer.paint(data.window->target(),
-                        {data.config.size, data.config.background, data.cameraAt(progress), progress},
+    data.renderer.paint(window, {data.config.size, data.config.background, data.cameraAt(progress), progress},
                         [&](Canvas& canvas) { draw(canvas); });
-    data.window->target().display();
+    window.display();
     data.pictureTimes.push_back(Clock::now());
     while (data.pictureTimes.back() - data.pictureTimes.front() >= Seconds{1})
         data.pictureTimes.pop_front();
@@ -207,6 +235,14 @@ bool Engine::present() {
         return false;
     showPicture();
     return true;
+}
+
+bool Engine::isFullscreen() const {
+    return m_data->window.isFullscreen();
+}
+
+void Engine::setFullscreen(bool fullscreen) {
+    m_data->window.setFullscreen(fullscreen);
 }
 
 Image Engine::screenshot() {

@@ -23,6 +23,12 @@ if(GAME)
 endif()
 
 build_and_run(game -DWAY=installed -DCOMPONENT=collision_plugin)
+if(BRIDGE)
+    # The bridge needs none of what the file readers do.
+    set(only_sfml ${bare})
+    list(REMOVE_ITEM only_sfml -DCMAKE_DISABLE_FIND_PACKAGE_SFML=ON)
+    build_and_run(own_loop -DWAY=installed -DCOMPONENT=sfml_bridge ${only_sfml})
+endif()
 build_and_run(server -DWAY=installed -DCOMPONENT=collision ${bare})
 expect_refusal(misspelt "no component \"colision\".*collision_plugin" -DWAY=installed -DCOMPONENT=colision)
 expect_refusal(lacking "needs SFML" -DWAY=installed -DCOMPONENT=engine ${bare})

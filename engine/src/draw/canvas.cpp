@@ -136,9 +136,22 @@ void Canvas::setSpace(Space space) {
 }
 
 void Canvas::setBlend(Blend blend) {
-    if (blend != m_data.blend)
+    m_data.blend = blend == Blend::Add ? sf::BlendAdd : sf::BlendAlpha;
+}
+
+void Canvas::setEffect(const SfmlEffect& effect) {
+    // A shader's uniforms may change as soon as this returns, so what waits for them must be drawn now.
+    if (m_data.shader != nullptr || effect.shader != nullptr)
         m_data.flush();
-    m_data.blend = blend;
+    m_data.shader = effect.shader;
+    m_data.blend = effect.blend;
+    if (effect.prepare)
+        effect.prepare();
+}
+
+void Canvas::reset() {
+    setSpace(Space::World);
+    setEffect({});
 }
 
 Rect Canvas::visible() const {
@@ -233,7 +246,7 @@ void Canvas::text(std::string_view text, Vec2 position, const TextStyle& style) 
 
 void Canvas::draw(const sf::Drawable& drawable) {
     m_data.flush();
-    m_data.target.draw(drawable, m_data.states());
+    m_data.target.draw(drawable, m_data.states(m_data.blend));
 }
 
 } // namespace carom

@@ -20,7 +20,7 @@ void Renderer::paint(sf::RenderTarget& target, const Shot& shot, const Painter& 
 
 Image Renderer::capture(const Shot& shot, const Painter& painter) {
     sf::RenderTexture target;
-    if (const SfmlLog log; !allocate(target, pixelsOf(shot.size)))
+    if (const SfmlLog log; !compat::allocate(target, pixelsOf(shot.size)))
         throw Error("there is nothing to draw the screenshot on: " + log.text());
     paint(target, shot, painter);
     target.display();
@@ -64,6 +64,10 @@ sf::Vector2u pixelsOf(Vec2 size) {
     return {whole(size.x), whole(size.y)};
 }
 
+sf::Image toSfml(const Image& image) {
+    return compat::makeImage(sf::Vector2u{sf::Vector2i{image.width, image.height}}, image.rgba.data());
+}
+
 Image fromSfml(const sf::Image& image) {
     const sf::Vector2u size = image.getSize();
     const std::uint8_t* bytes = image.getPixelsPtr();
@@ -81,7 +85,7 @@ void Canvas::Data::enter(Space newSpace) {
     const Vec2 room{sf::Vector2f{target.getSize()}};
     const auto share = [&](Vec2 pixels) { return sf::Vector2f{pixels.x / room.x, pixels.y / room.y}; };
     sf::View view{sf::Vector2f{camera.center.x, camera.center.y}, sf::Vector2f{seen.x, seen.y}};
-    priv::turn(view, camera.angle);
+    compat::setRotation(view, camera.angle);
     view.setViewport({share(box.min), share(box.size())});
     target.setView(view);
     visible = Transform::from({camera.center, camera.angle}).apply(Rect{seen / -2, seen / 2});
@@ -89,9 +93,10 @@ void Canvas::Data::enter(Space newSpace) {
 }
 
 void Canvas::Data::use(const Texture* newTexture) {
-    if (newTexture != nullptr ? texture == *newTexture : !texture)
+    if ((newTexture != nullptr ? texture == *newTexture : !texture) && blend == batchBlend)
         return;
     flush();
+    batchBlend = blend;
     texture = newTexture != nullptr ? std::optional{*newTexture} : std::nullopt;
 }
 
@@ -102,14 +107,16 @@ void Canvas::Data::addQuad(const std::array<Vec2, 4>& corners, const Rect& sourc
         add(corners[corner], texels[corner], color);
 }
 
-sf::RenderStates Canvas::Data::states() const {
-    return sf::RenderStates{blend == Blend::Add ? sf::BlendAdd : sf::BlendAlpha};
+sf::RenderStates Canvas::Data::states(const sf::BlendMode& mode) const {
+    sf::RenderStates result{mode};
+    result.shader = shader;
+    return result;
 }
 
 void Canvas::Data::flush() {
     if (vertices.empty())
         return;
-    sf::RenderStates batch = states();
+    sf::RenderStates batch = states(batchBlend);
     batch.texture = texture ? &priv::Renderer::upload(*texture) : nullptr;
     target.draw(vertices.data(), vertices.size(), sf::PrimitiveType::Triangles, batch);
     vertices.clear();

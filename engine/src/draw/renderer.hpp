@@ -4,7 +4,7 @@
 #include "draw/stamps.hpp"
 #include "platform/sfml.hpp"
 
-#include <carom/engine/engine.hpp>
+#include <carom/engine/sfml.hpp>
 
 #include <map>
 
@@ -49,6 +49,7 @@ private:
 /// The pixels of a target that show screen space: as many as its shape allows, in the middle.
 [[nodiscard]] Rect letterbox(const sf::RenderTarget& target, Vec2 size);
 [[nodiscard]] sf::Vector2u pixelsOf(Vec2 size);
+[[nodiscard]] sf::Image toSfml(const Image& image);
 [[nodiscard]] Image fromSfml(const sf::Image& image);
 
 } // namespace priv
@@ -57,7 +58,7 @@ private:
 struct Canvas::Data {
     /// Draws the batch so far, and looks at a space from now on.
     void enter(Space newSpace);
-    /// Chooses the texture of the next triangles; null for flat colour.
+    /// Comes before the next triangles are added, and chooses their texture; null for flat colour.
     void use(const Texture* newTexture);
     void add(Vec2 position, Vec2 texel, Color color) {
         vertices.push_back({position, sf::Color{color.r, color.g, color.b, color.a}, texel});
@@ -65,7 +66,7 @@ struct Canvas::Data {
     /// The corners go round from the one that shows the top left of `source`, first along its top.
     void addQuad(const std::array<Vec2, 4>& corners, const Rect& source, Color color);
     void flush();
-    [[nodiscard]] sf::RenderStates states() const;
+    [[nodiscard]] sf::RenderStates states(const sf::BlendMode& mode) const;
 
     priv::Renderer& renderer;
     sf::RenderTarget& target;
@@ -73,7 +74,10 @@ struct Canvas::Data {
     std::vector<sf::Vertex>& vertices;
     std::optional<Texture> texture{};
     Space space = Space::World;
-    Blend blend = Blend::Alpha;
+    sf::BlendMode blend = sf::BlendAlpha;
+    /// That of `vertices`. It catches up in use(), so that sprites in a row with one blend mode stay one batch.
+    sf::BlendMode batchBlend = sf::BlendAlpha;
+    const sf::Shader* shader = nullptr;
     Rect visible{};
     float magnification = 1; ///< The target's pixels per pixel of the current space.
 };

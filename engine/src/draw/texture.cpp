@@ -64,7 +64,7 @@ Image Image::load(const std::string& path) {
 void Image::save(const std::string& path) const {
     checkBytes(*this);
     const priv::SfmlLog log;
-    if (!priv::saveImage(priv::toSfml(*this), path))
+    if (!compat::saveImage(priv::toSfml(*this), priv::toPath(path)))
         throw Error(path + ": the image cannot be written; the folder must exist, and the name end in .png, .bmp, "
                            ".tga or .jpg");
 }

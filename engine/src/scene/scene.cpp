@@ -1,7 +1,7 @@
 /// The lives of objects, the scene's share of a step, and snapshots.
 #include "scene/scene_data.hpp"
 
-#include <carom/engine/canvas.hpp>
+#include <carom/engine/engine.hpp>
 
 #include <algorithm>
 #include <tuple>
@@ -58,18 +58,22 @@ void SceneData::beginStep() {
     due = updating;
 }
 
-void SceneData::update(float seconds) const {
+void SceneData::update() const {
     for (Component* component : due)
         if (component->m_attached)
-            component->update(seconds);
+            component->update(retimed.empty() ? Engine::stepSeconds * clock.tempo.rateIn(clock.steps)
+                                              : component->m_object.secondsPerStep());
 }
 
 void SceneData::endStep() {
     stepping = false;
+    stage = StepStage::None;
+    clock.uncounted = false; // A step that an exception cut short is not counted.
     // A component's destructor may destroy more.
     do
         sweep();
     while (!destroyed.empty() || !untidy.empty());
+    pruneRetimed();
 }
 
 void SceneData::sweep() {
@@ -111,8 +115,7 @@ void SceneData::draw(Canvas& canvas) {
     for (const auto& [z, serial, node] : order) {
         // NOLINTNEXTLINE(modernize-loop-convert): a call may add components.
         for (std::size_t i = 0; i < node->components.size(); ++i) {
-            canvas.setSpace(Space::World);
-            canvas.setBlend(Blend::Alpha);
+            canvas.reset();
             if (Component& component = *node->components[i].component; component.m_attached)
                 component.draw(canvas);
         }
@@ -208,6 +211,8 @@ void Scene::restore(const SceneSnapshot& snapshot) {
         throw Error("the snapshot is empty, or was not saved from this scene");
     const SceneSnapshot::Data& saved = *snapshot.m_data;
     static_cast<priv::SceneLists&>(scene) = saved.lists;
+    if (scene.stage != priv::StepStage::Modules)
+        scene.clock.count();
     // Slots made since are used last, in the order in which they were made, so that a replay gets the same handles.
     std::vector<std::uint32_t> newer;
     for (auto index = static_cast<std::uint32_t>(scene.nodes.size()); index-- > 0;) {

@@ -18,6 +18,34 @@ struct ComponentSlot {
     bool removed = false;
 };
 
+/// How fast time runs, for the game or for one object. Steps are numbered as Engine::steps() counts them.
+struct Tempo {
+    float scale = 1;
+    std::uint64_t stopsAt = 0;   ///< The first step of the latest hit-stop.
+    std::uint64_t resumesAt = 0; ///< The first step after it.
+
+    [[nodiscard]] float rateIn(std::uint64_t step) const { return step >= stopsAt && step < resumesAt ? 0 : scale; }
+    // These throw Error, beginning with `what`, for a number out of range.
+    void setScale(std::string_view what, float value);
+    void stop(std::string_view what, std::uint64_t firstStep, int count);
+};
+
+/// Which part of a step's update is running.
+enum class StepStage : std::uint8_t { None, Objects, Modules };
+
+struct GameClock {
+    std::uint64_t steps = 0;
+    /// The objects have had their update in a step that `steps` does not count yet. A snapshot keeps this, so that the
+    /// count is right when it is saved in one part of a step and restored in another.
+    bool uncounted = false;
+    Tempo tempo;
+
+    void count() {
+        steps += uncounted ? 1 : 0;
+        uncounted = false;
+    }
+};
+
 enum class Life : std::uint8_t { Vacant, Alive, Destroyed };
 
 struct SceneNode {
@@ -33,6 +61,8 @@ struct SceneNode {
     std::uint64_t movedIn = 0; ///< A value of SceneData::stamp.
     std::uint64_t bornIn = 0;
     std::uint64_t serial = 0; ///< Lower is older.
+    Tempo tempo;
+    bool retimed = false; ///< It is in SceneLists::retimed.
     int z = 0;
     std::string name;
 };
@@ -43,6 +73,8 @@ struct SceneLists {
     std::vector<std::uint32_t> destroyed;
     std::vector<std::uint32_t> untidy;
     std::vector<Component*> updating; ///< Oldest first.
+    std::vector<ObjectId> retimed;    ///< Those with a time scale, or with a hit-stop that is not over.
+    GameClock clock;
     std::uint64_t spawned = 0;
     std::size_t living = 0;
 };
@@ -66,8 +98,14 @@ struct SceneData : SceneLists {
     /// Tells the descendants too.
     void tellFamily(const SceneNode& node, Change change) const;
 
+    /// The number of the first step whose update has not begun.
+    [[nodiscard]] std::uint64_t nextStep() const {
+        return clock.steps + (stage == StepStage::Objects || clock.uncounted ? 1 : 0);
+    }
+    void markRetimed(ObjectId id);
+
     void beginStep();
-    void update(float seconds) const;
+    void update() const;
     void endStep();
     void draw(Canvas& canvas);
 
@@ -77,11 +115,13 @@ struct SceneData : SceneLists {
     std::vector<std::shared_ptr<Component>> retired; ///< Freed when the step ends.
     std::uint64_t stamp = 1;                         ///< Goes up with each step, paused or not.
     bool stepping = false;
+    StepStage stage = StepStage::None;
     /// Tells this scene's snapshots from those of another that once had the same address.
     std::shared_ptr<const SceneData*> identity = std::make_shared<const SceneData*>(this);
 
 private:
     void sweep();
+    void pruneRetimed();
 };
 
 [[nodiscard]] std::string describe(const SceneNode& node);

@@ -1,6 +1,6 @@
 #include "messages.hpp"
 
-#include <carom/engine/engine.hpp>
+#include <carom/engine/sfml.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -100,6 +100,11 @@ Sprite& Sprite::setColor(Color color) {
     return *this;
 }
 
+Sprite& Sprite::setEffect(const SfmlEffect& effect) {
+    m_state.effect = std::make_shared<const SfmlEffect>(effect);
+    return *this;
+}
+
 Sprite& Sprite::play(std::string_view clip) {
     return m_state.playing && m_state.clip->name == clip ? *this : restart(clip);
 }
@@ -141,7 +146,7 @@ void Sprite::added() {
 void Sprite::update(float seconds) {
     constexpr int mostFrames = 4096;  // In one step. Durations may be tiny.
     constexpr double early = 0.99999; // Six steps of 1/60 s fill a frame of 0.1 s, however they were rounded.
-    if (!m_state.playing)
+    if (!m_state.playing || seconds == 0)
         return;
     const std::vector<std::size_t>& order = m_state.clip->frames;
     for (int passed = 0; m_state.playing; ++passed) {
@@ -159,6 +164,9 @@ void Sprite::update(float seconds) {
 }
 
 void Sprite::draw(Canvas& canvas) {
+    // The copy keeps the effect alive if its own function replaces it.
+    if (const std::shared_ptr<const SfmlEffect> effect = m_state.effect)
+        canvas.setEffect(*effect);
     const SpriteFrame& shown = m_sheet.frames()[m_state.frame];
     const Transform placed = object().transform(canvas) * Transform{.translation = shown.offset};
     canvas.image(m_sheet.texture(), shown.source, placed, m_state.color);

@@ -182,7 +182,7 @@ MoveResult Collider::moveAndSlide(Vec2 velocity) {
     // A snapshot may share the mover.
     if (m_state.mover.use_count() != 1)
         m_state.mover = std::make_shared<Mover>(mover());
-    const MoveResult result = m_state.mover->move(world(), m_state.body, velocity, Engine::stepSeconds);
+    const MoveResult result = m_state.mover->move(world(), m_state.body, velocity, object().secondsPerStep());
     m_state.coasting = false;
     followBody();
     return result;

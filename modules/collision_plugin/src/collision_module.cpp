@@ -31,10 +31,14 @@ void CollisionModule::handleInput() {
 }
 
 void CollisionModule::update(float seconds) {
-    m_goneBefore.swap(m_gone);
-    m_gone.clear();
-    m_world.step(seconds);
-    m_overlay.update(seconds);
+    if (seconds > 0) {
+        m_goneBefore.swap(m_gone);
+        m_gone.clear();
+        stepWorld(seconds);
+        m_overlay.update(seconds);
+    } else {
+        m_world.step(0); // This only clears the last step's events.
+    }
     // Comparing poses also catches the bodies that the game moved through World itself.
     const Collider::Roster& roster = *m_roster;
     // NOLINTNEXTLINE(modernize-loop-convert): a component that sees its object move may add colliders.

@@ -13,6 +13,8 @@ class Drawable;
 
 namespace carom {
 
+struct SfmlEffect;
+
 enum class Space : std::uint8_t {
     World, ///< Seen through the camera.
     Screen ///< From (0, 0) to EngineConfig::size, whatever the camera and the window's size.
@@ -44,6 +46,10 @@ public:
 
     void setSpace(Space space);
     void setBlend(Blend blend);
+    /// Any of SFML's blend modes and a shader, for what is drawn next. See <carom/engine/sfml.hpp>.
+    void setEffect(const SfmlEffect& effect);
+    /// Goes back to Space::World and Blend::Alpha, with no shader.
+    void reset();
     /// The upright rectangle around what can be seen, in the current space.
     [[nodiscard]] Rect visible() const;
     /// How far this picture is from the step before the last (0) to the last (1). Objects and the camera are already

@@ -7,6 +7,10 @@
 
 namespace carom {
 
+namespace priv {
+struct EngineAccess;
+} // namespace priv
+
 struct EngineConfig {
     std::string title = "Carom";
     /// Of screen space, and of the window when it opens. A resized window shows the same picture, scaled to fit.
@@ -15,7 +19,8 @@ struct EngineConfig {
     std::vector<std::string> assets{"assets", "."}; ///< Folders; see Assets.
     Filter filter = Filter::Smooth;                 ///< Of the textures that are loaded from files.
     bool headless = false;                          ///< If true, run() opens no window: for servers.
-    int maxCatchUp = 5; ///< Steps for one picture, 1 or more. A machine that needs more runs the game slower.
+    int maxCatchUp = 5;      ///< Steps for one picture, 1 or more. A machine that needs more runs the game slower.
+    bool fullscreen = false; ///< See Engine::setFullscreen.
 };
 
 /// What the screen shows of the world. At first the two coincide.
@@ -60,6 +65,7 @@ private:
 class Engine {
 public:
     static constexpr float stepSeconds = 1.0F / 60;
+    static constexpr float largestTimeScale = 16;
 
     /// Throws Error for a setting out of range.
     explicit Engine(const EngineConfig& config);
@@ -107,7 +113,7 @@ public:
 
     /// As Module::handleInput.
     void onInput(std::function<void()> handle);
-    /// Given the step's length. It runs before the scene's components.
+    /// Given secondsPerStep(). It runs before the scene's components.
     void onUpdate(std::function<void(float)> update);
     /// Draws over the scene.
     void onDraw(std::function<void(Canvas&)> draw);
@@ -119,10 +125,23 @@ public:
     void quit();
     /// Runs steps at once, with no window and no clock. An Error from inside a step or a draw call.
     void step(std::size_t count = 1);
+    /// Runs one step as step() does, in which input() is `seen`. What the devices have given waits for a later step.
+    void stepWith(const Input& seen);
     /// Lets time pass as run() does: runs the steps that are due, and returns how many. An Error if negative.
     std::size_t advance(float seconds);
-    /// How many steps have updated the game.
+    /// How many steps have updated the game. Restoring a snapshot takes it back.
     [[nodiscard]] std::uint64_t steps() const;
+
+    // Steps keep their pace, and these change how much of the game's time passes in each. Snapshots hold them.
+
+    [[nodiscard]] float timeScale() const;
+    /// 1 by default, and below 1 for slow motion. An Error unless it is from 0 to largestTimeScale.
+    void setTimeScale(float scale);
+    /// No time passes in the next `count` steps, which still run and are counted. Stops that overlap end with the one
+    /// that ends last. An Error if negative.
+    void hitStop(int count);
+    /// The seconds that pass in this step or, between steps, in the next: stepSeconds times the time scale, or 0.
+    [[nodiscard]] float secondsPerStep() const;
 
     /// While paused, steps only handle input.
     [[nodiscard]] bool isPaused() const;
@@ -133,6 +152,10 @@ public:
     /// Opens the window if need be, takes its input and shows one picture, with no waiting. With advance(), it makes a
     /// loop of your own. False once the window has been closed. Throws Error if there is no display.
     bool present();
+    [[nodiscard]] bool isFullscreen() const;
+    /// Fills the screen at the desktop's resolution, or goes back to a window, before the next picture. The change
+    /// releases all buttons.
+    void setFullscreen(bool fullscreen);
     /// Draws the present moment off screen, at EngineConfig::size. Throws Error if there is no display.
     [[nodiscard]] Image screenshot();
     /// Pictures shown in the last second.
@@ -141,6 +164,8 @@ public:
     [[nodiscard]] static bool hasDisplay();
 
 private:
+    friend struct priv::EngineAccess;
+
     void checkVacant(const std::type_info& type) const;
     Module& adopt(const std::type_info& type, std::unique_ptr<Module> module);
     [[nodiscard]] Module* findModule(const std::type_info& type) const;

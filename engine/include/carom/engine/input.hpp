@@ -1,4 +1,4 @@
-/// Keyboard, mouse and gamepad, as they were when the step began.
+/// Keyboard, mouse and gamepads, as they were when the step began.
 #pragma once
 
 #include <carom/core/vec2.hpp>
@@ -6,6 +6,8 @@
 #include <array>
 #include <bitset>
 #include <cstdint>
+#include <string>
+#include <string_view>
 
 namespace carom {
 
@@ -22,10 +24,16 @@ enum class Key : std::uint8_t {
 
 enum class Mouse : std::uint8_t { Left, Right, Middle };
 
-/// The buttons of an Xbox-style gamepad. All connected gamepads act as one.
+/// The buttons of an Xbox-style gamepad. To Input all gamepads act as one; Input::pad tells them apart.
 enum class Pad : std::uint8_t { A, B, X, Y, LeftBumper, RightBumper, Back, Start };
 
 enum class Stick : std::uint8_t { Left, Right, DPad };
+
+/// A gamepad keeps its number for as long as it stays plugged in.
+enum class Gamepad : std::uint8_t { One, Two, Three, Four, Five, Six, Seven, Eight };
+
+inline constexpr std::array allGamepads{Gamepad::One,  Gamepad::Two, Gamepad::Three, Gamepad::Four,
+                                        Gamepad::Five, Gamepad::Six, Gamepad::Seven, Gamepad::Eight};
 
 /// A key, mouse button or gamepad button.
 class Button {
@@ -40,12 +48,73 @@ private:
     friend class Input;
     static constexpr std::size_t firstMouse = static_cast<std::size_t>(Key::Subtract) + 1;
     static constexpr std::size_t firstPad = firstMouse + static_cast<std::size_t>(Mouse::Middle) + 1;
-    static constexpr std::size_t count = firstPad + static_cast<std::size_t>(Pad::Start) + 1;
+
+    [[nodiscard]] constexpr bool isPad() const { return m_index >= firstPad; }
+    [[nodiscard]] constexpr Pad pad() const { return static_cast<Pad>(m_index - firstPad); }
 
     std::size_t m_index;
 };
 
+namespace priv {
+
+/// Which of some buttons are held, and which went down or up since the last step.
+template <std::size_t Count>
+struct ButtonBits {
+    std::bitset<Count> held;
+    std::bitset<Count> pressed;
+    std::bitset<Count> released;
+
+    [[nodiscard]] bool isDown(std::size_t button) const { return held.test(button) || pressed.test(button); }
+    void set(std::size_t button, bool down) {
+        if (held.test(button) != down)
+            (down ? pressed : released).set(button);
+        held.set(button, down);
+    }
+    void releaseAll() {
+        released |= held;
+        held.reset();
+    }
+    void endStep() { pressed = released = {}; }
+
+    bool operator==(const ButtonBits&) const = default;
+};
+
+} // namespace priv
+
+/// One gamepad. Its calls mean what those of Input do.
+class GamepadInput {
+public:
+    [[nodiscard]] bool isConnected() const { return m_connected; }
+    [[nodiscard]] bool isDown(Pad button) const;
+    [[nodiscard]] bool wasPressed(Pad button) const;
+    [[nodiscard]] bool wasReleased(Pad button) const;
+    [[nodiscard]] Vec2 stick(Stick which) const;
+
+    // The window calls these. So can a test, an automatic player or the code that hears from a remote one.
+
+    void connect() { m_connected = true; }
+    /// Releases its buttons and centres its sticks.
+    void disconnect();
+    /// Pressing a button or moving a stick connects the gamepad.
+    void press(Pad button);
+    void release(Pad button);
+    void moveStick(Stick which, Vec2 position);
+
+    bool operator==(const GamepadInput&) const = default;
+
+private:
+    friend class Input;
+    void releaseAll();
+
+    priv::ButtonBits<static_cast<std::size_t>(Pad::Start) + 1> m_buttons;
+    std::array<Vec2, 3> m_sticks{};
+    bool m_connected = false;
+};
+
 /// Each press and release is seen by exactly one step, however short it was and whatever the frame rate.
+///
+/// It is a plain value, which no snapshot holds. Copy it to save what a step sees, assign to Engine::input() to restore
+/// it, and give it to Engine::stepWith to feed it to one step.
 class Input {
 public:
     /// Held now, or tapped since the last step.
@@ -58,12 +127,24 @@ public:
     [[nodiscard]] Vec2 mouse() const { return m_mouse; }
     /// Notches turned away from the user since the last step.
     [[nodiscard]] float wheel() const { return m_wheel; }
-    /// At most 1 long, with y down; zero near the middle.
+    /// At most 1 long, with y down; zero near the middle. Of all gamepads, that whose stick is furthest out.
     [[nodiscard]] Vec2 stick(Stick which) const;
 
-    // The window calls these. So can a test or an automatic player.
+    [[nodiscard]] const GamepadInput& pad(Gamepad which) const;
+    [[nodiscard]] GamepadInput& pad(Gamepad which);
+
+    /// The characters that were typed since the last step, as UTF-8, in the user's keyboard layout.
+    [[nodiscard]] std::string text() const;
+    /// Applies that typing to a line of UTF-8: it adds the characters, and each Backspace takes one off.
+    void edit(std::string& line) const;
+
+    /// Returns what a step would see now, and then forgets the presses, releases, wheel and typing as a step does.
+    Input take();
+
+    // The window calls these. So can a test or an automatic player, who holds Gamepad::One.
 
     void press(Button button);
+    /// A gamepad's button is released on all of them.
     void release(Button button);
     /// As when the window loses the focus.
     void releaseAll();
@@ -71,15 +152,19 @@ public:
     void turnWheel(float notches) { m_wheel += notches; }
     /// Each axis from -1 to 1.
     void moveStick(Stick which, Vec2 position);
+    /// UTF-8, with '\b' for Backspace. Other control characters are dropped.
+    void type(std::string_view characters);
+
+    bool operator==(const Input&) const = default;
 
 private:
     friend class Engine;
     void endStep();
+    [[nodiscard]] bool onAnyPad(bool (GamepadInput::*ask)(Pad) const, Button button) const;
 
-    std::bitset<Button::count> m_down;
-    std::bitset<Button::count> m_pressed;
-    std::bitset<Button::count> m_released;
-    std::array<Vec2, 3> m_sticks{};
+    priv::ButtonBits<Button::firstPad> m_buttons;
+    std::array<GamepadInput, allGamepads.size()> m_pads{};
+    std::string m_typed; ///< With the backspaces.
     Vec2 m_mouse;
     float m_wheel = 0;
 };

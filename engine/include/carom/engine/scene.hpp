@@ -100,6 +100,19 @@ public:
     [[nodiscard]] bool isVisible() const;
     Object setVisible(bool visible) const;
 
+    // An object has a time of its own, which its children share. Its components and its collider's body follow it.
+
+    [[nodiscard]] float timeScale() const;
+    /// As Engine::setTimeScale, and on top of it.
+    Object setTimeScale(float scale) const;
+    /// As Engine::hitStop, for this object alone.
+    Object hitStop(int steps) const;
+    /// How fast its time runs against the game's: its scale times those of its ancestors, up to
+    /// Engine::largestTimeScale, or 0 while any of them is in a hit-stop.
+    [[nodiscard]] float timeRate() const;
+    /// Engine::secondsPerStep() times timeRate(), up to limits::stepSeconds. Its components' updates are given this.
+    [[nodiscard]] float secondsPerStep() const;
+
     /// Adds a component, of which an object has one per type (a second is an Error). One that derives from Component
     /// is given the object before `args`; any other type is plain data. The reference is valid until the end of the
     /// step in which the component is removed or its object destroyed.
@@ -208,12 +221,15 @@ public:
         std::erase_if(found, [](Object object) { return object.find<T>() == nullptr; });
         return found;
     }
+    /// Those whose timeRate() is not 1. It takes no time if there are none.
+    [[nodiscard]] std::vector<Object> retimedObjects() const;
     [[nodiscard]] std::size_t size() const;
     /// Destroys every object.
     void clear();
 
     /// Notes which objects there are, with their transforms, parents and components. It copies plain data that can be
-    /// copied, and what each Component::save() returns. A game with colliders calls CollisionModule::save instead.
+    /// copied, and what each Component::save() returns. It also notes Engine::steps(), time scales and hit-stops.
+    /// A game with colliders calls CollisionModule::save instead.
     void save(SceneSnapshot& snapshot) const;
     /// Objects destroyed since come back under their old handles, and newer ones go: forget their handles, which may be
     /// given out anew. An Error for an empty snapshot or that of another scene.

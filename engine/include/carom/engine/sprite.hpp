@@ -6,6 +6,8 @@
 
 namespace carom {
 
+struct SfmlEffect;
+
 struct SpriteFrame {
     Rect source;           ///< The pixels of the texture to draw.
     Vec2 offset{};         ///< Where their top left goes, in the object's pixels.
@@ -60,6 +62,8 @@ public:
     /// Multiplies the picture's colours.
     [[nodiscard]] Color color() const { return m_state.color; }
     Sprite& setColor(Color color);
+    /// Draws it with any of SFML's blend modes and a shader. See <carom/engine/sfml.hpp>; `{}` takes both away.
+    Sprite& setEffect(const SfmlEffect& effect);
 
     /// Starts a clip, unless it is already playing. An unknown name is an Error that lists the known ones.
     Sprite& play(std::string_view clip);
@@ -85,6 +89,7 @@ private:
         float speed = 1;
         Color color;
         bool playing = true;
+        std::shared_ptr<const SfmlEffect> effect;
     };
 
     void added() override;

@@ -66,7 +66,7 @@ public:
     [[nodiscard]] std::optional<ObjectHit> nearest(const Probe& probe, float range,
                                                    const QueryFilter& filter = {}) const;
 
-    /// Saves the world and the whole scene: see World::save and Scene::save.
+    /// Saves the world and the whole scene, with Engine::steps() and not the input: see World::save and Scene::save.
     void save(GameSnapshot& snapshot) const;
     /// Puts both back, with the objects destroyed since. From a handler, it drops the rest of that step's events.
     /// An Error for an empty snapshot or that of another engine.
@@ -79,6 +79,8 @@ private:
     void update(float seconds) override;
     void draw(Canvas& canvas) override;
 
+    /// Steps the world, in which each body moves by the time of its own object.
+    void stepWorld(float seconds);
     void addAsepriteReader();
     [[nodiscard]] Collider* colliderOf(BodyId body) const;
     void deliverEvents();
