@@ -153,8 +153,8 @@ TEST_CASE("A sprite's blend mode and shader act on it alone") {
     addTile(engine, {0, 0}, rgb(0x00ffff)).setEffect({.blend = sf::BlendMultiply});
     addTile(engine, {10, 0}, rgb(0x00ffff));
     addTile(engine, {20, 0}, {}).setEffect({.shader = &shader, .prepare = [&] { shader.setUniform("blue", 1.0F); }});
-    Sprite& last = addTile(engine, {30, 0}, {});
-    last.setEffect({.shader = &shader, .prepare = [&] { shader.setUniform("blue", 0.0F); }});
+    Sprite& sprite = addTile(engine, {30, 0}, {});
+    sprite.setEffect({.shader = &shader, .prepare = [&] { shader.setUniform("blue", 0.0F); }});
     engine.onDraw([](Canvas& canvas) { canvas.fillRect({{40, 0}, {50, 10}}, rgb(0x00ff00)); });
 
     const Image picture = engine.screenshot();
@@ -163,7 +163,7 @@ TEST_CASE("A sprite's blend mode and shader act on it alone") {
     CHECK(picture.pixel(25, 5) == rgb(0x0000ff));
     CHECK(picture.pixel(35, 5) == rgb(0x000000));
     CHECK(picture.pixel(45, 5) == rgb(0x00ff00));
-    last.setEffect({});
+    sprite.setEffect({});
     CHECK(engine.screenshot().pixel(35, 5) == Color{});
-    CHECK(sfmlTexture(last.sheet().texture()).getSize().x == 1);
+    CHECK(sfmlTexture(sprite.sheet().texture()).getSize().x == 1);
 }
