@@ -9,6 +9,11 @@ carom_test(collision
     SOURCES determinism_test.cpp error_test.cpp geometry_test.cpp hit_test.cpp hitbox_test.cpp level_test.cpp
             pitfalls_test.cpp query_test.cpp ../examples/manual/collision.cpp
     LIBRARIES collision_scenes carom_test_geos $<TARGET_NAME_IF_EXISTS:carom::box2d_backend>)
+carom_test(surfaces
+    SOURCES body_options_test.cpp explosion_test.cpp field_test.cpp filter_test.cpp material_test.cpp
+    LIBRARIES collision_scenes $<TARGET_NAME_IF_EXISTS:carom::box2d_backend>)
+add_test(NAME floors COMMAND ${CMAKE_COMMAND} -DSOURCES=${PROJECT_SOURCE_DIR}/modules/collision/src
+                             -P ${CMAKE_CURRENT_SOURCE_DIR}/floors_test.cmake)
 carom_test(allocation SOURCES allocation_test.cpp LIBRARIES collision_scenes)
 carom_test(threads THREADS SOURCES threads_test.cpp LIBRARIES collision_scenes Threads::Threads)
 

@@ -72,6 +72,31 @@ SceneDef pile(int count, Random& random) {
     return scene;
 }
 
+SceneDef harbour(int count, Random& random) {
+    SceneDef scene = pile(count, random);
+    const Vec2 size = scene.walls->inside.size();
+    for (BodyDef& body : std::span{scene.bodies}.first(static_cast<std::size_t>(count))) {
+        body.hitbox = body.hitbox.density(random.uniform(0.2F, 1.5F));
+        if (random.chance(0.2F))
+            body.hitbox = body.hitbox.material(
+                {.friction = 0.8F, .restitution = 0.7F, .surfaceSpeed = 30, .rollingResistance = 0.1F, .id = 5});
+        body.collisionGroup =
+            CollisionGroup{static_cast<std::uint32_t>(random.chance(0.2F) ? random.between(1, 3) : 0)};
+        body.impactSpeed = random.chance(0.3F) ? std::optional{20.F} : std::nullopt;
+        body.topSpeed = random.chance(0.1F) ? std::optional{150.F} : std::nullopt;
+        body.lockedAxes = random.chance(0.03F) ? Axes::X : Axes::None;
+    }
+    scene.ignoredPairs = {{0, 1}, {2, 3}};
+    const ForceField water{.density = 1, .drag = 3, .flow = {20, 0}};
+    const Hitbox pond = group({box({size.x, 80}), circle({0, -20}, 60)}).field(water);
+    scene.bodies.push_back({.type = BodyType::Static, .hitbox = pond, .position = {size.x / 2, size.y - 40}});
+    scene.bodies.push_back({.type = BodyType::Kinematic,
+                            .hitbox = circle(60).field({.pointGravity = 1500}),
+                            .position = size / 3,
+                            .velocity = {40, 20}});
+    return scene;
+}
+
 SceneDef balls(int count, Random& random) {
     const Lattice lattice{count, 22};
     SceneDef scene{{}, Walls{{{0, 0}, {lattice.width(), lattice.width()}}, 0, 1}};
@@ -180,12 +205,12 @@ Hitbox fighter() {
 }
 
 std::string_view nameOf(Scene scene) {
-    return std::array{"pile", "balls", "brawl"}.at(static_cast<std::size_t>(scene));
+    return std::array{"pile", "balls", "brawl", "harbour"}.at(static_cast<std::size_t>(scene));
 }
 
 SceneDef makeScene(Scene scene, int count, std::uint64_t seed) {
     Random random{seed};
-    return std::array{pile, balls, brawl}.at(static_cast<std::size_t>(scene))(count, random);
+    return std::array{pile, balls, brawl, harbour}.at(static_cast<std::size_t>(scene))(count, random);
 }
 
 void meddle(World& world, int step) {
@@ -206,6 +231,8 @@ void meddle(World& world, int step) {
         world.setPartPose(body, "", random.pose(2));
     else if (action == 5)
         world.rearm(body);
+    else if (action == 6)
+        world.explode({.center = near, .radius = 20, .falloff = 30, .impulsePerWidth = 500, .shields = {0}});
 }
 
 std::uint64_t digest(const World& world) {
@@ -223,6 +250,11 @@ std::uint64_t digest(const World& world) {
         sum.add(hit.attacker, hit.weapon);
         sum.add(hit.target, hit.part);
         sum.add(hit.point, hit.normal, hit.time);
+    }
+    for (const ImpactEvent& impact : world.impacts()) {
+        sum.add(impact.a, impact.partA);
+        sum.add(impact.b, impact.partB);
+        sum.add(impact.point, {impact.speed, impact.impulse}, impact.time);
     }
     return sum.value;
 }

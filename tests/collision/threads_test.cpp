@@ -3,6 +3,10 @@
 
 #include <thread>
 
+#ifdef __GLIBC__
+#include <pthread.h>
+#endif
+
 using namespace carom;
 using namespace carom::test;
 
@@ -98,6 +102,24 @@ TEST_CASE("Queries run on several threads at once, straight after a change") {
         CHECK(std::ranges::count(answers, castRays(world)) == 3);
     }
 }
+
+#ifdef __GLIBC__
+TEST_CASE("A world whose threads the system refuses to start works without them") {
+    pthread_attr_t usual;
+    pthread_attr_t vast;
+    pthread_getattr_default_np(&usual);
+    pthread_attr_init(&vast);
+    pthread_attr_setstacksize(&vast, std::numeric_limits<std::size_t>::max() / 4 + 1);
+    pthread_setattr_default_np(&vast);
+    CHECK_THROWS(std::thread{[] {}}.join());
+    const SceneDef def = makeScene(Scene::Balls, 2100);
+    const auto digests = play(def, {.threads = 4}, 3);
+    pthread_setattr_default_np(&usual);
+    pthread_attr_destroy(&vast);
+    pthread_attr_destroy(&usual);
+    CHECK(firstDifference(digests, play(def, {}, 3)) == -1);
+}
+#endif
 
 TEST_CASE("Worlds that share hitboxes step side by side") {
     const SceneDef def = makeScene(Scene::Brawl, 100);

@@ -189,6 +189,12 @@ inline constexpr float netClosingSpeed = 120;
 inline constexpr float floatSpeed = 0.25F;
 /// px. A field takes a body with no area, such as a segment, to be this much fatter, to find the share that is inside.
 inline constexpr float hairline = 0.05F;
+/// The search for a field's acceleration ends once it is right to within this share, plus so many px/s², which is what
+/// rounding leaves of a light body's buoyancy. Most bodies need one try; the limits are for the very light.
+inline constexpr double fieldError = 0.01;
+inline constexpr double fieldNoise = 0.5;
+inline constexpr int fieldRounds = 6;
+inline constexpr int fieldTries = 24;
 /// An explosion meets each shape with at least this many rays, at most so many radians apart. That finds the width of
 /// a box or a circle to within 0.5%.
 inline constexpr double raysPerShape = 16;

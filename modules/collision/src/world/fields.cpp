@@ -1,6 +1,7 @@
 #include "world/fields.hpp"
 
 #include "model/tolerances.hpp"
+#include "world/fixed_point.hpp"
 
 namespace carom::detail {
 namespace {
@@ -33,12 +34,6 @@ Vec2 withinAccelerationLimit(Vec2 acceleration) {
 float meanDecay(float x) {
     return x < 0.1F ? 1 - x / 2 * (1 - x / 3 * (1 - x / 4 * (1 - x / 5))) : (1 - decay(x)) / x;
 }
-
-/// The rates at which a body's velocity and spin change.
-struct Rates {
-    Vec2 linear;
-    float angular = 0;
-};
 
 /// The sum over all fields, for a body at one pose.
 struct Effect {
@@ -78,29 +73,35 @@ public:
 
     /// What to add to gravity and the game's forces. Nothing if the body is in no field.
     ///
-    /// Buoyancy is a spring, and a stiff one for a light body. Taken where the step begins it would pump energy into
-    /// the body, so it is taken halfway through the step, and a second look there finds how far the acceleration itself
-    /// slackens the spring. That is the implicit midpoint rule.
+    /// Buoyancy is a spring. Taken where the step begins it would pump energy into the body, so it is taken where the
+    /// answer itself puts the body halfway through the step: the implicit midpoint rule, which keeps energy. A body so
+    /// light that it would bob within a few steps cannot be followed like that. The stiffer the spring, the more the
+    /// rule therefore leans to backward Euler, which brings such a body to rest.
     std::optional<Rates> solve() {
         std::ranges::sort(m_scratch.sources, {}, [](const FieldStage::Source& one) {
             return std::pair{one.body, one.leaf.id};
         });
-        const Vec2 offset = m_body.velocity * (m_seconds / 2);
-        const float turned = m_body.spin * (m_seconds / 2);
-        const Effect effect = effectAt(offset, turned);
-        if (!effect.inside)
-            return std::nullopt;
-        Rates rates = totalOf(effect);
-        if (effect.isSpringy) {
-            const float lead = m_seconds * m_seconds / 4;
-            const Rates later = totalOf(effectAt(offset + rates.linear * lead, turned + rates.angular * lead));
-            const double squared = product(rates, rates);
-            const auto share =
-                static_cast<float>(squared > 0 ? 1 / std::max(2 - product(rates, later) / squared, 1.) : 1);
-            rates = {rates.linear * share, rates.angular * share};
-        }
+        const float stiffness = std::min(mostStiffness(), 1e9F);
+        const float lean = stiffness * stiffness / (1 + stiffness * stiffness);
+        const float ahead = m_seconds * (1 + lean) / 2;
+        const float aheadSquared = m_seconds * m_seconds * (1 + 3 * lean) / 4;
+        Effect last;
+        bool inside = false;
+        const auto respond = [&](const Rates& rates) {
+            last = effectAt(m_body.velocity * ahead + rates.linear * aheadSquared,
+                            m_body.spin * ahead + rates.angular * aheadSquared);
+            inside = inside || last.inside;
+            return totalOf(last);
+        };
         const Rates other = otherRates();
-        return Rates{withinAccelerationLimit(rates.linear - other.linear), rates.angular - other.angular};
+        const Rates guess =
+            m_body.inField ? totalOf({{m_details.fieldAcceleration, m_details.fieldSpinRate}}) : totalOf({});
+        Rates rates = respond(guess);
+        if (last.isSpringy || (m_body.inField && !last.inside))
+            rates = findFixedPoint(m_details.mass, guess, rates, respond);
+        if (!inside)
+            return std::nullopt;
+        return rates - other;
     }
 
 private:
@@ -108,10 +109,16 @@ private:
         return {Point::at(region.min) - m_body.center, Point::at(region.max) - m_body.center};
     }
 
-    /// Weighs the two kinds of rate by mass and inertia.
-    [[nodiscard]] double product(const Rates& a, const Rates& b) const {
-        return m_details.mass.mass * (double{a.linear.x} * b.linear.x + double{a.linear.y} * b.linear.y) +
-               m_details.mass.inertia * (double{a.angular} * b.angular);
+    /// The square of the radians by which the body could bob in one step, if all its breadth were at the waterline.
+    [[nodiscard]] float mostStiffness() const {
+        float weight = 0; // Of a px² of the heaviest fluid.
+        for (const FieldStage::Source& source : m_scratch.sources) {
+            const ForceField& field = *source.leaf->field.values;
+            const float gravity = length(m_state.gravity) * std::abs(field.worldGravity) + length(field.gravity) +
+                                  std::abs(field.pointGravity);
+            weight = std::max(weight, field.density * gravity * std::abs(m_body.gravityScale));
+        }
+        return m_seconds * m_seconds * weight * m_body.inverseMass * 2 * reachOf(m_body);
     }
 
     /// From gravity and the game's forces.
@@ -129,7 +136,9 @@ private:
             other.linear + effect.rates.linear + gravityChange + effect.dragTimesFlow - m_body.velocity * effect.drag;
         const float angular = other.angular + effect.rates.angular - m_body.spin * effect.drag;
         const float share = meanDecay(effect.drag * m_seconds);
-        return {m_body.alongFreeAxes(linear * share), m_body.inverseInertia > 0 ? angular * share : 0};
+        return {m_body.alongFreeAxes(withinAccelerationLimit(linear * share)),
+                m_body.inverseInertia > 0 ? std::clamp(angular * share, -limits::acceleration, limits::acceleration)
+                                          : 0};
     }
 
     /// Gives the meter the body's Solid leaves, or all its leaves if it has none. Returns the area that they displace
