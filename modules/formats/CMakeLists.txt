@@ -13,6 +13,7 @@ carom_library(formats
     src/level_draft.cpp
     src/loader.cpp
     src/native_reader.cpp
+    src/native_scene_reader.cpp
     src/native_writer.cpp
     src/physics_editor.cpp
     src/text.cpp

@@ -1,88 +1,18 @@
-// Reads Carom's own hitbox and scene files.
-#include "keywords.hpp"
+// Reads Carom's own hitbox files, and the nodes in scene files.
+#include "native_reader.hpp"
+
 #include "readers.hpp"
 
-#include <carom/collision/world.hpp>
-
 #include <algorithm>
-#include <unordered_map>
 
 namespace carom::formats {
 namespace {
-
-/// An object that notes which keys were asked for, so that it can warn of the rest.
-class Fields {
-public:
-    explicit Fields(const Value& object) : m_object(object), m_unread(object.members()) {
-        if (!object.is(Kind::Object))
-            object.mustBe("an object in { }");
-    }
-
-    Value operator[](std::string_view key) {
-        const Value member = m_object[key];
-        if (member && std::erase_if(m_unread, [key](const Value& other) { return other.key() == key; }) > 1)
-            m_object.members(key).back().fail("the key appears twice");
-        return member;
-    }
-
-    /// A key that is missing is often there misspelt, so the message names what has not been read.
-    Value at(std::string_view key) {
-        if (const Value member = (*this)[key])
-            return member;
-        const auto alike = std::ranges::find_if(
-            m_unread, [key](const Value& other) { return other.key().substr(0, 2) == key.substr(0, 2); });
-        m_object.fail(cited(key) + " is missing" +
-                      (alike == m_unread.end() ? "" : ", but there is " + cited(alike->key())));
-    }
-
-    [[nodiscard]] const Value& object() const { return m_object; }
-
-    void warnOfUnread() const {
-        for (const Value& member : m_unread)
-            member.warn("unknown key " + cited(member.key()) + " is ignored");
-    }
-
-private:
-    Value m_object;
-    std::vector<Value> m_unread;
-};
-
-Fields readHeader(const Value& root) {
-    Fields fields(root);
-    fields["$schema"];
-    fields["format"];
-    const Value version = fields.at("version");
-    if (version.preciseNumber() > formatVersion)
-        version.fail("version " + std::string(version.raw()) + " is newer than this Carom, which reads version 1");
-    if (version.preciseNumber() != formatVersion)
-        version.mustBe("1");
-    return fields;
-}
-
-/// One word, or a list of them.
-template <typename Enum, std::size_t Count>
-Enum readFlags(const Value& value, const Keywords<Enum, Count>& keywords) {
-    Enum flags{};
-    for (const Value& word : value.is(Kind::List) ? value.items() : std::vector{value})
-        flags = flags | readKeyword(word, keywords);
-    return flags;
-}
 
 Layers readLayers(const Value& list) {
     std::uint32_t bits = 0;
     for (const Value& number : list.items())
         bits |= 1U << number.integer(0, 31);
     return Layers::fromBits(bits);
-}
-
-/// Some angles have no exact double in degrees. They come with radians, which count until the degrees are edited.
-Angle readAngle(const Value& inDegrees, const Value& inRadians) {
-    const Angle angle = inDegrees ? degrees(inDegrees.preciseNumber()) : Angle{};
-    if (!inRadians)
-        return angle;
-    const Angle exact = radians(inRadians.preciseNumber());
-    const double difference = std::abs((exact - angle).asPreciseRadians());
-    return !inDegrees || difference <= 1e-15 * std::abs(exact.asPreciseRadians()) ? exact : angle;
 }
 
 float readLength(const Value& value) {
@@ -96,9 +26,12 @@ Vec2 readSize(const Value& value) {
     return {readLength(value.items().front()), readLength(value.items().back())};
 }
 
-using Content = decltype(HitboxNode::content);
+float readRounding(Fields& fields) {
+    const Value radius = fields["radius"];
+    return radius ? readLength(radius) : 0;
+}
 
-Hitbox readNode(Fields fields);
+using Content = decltype(HitboxNode::content);
 
 std::vector<Hitbox> readNodes(const Value& list) {
     const std::vector<Value> items = list.items();
@@ -116,9 +49,10 @@ Content readPolygon(Fields& fields) {
     std::vector<Vec2> points;
     for (const Value& point : list.items())
         points.push_back(point.pair());
+    const float radius = readRounding(fields);
     if (fields["convex"].boolean(false))
-        return Shape(list.blame([&] { return Polygon(points); }));
-    return Outline{std::move(points)};
+        return Shape(list.blame([&] { return Polygon(points).rounded(radius); }));
+    return Outline{std::move(points), radius};
 }
 
 Content readLeaf(Fields& fields) {
@@ -126,7 +60,7 @@ Content readLeaf(Fields& fields) {
     if (shape.raw() == "circle")
         return Shape(Circle{fields["center"].pair({}), readLength(fields.at("radius"))});
     if (shape.raw() == "box")
-        return Shape(Box{fields["center"].pair({}), readSize(fields.at("size"))});
+        return Shape(Box{fields["center"].pair({}), readSize(fields.at("size")), readRounding(fields)});
     if (shape.raw() == "capsule")
         return Shape(Capsule{fields.at("from").pair(), fields.at("to").pair(), readLength(fields.at("radius"))});
     if (shape.raw() == "segment")
@@ -216,6 +150,49 @@ Content readContent(Fields& fields) {
     return readAnimation(fields);
 }
 
+Material readMaterial(Fields& fields) {
+    Material material;
+    for (const auto& [key, member] : materialNumbers)
+        material.*member = fields.numberIfGiven(key);
+    if (const Value id = fields["material_id"])
+        material.id = static_cast<MaterialId>(id.integer(0, std::numeric_limits<MaterialId>::max()));
+    return material;
+}
+
+ForceField readField(Fields fields) {
+    ForceField field;
+    for (const auto& [key, member] : fieldNumbers)
+        field.*member = fields[key].number(field.*member);
+    for (const auto& [key, member] : fieldVectors)
+        field.*member = fields[key].pair(field.*member);
+    field.attached = fields["attached"].boolean(field.attached);
+    fields.warnOfUnread();
+    return field;
+}
+
+} // namespace
+
+Fields readHeader(const Value& root) {
+    Fields fields(root);
+    fields["$schema"];
+    fields["format"];
+    const Value version = fields.at("version");
+    if (version.preciseNumber() > formatVersion)
+        version.fail("version " + std::string(version.raw()) + " is newer than this Carom, which reads version 1");
+    if (version.preciseNumber() != formatVersion)
+        version.mustBe("1");
+    return fields;
+}
+
+Angle readAngle(const Value& inDegrees, const Value& inRadians) {
+    const Angle angle = inDegrees ? degrees(inDegrees.preciseNumber()) : Angle{};
+    if (!inRadians)
+        return angle;
+    const Angle exact = radians(inRadians.preciseNumber());
+    const double difference = std::abs((exact - angle).asPreciseRadians());
+    return !inDegrees || difference <= 1e-15 * std::abs(exact.asPreciseRadians()) ? exact : angle;
+}
+
 Hitbox readNode(Fields fields) {
     HitboxNode node{readContent(fields), fields["name"].text()};
     node.pose = {fields["offset"].pair({}), readAngle(fields["angle"], fields["angle_radians"])};
@@ -232,80 +209,12 @@ Hitbox readNode(Fields fields) {
         node.sweep = readKeyword(sweep, sweepWords);
     if (const Value oneWay = fields["one_way"])
         node.oneWay = oneWay.boolean();
+    node.material = readMaterial(fields);
+    if (const Value field = fields["field"])
+        node.field = readField(Fields(field));
     fields.warnOfUnread();
     return fields.object().blame([&] { return Hitbox(std::move(node)); });
 }
-
-/// Gives one shared Hitbox to all the bodies that name the same file or spell out the same node.
-class SharedHitboxes {
-public:
-    Hitbox read(const Value& value) {
-        const auto [known, isNew] = m_hitboxes.try_emplace(value.fingerprint());
-        if (isNew)
-            known->second =
-                value.is(Kind::Text) ? readAnyHitbox(value.loader().follow(value)) : readNode(Fields(value));
-        return known->second;
-    }
-
-private:
-    std::unordered_map<std::string, Hitbox> m_hitboxes;
-};
-
-void readMotion(Fields& fields, BodyDef& body) {
-    body.position = fields["position"].pair({});
-    body.angle = readAngle(fields["angle"], fields["angle_radians"]);
-    body.scale = fields["scale"].pair(body.scale);
-    body.origin = fields["origin"].pair({});
-    body.velocity = fields["velocity"].pair({});
-    body.spin = readAngle(fields["spin"], fields["spin_radians"]);
-}
-
-void readMaterial(Fields& fields, BodyDef& body) {
-    if (const Value mass = fields["mass"])
-        body.mass = mass.number();
-    body.friction = fields["friction"].number(body.friction);
-    body.restitution = fields["restitution"].number(body.restitution);
-    body.damping = fields["damping"].number(body.damping);
-    body.gravityScale = fields["gravity_scale"].number(body.gravityScale);
-    body.fixedRotation = fields["fixed_rotation"].boolean(body.fixedRotation);
-}
-
-void readGameplay(Fields& fields, BodyDef& body) {
-    if (const Value report = fields["report"])
-        body.report = readFlags(report, reportWords);
-    body.hitRules.pierce = fields["pierce"].boolean(body.hitRules.pierce);
-    body.hitRules.interval = fields["hit_interval"].number(body.hitRules.interval);
-    body.clip = fields["clip"].text();
-    if (const Value frame = fields["frame"])
-        body.frame = static_cast<std::size_t>(frame.count());
-    if (const Value userData = fields["user_data"]) {
-        const std::optional<std::uint64_t> number = parseNumber<std::uint64_t>(userData.raw());
-        if (!number)
-            userData.mustBe("a whole number of up to 64 bits");
-        body.userData = *number;
-    }
-}
-
-BodyDef readBody(Fields fields, SharedHitboxes& hitboxes) {
-    BodyDef body{.name = fields["name"].text(), .hitbox = hitboxes.read(fields.at("hitbox"))};
-    if (const Value type = fields["type"])
-        body.type = readKeyword(type, bodyTypeWords);
-    readMotion(fields, body);
-    readMaterial(fields, body);
-    readGameplay(fields, body);
-    fields.warnOfUnread();
-    return body;
-}
-
-Walls readWalls(Fields fields) {
-    Walls walls(Rect{fields.at("min").pair(), fields.at("max").pair()});
-    walls.friction = fields["friction"].number(walls.friction);
-    walls.restitution = fields["restitution"].number(walls.restitution);
-    fields.warnOfUnread();
-    return walls;
-}
-
-} // namespace
 
 Hitbox readHitboxFile(const Value& root) {
     Fields fields = readHeader(root);
@@ -316,27 +225,6 @@ Hitbox readHitboxFile(const Value& root) {
     const Value node = fields.at("hitbox");
     fields.warnOfUnread();
     return readNode(Fields(node));
-}
-
-SceneDef readSceneFile(const Value& root) {
-    Fields fields = readHeader(root);
-    SceneDef scene;
-    World trial; // It knows what a scene may hold; trying each part here gives its complaint a place in the file.
-    if (const Value gravity = fields["gravity"]) {
-        scene.gravity = gravity.pair();
-        gravity.blame([&] { trial.setGravity(scene.gravity); });
-    }
-    if (const Value walls = fields["walls"]) {
-        scene.walls = readWalls(Fields(walls));
-        walls.blame([&] { trial.setWalls(scene.walls); });
-    }
-    SharedHitboxes hitboxes;
-    for (const Value& body : fields.at("bodies").items()) {
-        scene.bodies.push_back(readBody(Fields(body), hitboxes));
-        body.blame([&] { trial.create(scene.bodies.back()); });
-    }
-    fields.warnOfUnread();
-    return scene;
 }
 
 } // namespace carom::formats

@@ -1,5 +1,6 @@
 // Writes Carom's own hitbox and scene files: a line for each leaf, and nothing that has its default value.
 #include "keywords.hpp"
+#include "name_index.hpp"
 
 #include <carom/formats/files.hpp>
 
@@ -70,9 +71,13 @@ std::string flagWords(Enum flags, const Keywords<Enum, Count>& keywords) {
     return words.size() == 1 ? words.front() : onOneLine(words);
 }
 
+double nearestDegrees(Angle angle) {
+    return angle.asPreciseRadians() / degrees(1).asPreciseRadians();
+}
+
 /// The shortest number of degrees that gives exactly this angle, if there is one.
 std::optional<double> exactDegrees(Angle angle) {
-    const double estimate = angle.asPreciseRadians() / degrees(1).asPreciseRadians();
+    const double estimate = nearestDegrees(angle);
     const double infinity = std::numeric_limits<double>::infinity();
     std::optional<double> best;
     for (const double candidate : {estimate, std::nextafter(estimate, -infinity), std::nextafter(estimate, infinity)})
@@ -86,7 +91,11 @@ class ObjectWriter {
 public:
     ObjectWriter(std::string& text, std::size_t depth) : m_text(text), m_depth(depth) { m_text += '{'; }
 
-    void finish() { m_text += '}'; }
+    void finish() {
+        m_text += '}';
+        if (m_text.size() >= limits::fileBytes)
+            throw Error("the file would be larger than the limit of " + std::to_string(limits::fileBytes) + " bytes");
+    }
 
     void addJson(std::string_view key, std::string_view value) {
         m_text.append(m_text.back() == '{' ? "\"" : ", \"").append(key).append("\": ").append(value);
@@ -112,7 +121,7 @@ public:
     void addAngle(const std::string& key, Angle angle) {
         if (const std::optional<double> exact = exactDegrees(angle))
             return add(key, *exact, 0.0);
-        add(key, angle.asPreciseRadians() / degrees(1).asPreciseRadians());
+        add(key, nearestDegrees(angle));
         add(key + "_radians", angle.asPreciseRadians());
     }
 
@@ -148,8 +157,6 @@ private:
         ObjectWriter inner(m_text, depth);
         write(inner, value);
         inner.finish();
-        if (m_text.size() > limits::fileBytes)
-            throw Error("the file would be larger than the limit of " + std::to_string(limits::fileBytes) + " bytes");
     }
 
     std::string& m_text;
@@ -168,6 +175,7 @@ void writeContent(ObjectWriter& out, const Box& box) {
     out.addJson("shape", R"("box")");
     out.add("center", box.center, {});
     out.add("size", box.size);
+    out.add("radius", box.radius, 0.0F);
 }
 
 void writeContent(ObjectWriter& out, const Capsule& capsule) {
@@ -186,11 +194,13 @@ void writeContent(ObjectWriter& out, const Segment& segment) {
 void writeContent(ObjectWriter& out, const Polygon& polygon) {
     out.addJson("shape", R"("polygon")");
     out.add("convex", true);
+    out.add("radius", polygon.radius(), 0.0F);
     out.add("points", polygon.points());
 }
 
 void writeContent(ObjectWriter& out, const Outline& outline) {
     out.addJson("shape", R"("polygon")");
+    out.add("radius", outline.radius, 0.0F);
     out.add("points", std::span(outline.points));
 }
 
@@ -244,6 +254,15 @@ void writeContent(ObjectWriter& out, const Animation& animation) {
         out.addObjects("clips", animation.clips, writeClip);
 }
 
+void writeField(ObjectWriter& out, const ForceField& field) {
+    const ForceField usual;
+    for (const auto& [key, member] : fieldNumbers)
+        out.add(key, field.*member, usual.*member);
+    for (const auto& [key, member] : fieldVectors)
+        out.add(key, field.*member, usual.*member);
+    out.add("attached", field.attached, usual.attached);
+}
+
 void writeNode(ObjectWriter& out, const Hitbox& hitbox) {
     const HitboxNode& node = hitbox.node();
     out.add("name", node.name, {});
@@ -257,6 +276,11 @@ void writeNode(ObjectWriter& out, const Hitbox& hitbox) {
     if (node.sweep)
         out.addJson("sweep", word(*node.sweep, sweepWords));
     out.add("one_way", node.oneWay);
+    for (const auto& [key, member] : materialNumbers)
+        out.add(key, node.material.*member);
+    out.add("material_id", node.material.id);
+    if (node.field)
+        out.addObject("field", *node.field, writeField);
     std::visit([&](const auto& content) { writeContent(out, content); }, node.content);
 }
 
@@ -276,6 +300,14 @@ void writeBody(ObjectWriter& out, const BodyDef& body) {
     out.add("damping", body.damping, usual.damping);
     out.add("gravity_scale", body.gravityScale, usual.gravityScale);
     out.add("fixed_rotation", body.fixedRotation, usual.fixedRotation);
+    out.add("angular_damping", body.angularDamping);
+    if (body.lockedAxes != usual.lockedAxes)
+        out.addJson("locked_axes", flagWords(body.lockedAxes, axisWords));
+    out.add("top_speed", body.topSpeed);
+    out.add("enabled", body.enabled, usual.enabled);
+    out.add("collision_group", static_cast<std::uint32_t>(body.collisionGroup), 0U);
+    out.add("filters_contacts", body.filtersContacts, usual.filtersContacts);
+    out.add("impact_speed", body.impactSpeed);
     if (body.report != usual.report)
         out.addJson("report", flagWords(body.report, reportWords));
     out.add("pierce", body.hitRules.pierce, usual.hitRules.pierce);
@@ -292,6 +324,96 @@ void writeWalls(ObjectWriter& out, const Walls& walls) {
     out.add("friction", walls.friction, Walls().friction);
     out.add("restitution", walls.restitution, Walls().restitution);
 }
+
+void writeMotor(ObjectWriter& out, const AngularMotor& motor) {
+    out.addAngle("speed", motor.speed);
+    out.add("max", motor.maxTorque);
+}
+
+void writeMotor(ObjectWriter& out, const LinearMotor& motor) {
+    out.add("speed", motor.speed, 0.0F);
+    out.add("max", motor.maxForce);
+}
+
+void writeSpring(ObjectWriter& out, const JointSpring& spring) {
+    out.add("hertz", spring.hertz);
+    out.add("damping", spring.damping, 0.0F);
+}
+
+void writeAngleLimits(ObjectWriter& out, const AngleLimits& range) {
+    const std::optional<double> min = exactDegrees(range.min);
+    const std::optional<double> max = exactDegrees(range.max);
+    out.addJson("limits", onOneLine({json(min.value_or(nearestDegrees(range.min))),
+                                     json(max.value_or(nearestDegrees(range.max)))}));
+    if (!min || !max)
+        out.addJson("limits_radians",
+                    onOneLine({json(range.min.asPreciseRadians()), json(range.max.asPreciseRadians())}));
+}
+
+void writeJointOptions(ObjectWriter& out, const JointDef& joint) {
+    const JointDef usual;
+    out.add("anchor", joint.anchor);
+    if (joint.anchorB || needsSecondAnchor(joint))
+        out.add("anchor_b", joint.anchorB.value_or(joint.anchor));
+    if (hasAxis(joint.type) || joint.axis != usual.axis)
+        out.add("axis", joint.axis);
+    out.addAngle("angle", joint.angle);
+    out.add("length", joint.length);
+    out.add("target", joint.target);
+    if (joint.angleLimits)
+        writeAngleLimits(out, *joint.angleLimits);
+    if (joint.lengthLimits)
+        out.add("limits", Vec2{joint.lengthLimits->min, joint.lengthLimits->max});
+    if (joint.angularMotor)
+        out.addObject("motor", *joint.angularMotor, writeMotor);
+    if (joint.linearMotor)
+        out.addObject("motor", *joint.linearMotor, writeMotor);
+    if (joint.spring)
+        out.addObject("spring", *joint.spring, writeSpring);
+    for (const auto& [key, member] : jointStrengths)
+        out.add(key, joint.*member);
+    out.add("collide", joint.collide, usual.collide);
+    out.add("user_data", joint.userData, usual.userData);
+}
+
+/// Writes what refers to a scene's bodies: by name where that is enough, and otherwise by place.
+class LinkWriter {
+public:
+    explicit LinkWriter(const SceneDef& scene) : m_scene(scene), m_names(scene.bodies) {}
+
+    void write(ObjectWriter& out) const {
+        if (const auto& pairs = m_scene.ignoredPairs; !pairs.empty())
+            out.addLines("ignored_pairs", pairs.size(), [&](std::size_t index) {
+                out.text() += onOneLine({referenceTo(pairs[index].a), referenceTo(pairs[index].b)});
+            });
+        if (const auto& joints = m_scene.joints; !joints.empty())
+            out.addLines("joints", joints.size(), [&](std::size_t index) { writeJoint(out.text(), joints[index]); });
+    }
+
+private:
+    [[nodiscard]] std::string referenceTo(std::size_t body) const {
+        if (body >= m_scene.bodies.size())
+            throw Error("a joint or an ignored pair refers to body " + std::to_string(body) + ", but the scene has " +
+                        std::to_string(m_scene.bodies.size()) + " bodies");
+        const std::string& name = m_scene.bodies[body].name;
+        return m_names.find(name).count == 1 ? json(name) : json(body);
+    }
+
+    void writeJoint(std::string& text, const SceneJoint& joint) const {
+        checkJoint(joint.def); // An option that its type does not take would be read as another.
+        ObjectWriter out(text, 1);
+        out.addJson("type", word(joint.def.type, jointWords));
+        out.add("name", joint.def.name, {});
+        if (joint.a)
+            out.addJson("a", referenceTo(*joint.a));
+        out.addJson("b", referenceTo(joint.b));
+        writeJointOptions(out, joint.def);
+        out.finish();
+    }
+
+    const SceneDef& m_scene;
+    NameIndex m_names;
+};
 
 ObjectWriter startFile(std::string& text, const std::string& format) {
     ObjectWriter out(text, 0);
@@ -321,6 +443,7 @@ std::string toJson(const SceneDef& scene) {
     if (scene.walls)
         out.addObject("walls", *scene.walls, formats::writeWalls);
     out.addObjects("bodies", scene.bodies, formats::writeBody);
+    formats::LinkWriter(scene).write(out);
     out.finish();
     return text + '\n';
 }

@@ -28,7 +28,8 @@ enum class FileFormat : std::uint8_t {
 [[nodiscard]] std::string toJson(const Hitbox& hitbox);
 
 /// The text of a self-contained scene file. Loading it gives an equal SceneDef, except for HitRules::owner, since a
-/// handle means nothing in another world. Throws Error for a number that is not finite or a name that is not UTF-8.
+/// handle means nothing in another world. Throws Error for a number that is not finite, a name that is not UTF-8, or a
+/// joint that no world would take.
 [[nodiscard]] std::string toJson(const SceneDef& scene);
 
 /// A file's bytes. Throws Error, naming the file, if it cannot be read or is past carom::limits.
