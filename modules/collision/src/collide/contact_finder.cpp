@@ -1,6 +1,5 @@
 #include "collide/contact_finder.hpp"
 
-#include "collide/materials.hpp"
 #include "collide/verdict.hpp"
 
 namespace carom::detail {
@@ -160,7 +159,7 @@ private:
         const Proximity& near = leaves.near;
         LeafContact contact{leaves.a.id, leaves.b.id, leaves.a->part, leaves.b->part, near.normal};
         contact.count = near.count;
-        contact.material = materialOf(pair.a, *leaves.a.leaf, pair.b, *leaves.b.leaf);
+        contact.material = materialAlongSlide(pair, leaves, m_around);
         for (unsigned i = 0; i < near.count; ++i)
             contact.points[i] = {near.points[i], near.gaps[i]};
         if (old != nullptr)

@@ -1,5 +1,6 @@
 #include "collide/inner_edges.hpp"
 
+#include "collide/materials.hpp"
 #include "collide/one_way.hpp"
 
 namespace carom::detail {
@@ -39,6 +40,19 @@ public:
         return best;
     }
 
+    /// The material of the visitor on the neighbour that touches a point. Of several, it takes the first.
+    [[nodiscard]] std::optional<ContactMaterial> materialAt(Vec2 point) const {
+        std::optional<ContactMaterial> material;
+        std::pair<std::uint32_t, std::uint64_t> first{none, 0};
+        forEachNeighbourNear(point, [&](const PlacedTree& tree, const LeafRef& leaf) {
+            if (std::pair{tree.body, leaf.id} < first && touches(tree, leaf, point)) {
+                first = {tree.body, leaf.id};
+                material = materialOf(m_visitor.body, *m_visitor.leaf.leaf, m_pair.state.bodies[tree.body], *leaf.leaf);
+            }
+        });
+        return material;
+    }
+
 private:
     static Vec2 surfacePoint(const Proximity& near, unsigned i) {
         return near.points[i] - near.normal * (near.gaps[i] / 2);
@@ -59,43 +73,51 @@ private:
 
     /// Whether a neighbour touches a point of the owner and reaches more than `proud` px beyond it along `normal`.
     [[nodiscard]] bool isCovered(Vec2 point, Vec2 normal, float proud) const {
+        bool covered = false;
+        forEachNeighbourNear(point, [&](const PlacedTree& tree, const LeafRef& leaf) {
+            const Vec2 local = tree.frame.undo(point);
+            const Vec2 axis = turnBack(tree.frame.rotation, normal);
+            const float beyond = leaf->shape.extent(axis) + tree.extraRadius - dot(local - leaf.offset, axis);
+            covered = covered || (beyond > proud + roundingAt(local, point) && touches(tree, leaf, point));
+        });
+        return covered;
+    }
+
+    static float roundingAt(Vec2 local, Vec2 point) { return 2e-7F * (manhattan(local) + manhattan(point)); }
+
+    [[nodiscard]] bool touches(const PlacedTree& tree, const LeafRef& leaf, Vec2 point) const {
+        const Vec2 local = tree.frame.undo(point);
+        const float near = tolerance::flush + roundingAt(local, point);
+        return proximity(leaf->shape, Convex::disc(local - leaf.offset, tree.extraRadius), near).distance <= near &&
+               holdsVisitor(tree, leaf);
+    }
+
+    /// Calls `visit(tree, leaf)` for each neighbour that may touch a point, in no set order.
+    template <typename Visit>
+    void forEachNeighbourNear(Vec2 point, const Visit& visit) const {
+        const GateProbe probe{{point, {}, tolerance::flush}, {}, 0, bitsOf(Role::Solid), m_visitor.leaf->mask};
+        const auto search = [&](const PlacedTree& tree) {
+            forEachLeafNear(tree, probe, m_around.descent, [&](const LeafRef& leaf) {
+                if ((tree.body != m_owner.index || leaf.id != m_owner.leaf.id) && leaf->meets(*m_visitor.leaf.leaf))
+                    visit(tree, leaf);
+            });
+        };
         const Body& owner = m_owner.body;
-        const Vec2 rotation = rotationAfter(owner, m_owner.motion.turned);
-        if (!owner.tree->isLone() &&
-            coversIn(owner.placed(m_owner.index, m_owner.motion.offset, rotation), point, normal, proud))
-            return true;
+        if (!owner.tree->isLone())
+            search(owner.placed(m_owner.index, m_owner.motion.offset, rotationAfter(owner, m_owner.motion.turned)));
         if (owner.isDynamic() || m_owner.motion.spin != 0)
-            return false;
-        return std::ranges::any_of(m_around.pairs, [&](IdPair other) {
+            return;
+        for (const IdPair other : m_around.pairs) {
             const Body& body = m_pair.state.bodies[other.b];
             if (body.isDynamic() || other.b == m_owner.index)
-                return false;
+                continue;
             const Motion& motion = m_pair.paths.motionOf(body);
             const Vec2 pivot = m_owner.motion.offset + (body.center - owner.center);
             const float reach = reachOf(body) + tolerance::contactMargin;
-            return dot(point - pivot, point - pivot) <= reach * reach && motion.velocity == m_owner.motion.velocity &&
-                   motion.spin == 0 && m_pair.state.mayMeet(other.a, other.b) &&
-                   coversIn(body.placed(other.b, pivot, body.rotation), point, normal, proud);
-        });
-    }
-
-    [[nodiscard]] bool coversIn(const PlacedTree& tree, Vec2 point, Vec2 normal, float proud) const {
-        const Vec2 local = tree.frame.undo(point);
-        const Vec2 axis = turnBack(tree.frame.rotation, normal);
-        const float rounding = 2e-7F * (manhattan(local) + manhattan(point));
-        const float near = tolerance::flush + rounding;
-        const GateProbe probe{{point, {}, near}, {}, 0, bitsOf(Role::Solid), m_visitor.leaf->mask};
-        bool covered = false;
-        forEachLeafNear(tree, probe, m_around.descent, [&](const LeafRef& leaf) {
-            if (covered || (tree.body == m_owner.index && leaf.id == m_owner.leaf.id) ||
-                !leaf->meets(*m_visitor.leaf.leaf))
-                return;
-            const Vec2 inLeaf = local - leaf.offset;
-            covered = leaf->shape.extent(axis) + tree.extraRadius > dot(inLeaf, axis) + proud + rounding &&
-                      proximity(leaf->shape, Convex::disc(inLeaf, tree.extraRadius), near).distance <= near &&
-                      holdsVisitor(tree, leaf);
-        });
-        return covered;
+            if (dot(point - pivot, point - pivot) <= reach * reach && motion.velocity == m_owner.motion.velocity &&
+                motion.spin == 0 && m_pair.state.mayMeet(other.a, other.b))
+                search(body.placed(other.b, pivot, body.rotation));
+        }
     }
 
     /// A neighbour that some bodies may pass through hides nothing from one that is doing so.
@@ -128,6 +150,31 @@ bool crossSeam(const PiecedSurface& surface, Proximity& near, bool& atSeam) {
 }
 
 } // namespace
+
+ContactMaterial materialAlongSlide(const Encounter& pair, const LeafPair& leaves, const Surroundings& around) {
+    ContactMaterial material = materialOf(pair.a, *leaves.a.leaf, pair.b, *leaves.b.leaf);
+    const Proximity& near = leaves.near;
+    if (near.face != Face::OfB || (!pair.b.tree->hasMaterials && (pair.b.isDynamic() || around.pairs.size() < 2)))
+        return material;
+    const Vec2 point = (near.points[0] + near.points[near.count - 1]) / 2 +
+                       near.normal * ((near.gaps[0] + near.gaps[near.count - 1]) / 4);
+    const float slide = dot(pair.move(), perpendicular(near.normal));
+    const Vec2 heading = perpendicular(near.normal) * (slide < 0 ? -1.F : 1.F);
+    const float toEnd = std::max(leaves.shapeB.extent(heading) - dot(point, heading), 0.F);
+    const float beyond = std::abs(slide) - toEnd;
+    if (beyond <= 0)
+        return material;
+    const PiecedSurface surface{pair,
+                                {pair.ids.b, pair.b, pair.motionB, leaves.b, leaves.shapeB},
+                                {pair.ids.a, pair.a, pair.motionA, leaves.a, leaves.shapeA},
+                                around};
+    if (const auto next = surface.materialAt(point + heading * (toEnd + beyond / 2))) {
+        for (const auto value :
+             {&ContactMaterial::friction, &ContactMaterial::beltSpeed, &ContactMaterial::rollingLever})
+            material.*value += (*next.*value - material.*value) * (beyond / std::abs(slide));
+    }
+    return material;
+}
 
 bool avoidInnerEdges(const Encounter& pair, LeafPair& leaves, const Surroundings& around) {
     const Side a{pair.ids.a, pair.a, pair.motionA, leaves.a, leaves.shapeA};

@@ -20,4 +20,9 @@ struct Surroundings {
 /// false if they do not meet there at all.
 [[nodiscard]] bool avoidInnerEdges(const Encounter& pair, LeafPair& leaves, const Surroundings& around);
 
+/// The material of a lasting contact. If the first leaf will slide off the second and onto a neighbour within the step,
+/// it gets each one's friction for the share of the way that it spends there.
+[[nodiscard]] ContactMaterial materialAlongSlide(const Encounter& pair, const LeafPair& leaves,
+                                                 const Surroundings& around);
+
 } // namespace carom::detail

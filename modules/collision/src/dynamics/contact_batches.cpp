@@ -124,7 +124,8 @@ void ContactBatches::iterate(Kernel kernel, const SolverPass& pass) {
         SolverPass extra = pass;
         for (auto left = static_cast<int>(std::ceil(Conditioning::sweepsFor(m_burdened[0].burden))); left > 0; --left) {
             extra.sweep = static_cast<float>(left);
-            extra.overRelaxation = 2 * extra.sweep / (extra.sweep + 1);
+            const float pace = extra.sweep - 1 + tolerance::overRelaxationSweeps;
+            extra.overRelaxation = 2 * pace / (pace + tolerance::overRelaxationSweeps);
             for (std::size_t colour = 0; colour < m_colours.size(); ++colour) {
                 Range& range = m_sweeping[colour];
                 while (range.end < m_colours[colour].end && m_batches[range.end].extras != none &&

@@ -55,7 +55,7 @@ void RestingSolver::solve(const ContactGraph& graph) {
     m_batches.unpack(m_state.contacts.contacts);
     pushApart(pass, resolveBlows());
     m_runtime.counters.contacts += m_constraints.size();
-    m_runtime.counters.contactSolves += substeps * (2 * m_constraints.size() + m_batches.extraSolves());
+    m_runtime.counters.contactSolves += 2 * substeps * (m_constraints.size() + m_batches.extraSolves());
 
     findSupports();
     for (std::uint32_t node = 0; node < m_bodies.nodes; ++node) {
@@ -135,7 +135,7 @@ void RestingSolver::runSubsteps(const SolverPass& pass, unsigned substeps) {
             kernels.extrapolate(velocities, m_earlier.data());
         m_batches.iterate(kernels.solveSoft, pass);
         integrate(m_bodies.displacements, m_bodies.velocities);
-        m_batches.run(kernels.relax, pass);
+        m_batches.iterate(kernels.relax, pass);
     }
 }
 

@@ -68,9 +68,9 @@ inline constexpr float leaningRate = 60;
 
 /// The springs' frequency in radians a substep, the most in radians a second, and their damping ratio. Softer springs
 /// sag, and stiffer ones tremble.
-inline constexpr float stiffness = 1.54F;
-inline constexpr float highestFrequency = 1540;
-inline constexpr float dampingRatio = 10;
+inline constexpr float stiffness = 1.25F;
+inline constexpr float highestFrequency = 1250;
+inline constexpr float dampingRatio = 2;
 /// px of overlap at which a spring pushes hardest, so that bodies with no room do not build up force without end.
 inline constexpr float mostSquash = 2;
 /// px of overlap that are not pushed out.
@@ -78,7 +78,7 @@ inline constexpr float slop = 0.005F;
 /// px/s at which overlap is pushed out, at most.
 inline constexpr float pushSpeed = 480;
 /// The share of a push that gives way, so that bodies with no room find a balance and come to rest.
-inline constexpr float pushSoftness = 0.1F;
+inline constexpr float pushSoftness = 1;
 /// Iterations of that push. WorldSettings::substeps can ask for more.
 inline constexpr int leastPushes = 3;
 /// The least cosine between a contact's normals in two steps at which it keeps its impulses.
@@ -101,6 +101,8 @@ inline constexpr float burdenFade = 0.7F;
 /// The most extra sweeps in a substep, and the most burden, in a body's own masses. They bound the work.
 inline constexpr float mostSweeps = 48;
 inline constexpr float mostBurden = 20'000;
+/// The number of sweeps before the last at which over-relaxation is 4/3. It tends to 2 before that, and ends at 1.
+inline constexpr float overRelaxationSweeps = 3;
 /// The burden, in a body's own masses, that adds its stiffness to a spring once more.
 inline constexpr float burdenPerStiffness = 8;
 /// px by which the gaps at the two ends of a face may differ before it no longer carries weight as a flat one.

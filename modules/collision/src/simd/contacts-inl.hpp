@@ -239,10 +239,12 @@ struct Relax {
             auto& point = c.batch.points[i];
             const Vector gap = c.at(point.startGap) + moved[i];
             store(gap, point.gap, c.lane);
-            wanted[i] = hn::Neg(c.at(point.mass) * (wanted[i] + larger(gap, all(0)) * all(c.pass.inverseSubstep)));
+            const Vector allowed = larger(gap, all(0)) * all(c.pass.inverseSubstep);
+            wanted[i] = hn::Neg(c.at(point.mass) * (wanted[i] + allowed)) * c.weight();
         }
         const Vector pressure = c.press(wanted);
-        store(c.at(c.batch.total) + pressure, c.batch.total, c.lane);
+        if (c.pass.sweep == 0)
+            store(c.at(c.batch.total) + pressure, c.batch.total, c.lane);
         c.solveFriction(pressure);
     }
 };
