@@ -11,6 +11,7 @@ carom_test(collision
     LIBRARIES collision_scenes carom_test_geos $<TARGET_NAME_IF_EXISTS:carom::box2d_backend>)
 carom_test(surfaces
     SOURCES body_options_test.cpp explosion_test.cpp field_test.cpp filter_test.cpp material_test.cpp
+            ../examples/manual/surfaces.cpp
     LIBRARIES collision_scenes $<TARGET_NAME_IF_EXISTS:carom::box2d_backend>)
 add_test(NAME floors COMMAND ${CMAKE_COMMAND} -DSOURCES=${PROJECT_SOURCE_DIR}/modules/collision/src
                              -P ${CMAKE_CURRENT_SOURCE_DIR}/floors_test.cmake)

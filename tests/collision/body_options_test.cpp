@@ -50,6 +50,34 @@ TEST_CASE("Locks and top speeds hold on every backend") {
     CHECK(world.velocity(piston) == Near{{150, 0}, 0.1F});
 }
 
+TEST_CASE("A locked body is a wall along its locked axis, and free along the other") {
+    World world;
+    const BodyId slider = world.create({.hitbox = circle(10), .mass = 1, .friction = 0, .lockedAxes = Axes::X});
+    const BodyId ball = world.create({.hitbox = circle(10),
+                                      .position = {-100, -100},
+                                      .velocity = {300, 300},
+                                      .mass = 1,
+                                      .friction = 0,
+                                      .restitution = 1});
+    run(world, 30);
+    // Along the normal the inverse masses are 1 and 1/2, so each axis takes an impulse of 2 * 300 / 1.5.
+    CHECK(world.velocity(slider) == Near{{0, 400}, 0.1F});
+    CHECK(world.velocity(ball) == Near{{-100, -100}, 0.1F});
+    CHECK(world.position(slider).x == 0);
+}
+
+TEST_CASE("A ball between two bumpers stays between them, and under any top speed") {
+    const std::optional<float> top = GENERATE(std::optional<float>{}, std::optional{900.F});
+    World world;
+    addStatic(world, group({box({-30, 0}, {2, 200}), box({30, 0}, {2, 200})}).restitution(GENERATE(1.2F, 5.F)));
+    const BodyId ball = world.create({.hitbox = circle(5), .velocity = {300, 0}, .friction = 0, .topSpeed = top});
+    for (int step = 0; step < 300; ++step) {
+        world.step();
+        REQUIRE(std::abs(world.position(ball).x) < 24.3F);
+        REQUIRE(length(world.velocity(ball)) <= top.value_or(limits::speed) * 1.0001F);
+    }
+}
+
 TEST_CASE("A cart keeps its top speed on a floor") {
     World world{{.gravity = {0, 980}, .walls = Walls{{{0, -100}, {9000, 0}}, 0}}};
     const BodyId cart =

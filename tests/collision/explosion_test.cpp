@@ -151,6 +151,24 @@ TEST_CASE("A ball that already touches another reports the blow that passes betw
     CHECK_THAT(impacts[0].speed, WithinRel(500.F, 0.01F));
 }
 
+TEST_CASE("A crate that lands on several tiles, or on a stack, is one blow to each body") {
+    World world{{.gravity = {0, 980}}};
+    addStatic(
+        world,
+        tileGrid({.columns = 8, .rows = 1, .tiles = {box({8, 8}, {16, 16})}, .cells = std::vector<TileId>(8, 1)}));
+    const BodyId low = world.create({.hitbox = box({40, 20}), .position = {64, -60}, .mass = 2, .impactSpeed = 30});
+    const float speed = std::sqrt(2 * 980 * 50.F);
+    const auto landing = impactsOver(world, 90);
+    REQUIRE(landing.size() == 1);
+    CHECK_THAT(landing[0].speed, WithinRel(speed, 0.01F));
+    CHECK_THAT(landing[0].impulse, WithinRel(2 * speed, 0.06F));
+
+    const BodyId high = world.create({.hitbox = box({40, 20}), .position = {64, -80}, .mass = 2});
+    const auto struck = impactsOver(world, 90);
+    CHECK(std::ranges::count(struck, high, &ImpactEvent::b) == 1);
+    CHECK(std::ranges::count(struck, low, &ImpactEvent::a) <= 2);
+}
+
 TEST_CASE("A crate sounds when it lands, and not while it rests") {
     World world{{.gravity = {0, 980}, .walls = Walls{{{-200, -500}, {200, 0}}}, .sleep = false}};
 #ifdef CAROM_HAS_BOX2D

@@ -2,6 +2,8 @@
 #include "checks.hpp"
 
 #include <set>
+#include <stdexcept>
+#include <thread>
 
 using namespace carom;
 using namespace carom::test;
@@ -122,6 +124,51 @@ TEST_CASE("Any backend's filter asks the predicate, which may read the world but
     CHECK(world.bodyCount() == 2);
     world.setFiltersContacts(first, false);
     CHECK_NOTHROW(world.step());
+}
+
+TEST_CASE("The predicate lets a body through, at any speed, and is asked only for bodies that want it") {
+    const float speed = GENERATE(30.F, 400.F, 20'000.F);
+    World world{{.threads = 2}};
+    const BodyId wall =
+        addStatic(world, group({box({20, 0}, {4, 400}).named("curtain"), box({50, 0}, {4, 400}).named("brick")}));
+    const BodyId ghost = world.create(
+        {.hitbox = circle(5), .velocity = {speed, 0}, .report = Report::Contacts, .filtersContacts = true});
+    const BodyId mortal = addDynamic(world, circle(5), {0, 100}, {speed, 0});
+    const auto stepper = std::this_thread::get_id();
+    world.setContactPredicate([&](const Touch& touch) {
+        CHECK(std::this_thread::get_id() == stepper);
+        CHECK(touch.a == wall);
+        CHECK(touch.b == ghost);
+        return !touch.partA.is("curtain");
+    });
+    CHECK(run(world, 120).partBegins.size() == 1);
+    CHECK(world.position(ghost) == Near{{43, 0}, 0.25F});
+    CHECK(world.position(mortal) == Near{{13, 100}, 0.25F});
+    CHECK(world.touches().at(0).partA.is("brick"));
+}
+
+TEST_CASE("A predicate that throws leaves the world as if it had accepted") {
+    const auto makeWorld = [] {
+        SceneDef scene = makeScene(Scene::Pile, 40);
+        for (BodyDef& body : scene.bodies)
+            body.filtersContacts = true;
+        return World{scene};
+    };
+    World calm = makeWorld();
+    World troubled = makeWorld();
+    calm.setContactPredicate([](const Touch&) { return true; });
+    troubled.setContactPredicate([](const Touch&) -> bool { throw std::logic_error{"no"}; });
+    run(calm, 40);
+    int throws = 0;
+    for (int step = 0; step < 40; ++step) {
+        try {
+            troubled.step();
+        } catch (const std::logic_error&) {
+            ++throws;
+        }
+    }
+    CHECK(throws > 20);
+    CHECK(digest(troubled) == digest(calm));
 }
 
 TEST_CASE("A body that rises through a solid one-way sensor begins and ends one touch, wherever its steps fall") {

@@ -106,6 +106,38 @@ TEST_CASE("A material's number comes back in queries, touches and hits") {
     CHECK(world.touches(world.bodies()[1]).at(0).materialA == 8);
 }
 
+TEST_CASE("A material's number comes back in the contacts of a body that lies still") {
+    World world{{.gravity = {0, 980}}};
+    world.create({.hitbox = box({10, 10}).materialId(1), .position = {0, -10}, .report = Report::Contacts});
+    addStatic(world, box({100, 10}).materialId(2));
+    world.step();
+    REQUIRE(world.partEvents().size() == 1);
+    CHECK(world.partEvents()[0].materialA == 1);
+    CHECK(world.partEvents()[0].materialB == 2);
+    CHECK(world.contacts().at(0).materialB == 2);
+}
+
+TEST_CASE("A crate that sleeps on a belt is carried off when the belt starts") {
+    World world{{.gravity = {0, 980}}};
+    const BodyId belt = addStatic(world, box({2000, 10}));
+    const BodyId crate = world.create({.hitbox = box({20, 10}), .position = {0, -10}});
+    run(world, 60);
+    REQUIRE(world.isAsleep(crate));
+    const float speed = GENERATE(0.5F, -80.F);
+    world.setMaterial(belt, "", {.surfaceSpeed = speed});
+    run(world, 120);
+    CHECK_THAT(world.velocity(crate).x, WithinRel(speed, 0.01F));
+}
+
+TEST_CASE("Rolling resistance slows a disc at two thirds of its coefficient times gravity") {
+    World world{{.gravity = {0, 980}}};
+    addStatic(world, box({9000, 10}).friction(1).rollingResistance(0.1F));
+    const BodyId wheel =
+        world.create({.hitbox = circle(10), .position = {0, -15}, .velocity = {300, 0}, .spin = radians(30)});
+    run(world, 60);
+    CHECK_THAT(world.velocity(wheel).x, WithinRel(300 - 98 * 2 / 3.F, 0.01F));
+}
+
 TEST_CASE("A setter overrides all inside its part, and the latest call wins") {
     World world;
     const BodyId body = world.create({.hitbox = wagon(), .restitution = 0.25F});
