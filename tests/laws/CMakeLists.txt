@@ -6,6 +6,7 @@ carom_configure(laws)
 target_link_libraries(laws PUBLIC carom::collision)
 
 carom_test(laws SOURCES laws_test.cpp sleep_test.cpp stress_test.cpp LIBRARIES laws)
+carom_test(solver SOURCES cliff_test.cpp container_test.cpp locality_test.cpp fault_test.cpp LIBRARIES laws)
 
 find_package(CLI11 REQUIRED)
 add_executable(carom-laws main.cpp)

@@ -240,6 +240,10 @@ void tumblingBars(Trial& trial) {
     const Invariants first{world, bars};
     trial.run(world, 5, [&] {
         const Invariants now{world, bars};
+        const auto hingeOn = [&](std::size_t i) {
+            return Transform::from(world.pose(bars[i])).apply({-lengths[i] / 2, 0});
+        };
+        trial.measure("gap", length(hingeOn(0) - hingeOn(1)), pixels(2));
         trial.measureRelative("momentum", length(now.velocity - first.velocity), length(first.velocity), 0.1);
         trial.measureRelative("angular momentum", now.angularMomentum - first.angularMomentum, first.angularMomentum,
                               1);
