@@ -45,6 +45,9 @@ carom_library(collision
     src/impacts/impact_search.cpp
     src/impacts/impact_solver.cpp
     src/impacts/impulse.cpp
+    src/impacts/joint_flights.cpp
+    src/impacts/joint_impacts.cpp
+    src/impacts/joint_impulse.cpp
     src/impacts/neighbourhood.cpp
     src/impacts/time_of_impact.cpp
     src/model/contact_veto.cpp

@@ -3,6 +3,8 @@
 
 #include "model/body.hpp"
 
+#include <numeric>
+
 namespace carom::detail {
 
 /// One side of an impact. The motion starts at the impact, with its offset in the coordinates of the contact points.
@@ -18,9 +20,32 @@ struct Axis {
     float armB = 0;
 };
 
+/// Stands in for two bodies' own masses where joints tie them to other bodies, or to each other.
+struct Coupling {
+    /// For x, y and the angle of the first body, and then of the second.
+    using Values = std::array<double, 6>;
+
+    std::array<Values, 6> mobility{}; ///< The velocities that a unit impulse on each of those gives.
+    Values applied{};                 ///< The impulses so far.
+
+    /// The impulses on both bodies that make a unit impulse on an axis.
+    [[nodiscard]] static Values along(const Axis& axis) {
+        return {-axis.direction.x, -axis.direction.y, -axis.armA, axis.direction.x, axis.direction.y, axis.armB};
+    }
+    [[nodiscard]] Values velocitiesFor(const Axis& axis) const {
+        const Values impulses = along(axis);
+        Values sum{};
+        for (std::size_t i = 0; i < sum.size(); ++i) {
+            for (std::size_t j = 0; j < sum.size(); ++j)
+                sum[j] += mobility[i][j] * impulses[i];
+        }
+        return sum;
+    }
+};
+
 class Response {
 public:
-    Response(Striker a, Striker b) : m_a(a), m_b(b) {}
+    Response(Striker a, Striker b, Coupling* coupling = nullptr) : m_a(a), m_b(b), m_coupling(coupling) {}
 
     [[nodiscard]] Axis axis(Vec2 point, Vec2 direction) const {
         return {direction, cross(point - m_a.motion.offset, direction), cross(point - m_b.motion.offset, direction)};
@@ -39,6 +64,8 @@ public:
 
     /// How much a unit impulse on one axis adds to the parting speed on another, parallel one.
     [[nodiscard]] double response(const Axis& first, const Axis& second) const {
+        if (m_coupling != nullptr) [[unlikely]]
+            return coupledResponse(first, second);
         return double{mobility(m_a.body, first.direction)} + mobility(m_b.body, first.direction) +
                double{m_a.body.inverseInertia} * first.armA * second.armA +
                double{m_b.body.inverseInertia} * first.armB * second.armB;
@@ -51,6 +78,8 @@ public:
     }
 
     void apply(const Axis& axis, float impulse) {
+        if (m_coupling != nullptr) [[unlikely]]
+            return applyCoupled(axis, impulse);
         m_a.motion.velocity -= m_a.body.alongFreeAxes(axis.direction) * (impulse * m_a.body.inverseMass);
         m_a.motion.spin -= impulse * m_a.body.inverseInertia * axis.armA;
         m_b.motion.velocity += m_b.body.alongFreeAxes(axis.direction) * (impulse * m_b.body.inverseMass);
@@ -82,8 +111,26 @@ private:
         return body.inverseMass * (body.locked == Axes::None ? 1 : dot(body.alongFreeAxes(direction), direction));
     }
 
+    [[nodiscard]] double coupledResponse(const Axis& first, const Axis& second) const {
+        const Coupling::Values velocities = m_coupling->velocitiesFor(first);
+        const Coupling::Values impulses = Coupling::along(second);
+        return std::inner_product(velocities.begin(), velocities.end(), impulses.begin(), 0.);
+    }
+
+    void applyCoupled(const Axis& axis, float impulse) {
+        const Coupling::Values velocities = m_coupling->velocitiesFor(axis);
+        const auto change = [&](std::size_t i) { return static_cast<float>(velocities[i] * impulse); };
+        m_a.motion.velocity += {change(0), change(1)};
+        m_a.motion.spin += change(2);
+        m_b.motion.velocity += {change(3), change(4)};
+        m_b.motion.spin += change(5);
+        for (std::size_t i = 0; i < velocities.size(); ++i)
+            m_coupling->applied[i] += Coupling::along(axis)[i] * impulse;
+    }
+
     Striker m_a;
     Striker m_b;
+    Coupling* m_coupling;
 };
 
 } // namespace carom::detail

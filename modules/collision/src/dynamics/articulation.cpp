@@ -66,6 +66,7 @@ bool Articulation::isOpen() const {
 void Articulation::start(double nominalSeconds, double slight) {
     m_nominal = nominalSeconds;
     m_substep = {};
+    m_isBegun = false;
     // Joints that contradict each other stay open, and would push for ever if any of them tried to close by speed.
     m_wasOpen = isOpen();
     for (Member& member : members)
@@ -185,15 +186,18 @@ bool Articulation::converge() {
 
 void Articulation::move() {
     const double seconds = m_substep.seconds;
+    // A short substep may hold the impulse of a long one, which is no sign of so large a force in the next.
+    const double share = seconds / m_nominal;
     for (Link& link : links) {
         link.total += link.inWorld(link.force) * seconds;
+        link.force = link.force * share;
         if (link.spring.hertz > 0)
             link.noteRate(link.rateOf(members[link.a].velocity, members[link.b].velocity));
     }
     for (Member& member : members) {
         member.moved += member.velocity * seconds;
         member.rotation = member.rotation.turnedBy(member.swing);
-        member.reaction = member.velocity - member.free;
+        member.tension *= share;
         member.free = member.velocity;
     }
     m_isBegun = false;
@@ -257,7 +261,33 @@ void Articulation::adopt() {
     }
 }
 
+void Articulation::solveForImpulse(std::uint32_t member, const Triple& impulse) const {
+    for (JointMatrix::Row& row : matrix.rows)
+        row.value = {};
+    matrix.rows[member].value = impulse;
+    matrix.solve();
+}
+
+void Articulation::holdLimits() {
+    for (Member& member : members)
+        member.steadying = 0;
+    for (Link& link : links)
+        link.holdLimits(link.rateOf(members[link.a].free, members[link.b].free));
+}
+
+bool Articulation::releaseOverloaded() {
+    bool released = false;
+    for (Link& link : links)
+        released = link.releaseOverloaded(link.rateOf(solutionOf(link.a), solutionOf(link.b)), m_nominal) || released;
+    return released;
+}
+
 void Articulation::project() {
+    solveInstant();
+    adopt();
+}
+
+void Articulation::solveInstant() {
     for (Member& member : members) {
         member.startSpin = member.free.angle;
         member.startTension = std::max(member.tension, 0.);
@@ -266,7 +296,6 @@ void Articulation::project() {
         link.aimAtInstant();
     factor();
     solve();
-    adopt();
 }
 
 bool Articulation::approachKept() {
@@ -302,7 +331,7 @@ bool Articulation::approachKept() {
         widest = std::max(widest, std::abs(matrix.rows[i].value.angle));
     for (std::size_t i = fixed; i < members.size(); ++i) {
         const Triple move = matrix.rows[i].value * (tolerance::jointTurn / widest);
-        members[i].reaction += move;
+        members[i].closing += move;
         members[i].shift(move);
     }
     measure();
@@ -314,7 +343,7 @@ void Articulation::closeGaps(double seconds) {
         return;
     for (Member& member : members) {
         member.velocity = member.free;
-        member.reaction = {};
+        member.closing = {};
     }
     for (Link& link : links) {
         const Triple error = link.error();
@@ -328,11 +357,11 @@ void Articulation::closeGaps(double seconds) {
     double against = 0;
     double size = 0;
     for (const Member& member : members.subspan(fixed)) {
-        against += (member.mass * member.reaction).dot(member.velocity);
-        size += (member.mass * member.reaction).dot(member.reaction);
+        against += (member.mass * member.closing).dot(member.velocity);
+        size += (member.mass * member.closing).dot(member.closing);
     }
     for (Member& member : members) {
-        member.velocity -= std::exchange(member.reaction, {}) * (against < 0 ? against / size : 0);
+        member.velocity -= std::exchange(member.closing, {}) * (against < 0 ? against / size : 0);
         member.free = member.velocity;
         member.steadying = 0;
     }

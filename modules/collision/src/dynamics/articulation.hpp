@@ -39,14 +39,26 @@ public:
     /// Moves the bodies, without changing their velocities, some of the way to where open joints are closed.
     void closeGaps(double seconds);
 
-    /// Builds and factors the matrix from the links' stiffnesses.
-    void factor();
-    /// Leaves in the matrix's values the velocities that Member::free and the links' pushes give.
+    // An impact is worked out with these. Each solve leaves its result for solutionOf().
+
+    /// Makes the limits that have been reached hold.
+    void holdLimits();
+    /// Builds the matrix for an instant, and solves it.
+    void solveInstant();
+    /// Finds the velocities that Member::free and the links' pushes give.
     void solve() const;
-    /// Takes those velocities, as an instant's, and counts the links' impulses.
+    /// Finds those that one impulse gives from rest.
+    void solveForImpulse(std::uint32_t member, const Triple& impulse) const;
+    [[nodiscard]] const Triple& solutionOf(std::uint32_t member) const { return matrix.rows[member].value; }
+    /// Lets go of the limits that pull in the solution, and of the motors that give more than they can in a substep.
+    /// Returns whether there were any.
+    bool releaseOverloaded();
+    /// Takes the solution as the velocities, and counts the links' impulses.
     void adopt();
 
 private:
+    /// Builds and factors the matrix from the links' stiffnesses.
+    void factor();
     void prepare(double seconds);
     /// Solves until the links agree. Returns false if the bodies turn too fast for the substep.
     bool converge();

@@ -97,7 +97,7 @@ void Conditioning::spreadBurdens(std::span<const Constraint> constraints, const 
 void Conditioning::stiffen(SolverBodies& bodies, float frequency) const {
     for (std::uint32_t node = 0; node < bodies.nodes; ++node) {
         SolverBody& body = bodies.masses[node];
-        if (m_loads[node] == 0 || body.inverseInertia == 0)
+        if (m_loads[node] == 0 || body.inverseInertia == 0 || body.jointed)
             continue;
         const float gravity = length(bodies.accelerations[node].linear());
         const float pressing = m_loads[node] * body.inverseMass / gravity;

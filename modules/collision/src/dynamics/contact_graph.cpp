@@ -34,7 +34,7 @@ void ContactGraph::unite(std::uint32_t a, std::uint32_t b) {
     m_nodes[std::max(rootA, rootB)].island = std::min(rootA, rootB);
 }
 
-void ContactGraph::build(const State& state, const Workers& workers) {
+void ContactGraph::build(const State& state, const JointSolver& joints, const Workers& workers) {
     const std::vector<BodyPair>& pairs = state.contacts.pairs;
     for (const Node& node : m_nodes)
         m_nodeOf[node.slot] = none;
@@ -53,6 +53,15 @@ void ContactGraph::build(const State& state, const Workers& workers) {
         if (edge.b != none)
             unite(edge.a, edge.b);
     }
+    joints.forEachGroup([&](std::span<const std::uint32_t> bodies, bool isTied) {
+        const std::uint32_t first = add(state.bodies[bodies.front()].slot);
+        m_nodes[first].grounded |= isTied;
+        for (const std::uint32_t body : bodies) {
+            const std::uint32_t node = add(state.bodies[body].slot);
+            m_nodes[node].jointed = true;
+            unite(first, node);
+        }
+    });
     // A node's parent always comes before it.
     for (Node& node : m_nodes) {
         Node& island = m_nodes[node.island = m_nodes[node.island].island];

@@ -394,6 +394,31 @@ LinkVerdict Link::review(const Member& memberA, const Member& memberB, const Sub
     return missed > tolerance::jointDrift ? LinkVerdict::Wrong : verdict;
 }
 
+void Link::holdLimits(const Triple& rate) {
+    const auto hold = [](JointDrive& drive, double value, double speed, double near) {
+        if (value < drive.min + near && speed <= near)
+            drive.segment = DriveSegment::AtMin;
+        else if (value > drive.max - near && speed >= -near)
+            drive.segment = DriveSegment::AtMax;
+    };
+    hold(slide, position.x, rate.x, tolerance::jointGap);
+    hold(spin, position.angle, rate.angle, tolerance::jointBend);
+}
+
+bool Link::releaseOverloaded(const Triple& rate, double seconds) {
+    using enum DriveSegment;
+    const Triple impulse = push - stiffness * rate;
+    const auto release = [&](JointDrive& drive, double given) {
+        const double most = drive.force * seconds;
+        if ((given <= most || drive.segment == AtMin) && (given >= -most || drive.segment == AtMax))
+            return false;
+        drive.segment = most == 0 ? Middle : given > 0 ? Forward : Backward;
+        return true;
+    };
+    const bool slid = along == Hold::Driven && release(slide, impulse.x);
+    return (turning == Hold::Driven && release(spin, impulse.angle)) || slid;
+}
+
 void Link::aimAtInstant() {
     const auto on = [&](Hold hold, const JointDrive& drive, double value, double near) {
         return hold == Hold::Rigid ? 0 : hold == Hold::Driven ? heldRate(drive, value, near) : std::nullopt;

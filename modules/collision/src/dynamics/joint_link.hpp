@@ -22,8 +22,7 @@ struct Member {
     Triple free; ///< The velocity that it would have in this substep if it had no joints.
     Triple mass;
     Vec2d swing; ///< The rotation by which `velocity` turns it in this substep.
-    Triple
-        reaction; ///< What its joints added to `free` in the last substep. In closeGaps(), how far that has moved it.
+    Triple closing; ///< How far Articulation::closeGaps() has moved it.
     double startSpin = 0;
     double startTension = 0;
     double tension = 0;   ///< The torque for each radian with which the pull of its joints turns it straight.
@@ -159,9 +158,17 @@ struct Link {
     /// Sets `stiffness` and `push` for an instant, in which springs do nothing. It holds the limits and motors that
     /// held in the last substep.
     void aimAtInstant();
+    /// See Articulation::holdLimits() and Articulation::releaseOverloaded().
+    void holdLimits(const Triple& rate);
+    bool releaseOverloaded(const Triple& rate, double seconds);
 };
 
-/// Adds an impulse, in the world's directions, at the end of an arm.
+/// px by which a displacement moves a body's solids, at most.
+inline double sweepOf(const Triple& move, const Body& body) {
+    return std::abs(move.x) + std::abs(move.y) + std::abs(move.angle) * body.lever;
+}
+
+/// What a body gets from an impulse, in the world's directions, at the end of an arm.
 inline Triple aboutPivot(const Triple& impulse, Vec2d arm) {
     return {impulse.x, impulse.y, impulse.angle + arm.cross(impulse.linear())};
 }

@@ -1,5 +1,6 @@
 #include "dynamics/joint_solver.hpp"
 
+#include "dynamics/solver_bodies.hpp"
 #include "model/tolerances.hpp"
 
 namespace carom::detail {
@@ -16,8 +17,21 @@ Twist twistOf(const Triple& value) {
     return {static_cast<float>(value.x), static_cast<float>(value.y), static_cast<float>(value.angle)};
 }
 
+Twist sum(const Twist& a, const Twist& b) {
+    return {a.x + b.x, a.y + b.y, a.angle + b.angle};
+}
+
+Twist difference(const Twist& a, const Twist& b) {
+    return {a.x - b.x, a.y - b.y, a.angle - b.angle};
+}
+
 Triple tripleOf(const Twist& value) {
     return {value.x, value.y, value.angle};
+}
+
+/// Whether a motor is getting anywhere, however slowly.
+bool isDriving(const JointDrive& drive) {
+    return drive.force > 0 && drive.speed != 0 && drive.lastRate / drive.speed > tolerance::stalledMotor;
 }
 
 } // namespace
@@ -49,27 +63,29 @@ void JointSolver::replan(const State& state) {
         m_nets[i].arrange(state, m_plan, m_plan.nets[i]);
 }
 
-bool JointSolver::start(const State& state) {
+void JointSolver::start(const State& state, float seconds, unsigned substeps) {
     if (m_layout.value_or(0) != state.joints.layout)
         replan(state);
+    m_substeps = substeps;
+    m_seconds = seconds;
+    m_kicks.resize(m_plan.articulations.empty() ? 0 : m_plan.bodies.size() * (substeps + 1));
     m_awake.clear();
     m_awakeNets.clear();
     m_awakeLinks = 0;
-    const auto isAwake = [&](const JointPlan::Group& group) {
+    const auto isUp = [&](const JointPlan::Group& group) {
         return !state.bodies[bodiesOf(group).back()].isAsleep();
     };
     for (std::uint32_t index = 0; index < m_plan.articulations.size(); ++index) {
-        m_articulations[index].isLoaded = isAwake(m_plan.articulations[index]);
+        m_articulations[index].isLoaded = isUp(m_plan.articulations[index]);
         if (!m_articulations[index].isLoaded)
             continue;
         m_awake.push_back(index);
         m_awakeLinks += m_plan.articulations[index].links.size();
     }
     for (std::uint32_t index = 0; index < m_plan.nets.size(); ++index) {
-        if (isAwake(m_plan.nets[index]))
+        if (isUp(m_plan.nets[index]))
             m_awakeNets.push_back(index);
     }
-    return !m_awake.empty() || !m_awakeNets.empty();
 }
 
 template <typename Visit>
@@ -99,8 +115,12 @@ void JointSolver::forEachNet(Bodies bodies, float elapsed, const Work& work) {
             nodes[i].turned = displacement.angle;
         }
         work(m_nets[index]);
-        for (std::size_t i = group.fixed; i < nodes.size(); ++i)
-            bodies.velocities[exchanges[i].node] = {nodes[i].velocity.x, nodes[i].velocity.y, nodes[i].spin};
+        for (std::size_t i = group.fixed; i < nodes.size(); ++i) {
+            Twist& velocity = bodies.velocities[exchanges[i].node];
+            const Twist after{nodes[i].velocity.x, nodes[i].velocity.y, nodes[i].spin};
+            exchanges[i].reaction = sum(exchanges[i].reaction, difference(after, velocity));
+            velocity = after;
+        }
     }
 }
 
@@ -124,10 +144,7 @@ void JointSolver::loadArticulation(const State& state, std::uint32_t index) {
 }
 
 void JointSolver::load(const State& state, const Paths& paths, std::span<const std::uint32_t> nodeOf,
-                       const Workers& workers, unsigned substeps) {
-    m_substeps = substeps;
-    m_seconds = paths.seconds;
-    m_kicks.resize(m_plan.bodies.size() * (substeps + 1));
+                       const Workers& workers) {
     const auto meet = [&](const JointPlan::Group& group) {
         for (std::uint32_t i = 0; i < group.members.size(); ++i) {
             const Body& body = jointedBody(state.bodies, bodiesOf(group)[i]);
@@ -140,7 +157,7 @@ void JointSolver::load(const State& state, const Paths& paths, std::span<const s
     for (const std::uint32_t index : m_awakeNets) {
         meet(m_plan.nets[index]);
         m_nets[index].load(state, paths, bodiesOf(m_plan.nets[index]), workers,
-                           m_seconds / static_cast<float>(substeps));
+                           static_cast<float>(substepSeconds()));
     }
 }
 
@@ -149,9 +166,9 @@ void JointSolver::readVelocities(std::uint32_t index, Bodies bodies, unsigned su
     const std::span<Twist> kicks = kicksOf(group, substep);
     for (std::uint32_t i = group.fixed; i < group.members.size(); ++i) {
         const Exchange& exchange = m_exchanges[group.members.begin + i];
-        const Triple kick = tripleOf(bodies.velocities[exchange.node]) - tripleOf(exchange.written);
-        m_members[group.members.begin + i].free += kick;
-        kicks[i] = twistOf(isFirst ? kick : tripleOf(kicks[i]) + kick);
+        const Twist kick = difference(bodies.velocities[exchange.node], exchange.written);
+        m_members[group.members.begin + i].free += tripleOf(kick);
+        kicks[i] = isFirst ? kick : sum(kicks[i], kick);
     }
 }
 
@@ -176,45 +193,87 @@ void JointSolver::beforeContacts(const State& state, const Workers& workers, Bod
         m_articulations[index].view.begin(substepSeconds());
         writeVelocities(index, bodies);
     };
-    const auto guess = [&](std::uint32_t index) {
-        const JointPlan::Group& group = m_plan.articulations[index];
-        for (Exchange& exchange : sliceOf(m_exchanges, group.members).subspan(group.fixed)) {
-            for (Twist* velocity : {&bodies.velocities[exchange.node], &exchange.written})
-                *velocity = {velocity->x + exchange.reaction.x, velocity->y + exchange.reaction.y,
-                             velocity->angle + exchange.reaction.angle};
-        }
-    };
     if (substep == 0)
         forEachArticulation(workers, begin);
-    else
-        forEachArticulation(workers, guess);
+    // A net's arms have turned since, so it starts again from its impulses.
+    for (const std::uint32_t index : m_awakeNets) {
+        const JointPlan::Group& group = m_plan.nets[index];
+        for (Exchange& exchange : sliceOf(m_exchanges, group.members).subspan(group.fixed))
+            bodies.velocities[exchange.node] =
+                difference(bodies.velocities[exchange.node], std::exchange(exchange.reaction, {}));
+    }
     forEachNet(bodies, 0, [&](JointNet& net) { net.solve(workers); });
 }
 
+void JointSolver::moveArticulation(std::uint32_t index, Bodies bodies, unsigned substep) {
+    const JointPlan::Group& group = m_plan.articulations[index];
+    const auto exchanges = sliceOf(m_exchanges, group.members);
+    const auto members = sliceOf(m_members, group.members);
+    for (Exchange& exchange : exchanges)
+        exchange.written = sum(exchange.written, exchange.reaction);
+    readVelocities(index, bodies, substep, substep > 0);
+    for (std::size_t i = group.fixed; i < members.size(); ++i)
+        exchanges[i].reaction = twistOf(members[i].free);
+    m_articulations[index].view.finish(substepSeconds());
+    for (std::size_t i = group.fixed; i < members.size(); ++i) {
+        Exchange& exchange = exchanges[i];
+        bodies.velocities[exchange.node] = exchange.written = twistOf(members[i].velocity);
+        bodies.displacements[exchange.node] = twistOf(members[i].moved);
+        exchange.reaction = difference(exchange.written, exchange.reaction);
+        if (substep == (m_substeps - 1) / 2)
+            exchange.midway = twistOf(members[i].moved);
+    }
+}
+
 void JointSolver::afterMove(const Workers& workers, Bodies bodies, unsigned substep) {
-    forEachArticulation(workers, [&](std::uint32_t index) {
-        readVelocities(index, bodies, substep, substep > 0);
-        m_articulations[index].view.finish(substepSeconds());
-        const JointPlan::Group& group = m_plan.articulations[index];
-        for (std::uint32_t i = group.members.begin + group.fixed; i < group.members.end; ++i) {
-            Exchange& exchange = m_exchanges[i];
-            bodies.velocities[exchange.node] = exchange.written = twistOf(m_members[i].velocity);
-            bodies.displacements[exchange.node] = twistOf(m_members[i].moved);
-            exchange.reaction = twistOf(m_members[i].reaction);
-        }
-    });
+    forEachArticulation(workers, [&](std::uint32_t index) { moveArticulation(index, bodies, substep); });
     const float elapsed = m_seconds * static_cast<float>(substep + 1) / static_cast<float>(m_substeps);
     forEachNet(bodies, elapsed, [&](JointNet& net) { net.relax(workers); });
 }
 
-void JointSolver::finishArticulation(std::uint32_t index, Bodies bodies) {
+/// Where a loose articulation lies in a pile, its paths are bent by contacts, which allow for that.
+bool JointSolver::findCurve(const State& state, std::uint32_t index) const {
+    const JointPlan::Group& group = m_plan.articulations[index];
+    const unsigned half = (m_substeps + 1) / 2;
+    bool curves = false;
+    for (std::uint32_t i = group.members.begin + group.fixed; i < group.members.end; ++i) {
+        const Body& body = state.bodies[m_plan.bodies[i]];
+        if (body.support == Support::Piled && group.fixed == 0)
+            return false;
+        const Triple off = tripleOf(m_exchanges[i].midway) - m_members[i].moved * (double{1} * half / m_substeps);
+        curves = curves || (sweepOf(off, body) > tolerance::jointChord && !body.tree->all.empty());
+    }
+    return curves;
+}
+
+/// Substeps move at the speed with which they end, which is ahead of a parabola. An articulation that is tied to nothing
+/// can be moved back as a whole, as the resting solver does with a single body.
+void JointSolver::keepParabola(const Paths& paths, const State& state, std::uint32_t index) {
+    const JointPlan::Group& group = m_plan.articulations[index];
+    if (group.fixed > 0)
+        return;
+    Triple mass;
+    Triple gained;
+    Triple pulled;
+    for (std::uint32_t i = group.members.begin; i < group.members.end; ++i) {
+        const Member& member = m_members[i];
+        const Vec2 acceleration = paths.motions[state.bodies[m_plan.bodies[i]].slot].acceleration;
+        mass += member.mass;
+        gained += member.mass * (member.free - tripleOf(m_exchanges[i].start));
+        pulled += member.mass * Triple{acceleration.x, acceleration.y};
+    }
+    const auto mean = [&](const Triple& total) { return Vec2d{total.x / mass.x, total.y / mass.y}.rounded(); };
+    const Vec2 lead = leadOfSubsteps(mean(gained), mean(pulled), m_seconds, static_cast<float>(substepSeconds()));
+    for (Member& member : sliceOf(m_members, group.members))
+        member.moved -= {lead.x, lead.y};
+}
+
+void JointSolver::finishArticulation(std::uint32_t index, Bodies bodies, std::span<Twist> moves) {
     const JointPlan::Group& group = m_plan.articulations[index];
     Articulation& view = m_articulations[index].view;
-    readVelocities(index, bodies, m_substeps, true);
     bool pushed = false;
     for (std::uint32_t i = group.members.begin + group.fixed; i < group.members.end; ++i) {
-        const Triple push = tripleOf(bodies.displacements[m_exchanges[i].node]) - tripleOf(twistOf(m_members[i].moved));
-        if (push.dot(push) > 0) {
+        if (const Triple push = tripleOf(std::exchange(moves[m_exchanges[i].node], {})); push.dot(push) > 0) {
             m_members[i].shift(push);
             pushed = true;
         }
@@ -227,15 +286,29 @@ void JointSolver::finishArticulation(std::uint32_t index, Bodies bodies) {
     writeDisplacements(index, bodies);
 }
 
-void JointSolver::finish(const Workers& workers, Bodies bodies) {
-    forEachArticulation(workers, [&](std::uint32_t index) { finishArticulation(index, bodies); });
+void JointSolver::finish(const State& state, const Paths& paths, const Workers& workers, Bodies bodies,
+                         std::span<Twist> moves) {
+    forEachArticulation(workers, [&](std::uint32_t index) {
+        m_articulations[index].isCurved = findCurve(state, index);
+        readVelocities(index, bodies, m_substeps, true);
+        keepParabola(paths, state, index);
+        finishArticulation(index, bodies, moves);
+    });
 }
 
 void JointSolver::store(State& state, const Workers& workers, float seconds) {
     forEachArticulation(workers, [&](std::uint32_t index) {
-        const Range links = m_plan.articulations[index].links;
-        for (std::uint32_t i = links.begin; i < links.end; ++i)
-            m_links[i].store(state.joints.all[m_plan.links[i].joint], seconds);
+        const JointPlan::Group& group = m_plan.articulations[index];
+        bool isDriven = false;
+        for (std::uint32_t i = group.links.begin; i < group.links.end; ++i) {
+            const Link& link = m_links[i];
+            link.store(state.joints.all[m_plan.links[i].joint], seconds);
+            isDriven = isDriven || isDriving(link.spin) || (link.shape != Link::Shape::Tether && isDriving(link.slide));
+        }
+        for (const Member& member : sliceOf(m_members, group.members).first(group.fixed))
+            isDriven = isDriven || member.free.dot(member.free) > 0;
+        if (isDriven)
+            state.bodies[bodiesOf(group).back()].idleSeconds = 0;
     });
     for (const std::uint32_t index : m_awakeNets)
         m_nets[index].store(state.joints, workers, seconds);
@@ -273,11 +346,11 @@ void JointSolver::rewind(const State& state, std::uint32_t index) {
         holdUp(index);
 }
 
-void JointSolver::applyKicks(std::uint32_t index, unsigned substep) {
+void JointSolver::applyKicks(std::uint32_t index, unsigned substep, double share) {
     const JointPlan::Group& group = m_plan.articulations[index];
     const std::span<const Twist> kicks = kicksOf(group, substep);
     for (std::uint32_t i = group.fixed; i < group.members.size(); ++i)
-        m_members[group.members.begin + i].free += tripleOf(kicks[i]);
+        m_members[group.members.begin + i].free += tripleOf(kicks[i]) * share;
 }
 
 } // namespace carom::detail

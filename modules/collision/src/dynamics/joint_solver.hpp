@@ -15,29 +15,32 @@ public:
         std::span<Twist> displacements; ///< Since the step began.
     };
 
-    /// Finds the groups of joints that are awake. Returns false if there are none.
-    bool start(const State& state);
+    /// Starts a step, and finds the groups of joints that are awake.
+    void start(const State& state, float seconds, unsigned substeps);
+    [[nodiscard]] bool isAwake() const { return !m_awake.empty() || !m_awakeNets.empty(); }
 
-    /// Calls `visit(bodies, group)` for each group that is awake. Its bodies must share an island.
+    /// Calls `visit(bodies, isTied)` with the dynamic bodies of each group that is awake, which must share an island,
+    /// and whether the group has a joint to something fixed.
     template <typename Visit>
     void forEachGroup(const Visit& visit) const {
+        const auto on = [&](const JointPlan::Group& group) { visit(bodiesOf(group).subspan(group.fixed), group.fixed > 0); };
         for (const std::uint32_t index : m_awake)
-            visit(bodiesOf(m_plan.articulations[index]), m_plan.articulations[index]);
+            on(m_plan.articulations[index]);
         for (const std::uint32_t index : m_awakeNets)
-            visit(bodiesOf(m_plan.nets[index]), m_plan.nets[index]);
+            on(m_plan.nets[index]);
     }
 
-    /// Reads the bodies and joints. `nodeOf` gives the node of each slot that has a joint.
-    void load(const State& state, const Paths& paths, std::span<const std::uint32_t> nodeOf, const Workers& workers,
-              unsigned substeps);
-    /// Adds the joints' impulses to velocities that have the substep's gravity and the contacts' warm start.
+    /// Reads the bodies' motions. `nodeOf` gives the node of each slot that has a joint.
+    void load(const State& state, const Paths& paths, std::span<const std::uint32_t> nodeOf, const Workers& workers);
+    /// Warm-starts the joints, once the velocities have the substep's gravity and the contacts' warm start. In all
+    /// substeps but the first, they also have what the joints added in the one before.
     void beforeContacts(const State& state, const Workers& workers, Bodies bodies, unsigned substep);
     /// Once contacts have been solved and all bodies moved: solves the joints, and moves their bodies instead.
     void afterMove(const Workers& workers, Bodies bodies, unsigned substep);
-    /// After the last substep, and with the pushes out of overlaps added to the displacements: closes open joints, and
-    /// makes the velocities agree with them.
-    void finish(const Workers& workers, Bodies bodies);
-    /// Writes the loads into the joints, once the step's impacts are over.
+    /// After the last substep: takes the `moves` of articulations' bodies into their displacements, closes open joints,
+    /// and makes the velocities agree with them.
+    void finish(const State& state, const Paths& paths, const Workers& workers, Bodies bodies, std::span<Twist> moves);
+    /// Writes the loads into the joints, once the step's impacts are over. Keeps awake what is being driven.
     void store(State& state, const Workers& workers, float seconds);
 
     // For the impact solver, which runs an articulation's substeps again from the moment at which it is struck.
@@ -50,18 +53,18 @@ public:
     [[nodiscard]] unsigned substeps() const { return m_substeps; }
     [[nodiscard]] double substepSeconds() const { return double{m_seconds} / m_substeps; }
     [[nodiscard]] Articulation& articulation(std::uint32_t index) { return m_articulations[index].view; }
-    /// px: how far its bodies strayed from straight paths through the step, because of its joints.
-    [[nodiscard]] float curveOf(std::uint32_t index) const { return m_articulations[index].curve; }
+    /// Whether straight paths through the step would be far from those that its bodies took.
+    [[nodiscard]] bool isCurved(std::uint32_t index) const { return m_articulations[index].isCurved; }
     /// Puts an articulation back to the start of the step. One that was asleep then is held up by what held it last.
     void rewind(const State& state, std::uint32_t index);
-    /// Adds to its members' free velocities what gravity and contacts gave them before a substep or, for the number of
-    /// substeps, after the last.
-    void applyKicks(std::uint32_t index, unsigned substep);
+    /// Adds to its members' free velocities a share of what gravity and contacts gave them before a substep or, for the
+    /// number of substeps, after the last.
+    void applyKicks(std::uint32_t index, unsigned substep, double share);
 
 private:
     struct Entry {
         Articulation view;
-        float curve = 0;
+        bool isCurved = false;
         bool isLoaded = false;
     };
     /// A member's place in the resting solver's arrays.
@@ -69,7 +72,8 @@ private:
         std::uint32_t node = none;
         Twist start{};    // Its velocity as the step began.
         Twist written{};  // What its node was last given.
-        Twist reaction{}; // See Member::reaction.
+        Twist reaction{}; // What the joints added to its velocity in the last substep.
+        Twist midway{}; // Its displacement after half of the substeps.
     };
 
     void replan(const State& state);
@@ -81,10 +85,14 @@ private:
     void readVelocities(std::uint32_t index, Bodies bodies, unsigned substep, bool isFirst);
     void writeVelocities(std::uint32_t index, Bodies bodies);
     void writeDisplacements(std::uint32_t index, Bodies bodies);
-    void finishArticulation(std::uint32_t index, Bodies bodies);
+    void moveArticulation(std::uint32_t index, Bodies bodies, unsigned substep);
+    [[nodiscard]] bool findCurve(const State& state, std::uint32_t index) const;
+    void keepParabola(const Paths& paths, const State& state, std::uint32_t index);
+    void finishArticulation(std::uint32_t index, Bodies bodies, std::span<Twist> moves);
     template <typename Visit>
     void forEachArticulation(const Workers& workers, const Visit& visit);
     /// Runs `work(net)` for each net that is awake, with its nodes' velocities read before and written after.
+    /// What it adds to them is counted in Exchange::reaction.
     template <typename Work>
     void forEachNet(Bodies bodies, float elapsed, const Work& work);
 

@@ -37,8 +37,7 @@ void RestingSolver::solve(const ContactGraph& graph) {
     if (graph.nodes().empty())
         return;
     const float seconds = m_paths.seconds;
-    const auto substeps = static_cast<unsigned>(
-        std::max(1.F, std::ceil(seconds * 60 * static_cast<float>(m_runtime.settings.substeps) - 0.01F)));
+    const unsigned substeps = substepsOf(seconds, m_runtime.settings);
     m_substep = seconds / static_cast<float>(substeps);
     gatherBodies(graph);
     gatherConstraints(graph);
@@ -51,9 +50,11 @@ void RestingSolver::solve(const ContactGraph& graph) {
     pass.velocities = m_bodies.velocities.data();
     pass.displacements = m_bodies.displacements.data();
     pass.extras = m_batches.extras();
+    m_joints.load(m_state, m_paths, graph.nodesBySlot(), m_runtime.workers);
     runSubsteps(pass, substeps);
     m_batches.unpack(m_state.contacts.contacts);
     pushApart(pass, resolveBlows());
+    m_joints.finish(m_state, m_paths, m_runtime.workers, {m_bodies.velocities, m_bodies.displacements}, m_bodies.moves);
     m_runtime.counters.contacts += m_constraints.size();
     m_runtime.counters.contactSolves += 2 * substeps * (m_constraints.size() + m_batches.extraSolves());
 
@@ -80,7 +81,7 @@ void RestingSolver::gatherBodies(const ContactGraph& graph) {
                                  body.disc,
                                  body.wantsImpacts,
                                  island.grounded,
-                                 island.wasGrounded && !island.grounded};
+                                 island.wasGrounded && !island.grounded, graph.nodes()[node].jointed};
         m_bodies.velocities[node] = {motion.velocity.x, motion.velocity.y, motion.spin};
         m_bodies.accelerations[node] = {motion.acceleration.x, motion.acceleration.y};
     });
@@ -133,8 +134,10 @@ void RestingSolver::runSubsteps(const SolverPass& pass, unsigned substeps) {
         // A later substep starts from the gravity and impulses of the one before, which are what the velocity gained.
         if (i > 0)
             kernels.extrapolate(velocities, m_earlier.data());
+        m_joints.beforeContacts(m_state, m_runtime.workers, {m_bodies.velocities, m_bodies.displacements}, i);
         m_batches.iterate(kernels.solveSoft, pass);
         integrate(m_bodies.displacements, m_bodies.velocities);
+        m_joints.afterMove(m_runtime.workers, {m_bodies.velocities, m_bodies.displacements}, i);
         m_batches.iterate(kernels.relax, pass);
     }
 }
@@ -200,17 +203,15 @@ void RestingSolver::findSupports() {
 bool RestingSolver::finishBody(std::uint32_t node, std::uint32_t slot) {
     Motion& motion = m_paths.motions[slot];
     const Twist& move = m_bodies.moves[node];
-    if (m_supports[node] == Support::Free && move.linear() == Vec2{} && move.angle == 0)
+    if (m_supports[node] == Support::Free && !m_bodies.masses[node].jointed && move.linear() == Vec2{} && move.angle == 0)
         return false;
     const float seconds = m_paths.seconds;
     const Twist& velocity = m_bodies.velocities[node];
     const Twist& displacement = m_bodies.displacements[node];
-    // Substeps move at the speed with which they end. Under a steady force the mean speed is the exact one, but a
-    // change that is much larger than gravity's came from a blow.
-    const Vec2 change = velocity.linear() - motion.velocity;
-    const float steadyChange = 2 * manhattan(motion.acceleration) * seconds;
-    const float steady = steadyChange > 0 ? std::clamp(2 - manhattan(change) / steadyChange, 0.F, 1.F) : 0;
-    const Vec2 moved = displacement.linear() + move.linear() - change * (steady * m_substep / 2);
+    const Vec2 lead = m_bodies.masses[node].jointed
+                          ? Vec2{}
+                          : leadOfSubsteps(velocity.linear() - motion.velocity, motion.acceleration, seconds, m_substep);
+    const Vec2 moved = displacement.linear() + move.linear() - lead;
     // Adding zero turns a negative zero, whose sign may depend on other islands, into a plain one.
     motion = {.velocity = moved / seconds + Vec2{}, .spin = (displacement.angle + move.angle) / seconds + 0.F};
     m_paths.reactions[slot] = {velocity.linear() - motion.velocity + Vec2{}, velocity.angle - motion.spin + 0.F,

@@ -2,9 +2,14 @@
 
 #include "dynamics/contact_batches.hpp"
 #include "dynamics/contact_graph.hpp"
+#include "dynamics/joint_solver.hpp"
 #include "model/paths.hpp"
 
 namespace carom::detail {
+
+inline unsigned substepsOf(float seconds, const WorldSettings& settings) {
+    return static_cast<unsigned>(std::max(1.F, std::ceil(seconds * 60 * static_cast<float>(settings.substeps) - 0.01F)));
+}
 
 /// Solves lasting contacts by warm-started impulses in substeps, after Erin Catto's "soft step" (Solver2D, 2024). Each
 /// contact is a stiff, damped spring that pushes only as far as its load justifies. Any further overlap is removed
@@ -14,8 +19,8 @@ namespace carom::detail {
 /// moves.
 class RestingSolver {
 public:
-    RestingSolver(State& state, Paths& paths, Runtime& runtime)
-        : m_state(state), m_paths(paths), m_runtime(runtime), m_batches(runtime.workers) {}
+    RestingSolver(State& state, Paths& paths, Runtime& runtime, JointSolver& joints)
+        : m_state(state), m_paths(paths), m_runtime(runtime), m_joints(joints), m_batches(runtime.workers) {}
 
     void solve(const ContactGraph& graph);
 
@@ -37,6 +42,7 @@ private:
     State& m_state;
     Paths& m_paths;
     Runtime& m_runtime;
+    JointSolver& m_joints;
     float m_substep = 0;
     SolverBodies m_bodies;
     Conditioning m_conditioning;

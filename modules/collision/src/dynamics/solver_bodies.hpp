@@ -13,6 +13,7 @@ struct SolverBody {
     bool wantsImpacts = false;
     bool grounded = false;  ///< Its island touches a body that is not dynamic.
     bool coldStart = false; ///< Its island has just lost the ground, so its impulses carry no weight any more.
+    bool jointed = false;
 };
 
 /// The nodes of the ContactGraph come first, in its order. After them, each contact with a body that is not dynamic
@@ -31,5 +32,14 @@ struct Constraint {
     std::uint32_t pair = 0;
     IdPair bodies{}; ///< In SolverBodies.
 };
+
+/// How far substeps have taken a body beyond its true path, given the `change` in its velocity over the step. They move
+/// at the speed with which they end. Under a steady force the mean speed is the exact one, but a change that is much
+/// larger than gravity's came from a blow.
+inline Vec2 leadOfSubsteps(Vec2 change, Vec2 acceleration, float seconds, float substep) {
+    const float steadyChange = 2 * manhattan(acceleration) * seconds;
+    const float steady = steadyChange > 0 ? std::clamp(2 - manhattan(change) / steadyChange, 0.F, 1.F) : 0;
+    return change * (steady * substep / 2);
+}
 
 } // namespace carom::detail

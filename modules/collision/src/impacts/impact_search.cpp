@@ -63,6 +63,8 @@ void ImpactSolver::reviewPushed(std::span<const std::uint32_t> pushed) {
         for (const std::uint32_t slot : pushed.subspan(share.of(pushed.size()).begin, share.of(pushed.size()).size())) {
             const Motion& motion = m_paths.motions[slot];
             m_tracks[slot].reacted = true;
+            if (bodyAt(slot).tree->solid.empty())
+                continue;
             // Every box has the contact margin all round the body's start.
             const float way =
                 (manhattan(motion.velocity) + std::abs(motion.spin) * bodyAt(slot).lever) * m_paths.seconds;
@@ -203,6 +205,13 @@ void ImpactSolver::forecastStrays(std::span<const IdPair> known) {
         m_near.search(m_near.box(m_state.bodies[body].slot));
         lookAround(body, 0, [&](IdPair pair) { return std::ranges::binary_search(known, pair); });
     }
+}
+
+void ImpactSolver::lookAlong(std::uint32_t body, float now) {
+    if (m_state.bodies[body].tree->solid.empty())
+        return;
+    m_near.search(m_near.box(m_state.bodies[body].slot));
+    lookAround(body, now, [](IdPair) { return false; });
 }
 
 /// Looks for what lies on the new paths of both bodies.

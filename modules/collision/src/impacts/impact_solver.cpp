@@ -8,22 +8,10 @@
 namespace carom::detail {
 namespace {
 
-/// A path with the body's true velocity in place of its own.
-Motion withReaction(Motion motion, const Reaction& reaction) {
-    motion.velocity += reaction.velocity;
-    motion.spin += reaction.spin;
-    return motion;
-}
-
 /// Notes that a body's true velocity is that of `actual`, while it goes along `path`.
 void setReaction(Reaction& reaction, const Motion& actual, const Motion& path) {
     reaction.velocity = actual.velocity - path.velocity;
     reaction.spin = actual.spin - path.spin;
-}
-
-void limitToTopSpeed(const State& state, std::uint32_t body, Vec2& velocity) {
-    if (state.bodies[body].hasTopSpeed)
-        velocity = withinSpeed(velocity, state.details[body].topSpeed);
 }
 
 } // namespace
@@ -38,8 +26,13 @@ void ImpactSolver::solve(const Input& input) {
     reviewPushed(input.pushed);
     forecastFirst(input);
     forecastStrays(input.pairs);
+    startFlights();
     while (const std::optional<ImpactQueue::Entry> entry = m_queue.pop()) {
         prefetch();
+        if (entry->bodies.b == none) {
+            endChords(*entry);
+            continue;
+        }
         if (entry->versions != versionsOf(entry->bodies))
             continue;
         const Plan impact = m_queue.planOf(*entry);
@@ -68,6 +61,11 @@ bool ImpactSolver::resolve(const Forecast& impact) {
         wake(impact.bodies.b);
     if (b.isDynamic() && (m_tracks[a.slot].ignoresDynamic() || m_tracks[b.slot].ignoresDynamic()))
         return false;
+    if (const std::array places{m_flights.placeOf(impact.bodies.a), m_flights.placeOf(impact.bodies.b)};
+        places[0].a != none || places[1].a != none) {
+        strikeJointed(impact, places);
+        return false;
+    }
     if (!b.isDynamic() && m_tracks[a.slot].wallWork >= tolerance::impactBudget)
         ride(impact);
     else
@@ -99,10 +97,7 @@ void ImpactSolver::strike(const Forecast& impact) {
             limitToTopSpeed(m_state, pair.ids.a, motionA.velocity);
             limitToTopSpeed(m_state, pair.ids.b, motionB.velocity);
         }
-        m_paths.pushes.push_back({pair.ids, impact.leafA->part, impact.leafB->part, (a.center + point).rounded(),
-                                  near.normal, impact.time / m_paths.seconds, impulse, closing, material.idA,
-                                  material.idB});
-        ++m_runtime.counters.impacts;
+        notePush(pair, impact, impulse, closing, material);
     }
     if (reacted) {
         const std::array actual{motionA, motionB};
@@ -125,6 +120,14 @@ void ImpactSolver::strike(const Forecast& impact) {
         redirect(b, motionB);
         charge(b, a, material.restitution);
     }
+}
+
+void ImpactSolver::notePush(const Encounter& pair, const Forecast& impact, float impulse, float closing,
+                            const ContactMaterial& material) {
+    m_paths.pushes.push_back({pair.ids, impact.leafA->part, impact.leafB->part,
+                              (pair.a.center + impact.near.middle()).rounded(), impact.near.normal,
+                              impact.time / m_paths.seconds, impulse, closing, material.idA, material.idB});
+    ++m_runtime.counters.impacts;
 }
 
 /// Impacts that lose energy come ever faster, so they cost more. A heavy body pays little for a light one.
@@ -188,7 +191,8 @@ void ImpactSolver::redirect(const Body& body, const Motion& motion) {
     ++m_tracks[body.slot].version;
     if (m_state.seekers > 0)
         m_paths.corners.push_back({body.slot, motion.time, motion.offset, motion.turned});
-    m_near.update(body.slot);
+    if (!body.tree->solid.empty())
+        m_near.update(body.slot);
 }
 
 } // namespace carom::detail

@@ -2,10 +2,23 @@
 
 #include "dynamics/contact_graph.hpp"
 #include "impacts/impact_queue.hpp"
+#include "impacts/joint_flights.hpp"
 
 #include <functional>
 
 namespace carom::detail {
+
+/// A path with the body's true velocity in place of its own.
+inline Motion withReaction(Motion motion, const Reaction& reaction) {
+    motion.velocity += reaction.velocity;
+    motion.spin += reaction.spin;
+    return motion;
+}
+
+inline void limitToTopSpeed(const State& state, std::uint32_t body, Vec2& velocity) {
+    if (state.bodies[body].hasTopSpeed)
+        velocity = withinSpeed(velocity, state.details[body].topSpeed);
+}
 
 /// Resolves the collisions that are not lasting contacts one at a time, in order of time. After each, both bodies
 /// carry on along new paths, and what lies on those is looked for again. It reads State, and writes Paths.
@@ -16,9 +29,9 @@ namespace carom::detail {
 class ImpactSolver {
 public:
     /// `wake` makes a sleeping body and its island active.
-    ImpactSolver(const State& state, Paths& paths, Runtime& runtime, PairFinder& finder,
+    ImpactSolver(const State& state, Paths& paths, Runtime& runtime, PairFinder& finder, JointSolver& joints,
                  std::function<void(std::uint32_t)> wake)
-        : m_state(state), m_paths(paths), m_runtime(runtime), m_wake(std::move(wake)),
+        : m_state(state), m_paths(paths), m_runtime(runtime), m_joints(joints), m_wake(std::move(wake)), m_flights(state, paths, joints),
           m_near(state, paths, runtime, finder), m_shares(runtime.workers.mostShares()) {}
 
     struct Input {
@@ -62,6 +75,7 @@ private:
                       Forecast& result) const;
     Survey survey(const Forecast& impact, Share share, std::size_t earlier);
     void lookAfter(const Plan& impact);
+    void lookAlong(std::uint32_t body, float now);
     template <typename Skip>
     void lookAround(std::uint32_t body, float now, const Skip& skip);
     [[nodiscard]] ImpactQueue::Versions versionsOf(IdPair bodies) const {
@@ -73,19 +87,32 @@ private:
 
     // impact_solver.cpp resolves them.
     void prefetch();
-    /// Returns false if no path changed.
+    /// Returns false if it leaves no new path to be looked along.
     bool resolve(const Forecast& impact);
     void strike(const Forecast& impact);
+    void notePush(const Encounter& pair, const Forecast& impact, float impulse, float closing, const ContactMaterial& material);
     void charge(const Body& body, const Body& other, float restitution);
     void addWork(const Body& body, float work);
     void ride(const Forecast& impact);
     void wake(std::uint32_t body);
     void redirect(const Body& body, const Motion& motion);
 
+    // joint_impacts.cpp follows articulations. An entry of the queue with no second body is the end of their chords.
+    void startFlights();
+    void takeChords(std::uint32_t articulation);
+    void lookAlongChords(std::uint32_t articulation, float now);
+    void endChords(const ImpactQueue::Entry& entry);
+    void strikeJointed(const Forecast& impact, const std::array<IdPair, 2>& places);
+    /// Returns false if the joints leave the impact no way to change the paths.
+    bool exchangeImpulse(const Encounter& pair, const Forecast& impact, const std::array<IdPair, 2>& places, bool again,
+                         std::array<Motion, 2>& motions);
+
     const State& m_state;
     Paths& m_paths;
     Runtime& m_runtime;
+    JointSolver& m_joints;
     std::function<void(std::uint32_t)> m_wake;
+    JointFlights m_flights;
     Neighbourhood m_near;
     const ContactGraph* m_graph = nullptr;
     std::vector<Apart<ShareData>> m_shares;

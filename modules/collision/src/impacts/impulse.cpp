@@ -5,8 +5,8 @@
 
 namespace carom::detail {
 
-float resolveImpact(Striker a, Striker b, const Proximity& near, const ContactMaterial& material) {
-    Response response{a, b};
+float resolveImpact(Striker a, Striker b, const Proximity& near, const ContactMaterial& material, Coupling* coupling) {
+    Response response{a, b, coupling};
     const float restitution = material.restitution;
     const float friction = material.friction;
     const Vec2 last = near.points[near.count - 1];

@@ -176,6 +176,17 @@ inline constexpr double jointTurn = 0.25;
 inline constexpr std::uint32_t mostJointSubsteps = 64;
 /// Solutions of one substep, while limits and motors settle which of them hold. The last half only take hold.
 inline constexpr std::uint32_t jointRounds = 10;
+/// A motor that makes less than this share of its speed has stalled, and lets its bodies sleep.
+inline constexpr double stalledMotor = 0.01;
+/// px by which a jointed body's straight path may miss its true one, before it is followed in several.
+inline constexpr double jointChord = 0.25;
+/// Planning an articulation's paths anew costs its number of bodies. In a step it may spend so much, and enough for so
+/// many more plans. An impact in a pile costs so many times more, since lasting contacts will do the rest.
+inline constexpr float flightBudget = 4096;
+inline constexpr float leastFlights = 4;
+inline constexpr float piledFlightWork = 64;
+/// The share of its own mobility that a body keeps in an impact, however fast its joints hold it.
+inline constexpr double leastMobility = 1e-6;
 /// The springs of a net: the most radians a second and a substep, at which iteration is still stable, and their damping
 /// ratio.
 inline constexpr float netFrequency = 1100;

@@ -52,12 +52,15 @@ void startKinematic(Core& core, Body& body, Details& details) {
     }
 }
 
-/// Half of a step's torque, to be added before the move and again after it.
-float halfKick(const Core& core, const Body& body, std::uint32_t index) {
+enum class Half : std::uint8_t { First, Second };
+
+/// The spin from a step's torque. Half is added before the move and half after it, unless joints must answer all of it.
+float kickOf(const Core& core, const Body& body, std::uint32_t index, Half half) {
     if (!body.forced && !body.inField)
         return 0;
     const Details& details = core.state.details[index];
-    return (details.torque * body.inverseInertia + (body.inField ? details.fieldSpinRate : 0)) * core.seconds / 2;
+    const float share = !core.state.joints.holds(index) ? 0.5F : half == Half::First ? 1.F : 0.F;
+    return (details.torque * body.inverseInertia + (body.inField ? details.fieldSpinRate : 0)) * core.seconds * share;
 }
 
 /// The factors by which half of a step's damping multiplies speed and spin.
@@ -81,7 +84,8 @@ void holdToTopSpeed(Motion& motion, float top, float seconds) {
     motion.acceleration -= heading * std::max(0.F, dot(motion.acceleration, heading) - (top - speed) / seconds);
 }
 
-bool isIdle(const Core& core, const Body& body, const Motion& ended) {
+bool isIdle(const Core& core, std::uint32_t index, const Motion& ended) {
+    const Body& body = core.state.bodies[index];
     if (!body.isDynamic())
         return !body.playing && body.velocity == Vec2{} && body.spin == 0 &&
                (body.type == BodyType::Static || !body.isChanged());
@@ -92,7 +96,7 @@ bool isIdle(const Core& core, const Body& body, const Motion& ended) {
                                                  : tolerance::stillSpeed;
     const float reach = body.lever + body.tree->all.radius - body.tree->all.coreRadius + body.extraRadius;
     return manhattan(body.velocity) + std::abs(body.spin) * std::max(reach, 1.F) < limit &&
-           (body.support != Support::Free || floats || !weighs) && manhattan(ended.offset) < limit * core.seconds && !body.forced &&
+           (body.support != Support::Free || floats || !weighs || core.state.joints.holds(index)) && manhattan(ended.offset) < limit * core.seconds && !body.forced &&
            !body.playing && !body.isChanged();
 }
 
@@ -113,7 +117,7 @@ void startMotion(Core& core, std::uint32_t slot) {
         body.inField = false;
     const HalfDamping damping = halfDamping(core, body, index);
     motion = {.velocity = body.velocity * damping.speed,
-              .spin = body.spin * damping.spin + halfKick(core, body, index),
+              .spin = body.spin * damping.spin + kickOf(core, body, index, Half::First),
               .acceleration = state.gravity * body.gravityScale};
     if (body.forced) {
         const Vec2 most{limits::acceleration, limits::acceleration};
@@ -156,7 +160,7 @@ bool finishMotion(Core& core, std::uint32_t slot, Forces forces) {
     if (body.isDynamic() && forces == Forces::Ours) {
         const HalfDamping damping = halfDamping(core, body, index);
         body.velocity = (motion.velocity + reaction.velocity) * damping.speed;
-        body.spin = (motion.spin + reaction.spin + halfKick(core, body, index)) * damping.spin;
+        body.spin = (motion.spin + reaction.spin + kickOf(core, body, index, Half::Second)) * damping.spin;
         if (body.hasTopSpeed)
             body.velocity = withinSpeed(body.velocity, core.state.details[index].topSpeed);
         limitSpeed(body.velocity, body.spin);
@@ -164,7 +168,7 @@ bool finishMotion(Core& core, std::uint32_t slot, Forces forces) {
     // Two resting bodies are never looked at, so one that strikes at an interval must stay active.
     const bool strikesAgain = (body.traits & bitsOf(Role::Hit)) != 0 && core.state.details[index].hitRules.interval > 0;
     const bool mayRest = !strikesAgain && (!body.isDynamic() || (core.settings.sleep && forces == Forces::Ours));
-    body.idleSeconds = mayRest && isIdle(core, body, motion) ? body.idleSeconds + core.seconds : 0;
+    body.idleSeconds = mayRest && isIdle(core, index, motion) ? body.idleSeconds + core.seconds : 0;
     if (body.forced) {
         core.state.details[index].force = {};
         core.state.details[index].torque = 0;

@@ -54,7 +54,7 @@ bool sweepSolids(Core& core, PairFinder& finder) {
                 describeSweep(core, finder, slot);
         }
     });
-    return state.hasSleepers() ||
+    return state.hasSleepers() || !state.joints.empty() ||
            std::ranges::any_of(finder.interests, [](const Interest& one) { return (one.has & trait::dynamic) != 0; });
 }
 
@@ -79,7 +79,8 @@ void Solver::step(Stopwatch& watch) {
     m_contacts.update(pairs);
     watch.lap(m_core.times.contacts);
 
-    m_graph.build(m_core.state, m_core.workers);
+    m_joints.start(m_core.state, m_core.seconds, substepsOf(m_core.seconds, m_core.settings));
+    m_graph.build(m_core.state, m_joints, m_core.workers);
     if (m_core.settings.sleep) {
         m_sleeper.makeRoom(m_core.state);
         m_core.resting.reserve(std::bit_ceil(m_core.state.bodies.size()));
@@ -87,8 +88,10 @@ void Solver::step(Stopwatch& watch) {
     m_resting.solve(m_graph);
     watch.lap(m_core.times.solve);
 
-    if (!pairs.empty())
+    // Joints can send a body where the broad phase did not look.
+    if (!pairs.empty() || m_joints.isAwake())
         m_impacts.solve({m_graph, pairs, m_contacts.clearances(), m_resting.pushed()});
+    m_joints.store(m_core.state, m_core.workers, m_core.seconds);
     watch.lap(m_core.times.impacts);
 }
 

@@ -13,8 +13,8 @@ namespace carom::detail {
 class Solver {
 public:
     Solver(Core& core, PairFinder& finder)
-        : m_core(core), m_finder(finder), m_contacts(core.state, core, core), m_resting(core.state, core, core),
-          m_impacts(core.state, core, core, finder, [&core](std::uint32_t body) { core.activate(body); }) {}
+        : m_core(core), m_finder(finder), m_contacts(core.state, core, core), m_resting(core.state, core, core, m_joints),
+          m_impacts(core.state, core, core, finder, m_joints, [&core](std::uint32_t body) { core.activate(body); }) {}
 
     void step(Stopwatch& watch);
 
@@ -30,6 +30,7 @@ private:
     Core& m_core;
     PairFinder& m_finder;
     ContactFinder m_contacts;
+    JointSolver m_joints;
     ContactGraph m_graph;
     RestingSolver m_resting;
     ImpactSolver m_impacts;

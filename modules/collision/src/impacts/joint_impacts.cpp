@@ -1,0 +1,110 @@
+/// The part of ImpactSolver that deals with jointed bodies. See JointFlights.
+#include "collide/materials.hpp"
+#include "impacts/impact_solver.hpp"
+#include "impacts/joint_impulse.hpp"
+
+namespace carom::detail {
+
+void ImpactSolver::startFlights() {
+    m_flights.start();
+    for (const std::uint32_t index : m_joints.awake()) {
+        if (!m_joints.isCurved(index))
+            continue;
+        m_flights.arriveAt(index, 0);
+        m_flights.depart(index, 1);
+        takeChords(index);
+        lookAlongChords(index, 0);
+    }
+}
+
+void ImpactSolver::takeChords(std::uint32_t index) {
+    std::uint32_t last = none;
+    m_flights.forEachChord(index, [&](std::uint32_t member, const Motion& path, const Triple& velocity) {
+        const Body& body = m_state.bodies[last = member];
+        Reaction& reaction = m_paths.reactions[body.slot];
+        reaction.velocity = velocity.linear().rounded() - path.velocity;
+        reaction.spin = static_cast<float>(velocity.angle) - path.spin;
+        m_tracks[body.slot].reacted = true;
+        redirect(body, path);
+    });
+    if (const float end = m_flights.endOf(index); end < m_paths.seconds)
+        m_queue.push({{last, none}, end}, versionsOf({last, last}));
+}
+
+void ImpactSolver::lookAlongChords(std::uint32_t index, float now) {
+    m_flights.forEachChord(index, [&](std::uint32_t member, const Motion&, const Triple&) { lookAlong(member, now); });
+}
+
+/// The last member's version stands for the articulation's, since all their paths change together.
+void ImpactSolver::endChords(const ImpactQueue::Entry& entry) {
+    const std::uint32_t body = entry.bodies.a;
+    if (entry.versions != versionsOf({body, body}))
+        return;
+    const std::uint32_t index = m_flights.placeOf(body).a;
+    m_flights.continueOn(index);
+    takeChords(index);
+    lookAlongChords(index, entry.time);
+}
+
+/// The impulse acts on the true velocities. If the chords that follow from those still close, because a motor or
+/// gravity presses on, the same impact comes `again` at once, and is then worked out for the chords.
+bool ImpactSolver::exchangeImpulse(const Encounter& pair, const Forecast& impact, const std::array<IdPair, 2>& places,
+                                   bool again, std::array<Motion, 2>& motions) {
+    const std::array<Striker, 2> strikers{{{pair.a, motions[0]}, {pair.b, motions[1]}}};
+    std::array<JointedSide, 2> sides{};
+    for (std::size_t side = 0; side < 2; ++side) {
+        if (places[side].a != none)
+            sides[side] = {&m_joints.articulation(places[side].a), places[side].b};
+    }
+    const Proximity& near = impact.near;
+    const ContactMaterial material = materialOf(pair.a, *impact.leafA, pair.b, *impact.leafB);
+    JointedBlow blow = resolveJointedImpact(strikers, sides, near, material, pair.bounceThreshold(near.normal));
+    if (again && blow.stopped * pair.left() < tolerance::sink / 2) {
+        for (std::size_t side = 0; side < 2; ++side) {
+            if (places[side].a != none)
+                sides[side].velocity = m_flights.chordVelocityOf(places[side]);
+        }
+        const JointedBlow more = resolveJointedImpact(strikers, sides, near, material, infinity);
+        blow.impulse += more.impulse;
+        blow.stopped += more.stopped;
+    }
+    notePush(pair, impact, blow.impulse, blow.closing, material);
+    for (std::size_t side = 0; side < 2; ++side) {
+        if (places[side].a == none && strikers[side].body.isDynamic())
+            charge(strikers[side].body, strikers[1 - side].body, material.restitution);
+    }
+    return !again || blow.stopped * pair.left() > tolerance::touch;
+}
+
+void ImpactSolver::strikeJointed(const Forecast& impact, const std::array<IdPair, 2>& places) {
+    const Encounter pair = Encounter{m_state, m_paths, impact.bodies}.at(impact.time);
+    const bool twoInFlight = places[0].a != none && places[1].a != none && places[0].a != places[1].a;
+    const std::array indices{std::min(places[0].a, places[1].a), std::max(places[0].a, places[1].a)};
+    const auto articulations = std::span{indices}.first(twoInFlight ? 2 : 1);
+    const bool again =
+        std::ranges::all_of(articulations, [&](std::uint32_t index) { return m_flights.isAt(index, impact.time); });
+    for (const std::uint32_t index : articulations)
+        m_flights.arriveAt(index, impact.time);
+    std::array motions{withReaction(pair.motionA, m_paths.reactionOf(pair.a)),
+                       withReaction(pair.motionB, m_paths.reactionOf(pair.b))};
+    const bool isStuck = impact.near.count > 0 && !exchangeImpulse(pair, impact, places, again, motions);
+
+    const bool piled = pair.a.support == Support::Piled || pair.b.support == Support::Piled;
+    for (const std::uint32_t index : articulations) {
+        m_flights.depart(index, isStuck ? infinity : piled ? tolerance::piledFlightWork : 1);
+        takeChords(index);
+    }
+    const std::size_t other = places[0].a == none ? 0 : 1;
+    if (const Body& body = other == 0 ? pair.a : pair.b; places[other].a == none && body.isDynamic()) {
+        const std::uint32_t index = other == 0 ? impact.bodies.a : impact.bodies.b;
+        m_paths.reactions[body.slot] = {.support = m_paths.reactions[body.slot].support};
+        motions[other].offset = m_paths.motions[body.slot].offsetAt(impact.time);
+        limitToTopSpeed(m_state, index, motions[other].velocity);
+        redirect(body, motions[other]);
+        lookAlong(index, impact.time);
+    }
+    for (const std::uint32_t index : articulations)
+        lookAlongChords(index, impact.time);
+}
+
+} // namespace carom::detail
