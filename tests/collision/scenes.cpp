@@ -142,6 +142,62 @@ SceneDef brawl(int count, Random& random) {
     return scene;
 }
 
+JointDef randomJoint(Vec2 from, Vec2 to, Random& random) {
+    JointDef def{.type = static_cast<JointType>(random.chance(0.5F) ? 0 : random.between(1, 4)),
+                 .anchor = (from + to) / 2,
+                 .axis = to - from};
+    if (def.type == JointType::Hinge)
+        def.angleLimits = {degrees(-50), degrees(50)};
+    else if (def.type != JointType::Weld)
+        def.lengthLimits = {0, 8};
+    if (def.type == JointType::Wheel)
+        def.angularMotor = {degrees(360), 1e6F};
+    if (random.chance(0.2F))
+        def.spring = {3, 0.2F};
+    if (random.chance(0.2F))
+        def.breakForce = 1e6F;
+    return def;
+}
+
+/// Its top row is static, and one of its joints is not a plain hinge.
+void addNet(SceneDef& scene, std::size_t side) {
+    const std::size_t first = scene.bodies.size();
+    for (std::size_t i = 0; i < side * side; ++i) {
+        const std::size_t row = i / side;
+        const Vec2 at{static_cast<float>(i % side) * 8 + 10,
+                      static_cast<float>(row) * 8 - 8 * static_cast<float>(side)};
+        scene.bodies.push_back(
+            {.type = row == 0 ? BodyType::Static : BodyType::Dynamic, .hitbox = circle(3), .position = at});
+        if (row > 0)
+            scene.joints.push_back({first + i - side, first + i, {.anchor = at - Vec2{0, 4}}});
+        if (row > 0 && i % side > 0)
+            scene.joints.push_back({first + i - 1, first + i, {.anchor = at - Vec2{4, 0}}});
+    }
+    scene.joints[scene.joints.size() - 4 * side].def.type = JointType::Weld;
+}
+
+SceneDef joints(int count, Random& random) {
+    const auto side = static_cast<std::size_t>(std::max(std::sqrt(count / 2), 11.));
+    const Lattice lattice{count / 2, 24};
+    SceneDef scene{{0, 980}, Walls{{{0, -8 * static_cast<float>(side) - 20}, {lattice.width(), lattice.width() + 40}}}};
+    for (std::size_t i = 0; i < static_cast<std::size_t>(count / 2); ++i) {
+        const Vec2 at = lattice.at(static_cast<int>(i), random);
+        const Vec2 last = i > 0 ? scene.bodies.back().position : at;
+        scene.bodies.push_back({.hitbox = random.chance(0.5F) ? capsule({-6, 0}, {6, 0}, 4) : circle(7),
+                                .position = at,
+                                .velocity = random.point(300),
+                                .restitution = random.chance(0.2F) ? 0.5F : 0,
+                                .report = Report::Contacts});
+        if (at.x > last.x && random.chance(0.8F))
+            scene.joints.push_back({i - 1, i, randomJoint(last, at, random)});
+        else if (random.chance(0.2F))
+            scene.joints.push_back(
+                {{}, i, {.type = random.chance(0.5F) ? JointType::Drag : JointType::Hinge, .anchor = at}});
+    }
+    addNet(scene, side);
+    return scene;
+}
+
 class Digest {
 public:
     void add(std::uint64_t bits) { value = Random{value ^ bits}.bits(); }
@@ -205,12 +261,12 @@ Hitbox fighter() {
 }
 
 std::string_view nameOf(Scene scene) {
-    return std::array{"pile", "balls", "brawl", "harbour"}.at(static_cast<std::size_t>(scene));
+    return std::array{"pile", "balls", "brawl", "harbour", "joints"}.at(static_cast<std::size_t>(scene));
 }
 
 SceneDef makeScene(Scene scene, int count, std::uint64_t seed) {
     Random random{seed};
-    return std::array{pile, balls, brawl, harbour}.at(static_cast<std::size_t>(scene))(count, random);
+    return std::array{pile, balls, brawl, harbour, joints}.at(static_cast<std::size_t>(scene))(count, random);
 }
 
 void meddle(World& world, int step) {
@@ -256,6 +312,8 @@ std::uint64_t digest(const World& world) {
         sum.add(impact.b, impact.partB);
         sum.add(impact.point, {impact.speed, impact.impulse}, impact.time);
     }
+    for (const JointId joint : world.joints())
+        sum.add(world.jointState(joint).force, {}, world.jointState(joint).torque);
     return sum.value;
 }
 

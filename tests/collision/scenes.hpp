@@ -19,12 +19,13 @@ namespace carom::test {
 [[nodiscard]] Hitbox fighter();
 
 enum class Scene : std::uint8_t {
-    Pile,   ///< Mixed shapes and compounds fall through a sensor onto a turning paddle.
-    Balls,  ///< Elastic balls of mixed size and speed.
-    Brawl,  ///< Animated fighters, bullets, crates and sensors on a tile grid.
-    Harbour ///< The pile, with materials, filters and impact events, falls into water under a moving magnet.
+    Pile,    ///< Mixed shapes and compounds fall through a sensor onto a turning paddle.
+    Balls,   ///< Elastic balls of mixed size and speed.
+    Brawl,   ///< Animated fighters, bullets, crates and sensors on a tile grid.
+    Harbour, ///< The pile, with materials, filters and impact events, falls into water under a moving magnet.
+    Joints   ///< Chains with every kind of joint, some of which break, fall on each other under a net.
 };
-inline constexpr std::array everyScene{Scene::Pile, Scene::Balls, Scene::Brawl, Scene::Harbour};
+inline constexpr std::array everyScene{Scene::Pile, Scene::Balls, Scene::Brawl, Scene::Harbour, Scene::Joints};
 
 [[nodiscard]] std::string_view nameOf(Scene scene);
 /// With about `count` bodies, at the same density whatever their number.
