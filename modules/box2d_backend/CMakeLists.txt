@@ -6,7 +6,12 @@ if(NOT box2d_FOUND OR box2d_VERSION VERSION_LESS 2.4.1
 endif()
 message(STATUS "Building the Box2D backend on Box2D ${box2d_VERSION}")
 
-carom_library(box2d_backend src/box2d_backend.cpp src/convex.cpp src/simulation_v${box2d_VERSION_MAJOR}.cpp)
+carom_library(box2d_backend
+    src/box2d_backend.cpp
+    src/constraint_v${box2d_VERSION_MAJOR}.cpp
+    src/convex.cpp
+    src/linkage.cpp
+    src/simulation_v${box2d_VERSION_MAJOR}.cpp)
 target_link_libraries(carom_box2d_backend PUBLIC carom::collision PRIVATE box2d::box2d)
 target_compile_definitions(carom_box2d_backend
     PUBLIC CAROM_HAS_BOX2D=1

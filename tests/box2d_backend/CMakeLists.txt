@@ -1,5 +1,5 @@
-carom_test(backends SOURCES behaviour_test.cpp LIBRARIES carom::collision)
+carom_test(backends SOURCES behaviour_test.cpp surface_test.cpp LIBRARIES carom::collision)
 if(TARGET carom::box2d_backend)
-    target_sources(test-backends PRIVATE box2d_test.cpp ../examples/manual/backends.cpp)
+    target_sources(test-backends PRIVATE box2d_test.cpp joint_test.cpp ../examples/manual/backends.cpp)
     target_link_libraries(test-backends PRIVATE carom::box2d_backend carom::validation)
 endif()

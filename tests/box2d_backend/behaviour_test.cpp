@@ -1,46 +1,16 @@
 // What a game may rely on, whichever backend is in use.
-#include "support/catch.hpp"
-
-#include <carom/collision/world.hpp>
-
-#if CAROM_HAS_BOX2D
-#include <carom/box2d_backend/box2d_backend.hpp>
-#endif
+#include "each_backend.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <map>
 
 using namespace carom;
+using namespace carom::test;
 
 namespace {
 
-constexpr Vec2 down{0, 980};
-constexpr float skin = 1; // px
-
-/// Runs the test case once for each backend of this build.
-World worldOnEachBackend(const WorldSettings& settings = {}) {
-    World world{settings};
-#if CAROM_HAS_BOX2D
-    world.addBackend(box2dBackend());
-#endif
-    const std::vector<std::string> names = world.backends();
-    world.useBackend(GENERATE_COPY(from_range(names)));
-    UNSCOPED_INFO("on " << world.backend());
-    return world;
-}
-
-void run(World& world, int steps) {
-    for (; steps > 0; --steps)
-        world.step();
-}
-
-/// Its top is at y = 0.
-BodyId addFloor(World& world, const Hitbox& hitbox = box({0, 10}, {4000, 20})) {
-    return world.create({.name = "floor", .type = BodyType::Static, .hitbox = hitbox, .friction = 0.5F});
-}
-
-/// A backend of a user's own: bodies fall, and each rests its origin on y = 0.
+/// A backend of a user's own, which uses only what release 1.0 had: bodies fall, and each rests its origin on y = 0.
 class Flatland final : public Backend {
 public:
     [[nodiscard]] std::string name() const override { return "flatland"; }
@@ -98,16 +68,34 @@ TEST_CASE("a user's own backend moves the bodies while the world keeps sensors a
     CHECK_THROWS_WITH(world.useBackend("other"), mentions("carom") && mentions("flatland"));
 }
 
+TEST_CASE("a backend of release 1.0 refuses joints by name, and the world keeps locks and top speeds for it") {
+    World world{WorldSettings{.gravity = down}};
+    world.addBackend(std::make_unique<Flatland>());
+    const BodyId ball = world.create(
+        {.hitbox = circle(5), .position = {0, -900}, .velocity = {60, 0}, .lockedAxes = Axes::X, .topSpeed = 100});
+    const JointId joint = world.join({}, ball, {.anchor = {0, -900}});
+    CHECK_THROWS_WITH(world.useBackend("flatland"), mentions("flatland") && mentions("joints"));
+    CHECK(world.backend() == "carom");
+    world.destroyJoint(joint);
+    world.useBackend("flatland");
+    CHECK_THROWS_WITH(world.join({}, ball, {}), mentions("flatland") && mentions("joints"));
+    run(world, 60);
+    CHECK(world.position(ball).x == 0);
+    CHECK(length(world.velocity(ball) - Vec2{0, 100}) < 0.001F);
+}
+
 TEST_CASE("every kind of shape comes to rest on a floor") {
     World world = worldOnEachBackend({.gravity = down});
     addFloor(world);
     std::vector<Vec2> manySided(40);
     for (std::size_t i = 0; i < manySided.size(); ++i)
         manySided[i] = direction(degrees(9.0 * static_cast<double>(i))) * 30;
-    float x = -1000;
+    float x = -1400;
     for (const Hitbox& hitbox :
          {circle(10), circle(0.2F), box({30, 20}), box({0.1F, 0.1F}), box({80, 0.01F}), capsule({-15, 0}, {15, 0}, 6),
           capsule({}, {}, 6), segment({-20, 0}, {20, 0}), polygon(manySided), circle({300, -20}, 8),
+          roundedBox({30, 20}, 6), roundedBox({30, 20}, 10), roundedBox({20, 20}, 0.1F),
+          roundedPolygon({{0, 0}, {30, 0}, {10, 20}}, 5),
           polygon({{0, 0}, {10, 0}, {10, 20}, {40, 20}, {40, 30}, {0, 30}})})
         world.create({.hitbox = hitbox, .position = {x += 150, -60}, .damping = 0.5F});
     run(world, 180);

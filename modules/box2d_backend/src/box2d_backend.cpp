@@ -1,5 +1,5 @@
 // The part of the backend that is the same for every Box2D: units, handles, filtering and the paths of bodies.
-#include "simulation.hpp"
+#include "linkage.hpp"
 
 #include <carom/box2d_backend/box2d_backend.hpp>
 
@@ -24,6 +24,7 @@ struct Entry {
     std::vector<Collider> colliders;
     State known;    ///< Where Box2D last had it: at the start of the step, or at its last impact in it.
     float time = 0; ///< Of `known`, within the step.
+    Linkage lock;   ///< Holds its locked axes.
 
     [[nodiscard]] bool exists() const { return static_cast<bool>(body.motion.body); }
     [[nodiscard]] bool isDynamic() const { return exists() && body.type == BodyType::Dynamic; }
@@ -42,24 +43,33 @@ public:
     [[nodiscard]] std::string name() const override { return "box2d"; }
 
     [[nodiscard]] BackendLimits limits() const override {
-        BackendLimits limits{.skin = (4 * slop + 2 * smallestRadius) * m_scale,
-                             .bounceThreshold = m_scale,
-                             .exactImpacts = false,
-                             .continuous = false,
-                             .notes = {"Bodies can catch on the seams between flush pieces.", "Bodies never sleep.",
-                                       "A step shorter than 0.1 microseconds moves no dynamic body."}};
+        BackendLimits limits{
+            .skin = (4 * slop + 2 * smallestRadius) * m_scale,
+            .bounceThreshold = m_scale,
+            .exactImpacts = false,
+            .continuous = false,
+            .notes =
+                {"Bodies can catch on the seams between flush pieces.", "Bodies never sleep.",
+                 "A step shorter than 0.1 microseconds moves no dynamic body.",
+                 "Joints give under a load that is much heavier than their bodies, and swings and springs lose energy.",
+                 "A joint that starts far apart closes at once, and may throw its bodies.",
+                 "A distance joint is no shorter than 0.005 m, unless it is a rod that short, which is a hinge.",
+                 "A top speed holds only at the end of each step."},
+            .joints = true};
         addVersionLimits(limits, m_scale);
         return limits;
     }
 
     void clear() override {
-        m_simulation->clear();
+        m_linkages.clear();
         m_entries.clear();
+        m_simulation->clear();
         m_pushed.clear();
     }
 
     void remove(std::span<const BodyId> bodies) override {
         for (const BodyId body : bodies) {
+            m_entries[body.index].lock = {};
             m_simulation->remove(body.index);
             m_entries[body.index] = {};
         }
@@ -78,6 +88,19 @@ public:
             Entry& entry = m_entries[motion.body.index];
             entry.body.motion = motion;
             m_simulation->setState(motion.body.index, stateOf(entry.body));
+            lockAxes(entry);
+        }
+    }
+
+    void removeJoints(std::span<const JointId> joints) override {
+        for (const JointId joint : joints)
+            m_linkages[joint.index] = {};
+    }
+
+    void defineJoints(std::span<const BackendJoint> joints) override {
+        for (const BackendJoint& joint : joints) {
+            m_linkages.resize(std::max<std::size_t>(m_linkages.size(), joint.joint.index + 1));
+            m_linkages[joint.joint.index].define(joint);
         }
     }
 
@@ -90,11 +113,17 @@ public:
             push(force);
         for (Slot slot = 0; slot < m_entries.size(); ++slot)
             prepare(slot);
+        for (Linkage& linkage : m_linkages)
+            prepare(linkage);
         m_notes.clear();
         m_simulation->step(input.seconds, input.gravity / m_scale);
         reportContacts();
         for (Slot slot = 0; slot < m_entries.size(); ++slot)
             reportMotion(slot);
+        for (const Linkage& linkage : m_linkages)
+            if (linkage.exists())
+                output.jointLoads.push_back(
+                    linkage.load(endOf(linkage.joint().a), endOf(linkage.joint().b), m_scale, input.seconds));
     }
 
 private:
@@ -123,19 +152,63 @@ private:
         const Slot slot = body.motion.body.index;
         m_entries.resize(std::max<std::size_t>(m_entries.size(), slot + 1));
         Entry& entry = m_entries[slot];
+        entry.lock = {};
         if (entry.exists())
             m_simulation->remove(slot);
         entry = {.body = body};
         for (std::uint32_t index = 0; index < body.pieces.size(); ++index)
-            entry.colliders.push_back({{slot, index}, toConvex(body.pieces[index].shape, body.mass.center, m_scale)});
+            entry.colliders.push_back(colliderOf(body, index));
+        const auto isOneWay = [](const BodyPiece& piece) { return piece.oneWay.has_value(); };
         m_simulation->add(slot, {.type = body.type,
                                  .state = stateOf(body),
                                  .mass = body.mass.mass,
                                  .inertia = body.mass.inertia / (m_scale * m_scale),
-                                 .friction = limited(body.friction, largestFactor),
-                                 .restitution = body.restitution,
                                  .gravityScale = limited(body.gravityScale, largestFactor),
+                                 .filtered = body.filtered || std::ranges::any_of(body.pieces, isOneWay),
                                  .colliders = entry.colliders});
+        lockAxes(entry);
+    }
+
+    [[nodiscard]] Collider colliderOf(const BackendBody& body, std::uint32_t index) const {
+        const Material& material = body.pieces[index].material;
+        return {.key = {body.motion.body.index, index},
+                .shape = toConvex(body.pieces[index].shape, body.mass.center, m_scale),
+                .friction = limited(material.friction.value_or(body.friction), largestFactor),
+                .restitution = material.restitution.value_or(body.restitution),
+                .tangentSpeed = -material.surfaceSpeed.value_or(0) / m_scale,
+                .rollingResistance = material.rollingResistance.value_or(0)};
+    }
+
+    /// Makes the lock anew only if the body was put somewhere else along a locked axis.
+    void lockAxes(Entry& entry) const {
+        if (!entry.isDynamic() || entry.body.lockedAxes == Axes::None)
+            return;
+        const BackendJoint lock = lockOf(entry.body);
+        const Vec2 moved = lock.localAnchorA - entry.lock.joint().localAnchorA;
+        const float off = entry.body.lockedAxes == Axes::Both ? length(moved) : cross(moved, lock.localAxis);
+        if (entry.lock.exists() && std::abs(off) <= smallestRadius * m_scale)
+            return;
+        entry.lock = {};
+        entry.lock.define(lock);
+    }
+
+    [[nodiscard]] JointEnd endOf(BodyId id) const {
+        if (!id)
+            return {};
+        const BackendBody& body = m_entries[id.index].body;
+        return {.slot = id.index,
+                .state = m_simulation->state(id.index),
+                .angle = body.motion.pose.angle,
+                .center = body.mass.center,
+                .inverseMass = body.mass.mass > 0 ? 1 / body.mass.mass : 0,
+                .inverseInertia = body.mass.inertia > 0 ? m_scale * m_scale / body.mass.inertia : 0,
+                .locked = body.lockedAxes};
+    }
+
+    void prepare(Linkage& linkage) {
+        if (linkage.exists())
+            linkage.prepare(*m_simulation, endOf(linkage.joint().a), endOf(linkage.joint().b), m_scale,
+                            m_input->seconds);
     }
 
     void push(const BodyForce& force) {
@@ -153,8 +226,9 @@ private:
             return;
         entry.known = m_simulation->state(slot);
         entry.time = 0;
-        if (entry.isDynamic() && entry.body.damping > 0)
-            m_simulation->setDamping(slot, entry.body.damping, m_input->seconds);
+        if (entry.isDynamic() && (entry.body.damping > 0 || entry.body.angularDamping > 0))
+            m_simulation->setDamping(slot, entry.body.damping, entry.body.angularDamping, m_input->seconds);
+        prepare(entry.lock);
     }
 
     bool blocks(const Meeting& meeting) override {
@@ -217,7 +291,15 @@ private:
             point = {point.point * m_scale, point.depth * m_scale};
         const BodyPiece& a = piece(meeting.a);
         const BodyPiece& b = piece(meeting.b);
-        return {a.body, b.body, a.part, b.part, manifold, meeting.time};
+        return {a.body,
+                b.body,
+                a.part,
+                b.part,
+                manifold,
+                meeting.time,
+                0,
+                a.material.id.value_or(0),
+                b.material.id.value_or(0)};
     }
 
     void reportMotion(Slot slot) {
@@ -233,9 +315,10 @@ private:
     }
 
     float m_scale;
-    std::vector<Entry> m_entries; // By slot.
-    std::unique_ptr<Simulation> m_simulation;
-    std::vector<PiecePair> m_pushed; // In the last step; sorted.
+    std::unique_ptr<Simulation> m_simulation; // Outlives the joints in the next two.
+    std::vector<Entry> m_entries;             // By slot.
+    std::vector<Linkage> m_linkages;          // By index of handle.
+    std::vector<PiecePair> m_pushed;          // In the last step; sorted.
 
     // During a step.
     std::vector<Note> m_notes;

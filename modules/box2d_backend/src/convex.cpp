@@ -6,8 +6,8 @@
 namespace carom::box2d {
 namespace {
 
-Convex polygonThrough(std::span<const Vec2> points) {
-    Convex polygon{.count = points.size()};
+Convex polygonThrough(std::span<const Vec2> points, float radius) {
+    Convex polygon{.count = points.size(), .radius = radius};
     for (std::size_t i = 0; i < points.size(); ++i) {
         polygon.points[i] = points[i];
         polygon.normals[i] = -perpendicular(normalized(points[(i + 1) % points.size()] - points[i]));
@@ -28,15 +28,16 @@ Convex inPixels(const Segment& segment) {
 }
 
 Convex inPixels(const Polygon& polygon) {
-    return polygonThrough(polygon.points());
+    return polygonThrough(polygon.points(), polygon.radius());
 }
 
 Convex inPixels(const Box& box) {
-    const Vec2 min = box.center - box.size / 2;
-    const Vec2 max = box.center + box.size / 2;
-    if (min.x == max.x || min.y == max.y)
-        return inPixels(Segment{min, max});
-    return polygonThrough(std::array{min, Vec2{max.x, min.y}, max, Vec2{min.x, max.y}});
+    const Vec2 half = box.size / 2 - Vec2{box.radius, box.radius};
+    const Vec2 min = box.center - half;
+    const Vec2 max = box.center + half;
+    if (min.x >= max.x || min.y >= max.y)
+        return inPixels(Capsule{min, max, box.radius});
+    return polygonThrough(std::array{min, Vec2{max.x, min.y}, max, Vec2{min.x, max.y}}, box.radius);
 }
 
 } // namespace
@@ -49,9 +50,10 @@ Convex toConvex(const Shape& shape, Vec2 origin, float pixelsPerMeter) {
     Convex convex = std::visit([](const auto& kind) { return inPixels(kind); }, shape);
     for (Vec2& point : std::span{convex.points.data(), convex.count})
         point = (point - origin) / pixelsPerMeter;
+    convex.radius /= pixelsPerMeter;
     if (convex.count > 2)
         return convex;
-    convex.radius = std::max(convex.radius / pixelsPerMeter, smallestRadius);
+    convex.radius = std::max(convex.radius, smallestRadius);
     if (convex.count == 2 && length(convex.points[1] - convex.points[0]) < 1.1F * slop)
         return {.points = {convex.center()}, .count = 1, .radius = convex.radius};
     return convex;

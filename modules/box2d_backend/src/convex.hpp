@@ -15,7 +15,7 @@ struct Convex {
     std::array<Vec2, limits::polygonPoints> points{};
     std::array<Vec2, limits::polygonPoints> normals{}; ///< Of the edge from each point to the next.
     std::size_t count = 0;
-    float radius = 0; ///< 0 for a polygon.
+    float radius = 0; ///< How far the shape reaches beyond its points.
 
     [[nodiscard]] Vec2 center() const;
 };

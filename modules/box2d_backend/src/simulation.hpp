@@ -1,6 +1,7 @@
 /// What the backend needs of Box2D, in metres and radians. Each major version of Box2D has one file behind this.
 #pragma once
 
+#include "constraint.hpp"
 #include "convex.hpp"
 
 #include <carom/collision/backend.hpp>
@@ -30,6 +31,10 @@ struct PieceKey {
 struct Collider {
     PieceKey key;
     Convex shape;
+    float friction = 0;
+    float restitution = 0;
+    float tangentSpeed = 0; ///< Of a belt. Box2D counts it the other way round from Material::surfaceSpeed.
+    float rollingResistance = 0;
 };
 
 struct BodySpec {
@@ -37,9 +42,8 @@ struct BodySpec {
     State state;
     float mass = 0;
     float inertia = 0; ///< 0 for a body that does not turn.
-    float friction = 0;
-    float restitution = 0;
     float gravityScale = 1;
+    bool filtered = false;         ///< The listener may change its mind about a contact whose bodies have not moved.
     std::span<Collider> colliders; ///< Box2D points at these for as long as the body lives.
 };
 
@@ -69,14 +73,16 @@ class Simulation {
 public:
     virtual ~Simulation() = default;
 
-    /// Forgets every body.
+    /// Forgets every body. No Constraint may be left.
     virtual void clear() = 0;
     virtual void add(Slot slot, const BodySpec& spec) = 0;
     virtual void remove(Slot slot) = 0;
     [[nodiscard]] virtual State state(Slot slot) const = 0;
     virtual void setState(Slot slot, const State& state) = 0;
-    /// Makes each step of this length multiply speed and spin by exp(-damping * seconds).
-    virtual void setDamping(Slot slot, float damping, float seconds) = 0;
+    /// Makes each step of this length multiply speed by exp(-linear * seconds), and spin likewise.
+    virtual void setDamping(Slot slot, float linear, float angular, float seconds) = 0;
+    /// With no `a`, it joins `b` to the world.
+    [[nodiscard]] virtual std::unique_ptr<Constraint> join(std::optional<Slot> a, Slot b) = 0;
     virtual void push(Slot slot, Vec2 force, float torque) = 0;
     virtual void step(float seconds, Vec2 gravity) = 0;
 };

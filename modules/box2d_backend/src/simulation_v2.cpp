@@ -1,7 +1,6 @@
 // The adapter for Box2D 2.4.
+#include "constraint_v2.hpp"
 #include "simulation.hpp"
-
-#include <box2d/box2d.h>
 
 #include <algorithm>
 #include <numeric>
@@ -28,9 +27,11 @@ void attachCircle(b2Body& body, b2FixtureDef def, Vec2 center, float radius) {
 }
 
 /// Box2D wraps polygons in a skin. Shrinking them under it keeps a pile the same height on every backend.
+/// A thicker skin rounds a polygon.
 void attachPolygon(b2Body& body, b2FixtureDef def, const Convex& outline) {
-    const Convex polygon = underSkin(outline, b2_polygonRadius);
+    const Convex polygon = underSkin(outline, std::max(b2_polygonRadius - outline.radius, 0.0F));
     b2PolygonShape shape;
+    shape.m_radius = std::max(b2_polygonRadius, outline.radius);
     shape.m_count = static_cast<int>(polygon.count);
     shape.m_centroid = polygon.center();
     std::ranges::copy(polygon.points, shape.m_vertices);
@@ -50,9 +51,30 @@ void attach(b2Body& body, const b2FixtureDef& def, const Convex& shape) {
             attachCircle(body, def, center, shape.radius);
 }
 
-PieceKey keyOf(b2Fixture& fixture) {
+const Collider& colliderOf(b2Fixture& fixture) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): Box2D keeps its users' pointers as integers.
-    return reinterpret_cast<const Collider*>(fixture.GetUserData().pointer)->key;
+    return *reinterpret_cast<const Collider*>(fixture.GetUserData().pointer);
+}
+
+PieceKey keyOf(b2Fixture& fixture) {
+    return colliderOf(fixture).key;
+}
+
+/// Box2D 2.4 has no rolling resistance, so this acts once a contact has been solved.
+void resistRolling(b2Fixture& fixtureA, b2Fixture& fixtureB, float normalImpulse) {
+    const Collider& first = colliderOf(fixtureA);
+    const Collider& second = colliderOf(fixtureB);
+    b2Body& a = *fixtureA.GetBody();
+    b2Body& b = *fixtureB.GetBody();
+    const float radius = std::max(a.GetMass() > 0 ? first.shape.radius : 0, b.GetMass() > 0 ? second.shape.radius : 0);
+    const float most = std::max(first.rollingResistance, second.rollingResistance) * radius * normalImpulse;
+    const auto mobilityOf = [](const b2Body& body) { return body.GetInertia() > 0 ? 1 / body.GetInertia() : 0; };
+    const float mobility = mobilityOf(a) + mobilityOf(b);
+    if (!(most > 0 && mobility > 0))
+        return;
+    const float impulse = std::clamp((a.GetAngularVelocity() - b.GetAngularVelocity()) / mobility, -most, most);
+    a.ApplyAngularImpulse(-impulse, true);
+    b.ApplyAngularImpulse(impulse, true);
 }
 
 Meeting meetingOf(b2Contact& contact) {
@@ -76,6 +98,8 @@ public:
         m_world = std::make_unique<b2World>(b2Vec2{0, 0});
         m_world->SetAllowSleeping(false);
         m_world->SetContactListener(this);
+        const b2BodyDef ground;
+        m_ground = m_world->CreateBody(&ground);
     }
 
     void add(Slot slot, const BodySpec& spec) override {
@@ -88,9 +112,9 @@ public:
         def.gravityScale = spec.gravityScale;
         b2Body* body = m_world->CreateBody(&def);
         b2FixtureDef fixture;
-        fixture.friction = spec.friction;
-        fixture.restitution = spec.restitution;
         for (const Collider& collider : spec.colliders) {
+            fixture.friction = collider.friction;
+            fixture.restitution = collider.restitution;
             fixture.userData.pointer = reinterpret_cast<std::uintptr_t>(&collider);
             attach(*body, fixture, collider.shape);
         }
@@ -113,9 +137,13 @@ public:
         m_bodies[slot]->SetAngularVelocity(state.spin);
     }
 
-    void setDamping(Slot slot, float damping, float seconds) override {
-        m_bodies[slot]->SetLinearDamping(dampingRate(damping, seconds));
-        m_bodies[slot]->SetAngularDamping(dampingRate(damping, seconds));
+    void setDamping(Slot slot, float linear, float angular, float seconds) override {
+        m_bodies[slot]->SetLinearDamping(dampingRate(linear, seconds));
+        m_bodies[slot]->SetAngularDamping(dampingRate(angular, seconds));
+    }
+
+    [[nodiscard]] std::unique_ptr<Constraint> join(std::optional<Slot> a, Slot b) override {
+        return makeConstraint(a ? *m_bodies[*a] : *m_ground, *m_bodies[b]);
     }
 
     void push(Slot slot, Vec2 force, float torque) override {
@@ -135,17 +163,21 @@ private:
     void PreSolve(b2Contact* contact, const b2Manifold* /*old*/) override {
         const Meeting meeting = meetingOf(*contact);
         contact->SetEnabled(m_listener.blocks(meeting));
+        contact->SetTangentSpeed(colliderOf(*contact->GetFixtureA()).tangentSpeed +
+                                 colliderOf(*contact->GetFixtureB()).tangentSpeed);
         if (contact->IsEnabled())
             m_listener.met(meeting);
     }
 
     void PostSolve(b2Contact* contact, const b2ContactImpulse* impulse) override {
-        m_listener.pushed(keyOf(*contact->GetFixtureA()), keyOf(*contact->GetFixtureB()),
-                          std::accumulate(impulse->normalImpulses, impulse->normalImpulses + impulse->count, 0.0F));
+        const float total = std::accumulate(impulse->normalImpulses, impulse->normalImpulses + impulse->count, 0.0F);
+        m_listener.pushed(keyOf(*contact->GetFixtureA()), keyOf(*contact->GetFixtureB()), total);
+        resistRolling(*contact->GetFixtureA(), *contact->GetFixtureB(), total);
     }
 
     Listener& m_listener;
     std::unique_ptr<b2World> m_world;
+    b2Body* m_ground = nullptr;    // Stands for the world in joints.
     std::vector<b2Body*> m_bodies; // By slot.
     float m_lastSeconds = 0;
 };
@@ -159,7 +191,12 @@ std::unique_ptr<Simulation> makeSimulation(Listener& listener) {
 void addVersionLimits(BackendLimits& limits, float pixelsPerMeter) {
     limits.maxMove = b2_maxTranslation * pixelsPerMeter;
     limits.maxTurn = radians(b2_maxRotation);
-    limits.notes.emplace_back("A capsule is a rectangle and two circles.");
+    limits.notes.insert(limits.notes.end(),
+                        {"A capsule is a rectangle and two circles.",
+                         "A rounded corner is square to the corner of another polygon.",
+                         "Rolling resistance acts after each step, so a ball creeps down a slope that should hold it.",
+                         "The motor of a distance joint answers a change of load one step late.",
+                         "A drag joint takes 2% of its body's spin in each step."});
 }
 
 } // namespace carom::box2d

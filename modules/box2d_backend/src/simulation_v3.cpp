@@ -1,7 +1,6 @@
 // The adapter for Box2D 3.1 and later.
+#include "constraint_v3.hpp"
 #include "simulation.hpp"
-
-#include <box2d/box2d.h>
 
 #include <algorithm>
 #include <cmath>
@@ -10,17 +9,10 @@
 namespace carom::box2d {
 namespace {
 
-constexpr int subSteps = 4; // The value that Box2D's manual suggests.
-
 b2BodyType typeOf(BodyType type) {
     if (type == BodyType::Static)
         return b2_staticBody;
     return type == BodyType::Kinematic ? b2_kinematicBody : b2_dynamicBody;
-}
-
-/// Box2D's own b2MakeRot is off by up to a tenth of a degree.
-b2Rot rotationOf(float angle) {
-    return {std::cos(angle), std::sin(angle)};
 }
 
 void attach(b2BodyId body, const b2ShapeDef& def, const Convex& shape) {
@@ -31,7 +23,7 @@ void attach(b2BodyId body, const b2ShapeDef& def, const Convex& shape) {
         const b2Capsule capsule{shape.points[0], shape.points[1], shape.radius};
         b2CreateCapsuleShape(body, &def, &capsule);
     } else {
-        b2Polygon polygon{.centroid = shape.center(), .count = static_cast<int>(shape.count)};
+        b2Polygon polygon{.centroid = shape.center(), .radius = shape.radius, .count = static_cast<int>(shape.count)};
         std::ranges::copy(shape.points, polygon.vertices);
         std::ranges::copy(shape.normals, polygon.normals);
         b2CreatePolygonShape(body, &def, &polygon);
@@ -92,15 +84,20 @@ public:
         def.linearVelocity = spec.state.velocity;
         def.angularVelocity = spec.state.spin;
         def.gravityScale = spec.gravityScale;
+#if BOX2D_MINOR > 1
+        def.enableContactRecycling = !spec.filtered; // Box2D does not ask about a contact that it recycles.
+#endif
         const b2BodyId body = b2CreateBody(m_world, &def);
         b2ShapeDef shape = b2DefaultShapeDef();
-        shape.material.friction = spec.friction;
-        shape.material.restitution = spec.restitution;
         shape.density = 0;
         shape.updateBodyMass = false;
         shape.enablePreSolveEvents = true;
         for (Collider& collider : spec.colliders) {
             shape.userData = &collider;
+            shape.material.friction = collider.friction;
+            shape.material.restitution = collider.restitution;
+            shape.material.tangentSpeed = collider.tangentSpeed;
+            shape.material.rollingResistance = collider.rollingResistance;
             attach(body, shape, collider.shape);
         }
         b2Body_ApplyMassFromShapes(body); // Also measures the body, for continuous collision.
@@ -125,9 +122,13 @@ public:
         b2Body_SetAngularVelocity(m_bodies[slot], state.spin);
     }
 
-    void setDamping(Slot slot, float damping, float seconds) override {
-        b2Body_SetLinearDamping(m_bodies[slot], dampingRate(damping, seconds / subSteps));
-        b2Body_SetAngularDamping(m_bodies[slot], dampingRate(damping, seconds / subSteps));
+    void setDamping(Slot slot, float linear, float angular, float seconds) override {
+        b2Body_SetLinearDamping(m_bodies[slot], dampingRate(linear, seconds / subSteps));
+        b2Body_SetAngularDamping(m_bodies[slot], dampingRate(angular, seconds / subSteps));
+    }
+
+    [[nodiscard]] std::unique_ptr<Constraint> join(std::optional<Slot> a, Slot b) override {
+        return makeConstraint(m_world, a ? m_bodies[*a] : m_ground, m_bodies[b]);
     }
 
     void push(Slot slot, Vec2 force, float torque) override {
@@ -141,6 +142,7 @@ public:
             m_starts.push_back(B2_IS_NULL(body) ? Vec2{} : Vec2{b2Body_GetPosition(body)});
         b2World_SetGravity(m_world, gravity);
         b2World_Step(m_world, seconds, subSteps);
+        noteJerks(m_world);
         for (Slot slot = 0; slot < m_bodies.size(); ++slot)
             if (B2_IS_NON_NULL(m_bodies[slot]))
                 reportContacts(slot);
@@ -153,6 +155,8 @@ private:
         m_world = b2CreateWorld(&def);
         if (B2_IS_NULL(m_world))
             throw Error{"box2d: Box2D has no room for another world"};
+        const b2BodyDef ground = b2DefaultBodyDef();
+        m_ground = b2CreateBody(m_world, &ground);
 #if BOX2D_MINOR == 1
         b2World_SetPreSolveCallback(m_world, blocks, this);
 #else
@@ -188,6 +192,7 @@ private:
 
     Listener& m_listener;
     b2WorldId m_world{};
+    b2BodyId m_ground{};            // Stands for the world in joints.
     std::vector<b2BodyId> m_bodies; // By slot.
     std::vector<Vec2> m_starts;     // By slot: the centres at the start of the step.
     std::vector<b2ContactData> m_contacts;
@@ -206,7 +211,17 @@ void addVersionLimits(BackendLimits& limits, float pixelsPerMeter) {
                         {"A fast body waits at a static one for the rest of the step, and bounces in the next.",
                          "Contacts are soft: a heavy load presses bodies into each other by more than the skin.",
                          "The impulse of a contact is an estimate.",
-                         "A build of Box2D with assertions allows no shape more than 100 km from the origin."});
+                         "A build of Box2D with assertions allows no shape more than 100 km from the origin.",
+                         "Rolling resistance takes the larger radius of the two shapes, even that of a fixed one.",
+                         "A drag joint that holds a body off its centre of mass is softer than it should be."});
+#if BOX2D_MINOR == 1
+    limits.notes.insert(limits.notes.end(),
+                        {"A joint's load is that of the last quarter of a step, so a brief jerk may not break it.",
+                         "A drag joint slows its body's spin."});
+#else
+    limits.notes.emplace_back("A joint's load is that of the last quarter of a step. A brief jerk still breaks it, and "
+                              "is reported as its breaking load.");
+#endif
 }
 
 } // namespace carom::box2d
