@@ -3,6 +3,7 @@
 
 #include <carom/collision/world.hpp>
 
+#include <array>
 #include <utility>
 
 namespace carom {
@@ -13,8 +14,17 @@ struct MoverSettings {
     Angle maxSlope = degrees(45); ///< The steepest floor, from 0 to below 90 degrees. Anything steeper is a wall.
     float stepHeight = 0;         ///< px: the highest ledge that it walks onto.
     float snapDistance = 4;       ///< px: how far it follows a floor that falls away, unless it is moving up.
-    /// If true, dynamic bodies stop it only as floors, and the next step shoves the others aside.
+    /// If true, it pushes the dynamic bodies that it walks into, as far as they have room. If false, they stop it.
     bool pushes = false;
+    /// With the world's gravity, this gives the weight with which it presses on a dynamic floor. A body's mass is
+    /// its area in px² by default.
+    float mass = 0;
+    /// The most force with which it pushes, in mass times px/s². A crate that resists with half of this is pushed at
+    /// half of the character's speed. With none, it pushes any crate at its full speed.
+    std::optional<float> strength{};
+    /// px: how far it is nudged sideways to get past a corner that it clips. From the side, that is the edge of a
+    /// ceiling during a jump; from above, any corner.
+    float cornerCorrection = 0;
 
     bool operator==(const MoverSettings&) const = default;
 };
@@ -27,6 +37,8 @@ struct Surface {
     Vec2 normal;   ///< Unit length, towards the character.
     Vec2 velocity; ///< px/s at `point`, with any belt. Add a floor's to a jump to keep a platform's speed.
     MaterialId material = 0;
+    /// If the surface is a tile. Of several flush tiles, it is the one nearest to the character's middle.
+    std::optional<Cell> cell{};
 
     bool operator==(const Surface&) const = default;
 };
@@ -42,6 +54,39 @@ struct MoveResult {
     bool operator==(const MoveResult&) const = default;
 };
 
+/// Private to the library.
+namespace detail {
+
+/// Where a part of a body near a character was.
+struct Landmark {
+    BodyId body;
+    std::uint64_t part = 0; ///< The hash of its path.
+    std::uint64_t form = 0; ///< A hash of the body's scale and frame.
+    Pose pose;              ///< Of the body.
+    Transform partFrame;    ///< In the body's frame.
+};
+
+/// A dynamic body that a character pushed.
+struct PushedBody {
+    BodyId body;
+    bool resists = false; ///< It failed to get out of the way.
+};
+
+/// What a character knows from its last move. Unused entries have a null body.
+struct MoverMemory {
+    BodyId body;
+    Vec2 position;
+    std::optional<Vec2> freePoint; ///< A point inside the character that was outside every solid.
+    float soles = 0;               ///< The height of its lowest point, from `position`.
+    float sinkSpeed = 0;           ///< px/s at which its mass is going down, while a dynamic floor takes it up.
+    Vec2 belt;                     ///< px/s, of its floor.
+    Landmark floor;
+    std::array<Landmark, 6> nearby;
+    std::array<PushedBody, 4> pushed;
+};
+
+} // namespace detail
+
 /// Moves one character. It is a plain value that remembers what was near: for rollback, copy it when you save the
 /// World.
 class Mover {
@@ -55,8 +100,16 @@ public:
     /// it, so call this once a step, after platforms have moved. World::dropThrough lets it off a one-way floor.
     /// Throws Error if the body is not kinematic or has no Solid part, and for a number past carom::limits.
     MoveResult move(World& world, BodyId body, Vec2 velocity, float seconds = 1.0F / 60);
+    /// The result that move() would give. It changes neither the world nor this mover.
+    [[nodiscard]] MoveResult tryMove(const World& world, BodyId body, Vec2 velocity, float seconds = 1.0F / 60) const;
+    /// Only rides the floor and gives way, and returns how far that moved the body. Call it between a step and
+    /// drawing, so that the character is not drawn a step behind a floor that the step moved. It does nothing unless
+    /// the last move was of this body, and the body is still kinematic and solid.
+    Vec2 catchUp(World& world, BodyId body);
 
     [[nodiscard]] const MoverSettings& settings() const { return m_settings; }
+    /// Unlike making a new mover, this keeps it on its floor. Throws Error for a setting that is out of range.
+    void setSettings(const MoverSettings& settings);
     /// The result of the last move.
     [[nodiscard]] const MoveResult& last() const { return m_last; }
     [[nodiscard]] bool onFloor() const { return m_last.floor.has_value(); }
@@ -66,8 +119,7 @@ public:
 private:
     MoverSettings m_settings;
     MoveResult m_last;
-    Vec2 m_position;                               // Where the last move ended.
-    std::vector<std::pair<BodyId, Pose>> m_nearby; // Where the bodies around it were then.
+    detail::MoverMemory m_memory;
 };
 
 } // namespace carom

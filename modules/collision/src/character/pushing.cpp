@@ -1,0 +1,119 @@
+#include "character/pushing.hpp"
+
+namespace carom::detail {
+namespace {
+
+/// How a body's material at a point answers a push along a unit vector.
+struct PointResponse {
+    float speed = 0;
+    float inverseMass = 0;
+
+    PointResponse(const Body& body, Vec2 point, Vec2 direction) {
+        const float lever = cross(Point::at(point) - body.center, direction);
+        speed = dot(body.velocity, direction) + lever * body.spin;
+        inverseMass = body.inverseMass + lever * lever * body.inverseInertia;
+    }
+};
+
+RowMember* nextMember(std::vector<RowMember>& members) {
+    RowMember* next = nullptr;
+    for (RowMember& member : members) {
+        if (!member.done && (next == nullptr || member.slack < next->slack))
+            next = &member;
+    }
+    return next;
+}
+
+void joinRow(std::vector<RowMember>& members, std::uint32_t body, float slack) {
+    if (const auto known = std::ranges::find(members, body, &RowMember::body); known != members.end())
+        known->slack = std::min(known->slack, slack);
+    else if (members.size() < tolerance::moverLongestRow)
+        members.push_back({body, slack});
+}
+
+} // namespace
+
+/// This is Dijkstra's search, with the gaps between bodies as distances.
+PushedRow measureRow(const QueryView& view, SurroundingsMemory& memory, std::vector<RowMember>& members,
+                     std::uint32_t pusher, std::uint32_t first, Vec2 direction, float reach) {
+    const Sight opposing{.exceptBody = pusher, .facing = -direction / tolerance::moverRowFacing};
+    PushedRow row;
+    members.assign(1, {first});
+    while (RowMember* next = nextMember(members)) {
+        next->done = true;
+        const RowMember member = *next;
+        const Body& body = view.state.bodies[member.body];
+        if (member.body != first && body.isDynamic())
+            row.massBehind += 1 / body.inverseMass;
+        Surroundings around{view, memory, member.body};
+        // A dynamic body rests a little way inside its floor, and must not catch on the seams there.
+        if (body.isDynamic())
+            around.widenSlop(tolerance::contactMargin);
+        const float way = reach - member.slack + 2 * around.slop();
+        around.forEachBlock({}, direction * way, opposing, [&](const Block& block) {
+            const float slack = member.slack + way * block.fraction;
+            if (slack >= reach)
+                return;
+            if (block.mobility == Mobility::Fixed)
+                row.room = std::min(row.room, slack);
+            else
+                joinRow(members, block.body, slack);
+        });
+    }
+    return row;
+}
+
+/// As a muscle's does, the force falls from `strength` at rest to nothing at the wanted speed. It is solved for the
+/// speed at the end of the step, so that no strength throws a light body ahead.
+Load pushLoad(const State& state, const Block& block, Vec2 zero, float speed, float massBehind,
+              std::optional<float> strength, float seconds) {
+    const Vec2 point = zero + block.point;
+    const PointResponse response{state.bodies[block.body], point, -block.normal};
+    const float mass = 1 / response.inverseMass + massBehind;
+    const float force =
+        std::max(speed - response.speed, 0.F) / (seconds / mass + (strength ? speed / *strength : 0));
+    return {block.body, -block.normal * std::min(force, strength.value_or(limits::force)), point};
+}
+
+void findSupports(const State& state, Surroundings& around, const Slopes& slopes, Vec2 at, const Block& floor,
+                  float seconds, std::vector<Support>& supports) {
+    supports.assign(1, {floor.body, around.zero() + floor.point, 0});
+    const auto reachOfStep = [&](std::uint32_t index) {
+        const Body& body = state.bodies[index];
+        return tolerance::moverWeightGap + 2 * seconds * (length(body.velocity) + std::abs(body.spin) * body.lever);
+    };
+    const float margin = std::min(reachOfStep(floor.body), tolerance::moverNearby);
+    const Sight dynamic{.mobilities = mobilities(Mobility::Loose, Mobility::Underfoot), .exceptBody = floor.body};
+    around.forEachNear(at, margin, dynamic, [&](const Block& block) {
+        if (!slopes.isBeneath(block.normal))
+            return;
+        const Support support{block.body, around.zero() + block.point, std::max(-block.depth, 0.F)};
+        const auto known = std::ranges::find(supports, block.body, &Support::body);
+        if (known == supports.end())
+            supports.push_back(support);
+        else if (support.gap < known->gap)
+            *known = support;
+    });
+}
+
+/// The mass meets each support as in a collision without bounce. At rest that gives exactly its weight, and a light
+/// support that is free to go is not driven faster than the mass would fall.
+float bearDown(const State& state, std::span<const Support> supports, Vec2 down, float mass, float sinkSpeed,
+               float seconds, std::vector<Load>& loads) {
+    const auto shareOf = [](const Support& one) { return std::max(1 - one.gap / tolerance::moverWeightGap, 0.F); };
+    float shares = 0;
+    for (const Support& support : supports)
+        shares += shareOf(support);
+    float taken = 0;
+    for (const Support& support : supports) {
+        const PointResponse response{state.bodies[support.body], support.point, down};
+        const float borne = mass * shareOf(support) / shares;
+        const float impulse = std::max(sinkSpeed - response.speed, 0.F) * borne / (1 + borne * response.inverseMass);
+        if (impulse > 0)
+            loads.push_back({support.body, down * std::min(impulse / seconds, limits::force), support.point});
+        taken += impulse;
+    }
+    return sinkSpeed - taken / mass;
+}
+
+} // namespace carom::detail
