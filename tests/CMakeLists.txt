@@ -35,6 +35,7 @@ carom_configure(carom_test_geos)
 target_include_directories(carom_test_geos PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(carom_test_geos PUBLIC carom::collision PRIVATE GEOS::geos_c)
 add_subdirectory(collision)
+add_subdirectory(characters)
 
 # engine and plugin
 carom_test(engine DISPLAY

@@ -8,8 +8,14 @@ carom_library(collision
     src/broad_phase/pair_finder.cpp
     src/broad_phase/pairwise.cpp
     src/broad_phase/spatial_hash.cpp
-    src/character/mover.cpp
-    src/character/mover_surroundings.cpp
+    src/character/carried.cpp
+    src/character/ground.cpp
+    src/character/move.cpp
+    src/character/platforms.cpp
+    src/character/pushing.cpp
+    src/character/surroundings.cpp
+    src/character/sweep.cpp
+    src/character/travel.cpp
     src/collide/contact_finder.cpp
     src/collide/inner_edges.cpp
     src/collide/verdict.cpp
@@ -58,6 +64,8 @@ carom_library(collision
     src/query/occupancy.cpp
     src/query/query_index.cpp
     src/query/search.cpp
+    src/query/sides.cpp
+    src/report/cells.cpp
     src/report/impact_events.cpp
     src/report/pair_scanner.cpp
     src/report/pose_sweep.cpp
@@ -67,6 +75,7 @@ carom_library(collision
     src/simd/workers.cpp
     src/world/backend_joints.cpp
     src/world/backend_link.cpp
+    src/world/characters.cpp
     src/world/core.cpp
     src/world/debug_lines.cpp
     src/world/describe.cpp
@@ -81,6 +90,7 @@ carom_library(collision
     src/world/step.cpp
     src/world/world.cpp
     src/world/world_bodies.cpp
+    src/world/world_characters.cpp
     src/world/world_filters.cpp
     src/world/world_hitboxes.cpp
     src/world/world_inspection.cpp
@@ -95,6 +105,6 @@ target_compile_options(carom_collision PRIVATE
     $<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=128 --param=inline-unit-growth=150>)
 target_link_libraries(carom_collision PUBLIC carom::core PRIVATE hwy::hwy Threads::Threads)
 # Highway includes the first once for each target. The others use the public vector functions, not the inline ones.
-set_source_files_properties(src/simd/kernels.cpp src/geometry/geometry.cpp src/geometry/outline.cpp src/character/mover.cpp
-    src/character/mover_surroundings.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(src/simd/kernels.cpp src/geometry/geometry.cpp src/geometry/outline.cpp
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(src/world/debug_lines.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,4 +1,5 @@
 // Counts calls of operator new, which it replaces, so it is a program of its own.
+#include "characters/walker.hpp"
 #include "checks.hpp"
 
 #include <atomic>
@@ -123,4 +124,23 @@ TEST_CASE("Saving, restoring, changing frames and querying allocate nothing once
         frame();
     CHECK(allocationsOf(frame) == 0);
     CHECK(results.size() > 2);
+}
+
+TEST_CASE("After the first few, moves allocate nothing, whatever they meet") {
+    World world{{.gravity = {0, 980}}};
+    addStatic(world, tileRows({"          #         ", "####################"}), {0, -16});
+    addStatic(world, block({320, 0}, {900, 9}));
+    addKinematic(world, block({0, -30}, {9, -2}), {700, 0}, {-50, 0});
+    world.create({.hitbox = box({20, 20}), .position = {100, -10}});
+    world.create({.hitbox = box({20, 20}), .position = {250, -10}});
+    Walker hero{world, figure(true), {10, 0}, {.stepHeight = 21, .pushes = true, .mass = 500, .cornerCorrection = 4}};
+    hero.walk(120, 3);
+    std::size_t count = 0;
+    for (int step = 0; step < 300; ++step) {
+        count += allocationsOf([&] { hero.move(120); });
+        world.step();
+        count += allocationsOf([&] { hero.mover.catchUp(world, hero.body); });
+    }
+    CHECK(hero.feet().x > 300);
+    CHECK(count == 0);
 }

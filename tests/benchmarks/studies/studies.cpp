@@ -12,6 +12,7 @@ std::vector<Study> studies() {
         {"chains", "Does the cost of a chain grow in proportion to its links?", studyChains},
         {"idle", "What do 100,000 static or sleeping bodies add to 100 moving ones?", studyIdleBodies},
         {"tiles", "Does the size of a tile map add to a step?", studyTiles},
+        {"movers", "What does a character's move cost, with 1,000 on a tile map?", studyMovers},
         {"frames", "What does it cost to change a body's frame?", studyFrames},
         {"rollback", "What do saving and restoring 1,000 bodies cost, against a step?", studyRollback},
         {"fit", "How does the time to fit a hitbox grow with the image?", studyFit},

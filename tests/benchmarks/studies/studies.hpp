@@ -31,6 +31,7 @@ struct Study {
 [[nodiscard]] Table studyChains(const Setup& setup);
 [[nodiscard]] Table studyIdleBodies(const Setup& setup);
 [[nodiscard]] Table studyTiles(const Setup& setup);
+[[nodiscard]] Table studyMovers(const Setup& setup);
 [[nodiscard]] Table studyFrames(const Setup& setup);
 [[nodiscard]] Table studyRollback(const Setup& setup);
 [[nodiscard]] Table studyFit(const Setup& setup);

@@ -52,9 +52,9 @@ std::optional<Platform> Move::riddenFloor() const {
         return std::nullopt;
     const Body& body = m_state.bodies[m_known.floor.body.index];
     const Platform floor{nullptr, m_known.floor, landmarkOf(m_state, m_known.floor.body.index, m_known.floor.part)};
-    const float explained = tolerance::moverNearby + 2 * m_seconds * length(body.velocity);
-    const bool jumped = body.drive != Drive::Pending && length(floor.now.pose.position - floor.before.pose.position) >
-                                                            explained + 2 * m_seconds * std::abs(body.spin) * length(body.localCenter);
+    const float speed = length(body.velocity) + std::abs(body.spin) * length(body.localCenter);
+    const float way = length(floor.now.pose.position - floor.before.pose.position);
+    const bool jumped = body.drive != Drive::Pending && way > tolerance::moverNearby + 2 * m_seconds * speed;
     return jumped || body.disabled ? std::nullopt : std::optional{floor};
 }
 

@@ -54,7 +54,8 @@ std::optional<float> floorBelow(Surroundings& around, const Slopes& slopes, Vec2
     const Vec2 down = -slopes.up * reach;
     std::optional<CastResult> first;
     for (const Obstacle& obstacle : around.obstaclesIn(swept({point, point}, down))) {
-        if (const auto hit = castDisc(point, 0, down, obstacle.shape); hit && (!first || hit->fraction < first->fraction))
+        if (const auto hit = castDisc(point, 0, down, obstacle.shape);
+            hit && (!first || hit->fraction < first->fraction))
             first = hit;
     }
     if (!first || first->fraction == 0 || !slopes.isWalkable(first->normal))

@@ -121,16 +121,18 @@ PushedRow Move::rowBehind(const Block& block, float reach) {
 bool Move::makeWay(const Block& block, Vec2 move) {
     const bool shoves = m_settings.pushes && !m_settings.strength && !m_state.joints.holds(block.body);
     const bool isForced = m_cause == Cause::Pressure || (m_cause == Cause::Ride && m_slopes.isBeneath(-block.normal));
-    const bool yields = block.mobility == Mobility::Rider ||
-                        (mayPush(block) && !resists(block.body) && (shoves || isForced));
-    if (!yields || std::ranges::any_of(m_around.yields(), [&](const Yield& one) { return one.block.body == block.body; }))
+    const bool yields =
+        block.mobility == Mobility::Rider || (mayPush(block) && !resists(block.body) && (shoves || isForced));
+    if (!yields || m_around.hasYielded(block.body))
         return false;
     const float overlap = std::max(m_around.wayPast(block, m_result.moved, block.normal), 0.F);
     const float reach = overlap + length(move) + length(m_wanted) * m_seconds;
     const float room = rowBehind(block, reach).room - overlap;
     if (room <= m_around.slop())
         return false;
-    m_around.addYield({block, dot(m_result.moved, block.normal) - room});
+    Yield yield{block, dot(m_result.moved, block.normal) - room};
+    yield.block.depth = 0;
+    m_around.addYield(yield);
     if (block.mobility == Mobility::Loose)
         notePushed(m_state.idOf(block.body), false);
     return true;
@@ -139,8 +141,8 @@ bool Move::makeWay(const Block& block, Vec2 move) {
 /// Leans on a dynamic body that stopped the character. Returns false if it may not, or the body has no room.
 bool Move::pushOn(const Block& block) {
     const float speed = -dot(m_wanted + m_belt, block.normal);
-    const bool shoved = std::ranges::any_of(m_around.yields(), [&](const Yield& one) { return one.block.body == block.body; });
-    if (!m_settings.pushes || !mayPush(block) || shoved || speed <= 0 || m_seconds == 0 || m_settings.strength == 0.F)
+    if (!m_settings.pushes || !mayPush(block) || m_around.hasYielded(block.body) || speed <= 0 || m_seconds == 0 ||
+        m_settings.strength == 0.F)
         return false;
     if (std::ranges::find(m_memory.loads, block.body, &Load::body) != m_memory.loads.end())
         return true;
@@ -156,10 +158,11 @@ bool Move::pushOn(const Block& block) {
     return true;
 }
 
-void Move::notePushed(BodyId body, bool doesResist) {
-    const auto place = std::ranges::find_if(m_pushed, [&](const PushedBody& one) { return !one.body || one.body == body; });
+void Move::notePushed(BodyId body, bool resisting) {
+    const auto place =
+        std::ranges::find_if(m_pushed, [&](const PushedBody& one) { return !one.body || one.body == body; });
     if (place != m_pushed.end())
-        *place = {body, doesResist};
+        *place = {body, resisting};
 }
 
 bool Move::resists(std::uint32_t body) const {

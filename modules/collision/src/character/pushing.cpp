@@ -70,8 +70,7 @@ Load pushLoad(const State& state, const Block& block, Vec2 zero, float speed, fl
     const Vec2 point = zero + block.point;
     const PointResponse response{state.bodies[block.body], point, -block.normal};
     const float mass = 1 / response.inverseMass + massBehind;
-    const float force =
-        std::max(speed - response.speed, 0.F) / (seconds / mass + (strength ? speed / *strength : 0));
+    const float force = std::max(speed - response.speed, 0.F) / (seconds / mass + (strength ? speed / *strength : 0));
     return {block.body, -block.normal * std::min(force, strength.value_or(limits::force)), point};
 }
 

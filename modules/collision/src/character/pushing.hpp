@@ -27,7 +27,7 @@ struct PushedRow {
 
 /// Follows the row that starts at `first` for `reach` px along a unit vector. `pusher` is in no one's way.
 [[nodiscard]] PushedRow measureRow(const QueryView& view, SurroundingsMemory& memory, std::vector<RowMember>& members,
-                               std::uint32_t pusher, std::uint32_t first, Vec2 direction, float reach);
+                                   std::uint32_t pusher, std::uint32_t first, Vec2 direction, float reach);
 
 /// The force with which a character that wants to go at `speed` pushes on a block, along the block's normal.
 [[nodiscard]] Load pushLoad(const State& state, const Block& block, Vec2 zero, float speed, float massBehind,

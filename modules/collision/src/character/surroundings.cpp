@@ -139,8 +139,7 @@ void Surroundings::addObstaclesOf(std::uint32_t index) {
 bool Surroundings::sees(const Sight& sight, const Obstacle& obstacle) const {
     return (sight.mobilities & mobilities(obstacle.mobility)) != 0 && (sight.oneWays || obstacle.side == Vec2{}) &&
            (sight.onlyBody == none || sight.onlyBody == obstacle.body) && sight.exceptBody != obstacle.body &&
-           (sight.onlyPart == nullptr || sight.onlyPart == obstacle.leaf->part) &&
-           std::ranges::none_of(m_memory.yields, [&](const Yield& one) { return one.block.body == obstacle.body; });
+           (sight.onlyPart == nullptr || sight.onlyPart == obstacle.leaf->part) && !hasYielded(obstacle.body);
 }
 
 } // namespace carom::detail

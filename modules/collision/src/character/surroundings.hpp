@@ -113,6 +113,9 @@ public:
     /// The least of dot(point, axis) over the character.
     [[nodiscard]] float lowest(Vec2 at, Vec2 axis) const;
     [[nodiscard]] std::span<const Yield> yields() const { return m_memory.yields; }
+    [[nodiscard]] bool hasYielded(std::uint32_t body) const {
+        return std::ranges::any_of(m_memory.yields, [body](const Yield& one) { return one.block.body == body; });
+    }
     /// How far the character would have to go along a unit vector to be wholly beyond a block's obstacle.
     [[nodiscard]] float wayPast(const Block& block, Vec2 at, Vec2 direction) const;
 

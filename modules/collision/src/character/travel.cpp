@@ -239,9 +239,9 @@ std::optional<float> Move::stepUp(const Block& riser, Vec2 move) {
         if (done <= near)
             break;
         const std::optional<Block> tread = m_around.sweep(m_result.moved, down);
-        const bool holds = !tread || (m_slopes.isWalkable(tread->normal)
-                                          ? m_slopes.heightOf(tread->point) <= *highest + near
-                                          : levelsOutBy(m_around, m_slopes, *tread, *highest));
+        const bool holds =
+            !tread || (m_slopes.isWalkable(tread->normal) ? m_slopes.heightOf(tread->point) <= *highest + near
+                                                          : levelsOutBy(m_around, m_slopes, *tread, *highest));
         if (holds) {
             m_result.moved += down * (tread ? tread->fraction : 1);
             if (tread)
@@ -276,7 +276,8 @@ bool Move::settle(float reach, float run) {
     m_result.floor.reset();
     m_floor.reset();
     const std::optional<Block> under = lookDown(reach + run * m_slopes.steepestGrade());
-    if (!under || under->depth > reach + run * std::max(m_grade, m_slopes.gradeOf(under->normal)) + 2 * m_around.slop() ||
+    if (!under ||
+        under->depth > reach + run * std::max(m_grade, m_slopes.gradeOf(under->normal)) + 2 * m_around.slop() ||
         !(m_slopes.isWalkable(under->normal) || ledgeLimit(*under)))
         return false;
     if (under->depth > m_around.slop() / 4)

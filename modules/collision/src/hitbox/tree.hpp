@@ -119,6 +119,11 @@ struct Tree {
     bool hasFields = false;
     float mostRestitution = 0; ///< Of the Solid leaves that have their own. The others have the body's.
 
+    /// Nothing unless the leaf is a tile's.
+    [[nodiscard]] std::optional<Cell> cellOf(const LeafRef& leaf) const {
+        const auto place = static_cast<int>(leaf.id >> 32U) - 1;
+        return place >= 0 ? std::optional{Cell{place % grid->columns, place / grid->columns}} : std::nullopt;
+    }
     [[nodiscard]] bool isFlat() const { return blocks.size() == 1 && !grid; }
     [[nodiscard]] bool isLone() const { return leaves.size() == 1 && !grid; }
 };

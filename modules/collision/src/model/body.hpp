@@ -36,7 +36,8 @@ namespace refusal {
 
 inline constexpr std::uint8_t owner = 1;
 inline constexpr std::uint8_t group = 2;
-inline constexpr std::uint8_t pairs = 4; ///< It is in State::ignored.
+inline constexpr std::uint8_t pairs = 4;     ///< It is in State::ignored.
+inline constexpr std::uint8_t underfoot = 8; ///< Only while a solver runs. See Character::underfoot.
 
 } // namespace refusal
 
@@ -154,6 +155,7 @@ struct Details {
     bool fixedRotation = false;
     Axes lockedAxes = Axes::None;
     CollisionGroup group = CollisionGroup::None;
+    std::uint32_t character = none; ///< In State::characters.
     float angularDamping = 0;
     float topSpeed = 0;
     float impactSpeed = 0;

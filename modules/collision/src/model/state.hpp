@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/body.hpp"
+#include "model/character.hpp"
 #include "model/contacts.hpp"
 #include "model/ignored_pairs.hpp"
 #include "model/islands.hpp"
@@ -23,6 +24,12 @@ struct TouchRecord {
     TouchKind kind = TouchKind::Contact;
     MaterialId materialA = 0;
     MaterialId materialB = 0;
+    std::optional<Cell> cellA{};
+    std::optional<Cell> cellB{};
+
+    [[nodiscard]] TouchRecord reversed() const {
+        return {b, a, partB, partA, point, -normal, kind, materialB, materialA, cellB, cellA};
+    }
 };
 
 /// The tree that a body with Sweep::Poses had when the last step ended.
@@ -55,6 +62,7 @@ struct State {
     Islands islands;
     std::vector<Rect> wakeRegions; ///< Where solids or fields have gone from since the last step.
     IgnoredPairs ignored;
+    std::vector<Character> characters;
 
     std::vector<TouchRecord> touches; ///< Sorted.
     StrikeLog strikes;
@@ -65,6 +73,10 @@ struct State {
     [[nodiscard]] BodyId idOf(std::uint32_t body) const { return {body, bodies[body].generation}; }
     [[nodiscard]] bool contains(BodyId id) const {
         return id.index < bodies.size() && bodies[id.index].generation == id.generation && bodies[id.index].tree;
+    }
+    /// Null unless a Mover is moving the body.
+    [[nodiscard]] const Character* characterOf(std::uint32_t body) const {
+        return details[body].character != none ? &characters[details[body].character] : nullptr;
     }
     [[nodiscard]] bool hasSleepers() const { return !islands.empty(); }
 
@@ -78,10 +90,13 @@ private:
         const auto owns = [&](std::uint32_t owner, std::uint32_t body) {
             return (bodies[body].refusals & refusal::owner) != 0 && details[body].hitRules.owner == idOf(owner);
         };
+        const auto standsOn = [&](std::uint32_t body, std::uint32_t floor) {
+            return (bodies[body].refusals & refusal::underfoot) != 0 && characterOf(body)->hasUnderfoot(idOf(floor));
+        };
         const unsigned shared = bodies[a].refusals & bodies[b].refusals;
         return ((shared & refusal::group) != 0 && details[a].group == details[b].group) ||
                ((shared & refusal::pairs) != 0 && ignored.find(idOf(a), idOf(b)).isIgnored()) || owns(a, b) ||
-               owns(b, a);
+               owns(b, a) || standsOn(a, b) || standsOn(b, a);
     }
 };
 

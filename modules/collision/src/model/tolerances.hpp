@@ -240,4 +240,43 @@ inline constexpr float justBefore = 1e-4F;
 /// px. The thickness of the world's walls: enough to hold a body that is put well outside them.
 inline constexpr float wallThickness = 1024;
 
+/// px around the point of a push in which the tile that took it is looked for. It covers any backend's skin.
+inline constexpr float pushedCellReach = 4;
+
+// Characters
+
+/// px. A solid stops a character's move only if the move would go deeper into it than this, its slop. That grows by
+/// a few steps between floats for each px from the origin.
+inline constexpr float moverSlop = 0.01F;
+inline constexpr float moverSlopPerPixel = 4e-7F;
+/// Slops by which a character may clip a corner and not catch on it. It is more than rounding leaves at a joint.
+inline constexpr float moverGrazeSlops = 4;
+/// Slops past a one-way surface at which a character still counts as on it. It is more than a graze.
+inline constexpr float moverOneWaySlops = 5;
+/// Degrees by which a floor may exceed the steepest, so that a slope of exactly the limit is a floor.
+inline constexpr float moverSlopeAllowance = 0.125F;
+/// The sine below which a move runs along a surface.
+inline constexpr float moverParallel = 1e-4F;
+/// Surfaces that one stage of a move may turn at.
+inline constexpr int moverTurns = 16;
+/// A walk goes in legs, and finds the floor again after each. These bound its cost: px, and a count.
+inline constexpr float moverShortestLeg = 1;
+inline constexpr float moverMostLegs = 64;
+/// px. Platforms this near a character are remembered from move to move. A body that jumps further was teleported.
+inline constexpr float moverNearby = 32;
+/// px. The shortest way out of an overlap up to this deep cannot lead through a solid. A pushed body that is left
+/// deeper than this in a character has not given way.
+inline constexpr float moverShallow = 1;
+/// A character is squeezed along a surface by up to this many times the push. In a narrower wedge it is crushed.
+inline constexpr float moverSqueezeRatio = 4;
+/// A character that is deep in solids is grown back from this share of its size, by this factor at a time.
+inline constexpr float moverSmallestScale = 1.F / 32;
+inline constexpr float moverGrowth = 1.0625F;
+/// The least cosine at which a surface stops a pushed body. It slides along others, such as a ramp of 45 degrees.
+inline constexpr float moverRowFacing = 0.75F;
+/// Bodies of a pushed row that are followed in search of a wall. One further on is found when the row fails to move.
+inline constexpr std::uint32_t moverLongestRow = 64;
+/// px. A plank's share of a character's weight falls to nothing at this gap, so that the weight passes on smoothly.
+inline constexpr float moverWeightGap = 2;
+
 } // namespace carom::detail::tolerance

@@ -18,7 +18,11 @@ struct QueryView {
     template <typename Visit>
     void forEachBody(const Rect& region, Role roles, Layers layers, const Visit& visit) const {
         Descent descent{kernels.testGates};
-        active.search(region, bitsOf(roles), layers.bits(), descent, visit);
+        active.search(region, bitsOf(roles), layers.bits(), descent, [&](std::uint32_t body) {
+            // A character's box in the index is larger than it is.
+            if (state.bodies[body].type != BodyType::Kinematic || meet(region, state.bodies[body].bounds()))
+                visit(body);
+        });
         resting.search(region, bitsOf(roles), layers.bits(), descent, visit);
     }
 };

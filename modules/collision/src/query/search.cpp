@@ -1,6 +1,7 @@
 #include "query/search.hpp"
 
 #include "query/occupancy.hpp"
+#include "query/sides.hpp"
 
 namespace carom::detail {
 namespace {
@@ -28,6 +29,9 @@ struct RayTest {
     [[nodiscard]] std::optional<Finding> test(const LeafRef& leaf, float most) const {
         return findingOf(castDisc(origin - leaf.offset, radius, move, leaf->shape, most), leaf.offset);
     }
+    [[nodiscard]] QueryContact contact(const Finding& found) const {
+        return {Convex::disc(origin + move * found.rank, radius), unitOr(move, {}), found.normal, found.rank == 0};
+    }
 
     const Ray& ray;
     Vec2 origin{};
@@ -53,6 +57,10 @@ struct ShapeTest {
         if (near.distance > most)
             return std::nullopt;
         return Finding{near.distance, near.middle() + near.normal * (near.distance / 2), -near.normal};
+    }
+    [[nodiscard]] QueryContact contact(const Finding& found) const {
+        return {shape.placed({move * found.rank}), unitOr(move, {}), found.normal, isCast && found.rank == 0,
+                targetRadius};
     }
 
     const Question& question;
@@ -136,7 +144,8 @@ private:
 
     void visitBody(std::uint32_t index) {
         const State& state = m_searcher.m_world.state;
-        if (m_probe.roles == 0 || state.idOf(index) == m_searcher.m_filter.ignore)
+        const QueryFilter& filter = m_searcher.m_filter;
+        if (m_probe.roles == 0 || filter.ignores(state.idOf(index)))
             return;
         const Body& body = state.bodies[index];
         const PlacedTree placed = body.placed(index, Point::at(m_position));
@@ -152,7 +161,10 @@ private:
                 return;
             ++m_searcher.m_descent.leafTests;
             const std::optional<Finding> finding = m_test.test(leaf, m_most);
-            if (finding && offer({*finding, index, leaf}) && (body.tree->grid || body.tree->blocks.size() > 1))
+            if (!finding || ((filter.respectOneWay || filter.ignoreStart) &&
+                             !countsAsMet(filter, *body.tree, leaf, m_test.contact(*finding), m_searcher.m_descent)))
+                return;
+            if (offer({*finding, index, leaf}) && (body.tree->grid || body.tree->blocks.size() > 1))
                 local = aim();
         };
         LeafWalk{local, m_searcher.m_descent, index, visitLeaf}.walk(*body.tree);
@@ -200,7 +212,8 @@ private:
                 m_test.isCast ? rank * length(m_whole.move) : rank,
                 m_test.isCast ? rank : 0,
                 0,
-                found.leaf->materialId()};
+                found.leaf->materialId(),
+                body.tree->cellOf(found.leaf)};
     }
 
     Searcher& m_searcher;
@@ -216,18 +229,22 @@ private:
 
 namespace {
 
-/// Leaves one result for each part, closest first.
-void keepClosestOfEachPart(std::vector<QueryHit>& results, std::size_t first, std::size_t query) {
+/// Leaves one result for each part, or for each cell of it, closest first.
+void keepClosestOfEachPart(std::vector<QueryHit>& results, std::size_t first, std::size_t query, bool eachCell) {
+    const auto cellOf = [](const QueryHit& hit) {
+        return hit.cell ? std::pair{hit.cell->row, hit.cell->column} : std::pair{-1, -1};
+    };
+    const auto kindOf = [&](const QueryHit& hit) {
+        return std::tuple{hit.body, hit.part.index(), eachCell ? cellOf(hit) : std::pair{0, 0}};
+    };
     const auto begin = results.begin() + static_cast<std::ptrdiff_t>(first);
-    std::ranges::sort(begin, results.end(), {}, [](const QueryHit& hit) {
-        return std::tuple{hit.body,    hit.part.index(), hit.distance, hit.point.x,
-                          hit.point.y, hit.normal.x,     hit.normal.y};
+    std::ranges::sort(begin, results.end(), {}, [&](const QueryHit& hit) {
+        return std::tuple{kindOf(hit), hit.distance, hit.point.x, hit.point.y, hit.normal.x, hit.normal.y, cellOf(hit)};
     });
-    const auto samePart = [](const QueryHit& a, const QueryHit& b) { return a.body == b.body && a.part == b.part; };
-    results.erase(std::unique(begin, results.end(), samePart), results.end());
+    results.erase(std::ranges::unique(begin, results.end(), {}, kindOf).begin(), results.end());
     const std::span found = std::span{results}.subspan(first);
-    std::ranges::sort(found, {}, [](const QueryHit& hit) {
-        return std::tuple{hit.distance, hit.body, hit.part.path()};
+    std::ranges::sort(found, {}, [&](const QueryHit& hit) {
+        return std::tuple{hit.distance, hit.body, hit.part.path(), cellOf(hit)};
     });
     for (QueryHit& hit : found)
         hit.query = query;
@@ -308,7 +325,7 @@ void Searcher::search(const Ray& ray, Pick pick, std::size_t query, std::vector<
     if (const auto hit = Search{*this, RayTest{ray}, ray.origin, probeOf(ray), 1, pick, &results}.run())
         results.emplace_back(*hit).query = query;
     else if (pick == Pick::All)
-        keepClosestOfEachPart(results, before, query);
+        keepClosestOfEachPart(results, before, query, m_filter.eachCell);
 }
 
 void Searcher::search(const Question& question, Pick pick, std::size_t query, std::vector<QueryHit>& results) {
@@ -318,7 +335,7 @@ void Searcher::search(const Question& question, Pick pick, std::size_t query, st
         Search{*this,   ShapeTest{question}, question.position, probe, question.isCast ? 1 : question.range, pick,
                &results}
             .run();
-        keepClosestOfEachPart(results, before, query);
+        keepClosestOfEachPart(results, before, query, m_filter.eachCell);
     } else if (const auto hit = first(question, pick)) {
         results.emplace_back(*hit).query = query;
     }

@@ -1,6 +1,7 @@
 #include "report/impact_events.hpp"
 
 #include "model/tolerances.hpp"
+#include "report/cells.hpp"
 
 #include <tuple>
 
@@ -8,8 +9,8 @@ namespace carom::detail {
 namespace {
 
 ImpactEvent reversed(const ImpactEvent& event) {
-    return {event.b,     event.a,       event.partB, event.partA,     event.point,    -event.normal,
-            event.speed, event.impulse, event.time,  event.materialB, event.materialA};
+    return {event.b,       event.a,    event.partB,     event.partA,     event.point, -event.normal, event.speed,
+            event.impulse, event.time, event.materialB, event.materialA, event.cellB, event.cellA};
 }
 
 auto partiesOf(const ImpactEvent& event) {
@@ -48,9 +49,9 @@ void joinBlows(std::vector<ImpactEvent>& events) {
 
 } // namespace
 
-void collectImpactEvents(const State& state, std::span<const Push> pushes, std::vector<ImpactEvent>& events) {
+void collectImpactEvents(const State& state, const Paths& paths, std::vector<ImpactEvent>& events) {
     events.clear();
-    for (const Push& push : pushes) {
+    for (const Push& push : paths.pushes) {
         if (push.impulse <= 0 ||
             !(state.bodies[push.bodies.a].wantsImpacts || state.bodies[push.bodies.b].wantsImpacts))
             continue;
@@ -64,7 +65,9 @@ void collectImpactEvents(const State& state, std::span<const Push> pushes, std::
                                 push.impulse,
                                 push.time,
                                 push.materialA,
-                                push.materialB};
+                                push.materialB,
+                                cellPushedAt(state.bodies[push.bodies.a], push.partA->key, push.point, paths.seconds),
+                                cellPushedAt(state.bodies[push.bodies.b], push.partB->key, push.point, paths.seconds)};
         events.push_back(event.a < event.b ? event : reversed(event));
     }
     joinBlows(events);

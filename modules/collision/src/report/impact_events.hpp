@@ -5,6 +5,6 @@
 namespace carom::detail {
 
 /// Replaces `events` with the step's blows to the bodies that ask for them, by time.
-void collectImpactEvents(const State& state, std::span<const Push> pushes, std::vector<ImpactEvent>& events);
+void collectImpactEvents(const State& state, const Paths& paths, std::vector<ImpactEvent>& events);
 
 } // namespace carom::detail

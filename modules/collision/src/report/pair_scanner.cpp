@@ -206,6 +206,10 @@ private:
             touch.kind = *purposes.touch;
             touch.materialA = leaves[0]->materialId();
             touch.materialB = leaves[1]->materialId();
+            if ((leaves[0].id | leaves[1].id) >> 32U != 0) {
+                touch.cellA = m_a.body.tree->cellOf(leaves[0]);
+                touch.cellB = m_b.body.tree->cellOf(leaves[1]);
+            }
             sighting.time = time;
             sighting.gap = gap;
         }

@@ -1,6 +1,7 @@
 #include "report/reporter.hpp"
 
 #include "model/tolerances.hpp"
+#include "report/cells.hpp"
 #include "report/path.hpp"
 
 #include <functional>
@@ -146,27 +147,13 @@ void Reporter::collectPushes(const State& state, const Paths& paths) {
         return hasAny(state.bodies[bodies.a].report | state.bodies[bodies.b].report, Report::Contacts);
     };
     const auto add = [&](const Push& push) {
-        const BodyId a = state.idOf(push.bodies.a);
-        const BodyId b = state.idOf(push.bodies.b);
-        const TouchRecord touch = a.index < b.index ? TouchRecord{a,
-                                                                  b,
-                                                                  push.partA,
-                                                                  push.partB,
-                                                                  push.point,
-                                                                  push.normal,
-                                                                  TouchKind::Contact,
-                                                                  push.materialA,
-                                                                  push.materialB}
-                                                    : TouchRecord{b,
-                                                                  a,
-                                                                  push.partB,
-                                                                  push.partA,
-                                                                  push.point,
-                                                                  -push.normal,
-                                                                  TouchKind::Contact,
-                                                                  push.materialB,
-                                                                  push.materialA};
-        m_pushes.push_back({touch, push.time, infinity, push.impulse});
+        const auto [a, b] = push.bodies;
+        TouchRecord touch{state.idOf(a), state.idOf(b), push.partA, push.partB, push.point, push.normal};
+        touch.materialA = push.materialA;
+        touch.materialB = push.materialB;
+        touch.cellA = cellPushedAt(state.bodies[a], push.partA->key, push.point, paths.seconds);
+        touch.cellB = cellPushedAt(state.bodies[b], push.partB->key, push.point, paths.seconds);
+        m_pushes.push_back({a < b ? touch : touch.reversed(), push.time, infinity, push.impulse});
     };
     for (const Push& push : paths.pushes) {
         if (push.impulse > 0 && isReported(push.bodies))
@@ -215,7 +202,9 @@ void Reporter::deliverStrikes(State& state) {
         if (attacker.hitRules.pierce)
             state.strikes.note(state, key);
         hits.push_back({key.attacker, key.target, Part{key.weapon}, Part{strike.part->part}, strike.point,
-                        strike.normal, strike.time, strike.weapon->materialId(), strike.part->materialId()});
+                        strike.normal, strike.time, strike.weapon->materialId(), strike.part->materialId(),
+                        state.bodies[key.attacker.index].tree->cellOf(strike.weapon),
+                        state.bodies[key.target.index].tree->cellOf(strike.part)});
     }
 }
 

@@ -43,8 +43,9 @@ struct Sighting {
             return order < 0;
         const auto detail = [](const Sighting& one) {
             const TouchRecord& at = one.touch;
-            return std::tuple{one.time,    one.gap,     at.point.x,   at.point.y,  at.normal.x,
-                              at.normal.y, one.impulse, at.materialA, at.materialB};
+            const Cell cell = at.cellA.value_or(at.cellB.value_or(Cell{}));
+            return std::tuple{one.time,    one.gap,      at.point.x,   at.point.y, at.normal.x, at.normal.y,
+                              one.impulse, at.materialA, at.materialB, cell.row,   cell.column};
         };
         return detail(*this) < detail(other);
     }
@@ -60,6 +61,8 @@ inline void publish(const TouchRecord& record, Touch& touch) {
     touch.kind = record.kind;
     touch.materialA = record.materialA;
     touch.materialB = record.materialB;
+    touch.cellA = record.cellA;
+    touch.cellB = record.cellB;
 }
 
 /// What became of the touches of some bodies.

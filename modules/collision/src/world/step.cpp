@@ -117,7 +117,7 @@ void World::Data::reportStep() {
     forgetPoses(state);
     if (state.impactsWanted) {
         impacts.reserve(pushes.capacity());
-        collectImpactEvents(state, pushes, impacts);
+        collectImpactEvents(state, *this, impacts);
     }
 }
 
@@ -138,7 +138,7 @@ void World::step(float seconds) {
     noteChangedFields(world.state, world.seconds);
     wakeVacated(world, world.sleepCandidates[0]);
     world.fields.apply(world.state, world.resting, world, world.seconds);
-    if (ours) {
+    if (const CharactersInSolver characters{world}; ours) {
         world.solver.step(watch);
     } else {
         world.link.step(world);
@@ -158,6 +158,7 @@ void World::step(float seconds) {
     world.jointUpkeep.breakOverloaded(world);
     world.queryIndex.invalidate();
     endDrops(world);
+    ageCharacters(world.state, world.seconds);
     watch.lap(world.times.sweep);
     world.veto.finishStep();
 }

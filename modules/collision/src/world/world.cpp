@@ -146,9 +146,7 @@ std::vector<Touch> World::touches(BodyId body) const {
         if (record.a == body && contains(record.b))
             publish(record, touches.emplace_back());
         else if (record.b == body && contains(record.a))
-            publish({body, record.a, record.partB, record.partA, record.point, -record.normal, record.kind,
-                     record.materialB, record.materialA},
-                    touches.emplace_back());
+            publish(record.reversed(), touches.emplace_back());
     }
     return touches;
 }

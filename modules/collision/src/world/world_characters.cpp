@@ -31,8 +31,9 @@ std::uint32_t checkedCharacter(const State& state, BodyId id, Vec2 velocity, flo
     return index;
 }
 
-/// Makes a move's outcome so. Of what can throw, the first comes before any change.
+/// Makes a move's outcome so. If it throws, nothing has changed.
 void carryOut(World& world, State& state, Move& move, std::span<const Load> loads, MoverMemory& known) {
+    checkChangeable(state);
     MoverMemory after = known;
     move.remember(after);
     onBody(state, after.body, [&](std::uint32_t) { checkPose({after.position, {}}); });
@@ -48,9 +49,11 @@ bool hasRoom(const State& state, Surroundings& around, std::uint32_t body) {
     const bool isDynamic = body != none && state.bodies[body].isDynamic();
     bool room = true;
     if (around.hasPieces()) {
-        around.forEachNear({}, -tolerance::moverGrazeSlops * around.slop(), {.oneWays = false}, [&](const Block& block) {
-            room = room && (isDynamic || state.bodies[block.body].isDynamic()) && block.depth <= tolerance::contactMargin;
-        });
+        around.forEachNear({}, -tolerance::moverGrazeSlops * around.slop(), {.oneWays = false},
+                           [&](const Block& block) {
+                               room = room && (isDynamic || state.bodies[block.body].isDynamic()) &&
+                                      block.depth <= tolerance::contactMargin;
+                           });
     }
     return room;
 }
@@ -58,7 +61,8 @@ bool hasRoom(const State& state, Surroundings& around, std::uint32_t body) {
 void addSolids(Surroundings& around, const Hitbox& hitbox, const Transform& map, Angle angle) {
     for (const Piece& piece : hitbox.pieces(0, map)) {
         if (hasAny(piece.role, Role::Solid))
-            around.addPiece({Convex::of(piece.shape).placed(Frame::of({{}, angle})), piece.layer.bits(), piece.mask.bits()});
+            around.addPiece(
+                {Convex::of(piece.shape).placed(Frame::of({{}, angle})), piece.layer.bits(), piece.mask.bits()});
     }
 }
 
@@ -79,6 +83,8 @@ void Mover::setSettings(const MoverSettings& settings) {
         checkRange("strength", settings.strength.value_or(0), 0, limits::force);
         checkRange("cornerCorrection", settings.cornerCorrection, 0, limits::coordinate);
     });
+    if (settings.up != m_settings.up)
+        m_memory = {};
     m_settings = settings;
 }
 

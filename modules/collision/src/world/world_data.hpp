@@ -2,6 +2,7 @@
 
 #include "report/reporter.hpp"
 #include "world/backend_link.hpp"
+#include "world/characters.hpp"
 #include "world/fields.hpp"
 #include "world/joint_edits.hpp"
 #include "world/joint_upkeep.hpp"
@@ -20,6 +21,7 @@ struct World::Data : detail::Core {
     std::vector<std::unique_ptr<Backend>> backends;
     detail::BackendLink link;
     detail::JointUpkeep jointUpkeep;
+    detail::SharedMoveMemory moveMemory;
     /// For each share: the bodies that are ready to rest. The first ends up with all.
     std::vector<detail::Apart<std::vector<std::uint32_t>>> sleepCandidates;
     /// Tells this world's snapshots from those of others, even of one that had the same address.

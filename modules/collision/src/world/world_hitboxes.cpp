@@ -15,10 +15,14 @@ void reshape(Core& core, std::uint32_t index, BodyForm form) {
     remeasureMass(core, index);
 }
 
-std::size_t cellOf(const Body& body, Cell cell) {
-    const std::optional<Grid>& grid = body.tree->grid;
-    if (!grid)
+const Grid& gridOf(const Body& body) {
+    if (!body.tree->grid)
         throw Error("it has no tile grid");
+    return *body.tree->grid;
+}
+
+std::size_t cellOf(const Body& body, Cell cell) {
+    const Grid* grid = &gridOf(body);
     if (cell.column < 0 || cell.row < 0 || cell.column >= grid->columns || cell.row >= grid->rows)
         throw Error("cell (" + std::to_string(cell.column) + ", " + std::to_string(cell.row) +
                     ") is outside its grid of " + std::to_string(grid->columns) + " by " + std::to_string(grid->rows));
@@ -112,6 +116,28 @@ TileId World::tile(BodyId id, Cell cell) const {
         const Body& body = m_data->state.bodies[index];
         const std::size_t place = cellOf(body, cell);
         return body.tree->grid->cells.at(place);
+    });
+}
+
+std::optional<Cell> World::cellAt(BodyId id, Vec2 point) const {
+    return onBody(m_data->state, id, [&](std::uint32_t index) -> std::optional<Cell> {
+        checkVector("point", point);
+        const Body& body = m_data->state.bodies[index];
+        const Grid& grid = gridOf(body);
+        const Vec2 place = grid.toCells.apply(turnBack(body.rotation, Point::at(point) - body.origin()));
+        if (place.x < 0 || place.y < 0 || place.x >= static_cast<float>(grid.columns) ||
+            place.y >= static_cast<float>(grid.rows))
+            return std::nullopt;
+        return Cell{static_cast<int>(place.x), static_cast<int>(place.y)};
+    });
+}
+
+Vec2 World::cellCenter(BodyId id, Cell cell) const {
+    return onBody(m_data->state, id, [&](std::uint32_t index) {
+        const Body& body = m_data->state.bodies[index];
+        cellOf(body, cell);
+        const Vec2 middle{static_cast<float>(cell.column) + 0.5F, static_cast<float>(cell.row) + 0.5F};
+        return (body.origin() + turn(body.rotation, body.tree->grid->fromCells.apply(middle))).rounded();
     });
 }
 

@@ -12,7 +12,7 @@ std::vector<std::uint32_t> bodiesMeeting(const Core& core, const Rect& region, c
     checkRect("the region", region);
     std::vector<std::uint32_t> bodies;
     const auto add = [&](std::uint32_t body) {
-        if (core.state.idOf(body) != filter.ignore)
+        if (!filter.ignores(core.state.idOf(body)))
             bodies.push_back(body);
     };
     core.queryView().forEachBody(region, filter.roles, filter.layers, add);

@@ -25,6 +25,8 @@ struct Touch {
     TouchKind kind = TouchKind::Contact;
     MaterialId materialA = 0; ///< Of the shapes that touch at `point`.
     MaterialId materialB = 0;
+    std::optional<Cell> cellA{}; ///< If the shape that touches at `point` is a tile's.
+    std::optional<Cell> cellB{};
 
     bool operator==(const Touch&) const = default;
 };
@@ -50,6 +52,8 @@ struct Hit {
     float time = 0; ///< Within the step, 0 to 1.
     MaterialId weaponMaterial = 0;
     MaterialId partMaterial = 0;
+    std::optional<Cell> weaponCell{}; ///< If the weapon is a tile's.
+    std::optional<Cell> partCell{};
 
     bool operator==(const Hit&) const = default;
 };
@@ -67,6 +71,8 @@ struct ImpactEvent {
     float time = 0;    ///< Within the step, 0 to 1.
     MaterialId materialA = 0;
     MaterialId materialB = 0;
+    std::optional<Cell> cellA{}; ///< If the shape at `point` is a tile's.
+    std::optional<Cell> cellB{};
 
     bool operator==(const ImpactEvent&) const = default;
 };

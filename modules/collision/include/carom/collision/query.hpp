@@ -3,6 +3,7 @@
 
 #include <carom/collision/events.hpp>
 
+#include <algorithm>
 #include <functional>
 
 namespace carom {
@@ -44,7 +45,18 @@ struct QueryFilter {
     BodyId ignore{};
     /// Return false to skip a part. It runs on the calling thread, may run queries, and must not change the world.
     std::function<bool(BodyId, Part)> accept{};
-    Counters* counters = nullptr; ///< If set, the query adds its gate and leaf tests to it.
+    Counters* counters = nullptr;     ///< If set, the query adds its gate and leaf tests to it.
+    std::vector<BodyId> ignoreAlso{}; ///< More bodies to skip.
+    /// Meets a one-way part only where it would block: from its side, and not from within it.
+    bool respectOneWay = false;
+    /// A cast skips what it starts inside, and what it only slides along or moves away from.
+    bool ignoreStart = false;
+    /// Gives a result for each cell of a tile grid, where Pick::All would give one for each part.
+    bool eachCell = false;
+
+    [[nodiscard]] bool ignores(BodyId body) const {
+        return body == ignore || std::find(ignoreAlso.begin(), ignoreAlso.end(), body) != ignoreAlso.end();
+    }
 };
 
 struct QueryHit {
@@ -54,9 +66,10 @@ struct QueryHit {
     Vec2 normal; ///< Of the part's surface: unit length, towards the query.
     /// px. For a cast, the way travelled. Otherwise the gap, which is negative in an overlap.
     float distance = 0;
-    float fraction = 0;      ///< Of a cast's move, 0 to 1.
-    std::size_t query = 0;   ///< Which query of a batch this answers.
-    MaterialId material = 0; ///< Of the shape at `point`.
+    float fraction = 0;         ///< Of a cast's move, 0 to 1.
+    std::size_t query = 0;      ///< Which query of a batch this answers.
+    MaterialId material = 0;    ///< Of the shape at `point`.
+    std::optional<Cell> cell{}; ///< If that shape is a tile's.
 };
 
 /// A blast for World::explode. Each bit of a Solid part that faces the centre is pushed straight away from it.

@@ -306,6 +306,10 @@ public:
     /// An Error if the body has no tile grid, or the cell or tile is not in it.
     [[nodiscard]] TileId tile(BodyId body, Cell cell) const;
     void setTile(BodyId body, Cell cell, TileId tile);
+    /// The cell that a point of the world is in, filled or not. Nothing if the point is outside the grid.
+    [[nodiscard]] std::optional<Cell> cellAt(BodyId body, Vec2 point) const;
+    /// The middle of a cell, in the world.
+    [[nodiscard]] Vec2 cellCenter(BodyId body, Cell cell) const;
 
     // Joints. Making, changing or destroying one wakes its bodies. Destroying a body destroys its joints.
     // Anchors and axes follow a body's scale, and once both bodies are mirrored the joint's angles are reversed.
@@ -377,6 +381,16 @@ public:
     void nearestBatch(std::span<const Probe> probes, float range, std::vector<QueryHit>& results,
                       Pick pick = Pick::Closest, const QueryFilter& filter = {}) const;
 
+    // Whether Solid parts would be clear of all the Solid parts that they collide with. Touching counts as clear, and
+    // one-way parts are never in the way. An animated hitbox that is given is taken at its first frame.
+
+    /// For a body that is yet to be made.
+    [[nodiscard]] bool fits(const Hitbox& hitbox, Pose pose) const;
+    /// For a body as it is, somewhere else.
+    [[nodiscard]] bool fitsAt(BodyId body, Pose pose) const;
+    /// For a body with another hitbox, which takes on its scale and origin. By default, where it is now.
+    [[nodiscard]] bool fitsWith(BodyId body, const Hitbox& hitbox, std::optional<Pose> pose = {}) const;
+
     // Looking inside, in world coordinates
 
     /// The smallest upright rectangle around the parts that are switched on; around the whole of a tile grid.
@@ -402,6 +416,7 @@ public:
     [[nodiscard]] std::uint64_t hash() const;
 
 private:
+    friend class Mover;
     struct Data;
     std::unique_ptr<Data> m_data;
 };

@@ -1,0 +1,30 @@
+#include "report/cells.hpp"
+
+#include "model/tolerances.hpp"
+
+namespace carom::detail {
+
+std::optional<Cell> cellPushedAt(const Body& body, std::uint64_t partKey, Vec2 point, float seconds) {
+    if (!body.tree->grid)
+        return std::nullopt;
+    const Vec2 arm = Point::at(point) - body.center;
+    const float reach = tolerance::pushedCellReach + length(body.velocity + perpendicular(arm) * body.spin) * seconds;
+    const Convex probe = Convex::disc(turnBack(body.rotation, arm) + body.localCenter, 0);
+    GateProbe gate = probeFor({probe.corner(0), {}, reach}, {}, 0);
+    gate.roles = bitsOf(Role::Solid);
+    Descent descent{[](const GateBlock& block, const GateProbe&) { return (1U << block.count) - 1; }};
+    float nearest = infinity;
+    std::optional<Cell> cell;
+    const auto visit = [&](const LeafRef& leaf) {
+        if (leaf->part->key != partKey || !hasAny(leaf->role, Role::Solid))
+            return;
+        if (const float distance = proximity(probe, leaf.placed({}, 0)).distance; distance < nearest) {
+            nearest = distance;
+            cell = body.tree->cellOf(leaf);
+        }
+    };
+    LeafWalk{gate, descent, 0, visit}.walk(*body.tree);
+    return cell;
+}
+
+} // namespace carom::detail
