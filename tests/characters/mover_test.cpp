@@ -65,7 +65,8 @@ TEST_CASE("A step height does not let a character up a steep slope") {
         World world;
         addStatic(world, segment({-100, 0}, {1000, 0}));
         for (int i = 0; withSlope && static_cast<float>(i) * piece < 200; ++i)
-            addStatic(world, segment(slope * (static_cast<float>(i) * piece), slope * (static_cast<float>(i + 1) * piece)));
+            addStatic(world,
+                      segment(slope * (static_cast<float>(i) * piece), slope * (static_cast<float>(i + 1) * piece)));
         Walker hero{world, figure(round), {-20, 0}, {.stepHeight = 4}};
         float top = 0;
         for (int step = 0; step < 150; ++step) {
@@ -242,8 +243,9 @@ TEST_CASE("A trial move gives the result of the move, and changes nothing") {
 
 TEST_CASE("A body fits where it touches, and where only one-way parts, sensors or other layers are") {
     World world{{.gravity = {0, 980}}};
-    addStatic(world, group({block({-100, 0}, {100, 9}), block({-100, -40}, {0, -32}), block({20, -20}, {40, -10}).oneWay(),
-                            block({40, -20}, {60, -10}).as(Role::Sensor), block({60, -20}, {80, -10}).mask({3})}));
+    addStatic(world,
+              group({block({-100, 0}, {100, 9}), block({-100, -40}, {0, -32}), block({20, -20}, {40, -10}).oneWay(),
+                     block({40, -20}, {60, -10}).as(Role::Sensor), block({60, -20}, {80, -10}).mask({3})}));
     const BodyId hero = addKinematic(world, figure(false), {-50, 0});
     const BodyId crate = world.create({.hitbox = box({10, 10}), .position = {-80, -5}});
     run(world, 20);

@@ -156,7 +156,8 @@ TEST_CASE("A rope bridge sags under a character, who crosses it at the full pace
         BodyId before;
         for (int i = 0; i <= 12; ++i) {
             const float x = static_cast<float>(20 * i);
-            const BodyId plank = i < 12 ? world.create({.hitbox = box({19, 6}), .position = {x + 10, 0}, .damping = 2}) : BodyId{};
+            const BodyId plank =
+                i < 12 ? world.create({.hitbox = box({19, 6}), .position = {x + 10, 0}, .damping = 2}) : BodyId{};
             JointDef link{.type = JointType::Distance, .anchor = {x - 1, 0}, .anchorB = Vec2{x + 1, 0}};
             link.lengthLimits = LengthLimits{0, 2.5F};
             if (plank)
@@ -181,8 +182,8 @@ TEST_CASE("A rope bridge sags under a character, who crosses it at the full pace
 
 TEST_CASE("A character without weight does not hinder a dynamic floor that rises") {
     Yard yard;
-    const BodyId balloon = yard.world.create(
-        {.hitbox = box({60, 10}), .position = {0, -50}, .gravityScale = 0, .fixedRotation = true});
+    const BodyId balloon =
+        yard.world.create({.hitbox = box({60, 10}), .position = {0, -50}, .gravityScale = 0, .fixedRotation = true});
     Walker hero{yard.world, figure(false), {0, -80}};
     hero.walk(0, 30);
     CHECK(yard.world.position(balloon) == Near{{0, -50}});

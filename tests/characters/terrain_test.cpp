@@ -152,7 +152,8 @@ TEST_CASE("On rough ground a character stays outside, rises only by a jump or a 
         for (int i = 0; i < 25; ++i)
             terrain.addSlope(terrain.isTiled() ? 70 : 88);
         terrain.make(false);
-        terrain.world.setWalls(Walls{{terrain.origin - Vec2{0, 5000}, terrain.origin + Vec2{terrain.line.back().x, 5000}}});
+        terrain.world.setWalls(
+            Walls{{terrain.origin - Vec2{0, 5000}, terrain.origin + Vec2{terrain.line.back().x, 5000}}});
         const float stepHeight = seed % 2 == 0 ? 0.F : 4.F;
         Walker hero{terrain.world, terrain.shape, terrain.origin + Vec2{20, -1}, {.stepHeight = stepHeight}};
         float speed = 0;
@@ -165,12 +166,15 @@ TEST_CASE("On rough ground a character stays outside, rises only by a jump or a 
             const Vec2 from = hero.feet() - terrain.origin;
             const MoveResult result = hero.move(speed);
             const float climb = std::abs(speed) / 60 * 1.01F;
-            const float allowed = flight > 0 ? std::max(flight, climb) : stood || result.floor ? climb + 2 * stepHeight : climb;
+            const float allowed = flight > 0              ? std::max(flight, climb)
+                                  : stood || result.floor ? climb + 2 * stepHeight
+                                                          : climb;
             const float gap = terrain.gapOf(hero.body);
             hanging = !result.floor && length(result.moved) < 0.01F ? hanging + 1 : 0;
             if (result.crushed || gap < -0.05F || (result.floor && gap > 0.06F) || -result.moved.y > allowed + 0.1F ||
                 hanging > 3) {
-                CAPTURE(seed, terrain.round, terrain.width, terrain.origin, step, from, speed, result.moved, gap, hanging);
+                CAPTURE(seed, terrain.round, terrain.width, terrain.origin, step, from, speed, result.moved, gap,
+                        hanging);
                 FAIL("The character is inside the ground, floats, rose for nothing or hangs in the air.");
             }
         }
@@ -187,9 +191,11 @@ TEST_CASE("Seen from above, a character slides along a wall of many pieces as al
             terrain.addLevel(terrain.random.uniform(1, 16));
         terrain.make(false);
         // Turning the wall's bodies about the origin turns the wall.
-        const Angle angle = terrain.random.chance(0.3F) ? degrees(45 * terrain.random.between(0, 7)) : terrain.random.angle();
+        const Angle angle =
+            terrain.random.chance(0.3F) ? degrees(45 * terrain.random.between(0, 7)) : terrain.random.angle();
         for (const BodyId body : terrain.world.bodies())
-            terrain.world.teleport(body, {terrain.origin + rotated(terrain.world.position(body) - terrain.origin, angle), angle});
+            terrain.world.teleport(
+                body, {terrain.origin + rotated(terrain.world.position(body) - terrain.origin, angle), angle});
         const Vec2 along = direction(angle);
         const Vec2 into = perpendicular(along);
         const BodyId hero = addKinematic(terrain.world, terrain.shape, terrain.origin + along * 100 - into * 100);
@@ -199,7 +205,8 @@ TEST_CASE("Seen from above, a character slides along a wall of many pieces as al
         REQUIRE_THAT(start, WithinAbs(0, 0.1));
         for (int step = 0; step < 120; ++step) {
             const float pace = terrain.random.uniform(0, 50);
-            const MoveResult result = mover.move(terrain.world, hero, along * pace + into * terrain.random.uniform(0, 400));
+            const MoveResult result =
+                mover.move(terrain.world, hero, along * pace + into * terrain.random.uniform(0, 400));
             if (std::abs(dot(result.moved, along) - pace / 60) > 0.1F || std::abs(terrain.gapOf(hero)) > 0.06F) {
                 CAPTURE(step, pace, result.moved, terrain.gapOf(hero));
                 FAIL("The character caught on the wall, or left it.");
@@ -213,11 +220,14 @@ TEST_CASE("Seen from above, a character in a maze stays outside it, and stops on
         Terrain terrain{seed};
         Random& random = terrain.random;
         for (int i = 0; i < 30; ++i) {
-            const Vec2 cell{static_cast<float>(16 * random.between(-7, 6)), static_cast<float>(16 * random.between(0, 9))};
-            addStatic(terrain.world, terrain.isTiled() ? box({8, 8}, {16, 16}) : Hitbox{random.shape(20)}, terrain.origin + cell);
+            const Vec2 cell{static_cast<float>(16 * random.between(-7, 6)),
+                            static_cast<float>(16 * random.between(0, 9))};
+            addStatic(terrain.world, terrain.isTiled() ? box({8, 8}, {16, 16}) : Hitbox{random.shape(20)},
+                      terrain.origin + cell);
         }
         terrain.world.setWalls(Walls{{terrain.origin - Vec2{120, 80}, terrain.origin + Vec2{120, 180}}});
-        const BodyId hero = addKinematic(terrain.world, terrain.round ? circle(8) : box({16, 16}), terrain.origin - Vec2{0, 60});
+        const BodyId hero =
+            addKinematic(terrain.world, terrain.round ? circle(8) : box({16, 16}), terrain.origin - Vec2{0, 60});
         const float correction = seed % 2 == 0 ? 0.F : 4.F;
         Mover mover{{.up = {}, .cornerCorrection = correction}};
         Vec2 velocity;

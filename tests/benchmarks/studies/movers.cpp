@@ -13,10 +13,10 @@ constexpr int mapColumns = 400;
 
 /// Storeys with level floors or, if `hilly`, with a hill of 45 degrees in every eight cells.
 Hitbox storeyMap(bool hilly) {
-    TileGrid grid{.columns = mapColumns,
-                  .rows = storeys * storeyRows,
-                  .tiles = {box({8, 8}, {16, 16}), polygon({{0, 16}, {16, 0}, {16, 16}}),
-                            polygon({{0, 0}, {16, 16}, {0, 16}})}};
+    TileGrid grid{
+        .columns = mapColumns,
+        .rows = storeys * storeyRows,
+        .tiles = {box({8, 8}, {16, 16}), polygon({{0, 16}, {16, 0}, {16, 16}}), polygon({{0, 0}, {16, 16}, {0, 16}})}};
     constexpr std::array<TileId, 8> hill{0, 0, 0, 0, 2, 1, 3, 0};
     for (int row = 0; row < grid.rows; ++row) {
         for (std::size_t column = 0; column < mapColumns; ++column) {
