@@ -27,9 +27,9 @@ public:
 
     /// Visits the id of each box that the probe may reach, in no set order. The visitor may shorten the probe.
     template <typename Visit>
-    void search(const GateProbe& probe, Descent& descent, const Visit& visit) const {
+    void search(const GateProbe& probe, Traversal& traversal, const Visit& visit) const {
         for (std::uint32_t i = 0; i < m_used; ++i)
-            searchBlock(m_levels[i].blocks, m_levels[i].blocks.back(), probe, descent, visit);
+            searchBlock(m_levels[i].blocks, m_levels[i].blocks.back(), probe, traversal, visit);
     }
 
     /// How many probes searchMany() takes.
@@ -38,22 +38,22 @@ public:
     /// Calls `visit(probe's index, id)` for each box that each probe may reach. It goes down a level at a time for all
     /// of them, which is several times faster than one search after another.
     template <typename Visit>
-    void searchMany(const Kernels& kernels, std::span<const GateProbe> probes, Descent& descent,
+    void searchMany(const Kernels& kernels, std::span<const GateProbe> probes, Traversal& traversal,
                     const Visit& visit) const {
         std::array<IdPair, manyProbes> tests;
         for (std::uint32_t i = 0; i < m_used; ++i) {
             for (std::uint32_t probe = 0; probe < probes.size(); ++probe)
                 tests[probe] = {probe, countOf(m_levels[i].blocks) - 1};
-            runTests(kernels, m_levels[i].blocks, probes, std::span{tests}.first(probes.size()), descent, visit);
+            runTests(kernels, m_levels[i].blocks, probes, std::span{tests}.first(probes.size()), traversal, visit);
         }
     }
 
     /// Visits exactly those that meet a box.
     template <typename Visit>
-    void search(const Rect& region, std::uint32_t roles, std::uint32_t layers, Descent& descent,
+    void search(const Rect& region, std::uint32_t roles, std::uint32_t layers, Traversal& traversal,
                 const Visit& visit) const {
         const float pad = padding(manhattan(region.min) + manhattan(region.max));
-        search({{region.center(), region.size() / 2, pad}, {}, 0, roles, layers}, descent, [&](std::uint32_t id) {
+        search({{region.center(), region.size() / 2, pad}, {}, 0, roles, layers}, traversal, [&](std::uint32_t id) {
             if (meet(region, m_places[id].box))
                 visit(id);
         });
@@ -61,8 +61,8 @@ public:
 
     /// The same for many boxes: calls `visit(index, id)`. `seek(index)` gives the roles and layers that one looks for.
     template <typename Seek, typename Visit>
-    void search(const Kernels& kernels, std::span<const Rect> regions, Range range, const Seek& seek, Descent& descent,
-                const Visit& visit) const {
+    void search(const Kernels& kernels, std::span<const Rect> regions, Range range, const Seek& seek,
+                Traversal& traversal, const Visit& visit) const {
         std::array<GateProbe, manyProbes> probes;
         for (std::uint32_t first = range.begin; first < range.end; first += manyProbes) {
             const std::uint32_t count = std::min(manyProbes, range.end - first);
@@ -74,7 +74,7 @@ public:
                 probes[i].roles = region.min.x <= region.max.x ? roles : 0;
                 probes[i].layers = layers;
             }
-            searchMany(kernels, std::span{probes}.first(count), descent, [&](std::uint32_t i, std::uint32_t id) {
+            searchMany(kernels, std::span{probes}.first(count), traversal, [&](std::uint32_t i, std::uint32_t id) {
                 if (meet(regions[first + i], m_places[id].box))
                     visit(first + i, id);
             });
@@ -106,12 +106,12 @@ private:
 
     template <typename Visit>
     static void searchBlock(const std::vector<GateBlock>& blocks, const GateBlock& block, const GateProbe& probe,
-                            Descent& descent, const Visit& visit) {
-        descent.gateTests += block.count;
-        for (std::uint32_t reached = descent.testGates(block, probe); reached != 0;) {
+                            Traversal& traversal, const Visit& visit) {
+        traversal.gateTests += block.count;
+        for (std::uint32_t reached = traversal.testGates(block, probe); reached != 0;) {
             const std::uint32_t target = block.target[takeLowestBit(reached)];
             if (block.groups != 0)
-                searchBlock(blocks, blocks[target], probe, descent, visit);
+                searchBlock(blocks, blocks[target], probe, traversal, visit);
             else
                 visit(target);
         }
@@ -119,14 +119,14 @@ private:
 
     template <typename Visit>
     static void runTests(const Kernels& kernels, const std::vector<GateBlock>& blocks,
-                         std::span<const GateProbe> probes, std::span<IdPair> tests, Descent& descent,
+                         std::span<const GateProbe> probes, std::span<IdPair> tests, Traversal& traversal,
                          const Visit& visit) {
         std::array<std::uint32_t, manyProbes> reached;
         std::array<IdPair, manyProbes> next;
         kernels.testManyGates(blocks.data(), probes.data(), tests, reached.data());
         std::size_t passed = 0;
         for (std::size_t i = 0; i < tests.size(); ++i) {
-            descent.gateTests += blocks[tests[i].b].count;
+            traversal.gateTests += blocks[tests[i].b].count;
             tests[passed] = tests[i];
             reached[passed] = reached[i];
             passed += reached[i] != 0 ? 1U : 0U;
@@ -143,7 +143,8 @@ private:
                 else
                     next[waiting++] = {tests[i].a, target};
                 if (waiting == manyProbes)
-                    runTests(kernels, blocks, probes, std::span{next}.first(std::exchange(waiting, 0)), descent, visit);
+                    runTests(kernels, blocks, probes, std::span{next}.first(std::exchange(waiting, 0)), traversal,
+                             visit);
                 tests[left] = tests[i];
                 reached[left] = reached[i];
                 left += reached[i] != 0 ? 1U : 0U;
@@ -151,7 +152,7 @@ private:
             passed = left;
         }
         if (waiting > 0)
-            runTests(kernels, blocks, probes, std::span{next}.first(waiting), descent, visit);
+            runTests(kernels, blocks, probes, std::span{next}.first(waiting), traversal, visit);
     }
 
     void dissolveLastLevel();

@@ -17,8 +17,8 @@ public:
 
     /// Leaves out empty boxes. `boxes` must stay as they are while this is searched.
     virtual void build(std::span<const Rect> boxes, const Workers& workers) = 0;
-    /// Appends one share of the pairs that meet. Returns how many pairs it compared.
-    virtual std::size_t findPairs(Share share, std::vector<IdPair>& found,
+    /// Appends one chunk of the pairs that meet. Returns how many pairs it compared.
+    virtual std::size_t findPairs(Chunk chunk, std::vector<IdPair>& found,
                                   std::vector<std::uint32_t>& scratch) const = 0;
     /// Appends those that meet `box`.
     virtual void findMeeting(const Rect& box, std::vector<std::uint32_t>& found) const = 0;

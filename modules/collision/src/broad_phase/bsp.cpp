@@ -20,9 +20,9 @@ public:
         divide({0, countOf(m_stack)});
     }
 
-    std::size_t findPairs(Share share, std::vector<IdPair>& found, std::vector<std::uint32_t>& scratch) const override {
+    std::size_t findPairs(Chunk chunk, std::vector<IdPair>& found, std::vector<std::uint32_t>& scratch) const override {
         std::size_t compared = 0;
-        const Range range = share.of(m_cellEnds.size());
+        const Range range = chunk.of(m_cellEnds.size());
         for (std::uint32_t i = range.begin; i < range.end; ++i)
             compared += pairWithLater(m_kernels, m_members, i, m_cellEnds[i], found, scratch);
         return compared;

@@ -18,20 +18,20 @@ public:
         m_tree.commit();
     }
 
-    std::size_t findPairs(Share share, std::vector<IdPair>& found, std::vector<std::uint32_t>&) const override {
-        Descent descent;
+    std::size_t findPairs(Chunk chunk, std::vector<IdPair>& found, std::vector<std::uint32_t>&) const override {
+        Traversal traversal;
         const auto anything = [](std::uint32_t) { return std::pair{1U, 1U}; };
-        m_tree.search(m_kernels, m_boxes, share.of(m_boxes.size()), anything, descent,
+        m_tree.search(m_kernels, m_boxes, chunk.of(m_boxes.size()), anything, traversal,
                       [&](std::uint32_t a, std::uint32_t b) {
                           if (a < b)
                               append(found, a, b);
                       });
-        return descent.gateTests;
+        return traversal.gateTests;
     }
 
     void findMeeting(const Rect& box, std::vector<std::uint32_t>& found) const override {
-        Descent descent{m_kernels.testGates};
-        m_tree.search(box, 1, 1, descent, [&](std::uint32_t id) { found.push_back(id); });
+        Traversal traversal{m_kernels.testGates};
+        m_tree.search(box, 1, 1, traversal, [&](std::uint32_t id) { found.push_back(id); });
     }
 
 private:

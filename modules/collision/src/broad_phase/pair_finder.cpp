@@ -79,15 +79,15 @@ std::span<const IdPair> PairFinder::findSparse(std::uint32_t seekers, std::uint3
             m_few.insert(slot, boxes[slot], interests[slot].has, interests[slot].layers);
     }
     m_few.commit();
-    m_runtime.workers.share(m_few.size() > 0 ? boxes.size() : 0, 1024, [&](Share share) {
-        Finds& finds = m_finds[share.index];
-        Descent descent;
-        m_few.search(m_runtime.kernels, boxes, share.of(boxes.size()), seeking(interests), descent,
+    m_runtime.workers.split(m_few.size() > 0 ? boxes.size() : 0, 1024, [&](Chunk chunk) {
+        Finds& finds = m_finds[chunk.index];
+        Traversal traversal;
+        m_few.search(m_runtime.kernels, boxes, chunk.of(boxes.size()), seeking(interests), traversal,
                      [&](std::uint32_t slot, std::uint32_t other) {
                          if (other != slot)
                              addActivePair({slot, other}, finds);
                      });
-        finds.compared += descent.gateTests;
+        finds.compared += traversal.gateTests;
     });
     searchResting();
     return sort();
@@ -116,13 +116,13 @@ void PairFinder::addActivePair(IdPair slots, Finds& finds) const {
 }
 
 void PairFinder::findAmongActive(Discs discs) {
-    const auto chunks = static_cast<std::uint32_t>(boxes.size() / chunkSize + 1);
-    m_runtime.workers.share(chunks, 2, [&](Share share) {
-        Finds& finds = m_finds[share.index];
-        const Range range = share.of(chunks);
+    const auto pieces = static_cast<std::uint32_t>(boxes.size() / chunkSize + 1);
+    m_runtime.workers.split(pieces, 2, [&](Chunk chunk) {
+        Finds& finds = m_finds[chunk.index];
+        const Range range = chunk.of(pieces);
         for (std::uint32_t i = range.begin; i < range.end; ++i) {
             finds.candidates.clear();
-            finds.compared += m_search->findPairs({i, chunks}, finds.candidates, finds.scratch);
+            finds.compared += m_search->findPairs({i, pieces}, finds.candidates, finds.scratch);
             if (discs == Discs::Exactly)
                 finds.candidates.resize(m_runtime.kernels.keepMeetingDiscs(finds.candidates, flights.data()));
             for (const IdPair slots : finds.candidates)
@@ -134,15 +134,15 @@ void PairFinder::findAmongActive(Discs discs) {
 void PairFinder::searchResting() {
     if (m_resting.size() == 0)
         return;
-    m_runtime.workers.share(boxes.size(), 1024, [&](Share share) {
-        Descent descent;
-        m_resting.search(m_runtime.kernels, boxes, share.of(boxes.size()), seeking(interests), descent,
+    m_runtime.workers.split(boxes.size(), 1024, [&](Chunk chunk) {
+        Traversal traversal;
+        m_resting.search(m_runtime.kernels, boxes, chunk.of(boxes.size()), seeking(interests), traversal,
                          [&](std::uint32_t slot, std::uint32_t body) {
                              bool meets = false;
                              forEachRestingBox(m_state.bodies[body], m_resting.box(body),
                                                [&](const Rect& box) { meets = meets || meet(box, boxes[slot]); });
                              if (meets)
-                                 append(m_finds[share.index].pairs, slot, body);
+                                 append(m_finds[chunk.index].pairs, slot, body);
                          });
     });
 }
@@ -151,8 +151,8 @@ void PairFinder::searchResting() {
 void PairFinder::searchFromResting() {
     m_restingBoxes.resize(fewResting * lanes);
     m_restingCount = 0;
-    Descent descent{m_runtime.kernels.testGates};
-    m_resting.search(GateProbe{{{}, {}, 1e18F}}, descent, [&](std::uint32_t index) {
+    Traversal traversal{m_runtime.kernels.testGates};
+    m_resting.search(GateProbe{{{}, {}, 1e18F}}, traversal, [&](std::uint32_t index) {
         forEachRestingBox(m_state.bodies[index], m_resting.box(index),
                           [&](const Rect& box) { m_restingBoxes.set(m_restingCount++, box, index); });
     });
@@ -170,11 +170,11 @@ void PairFinder::searchFromResting() {
 }
 
 void PairFinder::findResting(const Rect& box, std::vector<std::uint32_t>& bodies) const {
-    Descent descent{m_runtime.kernels.testGates};
+    Traversal traversal{m_runtime.kernels.testGates};
     if (m_fewResting)
         m_runtime.kernels.scanBoxes(m_restingBoxes, std::array{Range{0, m_restingCount}}, box, bodies);
     else
-        m_resting.search(box, bitsOf(Role::Solid), ~0U, descent, [&](std::uint32_t body) { bodies.push_back(body); });
+        m_resting.search(box, bitsOf(Role::Solid), ~0U, traversal, [&](std::uint32_t body) { bodies.push_back(body); });
 }
 
 /// A counting sort by slot. An insertion sort then orders each slot's few partners.

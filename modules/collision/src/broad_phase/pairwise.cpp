@@ -16,9 +16,9 @@ public:
         }
     }
 
-    std::size_t findPairs(Share share, std::vector<IdPair>& found, std::vector<std::uint32_t>& scratch) const override {
+    std::size_t findPairs(Chunk chunk, std::vector<IdPair>& found, std::vector<std::uint32_t>& scratch) const override {
         std::size_t compared = 0;
-        for (std::uint32_t i = share.index; i < m_count; i += share.count)
+        for (std::uint32_t i = chunk.index; i < m_count; i += chunk.count)
             compared += pairWithLater(m_kernels, m_boxes, i, m_count, found, scratch);
         return compared;
     }

@@ -86,8 +86,8 @@ public:
             chooseLevels(boxes, workers);
         m_bucketOf.resize(boxes.size());
         const std::uint32_t spare = m_levels.empty() ? 0 : m_levels.back().firstBucket + m_levels.back().buckets;
-        workers.share(boxes.size(), 4096, [&](Share share) {
-            const Range range = share.of(boxes.size());
+        workers.split(boxes.size(), 4096, [&](Chunk chunk) {
+            const Range range = chunk.of(boxes.size());
             if (alike) {
                 const Level level = m_levels[0];
                 for (std::uint32_t i = range.begin; i < range.end; ++i)
@@ -111,15 +111,15 @@ public:
         }
     }
 
-    std::size_t findPairs(Share share, std::vector<IdPair>& found, std::vector<std::uint32_t>& scratch) const override {
+    std::size_t findPairs(Chunk chunk, std::vector<IdPair>& found, std::vector<std::uint32_t>& scratch) const override {
         std::size_t compared = 0;
         for (auto level = m_levels.begin(); level != m_levels.end(); ++level) {
             const Buckets buckets{std::span{m_starts}.subspan(level->firstBucket, level->buckets + 1), m_keys,
                                   level->rowStep};
-            compared += m_kernels.pairNeighbours(m_boxes, buckets, shareOf(*level, share), found);
+            compared += m_kernels.pairNeighbours(m_boxes, buckets, shareOf(*level, chunk), found);
             for (auto larger = level + 1; larger != m_levels.end(); ++larger) {
                 const bool fromLarger = searchCost(*larger, *level) < searchCost(*level, *larger);
-                const Range range = shareOf(fromLarger ? *larger : *level, share);
+                const Range range = shareOf(fromLarger ? *larger : *level, chunk);
                 for (std::uint32_t i = range.begin; i < range.end; ++i) {
                     scratch.clear();
                     compared += search(fromLarger ? *level : *larger, m_boxes.box(i), scratch);
@@ -139,8 +139,8 @@ public:
     [[nodiscard]] bool isCrowded() const override { return m_sharing > 48 * m_bucketOf.size(); }
 
 private:
-    static Range shareOf(const Level& level, Share share) {
-        const Range range = share.of(level.members.size());
+    static Range shareOf(const Level& level, Chunk chunk) {
+        const Range range = chunk.of(level.members.size());
         return {level.members.begin + range.begin, level.members.begin + range.end};
     }
 
@@ -152,12 +152,12 @@ private:
     /// Boxes of like size, which is what most scenes have, need no census by size. Returns false if these are not.
     bool chooseOneLevel(std::span<const Rect> boxes, const Workers& workers) {
         m_spreads.assign(workers.mostShares(), {});
-        workers.share(boxes.size(), 4096, [&](Share share) {
-            const Range range = share.of(boxes.size());
+        workers.split(boxes.size(), 4096, [&](Chunk chunk) {
+            const Range range = chunk.of(boxes.size());
             Spread spread;
             for (const Rect& box : boxes.subspan(range.begin, range.size()))
                 spread.add({{1, sideOf(box), {box.min, box.min}}, sideOf(box)});
-            m_spreads[share.index] = spread;
+            m_spreads[chunk.index] = spread;
         });
         Spread all;
         for (const Spread& spread : m_spreads)
@@ -172,9 +172,9 @@ private:
     /// A level takes the smallest tenth of the boxes that are left, and those up to about four times their size.
     void chooseLevels(std::span<const Rect> boxes, const Workers& workers) {
         m_censuses.assign(workers.mostShares(), {});
-        workers.share(boxes.size(), 4096, [&](Share share) {
-            const Range range = share.of(boxes.size());
-            auto& classes = m_censuses[share.index];
+        workers.split(boxes.size(), 4096, [&](Chunk chunk) {
+            const Range range = chunk.of(boxes.size());
+            auto& classes = m_censuses[chunk.index];
             for (const Rect& box : boxes.subspan(range.begin, range.size())) {
                 Census& census = classes[sizeClassOf(box)];
                 ++census.count;
@@ -187,8 +187,8 @@ private:
         auto& classes = m_censuses[0];
         std::uint32_t left = 0;
         for (unsigned size = 0; size + 1 < sizeClasses; ++size) {
-            for (std::size_t share = 1; share < m_censuses.size(); ++share)
-                classes[size].add(m_censuses[share][size]);
+            for (std::size_t chunk = 1; chunk < m_censuses.size(); ++chunk)
+                classes[size].add(m_censuses[chunk][size]);
             left += classes[size].count;
         }
         m_levels.clear();
@@ -254,8 +254,8 @@ private:
     }
 
     Kernels m_kernels;
-    std::vector<Spread> m_spreads;                           // For each share.
-    std::vector<std::array<Census, sizeClasses>> m_censuses; // For each share.
+    std::vector<Spread> m_spreads;                           // For each chunk.
+    std::vector<std::array<Census, sizeClasses>> m_censuses; // For each chunk.
     std::vector<Level> m_levels;                             // From the smallest boxes up.
     std::array<std::uint8_t, sizeClasses> m_levelOf{};
     std::vector<std::uint32_t> m_bucketOf; // By id.

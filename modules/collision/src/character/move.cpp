@@ -11,7 +11,7 @@ void MoveMemory::makeRoom() {
         reserve(256, around->bodies, around->obstacles);
         reserve(32, around->own, around->yields, around->extraGive);
     }
-    reserve(64, platforms, row, supports, loads);
+    reserve(64, platforms, row, footholds, loads);
 }
 
 Move::Move(const QueryView& view, MoveMemory& memory, std::uint32_t body, const MoverSettings& settings,
@@ -176,16 +176,16 @@ void Move::bearOnFloor(float fallSpeed) {
     m_character.floor = m_state.idOf(m_floor->body);
     if (!m_state.bodies[m_floor->body].isDynamic())
         return;
-    findSupports(m_state, m_around, m_slopes, m_result.moved, *m_floor, m_seconds, m_memory.supports);
-    const std::span supports =
-        std::span{m_memory.supports}.first(std::min(m_memory.supports.size(), m_character.underfoot.size()));
-    for (std::size_t i = 0; i < supports.size(); ++i)
-        m_character.underfoot[i] = m_state.idOf(supports[i].body);
+    findFootholds(m_state, m_around, m_slopes, m_result.moved, *m_floor, m_seconds, m_memory.footholds);
+    const std::span footholds =
+        std::span{m_memory.footholds}.first(std::min(m_memory.footholds.size(), m_character.underfoot.size()));
+    for (std::size_t i = 0; i < footholds.size(); ++i)
+        m_character.underfoot[i] = m_state.idOf(footholds[i].body);
     if (m_settings.mass == 0 || m_seconds == 0)
         return;
     const float gravity = std::max(-m_slopes.heightOf(m_state.gravity) * m_state.bodies[m_body].gravityScale, 0.F);
-    m_sinkSpeed = bearDown(m_state, supports, -m_slopes.up, m_settings.mass, fallSpeed + gravity * m_seconds, m_seconds,
-                           m_memory.loads);
+    m_sinkSpeed = bearDown(m_state, footholds, -m_slopes.up, m_settings.mass, fallSpeed + gravity * m_seconds,
+                           m_seconds, m_memory.loads);
 }
 
 /// The solver moves a kinematic body in a straight line at a steady speed, and would give that speed to a dynamic body

@@ -13,7 +13,7 @@ struct MoveMemory {
     SurroundingsMemory pushed;
     std::vector<Platform> platforms;
     std::vector<RowMember> row;
-    std::vector<Support> supports;
+    std::vector<Foothold> footholds;
     std::vector<Load> loads;
 
     /// Leaves room for busy surroundings, so that a character that walks into some need not allocate.

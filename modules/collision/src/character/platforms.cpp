@@ -93,8 +93,8 @@ void findPlatforms(const QueryView& view, Surroundings& around, Vec2 at, std::sp
         }
         GateProbe probe = probeFor({region.center(), region.size() / 2}, {}, 0);
         probe.roles = bitsOf(Role::Solid);
-        Descent descent{view.kernels.testGates};
-        forEachLeafNear(body.placed(index, Point::at(around.zero())), probe, descent, [&](const LeafRef& leaf) {
+        Traversal traversal{view.kernels.testGates};
+        forEachLeafNear(body.placed(index, Point::at(around.zero())), probe, traversal, [&](const LeafRef& leaf) {
             if (std::ranges::none_of(platforms, [&](const Platform& one) {
                     return one.now.body.index == index && one.part == leaf->part;
                 }))

@@ -74,9 +74,9 @@ Load pushLoad(const State& state, const Block& block, Vec2 zero, float speed, fl
     return {block.body, -block.normal * std::min(force, strength.value_or(limits::force)), point};
 }
 
-void findSupports(const State& state, Surroundings& around, const Slopes& slopes, Vec2 at, const Block& floor,
-                  float seconds, std::vector<Support>& supports) {
-    supports.assign(1, {floor.body, around.zero() + floor.point, 0});
+void findFootholds(const State& state, Surroundings& around, const Slopes& slopes, Vec2 at, const Block& floor,
+                   float seconds, std::vector<Foothold>& footholds) {
+    footholds.assign(1, {floor.body, around.zero() + floor.point, 0});
     const auto reachOfStep = [&](std::uint32_t index) {
         const Body& body = state.bodies[index];
         return tolerance::moverWeightGap + 2 * seconds * (length(body.velocity) + std::abs(body.spin) * body.lever);
@@ -86,30 +86,30 @@ void findSupports(const State& state, Surroundings& around, const Slopes& slopes
     around.forEachNear(at, margin, dynamic, [&](const Block& block) {
         if (!slopes.isBeneath(block.normal))
             return;
-        const Support support{block.body, around.zero() + block.point, std::max(-block.depth, 0.F)};
-        const auto known = std::ranges::find(supports, block.body, &Support::body);
-        if (known == supports.end())
-            supports.push_back(support);
-        else if (support.gap < known->gap)
-            *known = support;
+        const Foothold foothold{block.body, around.zero() + block.point, std::max(-block.depth, 0.F)};
+        const auto known = std::ranges::find(footholds, block.body, &Foothold::body);
+        if (known == footholds.end())
+            footholds.push_back(foothold);
+        else if (foothold.gap < known->gap)
+            *known = foothold;
     });
 }
 
-/// The mass meets each support as in a collision without bounce. At rest that gives exactly its weight, and a light
-/// support that is free to go is not driven faster than the mass would fall.
-float bearDown(const State& state, std::span<const Support> supports, Vec2 down, float mass, float sinkSpeed,
+/// The mass meets each foothold as in a collision without bounce. At rest that gives exactly its weight, and a light
+/// foothold that is free to go is not driven faster than the mass would fall.
+float bearDown(const State& state, std::span<const Foothold> footholds, Vec2 down, float mass, float sinkSpeed,
                float seconds, std::vector<Load>& loads) {
-    const auto shareOf = [](const Support& one) { return std::max(1 - one.gap / tolerance::moverWeightGap, 0.F); };
+    const auto shareOf = [](const Foothold& one) { return std::max(1 - one.gap / tolerance::moverWeightGap, 0.F); };
     float shares = 0;
-    for (const Support& support : supports)
-        shares += shareOf(support);
+    for (const Foothold& foothold : footholds)
+        shares += shareOf(foothold);
     float taken = 0;
-    for (const Support& support : supports) {
-        const PointResponse response{state.bodies[support.body], support.point, down};
-        const float borne = mass * shareOf(support) / shares;
+    for (const Foothold& foothold : footholds) {
+        const PointResponse response{state.bodies[foothold.body], foothold.point, down};
+        const float borne = mass * shareOf(foothold) / shares;
         const float impulse = std::max(sinkSpeed - response.speed, 0.F) * borne / (1 + borne * response.inverseMass);
         if (impulse > 0)
-            loads.push_back({support.body, down * std::min(impulse / seconds, limits::force), support.point});
+            loads.push_back({foothold.body, down * std::min(impulse / seconds, limits::force), foothold.point});
         taken += impulse;
     }
     return sinkSpeed - taken / mass;

@@ -34,19 +34,19 @@ struct PushedRow {
                             std::optional<float> strength, float seconds);
 
 /// The nearest point of a dynamic body under a character's feet.
-struct Support {
+struct Foothold {
     std::uint32_t body = 0;
     Vec2 point; ///< In the world.
     float gap = 0;
 };
 
 /// Lists the dynamic bodies that are under a character at `at`, or may reach it within `seconds`. `floor` comes first.
-void findSupports(const State& state, Surroundings& around, const Slopes& slopes, Vec2 at, const Block& floor,
-                  float seconds, std::vector<Support>& supports);
+void findFootholds(const State& state, Surroundings& around, const Slopes& slopes, Vec2 at, const Block& floor,
+                   float seconds, std::vector<Foothold>& footholds);
 
-/// Appends the loads with which a mass that is going down at `sinkSpeed` bears on its supports, and returns its speed
+/// Appends the loads with which a mass that is going down at `sinkSpeed` bears on its footholds, and returns its speed
 /// after that.
-float bearDown(const State& state, std::span<const Support> supports, Vec2 down, float mass, float sinkSpeed,
+float bearDown(const State& state, std::span<const Foothold> footholds, Vec2 down, float mass, float sinkSpeed,
                float seconds, std::vector<Load>& loads);
 
 } // namespace carom::detail

@@ -125,8 +125,8 @@ void Surroundings::addObstaclesOf(std::uint32_t index) {
     GateProbe probe = probeFor({m_gathered.center(), m_gathered.size() / 2}, {}, 0);
     probe.roles = bitsOf(Role::Solid);
     probe.layers = m_masks;
-    Descent descent{m_view.kernels.testGates};
-    forEachLeafNear(placed, probe, descent, [&](const LeafRef& leaf) {
+    Traversal traversal{m_view.kernels.testGates};
+    forEachLeafNear(placed, probe, traversal, [&](const LeafRef& leaf) {
         if ((leaf->mask & m_layers) == 0)
             return;
         const Convex shape = placed.shapeOf(leaf);

@@ -25,10 +25,10 @@ Vec2 normalForTwins(IdPair bodies, Vec2 position) {
     return rotationOf(static_cast<double>(mixBits(seed) % 6283) / 1000);
 }
 
-/// Works through one share of the pairs.
+/// Works through one chunk of the pairs.
 class PairUpdater {
 public:
-    PairUpdater(const State& state, const Paths& paths, Surroundings around, ContactSet& output)
+    PairUpdater(const State& state, const Paths& paths, PairContext around, ContactSet& output)
         : m_state(state), m_paths(paths), m_around(around), m_output(output) {}
 
     void run(std::span<const IdPair> pairs, std::span<float> clearances) {
@@ -101,9 +101,10 @@ private:
         found.clearance = pair.a.tree->isLone() && pair.b.tree->isLone() ? infinity : margin;
         // Two discs are tested as quickly as their contact is copied.
         found.lasting = isVerdictLasting(pair, m_around.veto) && !(pair.a.disc && pair.b.disc);
-        forEachLeafPair(treeA, treeB, {solidPairs, margin}, m_around.descent, [&](const LeafRef& a, const LeafRef& b) {
-            testLeaves(pair, a, treeA.shapeOf(a), b, treeB.shapeOf(b), found);
-        });
+        forEachLeafPair(treeA, treeB, {solidPairs, margin}, m_around.traversal,
+                        [&](const LeafRef& a, const LeafRef& b) {
+                            testLeaves(pair, a, treeA.shapeOf(a), b, treeB.shapeOf(b), found);
+                        });
         if (found.deepest < -tolerance::deepOverlap && pair.b.isDynamic() && ++m_deepPairs > tolerance::deepContacts) {
             m_output.contacts.resize(first);
             return infinity;
@@ -127,7 +128,7 @@ private:
 
     void testLeaves(const Encounter& pair, const LeafRef& a, const Convex& shapeA, const LeafRef& b,
                     const Convex& shapeB, Findings& found) {
-        ++m_around.descent.leafTests;
+        ++m_around.traversal.leafTests;
         LeafPair leaves{a, b, shapeA, shapeB,
                         proximity(shapeA, shapeB, found.margin, pair.b.isDynamic() ? 0 : tolerance::floorFavour)};
         const float distance = leaves.near.distance;
@@ -169,18 +170,18 @@ private:
 
     const State& m_state;
     const Paths& m_paths;
-    Surroundings m_around;
+    PairContext m_around;
     ContactSet& m_output;
     std::uint32_t m_deepPairs = 0;
 };
 
-bool approaches(const Encounter& pair, Descent& descent) {
+bool approaches(const Encounter& pair, Traversal& traversal) {
     const PlacedTree treeA = pair.treeA();
     const PlacedTree treeB = pair.treeB();
     const Approach approach{solidPairs, tolerance::contactMargin + pair.swing(), pair.move()};
     bool near = false;
-    forEachLeafPair(treeA, treeB, approach, descent, [&](const LeafRef& a, const LeafRef& b) {
-        ++descent.leafTests;
+    forEachLeafPair(treeA, treeB, approach, traversal, [&](const LeafRef& a, const LeafRef& b) {
+        ++traversal.leafTests;
         near = near ||
                castConvex(a.placed(treeA.frame, treeA.extraRadius + approach.margin), approach.move, treeB.shapeOf(b));
     });
@@ -207,13 +208,13 @@ std::span<const std::uint32_t> ContactFinder::approachedSleepers(std::span<const
         m_sleepers.reserve(std::bit_ceil(m_state.bodies.size()));
     if (!m_state.hasSleepers())
         return {};
-    Descent descent = m_runtime.descent();
+    Traversal traversal = m_runtime.traversal();
     for (const IdPair ids : pairs) {
         if (m_state.bodies[ids.b].isAsleep() && m_state.mayMeet(ids.a, ids.b) &&
-            approaches({m_state, m_paths, ids}, descent))
+            approaches({m_state, m_paths, ids}, traversal))
             m_sleepers.push_back(ids.b);
     }
-    m_runtime.count(descent);
+    m_runtime.count(traversal);
     return m_sleepers;
 }
 
@@ -221,35 +222,35 @@ void ContactFinder::update(std::span<const IdPair> pairs) {
     mergeWoken(m_state);
     m_clearances.resize(pairs.size());
     const std::size_t shareable = needsVeto(m_state, m_runtime.veto, pairs) ? 0 : pairs.size();
-    const std::uint32_t shares = m_runtime.workers.share(shareable, 256, [&](Share share) {
-        const Range range = wholeBodies(pairs, share);
-        ShareData& data = m_shares[share.index];
+    const std::uint32_t chunks = m_runtime.workers.split(shareable, 256, [&](Chunk chunk) {
+        const Range range = wholeBodies(pairs, chunk);
+        ChunkData& data = m_chunks[chunk.index];
         data.output.clear();
-        data.descent = m_runtime.descent(share);
+        data.traversal = m_runtime.traversal(chunk);
         if (range.size() > 0)
-            PairUpdater{m_state, m_paths, {{}, m_runtime.veto, data.descent}, data.output}.run(
+            PairUpdater{m_state, m_paths, {{}, m_runtime.veto, data.traversal}, data.output}.run(
                 pairs.subspan(range.begin, range.size()), std::span{m_clearances}.subspan(range.begin, range.size()));
     });
-    for (std::uint32_t i = 0; i < shares; ++i)
-        m_runtime.count(m_shares[i].descent);
-    if (shares == 1)
-        std::swap(m_state.contacts, m_shares[0].output);
+    for (std::uint32_t i = 0; i < chunks; ++i)
+        m_runtime.count(m_chunks[i].traversal);
+    if (chunks == 1)
+        std::swap(m_state.contacts, m_chunks[0].output);
     else
-        join(shares);
+        join(chunks);
 }
 
 /// Each thread copies its own output, which is still in its cache.
-void ContactFinder::join(std::uint32_t shares) {
+void ContactFinder::join(std::uint32_t chunks) {
     ContactSet& all = m_state.contacts;
     IdPair total{0, 0};
-    for (ShareData& data : std::span{m_shares}.first(shares)) {
+    for (ChunkData& data : std::span{m_chunks}.first(chunks)) {
         data.firstPair = std::exchange(total.a, total.a + countOf(data.output.pairs));
         data.firstContact = std::exchange(total.b, total.b + countOf(data.output.contacts));
     }
     all.pairs.resize(total.a);
     all.contacts.resize(total.b);
-    m_runtime.workers.forEach(shares, 1, [&](std::uint32_t share) {
-        const ShareData& data = m_shares[share];
+    m_runtime.workers.forEach(chunks, 1, [&](std::uint32_t chunk) {
+        const ChunkData& data = m_chunks[chunk];
         std::ranges::copy(data.output.contacts, all.contacts.begin() + data.firstContact);
         auto pair = all.pairs.begin() + data.firstPair;
         for (const BodyPair& own : data.output.pairs) {

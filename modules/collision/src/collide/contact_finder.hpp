@@ -9,7 +9,7 @@ namespace carom::detail {
 class ContactFinder {
 public:
     ContactFinder(State& state, const Paths& paths, Runtime& runtime)
-        : m_state(state), m_paths(paths), m_runtime(runtime), m_shares(runtime.workers.mostShares()) {}
+        : m_state(state), m_paths(paths), m_runtime(runtime), m_chunks(runtime.workers.mostShares()) {}
 
     /// The sleeping bodies that the other of their pair will come near. Some may be listed twice.
     std::span<const std::uint32_t> approachedSleepers(std::span<const IdPair> pairs);
@@ -19,19 +19,19 @@ public:
     [[nodiscard]] std::span<const float> clearances() const { return m_clearances; }
 
 private:
-    struct ShareData {
+    struct ChunkData {
         ContactSet output;
-        Descent descent;
+        Traversal traversal;
         std::uint32_t firstPair = 0; // Where its output goes in the whole.
         std::uint32_t firstContact = 0;
     };
 
-    void join(std::uint32_t shares);
+    void join(std::uint32_t chunks);
 
     State& m_state;
     const Paths& m_paths;
     Runtime& m_runtime;
-    std::vector<Apart<ShareData>> m_shares;
+    std::vector<Apart<ChunkData>> m_chunks;
     std::vector<float> m_clearances;
     std::vector<std::uint32_t> m_sleepers;
 };
@@ -43,14 +43,14 @@ inline bool needsVeto(const State& state, const ContactVeto& veto, std::span<con
            });
 }
 
-/// A share of sorted pairs, moved so that one body's pairs stay together.
-inline Range wholeBodies(std::span<const IdPair> pairs, Share share) {
+/// A chunk of sorted pairs, moved so that one body's pairs stay together.
+inline Range wholeBodies(std::span<const IdPair> pairs, Chunk chunk) {
     const auto aligned = [&](std::uint32_t i) {
         while (i > 0 && i < pairs.size() && pairs[i].a == pairs[i - 1].a)
             ++i;
         return i;
     };
-    return {aligned(share.of(pairs.size()).begin), aligned(share.of(pairs.size()).end)};
+    return {aligned(chunk.of(pairs.size()).begin), aligned(chunk.of(pairs.size()).end)};
 }
 
 /// The run of sorted pairs, from `first` on, that have the same first body.

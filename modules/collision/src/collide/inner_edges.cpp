@@ -18,7 +18,7 @@ struct Side {
 /// The surface of which one leaf is a piece, as a visiting leaf meets it. Normals point out of the surface.
 class PiecedSurface {
 public:
-    PiecedSurface(const Encounter& pair, Side owner, Side visitor, const Surroundings& around)
+    PiecedSurface(const Encounter& pair, Side owner, Side visitor, const PairContext& around)
         : m_pair(pair), m_owner(owner), m_visitor(visitor), m_around(around) {}
 
     [[nodiscard]] bool isAtInnerEdge(const Proximity& near) const {
@@ -97,7 +97,7 @@ private:
     void forEachNeighbourNear(Vec2 point, const Visit& visit) const {
         const GateProbe probe{{point, {}, tolerance::flush}, {}, 0, bitsOf(Role::Solid), m_visitor.leaf->mask};
         const auto search = [&](const PlacedTree& tree) {
-            forEachLeafNear(tree, probe, m_around.descent, [&](const LeafRef& leaf) {
+            forEachLeafNear(tree, probe, m_around.traversal, [&](const LeafRef& leaf) {
                 if ((tree.body != m_owner.index || leaf.id != m_owner.leaf.id) && leaf->meets(*m_visitor.leaf.leaf))
                     visit(tree, leaf);
             });
@@ -133,7 +133,7 @@ private:
     const Encounter& m_pair;
     Side m_owner;
     Side m_visitor;
-    const Surroundings& m_around;
+    const PairContext& m_around;
 };
 
 /// `near` points out of the surface. Returns false if the leaves do not meet.
@@ -151,7 +151,7 @@ bool crossSeam(const PiecedSurface& surface, Proximity& near, bool& atSeam) {
 
 } // namespace
 
-ContactMaterial materialAlongSlide(const Encounter& pair, const LeafPair& leaves, const Surroundings& around) {
+ContactMaterial materialAlongSlide(const Encounter& pair, const LeafPair& leaves, const PairContext& around) {
     ContactMaterial material = materialOf(pair.a, *leaves.a.leaf, pair.b, *leaves.b.leaf);
     const Proximity& near = leaves.near;
     if (near.face != Face::OfB || (!pair.b.tree->hasMaterials && (pair.b.isDynamic() || around.pairs.size() < 2)))
@@ -176,7 +176,7 @@ ContactMaterial materialAlongSlide(const Encounter& pair, const LeafPair& leaves
     return material;
 }
 
-bool avoidInnerEdges(const Encounter& pair, LeafPair& leaves, const Surroundings& around) {
+bool avoidInnerEdges(const Encounter& pair, LeafPair& leaves, const PairContext& around) {
     const Side a{pair.ids.a, pair.a, pair.motionA, leaves.a, leaves.shapeA};
     const Side b{pair.ids.b, pair.b, pair.motionB, leaves.b, leaves.shapeB};
     if (!pair.b.tree->isLone() || (!pair.b.isDynamic() && around.pairs.size() > 1)) {

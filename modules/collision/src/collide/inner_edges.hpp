@@ -6,10 +6,10 @@
 namespace carom::detail {
 
 /// What a verdict on two leaves may look at besides them.
-struct Surroundings {
+struct PairContext {
     std::span<const IdPair> pairs; ///< The first body with each body that is near it, in any order.
     ContactVeto& veto;
-    Descent& descent;
+    Traversal& traversal;
 };
 
 /// Where one piece of a surface joins the next, its side and its corner are *inner edges*: nothing can reach them
@@ -18,11 +18,11 @@ struct Surroundings {
 ///
 /// If two leaves meet at an inner edge, this replaces their proximity by that to the face which is in the open. Returns
 /// false if they do not meet there at all.
-[[nodiscard]] bool avoidInnerEdges(const Encounter& pair, LeafPair& leaves, const Surroundings& around);
+[[nodiscard]] bool avoidInnerEdges(const Encounter& pair, LeafPair& leaves, const PairContext& around);
 
 /// The material of a lasting contact. If the first leaf will slide off the second and onto a neighbour within the step,
 /// it gets each one's friction for the share of the way that it spends there.
 [[nodiscard]] ContactMaterial materialAlongSlide(const Encounter& pair, const LeafPair& leaves,
-                                                 const Surroundings& around);
+                                                 const PairContext& around);
 
 } // namespace carom::detail

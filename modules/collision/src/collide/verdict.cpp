@@ -134,7 +134,7 @@ bool isVerdictLasting(const Encounter& pair, const ContactVeto& veto) {
            !veto.concerns(pair.a, pair.b);
 }
 
-Verdict verdictOn(const Encounter& pair, LeafPair& leaves, Moment moment, const Surroundings& around) {
+Verdict verdictOn(const Encounter& pair, LeafPair& leaves, Moment moment, const PairContext& around) {
     const bool meet = avoidInnerEdges(pair, leaves, around);
     const Proximity& near = leaves.near;
     if (!meet)

@@ -24,6 +24,6 @@ enum class Moment : std::uint8_t {
 [[nodiscard]] bool isVerdictLasting(const Encounter& pair, const ContactVeto& veto);
 
 /// It may correct `leaves.near`; see avoidInnerEdges().
-[[nodiscard]] Verdict verdictOn(const Encounter& pair, LeafPair& leaves, Moment moment, const Surroundings& around);
+[[nodiscard]] Verdict verdictOn(const Encounter& pair, LeafPair& leaves, Moment moment, const PairContext& around);
 
 } // namespace carom::detail

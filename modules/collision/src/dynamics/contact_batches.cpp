@@ -74,7 +74,7 @@ void ContactBatches::pack(const ContactSet& contacts, std::span<const Constraint
     layOut(countOf(bodies.velocities));
     bodies.velocities.emplace_back();
 
-    m_workers.forEach(constraints.size(), lanes * batchesPerShare, [&](std::uint32_t i) {
+    m_workers.forEach(constraints.size(), lanes * batchesPerChunk, [&](std::uint32_t i) {
         packLane(m_batches[m_places[i] / lanes], m_places[i] % lanes, contacts.pairs[constraints[i].pair],
                  contacts.contacts[i], constraints[i].bodies, bodies, substep);
     });
@@ -102,7 +102,7 @@ void ContactBatches::pack(const ContactSet& contacts, std::span<const Constraint
 }
 
 void ContactBatches::unpack(std::span<LeafContact> contacts) const {
-    m_workers.forEach(contacts.size(), lanes * batchesPerShare, [&](std::uint32_t i) {
+    m_workers.forEach(contacts.size(), lanes * batchesPerChunk, [&](std::uint32_t i) {
         const ContactBatch& batch = m_batches[m_places[i] / lanes];
         const unsigned lane = m_places[i] % lanes;
         LeafContact& contact = contacts[i];

@@ -47,8 +47,8 @@ private:
 
     template <typename Pass>
     void runBatches(const Pass& kernel, Range batches, const SolverPass& pass) {
-        m_workers.share(batches.size(), batchesPerShare, [&](Share share) {
-            const Range range = share.of(batches.size());
+        m_workers.split(batches.size(), batchesPerChunk, [&](Chunk chunk) {
+            const Range range = chunk.of(batches.size());
             kernel(std::span{m_batches}.subspan(batches.begin + range.begin, range.size()), pass);
         });
     }
@@ -59,7 +59,7 @@ private:
     BatchExtras& extrasAt(std::uint32_t place);
 
     /// The least batches that are worth a thread.
-    static constexpr std::size_t batchesPerShare = 32;
+    static constexpr std::size_t batchesPerChunk = 32;
 
     const Workers& m_workers;
     std::vector<Taken> m_taken;

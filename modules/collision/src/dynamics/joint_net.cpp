@@ -8,7 +8,7 @@ namespace carom::detail {
 namespace {
 
 constexpr std::uint32_t pinColours = 32;
-constexpr std::size_t pinsPerShare = 1024;
+constexpr std::size_t pinsPerChunk = 1024;
 
 Triple velocityOf(const JointNet::Node& node) {
     return {node.velocity.x, node.velocity.y, node.spin};
@@ -97,7 +97,7 @@ void JointNet::arrange(const State& state, const JointPlan& plan, const JointPla
 template <typename Visit>
 void JointNet::forEachPin(const Workers& workers, const Visit& visit) {
     for (const Range& colour : m_colours) {
-        const std::size_t least = &colour == &m_colours.back() ? m_pins.size() + 1 : pinsPerShare;
+        const std::size_t least = &colour == &m_colours.back() ? m_pins.size() + 1 : pinsPerChunk;
         workers.forEach(colour.size(), least, [&](std::uint32_t i) {
             Pin& pin = m_pins[colour.begin + i];
             visit(pin, nodes[pin.a], nodes[pin.b]);
@@ -111,7 +111,7 @@ void JointNet::load(const State& state, const Paths& paths, std::span<const std:
     const float turn = std::min(tolerance::netFrequency * substep, tolerance::netTurn);
     const float hardness = turn * (turn + 2 * tolerance::netDamping);
     m_softness = {hardness / (1 + hardness), turn * turn / (hardness * substep)};
-    workers.forEach(nodes.size(), pinsPerShare, [&](std::uint32_t i) {
+    workers.forEach(nodes.size(), pinsPerChunk, [&](std::uint32_t i) {
         const Body& body = jointedBody(state.bodies, bodies[i]);
         const Motion& motion = paths.motionOf(body);
         nodes[i] = {motion.velocity, motion.spin, body.inverseInertia,
@@ -119,7 +119,7 @@ void JointNet::load(const State& state, const Paths& paths, std::span<const std:
         if (!m_members.empty())
             m_members[i] = Member::of(body, motion);
     });
-    workers.forEach(m_pins.size(), pinsPerShare, [&](std::uint32_t i) {
+    workers.forEach(m_pins.size(), pinsPerChunk, [&](std::uint32_t i) {
         Pin& pin = m_pins[i];
         const Joint& joint = state.joints.all[pin.joint];
         const Body& a = jointedBody(state.bodies, joint.a);
@@ -186,7 +186,7 @@ void JointNet::solve(const Workers& workers) {
 }
 
 void JointNet::relax(const Workers& workers) {
-    workers.forEach(nodes.size(), pinsPerShare,
+    workers.forEach(nodes.size(), pinsPerChunk,
                     [&](std::uint32_t i) { nodes[i].rotation = rotationBy(nodes[i].turned).rounded(); });
     forEachPin(workers, [](Pin& pin, Node& a, Node& b) {
         pin.measure(a, b);
@@ -209,7 +209,7 @@ void JointNet::relax(const Workers& workers) {
 }
 
 void JointNet::store(JointSet& joints, const Workers& workers, float seconds) const {
-    workers.forEach(m_pins.size(), pinsPerShare, [&](std::uint32_t i) {
+    workers.forEach(m_pins.size(), pinsPerChunk, [&](std::uint32_t i) {
         const Pin& pin = m_pins[i];
         Joint& joint = joints.all[pin.joint];
         const Vec2 force = pin.impulse * static_cast<float>(m_substep.inverse);

@@ -6,7 +6,7 @@
 namespace carom::detail {
 namespace {
 
-constexpr std::size_t linksPerShare = 128;
+constexpr std::size_t linksPerChunk = 128;
 
 template <typename Items>
 auto sliceOf(Items& items, Range range) {
@@ -72,9 +72,7 @@ void JointSolver::start(const State& state, float seconds, unsigned substeps) {
     m_awake.clear();
     m_awakeNets.clear();
     m_awakeLinks = 0;
-    const auto isUp = [&](const JointPlan::Group& group) {
-        return !state.bodies[bodiesOf(group).back()].isAsleep();
-    };
+    const auto isUp = [&](const JointPlan::Group& group) { return !state.bodies[bodiesOf(group).back()].isAsleep(); };
     for (std::uint32_t index = 0; index < m_plan.articulations.size(); ++index) {
         m_articulations[index].isLoaded = isUp(m_plan.articulations[index]);
         if (!m_articulations[index].isLoaded)
@@ -90,8 +88,8 @@ void JointSolver::start(const State& state, float seconds, unsigned substeps) {
 
 template <typename Visit>
 void JointSolver::forEachArticulation(const Workers& workers, const Visit& visit) {
-    workers.share(m_awakeLinks, linksPerShare, [&](Share share) {
-        for (const std::uint32_t index : sliceOf(m_awake, share.of(m_awake.size())))
+    workers.split(m_awakeLinks, linksPerChunk, [&](Chunk chunk) {
+        for (const std::uint32_t index : sliceOf(m_awake, chunk.of(m_awake.size())))
             visit(index);
     });
 }
@@ -156,8 +154,7 @@ void JointSolver::load(const State& state, const Paths& paths, std::span<const s
     forEachArticulation(workers, [&](std::uint32_t index) { meet(m_plan.articulations[index]); });
     for (const std::uint32_t index : m_awakeNets) {
         meet(m_plan.nets[index]);
-        m_nets[index].load(state, paths, bodiesOf(m_plan.nets[index]), workers,
-                           static_cast<float>(substepSeconds()));
+        m_nets[index].load(state, paths, bodiesOf(m_plan.nets[index]), workers, static_cast<float>(substepSeconds()));
     }
 }
 
@@ -246,8 +243,8 @@ bool JointSolver::findCurve(const State& state, std::uint32_t index) const {
     return curves;
 }
 
-/// Substeps move at the speed with which they end, which is ahead of a parabola. An articulation that is tied to nothing
-/// can be moved back as a whole, as the resting solver does with a single body.
+/// Substeps move at the speed with which they end, which is ahead of a parabola. An articulation that is tied to
+/// nothing can be moved back as a whole, as the resting solver does with a single body.
 void JointSolver::keepParabola(const Paths& paths, const State& state, std::uint32_t index) {
     const JointPlan::Group& group = m_plan.articulations[index];
     if (group.fixed > 0)

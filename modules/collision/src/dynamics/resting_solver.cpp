@@ -9,7 +9,7 @@ namespace carom::detail {
 namespace {
 
 /// The least bodies that are worth a thread.
-constexpr std::size_t bodiesPerShare = 1024;
+constexpr std::size_t bodiesPerChunk = 1024;
 
 /// Of the springs, in radians a second.
 float frequencyFor(float substep) {
@@ -70,7 +70,7 @@ void RestingSolver::gatherBodies(const ContactGraph& graph) {
     m_bodies.masses.resize(m_bodies.nodes);
     m_bodies.velocities.resize(m_bodies.nodes);
     m_bodies.accelerations.resize(m_bodies.nodes);
-    m_runtime.workers.forEach(m_bodies.nodes, bodiesPerShare, [&](std::uint32_t node) {
+    m_runtime.workers.forEach(m_bodies.nodes, bodiesPerChunk, [&](std::uint32_t node) {
         const std::uint32_t slot = graph.nodes()[node].slot;
         const ContactGraph::Node& island = graph.islandOf(node);
         const Body& body = m_state.bodies[m_state.active[slot]];
@@ -81,7 +81,8 @@ void RestingSolver::gatherBodies(const ContactGraph& graph) {
                                  body.disc,
                                  body.wantsImpacts,
                                  island.grounded,
-                                 island.wasGrounded && !island.grounded, graph.nodes()[node].jointed};
+                                 island.wasGrounded && !island.grounded,
+                                 graph.nodes()[node].jointed};
         m_bodies.velocities[node] = {motion.velocity.x, motion.velocity.y, motion.spin};
         m_bodies.accelerations[node] = {motion.acceleration.x, motion.acceleration.y};
     });
@@ -116,8 +117,8 @@ void RestingSolver::gatherConstraints(const ContactGraph& graph) {
 }
 
 void RestingSolver::integrate(std::vector<Twist>& values, std::span<const Twist> rates) const {
-    m_runtime.workers.share(rates.size(), bodiesPerShare, [&](Share share) {
-        const Range range = share.of(rates.size());
+    m_runtime.workers.split(rates.size(), bodiesPerChunk, [&](Chunk chunk) {
+        const Range range = chunk.of(rates.size());
         m_runtime.kernels.integrate(std::span{values}.subspan(range.begin, range.size()), &rates[range.begin],
                                     m_substep);
     });
@@ -203,14 +204,15 @@ void RestingSolver::findSupports() {
 bool RestingSolver::finishBody(std::uint32_t node, std::uint32_t slot) {
     Motion& motion = m_paths.motions[slot];
     const Twist& move = m_bodies.moves[node];
-    if (m_supports[node] == Support::Free && !m_bodies.masses[node].jointed && move.linear() == Vec2{} && move.angle == 0)
+    if (m_supports[node] == Support::Free && !m_bodies.masses[node].jointed && move.linear() == Vec2{} &&
+        move.angle == 0)
         return false;
     const float seconds = m_paths.seconds;
     const Twist& velocity = m_bodies.velocities[node];
     const Twist& displacement = m_bodies.displacements[node];
-    const Vec2 lead = m_bodies.masses[node].jointed
-                          ? Vec2{}
-                          : leadOfSubsteps(velocity.linear() - motion.velocity, motion.acceleration, seconds, m_substep);
+    const Vec2 lead = m_bodies.masses[node].jointed ? Vec2{}
+                                                    : leadOfSubsteps(velocity.linear() - motion.velocity,
+                                                                     motion.acceleration, seconds, m_substep);
     const Vec2 moved = displacement.linear() + move.linear() - lead;
     // Adding zero turns a negative zero, whose sign may depend on other islands, into a plain one.
     motion = {.velocity = moved / seconds + Vec2{}, .spin = (displacement.angle + move.angle) / seconds + 0.F};

@@ -15,21 +15,21 @@ namespace {
 
 using Triangles = std::vector<std::array<Vec2, 3>>;
 
-enum class Side : std::uint8_t { Top, Bottom };
+enum class SweepSide : std::uint8_t { Top, Bottom };
 
 /// The part of a monotone region that is not yet cut into triangles: a concave chain along one of its sides.
 struct Funnel {
     std::vector<Vec2> chain;
-    Side side = Side::Top;
+    SweepSide side = SweepSide::Top;
 
-    void add(Vec2 point, Side on, Triangles& out) {
-        const double sign = side == Side::Top ? 1 : -1;
+    void add(Vec2 point, SweepSide on, Triangles& out) {
+        const double sign = side == SweepSide::Top ? 1 : -1;
         const Vec2 last = chain.back();
         for (; chain.size() > 1; chain.pop_back()) {
             const Vec2 a = chain[chain.size() - 2];
             const Vec2 b = chain.back();
             if (sign * orientation(a, b, point) > 0)
-                out.push_back(side == Side::Top ? std::array{a, b, point} : std::array{b, a, point});
+                out.push_back(side == SweepSide::Top ? std::array{a, b, point} : std::array{b, a, point});
             else if (on == side)
                 break;
         }
@@ -39,7 +39,9 @@ struct Funnel {
         side = on;
     }
 
-    void close(Vec2 point, Triangles& out) { add(point, side == Side::Top ? Side::Bottom : Side::Top, out); }
+    void close(Vec2 point, Triangles& out) {
+        add(point, side == SweepSide::Top ? SweepSide::Bottom : SweepSide::Top, out);
+    }
 };
 
 /// The inside between two edges: one funnel, or two, from top to bottom, where regions have just joined.
@@ -131,9 +133,9 @@ private:
     }
 
     /// Puts a point on one side of a region, which leaves it with one funnel.
-    void extend(Region& region, Vec2 point, Side side) {
+    void extend(Region& region, Vec2 point, SweepSide side) {
         if (region.size() > 1) {
-            const auto ended = side == Side::Top ? region.begin() : region.begin() + 1;
+            const auto ended = side == SweepSide::Top ? region.begin() : region.begin() + 1;
             ended->close(point, m_triangles);
             region.erase(ended);
         }
@@ -145,7 +147,7 @@ private:
     static Region divide(Region& region) {
         if (region.size() == 1) {
             Funnel fresh{{region[0].chain.back()}};
-            region.insert(region[0].side == Side::Top ? region.begin() : region.end(), std::move(fresh));
+            region.insert(region[0].side == SweepSide::Top ? region.begin() : region.end(), std::move(fresh));
         }
         Region lower;
         if (!region.empty()) {
@@ -172,8 +174,8 @@ private:
             return;
         if (first == last)
             below = divide(above);
-        extend(above, point, Side::Bottom);
-        extend(below, point, Side::Top);
+        extend(above, point, SweepSide::Bottom);
+        extend(below, point, SweepSide::Top);
         m_edges.erase(first, last);
 
         bool inside = !above.empty();

@@ -41,8 +41,8 @@ inline unsigned takeLowestBit(std::uint32_t& bits) {
     return lowest;
 }
 
-/// What a descent needs and what it notes. Each thread has its own.
-struct Descent {
+/// What a traversal needs and what it notes. Each thread has its own.
+struct Traversal {
     decltype(Kernels::testGates) testGates = nullptr;
     bool gates = true;
     std::size_t gateTests = 0;

@@ -9,8 +9,8 @@ namespace carom::detail {
 template <typename Visit>
 class LeafWalk {
 public:
-    LeafWalk(const GateProbe& probe, Descent& descent, std::uint32_t body, const Visit& visit)
-        : m_probe(probe), m_descent(descent), m_body(body), m_visit(visit) {}
+    LeafWalk(const GateProbe& probe, Traversal& traversal, std::uint32_t body, const Visit& visit)
+        : m_probe(probe), m_traversal(traversal), m_body(body), m_visit(visit) {}
 
     void walk(const Tree& tree) {
         walkLeaves(tree);
@@ -30,17 +30,17 @@ private:
     void walkBlock(const Tree& tree, std::uint32_t index) {
         const GateBlock& block = tree.blocks[index];
         std::uint32_t reached = 0;
-        if (m_descent.gates && m_firstId == 0) [[likely]] {
-            reached = m_descent.testGates(block, m_probe);
+        if (m_traversal.gates && m_firstId == 0) [[likely]] {
+            reached = m_traversal.testGates(block, m_probe);
         } else {
             GateProbe probe = m_probe;
             probe.from.center -= m_offset;
-            probe.from.radius = m_descent.gates ? probe.from.radius : 1e18F;
-            reached = m_descent.testGates(block, probe);
+            probe.from.radius = m_traversal.gates ? probe.from.radius : 1e18F;
+            reached = m_traversal.testGates(block, probe);
         }
-        m_descent.gateTests += m_descent.gates ? block.count : 0;
-        if (m_descent.opened != nullptr && m_firstId == 0) [[unlikely]]
-            m_descent.opened->push_back({m_body, index});
+        m_traversal.gateTests += m_traversal.gates ? block.count : 0;
+        if (m_traversal.opened != nullptr && m_firstId == 0) [[unlikely]]
+            m_traversal.opened->push_back({m_body, index});
         while (reached != 0) {
             const unsigned lane = takeLowestBit(reached);
             const std::uint32_t target = block.target[lane];
@@ -92,7 +92,7 @@ private:
     }
 
     const GateProbe& m_probe;
-    Descent& m_descent;
+    Traversal& m_traversal;
     std::uint32_t m_body;
     const Visit& m_visit;
     Vec2 m_offset;
@@ -107,12 +107,12 @@ void forEveryLeaf(const Tree& tree, const Visit& visit) {
     if (!tree.grid)
         return;
     const GateProbe everywhere{{{}, {}, 1e12F}};
-    Descent descent{[](const GateBlock& block, const GateProbe&) { return (1U << block.count) - 1; }};
+    Traversal traversal{[](const GateBlock& block, const GateProbe&) { return (1U << block.count) - 1; }};
     const auto visitTiles = [&](const LeafRef& leaf) {
         if (leaf.id >> 32U != 0)
             visit(leaf);
     };
-    LeafWalk{everywhere, descent, 0, visitTiles}.walk(tree);
+    LeafWalk{everywhere, traversal, 0, visitTiles}.walk(tree);
 }
 
 /// A body's tree where the body is.
@@ -142,8 +142,8 @@ inline GateProbe localProbe(const PlacedTree& placed, GateProbe probe) {
 }
 
 template <typename Visit>
-void forEachLeafNear(const PlacedTree& placed, const GateProbe& probe, Descent& descent, const Visit& visit) {
-    LeafWalk{localProbe(placed, probe), descent, placed.body, visit}.walk(*placed.tree);
+void forEachLeafNear(const PlacedTree& placed, const GateProbe& probe, Traversal& traversal, const Visit& visit) {
+    LeafWalk{localProbe(placed, probe), traversal, placed.body, visit}.walk(*placed.tree);
 }
 
 /// For each role that a leaf has, the roles that it looks for in the other body.
@@ -174,7 +174,7 @@ struct Approach {
 
 /// forEachLeafPair() for two trees of one block each that do not move, which is what most characters are.
 template <typename Visit>
-void forEachFlatPair(const PlacedTree& a, const PlacedTree& b, const Approach& approach, Descent& descent,
+void forEachFlatPair(const PlacedTree& a, const PlacedTree& b, const Approach& approach, Traversal& traversal,
                      const Visit& visit) {
     const GateBlock& outer = a.tree->blocks[0];
     const GateBlock& inner = b.tree->blocks[0];
@@ -182,12 +182,12 @@ void forEachFlatPair(const PlacedTree& a, const PlacedTree& b, const Approach& a
     GateProbe whole = probeFor(b.tree->gate, a.frame.undo(b.frame), margin);
     whole.roles = approach.roles.partners(b.tree->all.roles);
     whole.layers = b.tree->all.masks;
-    const std::uint32_t chosen = descent.testGates(outer, whole);
-    descent.gateTests += outer.count;
+    const std::uint32_t chosen = traversal.testGates(outer, whole);
+    traversal.gateTests += outer.count;
     BitRow reached;
     std::uint32_t any =
-        descent.testGatePairs(outer, chosen, inner, {b.frame.undo(a.frame), margin, approach.roles.wanted}, reached);
-    descent.gateTests += static_cast<std::size_t>(std::popcount(chosen)) * inner.count;
+        traversal.testGatePairs(outer, chosen, inner, {b.frame.undo(a.frame), margin, approach.roles.wanted}, reached);
+    traversal.gateTests += static_cast<std::size_t>(std::popcount(chosen)) * inner.count;
     // One loop and not two, since its end is what the processor fails to predict.
     while (any != 0) {
         const auto lane = static_cast<unsigned>(std::countr_zero(any));
@@ -202,7 +202,7 @@ void forEachFlatPair(const PlacedTree& a, const PlacedTree& b, const Approach& a
 /// Calls `visit(leafOfA, leafOfB)` for each pair of leaves that may come that near, in no set order.
 /// The smaller body's leaves are taken one by one, and each descends the larger body's tree.
 template <typename Visit>
-void forEachLeafPair(const PlacedTree& a, const PlacedTree& b, const Approach& approach, Descent& descent,
+void forEachLeafPair(const PlacedTree& a, const PlacedTree& b, const Approach& approach, Traversal& traversal,
                      const Visit& visit) {
     if (a.tree->isLone() && b.tree->isLone()) {
         const Leaf& first = a.tree->leaves[0];
@@ -211,8 +211,8 @@ void forEachLeafPair(const PlacedTree& a, const PlacedTree& b, const Approach& a
             visit(LeafRef{&first}, LeafRef{&second});
         return;
     }
-    if (a.tree->isFlat() && b.tree->isFlat() && approach.move == Vec2{} && descent.testGatePairs != nullptr) {
-        forEachFlatPair(a, b, approach, descent, visit);
+    if (a.tree->isFlat() && b.tree->isFlat() && approach.move == Vec2{} && traversal.testGatePairs != nullptr) {
+        forEachFlatPair(a, b, approach, traversal, visit);
         return;
     }
     const bool aIsOuter = a.tree->isLone() || (!b.tree->isLone() && a.tree->all.radius <= 2 * b.tree->all.radius);
@@ -234,7 +234,7 @@ void forEachLeafPair(const PlacedTree& a, const PlacedTree& b, const Approach& a
             if ((first->layer & second->mask) != 0)
                 visit(aIsOuter ? first : second, aIsOuter ? second : first);
         };
-        LeafWalk{probe, descent, inner.body, pairUp}.walk(*inner.tree);
+        LeafWalk{probe, traversal, inner.body, pairUp}.walk(*inner.tree);
     };
     GateProbe whole;
     if (!outer.tree->isLone())
@@ -242,7 +242,7 @@ void forEachLeafPair(const PlacedTree& a, const PlacedTree& b, const Approach& a
             probeFor(inner.tree->gate, outer.frame.undo(inner.frame), margin, turnBack(outer.frame.rotation, -move));
     whole.roles = approach.roles.partners(inner.tree->all.roles);
     whole.layers = inner.tree->all.masks;
-    LeafWalk{whole, descent, outer.body, descend}.walk(*outer.tree);
+    LeafWalk{whole, traversal, outer.body, descend}.walk(*outer.tree);
 }
 
 } // namespace carom::detail

@@ -82,7 +82,7 @@ void subtractCovered(const Convex& shape, float density, std::span<const Convex>
 
 MassProperties massOf(const Tree& tree, const Kernels& kernels) {
     const Frame fromMiddle{-tree.solid.center};
-    Descent descent{kernels.testGates};
+    Traversal traversal{kernels.testGates};
     Moments total;
     std::vector<Convex> earlier;
     forEveryLeaf(tree, [&](const LeafRef& leaf) {
@@ -101,7 +101,7 @@ MassProperties massOf(const Tree& tree, const Kernels& kernels) {
             if (proximity(shape, placed, 0).distance < -1e-4F * (leaf->shape.radius + manhattan(leaf->half)))
                 earlier.push_back(placed);
         };
-        LeafWalk{probe, descent, 0, collect}.walk(tree);
+        LeafWalk{probe, traversal, 0, collect}.walk(tree);
         total.add(double{own.mass} * density, own.center, double{own.inertia} * density);
         if (!earlier.empty())
             subtractCovered(shape, density, earlier, total);

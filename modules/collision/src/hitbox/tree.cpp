@@ -263,7 +263,7 @@ private:
             parent.layers |= child.layers;
             parent.part = std::min(parent.part, child.part);
         };
-        // Leaves then come out of a descent in the order in which events list them.
+        // Leaves then come out of a traversal in the order in which events list them.
         std::ranges::sort(children, {}, [](const Child& child) { return std::pair{child.part, child.key()}; });
         if (children.size() <= lanes)
             std::ranges::for_each(children, adopt);

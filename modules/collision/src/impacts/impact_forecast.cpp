@@ -66,7 +66,7 @@ float closingSpeed(const Encounter& pair, const Proximity& near) {
 
 class Forecaster {
 public:
-    Forecaster(const Encounter& pair, const Surroundings& around)
+    Forecaster(const Encounter& pair, const PairContext& around)
         : m_pair(pair), m_around(around), m_treeA(pair.treeA()), m_treeB(pair.treeB()), m_now(pair.motionA.time),
           m_end(pair.paths.seconds),
           m_precision(precisionOf(pair.motionA, pair.a.lever, pair.motionB, pair.b.lever, m_end)) {}
@@ -77,7 +77,7 @@ public:
         const float swing = m_pair.swing();
         m_reach = length(move) + 4 * bulge + swing + 8 * m_precision;
         const auto key = [](const LeafContact& one) { return std::pair{one.leafA, one.leafB}; };
-        forEachLeafPair(m_treeA, m_treeB, {solidPairs, swing + bulge + tolerance::level, move}, m_around.descent,
+        forEachLeafPair(m_treeA, m_treeB, {solidPairs, swing + bulge + tolerance::level, move}, m_around.traversal,
                         [&](const LeafRef& a, const LeafRef& b) {
                             const bool rests = std::ranges::binary_search(lasting, std::pair{a.id, b.id}, {}, key);
                             if ((rests || followLeaves(a, b) == Overlap::Possible) && !m_pair.b.isDynamic())
@@ -108,7 +108,7 @@ private:
 
     /// Goes from touch to touch, over any seams, to the first impact.
     Overlap followLeaves(const LeafRef& a, const LeafRef& b) {
-        ++m_around.descent.leafTests;
+        ++m_around.traversal.leafTests;
         Arrival now{m_now, proximity(m_treeA.shapeOf(a), m_treeB.shapeOf(b), m_reach)};
         // Dynamic bodies that are deep in each other are the resting solver's business.
         if (now.near.distance > m_reach || (m_pair.b.isDynamic() && now.near.distance < -tolerance::buried))
@@ -162,7 +162,7 @@ private:
         MovingLeaf core = movingLeaf(m_pair.a, m_pair.motionA, a);
         core.shape = Convex::disc(m_pair.a.disc ? Vec2{} : meanCorner(core.shape), radius);
         const MovingLeaf wall = movingLeaf(m_pair.b, m_pair.motionB, b);
-        ++m_around.descent.leafTests;
+        ++m_around.traversal.leafTests;
         std::optional<Arrival> arrival = Arrival{m_now, proximity(core.at(m_now), m_treeB.shapeOf(b), m_reach)};
         const float distance = arrival->near.distance;
         const float room = distance + radius;
@@ -208,7 +208,7 @@ private:
     }
 
     const Encounter& m_pair;
-    const Surroundings& m_around;
+    const PairContext& m_around;
     PlacedTree m_treeA;
     PlacedTree m_treeB;
     float m_now;
@@ -236,7 +236,7 @@ void Forecast::absorb(const Forecast& other, float speed) {
 }
 
 bool forecast(const State& state, const Paths& paths, IdPair bodies, float now, std::span<const LeafContact> lasting,
-              const Surroundings& around, Forecast& result) {
+              const PairContext& around, Forecast& result) {
     const Body& a = state.bodies[bodies.a];
     const Body& b = state.bodies[bodies.b];
     result.bodies = bodies;
@@ -245,7 +245,7 @@ bool forecast(const State& state, const Paths& paths, IdPair bodies, float now, 
     const Outcome outcome = plain ? forecastDiscs(paths, a, b, now, result) : Outcome::Unknown;
     if (outcome == Outcome::Unknown)
         return Forecaster{Encounter{state, paths, bodies}.at(now), around}.searchLeaves(lasting, result);
-    ++around.descent.leafTests;
+    ++around.traversal.leafTests;
     return outcome == Outcome::Impact;
 }
 

@@ -24,6 +24,6 @@ struct Forecast {
 /// Leaves with one of the `lasting` contacts may overlap, and so may leaves that overlap already. Against a *wall*,
 /// which is any body that is not dynamic, such a leaf still has a *core* that may not: a small disc about its centre.
 [[nodiscard]] bool forecast(const State& state, const Paths& paths, IdPair bodies, float now,
-                            std::span<const LeafContact> lasting, const Surroundings& around, Forecast& result);
+                            std::span<const LeafContact> lasting, const PairContext& around, Forecast& result);
 
 } // namespace carom::detail

@@ -57,10 +57,10 @@ void ImpactSolver::reviewPushed(std::span<const std::uint32_t> pushed) {
         return std::abs(m_paths.motions[slot].spin) * m_paths.seconds > tolerance::wildTurn && bodyAt(slot).lever > 0 &&
                bodyAt(slot).support != Support::Piled;
     };
-    const std::uint32_t shares = m_runtime.workers.share(pushed.size(), 1024, [&](Share share) {
-        std::vector<std::uint32_t>& suspects = m_shares[share.index].suspects;
+    const std::uint32_t chunks = m_runtime.workers.split(pushed.size(), 1024, [&](Chunk chunk) {
+        std::vector<std::uint32_t>& suspects = m_chunks[chunk.index].suspects;
         suspects.clear();
-        for (const std::uint32_t slot : pushed.subspan(share.of(pushed.size()).begin, share.of(pushed.size()).size())) {
+        for (const std::uint32_t slot : pushed.subspan(chunk.of(pushed.size()).begin, chunk.of(pushed.size()).size())) {
             const Motion& motion = m_paths.motions[slot];
             m_tracks[slot].reacted = true;
             if (bodyAt(slot).tree->solid.empty())
@@ -74,7 +74,7 @@ void ImpactSolver::reviewPushed(std::span<const std::uint32_t> pushed) {
     });
     m_anyWild = false;
     m_strays.clear();
-    for (const ShareData& data : std::span{m_shares}.first(shares)) {
+    for (const ChunkData& data : std::span{m_chunks}.first(chunks)) {
         for (const std::uint32_t slot : data.suspects) {
             const Body& body = bodyAt(slot);
             m_tracks[slot].version = isWild(slot) ? 1 : 0;
@@ -88,10 +88,10 @@ void ImpactSolver::reviewPushed(std::span<const std::uint32_t> pushed) {
 
 void ImpactSolver::forecastFirst(const Input& input) {
     const std::size_t shareable = needsVeto(m_state, m_runtime.veto, input.pairs) ? 0 : input.pairs.size();
-    const std::uint32_t shares =
-        m_runtime.workers.share(shareable, 512, [&](Share share) { forecastShare(input, share); });
-    for (const ShareData& data : std::span{m_shares}.first(shares)) {
-        m_runtime.count(data.descent);
+    const std::uint32_t chunks =
+        m_runtime.workers.split(shareable, 512, [&](Chunk chunk) { forecastChunk(input, chunk); });
+    for (const ChunkData& data : std::span{m_chunks}.first(chunks)) {
+        m_runtime.count(data.traversal);
         // Every version is 0 unless something is wild, and saying so spares a look at both bodies.
         for (const Plan& plan : data.plans)
             m_queue.addFirst(plan, m_anyWild ? versionsOf(plan.forecast.bodies) : ImpactQueue::Versions{});
@@ -113,22 +113,22 @@ bool ImpactSolver::mayCollide(IdPair pair, float clearance) const {
     return !staysClear(m_paths, a, b, 0, std::max(clearance, 0.F) + give);
 }
 
-void ImpactSolver::forecastShare(const Input& input, Share share) {
-    ShareData& data = m_shares[share.index];
+void ImpactSolver::forecastChunk(const Input& input, Chunk chunk) {
+    ChunkData& data = m_chunks[chunk.index];
     data.plans.clear();
-    data.descent = m_runtime.descent(share);
+    data.traversal = m_runtime.traversal(chunk);
     const auto keep = [&](const Forecast& found) {
         data.plans.push_back(
-            {found, m_paths.motions.size() >= largeWorld ? survey(found, share, data.plans.size()) : Survey{}});
+            {found, m_paths.motions.size() >= largeWorld ? survey(found, chunk, data.plans.size()) : Survey{}});
     };
-    const Range range = wholeBodies(input.pairs, share);
+    const Range range = wholeBodies(input.pairs, chunk);
     Forecast found;
     for (std::uint32_t i = range.begin; i < range.end;) {
         const std::span<const IdPair> around = pairsOfOneBody(input.pairs, i);
         for (const IdPair pair : around) {
             if (i + 8 < range.end && input.pairs.size() < m_paths.motions.size())
                 prefetchPair(m_state, m_paths, input.pairs[i + 8], input.pairs[i + 4]);
-            if (!mayCollide(pair, input.clearances[i++]) || !forecastPair(pair, 0, around, data.descent, found))
+            if (!mayCollide(pair, input.clearances[i++]) || !forecastPair(pair, 0, around, data.traversal, found))
                 continue;
             if (m_state.bodies[pair.b].type == BodyType::Static)
                 data.floors.push_back(found);
@@ -140,16 +140,16 @@ void ImpactSolver::forecastShare(const Input& input, Share share) {
     }
 }
 
-Survey ImpactSolver::survey(const Forecast& impact, Share share, std::size_t earlier) {
+Survey ImpactSolver::survey(const Forecast& impact, Chunk chunk, std::size_t earlier) {
     const Body& a = m_state.bodies[impact.bodies.a];
     const Body& b = m_state.bodies[impact.bodies.b];
     const float way =
         length(m_paths.motions[a.slot].velocity - m_paths.motionOf(b).velocity) * (m_paths.seconds - impact.time);
     const bool both = !b.isAsleep() && areAlike(a, b);
-    return m_near.survey(share, merged(m_near.box(a.slot), m_near.box(both ? b.slot : a.slot)), way, earlier);
+    return m_near.survey(chunk, merged(m_near.box(a.slot), m_near.box(both ? b.slot : a.slot)), way, earlier);
 }
 
-bool ImpactSolver::forecastPair(IdPair bodies, float now, std::span<const IdPair> around, Descent& descent,
+bool ImpactSolver::forecastPair(IdPair bodies, float now, std::span<const IdPair> around, Traversal& traversal,
                                 Forecast& result) const {
     const Body& a = m_state.bodies[bodies.a];
     const Body& b = m_state.bodies[bodies.b];
@@ -171,18 +171,18 @@ bool ImpactSolver::forecastPair(IdPair bodies, float now, std::span<const IdPair
     const BodyPair* pair = undisturbed ? m_state.contacts.find(bodies) : nullptr;
     return forecast(m_state, m_paths, bodies, now,
                     pair != nullptr ? m_state.contacts.of(*pair) : std::span<const LeafContact>{},
-                    {around, m_runtime.veto, descent}, result);
+                    {around, m_runtime.veto, traversal}, result);
 }
 
 /// Forecasts a body's impacts with what the last search of the Neighbourhood found.
 template <typename Skip>
 void ImpactSolver::lookAround(std::uint32_t body, float now, const Skip& skip) {
-    std::vector<Forecast>& floors = m_shares[0].floors;
+    std::vector<Forecast>& floors = m_chunks[0].floors;
     const std::span<const IdPair> around = m_near.neighboursOf(body);
     Forecast found;
     for (const IdPair neighbour : around) {
         const IdPair pair = ordered(m_state, neighbour);
-        if (skip(pair) || !forecastPair(pair, now, around, m_descent, found))
+        if (skip(pair) || !forecastPair(pair, now, around, m_traversal, found))
             continue;
         if (m_state.bodies[pair.b].type == BodyType::Static)
             floors.push_back(found);

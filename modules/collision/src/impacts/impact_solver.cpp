@@ -21,7 +21,7 @@ void ImpactSolver::solve(const Input& input) {
     m_graph = &input.graph;
     refill(m_tracks, m_state.active.size());
     m_queue.clear();
-    m_descent = m_runtime.descent();
+    m_traversal = m_runtime.traversal();
 
     reviewPushed(input.pushed);
     forecastFirst(input);
@@ -39,7 +39,7 @@ void ImpactSolver::solve(const Input& input) {
         if (resolve(impact.forecast))
             lookAfter(impact);
     }
-    m_runtime.count(m_descent);
+    m_runtime.count(m_traversal);
 }
 
 /// Impacts come in order of time, from all over the world, so little of what they need is in the cache.

@@ -31,8 +31,9 @@ public:
     /// `wake` makes a sleeping body and its island active.
     ImpactSolver(const State& state, Paths& paths, Runtime& runtime, PairFinder& finder, JointSolver& joints,
                  std::function<void(std::uint32_t)> wake)
-        : m_state(state), m_paths(paths), m_runtime(runtime), m_joints(joints), m_wake(std::move(wake)), m_flights(state, paths, joints),
-          m_near(state, paths, runtime, finder), m_shares(runtime.workers.mostShares()) {}
+        : m_state(state), m_paths(paths), m_runtime(runtime), m_joints(joints), m_wake(std::move(wake)),
+          m_flights(state, paths, joints), m_near(state, paths, runtime, finder),
+          m_chunks(runtime.workers.mostShares()) {}
 
     struct Input {
         const ContactGraph& graph;
@@ -58,22 +59,22 @@ private:
         [[nodiscard]] bool ignoresDynamic() const { return work >= tolerance::impactBudget || rides > 0; }
     };
 
-    struct ShareData {
+    struct ChunkData {
         std::vector<std::uint32_t> suspects;
         std::vector<Plan> plans;
         std::vector<Forecast> floors; // The forecasts of the body in hand with static bodies.
-        Descent descent;
+        Traversal traversal;
     };
 
     // impact_search.cpp finds the impacts.
     void reviewPushed(std::span<const std::uint32_t> pushed);
     void forecastFirst(const Input& input);
-    void forecastShare(const Input& input, Share share);
+    void forecastChunk(const Input& input, Chunk chunk);
     [[nodiscard]] bool mayCollide(IdPair pair, float clearance) const;
     void forecastStrays(std::span<const IdPair> known);
-    bool forecastPair(IdPair bodies, float now, std::span<const IdPair> around, Descent& descent,
+    bool forecastPair(IdPair bodies, float now, std::span<const IdPair> around, Traversal& traversal,
                       Forecast& result) const;
-    Survey survey(const Forecast& impact, Share share, std::size_t earlier);
+    Survey survey(const Forecast& impact, Chunk chunk, std::size_t earlier);
     void lookAfter(const Plan& impact);
     void lookAlong(std::uint32_t body, float now);
     template <typename Skip>
@@ -90,7 +91,8 @@ private:
     /// Returns false if it leaves no new path to be looked along.
     bool resolve(const Forecast& impact);
     void strike(const Forecast& impact);
-    void notePush(const Encounter& pair, const Forecast& impact, float impulse, float closing, const ContactMaterial& material);
+    void notePush(const Encounter& pair, const Forecast& impact, float impulse, float closing,
+                  const ContactMaterial& material);
     void charge(const Body& body, const Body& other, float restitution);
     void addWork(const Body& body, float work);
     void ride(const Forecast& impact);
@@ -115,11 +117,11 @@ private:
     JointFlights m_flights;
     Neighbourhood m_near;
     const ContactGraph* m_graph = nullptr;
-    std::vector<Apart<ShareData>> m_shares;
+    std::vector<Apart<ChunkData>> m_chunks;
     std::vector<Track> m_tracks; // By slot.
     ImpactQueue m_queue;
     std::size_t m_prefetched = 0; // ImpactQueue::firstLeft() when memory was last fetched.
-    Descent m_descent;
+    Traversal m_traversal;
     bool m_anyWild = false;              // Some body turned too far for its lasting contacts to hold.
     std::vector<std::uint32_t> m_strays; // Bodies that the resting solver sent out of their boxes.
 };

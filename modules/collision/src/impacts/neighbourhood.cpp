@@ -47,8 +47,8 @@ float Neighbourhood::update(std::uint32_t slot) {
     return strayed;
 }
 
-Survey Neighbourhood::survey(Share share, const Rect& box, float way, std::size_t earlier) {
-    std::vector<std::uint32_t>& slots = m_surveyed[share.index];
+Survey Neighbourhood::survey(Chunk chunk, const Rect& box, float way, std::size_t earlier) {
+    std::vector<std::uint32_t>& slots = m_surveyed[chunk.index];
     const std::uint32_t first = countOf(slots);
     if (first > 24 * earlier)
         return {};
@@ -61,7 +61,7 @@ Survey Neighbourhood::survey(Share share, const Rect& box, float way, std::size_
         std::swap(slots[i], slots[close]);
         close += meets ? 1U : 0U;
     }
-    return {wide, share.index, {first, countOf(slots)}, close - first};
+    return {wide, chunk.index, {first, countOf(slots)}, close - first};
 }
 
 void Neighbourhood::search(const Rect& box, const Survey& survey) {
@@ -72,9 +72,9 @@ void Neighbourhood::search(const Rect& box, const Survey& survey) {
     else
         m_finder.findActive(wide, m_found);
     if (m_strays.size() > 0) {
-        Descent descent{m_kernels.testGates};
+        Traversal traversal{m_kernels.testGates};
         m_strays.commit();
-        m_strays.search(box, 1, 1, descent, [&](std::uint32_t other) { m_found.push_back(other); });
+        m_strays.search(box, 1, 1, traversal, [&](std::uint32_t other) { m_found.push_back(other); });
     }
     m_finder.findResting(grown(box, 2 * tolerance::flush), m_foundResting);
 }

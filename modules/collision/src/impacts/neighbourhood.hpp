@@ -9,8 +9,8 @@ namespace carom::detail {
 /// over the world; surveys are made on threads and in the order of memory, and tell what to fetch ahead.
 struct Survey {
     Rect box = emptyRect;
-    std::uint32_t share = 0;
-    Range found;             ///< In the share's slots.
+    std::uint32_t chunk = 0;
+    Range found;             ///< In the chunk's slots.
     std::uint32_t close = 0; ///< So many of the first are likely to be neighbours.
 };
 
@@ -33,8 +33,8 @@ public:
 
     [[nodiscard]] const Rect& box(std::uint32_t slot) const { return m_finder.boxes[slot]; }
     /// For an impact within `box`, after which the bodies may go `way` px outside it. Shares may call it at one time.
-    /// `earlier` counts this share's surveys so far; in a jam, where they find too much, they come back empty.
-    Survey survey(Share share, const Rect& box, float way, std::size_t earlier);
+    /// `earlier` counts this chunk's surveys so far; in a jam, where they find too much, they come back empty.
+    Survey survey(Chunk chunk, const Rect& box, float way, std::size_t earlier);
 
     /// Gathers the bodies that may meet a box, from the survey if that covers it.
     void search(const Rect& box, const Survey& survey = {});
@@ -47,14 +47,14 @@ public:
 
 private:
     [[nodiscard]] std::span<const std::uint32_t> slotsOf(const Survey& survey) const {
-        return std::span{m_surveyed[survey.share]}.subspan(survey.found.begin, survey.found.size());
+        return std::span{m_surveyed[survey.chunk]}.subspan(survey.found.begin, survey.found.size());
     }
 
     const State& m_state;
     const Paths& m_paths;
     const Kernels& m_kernels;
     PairFinder& m_finder;
-    std::vector<Apart<std::vector<std::uint32_t>>> m_surveyed; // For each share.
+    std::vector<Apart<std::vector<std::uint32_t>>> m_surveyed; // For each chunk.
     std::vector<float> m_strayed;                              // By slot.
     float m_slack = 0;
     float m_mostSlack = 0;

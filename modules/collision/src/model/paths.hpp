@@ -14,7 +14,7 @@ struct Corner {
 };
 
 /// A push between two solid parts that is not a lasting contact of our solver: an impact, or a backend's contact.
-struct Push {
+struct ContactImpulse {
     IdPair bodies;
     PartRef partA = nullptr;
     PartRef partB = nullptr;
@@ -42,7 +42,7 @@ struct Paths {
     std::vector<Motion> motions;     ///< By slot.
     std::vector<Reaction> reactions; ///< By slot.
     std::vector<Corner> corners;     ///< Only while State::seekers is above 0.
-    std::vector<Push> pushes;
+    std::vector<ContactImpulse> pushes;
 
     [[nodiscard]] const Motion& motionOf(const Body& body) const {
         static constexpr Motion still;

@@ -21,17 +21,17 @@ struct Runtime {
     StageTimes times;
     ContactVeto veto;
     bool tracing = false;
-    std::vector<Apart<std::vector<IdPair>>> opened; ///< For each share, while tracing.
+    std::vector<Apart<std::vector<IdPair>>> opened; ///< For each chunk, while tracing.
 
-    [[nodiscard]] Descent descent(Share share = {}) {
+    [[nodiscard]] Traversal traversal(Chunk chunk = {}) {
         return {kernels.testGates,
                 settings.gates,
                 0,
                 0,
-                tracing ? &opened[share.index] : nullptr,
+                tracing ? &opened[chunk.index] : nullptr,
                 settings.gates && !tracing ? kernels.testGatePairs : nullptr};
     }
-    void count(const Descent& done) {
+    void count(const Traversal& done) {
         counters.gateTests += done.gateTests;
         counters.leafTests += done.leafTests;
     }

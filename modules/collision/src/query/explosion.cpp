@@ -84,12 +84,12 @@ private:
         GateProbe probe = probeFor({{}, {}, m_reach}, {}, 0);
         probe.roles = bitsOf(roles);
         probe.layers = layers.bits();
-        Descent descent{m_world.kernels.testGates, m_world.gates};
+        Traversal traversal{m_world.kernels.testGates, m_world.gates};
         m_world.forEachBody(grown({center, center}, m_reach), roles, layers, [&](std::uint32_t body) {
             if (m_world.state.idOf(body) == m_explosion.ignore)
                 return;
             const PlacedTree placed = m_world.state.bodies[body].placed(body, Point::at(center));
-            forEachLeafNear(placed, probe, descent,
+            forEachLeafNear(placed, probe, traversal,
                             [&](const LeafRef& leaf) { add(body, leaf, placed.shapeOf(leaf)); });
         });
         std::ranges::sort(m_leaves, {}, [](const Exposed& one) { return std::pair{one.body, one.leaf.id}; });

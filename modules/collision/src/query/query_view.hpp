@@ -17,13 +17,13 @@ struct QueryView {
     /// Visits each body whose bounds meet a region and that has one of these roles and layers, in no set order.
     template <typename Visit>
     void forEachBody(const Rect& region, Role roles, Layers layers, const Visit& visit) const {
-        Descent descent{kernels.testGates};
-        active.search(region, bitsOf(roles), layers.bits(), descent, [&](std::uint32_t body) {
+        Traversal traversal{kernels.testGates};
+        active.search(region, bitsOf(roles), layers.bits(), traversal, [&](std::uint32_t body) {
             // A character's box in the index is larger than it is.
             if (state.bodies[body].type != BodyType::Kinematic || meet(region, state.bodies[body].bounds()))
                 visit(body);
         });
-        resting.search(region, bitsOf(roles), layers.bits(), descent, visit);
+        resting.search(region, bitsOf(roles), layers.bits(), traversal, visit);
     }
 };
 

@@ -115,8 +115,8 @@ public:
 
     std::optional<QueryHit> run() {
         const auto visit = [this](std::uint32_t body) { visitBody(body); };
-        m_searcher.m_world.active.search(m_probe, m_searcher.m_descent, visit);
-        m_searcher.m_world.resting.search(m_probe, m_searcher.m_descent, visit);
+        m_searcher.m_world.active.search(m_probe, m_searcher.m_traversal, visit);
+        m_searcher.m_world.resting.search(m_probe, m_searcher.m_traversal, visit);
         return result();
     }
 
@@ -159,15 +159,15 @@ private:
         const auto visitLeaf = [&](const LeafRef& leaf) {
             if (m_probe.roles == 0)
                 return;
-            ++m_searcher.m_descent.leafTests;
+            ++m_searcher.m_traversal.leafTests;
             const std::optional<Finding> finding = m_test.test(leaf, m_most);
             if (!finding || ((filter.respectOneWay || filter.ignoreStart) &&
-                             !countsAsMet(filter, *body.tree, leaf, m_test.contact(*finding), m_searcher.m_descent)))
+                             !countsAsMet(filter, *body.tree, leaf, m_test.contact(*finding), m_searcher.m_traversal)))
                 return;
             if (offer({*finding, index, leaf}) && (body.tree->grid || body.tree->blocks.size() > 1))
                 local = aim();
         };
-        LeafWalk{local, m_searcher.m_descent, index, visitLeaf}.walk(*body.tree);
+        LeafWalk{local, m_searcher.m_traversal, index, visitLeaf}.walk(*body.tree);
     }
 
     /// Returns whether the search has narrowed.
@@ -253,14 +253,14 @@ void keepClosestOfEachPart(std::vector<QueryHit>& results, std::size_t first, st
 } // namespace
 
 Searcher::Searcher(const QueryView& world, const QueryFilter& filter)
-    : m_world(world), m_filter(filter), m_descent{world.kernels.testGates, world.gates} {}
+    : m_world(world), m_filter(filter), m_traversal{world.kernels.testGates, world.gates} {}
 
 Searcher::~Searcher() {
     if (m_traded)
         m_world.queryIndex.trade(m_memory);
     if (m_filter.counters != nullptr) {
-        m_filter.counters->gateTests += m_descent.gateTests;
-        m_filter.counters->leafTests += m_descent.leafTests;
+        m_filter.counters->gateTests += m_traversal.gateTests;
+        m_filter.counters->leafTests += m_traversal.leafTests;
     }
 }
 
@@ -309,8 +309,8 @@ void Searcher::searchMany(std::span<const Ray> rays, std::span<const std::uint32
         candidate.body = body;
         candidate.next = std::exchange(heads[ray], countOf(m_memory.candidates) - 1);
     };
-    m_world.active.searchMany(m_world.kernels, std::span{probes}.first(chosen.size()), m_descent, note);
-    m_world.resting.searchMany(m_world.kernels, std::span{probes}.first(chosen.size()), m_descent, note);
+    m_world.active.searchMany(m_world.kernels, std::span{probes}.first(chosen.size()), m_traversal, note);
+    m_world.resting.searchMany(m_world.kernels, std::span{probes}.first(chosen.size()), m_traversal, note);
     for (std::size_t i = 0; i < chosen.size(); ++i) {
         if (heads[i] == none)
             continue;

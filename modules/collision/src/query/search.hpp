@@ -55,7 +55,7 @@ private:
 
     QueryView m_world;
     const QueryFilter& m_filter;
-    Descent m_descent;
+    Traversal m_traversal;
 
     BatchMemory m_memory;
     bool m_traded = false;

@@ -13,7 +13,7 @@ bool slidesPast(const QueryContact& contact, const Convex& target, float slop) {
 }
 
 /// True for a face that lies against another piece of the same part, which only a cast from inside can reach.
-bool isInnerFace(const Tree& tree, const LeafRef& leaf, Vec2 outside, Descent& descent) {
+bool isInnerFace(const Tree& tree, const LeafRef& leaf, Vec2 outside, Traversal& traversal) {
     const Convex point = Convex::disc(outside, 0);
     bool inner = false;
     const auto visit = [&](const LeafRef& other) {
@@ -21,14 +21,14 @@ bool isInnerFace(const Tree& tree, const LeafRef& leaf, Vec2 outside, Descent& d
                           other->layer == leaf->layer && other->oneWay == leaf->oneWay &&
                           proximity(point, other.placed({}, 0), 0).distance <= 0);
     };
-    LeafWalk{probeFor({outside, {}, 0}, {}, 0), descent, 0, visit}.walk(tree);
+    LeafWalk{probeFor({outside, {}, 0}, {}, 0), traversal, 0, visit}.walk(tree);
     return inner;
 }
 
 } // namespace
 
 bool countsAsMet(const QueryFilter& filter, const Tree& tree, const LeafRef& leaf, const QueryContact& contact,
-                 Descent& descent) {
+                 Traversal& traversal) {
     const bool isCast = contact.heading != Vec2{};
     const bool isOneWay = filter.respectOneWay && leaf->isOneWay();
     const bool skipsStart = filter.ignoreStart && isCast;
@@ -46,7 +46,7 @@ bool countsAsMet(const QueryFilter& filter, const Tree& tree, const LeafRef& lea
     const float slop = tolerance::moverSlop + padding(manhattan(target.corner(0)));
     if (leaves || (contact.atStart && near.distance < -slop) || slidesPast(contact, target, slop))
         return false;
-    return !isInnerFace(tree, leaf, near.middle() + normal * (2 * slop), descent);
+    return !isInnerFace(tree, leaf, near.middle() + normal * (2 * slop), traversal);
 }
 
 } // namespace carom::detail

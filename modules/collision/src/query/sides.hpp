@@ -18,6 +18,6 @@ struct QueryContact {
 
 /// False if QueryFilter::respectOneWay or QueryFilter::ignoreStart skips the leaf.
 [[nodiscard]] bool countsAsMet(const QueryFilter& filter, const Tree& tree, const LeafRef& leaf,
-                               const QueryContact& contact, Descent& descent);
+                               const QueryContact& contact, Traversal& traversal);
 
 } // namespace carom::detail

@@ -12,7 +12,7 @@ std::optional<Cell> cellPushedAt(const Body& body, std::uint64_t partKey, Vec2 p
     const Convex probe = Convex::disc(turnBack(body.rotation, arm) + body.localCenter, 0);
     GateProbe gate = probeFor({probe.corner(0), {}, reach}, {}, 0);
     gate.roles = bitsOf(Role::Solid);
-    Descent descent{[](const GateBlock& block, const GateProbe&) { return (1U << block.count) - 1; }};
+    Traversal traversal{[](const GateBlock& block, const GateProbe&) { return (1U << block.count) - 1; }};
     float nearest = infinity;
     std::optional<Cell> cell;
     const auto visit = [&](const LeafRef& leaf) {
@@ -23,7 +23,7 @@ std::optional<Cell> cellPushedAt(const Body& body, std::uint64_t partKey, Vec2 p
             cell = body.tree->cellOf(leaf);
         }
     };
-    LeafWalk{gate, descent, 0, visit}.walk(*body.tree);
+    LeafWalk{gate, traversal, 0, visit}.walk(*body.tree);
     return cell;
 }
 

@@ -51,7 +51,7 @@ void joinBlows(std::vector<ImpactEvent>& events) {
 
 void collectImpactEvents(const State& state, const Paths& paths, std::vector<ImpactEvent>& events) {
     events.clear();
-    for (const Push& push : paths.pushes) {
+    for (const ContactImpulse& push : paths.pushes) {
         if (push.impulse <= 0 ||
             !(state.bodies[push.bodies.a].wantsImpacts || state.bodies[push.bodies.b].wantsImpacts))
             continue;

@@ -72,7 +72,7 @@ public:
         const Approach approach{rolesFor(m_contacts), solids ? m_input.solidMargin : tolerance::touch};
         Meetings& meetings = m_findings.meetings;
         const std::uint32_t first = meetings.size();
-        forEachLeafPair(treeA, treeB, approach, m_findings.descent, [&](const LeafRef& a, const LeafRef& b) {
+        forEachLeafPair(treeA, treeB, approach, m_findings.traversal, [&](const LeafRef& a, const LeafRef& b) {
             meetings.add(treeA, a, treeB, b, areSolid(*a.leaf, *b.leaf) ? m_input.solidMargin : tolerance::touch);
         });
         m_meetingsEnd = meetings.size();
@@ -120,10 +120,10 @@ public:
         probe.roles = bitsOf(Role::Hurt);
         Strike best = first;
         float bestFraction = -1;
-        forEachLeafNear(targetTree, probe, m_findings.descent, [&](const LeafRef& part) {
+        forEachLeafNear(targetTree, probe, m_findings.traversal, [&](const LeafRef& part) {
             if (part->priority <= first.part->priority || !part->meets(*first.weapon.leaf))
                 return;
-            ++m_findings.descent.leafTests;
+            ++m_findings.traversal.leafTests;
             const auto cast = castConvex(weapon, move, targetTree.shapeOf(part));
             if (cast && std::tuple{best.part->priority, cast->fraction, part->part->key, part.id} <
                             std::tuple{part->priority, bestFraction, best.part->part->key, best.part.id}) {
@@ -288,13 +288,13 @@ private:
         const PlacedTree treeA = m_a.treeAt(motionA);
         const PlacedTree treeB = m_b.treeAt(motionB);
         const Approach approach{rolesFor(m_sweepsContacts), swing + 2 * tolerance::touch, move};
-        forEachLeafPair(treeA, treeB, approach, m_findings.descent, [&](const LeafRef& a, const LeafRef& b) {
+        forEachLeafPair(treeA, treeB, approach, m_findings.traversal, [&](const LeafRef& a, const LeafRef& b) {
             Purposes purposes = sweptPurposesOf(*a.leaf, *b.leaf);
             const bool undecided = m_contacts && areSolid(*a.leaf, *b.leaf) && mayPass(*a.leaf, *b.leaf);
             const Purposes ifPassing = undecided ? sweptPurposesOf(*a.leaf, *b.leaf, true) : purposes;
             if (!(purposes.any() || ifPassing.any()) || m_a.sweepOf(a) != nullptr || m_b.sweepOf(b) != nullptr)
                 return;
-            ++m_findings.descent.leafTests;
+            ++m_findings.traversal.leafTests;
             // Solids that bounced touched only to within the impact solver's precision.
             const bool solid = hasAny(a->role, Role::Solid) && hasAny(b->role, Role::Solid);
             const Convex shapeA = a.placed(treeA.frame, treeA.extraRadius + (solid ? 2 * tolerance::touch : 0));
@@ -339,13 +339,13 @@ private:
         GateProbe probe =
             probeFor({carrier.offset, {}, sweep.reach}, {}, swing, (carrier.velocity - motion.velocity) * span);
         probe.roles = rolesFor(m_sweepsContacts).partners(bitsOf(leaf->role));
-        forEachLeafNear(other.treeAt(motion), probe, m_findings.descent, [&](const LeafRef& met) {
+        forEachLeafNear(other.treeAt(motion), probe, m_findings.traversal, [&](const LeafRef& met) {
             const bool ownIsA = &own == &m_a;
             const Purposes purposes =
                 ownIsA ? sweptPurposesOf(*leaf.leaf, *met.leaf) : sweptPurposesOf(*met.leaf, *leaf.leaf);
             if (!purposes.any() || !leaf->meets(*met.leaf))
                 return;
-            ++m_findings.descent.leafTests;
+            ++m_findings.traversal.leafTests;
             if (const auto touch = firstTouch(sweep, carrier, own.body.rotation, other.moving(met, motion), end,
                                               m_input.paths.seconds))
                 note({ownIsA ? leaf : met, ownIsA ? met : leaf}, purposes, touch->near.middle(),
@@ -400,7 +400,7 @@ void scanPairs(const ScanInput& input, std::span<const IdPair> pairs, Findings& 
 
             count += scanners[count].emplace(input, pairs[0], findings).gather() ? 1U : 0U;
         }
-        findings.descent.leafTests += findings.meetings.size();
+        findings.traversal.leafTests += findings.meetings.size();
         std::span<const std::uint32_t> near = findings.meetings.measure(input.runtime.kernels);
 
         const std::size_t firstStrike = findings.strikes.size();

@@ -30,7 +30,7 @@ struct ScanInput {
 struct Findings {
     std::vector<Sighting> sightings; ///< Sorted.
     std::vector<Strike> strikes;     ///< At most one for each armed Hit part and target.
-    Descent descent;
+    Traversal traversal;
     Meetings meetings;
 };
 

@@ -81,20 +81,20 @@ void Reporter::report(State& state, const Paths& paths, Runtime& runtime, float 
     if (state.seekers > 0)
         collectPushes(state, paths);
     const ScanInput input{state, paths, runtime, m_sweeps, tolerance::contactMargin + skin};
-    const std::uint32_t shares = runtime.workers.share(m_pairs.size(), 128, [&](Share share) {
-        m_shares[share.index].findings.descent = runtime.descent(share);
-        scanShare(input, share);
+    const std::uint32_t chunks = runtime.workers.split(m_pairs.size(), 128, [&](Chunk chunk) {
+        m_chunks[chunk.index].findings.traversal = runtime.traversal(chunk);
+        scanChunk(input, chunk);
     });
 
-    ShareData& all = m_shares[0];
+    ChunkData& all = m_chunks[0];
     const auto join = [](auto& whole, const auto& more) { whole.insert(whole.end(), more.begin(), more.end()); };
-    runtime.count(all.findings.descent);
-    for (const ShareData& more : std::span{m_shares}.subspan(1, shares - 1)) {
+    runtime.count(all.findings.traversal);
+    for (const ChunkData& more : std::span{m_chunks}.subspan(1, chunks - 1)) {
         join(all.findings.strikes, more.findings.strikes);
         join(all.changes.touches, more.changes.touches);
         join(all.changes.partEvents, more.changes.partEvents);
         join(all.changes.bodyEvents, more.changes.bodyEvents);
-        runtime.count(more.findings.descent);
+        runtime.count(more.findings.traversal);
     }
     std::swap(state.touches, all.changes.touches);
     std::swap(partEvents, all.changes.partEvents);
@@ -109,15 +109,15 @@ void Reporter::makeRoom(State& state) {
     const std::size_t room = state.seekers > 0 ? std::bit_ceil(std::min<std::size_t>(state.seekers, 16'000) + 64) : 0;
     const auto reserve = [room](auto&... arrays) { (arrays.reserve(room), ...); };
     reserve(partEvents, bodyEvents, hits, state.touches, m_pairs, m_pushes, m_order, m_sorted);
-    for (ShareData& data : m_shares) {
+    for (ChunkData& data : m_chunks) {
         reserve(data.findings.sightings, data.findings.strikes, data.merged);
         reserve(data.changes.touches, data.changes.partEvents, data.changes.bodyEvents);
     }
 }
 
-/// A share has a run of the pairs, and the pushes and earlier touches from its first pair up to the next share's.
-void Reporter::scanShare(const ScanInput& input, Share share) {
-    const Range range = share.of(m_pairs.size());
+/// A chunk has a run of the pairs, and the pushes and earlier touches from its first pair up to the next chunk's.
+void Reporter::scanChunk(const ScanInput& input, Chunk chunk) {
+    const Range range = chunk.of(m_pairs.size());
     const auto ownOf = [&](const auto& sorted, auto touchOf) {
         const auto bodiesOf = [&](const auto& item) {
             return IdPair{std::invoke(touchOf, item).a.index, std::invoke(touchOf, item).b.index};
@@ -128,7 +128,7 @@ void Reporter::scanShare(const ScanInput& input, Share share) {
         return std::span{range.begin > 0 ? from(range.begin) : sorted.begin(),
                          range.end < m_pairs.size() ? from(range.end) : sorted.end()};
     };
-    auto& [findings, merged, changes] = static_cast<ShareData&>(m_shares[share.index]);
+    auto& [findings, merged, changes] = static_cast<ChunkData&>(m_chunks[chunk.index]);
     findings.sightings.clear();
     findings.strikes.clear();
     scanPairs(input, std::span{m_pairs}.subspan(range.begin, range.size()), findings);
@@ -146,7 +146,7 @@ void Reporter::collectPushes(const State& state, const Paths& paths) {
     const auto isReported = [&](IdPair bodies) {
         return hasAny(state.bodies[bodies.a].report | state.bodies[bodies.b].report, Report::Contacts);
     };
-    const auto add = [&](const Push& push) {
+    const auto add = [&](const ContactImpulse& push) {
         const auto [a, b] = push.bodies;
         TouchRecord touch{state.idOf(a), state.idOf(b), push.partA, push.partB, push.point, push.normal};
         touch.materialA = push.materialA;
@@ -155,7 +155,7 @@ void Reporter::collectPushes(const State& state, const Paths& paths) {
         touch.cellB = cellPushedAt(state.bodies[b], push.partB->key, push.point, paths.seconds);
         m_pushes.push_back({a < b ? touch : touch.reversed(), push.time, infinity, push.impulse});
     };
-    for (const Push& push : paths.pushes) {
+    for (const ContactImpulse& push : paths.pushes) {
         if (push.impulse > 0 && isReported(push.bodies))
             add(push);
     }
@@ -186,7 +186,7 @@ void Reporter::sortByTime(std::vector<TouchEvent>& events) {
 }
 
 void Reporter::deliverStrikes(State& state) {
-    const std::vector<Strike>& strikes = m_shares[0].findings.strikes;
+    const std::vector<Strike>& strikes = m_chunks[0].findings.strikes;
     m_order.clear();
     for (std::uint32_t i = 0; i < strikes.size(); ++i)
         m_order.push_back(std::uint64_t{std::bit_cast<std::uint32_t>(strikes[i].time + 0.F)} << 32U | i);

@@ -9,7 +9,7 @@ namespace carom::detail {
 /// paths, and turns the difference from State::touches into events.
 class Reporter {
 public:
-    explicit Reporter(const Runtime& runtime) : m_shares(runtime.workers.mostShares()) {}
+    explicit Reporter(const Runtime& runtime) : m_chunks(runtime.workers.mostShares()) {}
 
     /// Sorts the corners, and tells the finder the box around each active body's path and what the body looks for.
     /// Returns the roles that any of them looks for. Only a step in which State::seekers is above 0 needs it.
@@ -25,21 +25,21 @@ public:
     std::vector<Hit> hits;
 
 private:
-    struct ShareData {
+    struct ChunkData {
         Findings findings;
         std::vector<Sighting> merged; // With the pushes.
         TouchChanges changes;
     };
     void makeRoom(State& state);
     void collectPushes(const State& state, const Paths& paths);
-    void scanShare(const ScanInput& input, Share share);
+    void scanChunk(const ScanInput& input, Chunk chunk);
     void sortByTime(std::vector<TouchEvent>& events);
     void deliverStrikes(State& state);
 
     std::vector<PoseSweep> m_sweeps;
     std::vector<IdPair> m_pairs;
     std::vector<Sighting> m_pushes;
-    std::vector<Apart<ShareData>> m_shares; // The first ends up with all.
+    std::vector<Apart<ChunkData>> m_chunks; // The first ends up with all.
     std::vector<std::uint64_t> m_order;
     std::vector<TouchEvent> m_sorted;
 };

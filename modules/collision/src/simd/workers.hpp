@@ -8,8 +8,8 @@
 
 namespace carom::detail {
 
-/// One share of a loop.
-struct Share {
+/// One chunk of a loop.
+struct Chunk {
     std::uint32_t index = 0;
     std::uint32_t count = 1;
 
@@ -19,7 +19,7 @@ struct Share {
     }
 };
 
-/// Keeps what each share writes off the cache lines of the others.
+/// Keeps what each chunk writes off the cache lines of the others.
 template <typename T>
 struct alignas(128) Apart : T {};
 
@@ -29,20 +29,20 @@ public:
     /// `threads` counts the caller's; 0 is one per core.
     Workers(std::size_t threads, JobSystem* jobs);
 
-    /// No loop has more shares than this.
+    /// No loop has more chunks than this.
     [[nodiscard]] std::uint32_t mostShares() const { return m_threads; }
 
-    /// Calls `work(Share)` on as many shares as leave each at least `least` of the items. Returns how many.
+    /// Calls `work(Chunk)` on as many chunks as leave each at least `least` of the items. Returns how many.
     template <typename Work>
-    std::uint32_t share(std::size_t items, std::size_t least, const Work& work) const {
+    std::uint32_t split(std::size_t items, std::size_t least, const Work& work) const {
         const auto count = static_cast<std::uint32_t>(std::clamp<std::size_t>(items / least, 1, m_threads));
         if (count == 1) {
-            work(Share{});
+            work(Chunk{});
             return 1;
         }
         struct Loop final : JobSystem::Batch {
-            Loop(const Work& body, std::uint32_t shares) : work(body), count(shares) {}
-            void run(std::size_t piece) override { work(Share{static_cast<std::uint32_t>(piece), count}); }
+            Loop(const Work& body, std::uint32_t chunks) : work(body), count(chunks) {}
+            void run(std::size_t piece) override { work(Chunk{static_cast<std::uint32_t>(piece), count}); }
             const Work& work;
             std::uint32_t count;
         } loop{work, count};
@@ -53,7 +53,7 @@ public:
     /// Calls `work(i)` for each i below `items`.
     template <typename Work>
     void forEach(std::size_t items, std::size_t least, const Work& work) const {
-        share(items, least, [&](Share mine) {
+        split(items, least, [&](Chunk mine) {
             const Range range = mine.of(items);
             for (std::uint32_t i = range.begin; i < range.end; ++i)
                 work(i);

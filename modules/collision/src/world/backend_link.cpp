@@ -88,7 +88,7 @@ BodyForce forceOn(const State& state, std::uint32_t index) {
 }
 
 /// Call it while the motions are still those with which the step began. They stand in for the ones just before.
-Push pushOf(const Core& core, const Contact& contact) {
+ContactImpulse pushOf(const Core& core, const Contact& contact) {
     const Manifold& manifold = contact.manifold;
     const Vec2 point = (manifold.points[0].point + manifold.points[manifold.count > 1 ? 1 : 0].point) / 2;
     const auto velocityOf = [&](BodyId id) {

@@ -54,7 +54,7 @@ public:
           m_seconds(seconds), m_scratch(scratch) {}
 
     /// Notes the leaves with a field that another body has within a rectangle of the world.
-    void gather(std::uint32_t other, const Rect& region, Descent& descent) {
+    void gather(std::uint32_t other, const Rect& region, Traversal& traversal) {
         if (other == m_index)
             return;
         const Body& body = m_state.bodies[other];
@@ -64,7 +64,7 @@ public:
         GateProbe probe = probeFor({Point::at(region.center()) - m_body.center, region.size() / 2}, {}, 0);
         probe.roles = bitsOf(Role::Sensor);
         probe.layers = m_body.tree->all.masks;
-        forEachLeafNear(placed, probe, descent, [&](const LeafRef& leaf) {
+        forEachLeafNear(placed, probe, traversal, [&](const LeafRef& leaf) {
             // This is the exact test, so that gates decide only cost.
             if (leaf->field.values != nullptr && meet(placed.shapeOf(leaf).bounds(), around(region)))
                 m_scratch.sources.push_back({other, leaf, placed.frame});
@@ -299,17 +299,17 @@ void FieldStage::apply(State& state, BoxIndex& resting, const Runtime& runtime, 
             return std::nullopt;
         Immersion immersion{state, index, seconds, scratch};
         const Rect region = grown(comingBounds(state, index, seconds), tolerance::contactMargin);
-        Descent descent{runtime.kernels.testGates, runtime.settings.gates};
+        Traversal traversal{runtime.kernels.testGates, runtime.settings.gates};
         scratch.sources.clear();
         for (const BoxIndex* bodies : {&m_active, &resting})
-            bodies->search(region, trait::field, body.tree->all.masks, descent,
-                           [&](std::uint32_t other) { immersion.gather(other, region, descent); });
+            bodies->search(region, trait::field, body.tree->all.masks, traversal,
+                           [&](std::uint32_t other) { immersion.gather(other, region, traversal); });
         return scratch.sources.empty() ? std::nullopt : immersion.solve();
     };
-    runtime.workers.share(state.active.size(), 256, [&](Share share) {
-        const Range range = share.of(state.active.size());
+    runtime.workers.split(state.active.size(), 256, [&](Chunk chunk) {
+        const Range range = chunk.of(state.active.size());
         for (const std::uint32_t index : std::span{state.active}.subspan(range.begin, range.size())) {
-            const std::optional<Rates> rates = ratesOf(index, m_scratch[share.index]);
+            const std::optional<Rates> rates = ratesOf(index, m_scratch[chunk.index]);
             state.bodies[index].inField = rates.has_value();
             if (rates) {
                 state.details[index].fieldAcceleration = rates->linear;

@@ -44,11 +44,11 @@ bool sweepSolids(Core& core, PairFinder& finder) {
     finder.interests.resize(state.active.size());
     finder.flights.resize(state.active.size());
 
-    core.workers.share(state.active.size(), 1024, [&](Share share) {
-        constexpr std::uint32_t chunk = 64; // Bodies that stay in the nearest cache between the two loops.
-        const Range range = share.of(state.active.size());
-        for (std::uint32_t first = range.begin; first < range.end; first += chunk) {
-            const Range slots{first, std::min(first + chunk, range.end)};
+    core.workers.split(state.active.size(), 1024, [&](Chunk chunk) {
+        constexpr std::uint32_t run = 64; // Bodies that stay in the nearest cache between the two loops.
+        const Range range = chunk.of(state.active.size());
+        for (std::uint32_t first = range.begin; first < range.end; first += run) {
+            const Range slots{first, std::min(first + run, range.end)};
             startMotions(core, slots);
             for (std::uint32_t slot = slots.begin; slot < slots.end; ++slot)
                 describeSweep(core, finder, slot);

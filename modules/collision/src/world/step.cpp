@@ -24,11 +24,12 @@ void advanceClips(Core& core) {
 }
 
 void wakeVacated(Core& core, std::vector<std::uint32_t>& scratch) {
-    Descent descent{core.kernels.testGates};
+    Traversal traversal{core.kernels.testGates};
     core.resting.commit();
     for (const Rect& region : core.state.wakeRegions) {
         scratch.clear();
-        core.resting.search(region, trait::dynamic, ~0U, descent, [&](std::uint32_t body) { scratch.push_back(body); });
+        core.resting.search(region, trait::dynamic, ~0U, traversal,
+                            [&](std::uint32_t body) { scratch.push_back(body); });
         for (const std::uint32_t body : scratch)
             core.activate(body);
     }
@@ -37,12 +38,12 @@ void wakeVacated(Core& core, std::vector<std::uint32_t>& scratch) {
 
 void finishAll(Core& core, Forces forces, std::span<Apart<std::vector<std::uint32_t>>> sleepCandidates) {
     const State& state = core.state;
-    const std::uint32_t shares = core.workers.share(state.active.size(), 1024, [&](Share share) {
-        sleepCandidates[share.index].clear();
-        sleepCandidates[share.index].reserve(std::bit_ceil(state.active.size()));
-        finishMotions(core, share.of(state.active.size()), forces, sleepCandidates[share.index]);
+    const std::uint32_t chunks = core.workers.split(state.active.size(), 1024, [&](Chunk chunk) {
+        sleepCandidates[chunk.index].clear();
+        sleepCandidates[chunk.index].reserve(std::bit_ceil(state.active.size()));
+        finishMotions(core, chunk.of(state.active.size()), forces, sleepCandidates[chunk.index]);
     });
-    for (const auto& more : sleepCandidates.subspan(1, shares - 1))
+    for (const auto& more : sleepCandidates.subspan(1, chunks - 1))
         sleepCandidates[0].insert(sleepCandidates[0].end(), more.begin(), more.end());
 }
 
@@ -64,7 +65,7 @@ void putToRest(Core& core, std::span<const std::uint32_t> sleepCandidates) {
 
 bool standsOnOneWay(const Core& core, std::uint32_t index) {
     const Body& body = core.state.bodies[index];
-    Descent descent{core.kernels.testGates};
+    Traversal traversal{core.kernels.testGates};
     bool stands = false;
     const auto visit = [&](std::uint32_t other) {
         const Body& floor = core.state.bodies[other];
@@ -73,7 +74,7 @@ bool standsOnOneWay(const Core& core, std::uint32_t index) {
         const PlacedTree below = floor.placed(other, body.center);
         const PlacedTree above = body.placed(index, body.center);
         forEachLeafPair(
-            below, above, {solidPairs, tolerance::contactMargin}, descent, [&](const LeafRef& a, const LeafRef& b) {
+            below, above, {solidPairs, tolerance::contactMargin}, traversal, [&](const LeafRef& a, const LeafRef& b) {
                 const Proximity near = proximity(below.shapeOf(a), above.shapeOf(b));
                 stands = stands || (near.distance <= tolerance::contactMargin &&
                                     oneWayBlocks(turn(floor.rotation, a->oneWay), near.normal, -near.distance, false));

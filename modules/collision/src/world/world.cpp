@@ -170,7 +170,7 @@ std::vector<Contact> World::contacts() const {
                                     contact.material.idA, contact.material.idB});
         }
     }
-    for (const Push& push : m_data->pushes) {
+    for (const ContactImpulse& push : m_data->pushes) {
         if (!push.lasting && lives(push.bodies.a) && lives(push.bodies.b))
             contacts.push_back({state.idOf(push.bodies.a),
                                 state.idOf(push.bodies.b),

@@ -65,14 +65,14 @@ std::vector<BodyPiece> World::pieces(const Rect& region, const QueryFilter& filt
     GateProbe probe = probeFor({region.center(), region.size() / 2}, {}, 0);
     probe.roles = bitsOf(filter.roles);
     probe.layers = filter.layers.bits();
-    Descent descent{m_data->kernels.testGates};
+    Traversal traversal{m_data->kernels.testGates};
     std::vector<BodyPiece> pieces;
     std::vector<LeafRef> leaves;
     for (const std::uint32_t index : bodies) {
         const PlacedTree placed = m_data->state.bodies[index].placed(index, {});
         const BodyId id = m_data->state.idOf(index);
         leaves.clear();
-        forEachLeafNear(placed, probe, descent, [&](const LeafRef& leaf) { leaves.push_back(leaf); });
+        forEachLeafNear(placed, probe, traversal, [&](const LeafRef& leaf) { leaves.push_back(leaf); });
         std::ranges::sort(leaves, {}, &LeafRef::id);
         for (const LeafRef& leaf : leaves) {
             if (proximity(area, placed.shapeOf(leaf), 0).distance <= 0 &&
