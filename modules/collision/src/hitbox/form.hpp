@@ -57,6 +57,7 @@ public:
     std::shared_ptr<Form> point() { return get(m_point, {}); }
 
     [[nodiscard]] const PartTable& parts() const { return m_parts; }
+    [[nodiscard]] PartTable& parts() { return m_parts; }
 
 private:
     struct Key {

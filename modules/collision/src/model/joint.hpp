@@ -123,6 +123,14 @@ public:
     }
     void forgetTeleports();
 
+    // For saved worlds, which fill `all` and `details` themselves.
+
+    /// The empty slots. The last is used first.
+    [[nodiscard]] const std::vector<std::uint32_t>& freeSlots() const { return m_free; }
+    [[nodiscard]] std::vector<std::uint32_t>& freeSlots() { return m_free; }
+    /// Makes a joint the newest in the list of one of its bodies.
+    void link(std::uint32_t joint, std::uint32_t body);
+
 private:
     struct OfBody {
         std::uint32_t first = none;
@@ -132,7 +140,6 @@ private:
     [[nodiscard]] std::size_t sideOf(std::uint32_t joint, std::uint32_t body) const {
         return all[joint].b == body ? 1 : 0;
     }
-    void link(std::uint32_t joint, std::uint32_t body);
     void unlink(std::uint32_t joint, std::uint32_t body);
 
     std::vector<std::uint32_t> m_free;

@@ -26,12 +26,14 @@ public:
     /// Notes State::clock.
     void note(const State& state, const Key& key);
 
-private:
     struct alignas(32) Entry {
         Key key;
         double when = -1;
     };
+    /// With blank and outdated ones among them.
+    [[nodiscard]] std::span<const Entry> entries() const { return m_entries; }
 
+private:
     [[nodiscard]] std::size_t homeOf(const Key& key) const;
     /// Its place, or the empty one where it would go.
     [[nodiscard]] std::size_t placeOf(const Key& key) const;

@@ -36,6 +36,10 @@ inline constexpr float springDamping = 1.0e6F; ///< As a ratio to critical dampi
 
 inline constexpr int substeps = 64; ///< Of WorldSettings::substeps.
 
+inline constexpr std::size_t savedBytes = 1'073'741'824; ///< Of one saved world.
+/// Nodes and pieces in a saved world's hitboxes, each counted once for every scale and set of part edits that it has.
+inline constexpr std::size_t savedPieces = 16'777'216;
+
 inline constexpr int imageSide = 4096;           ///< px, of an image or mask to fit.
 inline constexpr std::size_t fitPieces = 16'384; ///< Of one fitted frame.
 inline constexpr std::size_t fitFrames = 65'536; ///< Of one sprite sheet to fit.

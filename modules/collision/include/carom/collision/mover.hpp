@@ -116,6 +116,12 @@ public:
     [[nodiscard]] bool onWall() const { return m_last.wall.has_value(); }
     [[nodiscard]] bool onCeiling() const { return m_last.ceiling.has_value(); }
 
+    /// Its settings and all that it remembers, to be kept beside the bytes of World::toBytes.
+    [[nodiscard]] std::vector<std::byte> toBytes() const;
+    /// Becomes the mover that gave these bytes. `world` must already have loaded the world that was saved with them.
+    /// Bad bytes are an Error, as in World::loadBytes, and change nothing.
+    void loadBytes(const World& world, std::span<const std::byte> bytes);
+
 private:
     MoverSettings m_settings;
     MoveResult m_last;

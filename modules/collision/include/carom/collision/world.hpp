@@ -415,6 +415,16 @@ public:
     /// Covers every bit of every body's pose and velocity. On our solver it is the same on every machine.
     [[nodiscard]] std::uint64_t hash() const;
 
+    // Saved worlds, for saved games, replays and players who join late
+
+    /// All that a snapshot holds, with the hitboxes and the settings `sleep`, `hitWindow` and `substeps`, as bytes that
+    /// any machine and any later release can load. An Error past limits::savedBytes or limits::savedPieces.
+    [[nodiscard]] std::vector<std::byte> toBytes() const;
+    /// Replaces all of that by what toBytes() gave, in this process or another. On our solver, and in the release that
+    /// saved them, the same calls then give the same bits, events and handles as in the world that was saved.
+    /// Bytes that are cut short, damaged, newer than this release or past a limit are an Error, and change nothing.
+    void loadBytes(std::span<const std::byte> bytes);
+
 private:
     friend class Mover;
     struct Data;
