@@ -1,4 +1,5 @@
 /// World's calls that read and change a body's hitbox, frame and tiles.
+#include "hitbox/hitbox_data.hpp"
 #include "model/tolerances.hpp"
 #include "world/playback.hpp"
 #include "world/world_data.hpp"
@@ -27,6 +28,22 @@ std::size_t cellOf(const Body& body, Cell cell) {
         throw Error("cell (" + std::to_string(cell.column) + ", " + std::to_string(cell.row) +
                     ") is outside its grid of " + std::to_string(grid->columns) + " by " + std::to_string(grid->rows));
     return static_cast<std::size_t>(std::int64_t{cell.row} * grid->columns + cell.column);
+}
+
+/// The hitbox with its grid's cells as they are now, and one more tile.
+Hitbox withTile(const Hitbox& hitbox, const Cells& cells, const Hitbox& tile) {
+    if (!hitbox.data().hasGrid)
+        return hitbox;
+    HitboxNode node = hitbox.node();
+    if (auto* grid = std::get_if<TileGrid>(&node.content)) {
+        grid->tiles.push_back(tile);
+        for (std::size_t cell = 0; cell < grid->cells.size(); ++cell)
+            grid->cells[cell] = cells.at(cell);
+    } else {
+        for (Hitbox& child : std::get<Group>(node.content).children)
+            child = withTile(child, cells, tile);
+    }
+    return Hitbox{std::move(node)};
 }
 
 } // namespace
@@ -116,6 +133,17 @@ TileId World::tile(BodyId id, Cell cell) const {
         const Body& body = m_data->state.bodies[index];
         const std::size_t place = cellOf(body, cell);
         return body.tree->grid->cells.at(place);
+    });
+}
+
+TileId World::addTile(BodyId id, const Hitbox& tile) {
+    checkChangeable(m_data->state);
+    return onBody(m_data->state, id, [&](std::uint32_t index) {
+        const Body& body = m_data->state.bodies[index];
+        const Form& form = *m_data->state.details[index].form;
+        const BodyForm plain = formFor(*m_data, withTile(form.hitbox(), gridOf(body).cells, tile), form.map());
+        setForm(*m_data, index, {std::make_shared<Form>(*plain.shared, form.map(), editsOf(form))});
+        return static_cast<TileId>(body.tree->grid->tiles->size());
     });
 }
 

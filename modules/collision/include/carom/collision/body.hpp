@@ -3,6 +3,7 @@
 
 #include <carom/collision/hitbox.hpp>
 #include <carom/collision/joint.hpp>
+#include <carom/collision/mover_settings.hpp>
 #include <carom/core/handle.hpp>
 
 namespace carom {
@@ -89,6 +90,8 @@ struct BodyDef {
     /// px/s. If set, each blow to the body with a higher closing speed is listed in World::impacts.
     std::optional<float> impactSpeed{};
     bool filtersContacts = false; ///< Its contacts are put to the predicate of World::setContactPredicate.
+    /// For a character: the settings to make its Mover from, as a Collider does. A World does not keep them.
+    std::optional<MoverSettings> mover{};
 
     bool operator==(const BodyDef&) const = default;
 };

@@ -8,41 +8,21 @@
 
 namespace carom {
 
-struct MoverSettings {
-    /// Against gravity, of any length. Zero for a game seen from above, in which every surface is a wall.
-    Vec2 up{0, -1};
-    Angle maxSlope = degrees(45); ///< The steepest floor, from 0 to below 90 degrees. Anything steeper is a wall.
-    float stepHeight = 0;         ///< px: the highest ledge that it walks onto.
-    float snapDistance = 4;       ///< px: how far it follows a floor that falls away, unless it is moving up.
-    /// If true, it pushes the dynamic bodies that it walks into, as far as they have room. If false, they stop it.
-    bool pushes = false;
-    /// With the world's gravity, this gives the weight with which it presses on a dynamic floor. A body's mass is
-    /// its area in px² by default.
-    float mass = 0;
-    /// The most force with which it pushes, in mass times px/s². A crate that resists with half of this is pushed at
-    /// half of the character's speed. With none, it pushes any crate at its full speed.
-    std::optional<float> strength{};
-    /// px: how far it is nudged sideways to get past a corner that it clips. From the side, that is the edge of a
-    /// ceiling during a jump; from above, any corner.
-    float cornerCorrection = 0;
-
-    bool operator==(const MoverSettings&) const = default;
-};
-
 /// Something that a move ran into or ended on.
 struct Surface {
-    BodyId body;
-    Part part;
-    Vec2 point;
-    Vec2 normal;   ///< Unit length, towards the character.
-    Vec2 velocity; ///< px/s at `point`, with any belt. Add a floor's to a jump to keep a platform's speed.
-    MaterialId material = 0;
+    BodyId body;             ///< Whose surface it is.
+    Part part;               ///< Of that body.
+    Vec2 point;              ///< Where they touch, in the world.
+    Vec2 normal;             ///< Unit length, towards the character.
+    Vec2 velocity;           ///< px/s at `point`, with any belt. Add a floor's to a jump to keep a platform's speed.
+    MaterialId material = 0; ///< Of the shape at `point`.
     /// If the surface is a tile. Of several flush tiles, it is the one nearest to the character's middle.
     std::optional<Cell> cell{};
 
     bool operator==(const Surface&) const = default;
 };
 
+/// What a move did.
 struct MoveResult {
     Vec2 moved;                     ///< The whole change of position, with any ride on a platform.
     Vec2 velocity;                  ///< The one given, less what surfaces stopped. Build the next move's on it.
@@ -91,6 +71,7 @@ struct MoverMemory {
 /// World.
 class Mover {
 public:
+    /// With the default settings.
     Mover() = default;
     /// Throws Error for a setting that is out of range.
     explicit Mover(const MoverSettings& settings);
@@ -107,13 +88,17 @@ public:
     /// the last move was of this body, and the body is still kinematic and solid.
     Vec2 catchUp(World& world, BodyId body);
 
+    /// As they were last given.
     [[nodiscard]] const MoverSettings& settings() const { return m_settings; }
     /// Unlike making a new mover, this keeps it on its floor. Throws Error for a setting that is out of range.
     void setSettings(const MoverSettings& settings);
     /// The result of the last move.
     [[nodiscard]] const MoveResult& last() const { return m_last; }
+    /// Whether the last move ended on a floor.
     [[nodiscard]] bool onFloor() const { return m_last.floor.has_value(); }
+    /// Whether a wall stopped or turned the last move.
     [[nodiscard]] bool onWall() const { return m_last.wall.has_value(); }
+    /// Whether a ceiling did.
     [[nodiscard]] bool onCeiling() const { return m_last.ceiling.has_value(); }
 
     /// Its settings and all that it remembers, to be kept beside the bytes of World::toBytes.

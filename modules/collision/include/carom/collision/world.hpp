@@ -306,6 +306,9 @@ public:
     /// An Error if the body has no tile grid, or the cell or tile is not in it.
     [[nodiscard]] TileId tile(BodyId body, Cell cell) const;
     void setTile(BodyId body, Cell cell, TileId tile);
+    /// Adds a kind of tile to the body's grid, for setTile(). Cells, changes to parts and swings stay as they are, and
+    /// hitbox() then has the tile. It takes time in proportion to the number of cells.
+    TileId addTile(BodyId body, const Hitbox& tile);
     /// The cell that a point of the world is in, filled or not. Nothing if the point is outside the grid.
     [[nodiscard]] std::optional<Cell> cellAt(BodyId body, Vec2 point) const;
     /// The middle of a cell, in the world.
