@@ -91,6 +91,7 @@ carom_library(collision
     src/world/world.cpp
     src/world/world_bodies.cpp
     src/world/world_characters.cpp
+    src/world/world_explain.cpp
     src/world/world_filters.cpp
     src/world/world_hitboxes.cpp
     src/world/world_inspection.cpp

@@ -64,7 +64,9 @@ struct Crossing {
 Crossing clip(Vec2 origin, Vec2 move, const Convex& shape, float radius) {
     Convex::Row entries;
     Convex::Row exits;
+#ifdef __GNUC__
 #pragma GCC unroll 1
+#endif
     for (unsigned i = 0; i < Convex::capacity; ++i) {
         const float gap =
             shape.normalX[i] * (origin.x - shape.x[i]) + shape.normalY[i] * (origin.y - shape.y[i]) - radius;

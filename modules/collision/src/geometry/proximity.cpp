@@ -15,7 +15,9 @@ FaceGap widestFace(const Convex& a, const Convex& b) {
     Convex::Row gaps;
     gaps.fill(infinity);
     for (unsigned j = 0; j < b.count; ++j) {
+#ifdef __GNUC__
 #pragma GCC unroll 1
+#endif
         for (unsigned i = 0; i < Convex::capacity; ++i) {
             const float gap = a.normalX[i] * (b.x[j] - a.x[i]) + a.normalY[i] * (b.y[j] - a.y[i]);
             gaps[i] = gaps[i] < gap ? gaps[i] : gap;

@@ -55,6 +55,13 @@ const Tree& Form::tree(std::size_t frame) {
     return *tree;
 }
 
+Tree Form::treeWithAllParts(std::size_t frame) const {
+    Tree tree = buildTree(m_hitbox, frame, m_map, m_edits, *m_table, SwitchedOff::Kept);
+    if (m_cells)
+        tree.grid->cells = *m_cells;
+    return tree;
+}
+
 const MassProperties& Form::mass(std::size_t frame, const Kernels& kernels) {
     std::optional<MassProperties>& mass = m_frames[frame].mass;
     if (!mass)

@@ -22,6 +22,8 @@ public:
     [[nodiscard]] bool hasChangedTiles() const { return m_cells.has_value(); }
 
     const Tree& tree(std::size_t frame);
+    /// A new tree that also has the parts that are switched off. It points into this form.
+    [[nodiscard]] Tree treeWithAllParts(std::size_t frame) const;
     const MassProperties& mass(std::size_t frame, const Kernels& kernels);
     /// The leaves inside a part, switched on or not, in the first frame from `frame` on that has any. Tiles come once.
     /// They point into this form.

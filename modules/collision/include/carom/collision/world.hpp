@@ -2,6 +2,7 @@
 #pragma once
 
 #include <carom/collision/backend.hpp>
+#include <carom/collision/explanation.hpp>
 #include <carom/collision/jobs.hpp>
 
 namespace carom {
@@ -190,6 +191,10 @@ public:
     void setPairIgnored(BodyId a, BodyId b, bool ignored = true);
     /// False if one owns the other, or they share a group, ignore each other or have a joint that lets them pass.
     [[nodiscard]] bool mayCollide(BodyId a, BodyId b) const;
+    /// Says whether two bodies, as they are now, collide, sense and strike each other and, if not, why. It is meant for
+    /// debugging, and allocates. It asks the contact predicate, if that concerns the two, and must then not run beside
+    /// calls on other threads. An Error if they are the same body.
+    [[nodiscard]] PairExplanation explain(BodyId a, BodyId b) const;
 
     /// The predicate is asked about each contact of a dynamic body in which either body filters its contacts. It runs
     /// on the stepping thread, in every step in which the two are close and awake, and perhaps more than once.
