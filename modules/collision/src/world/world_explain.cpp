@@ -221,12 +221,12 @@ private:
         const bool aIsOuter = m_a.tree.all.radius <= m_b.tree.all.radius;
         const PlacedTree outer = (aIsOuter ? m_a : m_b).placed(m_zero);
         const PlacedTree inner = (aIsOuter ? m_b : m_a).placed(m_zero);
-        Descent descent{m_core.kernels.testGates};
+        Traversal traversal{m_core.kernels.testGates};
         forEveryLeaf(*outer.tree, [&](const LeafRef& first) {
             const Convex shape = outer.shapeOf(first);
             const Rect core = shape.coreBounds();
             const GateProbe probe = probeFor({core.center(), core.size() / 2, shape.radius}, {}, range);
-            forEachLeafNear(inner, probe, descent, [&](const LeafRef& second) {
+            forEachLeafNear(inner, probe, traversal, [&](const LeafRef& second) {
                 const Leaf& a = aIsOuter ? *first.leaf : *second.leaf;
                 const Leaf& b = aIsOuter ? *second.leaf : *first.leaf;
                 if (!haveRoles(a, b))
