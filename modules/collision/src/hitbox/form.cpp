@@ -145,15 +145,18 @@ std::shared_ptr<Form> FormCache::get(const Hitbox& hitbox, const Transform& map)
         form->tree(frame);
 
     // Unused forms are kept for a while, since a body that was mirrored will be mirrored back.
-    if (m_weight > m_purgeAt + 8192) {
-        std::erase_if(m_forms, [](const auto& entry) { return entry.second.use_count() == 1; });
-        m_weight = m_purgeAt = 0;
-        for (const auto& entry : m_forms)
-            m_purgeAt += weightOf(entry.second->hitbox());
-    }
+    if (m_weight > m_purgeAt + 8192)
+        purge();
     m_weight += weightOf(hitbox);
     m_forms.emplace(key, form);
     return form;
+}
+
+void FormCache::purge() {
+    std::erase_if(m_forms, [](const auto& entry) { return entry.second.use_count() == 1; });
+    m_weight = m_purgeAt = 0;
+    for (const auto& entry : m_forms)
+        m_purgeAt += weightOf(entry.second->hitbox());
 }
 
 } // namespace carom::detail

@@ -60,6 +60,8 @@ public:
 
     [[nodiscard]] const PartTable& parts() const { return m_parts; }
     [[nodiscard]] PartTable& parts() { return m_parts; }
+    /// Forgets the forms that no body or snapshot has.
+    void purge();
 
 private:
     struct Key {

@@ -17,6 +17,11 @@ detail::PartRef detail::PartTable::child(PartRef parent, std::string_view name) 
     return parent->children[std::string{name}] = &m_parts.back();
 }
 
+void detail::PartTable::truncate(std::size_t count) {
+    for (; m_parts.size() > count; m_parts.pop_back())
+        m_parts.back().parent->children.erase(std::string{Part{&m_parts.back()}.name()});
+}
+
 std::string_view Part::path() const {
     return m_data != nullptr ? std::string_view{m_data->path} : std::string_view{""};
 }

@@ -39,6 +39,11 @@ public:
     /// The part `name` inside `parent`; `parent` itself if the name is empty.
     PartRef child(PartRef parent, std::string_view name);
 
+    /// By index, so each comes after its parent.
+    [[nodiscard]] const std::deque<Part::Data>& all() const { return m_parts; }
+    /// Takes back the newest parts, to which nothing may point any more, until `count` are left.
+    void truncate(std::size_t count);
+
 private:
     std::deque<Part::Data> m_parts{1};
 };
