@@ -4,18 +4,30 @@ find_package(ZLIB REQUIRED)
 find_package(zstd CONFIG REQUIRED)
 
 carom_library(formats
-    src/aseprite.cpp
+    src/compression.cpp
     src/disk.cpp
     src/document.cpp
     src/drawn.cpp
     src/files.cpp
     src/json.cpp
+    src/ldtk/entities.cpp
+    src/ldtk/level.cpp
+    src/ldtk/project.cpp
     src/level_draft.cpp
     src/loader.cpp
     src/native_reader.cpp
     src/native_scene_reader.cpp
     src/native_writer.cpp
     src/physics_editor.cpp
+    src/sprites/ase_file.cpp
+    src/sprites/ase_painter.cpp
+    src/sprites/ase_sprite.cpp
+    src/sprites/aseprite_export.cpp
+    src/sprites/atlas.cpp
+    src/sprites/blend.cpp
+    src/sprites/frame_names.cpp
+    src/sprites/sheet.cpp
+    src/sprites/timeline.cpp
     src/text.cpp
     src/tiled/cells.cpp
     src/tiled/layout.cpp
@@ -26,7 +38,6 @@ carom_library(formats
     src/tiled/tile_layer.cpp
     src/tiled/tileset.cpp
     src/tiled/traits.cpp
-    src/timeline.cpp
     src/value.cpp
     src/xml.cpp)
 target_link_libraries(carom_formats

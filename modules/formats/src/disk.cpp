@@ -1,5 +1,7 @@
 #include "disk.hpp"
 
+#include "text.hpp"
+
 #include <carom/formats/files.hpp>
 
 #include <algorithm>
@@ -13,7 +15,11 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path fromUtf8(std::string_view text) {
-    return std::u8string(text.begin(), text.end());
+    try {
+        return std::u8string(text.begin(), text.end());
+    } catch (const std::system_error&) { // Only on Windows, whose paths are UTF-16.
+        throw Error("the path " + formats::cited(text) + " is not UTF-8");
+    }
 }
 
 bool isAbsoluteAnywhere(std::string_view path) {

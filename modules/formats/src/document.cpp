@@ -15,11 +15,22 @@ std::uint32_t narrow(std::size_t value) {
     return static_cast<std::uint32_t>(value);
 }
 
+/// Its magic number can also start a letter in UTF-8, but text has no zero byte.
+bool isAsepriteFile(std::string_view bytes) {
+    return bytes.size() >= 6 && bytes.substr(4, 2) == "\xE0\xA5" &&
+           bytes.substr(0, 128).find('\0') != std::string_view::npos;
+}
+
 } // namespace
 
 Document::Document(Loader& loader, std::filesystem::path file, std::string referrer, std::string_view bytes)
     : m_loader(loader), m_file(std::move(file)), m_referrer(std::move(referrer)) {
     using namespace std::string_view_literals;
+    if (isAsepriteFile(bytes)) {
+        open(Kind::Binary, {}, bytes, 0);
+        close();
+        return;
+    }
     const std::size_t start = bytes.find_first_not_of(" \t\r\n\xEF\xBB\xBF\xFE\xFF\0"sv); // With byte-order marks.
     if (start == std::string_view::npos)
         throw Error(message(display(m_file), "the file is empty"));
@@ -29,8 +40,8 @@ Document::Document(Loader& loader, std::filesystem::path file, std::string refer
     else if ("{[/"sv.find(bytes[start]) != std::string_view::npos)
         parseJson(bytes, *this);
     else
-        throw Error(message(display(m_file), "the file is neither JSON nor XML; an editor's own project file, such as "
-                                             ".aseprite or .pes, must be exported first"));
+        throw Error(message(display(m_file), "the file is neither JSON, XML nor an Aseprite sprite; a project of "
+                                             "PhysicsEditor's, a .pes file, must be exported first"));
 }
 
 Value Document::root() const {

@@ -18,7 +18,8 @@ class Loader;
 class Value;
 
 /// An XML element is an Object: its attributes and child elements are its members, and it has text as well.
-enum class Kind : std::uint8_t { Null, Bool, Number, Text, List, Object };
+/// An .aseprite file is a single Binary value, whose raw() is the whole file.
+enum class Kind : std::uint8_t { Null, Bool, Number, Text, List, Object, Binary };
 
 /// Whether a file's pictures are read as well as its shapes.
 enum class Pictures : std::uint8_t { Skip, List };

@@ -128,8 +128,8 @@ std::vector<std::string> wordsOf(std::string_view name) {
 std::optional<Role> roleNamedIn(std::string_view name) {
     std::optional<Role> roles;
     for (std::string word : wordsOf(name)) {
-        if (word.ends_with("box"))
-            word.resize(word.size() - 3);
+        if (word.ends_with("box") || word.ends_with("boxes"))
+            word.resize(word.rfind("box"));
         if (const std::optional<Role> role = word == "trigger" ? Role::Sensor : findKeyword(word, roleWords))
             roles = roles.value_or(Role::None) | *role;
     }

@@ -5,8 +5,8 @@ namespace formats {
 namespace {
 
 std::string describe(FileFormat format) {
-    constexpr std::array names{"a hitbox file", "a scene file", "an Aseprite export", "a Tiled map",
-                               "a PhysicsEditor export"};
+    constexpr std::array names{"a hitbox file",          "a scene file",     "an Aseprite export", "a Tiled map",
+                               "a PhysicsEditor export", "an Aseprite file", "an LDtk project",    "a texture atlas"};
     return names.at(static_cast<std::size_t>(format));
 }
 
@@ -14,14 +14,39 @@ std::string describe(FileFormat format) {
     root.fail("this is " + describe(found) + ", not " + wanted);
 }
 
-bool isAseprite(const Value& root) {
+/// Aseprite's export follows TexturePacker's format, and adds durations, tags and slices.
+std::optional<FileFormat> identifySheet(const Value& root) {
+    const std::vector<Value> textures = root["textures"].members();
+    if (!textures.empty() && textures.front()["frames"])
+        return FileFormat::Atlas;
     const std::vector<Value> frames = root["frames"].members();
-    return frames.empty() ? root["frames"] && root["meta"] : static_cast<bool>(frames.front()["frame"]);
+    const Value meta = root["meta"];
+    if (frames.empty() ? !root["frames"] || !meta : !frames.front()["frame"])
+        return std::nullopt;
+    const bool isAseprite = meta.anyOf({"frameTags", "slices"}) ||
+                            meta["app"].raw().find("aseprite") != std::string::npos ||
+                            (!frames.empty() && frames.front()["duration"]);
+    return isAseprite ? FileFormat::Aseprite : FileFormat::Atlas;
+}
+
+std::optional<AsepriteSheet> readAnySheet(const Value& root, FileFormat format, Pictures pictures) {
+    switch (format) {
+    case FileFormat::Aseprite:
+        return readAsepriteExport(root);
+    case FileFormat::AsepriteFile:
+        return readAsepriteFile(root, pictures);
+    case FileFormat::Atlas:
+        return readAtlas(root, {}, pictures);
+    default:
+        return std::nullopt;
+    }
 }
 
 } // namespace
 
 FileFormat identify(const Value& root) {
+    if (root.is(Kind::Binary))
+        return FileFormat::AsepriteFile;
     const Value format = root["format"];
     const std::string_view type = root.isXml() ? root.key() : root["type"].raw();
     if (format.raw() == "carom-hitbox" && !root.isXml())
@@ -30,8 +55,10 @@ FileFormat identify(const Value& root) {
         return FileFormat::Scene;
     if (type == "map" || (root["orientation"] && root["layers"]))
         return FileFormat::Tiled;
-    if (isAseprite(root))
-        return FileFormat::Aseprite;
+    if ((root["defs"] && root.anyOf({"levels", "worlds"})) || root["layerInstances"])
+        return FileFormat::Ldtk;
+    if (const std::optional<FileFormat> sheet = identifySheet(root))
+        return *sheet;
     if (isPhysicsEditor(root))
         return FileFormat::PhysicsEditor;
     if (type == "tileset" || type == "template")
@@ -39,7 +66,7 @@ FileFormat identify(const Value& root) {
     if (format)
         format.mustBe(R"("carom-hitbox" or "carom-scene")");
     root.fail(R"(unknown format: it has no "format": "carom-hitbox" or "carom-scene", and is no Aseprite export, )"
-              "Tiled map or PhysicsEditor export");
+              "texture atlas, Tiled map, LDtk project or PhysicsEditor export");
 }
 
 Value openAs(FileFormat format, const std::filesystem::path& file, Loader& loader) {
@@ -53,11 +80,11 @@ Hitbox readAnyHitbox(const Value& root) {
     switch (const FileFormat format = identify(root)) {
     case FileFormat::Hitbox:
         return readHitboxFile(root);
-    case FileFormat::Aseprite:
-        return readAseprite(root).hitbox;
     case FileFormat::PhysicsEditor:
         return readPhysicsEditor(root, {});
     default:
+        if (const std::optional<AsepriteSheet> sheet = readAnySheet(root, format, Pictures::Skip))
+            return sheet->hitbox;
         refuse(root, format, "a hitbox file");
     }
 }
@@ -82,9 +109,21 @@ SceneDef loadScene(const std::filesystem::path& file, const LoadOptions& options
         return formats::readSceneFile(root);
     case FileFormat::Tiled:
         return formats::readTiledScene(root);
+    case FileFormat::Ldtk:
+        return formats::readLdtkScene(root);
     default:
-        formats::refuse(root, format, "a scene file or a Tiled map");
+        formats::refuse(root, format, "a scene file, a Tiled map or an LDtk project");
     }
+}
+
+AsepriteSheet loadAseprite(const std::filesystem::path& file, const LoadOptions& options) {
+    formats::Loader loader(options);
+    const formats::Value root = loader.open(file);
+    const FileFormat format = formats::identify(root);
+    std::optional<AsepriteSheet> sheet = formats::readAnySheet(root, format, formats::Pictures::List);
+    if (!sheet)
+        formats::refuse(root, format, "an Aseprite export or file");
+    return std::move(*sheet);
 }
 
 void saveHitbox(const std::filesystem::path& file, const Hitbox& hitbox) {

@@ -2,8 +2,11 @@
 #include "document.hpp"
 #include "text.hpp"
 
+#include <carom/core/limits.hpp>
+
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <istream>
 
 namespace carom::formats {
@@ -89,6 +92,10 @@ private:
 } // namespace
 
 void parseJson(std::string_view bytes, Document& document) {
+    // Counting first refuses such a file before it has taken gigabytes.
+    if (bytes.size() > limits::fileValues &&
+        static_cast<std::size_t>(std::ranges::count(bytes, ',')) > limits::fileValues)
+        document.fail(1, "the file has more than the limit of " + std::to_string(limits::fileValues) + " values");
     JsonBuilder builder(bytes, document);
     std::istream stream(&builder);
     Json::sax_parse(stream, &builder, Json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);

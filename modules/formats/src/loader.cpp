@@ -1,5 +1,6 @@
 #include "disk.hpp"
-#include "document.hpp"
+#include "drawn.hpp"
+#include "readers.hpp"
 
 #include <carom/formats/files.hpp>
 
@@ -45,9 +46,14 @@ Value Loader::follow(const Value& reference) {
 }
 
 Bitmap Loader::image(const std::filesystem::path& file) const {
+    refuseDevice(file);
+    if (const auto ending = wordsOf(display(file.extension()));
+        ending.size() == 1 && (ending.front() == "aseprite" || ending.front() == "ase")) {
+        Loader own(m_options);
+        return readAsepriteImage(openAs(FileFormat::AsepriteFile, file, own));
+    }
     if (!m_options.loadImage)
         throw Error("the image " + display(file) + " is needed, but LoadOptions::loadImage is not set");
-    refuseDevice(file);
     Bitmap image = m_options.loadImage(file);
     if (image.width < 0 || image.height < 0 ||
         image.rgba.size() != 4 * static_cast<std::size_t>(image.width) * static_cast<std::size_t>(image.height))

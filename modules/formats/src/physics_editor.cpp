@@ -50,9 +50,9 @@ Value chooseBody(const Value& root, const std::string& name) {
         return bodies.front().value;
     if (const auto found = std::ranges::find(bodies, name, &Body::name); found != bodies.end())
         return found->value;
-    std::string names;
-    for (const Body& body : bodies)
-        names += (names.empty() ? "" : ", ") + cited(body.name);
+    std::vector<std::string> all(bodies.size());
+    std::ranges::transform(bodies, all.begin(), &Body::name);
+    const std::string names = listed(all);
     root.fail(name.empty() ? "the export has several bodies; choose one (carom's --body) of " + names
                            : "the export has no body " + cited(name) + "; it has " + names);
 }

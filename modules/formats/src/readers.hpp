@@ -18,7 +18,14 @@ namespace carom::formats {
 
 [[nodiscard]] Hitbox readHitboxFile(const Value& root);
 [[nodiscard]] SceneDef readSceneFile(const Value& root);
-[[nodiscard]] AsepriteSheet readAseprite(const Value& root);
+[[nodiscard]] AsepriteSheet readAsepriteExport(const Value& root);
+[[nodiscard]] AsepriteSheet readAsepriteFile(const Value& root, Pictures pictures);
+/// The whole canvas of its first frame.
+[[nodiscard]] Bitmap readAsepriteImage(const Value& root);
+/// With no name, all its sprites.
+[[nodiscard]] AsepriteSheet readAtlas(const Value& root, std::string_view name, Pictures pictures);
+/// Of a project that has one level.
+[[nodiscard]] SceneDef readLdtkScene(const Value& root);
 [[nodiscard]] SceneDef readTiledScene(const Value& root);
 [[nodiscard]] bool isPhysicsEditor(const Value& root);
 [[nodiscard]] Hitbox readPhysicsEditor(const Value& root, const PhysicsEditorChoice& choice);

@@ -102,9 +102,8 @@ double Value::preciseNumber() const {
 float Value::number() const {
     if (const std::optional<float> value = parseNumber<float>(raw()); value && (is(Kind::Number) || isXml()))
         return *value;
-    if (std::abs(preciseNumber()) > 1)
-        mustBe("a number within the limit of a float, 3.4e38");
-    return 0; // Too small for a float.
+    const bool isNumber = parseNumber<double>(raw()) && (is(Kind::Number) || isXml());
+    mustBe(isNumber ? "a number within the limit of a float, 3.4e38" : "a finite number");
 }
 
 std::int64_t Value::integer(std::int64_t least, std::int64_t greatest) const {
@@ -133,10 +132,13 @@ std::filesystem::path Value::path() const {
     if (raw().empty() || raw().size() > longest ||
         std::ranges::any_of(raw(), [](unsigned char character) { return character < ' '; }))
         mustBe("the path of a file (in JSON, a backslash is written twice)");
-    return resolve(file(), text());
+    const std::string written = text();
+    return blame([&] { return resolve(file(), written); });
 }
 
 std::string Value::placeInFile() const {
+    if (is(Kind::Binary))
+        return display(file());
     std::string path;
     std::string names;
     for (Value step = *this; step.m_index != 0;) {

@@ -1,19 +1,13 @@
 #include "tiled/cells.hpp"
 
+#include "compression.hpp"
 #include "text.hpp"
 #include "tiled/traits.hpp"
-
-#define ZLIB_CONST
-#include <zlib.h>
-#include <zstd.h>
-#include <zstd_errors.h>
 
 #include <algorithm>
 
 namespace carom::formats::tiled {
 namespace {
-
-using Bytes = std::vector<std::uint8_t>;
 
 Bytes decodeBase64(const Value& data) {
     constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -37,50 +31,13 @@ Bytes decodeBase64(const Value& data) {
     return bytes;
 }
 
-[[noreturn]] void refuseExcess(const Value& data, std::size_t size) {
-    data.fail("the data inflates past its declared size of " + std::to_string(size / sizeof(Gid)) + " cells");
-}
-
-/// Reads zlib and gzip alike.
-Bytes inflateZlib(const Bytes& packed, std::size_t size, const Value& data) {
-    constexpr int eitherHeader = MAX_WBITS + 32;
-    constexpr std::size_t bestRatio = 1032;
-    Bytes bytes(std::min(size, packed.size() * bestRatio) + 1);
-    z_stream stream{};
-    stream.next_in = packed.data();
-    stream.avail_in = static_cast<uInt>(packed.size());
-    stream.next_out = bytes.data();
-    stream.avail_out = static_cast<uInt>(bytes.size());
-    if (inflateInit2(&stream, eitherHeader) != Z_OK)
-        throw std::bad_alloc();
-    const int status = inflate(&stream, Z_FINISH);
-    bytes.resize(stream.total_out);
-    inflateEnd(&stream);
-    if (bytes.size() > size)
-        refuseExcess(data, size);
-    if (status != Z_STREAM_END)
-        data.fail("the compressed data is damaged or cut short");
-    return bytes;
-}
-
-Bytes inflateZstd(const Bytes& packed, std::size_t size, const Value& data) {
-    constexpr std::size_t bestRatio = 32'768;
-    Bytes bytes(std::min(size, packed.size() * bestRatio));
-    const std::size_t result = ZSTD_decompress(bytes.data(), bytes.size(), packed.data(), packed.size());
-    if (ZSTD_getErrorCode(result) == ZSTD_error_dstSize_tooSmall)
-        refuseExcess(data, size);
-    if (ZSTD_isError(result) != 0)
-        data.fail("the compressed data is damaged or cut short");
-    bytes.resize(result);
-    return bytes;
-}
-
 std::vector<Gid> readBase64(const Value& data, const Value& compression, std::size_t count) {
     Bytes bytes = decodeBase64(data);
+    const std::string_view packed(reinterpret_cast<const char*>(bytes.data()), bytes.size());
     if (compression.raw() == "zlib" || compression.raw() == "gzip")
-        bytes = inflateZlib(bytes, count * sizeof(Gid), data);
+        bytes = data.blame([&] { return inflateZlib(packed, count * sizeof(Gid)); });
     else if (compression.raw() == "zstd")
-        bytes = inflateZstd(bytes, count * sizeof(Gid), data);
+        bytes = data.blame([&] { return inflateZstd(packed, count * sizeof(Gid)); });
     else if (!compression.raw().empty())
         compression.mustBe(R"("zlib", "gzip" or "zstd")");
     if (bytes.size() % sizeof(Gid) != 0)

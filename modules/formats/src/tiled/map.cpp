@@ -1,5 +1,6 @@
 #include "drawn.hpp"
 #include "readers.hpp"
+#include "sprites/blend.hpp"
 #include "text.hpp"
 #include "tiled/layers.hpp"
 #include "tiled/object.hpp"
@@ -11,8 +12,7 @@ namespace formats::tiled {
 namespace {
 
 Rgba multiplied(Rgba a, Rgba b) {
-    const auto product = [](unsigned x, unsigned y) { return static_cast<std::uint8_t>((x * y + 127) / 255); };
-    return {product(a.r, b.r), product(a.g, b.g), product(a.b, b.b), product(a.a, b.a)};
+    return {scaled(a.r, b.r), scaled(a.g, b.g), scaled(a.b, b.b), scaled(a.a, b.a)};
 }
 
 LayerStyle readStyle(const Value& layer, const Traits& traits, const LayerStyle& outer) {

@@ -83,6 +83,10 @@ std::optional<HitboxNode> rectangle(Vec2 size, const Transform& transform, const
     return filledOutline(mapped({{}, {size.x, 0}, size, {0, size.y}}, transform), source);
 }
 
+std::optional<HitboxNode> ellipse(Vec2 size, const Transform& transform, const Value& source) {
+    return rounded(size, size / 2, transform, source);
+}
+
 Object::Object(const Value& instance) : m_instance(instance), m_form(formOf(instance)) {
     if (!instance.is(Kind::Object))
         instance.mustBe("an object");
@@ -156,7 +160,7 @@ std::optional<HitboxNode> Object::drawnShape(Transform transform) const {
         return rectangle(extent, transform, m_instance);
     const float radius = std::min(extent.x, extent.y) / 2;
     if (m_form.key() == "ellipse")
-        return rounded(extent, extent / 2, transform, m_instance);
+        return ellipse(extent, transform, m_instance);
     if (m_form.key() == "capsule")
         return rounded(extent, {radius, radius}, transform, m_instance);
     if (m_form.key() == "polygon")

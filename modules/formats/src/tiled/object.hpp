@@ -47,5 +47,7 @@ private:
 
 /// The rectangle from (0, 0) to `size`, mapped. Nothing if it is a point.
 [[nodiscard]] std::optional<HitboxNode> rectangle(Vec2 size, const Transform& transform, const Value& source);
+/// The ellipse inside that rectangle.
+[[nodiscard]] std::optional<HitboxNode> ellipse(Vec2 size, const Transform& transform, const Value& source);
 
 } // namespace carom::formats::tiled

@@ -8,20 +8,25 @@
 namespace carom {
 
 enum class FileFormat : std::uint8_t {
-    Hitbox,       ///< Carom's own `*.hitbox.json`.
-    Scene,        ///< Carom's own `*.scene.json`.
-    Aseprite,     ///< A sprite sheet's JSON.
-    Tiled,        ///< A map, as XML or JSON.
-    PhysicsEditor ///< An export, as JSON, XML or plist.
+    Hitbox,        ///< Carom's own `*.hitbox.json`.
+    Scene,         ///< Carom's own `*.scene.json`.
+    Aseprite,      ///< A sprite sheet's JSON.
+    Tiled,         ///< A map, as XML or JSON.
+    PhysicsEditor, ///< An export, as JSON, XML or plist.
+    AsepriteFile,  ///< Aseprite's own `.aseprite` or `.ase`.
+    Ldtk,          ///< A project.
+    Atlas          ///< A texture atlas in TexturePacker's JSON.
 };
 
 /// Judges by content, never by name. Throws Error if the file is none of these.
 [[nodiscard]] FileFormat formatOf(const std::filesystem::path& file, const LoadOptions& options = {});
 
-/// Reads a hitbox file, an Aseprite export, or a PhysicsEditor export that has one body.
+/// Reads a hitbox file, an Aseprite file or export, all the sprites of an atlas as an animation, or a PhysicsEditor
+/// export that has one body.
 [[nodiscard]] Hitbox loadHitbox(const std::filesystem::path& file, const LoadOptions& options = {});
 
-/// Reads a scene file or a Tiled map. Bodies that name the same hitbox file share one Hitbox.
+/// Reads a scene file, a Tiled map or an LDtk project that has one level.
+/// Bodies that name the same hitbox file share one Hitbox.
 [[nodiscard]] SceneDef loadScene(const std::filesystem::path& file, const LoadOptions& options = {});
 
 /// The text of a hitbox file. Loading it gives an equal Hitbox. Throws Error for a name that is not UTF-8.

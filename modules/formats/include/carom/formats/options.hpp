@@ -29,8 +29,8 @@ struct Bitmap {
 
 /// The functions are called only during the call that is given them, on its thread.
 struct LoadOptions {
-    /// Decodes an image, or throws Error. It is called only where pixels or a size are needed: for an Aseprite export
-    /// without slices, and for a Tiled tile whose image size the tileset does not give.
+    /// Decodes an image, or throws Error. It is called only where pixels or a size are needed: for an atlas, for an
+    /// Aseprite export without slices, and for a Tiled tile whose image size the tileset does not give.
     std::function<Bitmap(const std::filesystem::path&)> loadImage{};
     /// Gets each warning, such as an unknown key, with its file and place. By default they go to standard error.
     std::function<void(const std::string&)> warn{};

@@ -64,7 +64,8 @@ struct TiledMap {
 /// Warns if the map has nothing to collide with.
 [[nodiscard]] TiledMap loadTiled(const std::filesystem::path& file, const LoadOptions& options = {});
 
-/// The pixels of one of TiledMap::images, ready to draw: its transparent colour is cleared.
+/// The pixels of one of TiledMap::images, ready to draw: its transparent colour is cleared, and of an
+/// `.aseprite` file it is the first frame.
 /// Throws Error if LoadOptions::loadImage does.
 [[nodiscard]] Bitmap loadMapImage(const TiledMap& map, std::size_t image, const LoadOptions& options);
 
