@@ -1,1 +1,1 @@
-carom_library(core src/angle.cpp src/transform.cpp src/vec2.cpp)
+carom_library(core src/angle.cpp src/file_watch.cpp src/transform.cpp src/vec2.cpp)

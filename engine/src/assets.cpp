@@ -4,6 +4,7 @@
 #include <carom/engine/assets.hpp>
 
 #include <algorithm>
+#include <utility>
 
 namespace carom {
 namespace {
@@ -46,13 +47,17 @@ std::string Assets::path(std::string_view name) const {
     const fs::path wanted = priv::toPath(name);
     std::error_code ignored;
     if (wanted.is_absolute()) {
+        dependOn(wanted);
         if (!fs::is_regular_file(wanted, ignored))
             throw Error("the asset " + priv::inQuotes(name) + " is missing");
         return std::string{name};
     }
-    for (const std::string& folder : m_folders)
-        if (const fs::path file = priv::toPath(folder) / wanted; fs::is_regular_file(file, ignored))
+    for (const std::string& folder : m_folders) {
+        if (const fs::path file = priv::toPath(folder) / wanted; fs::is_regular_file(file, ignored)) {
+            dependOn(file);
             return priv::toUtf8(file);
+        }
+    }
     std::string searched;
     for (const std::string& folder : m_folders)
         priv::appendItem(searched, folder);
@@ -61,7 +66,9 @@ std::string Assets::path(std::string_view name) const {
 }
 
 Texture Assets::texture(std::string_view name) {
-    return cached<Texture>(name, [&] { return Texture{Image::load(path(name)), m_filter}; });
+    return reloadable<Texture>(name, [file = std::string{name}](Assets& from) {
+        return Texture{Image::load(from.path(file)), from.m_filter};
+    });
 }
 
 Sound Assets::sound(std::string_view name) {
@@ -69,17 +76,18 @@ Sound Assets::sound(std::string_view name) {
 }
 
 SpriteSheet Assets::sheet(std::string_view name) {
-    return cached<SpriteSheet>(name, [&] {
-        for (const auto& [ending, read] : m_sheetReaders)
-            if (lowerCase(name).ends_with(ending))
-                return read(name);
-        return SpriteSheet{texture(name)};
+    return reloadable<SpriteSheet>(name, [file = std::string{name}](Assets& from) {
+        const std::string lower = lowerCase(file);
+        for (const auto& [ending, read] : from.m_sheetReaders)
+            if (lower.ends_with(ending) || lower.find(ending + '#') != std::string::npos)
+                return read(file);
+        return SpriteSheet{from.texture(file)};
     });
 }
 
 void Assets::add(std::string_view name, const Texture& texture) {
-    slot(typeid(Texture), name) = texture;
-    slot(typeid(SpriteSheet), name) = SpriteSheet{texture};
+    slot(typeid(Texture), name) = {texture, {}, {}, {}};
+    slot(typeid(SpriteSheet), name) = {SpriteSheet{texture}, {}, {}, {}};
 }
 
 void Assets::addSheetReader(std::string_view ending, std::function<SpriteSheet(std::string_view)> read) {
@@ -88,7 +96,75 @@ void Assets::addSheetReader(std::string_view ending, std::function<SpriteSheet(s
     m_sheetReaders.insert_or_assign(lowerCase(ending), std::move(read));
 }
 
-std::any& Assets::slot(const std::type_info& type, std::string_view name) {
+void Assets::dependOn(const fs::path& file) const {
+    if (m_filesInUse != nullptr)
+        m_filesInUse->add(file);
+}
+
+std::any Assets::make(Entry& entry) {
+    FileWatch* const outer = std::exchange(m_filesInUse, &entry.files);
+    entry.checked = m_reloads;
+    const auto finish = [&] {
+        m_filesInUse = outer;
+        if (outer != nullptr)
+            outer->add(entry.files);
+    };
+    try {
+        std::any value = entry.make(*this);
+        finish();
+        return value;
+    } catch (...) {
+        finish();
+        throw;
+    }
+}
+
+// An asset that another is made from is refreshed on the way, so the order of the entries does not matter.
+const std::any& Assets::use(Entry& entry, std::string_view name) {
+    if (entry.value.has_value())
+        refresh(entry, name);
+    else
+        entry.value = make(entry);
+    if (m_filesInUse != nullptr)
+        m_filesInUse->add(entry.files);
+    return entry.value;
+}
+
+void Assets::refresh(Entry& entry, std::string_view name) {
+    if (!entry.make || !entry.value.has_value() || std::exchange(entry.checked, m_reloads) == m_reloads ||
+        !entry.files.poll())
+        return;
+    try {
+        std::any after = make(entry);
+        if (const auto* const texture = std::any_cast<Texture>(&entry.value)) {
+            texture->takePixelsOf(std::any_cast<const Texture&>(after));
+            after = entry.value;
+        }
+        m_replaced.push_back({std::string{name}, std::exchange(entry.value, after), after});
+        entry.error.clear();
+    } catch (const Error& error) {
+        entry.error = error.what();
+    }
+}
+
+std::vector<Assets::Replacement> Assets::reload() {
+    ++m_reloads;
+    for (auto& [type, entries] : m_cache)
+        for (auto& [name, entry] : entries)
+            refresh(entry, name);
+    return std::exchange(m_replaced, {});
+}
+
+std::vector<std::string> Assets::reloadErrors() const {
+    std::vector<std::string> errors;
+    for (const auto& [type, entries] : m_cache)
+        for (const auto& [name, entry] : entries)
+            if (!entry.error.empty())
+                errors.push_back(entry.error);
+    return errors;
+}
+
+Assets::Entry& Assets::slot(const std::type_info& type, std::string_view name) {
     auto& entries = m_cache[type];
     const auto found = entries.find(name);
     return found != entries.end() ? found->second : entries[std::string{name}];

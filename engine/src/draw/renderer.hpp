@@ -13,7 +13,7 @@ namespace carom {
 struct Texture::Data {
     Image image;
     Filter filter = Filter::Smooth;
-    std::unique_ptr<sf::Texture> uploaded{};
+    std::unique_ptr<sf::Texture> uploaded{}; ///< It keeps its address, since a game may hold it: see sfmlTexture().
 };
 
 namespace priv {

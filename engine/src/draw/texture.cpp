@@ -82,6 +82,13 @@ Texture::Texture(Image image, Filter filter) {
     m_data = std::make_shared<Data>(Data{std::move(image), filter});
 }
 
+void Texture::takePixelsOf(const Texture& other) const {
+    const priv::SfmlLog log;
+    if (m_data->uploaded && !m_data->uploaded->loadFromImage(priv::toSfml(other.image())))
+        throw Error("the graphics card cannot take a texture: " + log.text());
+    m_data->image = other.image();
+}
+
 const Image& Texture::image() const {
     return m_data->image;
 }

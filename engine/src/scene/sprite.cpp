@@ -84,10 +84,23 @@ const SpriteClip& SpriteSheet::clip(std::string_view name) const {
                 (known.empty() ? "; the sheet has no clips" : "; the clips are " + known));
 }
 
+bool SpriteSheet::hasClip(std::string_view name) const {
+    return name.empty() || std::ranges::find(m_data->clips, name, &SpriteClip::name) != m_data->clips.end();
+}
+
 Sprite::Sprite(Object object, std::string_view asset) : Sprite(object, object.engine().assets().sheet(asset)) {}
 
-Sprite::Sprite(Object object, SpriteSheet sheet) : Component(object), m_sheet(std::move(sheet)) {
-    m_state.clip = &m_sheet.clip({});
+Sprite::Sprite(Object object, SpriteSheet sheet) : Component(object), m_state{std::move(sheet)} {
+    m_state.clip = &m_state.sheet.clip({});
+}
+
+Sprite& Sprite::setSheet(const SpriteSheet& sheet) {
+    const SpriteClip& clip = sheet.clip(sheet.hasClip(m_state.clip->name) ? m_state.clip->name : "");
+    m_state.sheet = sheet;
+    m_state.clip = &clip;
+    m_state.place = std::min(m_state.place, clip.frames.size() - 1);
+    m_state.frame = m_state.playing ? clip.frames[m_state.place] : std::min(m_state.frame, sheet.frames().size() - 1);
+    return *this;
 }
 
 Sprite& Sprite::centerOrigin() {
@@ -110,7 +123,7 @@ Sprite& Sprite::play(std::string_view clip) {
 }
 
 Sprite& Sprite::restart(std::string_view clip) {
-    m_state.clip = &m_sheet.clip(clip);
+    m_state.clip = &m_state.sheet.clip(clip);
     m_state.place = 0;
     m_state.frame = m_state.clip->frames.front();
     m_state.shown = 0;
@@ -126,7 +139,7 @@ Sprite& Sprite::setSpeed(float speed) {
 }
 
 Sprite& Sprite::setFrame(std::size_t frame) {
-    checkFrame("the sprite", frame, m_sheet.frames().size());
+    checkFrame("the sprite", frame, m_state.sheet.frames().size());
     m_state.playing = false;
     show(frame);
     return *this;
@@ -150,7 +163,7 @@ void Sprite::update(float seconds) {
         return;
     const std::vector<std::size_t>& order = m_state.clip->frames;
     for (int passed = 0; m_state.playing; ++passed) {
-        const double duration = m_sheet.frames()[order[m_state.place]].duration;
+        const double duration = m_state.sheet.frames()[order[m_state.place]].duration;
         if (m_state.shown < duration * early)
             break;
         m_state.shown = passed < mostFrames ? m_state.shown - duration : 0;
@@ -167,9 +180,9 @@ void Sprite::draw(Canvas& canvas) {
     // The copy keeps the effect alive if its own function replaces it.
     if (const std::shared_ptr<const SfmlEffect> effect = m_state.effect)
         canvas.setEffect(*effect);
-    const SpriteFrame& shown = m_sheet.frames()[m_state.frame];
+    const SpriteFrame& shown = m_state.sheet.frames()[m_state.frame];
     const Transform placed = object().transform(canvas) * Transform{.translation = shown.offset};
-    canvas.image(m_sheet.texture(), shown.source, placed, m_state.color);
+    canvas.image(m_state.sheet.texture(), shown.source, placed, m_state.color);
 }
 
 std::any Sprite::save() const {

@@ -22,7 +22,7 @@ struct AccuracyRequest {
 
 bool hasImageExtension(const fs::path& file) {
     constexpr std::array<std::string_view, 7> extensions{".png", ".bmp", ".tga", ".jpg", ".jpeg", ".gif", ".psd"};
-    std::string extension = file.extension().string();
+    std::string extension = toUtf8(file.extension());
     std::ranges::transform(extension, extension.begin(),
                            [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
     return std::ranges::count(extensions, extension) > 0;
@@ -38,10 +38,10 @@ void addImagesIn(const fs::path& folder, std::vector<fs::path>& files, AccuracyR
     std::error_code error;
     std::vector<fs::directory_entry> entries(fs::directory_iterator{folder, error}, fs::directory_iterator{});
     if (error)
-        noteError(folder.string() + ": " + error.message(), results);
+        noteError(toUtf8(folder) + ": " + error.message(), results);
     std::sort(entries.begin(), entries.end());
     for (const fs::directory_entry& entry : entries) {
-        if (entry.path().filename().string().starts_with('.'))
+        if (toUtf8(entry.path().filename()).starts_with('.'))
             continue;
         if (fs::is_directory(entry.symlink_status(error)))
             addImagesIn(entry, files, results);
@@ -59,7 +59,7 @@ std::vector<fs::path> imagesOf(const AccuracyRequest& request, AccuracyResults& 
         else
             files.push_back(input);
         if (files.size() == before)
-            noteError(input.string() + ": the folder holds no image", results);
+            noteError(toUtf8(input) + ": the folder holds no image", results);
     }
     for (const fs::path& file : files)
         refuseToOverwrite(file, request.report);
@@ -68,7 +68,7 @@ std::vector<fs::path> imagesOf(const AccuracyRequest& request, AccuracyResults& 
 
 ImageResult measureImage(const fs::path& file, const AccuracyRequest& request, const QueryTrial& trial) {
     const Bitmap image = loadImage(file);
-    ImageResult result{file.string(), {image.width, image.height}};
+    ImageResult result{toUtf8(file), {image.width, image.height}};
     const auto addFit = [&](std::string_view kind, const FitOptions& options) {
         const std::clock_t start = std::clock(); // Processor time, which a busy machine does not stretch.
         Fit fitted = fitImage(file, image, options);
@@ -115,7 +115,7 @@ ExitStatus run(const AccuracyRequest& request) {
     const std::vector<fs::path> files = imagesOf(request, results);
     for (std::size_t i = 0; i < files.size(); ++i) {
         if (files.size() > 1)
-            std::cerr << '[' << i + 1 << '/' << files.size() << "] " << files[i].string() << '\n';
+            std::cerr << '[' << i + 1 << '/' << files.size() << "] " << toUtf8(files[i]) << '\n';
         try {
             results.images.push_back(measureImage(files[i], request, results.trial));
         } catch (const Error& error) {

@@ -46,6 +46,10 @@ struct Command {
     std::function<ExitStatus()> run;
 };
 
+/// Arguments and messages are UTF-8 on every system.
+[[nodiscard]] std::string toUtf8(const std::filesystem::path& path);
+[[nodiscard]] std::filesystem::path toPath(const std::string& utf8);
+
 /// Prints a line on standard error.
 void warn(const std::string& message);
 

@@ -4,6 +4,15 @@
 
 namespace carom::cli {
 
+std::string toUtf8(const std::filesystem::path& path) {
+    const std::u8string text = path.u8string();
+    return {text.begin(), text.end()};
+}
+
+std::filesystem::path toPath(const std::string& utf8) {
+    return std::u8string(utf8.begin(), utf8.end());
+}
+
 void warn(const std::string& message) {
     std::cerr << "carom: warning: " << message << '\n';
 }

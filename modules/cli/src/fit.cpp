@@ -114,11 +114,11 @@ void checkOutputs(const FitRequest& request) {
         return;
     const std::filesystem::path output = std::filesystem::weakly_canonical(std::filesystem::absolute(request.output));
     if (output == std::filesystem::weakly_canonical(std::filesystem::absolute(request.preview)))
-        throw Error(request.output.string() + ": -o and --preview name the same file");
+        throw Error(toUtf8(request.output) + ": -o and --preview name the same file");
     if (std::filesystem::is_directory(output))
-        throw Error(request.output.string() + ": this is a folder, not a file");
+        throw Error(toUtf8(request.output) + ": this is a folder, not a file");
     if (!std::filesystem::is_directory(output.parent_path()))
-        throw Error(request.output.string() + ": its folder does not exist");
+        throw Error(toUtf8(request.output) + ": its folder does not exist");
 }
 
 ExitStatus run(const FitRequest& request) {
@@ -136,7 +136,7 @@ ExitStatus run(const FitRequest& request) {
             savePng(request.preview, previewOf(frames, image));
         saveHitbox(request.output, fitted.hitbox);
     } else {
-        warn(request.image.string() + ": the fit failed its check against the pixels, and was not written");
+        warn(toUtf8(request.image) + ": the fit failed its check against the pixels, and was not written");
     }
     (request.json ? printJson : printText)(request, fitted, area);
     return kept ? ExitStatus::Success : ExitStatus::CheckFailed;

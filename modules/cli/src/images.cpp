@@ -33,7 +33,7 @@ std::string pngChunk(const std::string& type, const std::string& data) {
 
 void checkSize(const std::filesystem::path& file, std::uint64_t width, std::uint64_t height) {
     if (width * height > limits::imagePixels)
-        throw Error(file.string() + ": an image of " + std::to_string(width) + "x" + std::to_string(height) +
+        throw Error(toUtf8(file) + ": an image of " + std::to_string(width) + "x" + std::to_string(height) +
                     " is past the limit of " + std::to_string(limits::imagePixels) + " pixels");
 }
 
@@ -47,7 +47,7 @@ Bitmap loadImage(const std::filesystem::path& file) {
     sf::err().rdbuf(nullptr); // SFML's own complaint would be a second message, without the file's name.
     sf::Image image;
     if (!image.loadFromMemory(bytes.data(), bytes.size()) || image.getSize().x == 0 || image.getSize().y == 0)
-        throw Error(file.string() + ": the file is damaged, or is not a PNG, BMP, TGA, JPEG, GIF or PSD image");
+        throw Error(toUtf8(file) + ": the file is damaged, or is not a PNG, BMP, TGA, JPEG, GIF or PSD image");
     const auto [width, height] = image.getSize();
     checkSize(file, width, height);
     const std::uint8_t* const pixels = image.getPixelsPtr();

@@ -8,12 +8,17 @@ namespace {
 ExitStatus convert(const Source& source, const std::filesystem::path& output) {
     refuseToOverwrite(source.file, output);
     const FileFormat format = source.format();
+    const LoadOptions options = source.loadOptions(output);
     if (format == FileFormat::Scene || format == FileFormat::Tiled)
-        saveScene(output, loadScene(source.file, source.loadOptions()));
+        saveScene(output, loadScene(source.file, options));
+    else if (format == FileFormat::Ldtk)
+        saveScene(output, loadLdtk(source.file, source.ldtkChoice(), options).scene);
     else if (format == FileFormat::PhysicsEditor)
-        saveHitbox(output, loadPhysicsEditor(source.file, source.choice(), loadOptions()));
+        saveHitbox(output, loadPhysicsEditor(source.file, source.choice(), options));
+    else if (format == FileFormat::Atlas && !source.body.empty())
+        saveHitbox(output, loadAtlasSprite(source.file, source.body, options).hitbox);
     else
-        saveHitbox(output, loadHitbox(source.file, loadOptions()));
+        saveHitbox(output, loadHitbox(source.file, options));
     return ExitStatus::Success;
 }
 
@@ -24,12 +29,14 @@ Command importCommand() {
     const auto output = std::make_shared<std::filesystem::path>();
     std::vector<Option> options = source->options();
     options.push_back({"-o,--output", "The hitbox or scene file to write", output.get(), true});
-    return {"import", "Convert an Aseprite, Tiled or PhysicsEditor file to one of Carom's own",
-            "The format is recognised by content. A Tiled map gives a scene file, an Aseprite export an animated\n"
-            "hitbox file and a PhysicsEditor export a hitbox file. The output refers to no other file.\n\n"
-            "Examples: carom import level.tmx -o level.scene.json\n"
-            "          carom import shapes.plist --body crate --size 64x64 -o crate.hitbox.json",
-            options, [source, output] { return convert(*source, *output); }};
+    return {
+        "import", "Convert an artist's file to one of Carom's own",
+        "The format is recognised by content. A Tiled map or an LDtk level gives a scene file. An Aseprite file or\n"
+        "export, a texture atlas or a PhysicsEditor export gives a hitbox file. The output refers to no other file.\n\n"
+        "Examples: carom import level.tmx -o level.scene.json\n"
+        "          carom import world.ldtk --level Cave -o cave.scene.json\n"
+        "          carom import shapes.plist --body crate --size 64x64 -o crate.hitbox.json",
+        options, [source, output] { return convert(*source, *output); }};
 }
 
 } // namespace carom::cli

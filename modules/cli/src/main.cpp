@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include <algorithm>
 #include <charconv>
 #include <iostream>
 
@@ -78,11 +79,14 @@ struct Binder {
     }
 
     CLI::Option* operator()(std::filesystem::path* target) const {
-        return text("PATH", [target](const std::string& value) { *target = value; });
+        return text("PATH", [target](const std::string& value) { *target = toPath(value); });
     }
 
     CLI::Option* operator()(std::vector<std::filesystem::path>* target) const {
-        const auto store = [target](const std::vector<std::string>& all) { target->assign(all.begin(), all.end()); };
+        const auto store = [target](const std::vector<std::string>& all) {
+            target->resize(all.size());
+            std::ranges::transform(all, target->begin(), toPath);
+        };
         return app.add_option_function<std::vector<std::string>>(option.names, store, option.help)->type_name("PATH");
     }
 };

@@ -14,7 +14,7 @@ std::vector<Option> pixelOptions(FitOptions& options) {
 Fit fitImage(const std::filesystem::path& file, const Bitmap& image, const FitOptions& options) try {
     return fit(viewOf(image), options);
 } catch (const Error& error) {
-    throw Error(file.string() + ": " + error.what());
+    throw Error(toUtf8(file) + ": " + error.what());
 }
 
 bool keepsPromises(const Fit& fitted, const AreaAccuracy& area) {

@@ -4,11 +4,11 @@
 #include "source.hpp"
 
 #include <carom/collision/world.hpp>
-#include <carom/formats/aseprite.hpp>
-#include <carom/formats/tiled.hpp>
 
 #include <algorithm>
 #include <cmath>
+#include <iostream>
+#include <thread>
 
 namespace carom::cli {
 namespace {
@@ -21,6 +21,9 @@ struct Arguments {
     fs::path image;
     std::optional<PixelSize> frame;
     int side = 1200;
+    bool watch = false;
+
+    [[nodiscard]] LoadOptions options() const { return source.loadOptions(output); }
 };
 
 /// Pictures, and pieces over them.
@@ -84,8 +87,7 @@ std::optional<Bitmap> spriteFor(const Arguments& arguments, const fs::path& name
     if (arguments.image.empty() && !fs::is_regular_file(beside, ignored))
         return std::nullopt;
     const fs::path& image = arguments.image.empty() ? beside : arguments.image;
-    refuseToOverwrite(image, arguments.output);
-    return loadImage(image);
+    return arguments.options().loadImage(image);
 }
 
 /// Lays the frames out in rows. `frames` has a picture for each, or for only the first few.
@@ -124,23 +126,26 @@ Drawing drawHitbox(const Hitbox& hitbox, std::optional<Bitmap> image, std::optio
 Drawing drawHitboxFile(const Arguments& arguments) {
     const fs::path& file = arguments.source.file;
     const fs::path name = file.stem().extension() == ".hitbox" ? file.stem().stem() : file.stem();
-    return drawHitbox(loadHitbox(file, loadOptions()), spriteFor(arguments, name), arguments.frame);
+    return drawHitbox(loadHitbox(file, arguments.options()), spriteFor(arguments, name), arguments.frame);
 }
 
-Drawing drawAseprite(const Arguments& arguments) {
-    const AsepriteSheet sheet = loadAseprite(arguments.source.file, loadOptions());
+Drawing drawSheet(const Arguments& arguments, FileFormat format) {
+    const Source& source = arguments.source;
+    AsepriteSheet sheet = format == FileFormat::Atlas ? loadAtlasSprite(source.file, source.body, arguments.options())
+                                                      : loadAseprite(source.file, arguments.options());
     const fs::path& image = arguments.image.empty() ? sheet.image : arguments.image;
-    return drawFrames(sheet.hitbox, loadIfThere(image, arguments.output, [&] { return loadImage(image); }),
-                      sheet.frames);
+    if (!sheet.image.empty())
+        sheet.pixels = loadIfThere(image, arguments.output, [&] { return arguments.options().loadImage(image); });
+    return drawFrames(sheet.hitbox, std::move(sheet.pixels), sheet.frames);
 }
 
 Drawing drawPhysicsEditor(const Arguments& arguments) {
     PhysicsEditorChoice choice = arguments.source.choice();
-    const std::vector<std::string> bodies = physicsEditorBodies(arguments.source.file, loadOptions());
+    const std::vector<std::string> bodies = physicsEditorBodies(arguments.source.file, arguments.options());
     std::optional<Bitmap> image = spriteFor(arguments, bodies.size() == 1 ? bodies.front() : choice.body);
     if (image && !choice.imageSize)
         choice.imageSize = toVec2(image->width, image->height);
-    return drawHitbox(loadPhysicsEditor(arguments.source.file, choice, loadOptions()), std::move(image), {});
+    return drawHitbox(loadPhysicsEditor(arguments.source.file, choice, arguments.options()), std::move(image), {});
 }
 
 Drawing drawScene(const SceneDef& scene) {
@@ -157,12 +162,11 @@ Drawing drawScene(const SceneDef& scene) {
     return drawing;
 }
 
-Drawing drawMap(const Arguments& arguments) {
-    const TiledMap map = loadTiled(arguments.source.file, arguments.source.loadOptions());
+Drawing drawMap(const TiledMap& map, const Arguments& arguments) {
     Drawing drawing = drawScene(map.scene);
     for (std::size_t i = 0; i < map.images.size(); ++i)
         drawing.images.push_back(
-            loadIfThere(map.images[i], arguments.output, [&] { return loadMapImage(map, i, loadOptions()); }));
+            loadIfThere(map.images[i], arguments.output, [&] { return loadMapImage(map, i, arguments.options()); }));
     for (const TiledLayer& layer : map.layers) {
         for (TiledSprite sprite : layer.sprites) {
             sprite.opacity *= layer.opacity;
@@ -174,22 +178,45 @@ Drawing drawMap(const Arguments& arguments) {
 }
 
 Drawing draw(const Arguments& arguments) {
-    switch (arguments.source.format()) {
+    switch (const FileFormat format = arguments.source.format()) {
     case FileFormat::Aseprite:
-        return drawAseprite(arguments);
+    case FileFormat::AsepriteFile:
+    case FileFormat::Atlas:
+        return drawSheet(arguments, format);
     case FileFormat::PhysicsEditor:
         return drawPhysicsEditor(arguments);
     case FileFormat::Tiled:
-        return drawMap(arguments);
+        return drawMap(loadTiled(arguments.source.file, arguments.options()), arguments);
+    case FileFormat::Ldtk:
+        return drawMap(loadLdtk(arguments.source.file, arguments.source.ldtkChoice(), arguments.options()), arguments);
     case FileFormat::Scene:
-        return drawScene(loadScene(arguments.source.file, loadOptions()));
+        return drawScene(loadScene(arguments.source.file, arguments.options()));
     default:
         return drawHitboxFile(arguments);
     }
 }
 
+/// Draws again whenever a file that went into the picture is saved, until the command is stopped.
+[[noreturn]] void watch(Arguments arguments) {
+    FileWatch files;
+    files.add(arguments.source.file);
+    arguments.source.filesRead = &files;
+    while (true) {
+        try {
+            savePng(arguments.output, draw(arguments).render(arguments.side));
+            std::cout << toUtf8(arguments.output) << '\n' << std::flush;
+        } catch (const Error& error) {
+            warn(error.what());
+        }
+        while (!files.poll())
+            std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    }
+}
+
 ExitStatus view(const Arguments& arguments) {
     refuseToOverwrite(arguments.source.file, arguments.output);
+    if (arguments.watch)
+        watch(arguments);
     savePng(arguments.output, draw(arguments).render(arguments.side));
     return ExitStatus::Success;
 }
@@ -204,7 +231,8 @@ Command viewCommand() {
         {{"-o,--output", "The PNG file to write", &given->output, true},
          {"--image", "The sprite to draw under a hitbox; by default NAME.png beside the file", &given->image},
          {"--frame", "The size of one frame of that image, for an animated hitbox file", &given->frame},
-         {"--side", "The most pixels along the picture's longer side", &given->side, false, Range{16, 8000}}});
+         {"--side", "The most pixels along the picture's longer side", &given->side, false, Range{16, 8000}},
+         {"--watch", "Keep running, and draw again whenever the file or its images are saved", &given->watch}});
     return {"view", "Draw a hitbox, scene, map or export over its images",
             "Solid parts are green, one-way parts violet, sensors yellow, hit parts red and hurt parts blue.\n"
             "The frames of an animation are laid out in rows.\n\n"

@@ -40,6 +40,8 @@ public:
     [[nodiscard]] const std::vector<SpriteFrame>& frames() const;
     /// "" is all frames in a loop. Throws Error, listing the clips, for an unknown name.
     [[nodiscard]] const SpriteClip& clip(std::string_view name) const;
+    /// Whether clip() would find it.
+    [[nodiscard]] bool hasClip(std::string_view name) const;
 
 private:
     struct Data;
@@ -53,9 +55,12 @@ public:
     Sprite(Object object, std::string_view asset);
     Sprite(Object object, SpriteSheet sheet);
 
-    [[nodiscard]] const SpriteSheet& sheet() const { return m_sheet; }
+    [[nodiscard]] const SpriteSheet& sheet() const { return m_state.sheet; }
+    /// Carries on from the same place in the clip of the same name, as far as the new sheet has them. If the object's
+    /// hitbox is animated, give it one with as many frames before the next step.
+    Sprite& setSheet(const SpriteSheet& sheet);
     /// Of one frame, in px.
-    [[nodiscard]] Vec2 size() const { return m_sheet.size(); }
+    [[nodiscard]] Vec2 size() const { return sheet().size(); }
     /// Puts the object's origin in the middle of the picture.
     Sprite& centerOrigin();
 
@@ -82,14 +87,15 @@ public:
 
 private:
     struct State {
+        SpriteSheet sheet;
         const SpriteClip* clip = nullptr;
         std::size_t place = 0; ///< In the clip's frames.
         std::size_t frame = 0;
         double shown = 0; ///< Seconds on this frame.
         float speed = 1;
-        Color color;
+        Color color{};
         bool playing = true;
-        std::shared_ptr<const SfmlEffect> effect;
+        std::shared_ptr<const SfmlEffect> effect{};
     };
 
     void added() override;
@@ -99,7 +105,6 @@ private:
     void restore(const std::any& state) override;
     void show(std::size_t frame);
 
-    SpriteSheet m_sheet;
     State m_state;
 };
 

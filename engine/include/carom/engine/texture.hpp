@@ -14,6 +14,8 @@ namespace priv {
 class Renderer;
 } // namespace priv
 
+class Assets;
+
 /// Red, green, blue and alpha, 0 to 255, not premultiplied. The default is white.
 struct Color {
     std::uint8_t r = 255;
@@ -70,8 +72,13 @@ public:
     bool operator==(const Texture&) const = default;
 
 private:
+    friend class Assets;
     friend class priv::Renderer;
     struct Data;
+
+    /// All copies of this texture then show them.
+    void takePixelsOf(const Texture& other) const;
+
     std::shared_ptr<Data> m_data;
 };
 

@@ -42,15 +42,19 @@ public:
 
     // Hitboxes from assets. Each is made once, and shared. A missing or bad file is an Error that names it.
 
-    /// Fits a picture's solid pixels, in the sprite's coordinates. An Aseprite export gives a hitbox per frame.
+    /// Fits a picture's solid pixels, in the sprite's coordinates. An Aseprite file or export gives a hitbox per frame.
     [[nodiscard]] Hitbox fit(std::string_view asset, const FitOptions& options = {});
-    /// Reads a hitbox file, an Aseprite export, or a PhysicsEditor export that has one body.
+    /// Reads a hitbox file, an Aseprite file or export, a PhysicsEditor export that has one body, or a sprite of an
+    /// atlas, which is named as in "atlas.json#ship".
     [[nodiscard]] Hitbox load(std::string_view asset);
     /// Reads one body of a PhysicsEditor export, in the pixels of the picture that it was traced on.
     [[nodiscard]] Hitbox load(std::string_view asset, std::string_view body, std::string_view picture);
 
     /// Makes an object with a Collider, where `def` says. For whole maps and scene files, see spawnLevel().
     Object spawn(const BodyDef& def);
+    /// Makes an object with a Sprite and a Collider from one asset: a picture, which is fitted, or any sheet that
+    /// load() reads. Its origin is the file's pivot, or else the middle of the picture.
+    Object spawnSprite(std::string_view asset, Vec2 position = {}, BodyType type = BodyType::Kinematic);
 
     // As in World
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <carom/collision_plugin/collision_module.hpp>
-#include <carom/formats/tiled.hpp>
+#include <carom/formats/ldtk.hpp>
 
 namespace carom {
 
@@ -12,11 +12,22 @@ struct Level {
 
     /// The first of its objects with this name. Throws Error, listing the names, if there is none.
     [[nodiscard]] Object object(std::string_view name) const;
+    /// `map`, as HotReload last read it. It is valid until the next reload, or until the level is destroyed.
+    [[nodiscard]] const TiledMap& latestMap() const;
 };
 
-/// Makes an object with a Collider for each body of a Tiled map or a scene file. A scene file also sets the gravity and
-/// the walls. A map's visible layers are drawn in order, the last at z = -1, and a tile object's picture follows its
-/// body. Throws Error, and leaves the game as it was, for a missing or bad file or image.
+/// What spawnLevelWith() passes on to the readers.
+struct LevelOptions {
+    LdtkChoice ldtk{};          ///< Its level counts unless the asset's name has one.
+    std::string tiledProject{}; ///< An asset: see LoadOptions::tiledProject.
+};
+
+/// Makes an object with a Collider for each body of a Tiled map, a scene file, or a level of an LDtk project, which is
+/// named as in "world.ldtk#Cave". A scene file also sets the gravity and the walls. A map's visible layers are drawn in
+/// order, the last at z = -1, and a tile object's picture follows its body.
+/// Throws Error, and leaves the game as it was, for a missing or bad file or image.
 Level spawnLevel(Engine& engine, std::string_view asset);
+/// As spawnLevel(), with options.
+Level spawnLevelWith(Engine& engine, std::string_view asset, const LevelOptions& options);
 
 } // namespace carom
