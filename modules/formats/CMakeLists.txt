@@ -31,6 +31,7 @@ carom_library(formats
     src/text.cpp
     src/tiled/cells.cpp
     src/tiled/layout.cpp
+    src/tiled/links.cpp
     src/tiled/map.cpp
     src/tiled/object.cpp
     src/tiled/object_layer.cpp

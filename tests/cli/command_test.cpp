@@ -109,6 +109,43 @@ TEST_CASE("simulate prints floats that read back to the same bits") {
     CHECK(body["angle"] == 30);
 }
 
+// The lamp weighs 980, so only the weaker rope breaks. It then falls 49 px, and lands at sqrt(2 * 980 * 49) px/s.
+TEST_CASE("simulate prints a joint's break once, and blows only on request") {
+    const Scratch folder;
+    folder.write("a.json", R"({"format": "carom-scene", "version": 1, "gravity": [0, 980],
+        "walls": {"min": [-99, -99], "max": [99, 54]},
+        "bodies": [{"name": "lamp", "mass": 1, "hitbox": {"shape": "circle", "radius": 5}},
+                   {"name": "bell", "mass": 1, "position": [50, 0], "hitbox": {"shape": "circle", "radius": 5}}],
+        "joints": [{"type": "hinge", "name": "weak", "b": "lamp", "anchor": [0, -20], "break_force": 900},
+                   {"type": "hinge", "name": "strong", "b": "bell", "anchor": [50, -20], "break_force": 1100}]})");
+    const json plain = linesOf(runCarom(folder, "simulate a.json")).at(0)["events"];
+    REQUIRE(plain.size() == 2);
+    CHECK(plain[0] == json{{"step", 1}, {"type", "break"}, {"joint", "weak"}});
+    CHECK(plain[1]["type"] == "begin");
+
+    const json asked = linesOf(runCarom(folder, "simulate a.json --impacts 100")).at(0)["events"];
+    REQUIRE(asked.size() == 3);
+    const json& blow = asked[asked[1]["type"] == "impact" ? 1 : 2];
+    CHECK((blow["a"] == "lamp" && blow["b"] == "walls"));
+    CHECK_THAT(blow["speed"].get<double>(), WithinRel(309.9, 0.03));
+    CHECK_THAT(blow["impulse"].get<double>(), WithinRel(309.9, 0.06));
+}
+
+// The anchor is 20 px above the box, so the picture is 42 x 42 units and not 42 x 22.
+TEST_CASE("view frames a joint's anchor, and marks belts and fields") {
+    const Scratch folder;
+    const auto pictureOf = [&](const Hitbox& hitbox, const std::vector<SceneJoint>& joints = {}) {
+        saveScene(folder / "a.json", {.bodies = {{.hitbox = hitbox}}, .joints = joints});
+        REQUIRE(runCarom(folder, "view a.json --side 420 -o a.png").status == 0);
+        return readFile(folder / "a.png");
+    };
+    const Hitbox plain = box({40, 20}).as(Role::Sensor);
+    CHECK(pictureOf(plain, {{.def = {.anchor = {0, -30}}}}).substr(16, 8) ==
+          std::string{0, 0, 1, '\xA4', 0, 0, 1, '\xA4'});
+    const std::string unmarked = pictureOf(plain);
+    CHECK((pictureOf(plain.surfaceSpeed(50)) != unmarked && pictureOf(plain.field({.flow = {9, 0}})) != unmarked));
+}
+
 TEST_CASE("import recognises a file by its content") {
     const Scratch folder;
     folder.write("my map.txt", oneBoxMap);

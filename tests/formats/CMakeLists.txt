@@ -7,6 +7,7 @@ target_link_libraries(fuzz_targets PRIVATE carom::formats carom::fitting)
 carom_test(formats
     SOURCES native_test.cpp sprite_exports_test.cpp tiled_test.cpp tiled_layouts_test.cpp tiled_properties_test.cpp
             real_files_test.cpp manual_test.cpp
+            native_physics_test.cpp tiled_physics_test.cpp
             ../fuzz/corpus_test.cpp ../examples/manual/files.cpp
     LIBRARIES carom::formats fuzz_targets)
 target_compile_definitions(test-formats PRIVATE CAROM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

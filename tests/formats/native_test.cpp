@@ -1,8 +1,7 @@
 #include "formats/probes.hpp"
+#include "formats/schemas.hpp"
 #include "formats/scratch.hpp"
 #include "support/random.hpp"
-
-#include <set>
 
 using namespace carom;
 using namespace carom::test;
@@ -41,19 +40,6 @@ Hitbox randomNode(Random& random, int depth) {
         node.oneWay = random.chance(0.5F);
     }
     return Hitbox(node);
-}
-
-void checkSchemaHasKeysOf(const std::string& text) {
-    const std::string schemas = readFile(CAROM_SOURCE_DIR "/schemas/hitbox.schema.json") +
-                                readFile(CAROM_SOURCE_DIR "/schemas/scene.schema.json");
-    std::set<std::string> keys;
-    for (std::size_t end = text.find("\": "); end != std::string::npos; end = text.find("\": ", end + 1)) {
-        const std::size_t start = text.rfind('"', end - 1);
-        keys.insert(text.substr(start, end + 2 - start));
-    }
-    std::erase_if(keys, [&](const std::string& key) { return schemas.find(key) != std::string::npos; });
-    CAPTURE(keys);
-    CHECK(keys.empty());
 }
 
 } // namespace

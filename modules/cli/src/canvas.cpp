@@ -14,10 +14,12 @@ struct RoundedHull {
     explicit RoundedHull(const Circle& circle) : points{circle.center}, radius(circle.radius) {}
     explicit RoundedHull(const Capsule& capsule) : points{capsule.from, capsule.to}, radius(capsule.radius) {}
     explicit RoundedHull(const Segment& segment) : points{segment.from, segment.to} {}
-    explicit RoundedHull(const Polygon& polygon) : points(polygon.points().begin(), polygon.points().end()) {}
-    explicit RoundedHull(const Box& box) {
+    explicit RoundedHull(const Polygon& polygon)
+        : points(polygon.points().begin(), polygon.points().end()), radius(polygon.radius()) {}
+    explicit RoundedHull(const Box& box) : radius(box.radius) {
+        const Vec2 half = box.size / 2 - Vec2{radius, radius};
         for (const Vec2 corner : {Vec2{-1, -1}, Vec2{1, -1}, Vec2{1, 1}, Vec2{-1, 1}})
-            points.push_back(box.center + Vec2{corner.x * box.size.x, corner.y * box.size.y} / 2);
+            points.push_back(box.center + Vec2{corner.x * half.x, corner.y * half.y});
     }
 
     /// Negative inside.

@@ -14,6 +14,7 @@
 #include <charconv>
 #include <iomanip>
 #include <iostream>
+#include <map>
 #include <sstream>
 
 namespace carom::cli {
@@ -28,6 +29,7 @@ struct Arguments {
     int threads = 1;
     std::string simd = "auto";
     bool noGates = false;
+    std::optional<float> impacts;
 };
 
 /// The shortest digits that give the same bits again.
@@ -53,19 +55,25 @@ std::string json(std::string_view text) {
 /// A world that keeps the text of its events until they are printed.
 class Simulation {
 public:
-    explicit Simulation(World world) : m_world(std::move(world)), m_bodies(m_world.bodies()) {}
+    Simulation(World world, bool printsImpacts)
+        : m_world(std::move(world)), m_bodies(m_world.bodies()), m_printsImpacts(printsImpacts) {}
 
     void step() {
         m_world.step();
         ++m_step;
-        std::span<const Hit> hits = m_world.hits();
-        for (const TouchEvent& event : m_world.partEvents()) {
-            for (; !hits.empty() && hits.front().time < event.time; hits = hits.subspan(1))
-                note(hits.front());
-            note(event.phase == TouchPhase::Begin ? "begin" : "end", event);
-        }
-        for (const Hit& hit : hits)
-            note(hit);
+        std::multimap<float, std::string> events; // By time; those of one moment stay in this order.
+        for (const TouchEvent& event : m_world.partEvents())
+            events.emplace(event.time, keysOf(event.phase == TouchPhase::Begin ? "begin" : "end", event));
+        for (const Hit& hit : m_world.hits())
+            events.emplace(hit.time,
+                           keysOf("hit", {hit.attacker, hit.target, hit.weapon, hit.part, hit.point, hit.normal}));
+        if (m_printsImpacts)
+            for (const ImpactEvent& impact : m_world.impacts())
+                events.emplace(impact.time, keysOf(impact));
+        for (const auto& [time, keys] : events)
+            note(keys);
+        for (const JointBreak& broken : m_world.jointBreaks())
+            note(R"("type": "break", "joint": )" + json(broken.name));
     }
 
     void printLine() {
@@ -79,14 +87,20 @@ public:
     }
 
 private:
-    void note(const Hit& hit) { note("hit", {hit.attacker, hit.target, hit.weapon, hit.part, hit.point, hit.normal}); }
-
-    void note(const std::string& type, const Touch& touch) {
+    void note(const std::string& keys) {
         m_events += m_events.empty() ? "" : ", ";
-        m_events += R"({"step": )" + std::to_string(m_step) + R"(, "type": ")" + type + R"(", "a": )" +
-                    json(m_world.name(touch.a)) + R"(, "a_part": )" + json(touch.partA.path()) + R"(, "b": )" +
-                    json(m_world.name(touch.b)) + R"(, "b_part": )" + json(touch.partB.path()) + R"(, "point": )" +
-                    json(touch.point) + R"(, "normal": )" + json(touch.normal) + "}";
+        m_events += R"({"step": )" + std::to_string(m_step) + ", " + keys + "}";
+    }
+
+    [[nodiscard]] std::string keysOf(const std::string& type, const Touch& touch) const {
+        return R"("type": ")" + type + R"(", "a": )" + json(m_world.name(touch.a)) + R"(, "a_part": )" +
+               json(touch.partA.path()) + R"(, "b": )" + json(m_world.name(touch.b)) + R"(, "b_part": )" +
+               json(touch.partB.path()) + R"(, "point": )" + json(touch.point) + R"(, "normal": )" + json(touch.normal);
+    }
+
+    [[nodiscard]] std::string keysOf(const ImpactEvent& impact) const {
+        return keysOf("impact", {impact.a, impact.b, impact.partA, impact.partB, impact.point, impact.normal}) +
+               R"(, "speed": )" + json(impact.speed) + R"(, "impulse": )" + json(impact.impulse);
     }
 
     [[nodiscard]] std::string stateOf(BodyId body) const {
@@ -97,14 +111,17 @@ private:
 
     World m_world;
     std::vector<BodyId> m_bodies;
+    bool m_printsImpacts;
     int m_step = 0;
     std::string m_events;
 };
 
 World buildWorld(const Arguments& arguments) {
     SceneDef scene = loadScene(arguments.scene, loadOptions());
-    for (BodyDef& body : scene.bodies)
+    for (BodyDef& body : scene.bodies) {
         body.report = body.report | Report::Contacts;
+        body.impactSpeed = body.impactSpeed ? body.impactSpeed : arguments.impacts;
+    }
     World world(scene, {.broadPhase = broadPhaseNamed(arguments.broadPhase),
                         .gates = !arguments.noGates,
                         .simd = arguments.simd,
@@ -121,7 +138,7 @@ World buildWorld(const Arguments& arguments) {
 }
 
 ExitStatus simulate(const Arguments& arguments) {
-    Simulation simulation(buildWorld(arguments));
+    Simulation simulation(buildWorld(arguments), arguments.impacts.has_value());
     for (int step = 1; step < arguments.steps && std::cout; ++step) {
         simulation.step();
         if (arguments.every && step % *arguments.every == 0)
@@ -142,13 +159,15 @@ Command simulateCommand() {
     targets.insert(targets.begin(), "auto");
     return {"simulate",
             "Step a scene at 60 Hz and print its bodies and events as JSON",
-            "Each line has the step, a hash of all poses and velocities, every body, and the begins, ends and hits\n"
-            "since the line before. The last four options change the cost, never the output.\n\n"
+            "Each line has the step, a hash of all poses and velocities, every body, and the begins, ends, hits and\n"
+            "broken joints since the line before. The last four options change the cost, never the output.\n\n"
             "Example: carom simulate break.scene.json --steps 600 --every 60",
             {{"SCENE", "A scene file or a Tiled map", &given->scene, true},
              {"--steps", "How many steps to take", &given->steps, false, Range{0, mostSteps}},
              {"--every", "Print a line after every N-th step, as well as after the last", &given->every, false,
               Range{1, mostSteps}},
+             {"--impacts", "Also print blows above this speed in px/s, or above a body's own impact_speed",
+              &given->impacts, false, Range{0, limits::speed}},
              {"--backend", "The solver", &given->backend, false, {}, {"carom", "box2d"}},
              {"--broad-phase",
               "How nearby bodies are found",

@@ -3,7 +3,7 @@
 #include "images.hpp"
 #include "source.hpp"
 
-#include <carom/collision/world.hpp>
+#include <carom/collision/debug_lines.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -35,6 +35,7 @@ struct Drawing {
     std::vector<Bitmap> images;
     std::vector<Sprite> sprites;
     std::vector<Piece> pieces;
+    World world; ///< Its joints, fields and belts are marked on top.
 
     [[nodiscard]] Rect area() const {
         std::optional<Rect> all;
@@ -47,6 +48,9 @@ struct Drawing {
             include(sprite.transform.apply(Rect{{}, sprite.source.size()}));
         for (const Piece& piece : pieces)
             include(bounds(piece.shape));
+        for (const JointId joint : world.joints())
+            for (const Vec2 anchor : {world.jointState(joint).anchorA, world.jointState(joint).anchorB})
+                include({anchor, anchor});
         return all.value_or(Rect{{}, {16, 16}});
     }
 
@@ -55,11 +59,16 @@ struct Drawing {
         const Rect inner = area();
         const float margin = std::ceil(std::max({inner.size().x, inner.size().y, 1.0F}) / 50);
         const Rect whole{inner.min - Vec2{margin, margin}, inner.max + Vec2{margin, margin}};
-        Canvas canvas(whole, Canvas::zoomToFit(whole, side));
+        const float zoom = Canvas::zoomToFit(whole, side);
+        Canvas canvas(whole, zoom);
         for (const Sprite& sprite : sprites)
             canvas.draw(images[sprite.image], sprite.source, sprite.transform, sprite.opacity * dimming, sprite.tint);
         for (const Piece& piece : pieces)
             canvas.draw(piece);
+        std::vector<DebugLine> lines;
+        debugLines(world, lines, {whole, 1 / zoom}, {.parts = false, .gates = false, .contacts = false});
+        for (const auto& [from, to, kind, color] : lines)
+            canvas.stroke(Segment{from, to}, {color.r, color.g, color.b, color.a}, 1.5F);
         return canvas.bitmap();
     }
 };
@@ -90,6 +99,10 @@ std::optional<Bitmap> spriteFor(const Arguments& arguments, const fs::path& name
     return arguments.options().loadImage(image);
 }
 
+bool hasMarks(const Piece& piece) {
+    return piece.field || piece.material.surfaceSpeed;
+}
+
 /// Lays the frames out in rows. `frames` has a picture for each, or for only the first few.
 Drawing drawFrames(const Hitbox& hitbox, Bitmap image, const std::vector<AsepriteFrame>& frames) {
     const auto layOut = [&](Vec2 pitch) {
@@ -100,7 +113,10 @@ Drawing drawFrames(const Hitbox& hitbox, Bitmap image, const std::vector<Aseprit
             const Vec2 corner{place.x * pitch.x, place.y * pitch.y};
             if (frame < frames.size())
                 drawing.sprites.push_back({{0, frames[frame].source, {.translation = corner + frames[frame].offset}}});
-            std::ranges::move(hitbox.pieces(frame, {.translation = corner}), std::back_inserter(drawing.pieces));
+            std::vector<Piece> pieces = hitbox.pieces(frame, {.translation = corner});
+            if (std::ranges::any_of(pieces, hasMarks))
+                drawing.world.create({.type = BodyType::Static, .hitbox = hitbox, .position = corner, .frame = frame});
+            std::ranges::move(pieces, std::back_inserter(drawing.pieces));
         }
         return drawing;
     };
@@ -149,8 +165,8 @@ Drawing drawPhysicsEditor(const Arguments& arguments) {
 }
 
 Drawing drawScene(const SceneDef& scene) {
-    const World world(scene);
-    Drawing drawing;
+    Drawing drawing{.world = World(scene)};
+    const World& world = drawing.world;
     for (const BodyId body : world.bodies())
         for (const BodyPiece& piece : world.pieces(body))
             drawing.pieces.push_back({.shape = piece.shape, .role = piece.role, .oneWay = piece.oneWay});
@@ -235,7 +251,7 @@ Command viewCommand() {
          {"--watch", "Keep running, and draw again whenever the file or its images are saved", &given->watch}});
     return {"view", "Draw a hitbox, scene, map or export over its images",
             "Solid parts are green, one-way parts violet, sensors yellow, hit parts red and hurt parts blue.\n"
-            "The frames of an animation are laid out in rows.\n\n"
+            "Joints are pink, and fields and belts cyan. The frames of an animation are laid out in rows.\n\n"
             "Example: carom view level.tmx -o level.png",
             options, [given] { return view(*given); }};
 }

@@ -1,6 +1,10 @@
 /// A collider's handlers, and the calls that it passes on to the World.
 #include "handlers.hpp"
 
+#include <carom/collision_plugin/collision_module.hpp>
+
+#include <algorithm>
+
 namespace carom {
 namespace {
 
@@ -30,7 +34,8 @@ Collider& Collider::listen(List Handlers::*list, std::optional<std::string_view>
             .push_back(
                 {std::string{part ? host.part(id, *part).path() : ""}, std::make_shared<Handler>(std::move(handler))});
         if constexpr (std::same_as<Handler, TouchHandler>)
-            host.setReport(id, host.report(id) | Report::Contacts);
+            if (list != &Handlers::impact)
+                host.setReport(id, host.report(id) | Report::Contacts);
         m_state.handlers = handlers;
     });
 }
@@ -65,6 +70,47 @@ Collider& Collider::onHurt(HitHandler handler) {
 
 Collider& Collider::onHurt(std::string_view part, HitHandler handler) {
     return listen(&Handlers::hurt, part, std::move(handler));
+}
+
+Collider& Collider::onImpact(TouchHandler handler) {
+    return onImpact(m_state.body ? world().impactSpeed(m_state.body).value_or(0) : 0, std::move(handler));
+}
+
+Collider& Collider::onImpact(float speed, TouchHandler handler) {
+    return onImpact({}, speed, std::move(handler));
+}
+
+Collider& Collider::onImpact(std::string_view part, float speed, TouchHandler handler) {
+    return apply([&](World& host, BodyId id) {
+        if (!(speed >= 0 && speed <= limits::speed))
+            throw Error("object \"" + object().name() + "\": an impact speed must be from 0 to 1e7 px/s");
+        // The body reports all blows that any of its handlers wants, so each picks its own.
+        if (handler)
+            handler = [speed, inner = std::move(handler)](const CollisionEvent& impact) {
+                if (impact.speed > speed)
+                    inner(impact);
+            };
+        listen(&Handlers::impact, part.empty() ? std::nullopt : std::optional{part}, std::move(handler));
+        host.setImpactSpeed(id, std::min(speed, host.impactSpeed(id).value_or(speed)));
+    });
+}
+
+Collider& Collider::onBreak(BreakHandler handler) {
+    return listen(&Handlers::broken, {}, std::move(handler));
+}
+
+Collider& Collider::filterContacts(TouchPredicate accepts) {
+    return apply([&](World& host, BodyId id) {
+        const auto handlers = std::make_shared<Handlers>(m_state.handlers ? *m_state.handlers : Handlers{});
+        handlers->filter = accepts ? std::make_shared<TouchPredicate>(std::move(accepts)) : nullptr;
+        host.setFiltersContacts(id, handlers->filter != nullptr);
+        host.setContactPredicate([module = &m_module](const Touch& touch) { return module->accepts(touch); });
+        m_state.handlers = handlers;
+    });
+}
+
+Collider& Collider::ignore(Object other, bool ignored) {
+    return apply([&](World& host, BodyId id) { host.setPairIgnored(id, other.get<Collider>().body(), ignored); });
 }
 
 Vec2 Collider::velocity() const {
@@ -115,6 +161,46 @@ Collider& Collider::setGravityScale(float scale) {
 
 Collider& Collider::setFixedRotation(bool fixed) {
     return apply([&](World& host, BodyId id) { host.setFixedRotation(id, fixed); });
+}
+
+Collider& Collider::applyTorque(float torque) {
+    return apply([&](World& host, BodyId id) { host.applyTorque(id, torque); });
+}
+
+Collider& Collider::setAngularDamping(std::optional<float> damping) {
+    return apply([&](World& host, BodyId id) { host.setAngularDamping(id, damping); });
+}
+
+Collider& Collider::setLockedAxes(Axes axes) {
+    return apply([&](World& host, BodyId id) { host.setLockedAxes(id, axes); });
+}
+
+Collider& Collider::setTopSpeed(std::optional<float> speed) {
+    return apply([&](World& host, BodyId id) { host.setTopSpeed(id, speed); });
+}
+
+Collider& Collider::setEnabled(bool enabled) {
+    return apply([&](World& host, BodyId id) { host.setEnabled(id, enabled); });
+}
+
+Collider& Collider::setCollisionGroup(CollisionGroup group) {
+    return apply([&](World& host, BodyId id) { host.setCollisionGroup(id, group); });
+}
+
+Collider& Collider::setMaterial(std::string_view part, const Material& material) {
+    return apply([&](World& host, BodyId id) { host.setMaterial(id, part, material); });
+}
+
+Collider& Collider::setField(std::string_view part, const ForceField& field) {
+    return apply([&](World& host, BodyId id) { host.setField(id, part, field); });
+}
+
+Collider& Collider::setLayers(std::string_view part, Layers layers) {
+    return apply([&](World& host, BodyId id) { host.setLayers(id, part, layers); });
+}
+
+Collider& Collider::setMask(std::string_view part, Layers mask) {
+    return apply([&](World& host, BodyId id) { host.setMask(id, part, mask); });
 }
 
 Collider& Collider::setPartEnabled(std::string_view part, bool enabled) {

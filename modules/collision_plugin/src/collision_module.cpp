@@ -78,6 +78,13 @@ Object CollisionModule::spawn(const BodyDef& def) {
     return object;
 }
 
+std::vector<ObjectExplosionHit> CollisionModule::explode(const Explosion& explosion) {
+    std::vector<ObjectExplosionHit> reached;
+    for (const ExplosionHit& hit : m_world.explode(explosion))
+        reached.push_back({hit, objectOf(hit.body)});
+    return reached;
+}
+
 std::optional<ObjectHit> CollisionModule::cast(const Ray& ray, const QueryFilter& filter) const {
     return withObject(*this, m_world.cast(ray, filter));
 }
@@ -110,12 +117,14 @@ void CollisionModule::save(GameSnapshot& snapshot) const {
     m_world.save(snapshot.m_world);
     engine().scene().save(snapshot.m_scene);
     snapshot.m_gone = m_gone;
+    snapshot.m_breakHandlers = m_breakHandlers;
 }
 
 void CollisionModule::restore(const GameSnapshot& snapshot) {
     m_world.restore(snapshot.m_world);
     m_roster->clear();
     m_gone = snapshot.m_gone;
+    m_breakHandlers = snapshot.m_breakHandlers;
     m_goneBefore.clear();
     m_delivering = false;
     engine().scene().restore(snapshot.m_scene);

@@ -13,6 +13,7 @@ struct Collider::Handlers {
     };
     using TouchListeners = std::vector<Listener<TouchHandler>>;
     using HitListeners = std::vector<Listener<HitHandler>>;
+    using BreakListeners = std::vector<Listener<BreakHandler>>;
 
     TouchListeners begin;
     TouchListeners end;
@@ -20,6 +21,9 @@ struct Collider::Handlers {
     TouchListeners partEnd;
     HitListeners hit;
     HitListeners hurt;
+    TouchListeners impact;
+    BreakListeners broken;
+    std::shared_ptr<TouchPredicate> filter;
 };
 
 } // namespace carom

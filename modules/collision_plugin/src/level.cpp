@@ -13,6 +13,11 @@ Object Level::object(std::string_view name) const {
     throw Error("level \"" + root.name() + "\" has no object \"" + std::string{name} + "\"" + known);
 }
 
+Object Level::objectOf(const TiledObject& placed) const {
+    const std::vector<Object>& bodies = root.get<priv::LevelSource>().bodies();
+    return placed.body && *placed.body < bodies.size() ? bodies[*placed.body] : Object{};
+}
+
 const TiledMap& Level::latestMap() const {
     return root.get<priv::LevelSource>().map();
 }

@@ -1,6 +1,7 @@
 #include "level_source.hpp"
 
 #include "asset_files.hpp"
+#include "level_links.hpp"
 #include "level_pictures.hpp"
 #include "replace_hitbox.hpp"
 
@@ -112,6 +113,8 @@ void LevelSource::load() {
     const std::vector<std::optional<Texture>> textures = loadTextures(engine.assets(), next.map);
 
     next.bodies = updateBodies(next.map);
+    if (m_state->bodies.empty())
+        spawnLinks(engine.get<CollisionModule>(), next.map.scene, next.bodies);
     for (const Object picture : m_state->pictures)
         picture.destroy();
     next.pictures = spawnPictures(object(), next.map, textures, next.bodies);

@@ -16,6 +16,7 @@ public:
     bool reload();
 
     [[nodiscard]] const TiledMap& map() const { return m_state->map; }
+    [[nodiscard]] const std::vector<Object>& bodies() const { return m_state->bodies; }
     [[nodiscard]] bool isSceneFile() const { return m_state->isSceneFile; }
     /// Why the last reload failed; empty if it did not.
     [[nodiscard]] const std::string& error() const { return m_error; }

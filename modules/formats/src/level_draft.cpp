@@ -3,9 +3,20 @@
 namespace carom::formats {
 
 std::size_t LevelDraft::addBody(BodyDef body, const Value& source) {
-    source.blame([&] { m_trial.create(body); });
+    m_bodies.push_back(source.blame([&] { return m_trial.create(body); }));
     map.scene.bodies.push_back(std::move(body));
     return map.scene.bodies.size() - 1;
+}
+
+std::size_t LevelDraft::addJoint(SceneJoint joint, const Value& source) {
+    source.blame([&] { m_trial.join(joint.a ? m_bodies[*joint.a] : BodyId{}, m_bodies[joint.b], joint.def); });
+    map.scene.joints.push_back(std::move(joint));
+    return map.scene.joints.size() - 1;
+}
+
+void LevelDraft::addIgnoredPair(IgnoredPair pair, const Value& source) {
+    source.blame([&] { m_trial.setPairIgnored(m_bodies[pair.a], m_bodies[pair.b]); });
+    map.scene.ignoredPairs.push_back(pair);
 }
 
 TiledSprite LevelDraft::spriteOf(const Picture& picture) {

@@ -21,6 +21,9 @@ public:
 
     /// Its index in the scene. Throws Error, at `source`, for a body that no world would take.
     std::size_t addBody(BodyDef body, const Value& source);
+    /// Likewise, between bodies that were added.
+    std::size_t addJoint(SceneJoint joint, const Value& source);
+    void addIgnoredPair(IgnoredPair pair, const Value& source);
     /// A sprite that is not yet placed.
     [[nodiscard]] TiledSprite spriteOf(const Picture& picture);
     void claimSprite(const Value& wantedBy);
@@ -30,6 +33,7 @@ public:
 
 private:
     World m_trial;
+    std::vector<BodyId> m_bodies; ///< In m_trial.
     std::map<std::pair<std::filesystem::path, std::optional<Rgba>>, std::size_t> m_images;
     std::size_t m_sprites = 0;
 };

@@ -130,6 +130,9 @@ void drawPiece(const DebugPen& pen, const BodyPiece& piece) {
         const Vec2 middle = middleOf(piece.shape);
         pen.line(middle, middle + *piece.oneWay * pen.pixels(normalLength));
     }
+}
+
+void drawBelt(const DebugPen& pen, const BodyPiece& piece) {
     if (const float speed = piece.material.surfaceSpeed.value_or(0); speed != 0) {
         // The arrow lies along the belt's longest edge.
         const std::vector<Vec2> points = outlinePoints(piece.shape);
@@ -258,6 +261,8 @@ void debugLines(const World& world, std::vector<DebugLine>& lines, const DebugVi
     for (const BodyPiece& piece : pieces) {
         if (options.parts)
             drawPiece({lines, view, debugKindOf(piece.role), world.isAsleep(piece.body)}, piece);
+        if (options.fields)
+            drawBelt({lines, view, DebugKind::Field}, piece);
         if (options.fields && piece.field)
             drawField({lines, view, DebugKind::Field}, piece.shape, *piece.field);
     }

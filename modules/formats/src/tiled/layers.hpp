@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tiled/layout.hpp"
+#include "tiled/links.hpp"
 #include "tiled/tileset.hpp"
 
 namespace carom::formats::tiled {
@@ -14,6 +15,7 @@ struct MapDraft : LevelDraft {
     bool isInfinite;
     Layout layout;
     Tilesets tilesets;
+    std::vector<Link> links;
 };
 
 /// What a layer has, with what the groups around it have worked in.

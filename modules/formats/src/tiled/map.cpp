@@ -31,8 +31,10 @@ public:
         const Value& root = m_draft.root;
         TiledMap& map = m_draft.map;
         checkProject(root.loader());
-        map.properties = readAnnotation(root, root["class"]).properties;
-        readLayers(root, {});
+        Annotation annotation = readAnnotation(root, root["class"]);
+        map.properties = std::move(annotation.properties);
+        readLayers(root, {.traits = {.oneBody = annotation.traits.oneBody}});
+        addLinks(m_draft.links, m_draft);
         map.bounds = m_draft.isInfinite ? m_cellsInUse.value_or(Rect{})
                                         : m_draft.layout.boundsOf({}, root["width"].count(0), root["height"].count(0));
         if (map.scene.bodies.empty())

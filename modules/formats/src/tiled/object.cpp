@@ -127,6 +127,10 @@ Annotation Object::annotation() const {
     return read(m_instance).over(read(m_defaults));
 }
 
+bool Object::isPointOrLine() const {
+    return m_form ? m_form.key() == "point" || m_form.key() == "polyline" : size() == Vec2{};
+}
+
 Vec2 Object::size() const {
     return {(*this)["width"].number(0), (*this)["height"].number(0)};
 }

@@ -26,6 +26,8 @@ public:
     [[nodiscard]] bool isUsable() const;
     /// Its own over its template's, without the defaults of its class.
     [[nodiscard]] Annotation annotation() const;
+    /// A rectangle of no size is a point too.
+    [[nodiscard]] bool isPointOrLine() const;
     /// A side is negative if it was drawn backwards.
     [[nodiscard]] Vec2 size() const;
     /// Its anchor and rotation on the screen.

@@ -32,6 +32,8 @@ public:
             if (gid == 0)
                 readShape();
         }
+        if (m_result.body && m_annotation.settings.contains(ignoredBodiesKey))
+            m_draft.links.push_back({m_draft.map.objects.size(), m_object.source(), m_annotation.settings});
         m_result.type = std::move(m_annotation.type);
         m_result.properties = std::move(m_annotation.properties);
         return std::move(m_result);
@@ -48,10 +50,13 @@ private:
             m_result.bounds = m_result.points.empty() ? Rect{point, point} : united(m_result.bounds, {point, point});
             m_result.points.push_back(point);
         }
+        if (const std::optional<JointType> type = jointTypeOf(m_annotation.settings, m_object.isPointOrLine()))
+            return m_draft.links.push_back(
+                {m_draft.map.objects.size(), m_object.source(), m_annotation.settings, type});
         if (traits().isSwitchedOff())
             return;
         if (std::optional<HitboxNode> node = m_object.shape(projected))
-            addBody(std::move(*node), traits());
+            addBody(std::move(*node), traits(), {});
     }
 
     void readTile(TileRef tile, Gid gid) {
@@ -82,14 +87,14 @@ private:
         TileShapes shapes = tile.tileset->shapes(tile.id, placement, inherited);
         inherited.body = m_annotation.traits.body.over(shapes.body).over(inherited.body);
         if (!shapes.parts.empty())
-            addBody(joined(std::move(shapes.parts)), inherited);
+            addBody(joined(std::move(shapes.parts)), inherited, placement);
         else if (!shapes.areDrawn && inherited.asksToCollide())
             if (std::optional<HitboxNode> whole = rectangle(tile.tileset->size(tile.id), placement, m_object.source()))
-                addBody(std::move(*whole), inherited);
+                addBody(std::move(*whole), inherited, placement);
     }
 
-    void addBody(HitboxNode node, const Traits& traits) {
-        const Hitbox hitbox = makePart(traits.appliedTo(std::move(node)), {}, m_object.source());
+    void addBody(HitboxNode node, const Traits& traits, const Transform& placement) {
+        const Hitbox hitbox = makePart(traits.appliedTo(std::move(node), {}, placement), {}, m_object.source());
         std::string name = m_result.name.empty() ? m_annotation.type : m_result.name;
         if (name.empty())
             name = "object " + std::to_string(m_result.id);

@@ -1,6 +1,6 @@
 #include "tiled/properties.hpp"
 
-#include "text.hpp"
+#include "keywords.hpp"
 
 namespace carom::formats::tiled {
 namespace {
@@ -96,6 +96,34 @@ private:
 };
 
 } // namespace
+
+bool Property::refersToObjects() const {
+    const std::vector<Value> items = source.isXml() ? source.members("item") : source["value"].members();
+    return (items.empty() ? source : items.front())["type"].raw() == "object";
+}
+
+std::string squeezed(std::string_view name) {
+    std::string letters;
+    for (const char letter : name)
+        if (letter != '_' && letter != '-' && letter != ' ')
+            letters += letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+    return letters;
+}
+
+std::optional<bool> parseBool(std::string_view text) {
+    constexpr Keywords<bool, 6> words{
+        {{"true", true}, {"false", false}, {"1", true}, {"0", false}, {"yes", true}, {"no", false}}};
+    return findKeyword(squeezed(text), words);
+}
+
+std::optional<Vec2> parsePair(std::string_view text) {
+    const std::vector<std::string_view> words = split(text, " ,;[]()");
+    if (words.size() != 2)
+        return std::nullopt;
+    const std::optional<float> x = parseNumber<float>(words.front());
+    const std::optional<float> y = parseNumber<float>(words.back());
+    return x && y ? std::optional(Vec2{*x, *y}) : std::nullopt;
+}
 
 Properties readProperties(const Value& holder) {
     PropertyFlattener flattener;

@@ -72,19 +72,19 @@ private:
             return;
         const Annotation annotation = tile.tileset->annotation(tile.id);
         const Traits traits = annotation.traits.over(m_style.traits);
-        TileShapes shapes;
-        if (tile.tileset->hasShapes(tile.id) && tile.tileset->hasSize(tile.id))
-            shapes = tile.tileset->shapes(tile.id, placement(tile, gid), traits);
+        const bool hasShapes = tile.tileset->hasShapes(tile.id) && tile.tileset->hasSize(tile.id);
+        const Transform placed = hasShapes ? placement(tile, gid) : flipsOf(gid, m_layout.orientation());
+        TileShapes shapes = hasShapes ? tile.tileset->shapes(tile.id, placed, traits) : TileShapes{};
         if (!shapes.areDrawn && traits.asksToCollide())
             if (const auto cell = m_layout.cellShape(m_layer))
                 shapes.parts.push_back(makePart(*cell, {}, m_layer));
         if (shapes.parts.empty())
             return;
-        BodyTraits body = shapes.body.over(traits.body);
-        body.type = m_style.traits.body.type;
-        entry.grid = &gridFor(body);
+        const bool isOneBody = m_style.traits.oneBody == true;
+        const Traits own = isOneBody ? annotation.traits.withPartMaterials() : annotation.traits;
+        entry.grid = &gridFor(isOneBody ? m_style.traits.body : asLayerBody(shapes.body.over(traits.body)));
         entry.grid->tiles.push_back(
-            makePart(annotation.traits.appliedTo(joined(std::move(shapes.parts))), annotation.type, m_layer));
+            makePart(own.appliedTo(joined(std::move(shapes.parts)), m_style.traits, placed), annotation.type, m_layer));
         entry.tile = static_cast<TileId>(entry.grid->tiles.size());
     }
 
@@ -98,7 +98,18 @@ private:
         }
     }
 
-    /// A material belongs to a body, so each one in a layer needs a grid of its own.
+    /// Leaves out the options that a tile has for when it is a dynamic object.
+    [[nodiscard]] BodyTraits asLayerBody(BodyTraits body) const {
+        const BodyTraits& layer = m_style.traits.body;
+        body.type = layer.type;
+        body.angularDamping = layer.angularDamping;
+        body.gravityScale = layer.gravityScale;
+        body.lockedAxes = layer.lockedAxes;
+        body.topSpeed = layer.topSpeed;
+        return body;
+    }
+
+    /// Tiles that ask for different bodies need a grid each.
     TileGrid& gridFor(const BodyTraits& traits) {
         const auto [known, isNew] = m_grids.try_emplace(traits);
         TileGrid& grid = known->second;

@@ -159,23 +159,27 @@ Vec2 Tileset::anchor(bool isIsometricMap) const {
     return m_anchor.value_or(Vec2{isIsometricMap ? 0.5F : 0, 1});
 }
 
+Transform flipsOf(Gid gid, Orientation orientation) {
+    Transform diagonal;
+    Angle turn;
+    if (orientation == Orientation::Hexagonal)
+        turn = degrees(((gid & flippedDiagonally) != 0 ? 60.0 : 0.0) + ((gid & turnedByAThird) != 0 ? 120.0 : 0.0));
+    else if ((gid & flippedDiagonally) != 0)
+        diagonal = {{0, 1}, {1, 0}};
+    const Vec2 mirror{(gid & flippedAcross) != 0 ? -1.0F : 1.0F, (gid & flippedDown) != 0 ? -1.0F : 1.0F};
+    return Transform::from({{}, turn}, mirror) * diagonal;
+}
+
 Transform Tileset::placement(Gid id, Gid gid, Vec2 drawnSize, Orientation orientation) {
     const Vec2 own = size(id);
     Vec2 scale{drawnSize.x / own.x, drawnSize.y / own.y};
     if (m_keepsAspect)
         scale.x = scale.y = std::min(scale.x, scale.y);
 
-    Transform flips;
-    Angle turn;
-    if (orientation == Orientation::Hexagonal) {
-        turn = degrees(((gid & flippedDiagonally) != 0 ? 60.0 : 0.0) + ((gid & turnedByAThird) != 0 ? 120.0 : 0.0));
-    } else if ((gid & flippedDiagonally) != 0) {
-        flips = {{0, 1}, {1, 0}};
+    if (orientation != Orientation::Hexagonal && (gid & flippedDiagonally) != 0)
         std::swap(drawnSize.x, drawnSize.y);
-    }
-    const Vec2 mirror{(gid & flippedAcross) != 0 ? -1.0F : 1.0F, (gid & flippedDown) != 0 ? -1.0F : 1.0F};
     const Vec2 center{drawnSize.x / 2 + m_offset.x * scale.x, m_offset.y * scale.y - drawnSize.y / 2};
-    return Transform::from({center, turn}, mirror) * flips * Transform::from({}, scale, own / 2);
+    return Transform{.translation = center} * flipsOf(gid, orientation) * Transform::from({}, scale, own / 2);
 }
 
 TileShapes Tileset::shapes(Gid id, const Transform& placement, const Traits& outer) {
@@ -192,13 +196,16 @@ TileShapes Tileset::shapes(Gid id, const Transform& placement, const Traits& out
         if (!object.isUsable())
             continue;
         const Annotation own = object.annotation();
-        const Traits traits = own.traits.over(annotationOfClass(own.type, m_root.loader()).traits).over(ofGroup);
+        Traits traits = own.traits.over(annotationOfClass(own.type, m_root.loader()).traits).over(ofGroup);
+        if (outer.oneBody == true)
+            traits = traits.withPartMaterials();
         std::optional<HitboxNode> node = object.shape(placement * Transform::from(object.pose(projection)) *
                                                       Transform{projection.xAxis, projection.yAxis});
         shapes.areDrawn = shapes.areDrawn || node;
         if (!node || traits.over(outer).isSwitchedOff())
             continue;
-        shapes.parts.push_back(makePart(traits.appliedTo(std::move(*node)), object["name"].raw(), entry));
+        shapes.parts.push_back(
+            makePart(traits.appliedTo(std::move(*node), outer, placement), object["name"].raw(), entry));
         shapes.body = shapes.body.over(traits.body);
     }
     return shapes;

@@ -22,6 +22,9 @@ struct ImageReference {
     std::optional<Rgba> transparentColor;
 };
 
+/// How the top bits of `gid` mirror and turn a tile about its middle.
+[[nodiscard]] Transform flipsOf(Gid gid, Orientation orientation);
+
 /// The shapes drawn on a tile.
 struct TileShapes {
     bool areDrawn = false; ///< True even if all are switched off.

@@ -1,6 +1,7 @@
 // What the classes and custom properties of a Tiled map say about collision.
 #pragma once
 
+#include "keywords.hpp"
 #include "tiled/properties.hpp"
 
 #include <carom/formats/tiled.hpp>
@@ -15,6 +16,14 @@ struct BodyTraits {
     std::optional<float> mass;
     std::optional<float> damping;
     std::optional<bool> fixedRotation;
+    std::optional<float> angularDamping{};
+    std::optional<float> gravityScale{};
+    std::optional<Axes> lockedAxes{};
+    std::optional<float> topSpeed{};
+    std::optional<bool> enabled{};
+    std::optional<std::uint32_t> collisionGroup{};
+    std::optional<float> impactSpeed{};
+    std::optional<bool> filtersContacts{};
 
     bool operator==(const BodyTraits&) const = default;
     auto operator<=>(const BodyTraits&) const = default;
@@ -22,6 +31,18 @@ struct BodyTraits {
     /// These, with those of `outer` where they are unset.
     [[nodiscard]] BodyTraits over(const BodyTraits& outer) const;
     [[nodiscard]] BodyDef toBody(std::string name, Hitbox hitbox, Pose pose) const;
+};
+
+/// A ForceField, each of whose values is inherited by itself.
+struct FieldTraits {
+    std::array<std::optional<float>, fieldNumbers.size()> numbers{};
+    std::array<std::optional<float>, 2 * fieldVectors.size()> coordinates{}; ///< x and y of each vector.
+    std::optional<bool> attached{};
+
+    bool operator==(const FieldTraits&) const = default;
+
+    [[nodiscard]] FieldTraits over(const FieldTraits& outer) const;
+    [[nodiscard]] ForceField toField() const;
 };
 
 struct Traits {
@@ -32,9 +53,17 @@ struct Traits {
     std::optional<bool> oneWay;
     BodyTraits body;
     bool isNoSensor = false; ///< It has sensor = false, which takes that role from what it inherits.
+    Material material{};     ///< Friction and restitution are in `body`, until withPartMaterials().
+    FieldTraits field{};
+    std::optional<float> cornerRadius{};
+    std::optional<bool> oneBody{}; ///< Tiles and their shapes keep their own friction and restitution, as parts.
 
     [[nodiscard]] Traits over(const Traits& outer) const;
-    [[nodiscard]] HitboxNode appliedTo(HitboxNode node) const;
+    /// With the friction and restitution moved from the body to the part.
+    [[nodiscard]] Traits withPartMaterials() const;
+    /// `outer` is what the node inherits. `placement` has flipped and turned it, if it is a tile's.
+    [[nodiscard]] HitboxNode appliedTo(HitboxNode node, const Traits& outer, const Transform& placement) const;
+    [[nodiscard]] HitboxNode appliedTo(HitboxNode node) const { return appliedTo(std::move(node), {}, {}); }
     [[nodiscard]] bool isSwitchedOff() const { return role == Role::None; }
     /// True if a tile is meant to collide even though no shapes are drawn on it.
     [[nodiscard]] bool asksToCollide() const { return !isSwitchedOff() && (role || body.type || oneWay == true); }
@@ -45,6 +74,8 @@ struct Annotation {
     std::string type;
     TiledProperties properties;
     Traits traits;
+    /// By squeezed() name. A member has its own, and one such as "motor.speed" is also there as "motorspeed".
+    Properties settings{};
 
     [[nodiscard]] Annotation over(const Annotation& outer) const;
 };

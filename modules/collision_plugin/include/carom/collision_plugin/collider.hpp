@@ -2,7 +2,7 @@
 #pragma once
 
 #include <carom/collision/mover.hpp>
-#include <carom/engine/scene.hpp>
+#include <carom/collision_plugin/joint.hpp>
 
 namespace carom {
 
@@ -21,8 +21,11 @@ struct CollisionEvent {
     Vec2 point;
     Vec2 normal; ///< Unit length, from `self` towards `other`.
     TouchKind kind = TouchKind::Contact;
-    float time = 0;    ///< Within the step, 0 to 1.
-    float impulse = 0; ///< In mass times px/s; 0 except in a Contact's begin.
+    float time = 0;          ///< Within the step, 0 to 1.
+    float impulse = 0;       ///< In mass times px/s; 0 except in an impact and in a Contact's begin.
+    float speed = 0;         ///< px/s at which the two closed; 0 except in an impact.
+    MaterialId material = 0; ///< Of `self`, at `point`.
+    MaterialId otherMaterial = 0;
 };
 
 /// A Hit part struck a Hurt part. A body made directly in the World has the default handle.
@@ -34,6 +37,8 @@ struct HitEvent {
     Vec2 point;
     Vec2 normal;    ///< Unit length, from the attacker towards the target.
     float time = 0; ///< Within the step, 0 to 1.
+    MaterialId weaponMaterial = 0;
+    MaterialId partMaterial = 0;
 };
 
 /// A hitbox in its object's local pixels. It follows the object's position, angle, origin, scale and parents at once.
@@ -48,6 +53,7 @@ class Collider final : public Component {
 public:
     using TouchHandler = std::function<void(const CollisionEvent&)>;
     using HitHandler = std::function<void(const HitEvent&)>;
+    using TouchPredicate = std::function<bool(const CollisionEvent&)>;
 
     /// An Error if the engine has no CollisionModule, and if sprite and hitbox have different numbers of frames
     /// above 1.
@@ -74,6 +80,22 @@ public:
     /// When it is struck.
     Collider& onHurt(HitHandler handler);
     Collider& onHurt(std::string_view part, HitHandler handler);
+    /// For each blow to it that closes faster than `speed` px/s, also from a body that it already touches.
+    /// Without `speed`, that is the body's impact speed or, if it has none, 0. Resting contacts are silent.
+    Collider& onImpact(TouchHandler handler);
+    Collider& onImpact(float speed, TouchHandler handler);
+    Collider& onImpact(std::string_view part, float speed, TouchHandler handler);
+    /// When any of its joints breaks, after the step's other handlers.
+    Collider& onBreak(BreakHandler handler);
+
+    /// It passes through what `accepts` refuses. An empty one accepts all. It runs within the step and may change
+    /// nothing: see World::setContactPredicate, which this call takes over.
+    Collider& filterContacts(TouchPredicate accepts);
+    /// It then neither strikes nor collides with `other`, which must have a Collider.
+    Collider& ignore(Object other, bool ignored = true);
+
+    /// Oldest first. CollisionModule::join makes one.
+    [[nodiscard]] std::vector<Joint> joints() const;
 
     /// For whatever else World can do. Null once the object is destroyed. Never destroy the body yourself.
     [[nodiscard]] BodyId body() const { return m_state.body; }
@@ -87,6 +109,7 @@ public:
     Collider& setSpin(Angle spin);
     Collider& applyForce(Vec2 force, std::optional<Vec2> point = {});
     Collider& applyImpulse(Vec2 impulse, std::optional<Vec2> point = {});
+    Collider& applyTorque(float torque);
     Collider& setType(BodyType type);
     Collider& setMass(float mass);
     Collider& setFriction(float friction);
@@ -94,11 +117,27 @@ public:
     Collider& setDamping(float damping);
     Collider& setGravityScale(float scale);
     Collider& setFixedRotation(bool fixed);
+    Collider& setAngularDamping(std::optional<float> damping);
+    Collider& setLockedAxes(Axes axes);
+    Collider& setTopSpeed(std::optional<float> speed);
+    Collider& setEnabled(bool enabled);
+    Collider& setCollisionGroup(CollisionGroup group);
     Collider& setHitbox(const Hitbox& hitbox);
     Collider& setPartEnabled(std::string_view part, bool enabled);
     Collider& setPartPose(std::string_view part, Pose pose);
     Collider& rearm(std::string_view part = {});
     Collider& dropThrough();
+
+    // These act on the whole body, or on one part and all inside it.
+
+    Collider& setMaterial(const Material& material) { return setMaterial({}, material); }
+    Collider& setMaterial(std::string_view part, const Material& material);
+    Collider& setField(const ForceField& field) { return setField({}, field); }
+    Collider& setField(std::string_view part, const ForceField& field);
+    Collider& setLayers(Layers layers) { return setLayers({}, layers); }
+    Collider& setLayers(std::string_view part, Layers layers);
+    Collider& setMask(Layers mask) { return setMask({}, mask); }
+    Collider& setMask(std::string_view part, Layers mask);
 
     // As in HitRules.
 

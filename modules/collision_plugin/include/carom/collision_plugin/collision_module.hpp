@@ -6,6 +6,7 @@
 #include <carom/engine/engine.hpp>
 #include <carom/fitting/fit.hpp>
 
+#include <map>
 #include <unordered_map>
 
 namespace carom {
@@ -15,12 +16,18 @@ struct ObjectHit : QueryHit {
     Object object;
 };
 
+/// A body that an explosion reached, with its object, if any.
+struct ObjectExplosionHit : ExplosionHit {
+    Object object;
+};
+
 /// A buffer for CollisionModule::save. Reuse it.
 class GameSnapshot {
     friend class CollisionModule;
     Snapshot m_world;
     SceneSnapshot m_scene;
     std::unordered_map<BodyId, Object> m_gone;
+    std::multimap<JointId, std::shared_ptr<BreakHandler>> m_breakHandlers;
 };
 
 /// Steps a World with the engine, moves objects with their bodies and calls the handlers of Colliders.
@@ -56,7 +63,13 @@ public:
     /// load() reads. Its origin is the file's pivot, or else the middle of the picture.
     Object spawnSprite(std::string_view asset, Vec2 position = {}, BodyType type = BodyType::Kinematic);
 
+    /// Joins `b` to `a` or, if that is the default handle, to the world. Each must have a Collider, and the joint moves
+    /// only those that are dynamic. Its anchors are in the world.
+    Joint join(Object a, Object b, const JointDef& def);
+
     // As in World
+
+    std::vector<ObjectExplosionHit> explode(const Explosion& explosion);
 
     void addBackend(std::unique_ptr<Backend> backend) { m_world.addBackend(std::move(backend)); }
     void useBackend(std::string_view name) { m_world.useBackend(name); }
@@ -78,6 +91,7 @@ public:
 
 private:
     friend class Collider;
+    friend class Joint;
 
     void handleInput() override;
     void update(float seconds) override;
@@ -90,6 +104,11 @@ private:
     void deliverEvents();
     void deliver(TouchEvent event, bool perPart);
     void deliver(Hit hit);
+    void deliver(ImpactEvent impact);
+    void deliver(const JointBreak& broken);
+    /// As `a` sees it.
+    [[nodiscard]] CollisionEvent eventOf(const Touch& touch) const;
+    [[nodiscard]] bool accepts(Touch touch) const;
     template <typename Listeners, typename Event>
     void call(const Listeners& listeners, const Event& event, Part part, const Collider* whileAlive);
 
@@ -99,6 +118,7 @@ private:
     /// Bodies destroyed since the world's last step, whose ends are still to come, and those before that step.
     std::unordered_map<BodyId, Object> m_gone;
     std::unordered_map<BodyId, Object> m_goneBefore;
+    std::multimap<JointId, std::shared_ptr<BreakHandler>> m_breakHandlers;
     std::exception_ptr m_failure; ///< The first that a handler threw. It waits until the others have run.
     bool m_delivering = false;
 };

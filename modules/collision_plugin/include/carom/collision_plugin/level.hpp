@@ -12,8 +12,15 @@ struct Level {
 
     /// The first of its objects with this name. Throws Error, listing the names, if there is none.
     [[nodiscard]] Object object(std::string_view name) const;
+    /// The object that was made for one of latestMap()'s, or the default handle if that does not collide.
+    [[nodiscard]] Object objectOf(const TiledObject& placed) const;
     /// `map`, as HotReload last read it. It is valid until the next reload, or until the level is destroyed.
     [[nodiscard]] const TiledMap& latestMap() const;
+    /// The joints that its objects have now.
+    [[nodiscard]] std::vector<Joint> joints() const;
+    /// One of those by name. Throws Error, listing the names, if there is none; so keep the handle of one that may
+    /// break.
+    [[nodiscard]] Joint joint(std::string_view name) const;
 };
 
 /// What spawnLevelWith() passes on to the readers.

@@ -36,14 +36,15 @@ struct TiledLayer {
 struct TiledObject {
     int id = 0;
     std::string name;
-    std::string type;                  ///< Its class, or else its tile's.
-    TiledProperties properties;        ///< Its own, over its template's and its tile's.
-    std::size_t layer = 0;             ///< In TiledMap::layers.
-    Pose pose;                         ///< Of the point about which Tiled turns it. Its body has the same pose.
-    Rect bounds;                       ///< Upright, around the whole object; of no size for a point.
-    std::vector<Vec2> points;          ///< The corners of a polygon or polyline, in the map: a path to follow, say.
-    std::optional<std::size_t> sprite; ///< In its layer's sprites, if it is a visible tile object.
-    std::optional<std::size_t> body;   ///< In TiledMap::scene, if it collides.
+    std::string type;                   ///< Its class, or else its tile's.
+    TiledProperties properties;         ///< Its own, over its template's and its tile's.
+    std::size_t layer = 0;              ///< In TiledMap::layers.
+    Pose pose;                          ///< Of the point about which Tiled turns it. Its body has the same pose.
+    Rect bounds;                        ///< Upright, around the whole object; of no size for a point.
+    std::vector<Vec2> points;           ///< The corners of a polygon or polyline, in the map: a path to follow, say.
+    std::optional<std::size_t> sprite;  ///< In its layer's sprites, if it is a visible tile object.
+    std::optional<std::size_t> body;    ///< In TiledMap::scene, if it collides.
+    std::optional<std::size_t> joint{}; ///< In TiledMap::scene, if it is a joint.
 };
 
 struct TiledMap {
