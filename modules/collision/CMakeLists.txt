@@ -1,3 +1,4 @@
+find_package(hwy CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
 carom_library(collision
@@ -85,6 +86,17 @@ carom_library(collision
     src/world/joint_upkeep.cpp
     src/world/motion.cpp
     src/world/playback.cpp
+    src/world/saved/archive.cpp
+    src/world/saved/bytes.cpp
+    src/world/saved/capture.cpp
+    src/world/saved/comparer.cpp
+    src/world/saved/desync.cpp
+    src/world/saved/encoding.cpp
+    src/world/saved/fields.cpp
+    src/world/saved/hitbox_table.cpp
+    src/world/saved/mover_bytes.cpp
+    src/world/saved/rebuild.cpp
+    src/world/saved/world_bytes.cpp
     src/world/solver.cpp
     src/world/step.cpp
     src/world/world.cpp
@@ -103,9 +115,7 @@ carom_library(collision
 target_compile_options(carom_collision PRIVATE
     $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-fno-trapping-math>
     $<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=128 --param=inline-unit-growth=150>)
-target_link_libraries(carom_collision PUBLIC carom::core PRIVATE Threads::Threads)
-carom_use_highway(carom_collision)
-carom_keep_fast(carom_collision)
+target_link_libraries(carom_collision PUBLIC carom::core PRIVATE hwy::hwy Threads::Threads)
 # Highway includes the first once for each target. The others use the public vector functions, not the inline ones.
 set_source_files_properties(src/simd/kernels.cpp src/geometry/geometry.cpp src/geometry/outline.cpp
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -140,7 +140,9 @@ std::shared_ptr<Form> FormCache::get(const Hitbox& hitbox, const Transform& map)
     const Key key{&hitbox.data(), map};
     if (const auto known = m_forms.find(key); known != m_forms.end())
         return known->second;
-    auto form = std::make_shared<Form>(hitbox, map, std::vector<PartEdit>{}, m_parts);
+    // Keys take -0 for 0, so adding 0 keeps a form's bits from depending on which of the two was asked for first.
+    const Transform plain{map.xAxis + Vec2{}, map.yAxis + Vec2{}, map.translation + Vec2{}};
+    auto form = std::make_shared<Form>(hitbox, plain, std::vector<PartEdit>{}, m_parts);
     for (std::size_t frame = 0; frame < hitbox.frameCount(); ++frame)
         form->tree(frame);
 

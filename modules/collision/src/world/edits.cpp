@@ -264,6 +264,13 @@ MassProperties measureMass(const Core& core, std::uint32_t index, const MassProp
     return {mass, solid.center, mass * std::max(solid.radius * solid.radius / 3, 1.F)};
 }
 
+void applyMass(Body& body, const Details& details) {
+    body.inverseMass = body.isDynamic() ? 1 / details.mass.mass : 0;
+    body.inverseInertia = body.isDynamic() && !details.fixedRotation ? 1 / details.mass.inertia : 0;
+    body.locked = body.isDynamic() ? details.lockedAxes : Axes::None;
+    updateLever(body);
+}
+
 void updateMass(Core& core, std::uint32_t index) {
     Body& body = core.state.bodies[index];
     Details& details = core.state.details[index];
@@ -277,12 +284,9 @@ void updateMass(Core& core, std::uint32_t index) {
         body.mark(body.isDynamic() ? Change::Replaced : Change::None);
         body.redefined = true;
     }
-    body.inverseMass = body.isDynamic() ? 1 / details.mass.mass : 0;
-    body.inverseInertia = body.isDynamic() && !details.fixedRotation ? 1 / details.mass.inertia : 0;
-    body.locked = body.isDynamic() ? details.lockedAxes : Axes::None;
+    applyMass(body, details);
     body.velocity = body.alongFreeAxes(body.velocity);
     body.redefined = body.redefined || body.isDynamic();
-    updateLever(body);
 }
 
 void remeasureMass(Core& core, std::uint32_t index) {

@@ -131,6 +131,8 @@ void releaseIgnoredPair(Core& core, std::uint32_t a, std::uint32_t b);
 
 /// Of the body's Solid leaves as they are now, in its frame.
 MassProperties measureMass(const Core& core, std::uint32_t body, const MassProperties& ofArea);
+/// Sets what follows from Details::mass, the pivot and the tree: the inverse masses, the locks and the lever.
+void applyMass(Body& body, const Details& details);
 /// Sets the pivot and the inverse masses from Details::mass, which is first measured if it is 0 and needed.
 void updateMass(Core& core, std::uint32_t body);
 /// Makes the mass follow the Solid leaves as they are now.

@@ -305,16 +305,20 @@ void World::restore(const Snapshot& snapshot) {
                                     : "the snapshot is empty: nothing was saved into it");
     if (world.link.backend() != nullptr && !snapshot.m_data->state.joints.empty())
         requireJoints(*world.link.backend());
-    const std::size_t formerBodies = world.state.bodies.size();
-    const std::uint64_t formerLayout = world.state.joints.layout;
-    world.state = snapshot.m_data->state;
-    world.state.joints.layout = formerLayout + 1;
-    world.settings.gravity = world.state.gravity;
-    world.settings.walls = world.state.walls;
-    refile(world, formerBodies);
-    world.queryIndex.invalidate();
-    world.clearResults();
-    world.link.use(world, world.link.backend());
+    world.replaceState(snapshot.m_data->state);
+}
+
+void World::Data::replaceState(const State& given) {
+    const std::size_t formerBodies = state.bodies.size();
+    const std::uint64_t formerLayout = state.joints.layout;
+    state = given;
+    state.joints.layout = formerLayout + 1;
+    settings.gravity = state.gravity;
+    settings.walls = state.walls;
+    refile(*this, formerBodies);
+    queryIndex.invalidate();
+    clearResults();
+    link.use(*this, link.backend());
 }
 
 std::uint64_t World::hash() const {

@@ -28,6 +28,8 @@ struct World::Data : detail::Core {
     std::shared_ptr<const char> identity = std::make_shared<const char>();
 
     void clearResults();
+    /// Takes over the state of a snapshot or a saved world, and brings the indices and the backend into line with it.
+    void replaceState(const detail::State& given);
     /// Finds the touches, hits and impact events of the step that has just moved the bodies.
     void reportStep();
 

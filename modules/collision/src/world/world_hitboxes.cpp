@@ -177,9 +177,13 @@ void World::setTile(BodyId id, Cell cell, TileId tile) {
         checkRange("tile", tile, 0, static_cast<double>(body.tree->grid->tiles->size()));
         if (body.tree->grid->cells.at(place) == tile)
             return;
-        const std::shared_ptr<Form>& form = m_data->state.details[index].form;
-        if (form.use_count() > 1)
-            setForm(*m_data, index, {std::make_shared<Form>(*form, form->map(), editsOf(*form))});
+        std::shared_ptr<Form>& form = m_data->state.details[index].form;
+        if (form.use_count() > 1) {
+            // Not setForm(), which wakes all that sleeps on the body: whether a snapshot exists must change nothing.
+            auto own = std::make_shared<Form>(*form, form->map(), editsOf(*form));
+            body.tree = &own->tree(0);
+            form = std::move(own);
+        }
         form->setTile(place, tile);
         change(*m_data, index).redefined = true;
         const Grid& grid = *body.tree->grid;

@@ -1,0 +1,138 @@
+/// From a State to a SavedWorld.
+#include "world/saved/fields.hpp"
+
+#include <tuple>
+
+namespace carom::detail::saved {
+namespace {
+
+/// Gives each form its place in SavedWorld::forms, and equal forms the same one.
+class FormList {
+public:
+    explicit FormList(SavedWorld& world) : m_world(world) {}
+
+    /// `tree` is any tree of the form.
+    std::uint32_t add(const Form& form, const Tree& tree) {
+        if (const auto known = m_byAddress.find(&form); known != m_byAddress.end())
+            return known->second;
+        SavedForm saved{m_world.hitboxes.add(form.hitbox()), form.map(), {form.edits().begin(), form.edits().end()}};
+        std::ranges::sort(saved.edits, {}, [](const PartEdit& edit) { return edit.part->key; });
+        if (form.hasChangedTiles())
+            saved.tiles = changedTiles(gridIn(form.hitbox())->cells, tree.grid->cells);
+        ByteWriter writer;
+        fields(writer, saved);
+        const auto [entry, isNew] = m_byBytes.emplace(writer.take(), countOf(m_world.forms));
+        if (isNew)
+            m_world.forms.push_back(std::move(saved));
+        return m_byAddress[&form] = entry->second;
+    }
+
+private:
+    static std::vector<ChangedTile> changedTiles(std::span<const TileId> original, const Cells& now) {
+        std::vector<ChangedTile> changed;
+        for (std::uint32_t cell = 0; cell < original.size(); ++cell) {
+            if (now.at(cell) != original[cell])
+                changed.push_back({cell, now.at(cell)});
+        }
+        return changed;
+    }
+
+    SavedWorld& m_world;
+    std::unordered_map<const Form*, std::uint32_t> m_byAddress;
+    std::unordered_map<std::string, std::uint32_t> m_byBytes;
+};
+
+std::uint32_t frameOf(const EarlierPose& pose) {
+    std::uint32_t frame = 0;
+    while (&pose.form->tree(frame) != pose.tree)
+        ++frame;
+    return frame;
+}
+
+void captureBodies(const State& state, SavedWorld& world) {
+    FormList forms{world};
+    world.bodies.reserve(state.bodies.size());
+    for (std::uint32_t index = 0; index < state.bodies.size(); ++index) {
+        SavedBody& saved = world.bodies.emplace_back(SavedBody{state.bodies[index], state.details[index]});
+        if (saved.body.tree == nullptr)
+            continue;
+        saved.form = forms.add(*saved.details.form, *saved.body.tree);
+        state.joints.forEachOf(index, [&](std::uint32_t joint) { saved.joints.push_back(joint); });
+        std::ranges::reverse(saved.joints);
+    }
+    for (const EarlierPose& pose : state.earlierPoses)
+        world.earlierPoses.push_back({pose.body, forms.add(*pose.form, *pose.tree), frameOf(pose)});
+    world.freeBodies = state.freeBodies;
+    std::ranges::copy_if(state.characters, std::back_inserter(world.characters),
+                         [&](const Character& character) { return state.contains(character.body); });
+}
+
+void captureJoints(const State& state, SavedWorld& world) {
+    for (std::size_t index = 0; index < state.joints.all.size(); ++index)
+        world.joints.push_back({state.joints.all[index], state.joints.details[index]});
+    world.freeJoints = state.joints.freeSlots();
+    std::ranges::copy_if(state.joints.teleports, std::back_inserter(world.teleports),
+                         [&](const Teleport& teleport) { return state.contains(teleport.body); });
+}
+
+void captureTables(const State& state, SavedWorld& world) {
+    for (const IgnoredPairs::Entry& entry : state.ignored.entries()) {
+        if (entry.byGame && state.contains(entry.a) && state.contains(entry.b))
+            world.ignored.push_back({entry.a.index, entry.b.index});
+    }
+    std::ranges::sort(world.ignored);
+    for (const StrikeLog::Entry& entry : state.strikes.entries()) {
+        if (const SavedStrike strike{entry.key, entry.when}; isCurrent(state, strike))
+            world.strikes.push_back(strike);
+    }
+    std::ranges::sort(world.strikes, {}, [](const SavedStrike& entry) {
+        return std::tuple{entry.key.attacker, entry.key.target, entry.key.weapon->key};
+    });
+}
+
+/// Wakes a copy of each island, which gives its members and contacts in their order.
+void captureIslands(const State& state, SavedWorld& world) {
+    Islands islands = state.islands;
+    std::vector<bool> listed(state.bodies.size());
+    for (std::uint32_t index = 0; index < state.bodies.size(); ++index) {
+        if (!state.bodies[index].isAsleep() || listed[index])
+            continue;
+        SavedIsland& island = world.islands.emplace_back();
+        islands.close(state.bodies[index].island, island.contacts, [&](std::uint32_t member) {
+            island.bodies.push_back(member);
+            listed[member] = true;
+        });
+    }
+}
+
+ContactSet withoutGaps(const ContactSet& set) {
+    ContactSet packed;
+    for (const BodyPair& pair : set.pairs)
+        packed.add(pair, set.of(pair));
+    return packed;
+}
+
+} // namespace
+
+bool isCurrent(const State& state, const SavedStrike& strike) {
+    const StrikeLog::Key& key = strike.key;
+    return state.contains(key.attacker) && (!key.target || state.contains(key.target)) &&
+           strike.when > state.details[key.attacker.index].rearmed;
+}
+
+SavedWorld capture(const State& state) {
+    SavedWorld world{.wallsBody = state.wallsBody,
+                     .clock = state.clock,
+                     .touches = state.touches,
+                     .active = state.active,
+                     .wakeRegions = state.wakeRegions,
+                     .contacts = withoutGaps(state.contacts),
+                     .woken = withoutGaps(state.woken)};
+    captureBodies(state, world);
+    captureJoints(state, world);
+    captureTables(state, world);
+    captureIslands(state, world);
+    return world;
+}
+
+} // namespace carom::detail::saved
