@@ -3,6 +3,7 @@ project(carom VERSION 1.0.0 DESCRIPTION "2D collision for SFML games" LANGUAGES 
 
 include(cmake/Options.cmake)
 include(cmake/Targets.cmake)
+include(cmake/Highway.cmake)
 
 add_subdirectory(engine/core)
 
@@ -49,6 +50,14 @@ endif()
 
 if(CAROM_BUILD_TESTS)
     enable_testing()
+endif()
+if(PROJECT_IS_TOP_LEVEL)
+    add_subdirectory(tests/hashes)
+endif()
+if(PROJECT_IS_TOP_LEVEL AND WIN32)
+    add_subdirectory(tests/windows)
+endif()
+if(CAROM_BUILD_TESTS)
     add_subdirectory(tests)
 endif()
 

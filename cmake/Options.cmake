@@ -80,11 +80,19 @@ endif()
 carom_part(CAROM_BUILD_CLI ${programs} "the carom command" CAROM_BUILD_ENGINE CAROM_BUILD_FORMATS CLI11_FOUND)
 carom_part(CAROM_BUILD_GAME ${programs} "the game" CAROM_BUILD_ENGINE CAROM_BUILD_FORMATS CLI11_FOUND)
 carom_part(CAROM_BUILD_BENCHMARKS ${programs} "the benchmark" CAROM_BUILD_FORMATS CLI11_FOUND)
-carom_part(CAROM_BUILD_TESTS ${programs} "the tests" PROJECT_IS_TOP_LEVEL CAROM_BUILD_CLI Catch2_FOUND GEOS_FOUND)
+carom_part(CAROM_BUILD_TESTS ${programs} "the tests" PROJECT_IS_TOP_LEVEL Catch2_FOUND GEOS_FOUND)
 
 option(CAROM_WITH_BOX2D "Build the Box2D backend if Box2D is found" ON)
 option(CAROM_INSTALL "Make rules to install Carom" ${PROJECT_IS_TOP_LEVEL})
 option(CAROM_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
+set(CAROM_SIMD_TARGET auto CACHE STRING "auto to choose at run time, or one of scalar, sse4, avx2, avx512 and neon")
+
+# Each library compiles as one unit, which takes a fraction of the time and lets the compiler inline across its files.
+# These variables do not reach a project that adds Carom.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+    set(CMAKE_UNITY_BUILD ON)
+    set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+endif()
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)

@@ -1,4 +1,3 @@
-find_package(hwy CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
 carom_library(collision
@@ -115,7 +114,9 @@ carom_library(collision
 target_compile_options(carom_collision PRIVATE
     $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-fno-trapping-math>
     $<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=128 --param=inline-unit-growth=150>)
-target_link_libraries(carom_collision PUBLIC carom::core PRIVATE hwy::hwy Threads::Threads)
+target_link_libraries(carom_collision PUBLIC carom::core PRIVATE Threads::Threads)
+carom_use_highway(carom_collision)
+carom_keep_fast(carom_collision)
 # Highway includes the first once for each target. The others use the public vector functions, not the inline ones.
 set_source_files_properties(src/simd/kernels.cpp src/geometry/geometry.cpp src/geometry/outline.cpp
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

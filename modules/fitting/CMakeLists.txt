@@ -14,3 +14,4 @@ carom_library(fitting
     src/source.cpp
     src/wrap.cpp)
 target_link_libraries(carom_fitting PUBLIC carom::collision)
+carom_keep_fast(carom_fitting)

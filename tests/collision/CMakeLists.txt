@@ -1,10 +1,5 @@
 find_package(Threads REQUIRED)
 
-add_library(collision_scenes STATIC scenes.cpp)
-carom_configure(collision_scenes)
-target_include_directories(collision_scenes PUBLIC ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(collision_scenes PUBLIC carom::collision)
-
 carom_test(collision
     SOURCES determinism_test.cpp error_test.cpp geometry_test.cpp hit_test.cpp hitbox_test.cpp level_test.cpp
             pitfalls_test.cpp query_test.cpp ../examples/manual/collision.cpp
@@ -18,7 +13,3 @@ add_test(NAME floors COMMAND ${CMAKE_COMMAND} -DSOURCES=${PROJECT_SOURCE_DIR}/mo
 carom_test(joints SOURCES joint_test.cpp joint_solver_test.cpp ../examples/manual/joints.cpp LIBRARIES collision_scenes)
 carom_test(allocation SOURCES allocation_test.cpp LIBRARIES collision_scenes)
 carom_test(threads THREADS SOURCES threads_test.cpp LIBRARIES collision_scenes Threads::Threads)
-
-add_executable(carom-hash hash_main.cpp)
-carom_configure(carom-hash)
-target_link_libraries(carom-hash PRIVATE collision_scenes)

@@ -3,6 +3,7 @@ add_library(laws STATIC
     impact_laws.cpp flight_laws.cpp contact_laws.cpp stack_laws.cpp crowd_laws.cpp seam_laws.cpp
     swing_laws.cpp joint_laws.cpp surface_laws.cpp)
 carom_configure(laws)
+carom_keep_fast(laws)
 target_link_libraries(laws PUBLIC carom::collision)
 
 carom_test(laws SOURCES laws_test.cpp sleep_test.cpp stress_test.cpp LIBRARIES laws)

@@ -22,7 +22,6 @@ if(GAME)
     run(${prefix}/bin/carom-arcade --autoplay --frames 10 --assets share/carom/assets)
 endif()
 
-build_and_run(game -DWAY=installed -DCOMPONENT=collision_plugin)
 if(BRIDGE)
     # The bridge needs none of what the file readers do.
     set(only_sfml ${bare})
@@ -32,3 +31,6 @@ endif()
 build_and_run(server -DWAY=installed -DCOMPONENT=collision ${bare})
 expect_refusal(misspelt "no component \"colision\".*collision_plugin" -DWAY=installed -DCOMPONENT=colision)
 expect_refusal(lacking "needs SFML" -DWAY=installed -DCOMPONENT=engine ${bare})
+
+set(project release_1_0)
+build_and_run(release_1_0)

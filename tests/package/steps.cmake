@@ -14,10 +14,12 @@ function(run)
     execute_process(COMMAND ${ARGN} WORKING_DIRECTORY ${WORK} COMMAND_ERROR_IS_FATAL ANY)
 endfunction()
 
-# Leaves CMake's exit status in `status`, and its complaints in `errors`.
+set(project consumer)
+
+# Configures the folder that `project` names. Leaves CMake's exit status in `status`, and its complaints in `errors`.
 function(configure name)
     execute_process(
-        COMMAND ${CMAKE_COMMAND} -S ${SOURCE}/tests/package/consumer -B ${WORK}/${name} -G ${GENERATOR}
+        COMMAND ${CMAKE_COMMAND} -S ${SOURCE}/tests/package/${project} -B ${WORK}/${name} -G ${GENERATOR}
                 -DCMAKE_CXX_COMPILER=${COMPILER} -DCMAKE_CXX_COMPILER_LAUNCHER=${LAUNCHER}
                 -DSFML_STATIC_LIBRARIES=${SFML_STATIC} "-DCMAKE_PREFIX_PATH=${PREFIXES}" ${ARGN}
         RESULT_VARIABLE status ERROR_VARIABLE errors)

@@ -10,7 +10,13 @@
 
 // Every target is built even if the compiler's flags promise a better one. Scalable vectors and the slow SSSE3 are not.
 #define HWY_COMPILE_ALL_ATTAINABLE
+#ifdef CAROM_SIMD_TARGET
+// The build has fixed one target, so nothing may call Highway's library, as its assertions would.
+#define HWY_DISABLED_TARGETS (~(CAROM_SIMD_TARGET | HWY_SCALAR | HWY_EMU128))
+#define HWY_IS_DEBUG_BUILD 0
+#else
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+#endif
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "simd/kernels.cpp"
 #include <hwy/foreach_target.h>
@@ -60,7 +66,12 @@ std::vector<Target> usableTargets() {
                                 {"avx2", HWY_AVX2, HWY_CHOOSE_AVX2(kernels)},
                                 {"sse4", HWY_SSE4, HWY_CHOOSE_SSE4(kernels)},
                                 {"neon", HWY_NEON, HWY_CHOOSE_NEON(kernels)}};
+#ifdef CAROM_SIMD_TARGET
+    constexpr std::int64_t supported = HWY_TARGETS;
+    static_assert((CAROM_SIMD_TARGET & (supported | HWY_SCALAR)) != 0, "this processor has no such CAROM_SIMD_TARGET");
+#else
     const std::int64_t supported = hwy::SupportedTargets();
+#endif
     std::erase_if(targets, [&](const Target& target) { return !target.kernels || (supported & target.bit) == 0; });
     targets.push_back({"scalar", 0, HWY_CHOOSE_FALLBACK(kernels)});
     return targets;
