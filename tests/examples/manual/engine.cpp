@@ -65,3 +65,14 @@ TEST_CASE("engine.md: colliders and rollback") {
     collision.restore(snapshot); // The crate is back, under the same handle.
     CHECK(crate.position() == Vec2{640, 100});
 }
+
+TEST_CASE("engine.md: input that is made from nothing") {
+    Engine engine;
+    int jumps = 0;
+    engine.onUpdate([&](float) { jumps += engine.input().pad(Gamepad::Two).wasPressed(Pad::A) ? 1 : 0; });
+    Input seen;
+    seen.pad(Gamepad::Two).press(Pad::A);
+    engine.stepWith(seen);
+    engine.step();
+    CHECK(jumps == 1);
+}
