@@ -95,3 +95,23 @@ TEST_CASE("A cast can ignore what it starts in, and several bodies") {
     CHECK(world.castAll(ray, {.ignore = map, .ignoreAlso = {balls[0]}}).size() == 1);
     CHECK(world.pieces(Rect{{0, 0}, {50, 10}}, {.ignoreAlso = {balls[0], balls[1]}}).empty());
 }
+
+TEST_CASE("A tile that is added to a grid leaves the grid's cells, parts and swing as they were") {
+    World world;
+    const Hitbox spikes = box({8, 8}, {16, 16}).as(Role::Hit);
+    const BodyId map = addStatic(world, group({tileRows({"## "}, spikes), circle({100, 0}, 4).named("lamp")}));
+    world.create({.hitbox = circle(4).as(Role::Hurt), .position = {8, 8}});
+    world.setTile(map, {1, 0}, 0);
+    world.setPartEnabled(map, "lamp", false);
+    CHECK(run(world, 1).hits.size() == 1);
+    Snapshot before;
+    world.save(before);
+    CHECK(world.addTile(map, box({8, 8}, {16, 16}).named("rock")) == 2);
+    world.setTile(map, {2, 0}, 2);
+    CHECK(run(world, 1).hits.empty());
+    CHECK(world.overlap(Vec2{40, 8}).value().part.is("rock"));
+    CHECK_FALSE((world.overlapAny(Vec2{24, 8}) || world.overlapAny(Vec2{100, 0})));
+    CHECK_THROWS(world.addTile(map, tileRows({"#"})));
+    world.restore(before);
+    CHECK_THROWS_WITH(world.setTile(map, {2, 0}, 2), mentions("tile"));
+}
