@@ -46,9 +46,11 @@ TEST_CASE("Touches, hits and impacts name the cell") {
     addStatic(world, tileRows({"     ", "#####"}, tile.as(Role::Hit)));
     addStatic(world, tileRows({"     ", "     ", "     ", "#####"}));
     world.step();
-    REQUIRE(world.partEvents().size() >= 3);
+    REQUIRE(std::ranges::count(world.partEvents(), ball, &TouchEvent::a) >= 3);
     for (const TouchEvent& event : world.partEvents()) {
-        CHECK((event.a == ball && !event.cellA));
+        if (event.a != ball)
+            continue; // The sensors touch the row below them.
+        CHECK_FALSE(event.cellA);
         CHECK(event.cellB == Cell{2, event.kind == TouchKind::Sensor ? 0 : 3});
     }
     REQUIRE(world.hits().size() == 1);

@@ -139,8 +139,8 @@ TEST_CASE("A character in a narrow corner or pit comes to rest") {
 TEST_CASE("A step is not taken where there is no room above it") {
     const float headroom = GENERATE(31.F, 32.F);
     World world;
-    addStatic(world, group({block({-99, 0}, {99, 9}), block({20, -5}, {99, 0}),
-                            block({-99, -60}, {99, -5 - headroom})}));
+    addStatic(world,
+              group({block({-99, 0}, {99, 9}), block({20, -5}, {99, 0}), block({-99, -60}, {99, -5 - headroom})}));
     Walker hero{world, figure(false), {}, {.stepHeight = 12}};
     CHECK(hero.walk(120, 30) == 0);
     CHECK(hero.feet() == Near{headroom < 32 ? Vec2{12, 0} : Vec2{60, -5}, 0.05F});

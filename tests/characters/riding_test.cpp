@@ -65,6 +65,7 @@ TEST_CASE("A raft floats lower by the weight of a character") {
     Walker hero{world, figure(true), {0, -40}, {.mass = 2000}};
     hero.walk(0, 400);
     // Raft and character weigh as much as 10 px of the raft's width in water.
+    CHECK(world.position(raft) == Near{{}, 0.3F});
     CHECK(hero.feet() == Near{{0, -10}, 0.3F});
 }
 
@@ -109,8 +110,8 @@ TEST_CASE("A crate that falls on a character or is thrown at it does not move it
     const Vec2 from = GENERATE(Vec2{0, -200}, Vec2{-60, -16});
     World world{{.gravity = {0, 980}}};
     addStatic(world, block({-200, 0}, {200, 9}));
-    const BodyId crate = world.create(
-        {.hitbox = box({24, 24}), .position = from, .velocity = {from.x * -15, 0}, .mass = 1e5F});
+    const BodyId crate =
+        world.create({.hitbox = box({24, 24}), .position = from, .velocity = {from.x * -15, 0}, .mass = 1e5F});
     Walker hero{world, figure(false), {}};
     for (int step = 0; step < 90; ++step) {
         REQUIRE((hero.walk(0, 1) == 0 && !hero.mover.last().crushed));

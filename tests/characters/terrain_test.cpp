@@ -114,133 +114,126 @@ void crossAtFullPace(Terrain& terrain, const MoverSettings& settings, float with
 } // namespace
 
 TEST_CASE("On ground that it can walk, a character keeps its pace and its floor") {
-    for (std::uint64_t seed = 0; seed < seedCount(); ++seed) {
-        Terrain terrain{seed};
-        const bool oneWay = terrain.random.chance(0.4F);
-        const float steepest = terrain.random.chance(0.7F) ? 45 : 58;
-        CAPTURE(seed, terrain.round, terrain.width, terrain.origin, oneWay, steepest);
-        terrain.addLevel(80);
-        for (int i = 0; i < 20; ++i)
-            terrain.addSlope(steepest);
-        terrain.addLevel(80);
-        terrain.make(oneWay);
-        crossAtFullPace(terrain, {.maxSlope = degrees(steepest), .stepHeight = seed % 2 == 0 ? 0.F : 4.F}, 0.1F);
-    }
+    const std::uint64_t seed = GENERATE(range(std::uint64_t{0}, seedCount()));
+    Terrain terrain{seed};
+    const bool oneWay = terrain.random.chance(0.4F);
+    const float steepest = terrain.random.chance(0.7F) ? 45 : 58;
+    CAPTURE(seed, terrain.round, terrain.width, terrain.origin, oneWay, steepest);
+    terrain.addLevel(80);
+    for (int i = 0; i < 20; ++i)
+        terrain.addSlope(steepest);
+    terrain.addLevel(80);
+    terrain.make(oneWay);
+    crossAtFullPace(terrain, {.maxSlope = degrees(steepest), .stepHeight = seed % 2 == 0 ? 0.F : 4.F}, 0.1F);
 }
 
 TEST_CASE("On steps within its height, a character keeps its pace and its floor") {
-    for (std::uint64_t seed = 0; seed < seedCount(); ++seed) {
-        Terrain terrain{seed};
-        CAPTURE(seed, terrain.round, terrain.width, terrain.origin);
-        terrain.addLevel(80);
-        for (int i = 0; i < 12; ++i) {
-            const float lean = terrain.isTiled() || terrain.random.chance(0.5F) ? 0 : terrain.random.uniform(0, 1);
-            const float rise = std::clamp(terrain.random.uniform(-7, 7), -6.F, 6.F);
-            terrain.line.push_back(terrain.line.back() + Vec2{lean * std::abs(rise), rise});
-            terrain.addLevel(terrain.random.uniform(12, 40));
-        }
-        terrain.addLevel(80);
-        terrain.make(false);
-        crossAtFullPace(terrain, {.stepHeight = 6, .snapDistance = 6}, 0.2F);
+    const std::uint64_t seed = GENERATE(range(std::uint64_t{0}, seedCount()));
+    Terrain terrain{seed};
+    CAPTURE(seed, terrain.round, terrain.width, terrain.origin);
+    terrain.addLevel(80);
+    for (int i = 0; i < 12; ++i) {
+        const float lean = terrain.isTiled() || terrain.random.chance(0.5F) ? 0 : terrain.random.uniform(0, 1);
+        const float rise = std::clamp(terrain.random.uniform(-7, 7), -6.F, 6.F);
+        terrain.line.push_back(terrain.line.back() + Vec2{lean * std::abs(rise), rise});
+        terrain.addLevel(terrain.random.uniform(12, 40));
     }
+    terrain.addLevel(80);
+    terrain.make(false);
+    crossAtFullPace(terrain, {.stepHeight = 6, .snapDistance = 6}, 0.2F);
 }
 
 TEST_CASE("On rough ground a character stays outside, rises only by a jump or a floor, and can always jump") {
-    for (std::uint64_t seed = 0; seed < seedCount(); ++seed) {
-        Terrain terrain{seed};
-        terrain.addLevel(48);
-        for (int i = 0; i < 25; ++i)
-            terrain.addSlope(terrain.isTiled() ? 70 : 88);
-        terrain.make(false);
-        terrain.world.setWalls(
-            Walls{{terrain.origin - Vec2{0, 5000}, terrain.origin + Vec2{terrain.line.back().x, 5000}}});
-        const float stepHeight = seed % 2 == 0 ? 0.F : 4.F;
-        Walker hero{terrain.world, terrain.shape, terrain.origin + Vec2{20, -1}, {.stepHeight = stepHeight}};
-        float speed = 0;
-        int hanging = 0;
-        for (int step = 0; step < 400; ++step) {
-            speed = step % 15 == 0 ? terrain.random.uniform(-200, 400) : speed;
-            const bool stood = hero.mover.onFloor();
-            hero.fall = stood && terrain.random.chance(0.1F) ? -terrain.random.uniform(50, 450) : hero.fall;
-            const float flight = std::max(-(hero.fall + fallPerStep) / 60, 0.F);
-            const Vec2 from = hero.feet() - terrain.origin;
-            const MoveResult result = hero.move(speed);
-            const float climb = std::abs(speed) / 60 * 1.01F;
-            const float allowed = flight > 0              ? std::max(flight, climb)
-                                  : stood || result.floor ? climb + 2 * stepHeight
-                                                          : climb;
-            const float gap = terrain.gapOf(hero.body);
-            hanging = !result.floor && length(result.moved) < 0.01F ? hanging + 1 : 0;
-            if (result.crushed || gap < -0.05F || (result.floor && gap > 0.06F) || -result.moved.y > allowed + 0.1F ||
-                hanging > 3) {
-                CAPTURE(seed, terrain.round, terrain.width, terrain.origin, step, from, speed, result.moved, gap,
-                        hanging);
-                FAIL("The character is inside the ground, floats, rose for nothing or hangs in the air.");
-            }
+    const std::uint64_t seed = GENERATE(range(std::uint64_t{0}, seedCount()));
+    Terrain terrain{seed};
+    terrain.addLevel(48);
+    for (int i = 0; i < 25; ++i)
+        terrain.addSlope(terrain.isTiled() ? 70 : 88);
+    terrain.make(false);
+    terrain.world.setWalls(Walls{{terrain.origin - Vec2{0, 5000}, terrain.origin + Vec2{terrain.line.back().x, 5000}}});
+    const float stepHeight = seed % 2 == 0 ? 0.F : 4.F;
+    Walker hero{terrain.world, terrain.shape, terrain.origin + Vec2{20, -1}, {.stepHeight = stepHeight}};
+    float speed = 0;
+    int hanging = 0;
+    for (int step = 0; step < 400; ++step) {
+        speed = step % 15 == 0 ? terrain.random.uniform(-200, 400) : speed;
+        const std::optional<Surface> stood = hero.mover.last().floor;
+        hero.fall = stood && terrain.random.chance(0.1F) ? -terrain.random.uniform(50, 450) : hero.fall;
+        const float flight = std::max(-(hero.fall + fallPerStep) / 60, 0.F);
+        const Vec2 from = hero.feet() - terrain.origin;
+        const MoveResult result = hero.move(speed);
+        const float climb = std::abs(speed) / 60 * 1.01F;
+        const float allowed = flight > 0              ? std::max(flight, climb)
+                              : stood || result.floor ? climb + 2 * stepHeight
+                                                      : climb;
+        // A round character that has rolled partway off an edge may roll back onto it.
+        const bool rollsBack = terrain.round && stood && result.floor && stood->point.y - result.floor->point.y < 0.1F;
+        const float gap = terrain.gapOf(hero.body);
+        hanging = !result.floor && length(result.moved) < 0.01F ? hanging + 1 : 0;
+        if (result.crushed || gap < -0.05F || (result.floor && gap > 0.06F) ||
+            (-result.moved.y > allowed + 0.1F && !rollsBack) || hanging > 3) {
+            CAPTURE(seed, terrain.round, terrain.width, terrain.origin, step, from, speed, result.moved, gap, hanging);
+            FAIL("The character is inside the ground, floats, rose for nothing or hangs in the air.");
         }
-        const Vec2 end = hero.feet() - terrain.origin;
-        CAPTURE(seed, end);
-        REQUIRE(terrain.world.castAny(Ray{hero.feet() - Vec2{0, 1}, {0, 2000}}, {.ignore = hero.body}));
     }
+    const Vec2 end = hero.feet() - terrain.origin;
+    CAPTURE(seed, end);
+    REQUIRE(terrain.world.castAny(Ray{hero.feet() - Vec2{0, 1}, {0, 2000}}, {.ignore = hero.body}));
 }
 
 TEST_CASE("Seen from above, a character slides along a wall of many pieces as along one") {
-    for (std::uint64_t seed = 0; seed < seedCount(); ++seed) {
-        Terrain terrain{seed};
-        for (int i = 0; i < 40; ++i)
-            terrain.addLevel(terrain.random.uniform(1, 16));
-        terrain.make(false);
-        // Turning the wall's bodies about the origin turns the wall.
-        const Angle angle =
-            terrain.random.chance(0.3F) ? degrees(45 * terrain.random.between(0, 7)) : terrain.random.angle();
-        for (const BodyId body : terrain.world.bodies())
-            terrain.world.teleport(
-                body, {terrain.origin + rotated(terrain.world.position(body) - terrain.origin, angle), angle});
-        const Vec2 along = direction(angle);
-        const Vec2 into = perpendicular(along);
-        const BodyId hero = addKinematic(terrain.world, terrain.shape, terrain.origin + along * 100 - into * 100);
-        Mover mover{{.up = {}}};
-        const float start = dot(mover.move(terrain.world, hero, into * 200, 1).moved, along);
-        CAPTURE(seed, terrain.round, terrain.width, terrain.origin, angle.asDegrees());
-        REQUIRE_THAT(start, WithinAbs(0, 0.1));
-        for (int step = 0; step < 120; ++step) {
-            const float pace = terrain.random.uniform(0, 50);
-            const MoveResult result =
-                mover.move(terrain.world, hero, along * pace + into * terrain.random.uniform(0, 400));
-            if (std::abs(dot(result.moved, along) - pace / 60) > 0.1F || std::abs(terrain.gapOf(hero)) > 0.06F) {
-                CAPTURE(step, pace, result.moved, terrain.gapOf(hero));
-                FAIL("The character caught on the wall, or left it.");
-            }
+    const std::uint64_t seed = GENERATE(range(std::uint64_t{0}, seedCount()));
+    Terrain terrain{seed};
+    for (int i = 0; i < 40; ++i)
+        terrain.addLevel(terrain.random.uniform(1, 16));
+    terrain.make(false);
+    // Turning the wall's bodies about the origin turns the wall.
+    const Angle angle =
+        terrain.random.chance(0.3F) ? degrees(45 * terrain.random.between(0, 7)) : terrain.random.angle();
+    for (const BodyId body : terrain.world.bodies())
+        terrain.world.teleport(body,
+                               {terrain.origin + rotated(terrain.world.position(body) - terrain.origin, angle), angle});
+    const Vec2 along = direction(angle);
+    const Vec2 into = perpendicular(along);
+    const BodyId hero = addKinematic(terrain.world, terrain.shape, terrain.origin + along * 100 - into * 100);
+    Mover mover{{.up = {}}};
+    const float start = dot(mover.move(terrain.world, hero, into * 200, 1).moved, along);
+    CAPTURE(seed, terrain.round, terrain.width, terrain.origin, angle.asDegrees());
+    REQUIRE_THAT(start, WithinAbs(0, 0.1));
+    for (int step = 0; step < 120; ++step) {
+        const float pace = terrain.random.uniform(0, 50);
+        const MoveResult result = mover.move(terrain.world, hero, along * pace + into * terrain.random.uniform(0, 400));
+        if (std::abs(dot(result.moved, along) - pace / 60) > 0.1F || std::abs(terrain.gapOf(hero)) > 0.06F) {
+            CAPTURE(step, pace, result.moved, terrain.gapOf(hero));
+            FAIL("The character caught on the wall, or left it.");
         }
     }
 }
 
 TEST_CASE("Seen from above, a character in a maze stays outside it, and stops only at a wall") {
-    for (std::uint64_t seed = 0; seed < seedCount(); ++seed) {
-        Terrain terrain{seed};
-        Random& random = terrain.random;
-        for (int i = 0; i < 30; ++i) {
-            const Vec2 cell{static_cast<float>(16 * random.between(-7, 6)),
-                            static_cast<float>(16 * random.between(0, 9))};
-            addStatic(terrain.world, terrain.isTiled() ? box({8, 8}, {16, 16}) : Hitbox{random.shape(20)},
-                      terrain.origin + cell);
-        }
-        terrain.world.setWalls(Walls{{terrain.origin - Vec2{120, 80}, terrain.origin + Vec2{120, 180}}});
-        const BodyId hero =
-            addKinematic(terrain.world, terrain.round ? circle(8) : box({16, 16}), terrain.origin - Vec2{0, 60});
-        const float correction = seed % 2 == 0 ? 0.F : 4.F;
-        Mover mover{{.up = {}, .cornerCorrection = correction}};
-        Vec2 velocity;
-        for (int step = 0; step < 300; ++step) {
-            velocity = step % 12 == 0 ? random.point(500) + Vec2{0, 100} : velocity;
-            const MoveResult result = mover.move(terrain.world, hero, velocity);
-            const float gap = terrain.gapOf(hero);
-            const bool held = length(result.moved) < 0.01F && length(velocity) > 5;
-            if (result.crushed || gap < -0.05F || length(result.moved) > length(velocity) / 60 + correction + 0.1F ||
-                (held && (!result.wall || gap > 0.06F))) {
-                CAPTURE(seed, step, terrain.round, velocity, result.moved, gap);
-                FAIL("The character is inside a solid, went too far or stopped at nothing.");
-            }
+    const std::uint64_t seed = GENERATE(range(std::uint64_t{0}, seedCount()));
+    Terrain terrain{seed};
+    Random& random = terrain.random;
+    for (int i = 0; i < 30; ++i) {
+        const Vec2 cell{static_cast<float>(16 * random.between(-7, 6)), static_cast<float>(16 * random.between(0, 9))};
+        addStatic(terrain.world, terrain.isTiled() ? box({8, 8}, {16, 16}) : Hitbox{random.shape(20)},
+                  terrain.origin + cell);
+    }
+    terrain.world.setWalls(Walls{{terrain.origin - Vec2{120, 80}, terrain.origin + Vec2{120, 180}}});
+    const BodyId hero =
+        addKinematic(terrain.world, terrain.round ? circle(8) : box({16, 16}), terrain.origin - Vec2{0, 60});
+    const float correction = seed % 2 == 0 ? 0.F : 4.F;
+    Mover mover{{.up = {}, .cornerCorrection = correction}};
+    Vec2 velocity;
+    for (int step = 0; step < 300; ++step) {
+        velocity = step % 12 == 0 ? random.point(500) + Vec2{0, 100} : velocity;
+        const MoveResult result = mover.move(terrain.world, hero, velocity);
+        const float gap = terrain.gapOf(hero);
+        const bool held = length(result.moved) < 0.01F && length(velocity) > 5;
+        if (result.crushed || gap < -0.05F || length(result.moved) > length(velocity) / 60 + correction + 0.1F ||
+            (held && (!result.wall || gap > 0.06F))) {
+            CAPTURE(seed, step, terrain.round, velocity, result.moved, gap);
+            FAIL("The character is inside a solid, went too far or stopped at nothing.");
         }
     }
     SUCCEED();

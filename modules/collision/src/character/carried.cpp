@@ -104,7 +104,7 @@ void Move::backOutOfPushed() {
             continue;
         const std::optional<Block> inside = m_around.deepest(m_result.moved, {.onlyBody = pushed.body.index});
         if (inside && inside->depth > tolerance::moverShallow) {
-            notePushed(pushed.body, true);
+            notePushed({pushed.body, true});
             shove(inside->normal * inside->depth, {.exceptBody = pushed.body.index});
         }
     }
@@ -125,7 +125,11 @@ std::optional<Vec2> Move::findFreePoint() {
     const auto isFree = [&](Vec2 point) { return !isBuried(m_around, m_result.moved + point); };
     if (m_continues && m_known.freePoint) {
         const Vec2 point = *m_known.freePoint - m_known.position - m_nudge;
-        if (m_around.bounds().contains(point) && isFree(point))
+        // A change of shape can leave that point outside the character, and put its middle beyond a wall.
+        const bool counts =
+            m_around.bounds().contains(point) ||
+            (m_nudge == Vec2{} && isWalledOff(m_around, m_result.moved + point, m_around.middle() - point));
+        if (counts && isFree(point))
             return point;
     }
     const Vec2 middle = m_around.middle();
@@ -166,7 +170,10 @@ bool Move::pushOut() {
         if (!inside)
             return true;
         const Vec2 before = m_result.moved;
-        shove(inside->normal * inside->depth);
+        // Going straight up out of a floor keeps a character from creeping down it.
+        const bool rises =
+            m_slopes.isWalkable(inside->normal) && inside->depth <= m_around.slop() * tolerance::moverGrazeSlops;
+        shove((rises ? m_slopes.up / m_slopes.heightOf(inside->normal) : inside->normal) * inside->depth);
         if (m_result.moved == before)
             break;
     }

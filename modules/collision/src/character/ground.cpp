@@ -3,13 +3,6 @@
 namespace carom::detail {
 namespace {
 
-Vec2 furthestPoint(const Convex& shape, Vec2 direction) {
-    Vec2 best = shape.corner(0);
-    for (unsigned i = 1; i < shape.count; ++i)
-        best = dot(shape.corner(i), direction) > dot(best, direction) ? shape.corner(i) : best;
-    return best + direction * shape.radius;
-}
-
 bool isWithin(const Obstacle& obstacle, Vec2 point, float reach) {
     return grown(obstacle.bounds, reach).contains(point) &&
            proximity(Convex::disc(point, 0), obstacle.shape).distance <= reach;
@@ -18,6 +11,10 @@ bool isWithin(const Obstacle& obstacle, Vec2 point, float reach) {
 /// A one-way piece is in no one's way where it rises steeply from the side that it blocks from.
 bool blocksAlong(const Obstacle& obstacle, Vec2 rise) {
     return obstacle.side == Vec2{} || std::abs(cross(rise, obstacle.side)) >= tolerance::oneWayFacing * length(rise);
+}
+
+bool isWall(const Obstacle& obstacle) {
+    return obstacle.side == Vec2{} && (mobilities(obstacle.mobility) & unyielding) != 0;
 }
 
 } // namespace
@@ -65,8 +62,13 @@ std::optional<float> floorBelow(Surroundings& around, const Slopes& slopes, Vec2
 
 bool isBuried(Surroundings& around, Vec2 point) {
     return std::ranges::any_of(around.obstaclesIn({point, point}), [&](const Obstacle& obstacle) {
-        return obstacle.side == Vec2{} && (mobilities(obstacle.mobility) & unyielding) != 0 &&
-               isWithin(obstacle, point, 0);
+        return isWall(obstacle) && isWithin(obstacle, point, 0);
+    });
+}
+
+bool isWalledOff(Surroundings& around, Vec2 from, Vec2 move) {
+    return std::ranges::any_of(around.obstaclesIn(swept({from, from}, move)), [&](const Obstacle& obstacle) {
+        return isWall(obstacle) && castDisc(from, 0, move, obstacle.shape);
     });
 }
 

@@ -48,4 +48,7 @@ struct Slopes {
 /// True if a point is in a piece that blocks from all sides and that the solver will not move away.
 [[nodiscard]] bool isBuried(Surroundings& around, Vec2 point);
 
+/// True if such a piece is in the way of a line.
+[[nodiscard]] bool isWalledOff(Surroundings& around, Vec2 from, Vec2 move);
+
 } // namespace carom::detail

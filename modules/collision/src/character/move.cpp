@@ -134,35 +134,41 @@ bool Move::makeWay(const Block& block, Vec2 move) {
     yield.block.depth = 0;
     m_around.addYield(yield);
     if (block.mobility == Mobility::Loose)
-        notePushed(m_state.idOf(block.body), false);
+        notePushed({m_state.idOf(block.body)});
     return true;
 }
 
 /// Leans on a dynamic body that stopped the character. Returns false if it may not, or the body has no room.
 bool Move::pushOn(const Block& block) {
-    const float speed = -dot(m_wanted + m_belt, block.normal);
+    const Vec2 pace =
+        m_footing && m_last.floor ? m_slopes.over(m_slopes.level(m_wanted + m_belt), m_last.floor->normal) : m_wanted;
+    const float speed = -dot(pace, block.normal);
     if (!m_settings.pushes || !mayPush(block) || m_around.hasYielded(block.body) || speed <= 0 || m_seconds == 0 ||
         m_settings.strength == 0.F)
         return false;
     if (std::ranges::find(m_memory.loads, block.body, &Load::body) != m_memory.loads.end())
         return true;
-    if (resists(block.body))
-        notePushed(m_state.idOf(block.body), true);
+    PushedBody pushed{m_state.idOf(block.body), resists(block.body)};
     const PushedRow row = rowBehind(block, speed * m_seconds + tolerance::contactMargin);
-    if (row.room <= m_around.slop())
-        return false;
     const float ride = m_footing && m_last.floor ? -dot(m_last.floor->velocity - m_belt, block.normal) : 0;
-    if (speed + ride > 0)
-        m_memory.loads.push_back(
-            pushLoad(m_state, block, m_around.zero(), speed + ride, row.massBehind, m_settings.strength, m_seconds));
-    return true;
+    if (row.room > m_around.slop() && speed + ride > 0) {
+        const auto before = std::ranges::find(m_known.pushed, pushed.body, &PushedBody::body);
+        pushed.freeSpeed = m_continues && before != m_known.pushed.end() ? before->freeSpeed : 0;
+        const Effort effort{speed + ride, m_settings.strength, m_seconds};
+        m_memory.loads.push_back(pushLoad(m_state, block, m_around.zero(), row.massBehind, effort, pushed.freeSpeed));
+    }
+    notePushed(pushed);
+    // Nothing pushes a kinematic body back, so a row that it has squeezed against a wall would stay so.
+    if (row.room < -m_around.slop())
+        advance(m_slopes.level(block.normal) * std::min(-row.room, speed * m_seconds + tolerance::moverShallow));
+    return row.room > m_around.slop();
 }
 
-void Move::notePushed(BodyId body, bool resisting) {
+void Move::notePushed(const PushedBody& pushed) {
     const auto place =
-        std::ranges::find_if(m_pushed, [&](const PushedBody& one) { return !one.body || one.body == body; });
+        std::ranges::find_if(m_pushed, [&](const PushedBody& one) { return !one.body || one.body == pushed.body; });
     if (place != m_pushed.end())
-        *place = {body, resisting};
+        *place = pushed;
 }
 
 bool Move::resists(std::uint32_t body) const {

@@ -54,7 +54,7 @@ private:
     bool makeWay(const Block& block, Vec2 move);
     bool pushOn(const Block& block);
     [[nodiscard]] PushedRow rowBehind(const Block& block, float reach);
-    void notePushed(BodyId body, bool resisting);
+    void notePushed(const PushedBody& pushed);
     [[nodiscard]] bool resists(std::uint32_t body) const;
     void bearOnFloor(float fallSpeed);
     void hideBlows();

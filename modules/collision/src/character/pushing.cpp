@@ -51,7 +51,8 @@ PushedRow measureRow(const QueryView& view, SurroundingsMemory& memory, std::vec
             around.widenSlop(tolerance::contactMargin);
         const float way = reach - member.slack + 2 * around.slop();
         around.forEachBlock({}, direction * way, opposing, [&](const Block& block) {
-            const float slack = member.slack + way * block.fraction;
+            const float overlap = block.fraction > 0 ? 0 : std::max(around.wayPast(block, {}, block.normal), 0.F);
+            const float slack = member.slack + way * block.fraction - overlap;
             if (slack >= reach)
                 return;
             if (block.mobility == Mobility::Fixed)
@@ -65,18 +66,34 @@ PushedRow measureRow(const QueryView& view, SurroundingsMemory& memory, std::vec
 
 /// As a muscle's does, the force falls from `strength` at rest to nothing at the wanted speed. It is solved for the
 /// speed at the end of the step, so that no strength throws a light body ahead.
-Load pushLoad(const State& state, const Block& block, Vec2 zero, float speed, float massBehind,
-              std::optional<float> strength, float seconds) {
+/// The body is expected to lose as much speed as it did in the last step. That is capped, or a body that was stuck
+/// would be thrown when it came free.
+Load pushLoad(const State& state, const Block& block, Vec2 zero, float massBehind, const Effort& effort,
+              float& freeSpeed) {
+    const auto& [speed, strength, seconds] = effort;
     const Vec2 point = zero + block.point;
     const PointResponse response{state.bodies[block.body], point, -block.normal};
     const float mass = 1 / response.inverseMass + massBehind;
-    const float force = std::max(speed - response.speed, 0.F) / (seconds / mass + (strength ? speed / *strength : 0));
-    return {block.body, -block.normal * std::min(force, strength.value_or(limits::force)), point};
+    const float loss = std::clamp(freeSpeed - response.speed, 0.F, speed + length(state.gravity) * seconds);
+    const float lack = std::max(speed - response.speed + loss, 0.F);
+    const float force =
+        std::min(lack / (seconds / mass + (strength ? speed / *strength : 0)), strength.value_or(limits::force));
+    freeSpeed = response.speed + force * seconds / mass;
+    return {block.body, -block.normal * force, point};
 }
 
 void findFootholds(const State& state, Surroundings& around, const Slopes& slopes, Vec2 at, const Block& floor,
                    float seconds, std::vector<Foothold>& footholds) {
-    footholds.assign(1, {floor.body, around.zero() + floor.point, 0});
+    // The weight acts under the character's middle, as far as the piece reaches. The point of contact would jump from
+    // one corner of a box to the other as its floor rocks.
+    const Vec2 side = perpendicular(slopes.up);
+    const auto bearingPoint = [&](const Block& block) {
+        const Convex shape = around.shapeOf(block);
+        const float place =
+            std::clamp(dot(at + around.bounds().center(), side), -shape.extent(-side), shape.extent(side));
+        return around.zero() + block.point + side * (place - dot(block.point, side));
+    };
+    footholds.assign(1, {floor.body, bearingPoint(floor), 0});
     const auto reachOfStep = [&](std::uint32_t index) {
         const Body& body = state.bodies[index];
         return tolerance::moverWeightGap + 2 * seconds * (length(body.velocity) + std::abs(body.spin) * body.lever);
@@ -86,7 +103,7 @@ void findFootholds(const State& state, Surroundings& around, const Slopes& slope
     around.forEachNear(at, margin, dynamic, [&](const Block& block) {
         if (!slopes.isBeneath(block.normal))
             return;
-        const Foothold foothold{block.body, around.zero() + block.point, std::max(-block.depth, 0.F)};
+        const Foothold foothold{block.body, bearingPoint(block), std::max(-block.depth, 0.F)};
         const auto known = std::ranges::find(footholds, block.body, &Foothold::body);
         if (known == footholds.end())
             footholds.push_back(foothold);

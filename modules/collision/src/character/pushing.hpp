@@ -21,19 +21,29 @@ struct RowMember {
 
 /// A row of bodies that push each other.
 struct PushedRow {
-    float room = infinity; ///< px that its first body can go. Infinite if that is as far as was asked.
-    float massBehind = 0;  ///< Of all but the first.
+    /// px that its first body can go. It is infinite if that is as far as was asked, and negative if the bodies are
+    /// squeezed into each other.
+    float room = infinity;
+    float massBehind = 0; ///< Of all but the first.
 };
 
 /// Follows the row that starts at `first` for `reach` px along a unit vector. `pusher` is in no one's way.
 [[nodiscard]] PushedRow measureRow(const QueryView& view, SurroundingsMemory& memory, std::vector<RowMember>& members,
                                    std::uint32_t pusher, std::uint32_t first, Vec2 direction, float reach);
 
-/// The force with which a character that wants to go at `speed` pushes on a block, along the block's normal.
-[[nodiscard]] Load pushLoad(const State& state, const Block& block, Vec2 zero, float speed, float massBehind,
-                            std::optional<float> strength, float seconds);
+/// How a character pushes.
+struct Effort {
+    float speed = 0; ///< px/s at which it wants to go.
+    std::optional<float> strength;
+    float seconds = 0;
+};
 
-/// The nearest point of a dynamic body under a character's feet.
+/// The force with which a character pushes on a block, along the block's normal. `freeSpeed` is that of PushedBody:
+/// it is given for the last move, and set for this one.
+[[nodiscard]] Load pushLoad(const State& state, const Block& block, Vec2 zero, float massBehind, const Effort& effort,
+                            float& freeSpeed);
+
+/// Where a character bears on a dynamic body under its feet.
 struct Foothold {
     std::uint32_t body = 0;
     Vec2 point; ///< In the world.

@@ -26,6 +26,14 @@ constexpr unsigned mobilities(Kinds... kinds) {
 /// The bodies that the solver will not move out of a character, so that the character has to get out of them.
 inline constexpr unsigned unyielding = mobilities(Mobility::Fixed, Mobility::Underfoot);
 
+/// The point of a shape that reaches furthest along a unit vector.
+inline Vec2 furthestPoint(const Convex& shape, Vec2 direction) {
+    Vec2 best = shape.corner(0);
+    for (unsigned i = 1; i < shape.count; ++i)
+        best = dot(shape.corner(i), direction) > dot(best, direction) ? shape.corner(i) : best;
+    return best + direction * shape.radius;
+}
+
 /// A convex piece of the character.
 struct OwnPiece {
     Convex shape;
@@ -116,6 +124,7 @@ public:
     [[nodiscard]] bool hasYielded(std::uint32_t body) const {
         return std::ranges::any_of(m_memory.yields, [body](const Yield& one) { return one.block.body == body; });
     }
+    [[nodiscard]] Convex shapeOf(const Block& block) const;
     /// How far the character would have to go along a unit vector to be wholly beyond a block's obstacle.
     [[nodiscard]] float wayPast(const Block& block, Vec2 at, Vec2 direction) const;
 
@@ -161,7 +170,6 @@ public:
 private:
     [[nodiscard]] bool sees(const Sight& sight, const Obstacle& obstacle) const;
     void addObstaclesOf(std::uint32_t index);
-    [[nodiscard]] Convex shapeOf(const Block& block) const;
     [[nodiscard]] std::optional<Block> measure(std::uint32_t own, const Obstacle& obstacle, Vec2 at,
                                                float margin) const;
     [[nodiscard]] std::optional<Block> enter(std::uint32_t own, const Obstacle& obstacle, Vec2 from, Vec2 move) const;
@@ -169,6 +177,7 @@ private:
     [[nodiscard]] std::optional<Block> firstBlock(Vec2 from, Vec2 move, const Sight& sight);
     [[nodiscard]] std::optional<Block> firstBlockOfLeg(Vec2 from, Vec2 move, const Sight& sight);
     void preferGrazedFace(Block& block, Vec2 from, Vec2 move, const Sight& sight);
+    void hideJoint(Block& block, Vec2 from, Vec2 move, const Sight& sight) const;
 
     const QueryView& m_view;
     SurroundingsMemory& m_memory;

@@ -51,6 +51,26 @@ void forEachGrazedFace(const Convex& shape, Vec2 at, const Convex& obstacle, flo
         offer(-shape.normal(i));
 }
 
+/// The point of a shape that has a normal, unless that is the normal of a whole face.
+std::optional<Vec2> cornerFacing(const Convex& shape, Vec2 normal) {
+    for (unsigned i = 0; i < shape.edges(); ++i) {
+        if (manhattan(shape.normal(i) - normal) < tolerance::moverParallel)
+            return std::nullopt;
+    }
+    return furthestPoint(shape, normal);
+}
+
+/// True if a face passes within `near` px of a point, and goes on from there to the side that `normal` points to.
+bool sticksOut(const Convex& shape, unsigned face, Vec2 point, Vec2 normal, float near) {
+    const Vec2 along = perpendicular(shape.normal(face));
+    const float rise = dot(along, normal);
+    const float behind = dot(point - shape.corner(face), along);
+    const float ahead = dot(shape.corner(shape.next(face)) - point, along);
+    return std::abs(rise) > tolerance::moverParallel && (rise > 0 ? ahead : behind) > near &&
+           std::min(ahead, behind) >= -near &&
+           std::abs(dot(point - shape.corner(face), shape.normal(face)) - shape.radius) <= near;
+}
+
 /// The signed distance is convex along a straight move, so Newton's method nears its root from before and never passes.
 std::optional<Block> findEntry(std::uint32_t own, const Convex& shape, const Obstacle& obstacle, Vec2 from, Vec2 move,
                                float slop) {
@@ -59,14 +79,16 @@ std::optional<Block> findEntry(std::uint32_t own, const Convex& shape, const Obs
         return std::nullopt;
     const float level = std::min(-slop, near.distance - slop / 2);
     float fraction = 0;
+    float touch = 0; // Each tangent meets zero no later than the distance does.
     for (int step = 0;; ++step) {
         const float closing = dot(move, near.normal);
         const float left = near.distance - level;
         if (closing <= 0)
             return std::nullopt;
+        touch = std::max(touch, fraction + near.distance / closing);
         if (left < slop / 4 || step == mostNewtonSteps) {
             Block block = blockOf(own, obstacle, near);
-            block.fraction = std::clamp(fraction + near.distance / closing, 0.F, 1.F);
+            block.fraction = std::min(touch, 1.F);
             block.deepFraction = fraction + left / closing;
             return block;
         }
@@ -201,10 +223,38 @@ void Surroundings::preferGrazedFace(Block& block, Vec2 from, Vec2 move, const Si
     block.depth = lift;
 }
 
+/// Where two pieces join, the corner of one offers normals that the surface as a whole does not have. Such a normal
+/// gives itself away: the next piece sticks out of the plane that it stands for. That piece's face is then taken.
+void Surroundings::hideJoint(Block& block, Vec2 from, Vec2 move, const Sight& sight) const {
+    const OwnPiece& own = m_memory.own[block.ownPiece];
+    const Vec2 at = from + move * block.fraction;
+    const Vec2 normal = block.normal;
+    const float graze = tolerance::moverGrazeSlops * m_slop;
+    const Vec2 joint = cornerFacing(shapeOf(block), normal).value_or(block.point);
+    float likeness = -infinity;
+    for (const Obstacle& next : m_memory.obstacles) {
+        if (!grown(next.bounds, graze).contains(joint) || !sees(sight, next) || !layersMeet(own, next))
+            continue;
+        for (unsigned i = 0; i < next.shape.edges(); ++i) {
+            const Vec2 face = next.shape.normal(i);
+            if (dot(face, move) >= -tolerance::moverParallel * manhattan(move) || dot(face, normal) <= likeness ||
+                !sticksOut(next.shape, i, joint, normal, graze) || !blocksFrom(next, face))
+                continue;
+            if (const float depth = depthBehind(own.shape, at, next.shape, face); depth <= graze) {
+                likeness = dot(face, normal);
+                block.normal = face;
+                block.depth = std::max(depth, 0.F);
+            }
+        }
+    }
+}
+
 std::optional<Block> Surroundings::sweep(Vec2 from, Vec2 move, const Sight& sight) {
     std::optional<Block> block = move != Vec2{} ? firstBlock(from, move, sight) : std::nullopt;
-    if (block && !sight.facing)
+    if (block && !sight.facing) {
         preferGrazedFace(*block, from, move, sight);
+        hideJoint(*block, from, move, sight);
+    }
     return block;
 }
 

@@ -87,6 +87,8 @@ float Move::fly(float seconds) {
 /// Two walls that hold up a falling character are a floor, or it could never jump out.
 void Move::wedge(Block block, bool falling) {
     m_result.velocity = {};
+    // It stands no higher than its soles, wherever the wall touches it.
+    block.point += m_slopes.up * (m_around.lowest(m_result.moved, m_slopes.up) - m_slopes.heightOf(block.point));
     if (falling)
         standOn(block);
 }
@@ -110,6 +112,8 @@ bool Move::slipPast(const Block& corner, Vec2 move) {
 
 /// How far the character has to go to one side to clear a block and the pieces flush with it.
 std::optional<float> Move::nudgePast(Block block, Vec2 side, Vec2 ahead) {
+    if (!m_slopes.hasUp() && dot(side, m_wanted) < -tolerance::moverParallel * length(m_wanted))
+        return std::nullopt;
     float nudge = 0;
     for (int turn = 0; turn < tolerance::moverTurns; ++turn) {
         const Vec2 from = m_result.moved + side * nudge;

@@ -50,6 +50,7 @@ struct Landmark {
 struct PushedBody {
     BodyId body;
     bool resists = false; ///< It failed to get out of the way.
+    float freeSpeed = 0;  ///< px/s that the character's force would have left it with, had nothing held it back.
 };
 
 /// What a character knows from its last move. Unused entries have a null body.

@@ -63,7 +63,7 @@ void landmarkFields(Archive& io, Landmark& landmark) {
 /// The memory is a cache: a mover without it finds its floor again in its next move.
 void memoryFields(Archive& io, MoverMemory& memory) {
     expectFields<MoverMemory, 9>();
-    expectFields<PushedBody, 2>();
+    expectFields<PushedBody, 3>();
     io.handle("body", memory.body);
     io.vector("position", memory.position, moverPlace);
     io.optional("free point", memory.freePoint, [&](Vec2& point) { io.vector("free point", point, moverPlace); });
@@ -76,6 +76,7 @@ void memoryFields(Archive& io, MoverMemory& memory) {
     for (PushedBody& pushed : memory.pushed) {
         io.handle("pushed body", pushed.body);
         io.flag("pushed body resists", pushed.resists);
+        io.real("pushed body's free speed", pushed.freeSpeed);
     }
 }
 
