@@ -1,6 +1,6 @@
 carom_test(validation SOURCES validation_test.cpp random_scenes.cpp LIBRARIES carom::validation)
 if(TARGET carom::box2d_backend)
-    target_sources(test-validation PRIVATE against_box2d_test.cpp)
+    target_sources(test-validation PRIVATE against_box2d_test.cpp faulty_backend.cpp machine_test.cpp)
     target_link_libraries(test-validation PRIVATE carom::box2d_backend)
 endif()
 if(TARGET carom_cli)

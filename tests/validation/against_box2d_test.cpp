@@ -1,72 +1,15 @@
+#include "faulty_backend.hpp"
 #include "random_scenes.hpp"
 #include "support/catch.hpp"
 
-#include <carom/box2d_backend/box2d_backend.hpp>
 #include <carom/validation/live_check.hpp>
 
 #include <algorithm>
 
 using namespace carom;
+using namespace carom::test;
 
 namespace {
-
-enum class Fault : std::uint8_t {
-    FlippedNormal,
-    DoubledFriction,
-    LostContact,
-    UnreportedContact,
-    ExtraBounce,
-    WeakGravity
-};
-
-/// Box2D with one thing wrong.
-class Faulty final : public Backend, private ContactFilter {
-public:
-    explicit Faulty(Fault fault) : m_fault(fault) {}
-
-    [[nodiscard]] std::string name() const override { return "faulty"; }
-    [[nodiscard]] BackendLimits limits() const override { return m_inner->limits(); }
-    void clear() override { m_inner->clear(); }
-    void remove(std::span<const BodyId> bodies) override { m_inner->remove(bodies); }
-    void place(std::span<const BodyMotion> motions) override { m_inner->place(motions); }
-
-    void define(std::span<const BackendBody> bodies) override {
-        std::vector<BackendBody> changed{bodies.begin(), bodies.end()};
-        for (BackendBody& body : changed) {
-            body.friction *= m_fault == Fault::DoubledFriction ? 2.0F : 1.0F;
-            body.restitution *= m_fault == Fault::ExtraBounce ? 1.05F : 1.0F;
-            body.gravityScale *= m_fault == Fault::WeakGravity ? 0.95F : 1.0F;
-        }
-        m_inner->define(changed);
-    }
-
-    void step(const BackendInput& input, BackendOutput& output) override {
-        m_filter = &input.filter;
-        m_inner->step({input.seconds, input.gravity, input.forces, *this}, output);
-        if (m_fault == Fault::FlippedNormal)
-            for (Contact& contact : output.contacts)
-                contact.manifold.normal = -contact.manifold.normal;
-        if (m_fault == Fault::UnreportedContact && !output.contacts.empty())
-            output.contacts.pop_back();
-    }
-
-private:
-    /// Loses only the contacts of one part, which a replay does not name: the whole step has to show it.
-    [[nodiscard]] bool blocks(const BodyPiece& a, const BodyPiece& b, Vec2 normal, float depth,
-                              bool pushed) const override {
-        return !(m_fault == Fault::LostContact && (a.part.is("weak") || b.part.is("weak"))) &&
-               m_filter->blocks(a, b, normal, depth, pushed);
-    }
-
-    Fault m_fault;
-    std::unique_ptr<Backend> m_inner = box2dBackend();
-    const ContactFilter* m_filter = nullptr;
-};
-
-const BackendFactory& box2d() {
-    static const BackendFactory factory = [] { return box2dBackend(); };
-    return factory;
-}
 
 /// One body thrown at a floor, and one that is out of the way.
 SceneDef throwOf(const Hitbox& hitbox, float restitution) {
@@ -117,7 +60,7 @@ TEST_CASE("a faulty backend is caught, on either side, with a scene that shows t
     (asSubject ? settings.subject : settings.reference) = box2d();
     CHECK(validate(scene, settings).agree());
 
-    (asSubject ? settings.subject : settings.reference) = [wrong = fault] { return std::make_unique<Faulty>(wrong); };
+    (asSubject ? settings.subject : settings.reference) = box2dWith(fault);
     const ValidationReport report = validate(scene, settings);
     REQUIRE_FALSE(report.agree());
     CHECK(report.first->quantity == quantity);
@@ -132,7 +75,7 @@ TEST_CASE("the live check catches a fault, and leaves the world alone") {
     World watched{throwOf(circle(12), 0.5F)};
     World alone{throwOf(circle(12), 0.5F)};
     LiveCheck sound{{.reference = box2d()}};
-    LiveCheck faulty{{.reference = [] { return std::make_unique<Faulty>(Fault::ExtraBounce); }}};
+    LiveCheck faulty{{.reference = box2dWith(Fault::ExtraBounce)}};
     for (int step = 0; step < 60; ++step) {
         watched.step();
         alone.step();

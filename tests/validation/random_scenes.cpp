@@ -3,6 +3,7 @@
 #include "support/random.hpp"
 
 #include <cmath>
+#include <utility>
 
 namespace carom::test {
 namespace {
@@ -63,6 +64,47 @@ BodyDef obstacle(Random& random, const Rect& area) {
     return body;
 }
 
+JointDef randomJoint(Random& random, Vec2 from, Vec2 to) {
+    JointDef def{.type = static_cast<JointType>(random.below(6)), .anchor = to + random.point(20)};
+    const bool slides = def.type == JointType::Slider || def.type == JointType::Wheel;
+    if (slides)
+        def.axis = direction(random.angle());
+    if (def.type == JointType::Distance)
+        def.anchorB = std::exchange(def.anchor, from);
+    const float travel = def.anchorB ? length(*def.anchorB - def.anchor) : 0;
+    if (def.type == JointType::Hinge && random.chance(0.5F))
+        def.angleLimits = {degrees(-random.uniform(0, 400)), degrees(random.uniform(0, 90))};
+    if ((slides || def.anchorB) && random.chance(0.5F))
+        def.lengthLimits = {slides ? -random.uniform(0, 80) : travel * random.uniform(0, 1),
+                            travel + random.uniform(0, 80)};
+    if ((def.type == JointType::Hinge || def.type == JointType::Wheel) && random.chance(0.4F))
+        def.angularMotor = {random.angle(), scaleBetween(random, 1e4F, 1e8F)};
+    if ((def.type == JointType::Slider || def.anchorB) && random.chance(0.4F))
+        def.linearMotor = {random.uniform(-100, 100), scaleBetween(random, 1e3F, 1e7F)};
+    if (random.chance(0.4F))
+        def.spring = {random.uniform(0.5F, 5), random.uniform(0, 1)};
+    if (def.type == JointType::Drag && random.chance(0.5F))
+        def.maxForce = scaleBetween(random, 1e3F, 1e7F);
+    if (random.chance(0.2F))
+        def.breakForce = scaleBetween(random, 1e4F, 1e7F);
+    def.collide = random.chance(0.2F);
+    return def;
+}
+
+void addOptions(Random& random, BodyDef& body) {
+    const auto maybe = [&](float low, float high) {
+        return random.chance(0.25F) ? std::optional{random.uniform(low, high)} : std::nullopt;
+    };
+    if (body.hitbox.frameCount() == 1)
+        body.hitbox =
+            body.hitbox.material({maybe(0, 1), maybe(0, 1.3F), maybe(0.2F, 5), maybe(-200, 200), maybe(0, 0.3F)});
+    body.angularDamping = maybe(0, 3);
+    body.topSpeed = maybe(100, 1000);
+    body.lockedAxes = random.chance(0.1F) ? static_cast<Axes>(random.below(4)) : Axes::None;
+    body.enabled = random.chance(0.95F);
+    body.collisionGroup = CollisionGroup{random.chance(0.2F) ? 1U : 0U};
+}
+
 } // namespace
 
 SceneDef randomScene(std::uint64_t seed) {
@@ -95,6 +137,32 @@ SceneDef randomScene(std::uint64_t seed) {
     }
     for (std::size_t i = 0; i < scene.bodies.size(); ++i)
         scene.bodies[i].name = "body" + std::to_string(i);
+    return scene;
+}
+
+SceneDef randomMachine(std::uint64_t seed) {
+    SceneDef scene = randomScene(seed);
+    Random random{~seed};
+    for (std::size_t b = 0; b < scene.bodies.size(); ++b) {
+        addOptions(random, scene.bodies[b]);
+        if (b == 0 || scene.bodies[b].type != BodyType::Dynamic)
+            continue;
+        if (random.chance(0.1F))
+            scene.ignoredPairs.push_back({b - 1, b});
+        const std::size_t a = random.below(b);
+        const JointDef def = randomJoint(random, scene.bodies[a].position, scene.bodies[b].position);
+        const bool toWorld = def.type == JointType::Drag || random.chance(0.3F);
+        if (random.chance(0.4F))
+            scene.joints.push_back({toWorld ? std::nullopt : std::optional{a}, b, def});
+    }
+    const ForceField field{.density = random.uniform(0, 2),
+                           .drag = random.uniform(0, 4),
+                           .flow = random.point(100),
+                           .pointGravity = random.uniform(-500, 500)};
+    scene.bodies.push_back({.name = "pool",
+                            .type = BodyType::Static,
+                            .hitbox = box({300, 200}).field(field),
+                            .position = scene.bodies.back().position});
     return scene;
 }
 

@@ -8,4 +8,7 @@ namespace carom::test {
 /// walls, among platforms, tiles and moving obstacles. Some bodies start inside each other.
 [[nodiscard]] SceneDef randomScene(std::uint64_t seed);
 
+/// The same scene with joints, materials, fields, locks and filters added.
+[[nodiscard]] SceneDef randomMachine(std::uint64_t seed);
+
 } // namespace carom::test

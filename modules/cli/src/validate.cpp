@@ -63,7 +63,7 @@ FloatJson jsonOf(const Difference& difference) {
             {"a_part", difference.partA},        {"b", difference.bodyB},
             {"b_part", difference.partB},        {"point", {difference.point.x, difference.point.y}},
             {"size", difference.size},           {"tolerance", difference.tolerance},
-            {"message", difference.message}};
+            {"message", difference.message},     {"joint", difference.joint}};
 }
 
 FloatJson jsonOf(const FreeRun& run) {
@@ -89,6 +89,7 @@ void printResultJson(const Result& result) {
                         {"steps", report.steps},
                         {"contacts", report.contacts},
                         {"replays", report.replays},
+                        {"joint_replays", report.jointReplays},
                         {"disagreements", report.disagreements},
                         {"first", report.first ? jsonOf(*report.first) : FloatJson{}},
                         {"reproduction", file.empty() ? FloatJson{} : FloatJson(std::string(file.begin(), file.end()))},
@@ -105,6 +106,7 @@ void print(const Difference& difference) {
     std::cout << "step " << difference.step;
     printBody(", ", difference.bodyA, difference.partA);
     printBody(" and ", difference.bodyB, difference.partB);
+    printBody(", joint ", difference.joint, "");
     std::cout << ": " << difference.message << '\n';
 }
 
@@ -125,8 +127,10 @@ void printFreeRuns(const ValidationReport& report) {
 void printResultText(const Result& result) {
     const ValidationReport& report = result.report;
     std::cout << "Carom and Box2D " << result.version << (report.agree() ? " agree" : " disagree")
-              << ". Steps: " << report.steps << ", contacts: " << report.contacts << ", replays: " << report.replays
-              << ".\n";
+              << ". Steps: " << report.steps << ", contacts: " << report.contacts << ", replays: " << report.replays;
+    if (report.jointReplays > 0)
+        std::cout << ", joints replayed: " << report.jointReplays;
+    std::cout << ".\n";
     if (report.first) {
         std::cout << "\nDisagreements: " << report.disagreements << ". The first is of "
                   << nameOf(report.first->quantity) << " (" << nameOf(report.first->cause) << "):\n  ";

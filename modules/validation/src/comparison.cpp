@@ -9,13 +9,15 @@ namespace {
 
 constexpr std::size_t replayInterval = 30; // Steps, for a pair that stays in touch.
 constexpr std::size_t replaysPerStep = 64; // The other pairs wait their turn, if they last.
+constexpr std::size_t jointReplaysPerStep = 8;
 
 const Tolerances& checked(const Tolerances& tolerances) {
     for (const auto& [name, value] : {std::pair{"depth", tolerances.depth},
                                       {"normal", tolerances.normal.asDegrees()},
                                       {"speed", tolerances.speed},
                                       {"impulse", tolerances.impulse},
-                                      {"drift", tolerances.drift}})
+                                      {"drift", tolerances.drift},
+                                      {"replay", tolerances.replay}})
         if (!(value >= 0))
             throw Error{text("validation: the tolerance for ", name, " must be 0 or more, not ", value)};
     return tolerances;
@@ -55,6 +57,7 @@ void Comparison::compare(const Moment& start, std::size_t number) {
     const std::vector<BodyPair> pairs = step.pairs();
     m_ledger.startStep(number);
     m_ledger.countContacts(pairs.size());
+    replayDueJoints(step);
     for (const BodyPair& pair : pairs)
         checkContacts(step, pair, m_tolerances, m_ledger);
     replayDue(step, pairs);
@@ -77,6 +80,24 @@ void Comparison::replayDue(const Step& step, std::span<const BodyPair> pairs) {
     for (const auto& [last, push] : due) {
         m_replayer.replay(step, *push, m_ledger);
         m_replayed[{push->a, push->b}] = now;
+    }
+}
+
+/// A joint is replayed when it is new, and again once its options have changed.
+void Comparison::replayDueJoints(const Step& step) {
+    const std::size_t now = m_ledger.findings().steps;
+    std::erase_if(m_replayedJoints, [&](const auto& entry) { return !step.start.world().containsJoint(entry.first); });
+    std::vector<std::pair<std::size_t, const JointMoment*>> due;
+    for (const JointMoment& joint : step.start.joints()) {
+        const ReplayedJoint& last = m_replayedJoints[joint.state.joint];
+        if (last.when == 0 || (now - last.when >= replayInterval && last.options != optionsOf(joint.def)))
+            due.emplace_back(last.when, &joint);
+    }
+    std::ranges::stable_sort(due, {}, &decltype(due)::value_type::first);
+    due.resize(std::min(due.size(), jointReplaysPerStep));
+    for (const auto& [last, joint] : due) {
+        m_replayer.replay(step, *joint, m_ledger);
+        m_replayedJoints[joint->state.joint] = {now, optionsOf(joint->def)};
     }
 }
 

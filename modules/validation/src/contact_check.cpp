@@ -116,11 +116,12 @@ private:
         });
     }
 
-    /// Whether nothing but the other body of the pair touched either.
+    /// Whether nothing but the other body of the pair touched or steered either.
     [[nodiscard]] bool areAlone(const Outcome& outcome) const {
         const auto isAlone = [&](const BodyState& body, BodyId other) {
             return !body.isDynamic() ||
-                   std::ranges::all_of(outcome[body.id].partners, [&](BodyId partner) { return partner == other; });
+                   (!body.isSteered() &&
+                    std::ranges::all_of(outcome[body.id].partners, [&](BodyId partner) { return partner == other; }));
         };
         return isAlone(m_a, m_b.id) && isAlone(m_b, m_a.id);
     }
@@ -176,6 +177,8 @@ private:
     }
 
     [[nodiscard]] Cause causeOfMissing(const Contact& push, const Outcome& found, const Outcome& missed) const {
+        if (!m_step.start.world().mayCollide(m_a.id, m_b.id))
+            return Cause::Unexplained;
         if (isCappedOn(found) || isCappedOn(missed))
             return Cause::SpeedCap;
         const Encounter pair = encounter();
@@ -198,6 +201,8 @@ private:
             return Cause::DeepOverlap;
         if (push.time == 0 && depth >= -m_slack)
             return Cause::Skin;
+        if ((m_a.jointed && m_a.isDynamic()) || (m_b.jointed && m_b.isDynamic()))
+            return Cause::JointModel;
         if (!areAlone(found) || !areAlone(missed))
             return Cause::SharedLoad;
         return causeOfLateness(m_step.start, push, missed.limits);

@@ -41,14 +41,6 @@ void forEachWithin(std::span<const BodyPiece> piecesA, std::span<const BodyPiece
     }
 }
 
-Rect withinLimits(const Rect& rect) {
-    const auto limited = [](Vec2 point) {
-        return Vec2{std::clamp(point.x, -limits::coordinate, limits::coordinate),
-                    std::clamp(point.y, -limits::coordinate, limits::coordinate)};
-    };
-    return {limited(rect.min), limited(rect.max)};
-}
-
 } // namespace
 
 float overlapAlong(const Shape& a, const Shape& b, Vec2 normal) {

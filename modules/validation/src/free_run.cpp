@@ -28,6 +28,36 @@ bool isBuried(const World& world, BodyId body) {
     });
 }
 
+bool moves(const BodyDef& def) {
+    return def.type == BodyType::Dynamic && def.enabled;
+}
+
+bool canDoWork(const World& world, const BodyState& body) {
+    const BodyDef& def = body.def;
+    const bool isKinematic = def.type == BodyType::Kinematic;
+    const auto drives = [](const BodyPiece& piece) {
+        return piece.material.restitution.value_or(0) > 1 || piece.material.surfaceSpeed.value_or(0) != 0;
+    };
+    return def.hitbox.frameCount() > 1 || (isKinematic && def.velocity != Vec2{}) ||
+           ((isKinematic || def.fixedRotation) && def.spin != Angle{}) ||
+           std::ranges::any_of(world.pieces(body.id), drives);
+}
+
+/// Whether a joint lies in a way that it does not allow.
+bool isStrained(const JointMoment& joint) {
+    const auto& [state, def] = joint;
+    const bool isRod = def.type == JointType::Distance && !def.linearMotor;
+    const bool isPinned = def.type == JointType::Hinge || def.type == JointType::Weld;
+    const float rest = def.length.value_or(0);
+    const LengthLimits lengths = def.lengthLimits.value_or(
+        isRod || isPinned ? LengthLimits{rest, rest} : LengthLimits{state.length, state.length});
+    const bool keepsAngle = def.type == JointType::Weld || def.type == JointType::Slider;
+    const AngleLimits angles =
+        def.angleLimits.value_or(keepsAngle ? AngleLimits{} : AngleLimits{state.angle, state.angle});
+    return state.length < lengths.min - graze || state.length > lengths.max + graze || state.angle < angles.min ||
+           state.angle > angles.max || std::abs(cross(state.axis, state.anchorB - state.anchorA)) > graze;
+}
+
 } // namespace
 
 void FreeRunner::Peak::offer(double candidate, std::size_t when) {
@@ -42,13 +72,15 @@ FreeRunner::FreeRunner(const SceneDef& scene, const BackendFactory& backend, con
       m_seconds(settings.stepSeconds), m_drift(settings.tolerances.drift), m_run{m_world.backend()} {
     const Moment start{m_world, m_seconds};
     for (const BodyState& body : start.bodies()) {
-        m_bodies[body.id] = {body.id, body.def, body.mass.center};
+        m_bodies[body.id] = {body.id, body.def, body.mass.center, canDoWork(m_world, body)};
         // Such bodies are moved out, which changes their height and, at a wall, their momentum.
         if (start.isInWall(body.id))
             m_momentum.excuse = m_energy.excuse = Cause::DeepOverlap;
         else if (body.isDynamic() && isBuried(m_world, body.id))
             m_energy.excuse = Cause::DeepOverlap;
     }
+    for (const JointMoment& joint : start.joints())
+        allowFor(joint);
     if (!m_limits.exactImpacts)
         m_energy.excuse = Cause::ImpactTiming;
     m_run.paths.resize(m_bodies.size());
@@ -72,7 +104,7 @@ FreeRunner::Totals FreeRunner::totals() const {
     Totals totals;
     const double elapsed = static_cast<double>(m_step) * m_seconds;
     for (const auto& [id, body] : m_bodies) {
-        if (body.def.type != BodyType::Dynamic)
+        if (!moves(body.def))
             continue;
         const MassProperties mass = m_world.mass(id);
         const Vec2 velocity = m_world.velocity(id);
@@ -91,22 +123,34 @@ FreeRunner::Totals FreeRunner::totals() const {
     return totals;
 }
 
-/// Whether only gravity and contacts change a body's momentum.
+/// Whether nothing of its own but its weight changes a body's momentum.
 bool FreeRunner::isFree(BodyId body) const {
     const auto found = m_bodies.find(body);
-    return found != m_bodies.end() && found->second.def.type == BodyType::Dynamic && found->second.def.damping == 0;
+    if (found == m_bodies.end())
+        return false;
+    const BodyDef& def = found->second.def;
+    return moves(def) && def.damping == 0 && def.lockedAxes == Axes::None && !def.topSpeed;
+}
+
+bool FreeRunner::doesWork(BodyId body) const {
+    const auto found = m_bodies.find(body);
+    return found != m_bodies.end() && found->second.works;
+}
+
+void FreeRunner::allowFor(const JointMoment& joint) {
+    const auto& [state, def] = joint;
+    if (isFree(state.a) != isFree(state.b))
+        m_momentum.measuring = false;
+    const bool drives =
+        (def.angularMotor && def.angularMotor->speed != Angle{}) || (def.linearMotor && def.linearMotor->speed != 0);
+    if (drives || def.spring || doesWork(state.a) || doesWork(state.b))
+        m_energy.measuring = false;
+    // Closing it changes the height of its bodies.
+    if (isStrained(joint))
+        m_energy.excuse = Cause::JointModel;
 }
 
 void FreeRunner::watchContacts() {
-    const auto doesWork = [&](BodyId body) {
-        const auto found = m_bodies.find(body);
-        if (found == m_bodies.end())
-            return false;
-        const BodyDef& def = found->second.def;
-        const bool isKinematic = def.type == BodyType::Kinematic;
-        return def.hitbox.frameCount() > 1 || (isKinematic && def.velocity != Vec2{}) ||
-               ((isKinematic || def.fixedRotation) && def.spin != Angle{});
-    };
     for (const Contact& contact : m_world.contacts()) {
         m_run.deepestOverlap = std::max(m_run.deepestOverlap, contact.manifold.depth);
         if (isFree(contact.a) != isFree(contact.b))
@@ -119,8 +163,10 @@ void FreeRunner::watchContacts() {
 void FreeRunner::watchBodies() {
     const auto& walls = m_world.settings().walls;
     for (auto& [id, body] : m_bodies) {
-        if (body.def.type != BodyType::Dynamic)
+        if (!moves(body.def))
             continue;
+        if ((m_momentum.measuring || m_energy.measuring) && !fieldsOn(m_world, id).empty())
+            m_momentum.measuring = m_energy.measuring = false;
         const Vec2 fall = m_world.settings().gravity * (body.def.gravityScale * m_seconds);
         if (isCapped(m_limits, length(m_world.velocity(id) + fall), m_world.spin(id), m_seconds))
             m_momentum.excuse = Cause::SpeedCap;

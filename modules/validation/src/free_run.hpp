@@ -20,6 +20,7 @@ private:
         BodyId id;
         BodyDef def;
         Vec2 start;
+        bool works = false; ///< It can give energy to what it touches.
         bool inside = false;
         bool escaped = false;
     };
@@ -35,7 +36,7 @@ private:
     };
 
     struct Totals {
-        std::array<double, 2> momentum{}; ///< Of the undamped bodies, less what gravity has added.
+        std::array<double, 2> momentum{}; ///< Of the free bodies, less what gravity has added.
         double motion = 0;                ///< The sum of the sizes of their momenta.
         double kinetic = 0;
         double potential = 0;
@@ -44,6 +45,8 @@ private:
 
     [[nodiscard]] Totals totals() const;
     [[nodiscard]] bool isFree(BodyId body) const;
+    [[nodiscard]] bool doesWork(BodyId body) const;
+    void allowFor(const JointMoment& joint);
     void watchContacts();
     void watchBodies();
     void watchTotals();

@@ -46,6 +46,8 @@ std::string explain(Cause cause, std::span<const Outcome> backends) {
         return "friction, bounce and turning act together, and backends combine them differently";
     case Cause::WorkLimit:
         return "carom ran out of impacts in a jam, and held bodies still for the rest of the step";
+    case Cause::JointModel:
+        return "joints act, and each backend lets them give, and closes their gaps, in its own way";
     case Cause::BounceThreshold:
         return "bodies that gravity presses together rest instead of bouncing";
     default:
@@ -53,24 +55,57 @@ std::string explain(Cause cause, std::span<const Outcome> backends) {
     }
 }
 
-/// The bodies of a contact and all that touch them.
-SceneDef reproduction(const Step& step, const Contact& where) {
+/// The bodies of a contact, and all that touch them or hold them in a field.
+std::set<BodyId> bodiesAround(const Step& step, const Contact& where) {
     std::set<BodyId> bodies;
     for (const BodyId body : {where.a, where.b}) {
         if (!body)
             continue;
         bodies.insert(body);
-        if (step.start[body].isDynamic())
-            for (const Outcome& outcome : step.outcomes)
-                bodies.insert(outcome[body].partners.begin(), outcome[body].partners.end());
+        if (!step.start[body].isDynamic())
+            continue;
+        bodies.insert(step.start[body].fields.begin(), step.start[body].fields.end());
+        for (const Outcome& outcome : step.outcomes)
+            bodies.insert(outcome[body].partners.begin(), outcome[body].partners.end());
+        for (const JointMoment& joint : step.start.joints())
+            if (joint.state.a == body || joint.state.b == body)
+                bodies.insert({joint.state.a, joint.state.b});
     }
-    const World& world = step.start.world();
+    return bodies;
+}
+
+/// Some bodies, with the joints and filters among them.
+SceneDef sceneOf(const Moment& moment, std::set<BodyId> bodies, std::span<const JointMoment> joints) {
+    const World& world = moment.world();
     SceneDef scene{world.settings().gravity};
+    bodies.erase(BodyId{});
     if (bodies.erase(world.walls()) > 0)
         scene.walls = world.settings().walls;
-    for (const BodyId body : bodies)
-        scene.bodies.emplace_back(step.start[body].def).hitRules.owner = {};
+    std::map<BodyId, std::size_t> places;
+    for (const BodyId body : bodies) {
+        places[body] = scene.bodies.size();
+        scene.bodies.emplace_back(moment[body].def).hitRules.owner = {};
+    }
+    for (const auto& [a, b] : moment.ignoredPairs())
+        if (places.contains(a) && places.contains(b))
+            scene.ignoredPairs.push_back({places[a], places[b]});
+    for (const auto& [state, def] : joints)
+        if ((!state.a || places.contains(state.a)) && places.contains(state.b))
+            scene.joints.push_back({state.a ? std::optional{places[state.a]} : std::nullopt, places[state.b], def});
     return scene;
+}
+
+SceneDef reproduction(const Step& step, const Observation& observation) {
+    const Contact& where = observation.where;
+    if (observation.joint != nullptr)
+        return sceneOf(step.start, {where.a, where.b}, {observation.joint, 1});
+    return sceneOf(step.start, bodiesAround(step, where), step.start.joints());
+}
+
+std::string nameOf(const JointMoment* joint) {
+    if (joint == nullptr)
+        return {};
+    return joint->def.name.empty() ? text('#', joint->state.joint.index) : joint->def.name;
 }
 
 std::string nameIn(const Moment& moment, BodyId body) {
@@ -114,9 +149,10 @@ void Ledger::add(const Step& step, const Observation& observation, const std::fu
               .point = where.manifold.points[0].point,
               .size = observation.size,
               .tolerance = observation.tolerance,
-              .message = message()};
+              .message = message(),
+              .joint = nameOf(observation.joint)};
     if (fails(observation.cause))
-        m_findings.reproduction = reproduction(step, where);
+        m_findings.reproduction = reproduction(step, observation);
 }
 
 void Ledger::add(const Difference& difference, const SceneDef& scene) {

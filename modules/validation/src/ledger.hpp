@@ -31,6 +31,7 @@ struct Observation {
     Contact where{}; ///< Its second body may be null.
     float size = 0;
     float tolerance = 0;
+    const JointMoment* joint = nullptr; ///< The joint whose replay shows it, if any.
 };
 
 /// Counts differences, and keeps the first of each cause in full.
@@ -42,6 +43,7 @@ public:
     void startStep(std::size_t number);
     void countContacts(std::size_t count) { m_findings.contacts += count; }
     void countReplay() { ++m_findings.replays; }
+    void countJointReplay() { ++m_findings.jointReplays; }
 
     /// `message` is called only for the first of a cause.
     void add(const Step& step, const Observation& observation, const std::function<std::string()>& message);

@@ -1,6 +1,7 @@
 #include "mirror.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace carom::validation {
 namespace {
@@ -18,6 +19,25 @@ Contact reversed(Contact contact) {
     std::swap(contact.partA, contact.partB);
     contact.manifold.normal = -contact.manifold.normal;
     return contact;
+}
+
+void changeOptions(World& world, JointId joint, const JointDef& from, const JointDef& to) {
+    if (from.angleLimits != to.angleLimits)
+        world.setAngleLimits(joint, to.angleLimits);
+    if (from.lengthLimits != to.lengthLimits)
+        world.setLengthLimits(joint, to.lengthLimits);
+    if (from.angularMotor != to.angularMotor)
+        world.setAngularMotor(joint, to.angularMotor);
+    if (from.linearMotor != to.linearMotor)
+        world.setLinearMotor(joint, to.linearMotor);
+    if (from.spring != to.spring)
+        world.setSpring(joint, to.spring);
+    if (from.maxForce != to.maxForce)
+        world.setMaxForce(joint, to.maxForce);
+    if (from.length != to.length)
+        world.setLength(joint, to.length.value());
+    if (from.target != to.target)
+        world.setTarget(joint, to.target.value());
 }
 
 } // namespace
@@ -50,10 +70,65 @@ void Mirror::follow(const Moment& moment, Follow what) {
             entry = m_copies.erase(entry);
         }
     }
+    dropJoints(moment, what);
     for (const BodyState& original : moment.bodies())
         copy(original, what);
     for (const BodyState& original : moment.bodies())
         copyOwner(original);
+    for (const JointMoment& original : moment.joints())
+        copy(moment, original);
+    copyIgnoredPairs(moment);
+}
+
+BodyId Mirror::copyOf(BodyId original) const {
+    if (!original)
+        return {};
+    return original == m_originalWalls ? m_world.walls() : m_copies.at(original).id;
+}
+
+void Mirror::dropJoints(const Moment& moment, Follow what) {
+    const World& source = moment.world();
+    const auto isWoundDifferently = [&](JointId original, JointId copy) {
+        const Angle difference = source.jointState(original).angle - m_world.jointState(copy).angle;
+        return what == Follow::Everything && std::abs(difference.asDegrees()) >= 180;
+    };
+    for (const auto& [original, copy] : m_joints)
+        if (m_world.containsJoint(copy.id) &&
+            (!source.containsJoint(original) || isWoundDifferently(original, copy.id)))
+            m_world.destroyJoint(copy.id);
+    std::erase_if(m_joints, [&](const auto& entry) { return !m_world.containsJoint(entry.second.id); });
+}
+
+void Mirror::copy(const Moment& moment, const JointMoment& original) {
+    const JointState& state = original.state;
+    JointCopy& copy = m_joints[state.joint];
+    JointDef options = optionsOf(original.def);
+    if (m_world.containsJoint(copy.id)) {
+        changeOptions(m_world, copy.id, copy.options, options);
+    } else {
+        // Anchors are given in the world, so even a ghost must be where its original is.
+        for (const BodyId body : {state.a, state.b})
+            if (body && body != m_originalWalls)
+                setMotion(moment[body]);
+        JointDef def = original.def;
+        def.breakForce = def.breakTorque = std::nullopt; // The copy goes when the original breaks.
+        copy.id = m_world.join(copyOf(state.a), copyOf(state.b), def);
+    }
+    copy.options = std::move(options);
+}
+
+void Mirror::copyIgnoredPairs(const Moment& moment) {
+    std::vector<BodyPair> wanted;
+    for (const auto& [a, b] : moment.ignoredPairs())
+        wanted.emplace_back(std::minmax({copyOf(a), copyOf(b)}));
+    std::ranges::sort(wanted);
+    for (const BodyPair& pair : m_ignoredPairs)
+        if (m_world.contains(pair.first) && m_world.contains(pair.second) && !std::ranges::binary_search(wanted, pair))
+            m_world.setPairIgnored(pair.first, pair.second, false);
+    for (const BodyPair& pair : wanted)
+        if (!std::ranges::binary_search(m_ignoredPairs, pair))
+            m_world.setPairIgnored(pair.first, pair.second);
+    m_ignoredPairs = std::move(wanted);
 }
 
 void Mirror::copy(const BodyState& original, Follow what) {
@@ -61,7 +136,7 @@ void Mirror::copy(const BodyState& original, Follow what) {
     const auto known = m_copies.find(original.id);
     if (known != m_copies.end() && known->second.build == build) {
         if (what == Follow::Everything || !original.isDynamic())
-            setMotion(known->second.id, original.def);
+            setMotion(original);
         return;
     }
     BodyDef def = original.def;
@@ -73,8 +148,11 @@ void Mirror::copy(const BodyState& original, Follow what) {
     m_copies[original.id] = {id, std::move(build)};
 }
 
-void Mirror::setMotion(BodyId copy, const BodyDef& def) {
-    if (m_world.pose(copy) != Pose{def.position, def.angle})
+void Mirror::setMotion(const BodyState& original) {
+    const BodyId copy = copyOf(original.id);
+    const BodyDef& def = original.def;
+    // A jointed body that is not teleported itself would come along with one that is.
+    if (m_world.pose(copy) != Pose{def.position, def.angle} || (original.jointed && original.isDynamic()))
         m_world.teleport(copy, {def.position, def.angle});
     if (m_world.velocity(copy) != def.velocity)
         m_world.setVelocity(copy, def.velocity);
@@ -114,7 +192,7 @@ Outcome Mirror::outcome() const {
 std::vector<BodyPiece> Mirror::dynamicPieces() const {
     std::vector<BodyPiece> pieces;
     for (const auto& [original, copy] : m_copies) {
-        if (copy.build.type != BodyType::Dynamic)
+        if (copy.build.type != BodyType::Dynamic || !copy.build.enabled)
             continue;
         for (const BodyPiece& piece : m_world.pieces(copy.id))
             if (hasAny(piece.role, Role::Solid))

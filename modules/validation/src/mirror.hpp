@@ -29,12 +29,25 @@ private:
         BodyDef build; ///< All but its motion.
     };
 
+    struct JointCopy {
+        JointId id;
+        JointDef options;
+    };
+
     void copy(const BodyState& original, Follow what);
-    void setMotion(BodyId copy, const BodyDef& def);
+    void setMotion(const BodyState& original);
     void copyOwner(const BodyState& original);
+    void copyIgnoredPairs(const Moment& moment);
+    /// Destroys the copies of joints that are gone, or that have been wound by a turn more or less than the original.
+    void dropJoints(const Moment& moment, Follow what);
+    void copy(const Moment& moment, const JointMoment& original);
+    /// Null for the world.
+    [[nodiscard]] BodyId copyOf(BodyId original) const;
 
     World m_world;
-    std::map<BodyId, Copy> m_copies; // By original.
+    std::map<BodyId, Copy> m_copies;       // By original.
+    std::map<JointId, JointCopy> m_joints; // Likewise.
+    std::vector<BodyPair> m_ignoredPairs;  // Of the copies; sorted.
     BodyId m_originalWalls;
 };
 

@@ -20,21 +20,64 @@ Pose BodyState::flight(float seconds) const {
     return {mass.center - rotated(mass.center, turn) + move, turn};
 }
 
-Moment::Moment(const World& world, float seconds) : m_world(world), m_seconds(seconds) {
-    for (const BodyId body : world.bodies())
-        add(body);
-    if (world.walls())
-        add(world.walls());
+JointDef optionsOf(const JointDef& def) {
+    return {.type = def.type,
+            .angleLimits = def.angleLimits,
+            .lengthLimits = def.lengthLimits,
+            .angularMotor = def.angularMotor,
+            .linearMotor = def.linearMotor,
+            .spring = def.spring,
+            .length = def.length,
+            .target = def.target,
+            .maxForce = def.maxForce};
 }
 
-void Moment::add(BodyId body) {
-    BodyState state{body, m_world.describe(body), m_world.mass(body), m_world.bounds(body)};
+std::vector<BodyId> fieldsOn(const World& world, BodyId body) {
+    std::vector<BodyId> fields;
+    for (const BodyPiece& piece : world.pieces(withinLimits(world.bounds(body)), {.roles = Role::Sensor}))
+        if (piece.field && piece.body != body && (fields.empty() || fields.back() != piece.body))
+            fields.push_back(piece.body);
+    return fields;
+}
+
+Moment::Moment(const World& world, float seconds) : m_world(world), m_seconds(seconds) {
+    SceneDef scene = world.describe();
+    const std::vector<BodyId> bodies = world.bodies();
+    for (std::size_t i = 0; i < bodies.size(); ++i)
+        add(bodies[i], std::move(scene.bodies[i]));
+    if (world.walls())
+        add(world.walls(), world.describe(world.walls()));
+    const std::vector<JointId> joints = world.joints();
+    for (std::size_t i = 0; i < joints.size(); ++i)
+        add(joints[i], std::move(scene.joints[i].def));
+    for (const IgnoredPair& pair : scene.ignoredPairs)
+        m_ignoredPairs.emplace_back(std::minmax(bodies[pair.a], bodies[pair.b]));
+    std::ranges::sort(m_ignoredPairs);
+}
+
+void Moment::add(JointId joint, JointDef def) {
+    JointState state = m_world.jointState(joint);
+    if (state.a == m_world.walls())
+        state.a = {};
+    for (const BodyId body : {state.a, state.b})
+        if (body)
+            m_states[m_places[body.index]].jointed = true;
+    m_joints.push_back({state, std::move(def)});
+}
+
+void Moment::add(BodyId body, BodyDef def) {
+    BodyState state{body, std::move(def), m_world.mass(body), m_world.bounds(body)};
+    state.def.hitRules = m_world.hitRules(body);
     if (state.def.hitbox.frameCount() > 1) {
         state.def.clip.clear();
         state.def.frame = m_world.frame(body);
     }
-    if (state.isDynamic())
-        state.acceleration = m_world.settings().gravity * state.def.gravityScale;
+    if (state.isDynamic()) {
+        const Vec2 gravity = m_world.settings().gravity * state.def.gravityScale;
+        state.acceleration = {hasAny(state.def.lockedAxes, Axes::X) ? 0 : gravity.x,
+                              hasAny(state.def.lockedAxes, Axes::Y) ? 0 : gravity.y};
+        state.fields = fieldsOn(m_world, body);
+    }
     state.reach = length(state.bounds.center() - state.mass.center) + length(state.bounds.size()) / 2;
     m_places.resize(std::max<std::size_t>(m_places.size(), body.index + 1));
     m_places[body.index] = m_states.size();
@@ -84,6 +127,14 @@ bool isCapped(const BackendLimits& limits, float speed, Angle spin, float second
 
 Rect grown(const Rect& rect, float margin) {
     return {rect.min - Vec2{margin, margin}, rect.max + Vec2{margin, margin}};
+}
+
+Rect withinLimits(const Rect& rect) {
+    const auto limited = [](Vec2 point) {
+        return Vec2{std::clamp(point.x, -limits::coordinate, limits::coordinate),
+                    std::clamp(point.y, -limits::coordinate, limits::coordinate)};
+    };
+    return {limited(rect.min), limited(rect.max)};
 }
 
 float roundingAt(Vec2 point) {

@@ -14,14 +14,35 @@ struct BodyState {
     Rect bounds;
     Vec2 acceleration;
     float reach = 0; ///< px: nothing of it is further from its centre of mass.
+    bool jointed = false;
+    std::vector<BodyId> fields{}; ///< The bodies whose fields may act on it.
 
-    [[nodiscard]] bool isDynamic() const { return def.type == BodyType::Dynamic; }
+    /// A body that is switched off is not.
+    [[nodiscard]] bool isDynamic() const { return def.type == BodyType::Dynamic && def.enabled; }
+    /// Whether anything but gravity, damping and contacts may change its velocity.
+    [[nodiscard]] bool isSteered() const { return jointed || !fields.empty() || def.topSpeed; }
+    [[nodiscard]] float angularDamping() const { return def.angularDamping.value_or(def.damping); }
     [[nodiscard]] Vec2 velocityAt(Vec2 point) const;
     /// px: the furthest that any of it gets in this time, if nothing is in the way.
     [[nodiscard]] float travel(float seconds) const;
     /// The move that takes its pieces to where they are after this time, if nothing is in the way.
     [[nodiscard]] Pose flight(float seconds) const;
 };
+
+/// The lower handle comes first.
+using BodyPair = std::pair<BodyId, BodyId>;
+
+/// A joint at the start of a step.
+struct JointMoment {
+    JointState state; ///< A joint to the walls is one to the world.
+    JointDef def;
+};
+
+/// A joint's type and what can be set while it runs, without the point at which it breaks.
+[[nodiscard]] JointDef optionsOf(const JointDef& def);
+
+/// The bodies whose fields may act on a body.
+[[nodiscard]] std::vector<BodyId> fieldsOn(const World& world, BodyId body);
 
 /// The state from which both backends take a step. The world must not change while this lives.
 class Moment {
@@ -34,20 +55,23 @@ public:
     [[nodiscard]] std::span<const BodyState> bodies() const;
     /// Any body, or the walls.
     [[nodiscard]] const BodyState& operator[](BodyId body) const { return m_states[m_places[body.index]]; }
+    [[nodiscard]] std::span<const JointMoment> joints() const { return m_joints; }
+    /// Sorted.
+    [[nodiscard]] std::span<const BodyPair> ignoredPairs() const { return m_ignoredPairs; }
     /// Whether the World will put this body back inside its walls, whatever the backend.
     [[nodiscard]] bool isInWall(BodyId body) const;
 
 private:
-    void add(BodyId body);
+    void add(BodyId body, BodyDef def);
+    void add(JointId joint, JointDef def);
 
     const World& m_world;
     float m_seconds;
     std::vector<BodyState> m_states;
     std::vector<std::size_t> m_places; // In m_states, by index of handle.
+    std::vector<JointMoment> m_joints;
+    std::vector<BodyPair> m_ignoredPairs;
 };
-
-/// The lower handle comes first.
-using BodyPair = std::pair<BodyId, BodyId>;
 
 /// What one backend made of a Moment, in the handles of the Moment's world.
 struct Outcome {
@@ -86,6 +110,9 @@ struct Step {
 [[nodiscard]] bool isCapped(const BackendLimits& limits, float speed, Angle spin, float seconds);
 
 [[nodiscard]] Rect grown(const Rect& rect, float margin);
+
+/// The part of a rectangle that a World can be asked about.
+[[nodiscard]] Rect withinLimits(const Rect& rect);
 
 /// px: what rounding to floats may do to a position this far out.
 [[nodiscard]] float roundingAt(Vec2 point);

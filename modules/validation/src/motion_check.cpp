@@ -1,4 +1,5 @@
 #include "checks.hpp"
+#include "encounter.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -24,14 +25,28 @@ private:
     }
 
     /// The share of a step's gravity and speed that depends on when in the step damping is applied.
-    [[nodiscard]] float dampedShare() const { return std::min(m_body.def.damping * m_seconds, 1.0F); }
+    [[nodiscard]] float dampedShare() const {
+        return std::min(std::max(m_body.def.damping, m_body.angularDamping()) * m_seconds, 1.0F);
+    }
+
+    /// px/s by which a backend's result differs from what gravity and damping alone would give.
+    [[nodiscard]] float departureFromFlight(const Outcome::Body& end) const {
+        const Vec2 velocity = m_body.def.velocity + m_body.acceleration * m_seconds;
+        return differenceOf(end, velocity * std::exp(-m_body.def.damping * m_seconds),
+                            m_body.def.spin * std::exp(-m_body.angularDamping() * m_seconds));
+    }
+
+    /// px/s that gravity, fields and a top speed add to the body in the step.
+    [[nodiscard]] float gain() const {
+        return length(m_body.acceleration) * m_seconds + (m_body.isSteered() ? departureFromFlight(m_ours) : 0);
+    }
+
+    [[nodiscard]] float speedTolerance() const {
+        return m_tolerances.speed + dampedShare() * gain() + 10 * roundingAt(m_body.def.velocity);
+    }
 
     bool compareVelocities() {
-        const Vec2 fall = m_body.acceleration * m_seconds;
-        const float kept = std::exp(-m_body.def.damping * m_seconds);
-        const float change = differenceOf(m_ours, (m_body.def.velocity + fall) * kept, m_body.def.spin * kept);
-        const float tolerance = m_tolerances.speed + m_tolerances.impulse * change + dampedShare() * length(fall) +
-                                10 * roundingAt(m_body.def.velocity);
+        const float tolerance = speedTolerance() + m_tolerances.impulse * departureFromFlight(m_ours);
         const float difference = differenceOf(m_ours, m_theirs.velocity, m_theirs.spin);
         if (difference <= tolerance)
             return true;
@@ -44,8 +59,8 @@ private:
 
     /// A backend may add a step's gravity and damping before its move, after it, or in between.
     void comparePositions() {
-        const float tolerance = m_tolerances.depth + length(m_body.acceleration) * m_seconds * m_seconds +
-                                dampedShare() * m_body.travel(m_seconds) + roundingAt(m_body.mass.center) +
+        const float tolerance = m_tolerances.depth + gain() * m_seconds + dampedShare() * m_body.travel(m_seconds) +
+                                roundingAt(m_body.mass.center) +
                                 0.05F * std::abs(m_body.def.spin.asRadians()) * m_seconds * m_body.reach;
         const float difference = length(m_ours.center - m_theirs.center) +
                                  std::abs((m_ours.angle - m_theirs.angle).asRadians()) * m_body.reach;
@@ -111,11 +126,7 @@ private:
 
     /// A backend that reports no contact of a body must leave it in free flight, whatever the other does.
     [[nodiscard]] bool strays(const Outcome::Body& end) const {
-        const Vec2 fall = m_body.acceleration * m_seconds;
-        const float kept = std::exp(-m_body.def.damping * m_seconds);
-        return end.partners.empty() &&
-               differenceOf(end, (m_body.def.velocity + fall) * kept, m_body.def.spin * kept) >
-                   m_tolerances.speed + dampedShare() * length(fall) + 10 * roundingAt(m_body.def.velocity);
+        return end.partners.empty() && !m_body.isSteered() && departureFromFlight(end) > speedTolerance();
     }
 
     [[nodiscard]] Cause cause() const {
@@ -125,6 +136,8 @@ private:
             return Cause::DeepOverlap;
         if (std::ranges::any_of(m_step.outcomes, &Outcome::held))
             return Cause::WorkLimit;
+        if (m_body.jointed)
+            return Cause::JointModel;
         const std::vector<Contact> all = contacts();
         if (all.empty() || strays(m_ours) || strays(m_theirs))
             return Cause::Unexplained;
@@ -136,18 +149,27 @@ private:
         return causeOfOnly(push != nullptr ? *push : all.front(), all);
     }
 
+    [[nodiscard]] bool isBouncy(const Contact& contact) const {
+        const auto bounces = [&](const BodyPiece& piece) {
+            return piece.material.restitution.value_or(m_step.start[piece.body].def.restitution) > 0;
+        };
+        const auto pieces = Encounter{m_step.start, {contact.a, contact.b}, m_step.skin() + graze}.closest();
+        return pieces && (bounces(pieces->a) || bounces(pieces->b));
+    }
+
     [[nodiscard]] Cause causeOfOnly(const Contact& contact, std::span<const Contact> all) const {
         const BodyState& a = m_step.start[contact.a];
         const BodyState& b = m_step.start[contact.b];
         if (reachesCap(a) || reachesCap(b))
             return Cause::SpeedCap;
+        if ((a.jointed && a.isDynamic()) || (b.jointed && b.isDynamic()))
+            return Cause::JointModel;
         const auto& [subject, reference] = m_step.outcomes;
-        const bool bouncy = std::max(a.def.restitution, b.def.restitution) > 0;
         const float slow = std::max(subject.limits.bounceThreshold, reference.limits.bounceThreshold) +
                            2 * m_seconds * std::max(length(a.acceleration), length(b.acceleration));
         if (all.size() == 1 && contact.time > 0)
             return causeOfLateness(m_step.start, contact, (m_ours.partners.empty() ? subject : reference).limits);
-        if (bouncy && closingSpeed(m_step.start, contact) <= slow)
+        if (closingSpeed(m_step.start, contact) <= slow && isBouncy(contact))
             return Cause::BounceThreshold;
         if (std::ranges::any_of(all, [](const Contact& one) { return one.time > 0; }))
             return Cause::ImpactTiming;

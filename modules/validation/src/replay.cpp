@@ -1,7 +1,6 @@
 #include "replay.hpp"
 
 #include "checks.hpp"
-#include "encounter.hpp"
 #include "mirror.hpp"
 
 #include <algorithm>
@@ -24,6 +23,9 @@ constexpr float fastest = 2000;
 /// of 1.3.
 constexpr float slideRatio = 4;
 
+/// Of a bumper, so that it throws nothing past a backend's top speed.
+constexpr float mostRestitution = 3;
+
 enum class Aspect : std::uint8_t {
     Bounce,  ///< With no friction and no turning.
     Turning, ///< With no friction.
@@ -42,6 +44,7 @@ float extentOf(const Shape& shape) {
 /// Two pieces that just overlap near the origin.
 struct Stage {
     std::array<Shape, 2> shapes;
+    std::array<Material, 2> materials;
     Manifold manifold;
     float zoom = 1;
     float seamTilt = 0; ///< See tiltAtSeam().
@@ -61,7 +64,8 @@ float tiltAtSeam(const Shape& shape, Vec2 point, float skin) {
 
 std::optional<Stage> stageOf(const PiecePair& pieces, float skin) {
     const Separation& apart = pieces.separation;
-    Stage stage{{placed(pieces.a.shape, {-apart.pointA}), placed(pieces.b.shape, {-apart.pointB})}};
+    Stage stage{{placed(pieces.a.shape, {-apart.pointA}), placed(pieces.b.shape, {-apart.pointB})},
+                {pieces.a.material, pieces.b.material}};
     auto& [a, b] = stage.shapes;
     stage.zoom = std::min({wantedSize / std::min(sizeOf(a), sizeOf(b)), furthest / std::max(extentOf(a), extentOf(b)),
                            limits::largestScale});
@@ -179,9 +183,15 @@ private:
 
     [[nodiscard]] BodyDef bodyOf(std::size_t side) const {
         const BodyState& original = *m_originals[side];
+        const Material& own = m_stage.materials[side];
+        Material material;
+        if (m_aspect == Aspect::Friction)
+            material.friction = own.friction;
+        else if (own.restitution)
+            material.restitution = std::min(*own.restitution, mostRestitution);
         return {.name = original.def.name,
                 .type = original.def.type,
-                .hitbox = m_stage.shapes[side],
+                .hitbox = Hitbox{m_stage.shapes[side]}.material(material),
                 .mass = std::clamp(original.mass.mass, limits::smallestMass, limits::largestMass),
                 .friction = m_aspect == Aspect::Friction ? original.def.friction : 0,
                 .restitution = m_aspect == Aspect::Friction ? 0 : original.def.restitution,
@@ -190,7 +200,10 @@ private:
 
     [[nodiscard]] bool turns(std::size_t side) const { return m_originals[side]->isDynamic() && mayTurn(side); }
     [[nodiscard]] float friction() const {
-        return std::min(std::sqrt(m_bodies[0].friction * m_bodies[1].friction), slideRatio);
+        const auto frictionOf = [](const BodyDef& body) {
+            return body.hitbox.node().material.friction.value_or(body.friction);
+        };
+        return std::min(std::sqrt(frictionOf(m_bodies[0]) * frictionOf(m_bodies[1])), slideRatio);
     }
 
     /// The share of a change of speed that comes of where within the skin a backend puts the point of contact.
@@ -272,6 +285,7 @@ void Replayer::replay(const Step& step, const Contact& contact, Ledger& ledger) 
     where.partA = pieces->a.part;
     where.partB = pieces->b.part;
 
+    replaySurfaces(step, *pieces, where, ledger);
     for (const Aspect aspect : {Aspect::Bounce, Aspect::Turning, Aspect::Friction}) {
         const Replay replay{step, where, *stage, aspect};
         if (!replay.isNeeded())

@@ -6,13 +6,15 @@ namespace carom {
 using namespace validation;
 
 std::string_view nameOf(Quantity quantity) {
-    constexpr std::array names{"contact", "normal", "depth", "velocity", "position", "momentum", "energy", "escape"};
+    constexpr std::array names{"contact",  "normal", "depth",  "velocity", "position",
+                               "momentum", "energy", "escape", "joint",    "load"};
     return names.at(static_cast<std::size_t>(quantity));
 }
 
 std::string_view nameOf(Cause cause) {
-    constexpr std::array names{"unexplained",   "skin",         "bounce-threshold", "speed-cap",    "missed-fast-pair",
-                               "impact-timing", "deep-overlap", "shared-load",      "impact-model", "work-limit"};
+    constexpr std::array names{"unexplained",      "skin",          "bounce-threshold", "speed-cap",
+                               "missed-fast-pair", "impact-timing", "deep-overlap",     "shared-load",
+                               "impact-model",     "work-limit",    "joint-model"};
     return names.at(static_cast<std::size_t>(cause));
 }
 

@@ -16,6 +16,7 @@ struct Tolerances {
     float speed = 0.25F;       ///< px/s, at any point of a body.
     float impulse = 0.002F;    ///< On top of `speed`: a fraction of the change of speed that a contact made.
     float drift = 0.01F;       ///< Of momentum and energy in a free run, as a fraction of what there was to lose.
+    float replay = 0.03F;      ///< A fraction of the motion, or of the load, in the replay of a joint or a surface.
 };
 
 struct ValidationSettings {
@@ -36,7 +37,9 @@ enum class Quantity : std::uint8_t {
     Position, ///< px.
     Momentum, ///< Its drift in a free run, as a fraction.
     Energy,   ///< Its gain in a free run, as a fraction.
-    Escape    ///< Bodies outside the walls in a free run.
+    Escape,   ///< Bodies outside the walls in a free run.
+    Joint,    ///< px: how a joint lies at the end of its replay.
+    Load      ///< What a joint carries in its replay, as a fraction.
 };
 
 /// Why two backends differ. All but the first are approximations, which do not fail a validation.
@@ -50,7 +53,8 @@ enum class Cause : std::uint8_t {
     DeepOverlap,     ///< Bodies start the step inside each other, and each backend has its own way out.
     SharedLoad,      ///< Several contacts act at once, so the answer depends on their order and on iterations.
     ImpactModel,     ///< Friction, bounce and turning act together, and backends combine them differently.
-    WorkLimit        ///< Our solver ran out of impacts in a jam, and held bodies still for the rest of the step.
+    WorkLimit,       ///< Our solver ran out of impacts in a jam, and held bodies still for the rest of the step.
+    JointModel       ///< Joints act, and each backend lets them give, and closes their gaps, in its own way.
 };
 
 /// Such as "velocity".
@@ -71,6 +75,7 @@ struct Difference {
     float size = 0;        ///< In the quantity's unit.
     float tolerance = 0;   ///< Likewise.
     std::string message{}; ///< One sentence, with what each backend gave.
+    std::string joint{};   ///< The joint's name, or `#` and its index. Empty unless a joint's replay shows it.
 };
 
 /// All the differences that have one cause.
@@ -91,6 +96,7 @@ struct Findings {
     /// The bodies of the first disagreement, as they were just before it. Validating this scene shows it again.
     std::optional<SceneDef> reproduction{};
     std::vector<Approximation> approximations{}; ///< In order of first appearance.
+    std::size_t jointReplays = 0;                ///< Joints replayed alone.
 
     [[nodiscard]] bool agree() const { return disagreements == 0; }
 };
@@ -99,11 +105,12 @@ struct Findings {
 struct FreeRun {
     std::string backend{};
     /// The largest change that gravity does not account for, over the sum of the undamped bodies' momenta.
-    /// Measured until a dynamic body first touches one that is not, or one that is damped.
+    /// Measured until a dynamic body first touches one that is not, or one that is damped, locked, held to a
+    /// top speed or in a field. Not measured if a joint holds it to such a body.
     float momentumDrift = 0;
     /// The most that kinetic plus potential energy rose above its start, over the largest kinetic energy seen.
     /// Measured until the first contact of a body that does work: a moving kinematic one, an animated one, or one that
-    /// spins with fixed rotation.
+    /// spins with fixed rotation, a belt or a bumper. A field, a spring or a motor ends it too.
     float energyGain = 0;
     float energyChange = 0;   ///< From start to end, over the same.
     float deepestOverlap = 0; ///< px.
