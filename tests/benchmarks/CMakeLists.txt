@@ -4,7 +4,7 @@ find_package(nlohmann_json CONFIG REQUIRED)
 add_executable(carom-bench
     contests.cpp main.cpp table.cpp timing.cpp
     engines/carom.cpp
-    scenes/action.cpp scenes/measures.cpp scenes/piles.cpp
+    scenes/action.cpp scenes/game.cpp scenes/measures.cpp scenes/piles.cpp
     studies/costs.cpp studies/fitting.cpp studies/movers.cpp studies/plot.cpp
     studies/scaling.cpp studies/settings.cpp studies/studies.cpp)
 carom_configure(carom-bench)
@@ -43,8 +43,8 @@ endif()
 # These check the scenes' counts and quality, never a time.
 if(CAROM_BUILD_TESTS)
     add_test(NAME bench-scenes COMMAND carom-bench --quick --engine carom
-        balls-1k balls balls-100k crowd bullets bullet-bodies rays rubble pyramid tumbler)
+        balls-1k balls balls-100k crowd crowd-swept bullets bullet-bodies rays rubble pyramid tumbler)
     add_test(NAME bench-large-scenes COMMAND carom-bench --quick --engine carom --steps 40
         many-pyramids spinner junkyard net ragdolls)
-    add_test(NAME bench-peers COMMAND carom-bench crowd bullets rays --quick)
+    add_test(NAME bench-peers COMMAND carom-bench crowd bullets rays tiny-game small-game --quick)
 endif()

@@ -58,12 +58,19 @@ std::string times(double ratio) {
 
 std::vector<Contest> contests() {
     return {{"balls-1k", std::nullopt, pileRounds([] { return makeBalls(40, 25); }, 600)},
-            {"balls", 5, pileRounds([] { return makeBalls(100, 100); }, 600)},
-            {"balls-100k", 5, rounds(&Contender::pile, makeManyBalls, 120, 40)},
-            {"crowd", 25, actionRounds(&Contender::crowd)},
-            {"bullets", 6, actionRounds(&Contender::bullets)},
-            {"bullet-bodies", 1, actionRounds(&Contender::bulletBodies)},
-            {"rays", 3, actionRounds(&Contender::rays)},
+            {"balls", 6, pileRounds([] { return makeBalls(100, 100); }, 600)},
+            {"balls-100k", 6, rounds(&Contender::pile, makeManyBalls, 120, 40)},
+            {"crowd-swept", 20, actionRounds(&Contender::sweptCrowd), 1.2},
+            {"crowd", 30, actionRounds(&Contender::crowd), 2.5},
+            {"bullets", 9, actionRounds(&Contender::bullets), 4},
+            {"bullet-bodies", 2, actionRounds(&Contender::bulletBodies), 1.2},
+            {"rays", 4.5, actionRounds(&Contender::rays)},
+            {"tiny-game", 1,
+             rounds(
+                 &Contender::game, [] { return makeGame(20); }, gameSteps, gameSteps)},
+            {"small-game", 1,
+             rounds(
+                 &Contender::game, [] { return makeGame(200); }, gameSteps, gameSteps)},
             {"rubble", 3, pileRounds(makeRubble, 600)},
             {"pyramid", 1.2, pileRounds(makePyramid, 500)},
             {"tumbler", 1.5, pileRounds(makeTumbler, 600)},
@@ -138,8 +145,10 @@ Row summary(const Contest& contest, const std::vector<Standing>& standings) {
         row.push_back({"At 99th percentile", times(peer->p99Ms / carom->p99Ms)});
         row.push_back({"Worst step", times(peer->worstMs / carom->worstMs)});
     }
-    if (const Outcome* handmade = fastest(standings, Contender::Kind::Handmade))
+    if (const Outcome* handmade = fastest(standings, Contender::Kind::Handmade)) {
         row.push_back({"Against gated-box2d", times(handmade->meanMs / carom->meanMs)});
+        row.push_back({"Gated target", contest.gatedTarget ? times(*contest.gatedTarget) : ""});
+    }
     row.push_back({"Quality met", carom->qualityMet()});
     return row;
 }

@@ -11,6 +11,7 @@ struct Contest {
     std::optional<double> target; ///< The fastest peer's time over Carom's.
     /// Empty for an engine that does not play the scene.
     std::function<Round(const Contender&, const Options&)> roundFor;
+    std::optional<double> gatedTarget{}; ///< The time of Box2D with gates written by hand, over Carom's.
 };
 
 [[nodiscard]] std::vector<Contest> contests();

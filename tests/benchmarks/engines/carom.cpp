@@ -3,6 +3,8 @@
 
 #include "engines/contender.hpp"
 
+#include <carom/collision/mover.hpp>
+
 #include <algorithm>
 
 namespace carom::bench {
@@ -103,9 +105,42 @@ private:
     Pile& m_pile;
 };
 
+class GamePlayer : public PilePlayer {
+public:
+    GamePlayer(Pile& pile, const WorldSettings& settings) : PilePlayer(pile, settings), m_game(*pile.game) {
+        for (const BodyId body : bodies)
+            world.setReport(body, Report::Contacts);
+        m_character =
+            world.create({.type = BodyType::Kinematic, .hitbox = hitboxOf(m_game.character), .position = m_game.start});
+        for (const Convex& sensor : m_game.sensors)
+            world.create({.type = BodyType::Static, .hitbox = hitboxOf(sensor).as(Role::Sensor)});
+    }
+
+    void step() override {
+        m_mover.move(world, m_character,
+                     m_game.steer(m_mover.last().velocity) + world.settings().gravity * stepSeconds);
+        for (const auto& [body, velocity] : m_game.kicks)
+            world.setVelocity(bodies[body], velocity);
+        world.step();
+        for (const TouchEvent& event : world.bodyEvents()) {
+            const bool ofCharacter = event.a == m_character || event.b == m_character;
+            if (event.phase == TouchPhase::Begin)
+                ++(event.kind == TouchKind::Contact ? m_game.contactBegins
+                   : ofCharacter                    ? m_game.gateBegins
+                                                    : m_game.zoneBegins);
+        }
+    }
+
+private:
+    Pile::Game& m_game;
+    BodyId m_character;
+    Mover m_mover;
+};
+
 class CrowdPlayer : public WorldPlayer {
 public:
-    CrowdPlayer(Crowd& crowd, const WorldSettings& settings) : WorldPlayer(settings), m_crowd(crowd) {
+    CrowdPlayer(Crowd& crowd, const WorldSettings& settings, Sweep sweep) : WorldPlayer(settings), m_crowd(crowd) {
+        crowd.swept = sweep != Sweep::None;
         bodies = populate(world, crowd);
     }
 
@@ -292,7 +327,7 @@ Hitbox fighterHitbox(const Crowd& crowd) {
     std::vector<HitboxFrame> frames;
     frames.reserve(crowd.poses.size());
     for (const Parts& pose : crowd.poses)
-        frames.push_back({numberedParts(pose, Crowd::hurtParts).sweep(Sweep::None)});
+        frames.push_back({numberedParts(pose, Crowd::hurtParts).sweep(crowd.swept ? Sweep::Motion : Sweep::None)});
     return animated(std::move(frames));
 }
 
@@ -314,7 +349,9 @@ Contender caromContender(const WorldSettings& settings) {
             .threads = settings.threads,
             .pile = starter<PilePlayer>(settings),
             .sweptPile = starter<PilePlayer>(settings),
-            .crowd = starter<CrowdPlayer>(settings),
+            .game = starter<GamePlayer>(settings),
+            .crowd = starter<CrowdPlayer>(settings, Sweep::None),
+            .sweptCrowd = starter<CrowdPlayer>(settings, Sweep::Motion),
             .bullets = starter<BulletCaster>(settings),
             .bulletBodies = starter<BulletBodies>(settings),
             .rays = starter<RayCaster>(settings)};

@@ -132,9 +132,46 @@ public:
         }
     }
 
-private:
+protected:
     Pile& m_pile;
     Space m_space;
+};
+
+/// The character is a dynamic body that cannot turn, since Chipmunk has no mover.
+class GamePlayer : public PilePlayer {
+public:
+    explicit GamePlayer(Pile& pile) : PilePlayer(pile), m_game(*pile.game) {
+        m_space.add(m_character, m_game.start, {m_game.character}, [](cpShape*, std::size_t) {});
+        for (const Convex& sensor : m_game.sensors)
+            m_space.add(cpBodyNewStatic(), {}, {sensor},
+                        [](cpShape* shape, std::size_t) { cpShapeSetSensor(shape, cpTrue); });
+        cpCollisionHandler* handler = cpSpaceAddCollisionHandler(m_space, 0, 0);
+        handler->userData = this;
+        handler->beginFunc = [](cpArbiter* arbiter, cpSpace*, void* self) -> cpBool {
+            static_cast<GamePlayer*>(self)->count(arbiter);
+            return cpTrue;
+        };
+    }
+
+    void step() override {
+        cpBodySetVelocity(m_character, toChipmunk(m_game.steer(fromChipmunk(cpBodyGetVelocity(m_character)))));
+        for (const auto& [body, velocity] : m_game.kicks)
+            cpBodySetVelocity(m_space.body(body), toChipmunk(velocity));
+        PilePlayer::step();
+    }
+
+private:
+    void count(const cpArbiter* arbiter) {
+        cpShape* a = nullptr;
+        cpShape* b = nullptr;
+        cpArbiterGetShapes(arbiter, &a, &b);
+        const bool isSensed = cpShapeGetSensor(a) || cpShapeGetSensor(b);
+        const bool ofCharacter = cpShapeGetBody(a) == m_character || cpShapeGetBody(b) == m_character;
+        ++(!isSensed ? m_game.contactBegins : ofCharacter ? m_game.gateBegins : m_game.zoneBegins);
+    }
+
+    Pile::Game& m_game;
+    cpBody* m_character = cpBodyNew(1, INFINITY); // The space owns it.
 };
 
 /// Uses sensors, which in Chipmunk are faster than overlap queries.
@@ -237,7 +274,9 @@ Contender chipmunkContender() {
     const auto casts = starter<BulletQueries<Ships>>(48.0F);
     return {.name = std::string{"chipmunk-"} + cpVersionString,
             .pile = starter<PilePlayer>(),
+            .game = starter<GamePlayer>(),
             .crowd = starter<CrowdPlayer>(),
+            .sweptCrowd = starter<CrowdPlayer>(),
             .bullets = casts,
             .bulletBodies = casts,
             .rays = starter<RayQueries<Ships>>()};

@@ -47,7 +47,9 @@ struct Contender {
     std::size_t threads = 1;
     Starter<Pile> pile{};
     Starter<Pile> sweptPile{}; ///< For the scenes in which a peer has its own defaults and continuous collision.
+    Starter<Pile> game{};
     Starter<Crowd> crowd{};
+    Starter<Crowd> sweptCrowd{}; ///< Peers do not sweep, and play it as they play `crowd`.
     Starter<Bullets> bullets{};
     Starter<Bullets> bulletBodies{}; ///< Peers cast here too, since that is their fastest way.
     Starter<Rays> rays{};

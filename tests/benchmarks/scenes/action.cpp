@@ -93,7 +93,7 @@ void Crowd::advance() {
 }
 
 Figures Crowd::judge() const {
-    return {checked("begins", begins, 139'505)};
+    return {checked("begins", begins, swept ? 150'391 : 139'505)};
 }
 
 Fleet::Fleet() : hulls(4), ships(200) {

@@ -82,9 +82,35 @@ struct Pile {
         [[nodiscard]] Vec2 target() const { return path(static_cast<float>(step) * stepSeconds); }
     };
 
+    /// What makes a pile a game: a character that runs and jumps, sensors, kicks, and the events that engines count.
+    struct Game {
+        struct Kick {
+            std::size_t body = 0;
+            Vec2 velocity;
+        };
+
+        void advance();
+        /// The character's velocity for this step, from the one that the last step left it with.
+        [[nodiscard]] Vec2 steer(Vec2 velocity) const;
+
+        Convex character; ///< It is none of the pile's bodies, and nor are the sensors.
+        Vec2 start;
+        Parts sensors{};       ///< Each is a static body at the origin.
+        std::size_t gates = 0; ///< So many of the sensors lie across the character's way.
+        std::size_t looseBodies = 0;
+        Random random{10};
+        int step = 0;
+        std::vector<Kick> kicks{};  ///< Of this step.
+        std::size_t gateBegins = 0; ///< Of the character and a sensor.
+        std::size_t zoneBegins = 0; ///< Of any other body and a sensor.
+        std::size_t contactBegins = 0;
+    };
+
     void advance() {
         if (pusher)
             ++pusher->step;
+        if (game)
+            game->advance();
     }
     [[nodiscard]] Surface surfaceOf(const Body& body) const { return body.surface.value_or(surface); }
 
@@ -95,6 +121,7 @@ struct Pile {
     Surface surface{};
     std::vector<Hinge> hinges{};
     std::optional<Pusher> pusher{};
+    std::optional<Game> game{};
     bool collides = true;                ///< If false, no body meets any other.
     float cellSize = 48;                 ///< For a peer whose spatial hash must be told one.
     std::optional<double> memoryLimit{}; ///< MiB that an engine may take.
@@ -110,6 +137,9 @@ struct Pile {
 [[nodiscard]] Pile makeJunkyard();
 [[nodiscard]] Pile makeNet();
 [[nodiscard]] Pile makeRagdolls();
+inline constexpr int gameSteps = 1200;
+/// A room of so many bodies in all, from 20 to 200.
+[[nodiscard]] Pile makeGame(int bodies);
 /// A chain that hangs from its first link, and is set swinging.
 [[nodiscard]] Pile makeChain(int links);
 
@@ -135,6 +165,7 @@ struct Crowd {
     std::vector<Fighter> fighters;
     std::size_t step = 0;
     std::size_t begins = 0;
+    bool swept = false; ///< Set by an engine that follows hit parts along their paths, and so finds more.
 };
 
 /// Turning ships of many parts that pass through one another.

@@ -3,19 +3,50 @@
 #include "studies/studies.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <thread>
 
 namespace carom::bench {
 namespace {
 
-/// Plays a scene under each of the settings.
-std::vector<Outcome> compare(const std::string& scene, const std::vector<WorldSettings>& variants,
-                             const Options& options) {
+/// Each plays the scene under one of the settings.
+std::vector<Round> roundsUnder(const std::string& scene, const std::vector<WorldSettings>& variants,
+                               const Options& options) {
     std::vector<Round> entrants(variants.size());
     std::ranges::transform(variants, entrants.begin(), [&](const WorldSettings& settings) {
         return contestNamed(scene).roundFor(caromContender(settings), options);
     });
-    return interleave(entrants, options);
+    return entrants;
+}
+
+std::vector<Outcome> compare(const std::string& scene, const std::vector<WorldSettings>& variants,
+                             const Options& options) {
+    return interleave(roundsUnder(scene, variants, options), options);
+}
+
+/// Arithmetic on private data, in small pieces that any idle thread takes. Its gain from more threads is all that the
+/// machine has to give at the moment.
+Outcome plainParallelLoop(std::size_t threads) {
+    constexpr std::uint64_t pieces = 2000;
+    std::atomic<std::uint64_t> next = 0;
+    std::atomic<std::uint64_t> sum = 0;
+    const auto work = [&] {
+        for (std::uint64_t piece = next++; piece < pieces; piece = next++) {
+            Random random{piece};
+            std::uint64_t own = 0;
+            for (int i = 0; i < 50'000; ++i)
+                own += random.next();
+            sum += own;
+        }
+    };
+    return {millisecondsOf([&] {
+        std::vector<std::thread> helpers(threads - 1);
+        for (std::thread& helper : helpers)
+            helper = std::thread{work};
+        work();
+        for (std::thread& helper : helpers)
+            helper.join();
+    })};
 }
 
 Field qualityOf(const std::vector<Outcome>& outcomes) {
@@ -52,12 +83,19 @@ Table studyThreads(const Setup& setup) {
 
     Table table;
     for (const Contest& contest : contests()) {
-        const std::vector<Outcome> outcomes = compare(contest.name, variants, setup.options);
+        std::vector<Round> entrants = roundsUnder(contest.name, variants, setup.options);
+        for (const WorldSettings& variant : variants)
+            entrants.emplace_back([&] { return plainParallelLoop(variant.threads); });
+        const std::vector<Outcome> outcomes = interleave(entrants, setup.options);
+        const double gain = outcomes[0].meanMs / outcomes[1].meanMs;
+        const double plainGain = outcomes[2].meanMs / outcomes[3].meanMs;
         table.push_back({{"scene", contest.name},
                          {"threads", static_cast<double>(variants[1].threads)},
                          {"one_thread_ms", outcomes[0].meanMs},
                          {"ms_per_step", outcomes[1].meanMs},
-                         {"gain", outcomes[0].meanMs / outcomes[1].meanMs},
+                         {"gain", gain},
+                         {"plain_loop_gain", plainGain},
+                         {"share_of_plain_gain", gain / plainGain},
                          qualityOf(outcomes)});
     }
     return table;
@@ -69,7 +107,7 @@ Table studyGates(const Setup& setup) {
     variants[1].gates = false;
 
     Table table;
-    for (const std::string scene : {"crowd", "bullets", "rays", "rubble"}) {
+    for (const std::string scene : {"crowd-swept", "crowd", "bullets", "rays", "rubble"}) {
         const std::vector<Outcome> outcomes = compare(scene, variants, {.quick = setup.options.quick, .profile = true});
         table.push_back({{"scene", scene},
                          {"ms_per_step", outcomes[0].meanMs},

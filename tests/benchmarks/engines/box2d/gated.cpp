@@ -182,6 +182,7 @@ carom::bench::Contender carom::bench::gatedBox2dContender() {
     return {.name = "gated-box2d",
             .kind = Contender::Kind::Handmade,
             .crowd = starter<CrowdQueries<box2d::Fighters>>(),
+            .sweptCrowd = starter<CrowdQueries<box2d::Fighters>>(),
             .bullets = starter<BulletQueries<box2d::Ships>>(),
             .bulletBodies = starter<BulletQueries<box2d::Ships>>(),
             .rays = starter<RayQueries<box2d::Ships>>()};

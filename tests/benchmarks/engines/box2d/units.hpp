@@ -58,12 +58,14 @@ std::vector<std::vector<Target>> convertAll(const std::vector<Parts>& objects) {
     return converted;
 }
 
-template <typename PilePlayer, typename Fighters, typename Ships>
+template <typename PilePlayer, typename GamePlayer, typename Fighters, typename Ships>
 Contender worldContender() {
     return {.name = "box2d-" CAROM_BOX2D_VERSION,
             .pile = starter<PilePlayer>(Tuning::Discrete),
             .sweptPile = starter<PilePlayer>(Tuning::Defaults),
+            .game = starter<GamePlayer>(),
             .crowd = starter<CrowdQueries<Fighters>>(),
+            .sweptCrowd = starter<CrowdQueries<Fighters>>(),
             .bullets = starter<BulletQueries<Ships>>(),
             .bulletBodies = starter<BulletQueries<Ships>>(),
             .rays = starter<RayQueries<Ships>>()};

@@ -110,7 +110,7 @@ public:
         }
     }
 
-private:
+protected:
     void addHinge(const Pile::Hinge& hinge) {
         b2RevoluteJointDef def;
         def.bodyA = m_bodies[hinge.a];
@@ -126,6 +126,42 @@ private:
     Pile& m_pile;
     b2World m_world;
     std::vector<b2Body*> m_bodies;
+};
+
+/// The character is a dynamic body that cannot turn, since this version has no mover.
+class GamePlayer : public PilePlayer, private b2ContactListener {
+public:
+    explicit GamePlayer(Pile& pile)
+        : PilePlayer(pile, Tuning::Discrete), m_game(*pile.game),
+          m_character(*addBody(m_world, b2_dynamicBody, m_game.start)) {
+        b2FixtureDef def;
+        def.friction = 0;
+        def.density = 1;
+        m_character.SetFixedRotation(true);
+        addSolid(m_character, def, m_game.character);
+        def.isSensor = true;
+        for (const Convex& sensor : m_game.sensors)
+            addSolid(*addBody(m_world, b2_staticBody, {}), def, sensor);
+        m_world.SetContactListener(this);
+    }
+
+    void step() override {
+        m_character.SetLinearVelocity(metres(m_game.steer(pixels(m_character.GetLinearVelocity()))));
+        for (const auto& [body, velocity] : m_game.kicks)
+            m_bodies[body]->SetLinearVelocity(metres(velocity));
+        PilePlayer::step();
+    }
+
+private:
+    void BeginContact(b2Contact* contact) override {
+        const b2Fixture& a = *contact->GetFixtureA();
+        const b2Fixture& b = *contact->GetFixtureB();
+        const bool ofCharacter = a.GetBody() == &m_character || b.GetBody() == &m_character;
+        ++(!a.IsSensor() && !b.IsSensor() ? m_game.contactBegins : ofCharacter ? m_game.gateBegins : m_game.zoneBegins);
+    }
+
+    Pile::Game& m_game;
+    b2Body& m_character;
 };
 
 /// Hurt parts are fixtures and hit parts are queries, which is faster than sensors.
@@ -218,5 +254,5 @@ private:
 } // namespace carom::bench::box2d
 
 carom::bench::Contender carom::bench::box2dContender() {
-    return box2d::worldContender<box2d::PilePlayer, box2d::Fighters, box2d::Ships>();
+    return box2d::worldContender<box2d::PilePlayer, box2d::GamePlayer, box2d::Fighters, box2d::Ships>();
 }

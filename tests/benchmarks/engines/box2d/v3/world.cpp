@@ -1,4 +1,4 @@
-// Box2D 3, with 4 substeps. Sleep and all events are off.
+// Box2D 3, with 4 substeps. Sleep is off, and so are the events that a scene does not read.
 #include "engines/box2d/v3/pieces.hpp"
 
 namespace carom::bench::box2d {
@@ -70,6 +70,7 @@ b2ShapeDef solidOf(const Pile& pile, const Pile::Body& body) {
     b2ShapeDef def = b2DefaultShapeDef();
     def.material.friction = pile.surfaceOf(body).friction;
     def.material.restitution = pile.surfaceOf(body).restitution;
+    def.enableSensorEvents = def.enableContactEvents = pile.game.has_value();
     def.filter.groupIndex = -body.group;
     if (!pile.collides)
         def.filter.maskBits = 0;
@@ -107,7 +108,7 @@ public:
         }
     }
 
-private:
+protected:
     void addHinge(const Pile::Hinge& hinge) {
         b2RevoluteJointDef def = b2DefaultRevoluteJointDef();
         attach(def, m_bodies[hinge.a], localAnchor(m_pile, hinge, hinge.a), m_bodies[hinge.b],
@@ -121,6 +122,38 @@ private:
     Pile& m_pile;
     Space m_world;
     std::vector<b2BodyId> m_bodies;
+};
+
+/// The character is a dynamic body that cannot turn, which costs less than a mover made of casts.
+class GamePlayer : public PilePlayer {
+public:
+    explicit GamePlayer(Pile& pile) : PilePlayer(pile, Tuning::Discrete), m_game(*pile.game) {
+        b2ShapeDef def = b2DefaultShapeDef();
+        def.material.friction = 0;
+        def.enableSensorEvents = true;
+        m_character = m_world.addBody(b2_dynamicBody, m_game.start);
+        m_shape = addShape(m_character, def, Piece{m_game.character});
+        b2Body_SetMassData(m_character, {1, b2Vec2_zero, 0});
+        def.isSensor = true;
+        for (const Convex& sensor : m_game.sensors)
+            addShape(m_world.addBody(b2_staticBody, {}), def, Piece{sensor});
+    }
+
+    void step() override {
+        b2Body_SetLinearVelocity(m_character, metres(m_game.steer(pixels(b2Body_GetLinearVelocity(m_character)))));
+        for (const auto& [body, velocity] : m_game.kicks)
+            b2Body_SetLinearVelocity(m_bodies[body], metres(velocity));
+        PilePlayer::step();
+        const b2SensorEvents sensed = b2World_GetSensorEvents(m_world);
+        for (const auto& event : std::span{sensed.beginEvents, static_cast<std::size_t>(sensed.beginCount)})
+            ++(B2_ID_EQUALS(event.visitorShapeId, m_shape) ? m_game.gateBegins : m_game.zoneBegins);
+        m_game.contactBegins += static_cast<std::size_t>(b2World_GetContactEvents(m_world).beginCount);
+    }
+
+private:
+    Pile::Game& m_game;
+    b2BodyId m_character{};
+    b2ShapeId m_shape{};
 };
 
 /// Hurt parts are shapes and hit parts are queries, which is faster than sensors.
@@ -219,5 +252,5 @@ private:
 } // namespace carom::bench::box2d
 
 carom::bench::Contender carom::bench::box2dContender() {
-    return box2d::worldContender<box2d::PilePlayer, box2d::Fighters, box2d::Ships>();
+    return box2d::worldContender<box2d::PilePlayer, box2d::GamePlayer, box2d::Fighters, box2d::Ships>();
 }
