@@ -93,7 +93,7 @@ TEST_CASE("every kind of shape comes to rest on a floor") {
     float x = -1400;
     for (const Hitbox& hitbox :
          {circle(10), circle(0.2F), box({30, 20}), box({0.1F, 0.1F}), box({80, 0.01F}), capsule({-15, 0}, {15, 0}, 6),
-          capsule({}, {}, 6), segment({-20, 0}, {20, 0}), polygon(manySided), circle({300, -20}, 8),
+          capsule({}, {}, 6), segment({-20, 0}, {20, 0}), polygon(manySided), circle({-1800, -20}, 8),
           roundedBox({30, 20}, 6), roundedBox({30, 20}, 10), roundedBox({20, 20}, 0.1F),
           roundedPolygon({{0, 0}, {30, 0}, {10, 20}}, 5),
           polygon({{0, 0}, {10, 0}, {10, 20}, {40, 20}, {40, 30}, {0, 30}})})

@@ -71,8 +71,7 @@ TEST_CASE("100 random scenes with joints, materials and fields validate") {
 TEST_CASE("a faulty joint is caught and named, with what is wrong about it") {
     using enum JointType;
     const auto [fault, aspect, types] = GENERATE(table<Fault, std::string, std::vector<JointType>>({
-        {Fault::WrongAnchor, "anchors", {Hinge, Slider, Distance, Weld, Wheel}},
-        {Fault::WrongAnchor, "spring", {Drag}},
+        {Fault::WrongAnchor, "anchors", {Hinge, Slider, Distance, Weld, Wheel, Drag}},
         {Fault::WrongPivot, "anchors", {Hinge, Wheel}},
         {Fault::TiltedAxis, "anchors", {Slider, Wheel}},
         {Fault::IgnoredLowerLimit, "lower limit", {Hinge, Slider, Wheel}},

@@ -17,7 +17,7 @@ const Tolerances& checked(const Tolerances& tolerances) {
                                       {"speed", tolerances.speed},
                                       {"impulse", tolerances.impulse},
                                       {"drift", tolerances.drift},
-                                      {"replay", tolerances.replay}})
+                                      {"motion", tolerances.motion}})
         if (!(value >= 0))
             throw Error{text("validation: the tolerance for ", name, " must be 0 or more, not ", value)};
     return tolerances;

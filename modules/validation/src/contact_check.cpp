@@ -77,7 +77,7 @@ private:
     /// An impact is reported where the surfaces meet, so it has no depth to compare.
     static bool isImpact(const Contact& contact) { return contact.manifold.depth == 0; }
 
-    [[nodiscard]] bool fits(const Contact& contact, const PiecePair& pieces) const {
+    [[nodiscard]] bool fits(const Contact& contact, const PiecePair& pieces, bool hasSeams) const {
         const Manifold& manifold = contact.manifold;
         const float depth = -pieces.separation.distance;
         // Clipping one edge to another can cut the deepest corner off, which a circle does not have.
@@ -87,6 +87,10 @@ private:
         // A backend may build a capsule of several shapes, whose inner faces show once something is within the skin.
         if (m_step.skin() > 0 && pieces.has<Capsule>())
             return true;
+        // So that nothing catches on a seam, a backend may push along an outer face in place of a hidden one.
+        if (hasSeams && (depth > m_slack || std::abs(overlapAlong(pieces.a.shape, pieces.b.shape, manifold.normal) -
+                                                     manifold.depth) <= m_slack))
+            return true;
         return couldBeNormal(pieces.a.shape, pieces.b.shape, manifold.normal, m_slack + std::abs(depth)) &&
                (isImpact(contact) ||
                 (manifold.depth <= depth + m_slack && (mayBeClipped || manifold.depth >= depth - m_slack)));
@@ -94,9 +98,11 @@ private:
 
     /// Two manifolds that differ are both right if each fits some pair of the pieces that touch.
     [[nodiscard]] Cause causeOfManifolds(const Contact& ours, const Contact& theirs) const {
-        const std::vector<PiecePair> touching = encounter().touching();
+        const Encounter pair = encounter();
+        const std::vector<PiecePair> touching = pair.touching();
         const auto fitsAny = [&](const Contact& contact) {
-            return std::ranges::any_of(touching, [&](const PiecePair& pieces) { return fits(contact, pieces); });
+            return std::ranges::any_of(touching,
+                                       [&](const PiecePair& pieces) { return fits(contact, pieces, pair.hasSeams()); });
         };
         if (isInWall())
             return Cause::DeepOverlap;

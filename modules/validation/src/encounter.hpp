@@ -38,6 +38,8 @@ public:
     /// The pieces that are within the margin at the start.
     [[nodiscard]] std::vector<PiecePair> touching() const;
     [[nodiscard]] bool hasOneWay() const;
+    /// Whether either body brings several pieces.
+    [[nodiscard]] bool hasSeams() const { return m_piecesA.size() > 1 || m_piecesB.size() > 1; }
 
 private:
     [[nodiscard]] std::vector<BodyPiece> piecesNear(const BodyState& body, const BodyState& other) const;

@@ -165,7 +165,8 @@ void FreeRunner::watchBodies() {
     for (auto& [id, body] : m_bodies) {
         if (!moves(body.def))
             continue;
-        if ((m_momentum.measuring || m_energy.measuring) && !fieldsOn(m_world, id).empty())
+        const float range = length(m_world.velocity(id)) * m_seconds + length(m_world.bounds(id).size()) / 2;
+        if ((m_momentum.measuring || m_energy.measuring) && !fieldsNear(m_world, id, range).empty())
             m_momentum.measuring = m_energy.measuring = false;
         const Vec2 fall = m_world.settings().gravity * (body.def.gravityScale * m_seconds);
         if (isCapped(m_limits, length(m_world.velocity(id) + fall), m_world.spin(id), m_seconds))

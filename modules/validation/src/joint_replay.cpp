@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace carom::validation {
 namespace {
@@ -53,10 +54,12 @@ public:
             return trials;
         if (m_joint.def.type == JointType::Drag)
             return dragTrials();
-        trials.push_back(bare("its anchors"));
-        trials.back().push = {0.3F, 0.4F};
-        trials.back().twist = 1;
-        trials.back().comparesLoad = true;
+        for (const float side : {-1.0F, 1.0F}) {
+            JointTrial& trial = trials.emplace_back(bare("its anchors"));
+            trial.push = {0.3F * side, 0.4F};
+            trial.twist = side;
+            trial.comparesLoad = true;
+        }
         addLimits(trials);
         addMotor(trials);
         addSpring(trials);
@@ -68,13 +71,13 @@ public:
         JointDef def = trial.def;
         def.anchor = anchorPlace;
         def.anchorB = anchorPlace + axis * trial.length;
-        if (def.type == JointType::Drag)
-            def.target = anchorPlace - axis * span;
         if (def.type == JointType::Slider || def.type == JointType::Wheel)
             def.axis = axis;
         const std::array bodies{m_originals[0] ? world.create(standIn(0, def.anchor, trial)) : BodyId{},
                                 world.create(standIn(1, *def.anchorB, trial))};
-        if (trial.length == 0)
+        if (def.type == JointType::Drag)
+            def.target = std::exchange(def.anchor, *def.anchorB);
+        if (def.type == JointType::Drag || trial.length == 0)
             def.anchorB.reset();
         const JointId joint = world.join(bodies[0], bodies[1], def);
         JointResult result = drive(world, bodies[m_pushed], trial, limits);
@@ -202,12 +205,16 @@ private:
     }
 
     [[nodiscard]] std::vector<JointTrial> dragTrials() const {
-        JointTrial trial = bare("its spring");
-        trial.def.spring = spring();
-        trial.turns = false;
-        if (!trial.def.spring)
+        if (!spring())
             return {};
+        JointTrial trial = bare("its anchors");
+        trial.def.spring = {1 / replaySeconds, 1};
+        trial.turns = false;
         std::vector trials{trial};
+        trial.aspect = "its spring";
+        trial.def.spring = spring();
+        trial.length = span;
+        trials.push_back(trial);
         trial.aspect = "its largest force";
         trial.def.maxForce = force() / 4;
         if (m_joint.def.maxForce)
@@ -236,8 +243,7 @@ std::vector<Reading> readingsOf(const JointReplay& replay, const JointTrial& tri
     const auto read = [&](std::string_view name, std::string_view unit, float start, float one, float other, float px) {
         return Reading{name, unit, one, other, std::abs(one - other) * px, slack + share * std::abs(one - start) * px};
     };
-    const float startLength = trial.def.type == JointType::Drag ? span : trial.length;
-    std::vector readings{read("length", " px", startLength, ours.state.length, theirs.state.length, 1),
+    std::vector readings{read("length", " px", trial.length, ours.state.length, theirs.state.length, 1),
                          read("distance from the axis", " px", 0, ours.sideways(), theirs.sideways(), 1),
                          read("angle", " degrees", trial.def.angle.asDegrees(), ours.state.angle.asDegrees(),
                               theirs.state.angle.asDegrees(), degrees(1).asRadians() * span),
@@ -271,7 +277,7 @@ void Replayer::replay(const Step& step, const JointMoment& joint, Ledger& ledger
         const JointResult ours = replay.runOn(m_worlds[0], trial, step.outcomes[0].limits);
         const JointResult theirs = replay.runOn(m_worlds[1], trial, step.outcomes[1].limits);
         const std::vector<Reading> readings =
-            readingsOf(replay, trial, ours, theirs, m_tolerances.depth + step.skin(), m_tolerances.replay);
+            readingsOf(replay, trial, ours, theirs, m_tolerances.depth + step.skin(), m_tolerances.motion);
         const auto off =
             std::ranges::find_if(readings, [](const Reading& one) { return one.difference > one.tolerance; });
         if (off == readings.end())

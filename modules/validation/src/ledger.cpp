@@ -46,6 +46,8 @@ std::string explain(Cause cause, std::span<const Outcome> backends) {
         return "friction, bounce and turning act together, and backends combine them differently";
     case Cause::WorkLimit:
         return "carom ran out of impacts in a jam, and held bodies still for the rest of the step";
+    case Cause::SpeedCap:
+        return "a body is held to its top speed, at another moment of the step on each backend";
     case Cause::JointModel:
         return "joints act, and each backend lets them give, and closes their gaps, in its own way";
     case Cause::BounceThreshold:

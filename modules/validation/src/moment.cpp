@@ -32,9 +32,9 @@ JointDef optionsOf(const JointDef& def) {
             .maxForce = def.maxForce};
 }
 
-std::vector<BodyId> fieldsOn(const World& world, BodyId body) {
+std::vector<BodyId> fieldsNear(const World& world, BodyId body, float range) {
     std::vector<BodyId> fields;
-    for (const BodyPiece& piece : world.pieces(withinLimits(world.bounds(body)), {.roles = Role::Sensor}))
+    for (const BodyPiece& piece : world.pieces(withinLimits(grown(world.bounds(body), range)), {.roles = Role::Sensor}))
         if (piece.field && piece.body != body && (fields.empty() || fields.back() != piece.body))
             fields.push_back(piece.body);
     return fields;
@@ -53,6 +53,17 @@ Moment::Moment(const World& world, float seconds) : m_world(world), m_seconds(se
     for (const IgnoredPair& pair : scene.ignoredPairs)
         m_ignoredPairs.emplace_back(std::minmax(bodies[pair.a], bodies[pair.b]));
     std::ranges::sort(m_ignoredPairs);
+    findFields();
+}
+
+/// A field acts along a body's way through the step, and may itself be moving.
+void Moment::findFields() {
+    float furthest = 0;
+    for (const BodyState& state : m_states)
+        furthest = std::max(furthest, state.travel(m_seconds));
+    for (BodyState& state : m_states)
+        if (state.isDynamic())
+            state.fields = fieldsNear(m_world, state.id, state.travel(m_seconds) + furthest + 1);
 }
 
 void Moment::add(JointId joint, JointDef def) {
@@ -76,7 +87,6 @@ void Moment::add(BodyId body, BodyDef def) {
         const Vec2 gravity = m_world.settings().gravity * state.def.gravityScale;
         state.acceleration = {hasAny(state.def.lockedAxes, Axes::X) ? 0 : gravity.x,
                               hasAny(state.def.lockedAxes, Axes::Y) ? 0 : gravity.y};
-        state.fields = fieldsOn(m_world, body);
     }
     state.reach = length(state.bounds.center() - state.mass.center) + length(state.bounds.size()) / 2;
     m_places.resize(std::max<std::size_t>(m_places.size(), body.index + 1));

@@ -41,8 +41,8 @@ struct JointMoment {
 /// A joint's type and what can be set while it runs, without the point at which it breaks.
 [[nodiscard]] JointDef optionsOf(const JointDef& def);
 
-/// The bodies whose fields may act on a body.
-[[nodiscard]] std::vector<BodyId> fieldsOn(const World& world, BodyId body);
+/// The other bodies that have a field within `range` px of a body's bounds.
+[[nodiscard]] std::vector<BodyId> fieldsNear(const World& world, BodyId body, float range);
 
 /// The state from which both backends take a step. The world must not change while this lives.
 class Moment {
@@ -64,6 +64,7 @@ public:
 private:
     void add(BodyId body, BodyDef def);
     void add(JointId joint, JointDef def);
+    void findFields();
 
     const World& m_world;
     float m_seconds;

@@ -46,7 +46,9 @@ private:
     }
 
     bool compareVelocities() {
-        const float tolerance = speedTolerance() + m_tolerances.impulse * departureFromFlight(m_ours);
+        // A field's force depends a little on the body's last step, which is not the same on both backends.
+        const float share = m_body.fields.empty() ? m_tolerances.impulse : m_tolerances.motion;
+        const float tolerance = speedTolerance() + share * departureFromFlight(m_ours);
         const float difference = differenceOf(m_ours, m_theirs.velocity, m_theirs.spin);
         if (difference <= tolerance)
             return true;
@@ -107,7 +109,9 @@ private:
     [[nodiscard]] bool reachesCap(const BodyState& body) const {
         const float speed = length(body.def.velocity + body.acceleration * m_seconds);
         return std::ranges::any_of(m_step.outcomes, [&](const Outcome& outcome) {
-            return isCapped(outcome.limits, speed, body.def.spin, m_seconds) ||
+            const float fastest = std::max(length(body.def.velocity), length(outcome[body.id].velocity));
+            return isCapped({.maxSpeed = body.def.topSpeed}, std::max(speed, fastest), {}, m_seconds) ||
+                   isCapped(outcome.limits, speed, body.def.spin, m_seconds) ||
                    isCapped(outcome.limits, length(outcome[body.id].velocity), outcome[body.id].spin, m_seconds);
         });
     }

@@ -75,7 +75,7 @@ void Replayer::replaySurfaces(const Step& step, const PiecePair& pieces, const C
         const float ours = trial.runOn(m_worlds[0]);
         const float theirs = trial.runOn(m_worlds[1]);
         const float difference = std::abs(ours - theirs);
-        const float tolerance = m_tolerances.speed + m_tolerances.replay * std::abs(ours - trial.startSpeed());
+        const float tolerance = m_tolerances.speed + m_tolerances.motion * std::abs(ours - trial.startSpeed());
         if (difference <= tolerance)
             continue;
         ledger.add(step, {Quantity::Velocity, Cause::Unexplained, where, difference, tolerance}, [&] {

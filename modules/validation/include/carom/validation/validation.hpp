@@ -16,7 +16,7 @@ struct Tolerances {
     float speed = 0.25F;       ///< px/s, at any point of a body.
     float impulse = 0.002F;    ///< On top of `speed`: a fraction of the change of speed that a contact made.
     float drift = 0.01F;       ///< Of momentum and energy in a free run, as a fraction of what there was to lose.
-    float replay = 0.03F;      ///< A fraction of the motion, or of the load, in the replay of a joint or a surface.
+    float motion = 0.03F;      ///< A fraction of what a joint, a belt, rolling resistance or a field does.
 };
 
 struct ValidationSettings {
