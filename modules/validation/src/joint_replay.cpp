@@ -36,7 +36,8 @@ struct JointTrial {
 /// What a backend made of a trial.
 struct JointResult {
     JointState state;
-    Vec2 move; ///< Of the body that was pushed.
+    JointState early; ///< While the bodies are still slow, so that the load is that of the push.
+    Vec2 move;        ///< Of the body that was pushed.
     bool capped = false;
 
     [[nodiscard]] float sideways() const { return cross(state.axis, state.anchorB - state.anchorA); }
@@ -80,7 +81,7 @@ public:
         if (def.type == JointType::Drag || trial.length == 0)
             def.anchorB.reset();
         const JointId joint = world.join(bodies[0], bodies[1], def);
-        JointResult result = drive(world, bodies[m_pushed], trial, limits);
+        JointResult result = drive(world, joint, bodies[m_pushed], trial, limits);
         result.state = world.jointState(joint);
         for (const BodyId body : bodies)
             if (body)
@@ -112,7 +113,7 @@ private:
                 .fixedRotation = !trial.turns};
     }
 
-    [[nodiscard]] JointResult drive(World& world, BodyId body, const JointTrial& trial,
+    [[nodiscard]] JointResult drive(World& world, JointId joint, BodyId body, const JointTrial& trial,
                                     const BackendLimits& limits) const {
         constexpr float seconds = replaySeconds / replaySteps;
         const float sign = m_pushed == 1 ? 1 : -1;
@@ -123,6 +124,8 @@ private:
             world.applyForce(body, (axis * trial.push.x + perpendicular(axis) * trial.push.y) * (sign * force()));
             world.applyTorque(body, sign * trial.twist * torque());
             world.step(seconds);
+            if (step == replaySteps / 4)
+                result.early = world.jointState(joint);
             result.capped = result.capped || isCapped(limits, length(world.velocity(body)), world.spin(body), seconds);
         }
         result.move = world.mass(body).center - start;
@@ -250,8 +253,8 @@ std::vector<Reading> readingsOf(const JointReplay& replay, const JointTrial& tri
                          Reading{"body's move", " px", length(ours.move), length(theirs.move),
                                  length(ours.move - theirs.move), slack + share * span}};
     if (trial.comparesLoad) {
-        const JointState& one = ours.state;
-        const JointState& other = theirs.state;
+        const JointState& one = ours.early;
+        const JointState& other = theirs.early;
         readings.push_back({"force", "", length(one.force), length(other.force),
                             length(one.force - other.force) / (length(one.force) + replay.force()), share,
                             Quantity::Load});
@@ -285,7 +288,7 @@ void Replayer::replay(const Step& step, const JointMoment& joint, Ledger& ledger
         const Cause cause = ours.capped || theirs.capped ? Cause::SpeedCap : Cause::Unexplained;
         ledger.add(step, {off->quantity, cause, where, off->difference, off->tolerance, &joint}, [&] {
             return text("the ", jointTypeName(state.type), " joint is replayed alone to try ", trial.aspect,
-                        ", and its ", off->name, " ends at ", off->ours, off->unit, " on ", step.outcomes[0].backend,
+                        ", and its ", off->name, " comes to ", off->ours, off->unit, " on ", step.outcomes[0].backend,
                         " and at ", off->theirs, off->unit, " on ", step.outcomes[1].backend);
         });
     }
