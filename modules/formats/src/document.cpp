@@ -40,7 +40,7 @@ Document::Document(Loader& loader, std::filesystem::path file, std::string refer
     else if ("{[/"sv.find(bytes[start]) != std::string_view::npos)
         parseJson(bytes, *this);
     else
-        throw Error(message(display(m_file), "the file is neither JSON, XML nor an Aseprite sprite; a project of "
+        throw Error(message(display(m_file), "the file is neither JSON nor XML, nor an Aseprite sprite; a project of "
                                              "PhysicsEditor's, a .pes file, must be exported first"));
 }
 

@@ -86,11 +86,14 @@ std::optional<TextSpan> layerIn(std::string_view name) {
     return TextSpan{open, close + 1 - open};
 }
 
-/// Takes out one run of digits, counted from the end. Those of a layer's name do not count.
+/// Takes out one run of digits, counted from the end. Those of a layer's name do not count, nor, in Aseprite's own
+/// pattern for a tag's frames, those of the title: a tag of one frame has no number.
 FrameName withNumber(FrameName name, int fromEnd) {
     std::string searched = name.rest;
     if (const std::optional<TextSpan> layer = layerIn(searched))
         searched.replace(layer->start, layer->length, layer->length, ' ');
+    if (name.isMarked && (searched.ends_with(".aseprite") || searched.ends_with(".ase"))) // The title comes first.
+        std::fill_n(searched.begin(), searched.rfind('#'), ' ');
     const std::vector<std::string_view> runs = runsOf(searched, decimalDigits);
     if (static_cast<std::size_t>(fromEnd) < runs.size()) {
         const std::string_view digits = runs[runs.size() - 1 - static_cast<std::size_t>(fromEnd)];

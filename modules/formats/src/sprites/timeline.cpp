@@ -1,6 +1,7 @@
 #include "sprites/timeline.hpp"
 
 #include "sprites/frame_names.hpp"
+#include "text.hpp"
 
 #include <algorithm>
 #include <map>
@@ -21,6 +22,9 @@ struct Reading {
     std::vector<int> sourceFrames;
     std::vector<std::optional<std::size_t>> tags; ///< For each frame, the tag that its name holds.
 };
+
+constexpr std::string_view noNumbers =
+    "the frames' names have no numbers, so none is taken to be left out; put {frame} in \"Item Filename\"";
 
 class TimelineDecoder {
 public:
@@ -43,6 +47,7 @@ public:
         if (const std::optional<Reading> reading = chooseReading()) {
             m_result.sourceFrames = reading->sourceFrames;
             placeNamedTags(*reading);
+            checkNamedTags(*reading);
         } else {
             parse({});
             numberPlainFrames();
@@ -199,6 +204,18 @@ private:
                     m_result.tags[tag] = find(pass, m_tags[tag].frames);
     }
 
+    void checkNamedTags(const Reading& reading) {
+        const auto isUncounted = [&](FrameRange run) {
+            const std::optional<std::size_t> tag = reading.tags[static_cast<std::size_t>(run.first)];
+            return !name(run.first).number && (!tag || source(run.last) != m_tags[*tag].frames.last);
+        };
+        if (std::ranges::any_of(m_runs, isUncounted))
+            doubt(std::string(noNumbers));
+        if (!name(0).isMarked && std::ranges::count(m_names, name(0).tag, &FrameName::tag) == m_count)
+            doubt(cited(name(0).tag) + " in the frames' names is taken for their tag, but may be the sprite's title; "
+                                       "clear \"Item Filename\", or put a # before {tag} in it");
+    }
+
     /// Names can be anything, so their numbers are believed only if they behave like Aseprite's own.
     void numberPlainFrames() {
         const int start = std::ranges::min(m_numbers);
@@ -217,6 +234,8 @@ private:
         if (isOneSprite && start > 0 && !name(0).isDefault && (isBelieved || m_lastMentioned < m_count - 1))
             doubt("the frames' numbers start at " + std::to_string(start) + ", and are taken to count from " +
                   std::to_string(isBelieved ? 0 : start) + "; clear \"Item Filename\" to be sure");
+        else if (isOneSprite && m_count > 1 && !name(0).number && !m_texts.front().empty())
+            doubt(std::string(noNumbers));
         else if ((isOneSprite || m_isInFileOrder) && m_lastMentioned > source(m_count - 1))
             doubt("tags or slices reach past the last frame, and the export is taken to start with the sprite's first; "
                   "set \"Frames\" to \"All frames\" and turn off \"Ignore Empty\", or clear \"Item Filename\"");
@@ -264,7 +283,7 @@ private:
         if (looksShuffled())
             m_result.doubts.emplace_back(
                 "the frames are taken in the file's order, which is not that of their names; if "
-                "a tool has sorted the keys, export again");
+                "a tool has sorted the keys, export again, and if tags were split, put {tag} in \"Item Filename\"");
         if (layers.size() > titles.size())
             m_result.doubts.emplace_back("each layer has frames of its own, and clips play only the first layer; turn "
                                          "off \"Split Layers\"");
