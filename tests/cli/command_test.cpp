@@ -1,4 +1,6 @@
 #include "cli/command.hpp"
+#include "formats/aseprite_files.hpp"
+#include "formats/ldtk_projects.hpp"
 #include "support/catch.hpp"
 #include "support/random.hpp"
 
@@ -158,6 +160,27 @@ TEST_CASE("import recognises a file by its content") {
         R"(<bodydef><body name="a"/><body name="b"><fixture><circle r="2" x="3" y="4"/></fixture></body></bodydef>)");
     REQUIRE(runCarom(folder, "import shapes --body b --size 10x20 -o out.json").status == 0);
     CHECK(loadHitbox(folder / "out.json") == group({circle({3, 16}, 2)}));
+}
+
+TEST_CASE("import and view take a level of an LDtk project, an Aseprite file and a sprite of an atlas") {
+    const Scratch folder;
+    folder.write("w.ldtk", ldtk::project(ldtk::level("A", "") + "," + ldtk::level("B", ldtk::intGrid("1,0,0, 0,0,0"))));
+    REQUIRE(runCarom(folder, "import w.ldtk --level B --roles dirt=hit,dirt=solid --in-world -o out.json").status == 0);
+    const BodyDef ground = loadScene(folder / "out.json").bodies.at(0);
+    CHECK(ground.position == Vec2{101, 202});
+    CHECK(ground.hitbox.pieces().at(0).role == (Role::Hit | Role::Solid));
+    CHECK_THAT(runCarom(folder, "import w.ldtk -o out.json").err, mentions("--level"));
+
+    folder.write("s.ase", ase::file({{ase::layer("a"), ase::cel(0, 2, 2, 4, 6, ase::red)}, {}}));
+    REQUIRE(runCarom(folder, "import s.ase -o out.json").status == 0);
+    CHECK(loadHitbox(folder / "out.json").frameCount() == 2);
+
+    folder.write("atlas.json",
+                 R"({"frames": {"a": {"frame": {"x": 2, "y": 2, "w": 3, "h": 2}}}, "meta": {"image": "s.ase"}})");
+    REQUIRE(runCarom(folder, "import atlas.json --body a -o out.json").status == 0);
+    CHECK(bounds(loadHitbox(folder / "out.json").pieces().at(0).shape) == Rect{{}, {3, 2}});
+    for (const std::string source : {"w.ldtk --level B", "s.ase", "atlas.json --body a"})
+        CHECK(runCarom(folder, "view " + source + " --side 32 -o out.png").status == 0);
 }
 
 // The box is 40 x 20 with a margin of 1, so each unit gets 10 pixels.

@@ -6,6 +6,7 @@ target_link_libraries(fuzz_targets PRIVATE carom::formats carom::fitting)
 
 carom_test(formats
     SOURCES native_test.cpp sprite_exports_test.cpp tiled_test.cpp tiled_layouts_test.cpp tiled_properties_test.cpp
+            aseprite_file_test.cpp aseprite_options_test.cpp atlas_test.cpp ldtk_test.cpp numbers_test.cpp
             real_files_test.cpp manual_test.cpp
             native_physics_test.cpp tiled_physics_test.cpp
             ../fuzz/corpus_test.cpp ../examples/manual/files.cpp

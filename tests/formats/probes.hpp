@@ -5,6 +5,7 @@
 #include "support/catch.hpp"
 
 #include <carom/collision/world.hpp>
+#include <carom/formats/aseprite.hpp>
 #include <carom/formats/files.hpp>
 
 #include <algorithm>
@@ -50,6 +51,17 @@ inline void checkBounds(const std::vector<Piece>& pieces, const Rect& expected, 
                {std::max(all.max.x, max.x), std::max(all.max.y, max.y)}};
     }
     checkRect(all, expected, tolerance);
+}
+
+/// A pixel of a frame's canvas. The sheet must hold its own pixels.
+inline Rgba pixelOf(const AsepriteSheet& sheet, std::size_t frame, int x, int y) {
+    const AsepriteFrame& shown = sheet.frames.at(frame);
+    const Vec2 place = Vec2{static_cast<float>(x), static_cast<float>(y)} - shown.offset + shown.source.min;
+    if (!shown.source.contains(place + Vec2{0.5F, 0.5F}))
+        return {0, 0, 0, 0};
+    const int pixel = static_cast<int>(place.y) * sheet.pixels.width + static_cast<int>(place.x);
+    const std::uint8_t* const bytes = &sheet.pixels.rgba.at(4 * static_cast<std::size_t>(pixel));
+    return {bytes[0], bytes[1], bytes[2], bytes[3]};
 }
 
 inline Hitbox hitboxFrom(const std::string& text) {

@@ -1,6 +1,7 @@
 // Files that artists made, from the folder that CAROM_TEST_DATA names.
 #include "formats/probes.hpp"
 
+#include <carom/formats/ldtk.hpp>
 #include <carom/formats/physics_editor.hpp>
 
 #include <cstdlib>
@@ -22,13 +23,23 @@ const LoadOptions quiet{.warn = [](const std::string&) {}};
 
 } // namespace
 
-TEST_CASE("every real map and PhysicsEditor body loads, and survives saving", "[.real]") {
+TEST_CASE("every real map, level, sprite and PhysicsEditor body loads, and survives saving", "[.real]") {
     int files = 0;
     for (const fs::path& file : fs::recursive_directory_iterator(dataFolder())) {
         INFO(file);
         if (file.extension() == ".tmx" || file.extension() == ".tmj") {
             const SceneDef scene = loadScene(file, quiet);
             CHECK(sceneFrom(toJson(scene)) == scene);
+            ++files;
+        } else if (file.extension() == ".ldtk") {
+            for (const LdtkLevel& level : ldtkLevels(file)) {
+                const SceneDef scene = loadLdtk(file, {level.iid}, quiet).scene;
+                CHECK(sceneFrom(toJson(scene)) == scene);
+            }
+            ++files;
+        } else if (file.extension() == ".aseprite") {
+            const Hitbox hitbox = loadAseprite(file, quiet).hitbox;
+            CHECK(hitboxFrom(toJson(hitbox)) == hitbox);
             ++files;
         } else if (file.parent_path().parent_path().filename() == "physicseditor" && file.extension() != ".png") {
             for (const std::string& body : physicsEditorBodies(file)) {
@@ -54,4 +65,15 @@ TEST_CASE("the XML and JSON forms of a real map agree", "[.real]") {
 TEST_CASE("the hash and array forms of a real Aseprite export agree", "[.real]") {
     CHECK(loadHitbox(dataFolder() / "aseprite/test-data-hash/complex.aseprite.json", quiet) ==
           loadHitbox(dataFolder() / "aseprite/test-data-array/complex.aseprite.json", quiet));
+}
+
+TEST_CASE("a real LDtk project has the cells and entities that its editor shows", "[.real]") {
+    const fs::path file = dataFolder() / "ldtk/samples/Typical_2D_platformer_example.ldtk";
+    const TiledMap top = loadLdtk(file, {.level = "Top", .inWorld = true}, quiet);
+    CHECK(top.bounds.min == Vec2{352, -352});
+    std::map<std::string, int> cells;
+    for (const Piece& piece : piecesOf(top.scene))
+        ++cells[piece.path];
+    CHECK(cells == std::map<std::string, int>{{"dirt", 579}, {"ladder", 7}, {"stone", 133}});
+    checkRect(loadLdtk(file, {ldtkLevels(file).at(0).name}, quiet).object("Player").bounds, {{172, 184}, {196, 208}});
 }

@@ -16,7 +16,7 @@ add_library(targets STATIC targets.cpp)
 target_include_directories(targets PUBLIC ..)
 target_link_libraries(targets PUBLIC carom::formats carom::fitting)
 
-foreach(name hitbox scene aseprite tiled physics_editor outline fit)
+foreach(name hitbox scene aseprite aseprite_file atlas tiled ldtk physics_editor outline fit)
     add_executable(fuzz-${name} entry.cpp)
     target_compile_definitions(fuzz-${name} PRIVATE CAROM_FUZZ_TARGET="${name}")
     target_link_libraries(fuzz-${name} PRIVATE targets)

@@ -3,8 +3,9 @@
 #include "formats/memory_files.hpp"
 
 #include <carom/fitting/fit.hpp>
-#include <carom/formats/aseprite.hpp>
+#include <carom/formats/atlas.hpp>
 #include <carom/formats/files.hpp>
+#include <carom/formats/ldtk.hpp>
 #include <carom/formats/physics_editor.hpp>
 #include <carom/formats/tiled.hpp>
 
@@ -63,15 +64,38 @@ void sceneFile(std::string_view input) {
     requireRoundTrip(unlessRefused([&] { return loadScene("a", unpack(input).options()); }), loadScene);
 }
 
-void aseprite(std::string_view input) {
-    if (const auto sheet = unlessRefused([&] { return loadAseprite("a", unpack(input).options()); })) {
-        require(sheet->frames.size() == sheet->hitbox.frameCount(), "each picture has a hitbox");
-        requireRoundTrip(std::optional(sheet->hitbox), loadHitbox);
-    }
+void checkSheet(const std::optional<AsepriteSheet>& sheet) {
+    if (!sheet)
+        return;
+    require(sheet->frames.size() == sheet->hitbox.frameCount(), "each picture has a hitbox");
+    const Rect whole{{}, {static_cast<float>(sheet->pixels.width), static_cast<float>(sheet->pixels.height)}};
+    for (const AsepriteFrame& frame : sheet->frames)
+        require(!sheet->image.empty() || whole.contains(frame.source.max), "each frame is on the sheet");
+    requireRoundTrip(std::optional(sheet->hitbox), loadHitbox);
 }
 
-void tiled(std::string_view input) {
-    const auto map = unlessRefused([&] { return loadTiled("a", unpack(input).options()); });
+void aseprite(std::string_view input) {
+    checkSheet(unlessRefused([&] { return loadAseprite("a", unpack(input).options()); }));
+}
+
+/// The input is one file, with its magic number put right.
+void asepriteFile(std::string_view input) {
+    std::string bytes(input);
+    if (bytes.size() >= 6)
+        bytes.replace(4, 2, "\xE0\xA5");
+    checkSheet(unlessRefused([&] { return loadAseprite("a", MemoryFiles{{{"a", bytes}}}.options()); }));
+}
+
+void atlas(std::string_view input) {
+    MemoryFiles memory = unpack(input);
+    const auto sprites = unlessRefused([&] { return atlasSprites("a", memory.options()); });
+    if (!sprites || sprites->empty())
+        return;
+    for (const std::string& name : {std::string{}, sprites->back().name})
+        checkSheet(unlessRefused([&] { return loadAtlasSprite("a", name, memory.options()); }));
+}
+
+void checkMap(const std::optional<TiledMap>& map) {
     if (!map)
         return;
     for (const TiledObject& object : map->objects) {
@@ -79,6 +103,19 @@ void tiled(std::string_view input) {
         require(!object.sprite || *object.sprite < map->layers.at(object.layer).sprites.size(), "its sprite exists");
     }
     requireRoundTrip(std::optional(map->scene), loadScene);
+}
+
+void tiled(std::string_view input) {
+    checkMap(unlessRefused([&] { return loadTiled("a", unpack(input).options()); }));
+}
+
+void ldtk(std::string_view input) {
+    MemoryFiles memory = unpack(input);
+    const auto levels = unlessRefused([&] { return ldtkLevels("a", memory.options()); });
+    if (!levels || levels->empty())
+        return;
+    const LdtkChoice choice{levels->back().name, {{"dirt", Role::Sensor}}, true};
+    checkMap(unlessRefused([&] { return loadLdtk("a", choice, memory.options()); }));
 }
 
 void physicsEditor(std::string_view input) {
@@ -158,13 +195,16 @@ void fitMask(std::string_view input) {
 } // namespace
 
 std::span<const Target> targets() {
-    static constexpr std::array<Target, 7> all{{{"hitbox", hitboxFile},
-                                                {"scene", sceneFile},
-                                                {"aseprite", aseprite},
-                                                {"tiled", tiled},
-                                                {"physics_editor", physicsEditor},
-                                                {"outline", outline},
-                                                {"fit", fitMask}}};
+    static constexpr std::array<Target, 10> all{{{"hitbox", hitboxFile},
+                                                 {"scene", sceneFile},
+                                                 {"aseprite", aseprite},
+                                                 {"aseprite_file", asepriteFile},
+                                                 {"atlas", atlas},
+                                                 {"tiled", tiled},
+                                                 {"ldtk", ldtk},
+                                                 {"physics_editor", physicsEditor},
+                                                 {"outline", outline},
+                                                 {"fit", fitMask}}};
     return all;
 }
 
