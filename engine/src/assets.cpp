@@ -127,6 +127,9 @@ const std::any& Assets::use(Entry& entry, std::string_view name) {
         entry.value = make(entry);
     if (m_filesInUse != nullptr)
         m_filesInUse->add(entry.files);
+    // A new asset makes do with the old version of one that is bad now. One that is being made again stays as it was.
+    if (!entry.error.empty() && m_refreshes > 0)
+        throw Error(entry.error);
     return entry.value;
 }
 
@@ -134,6 +137,7 @@ void Assets::refresh(Entry& entry, std::string_view name) {
     if (!entry.make || !entry.value.has_value() || std::exchange(entry.checked, m_reloads) == m_reloads ||
         !entry.files.poll())
         return;
+    ++m_refreshes;
     try {
         std::any after = make(entry);
         if (const auto* const texture = std::any_cast<Texture>(&entry.value)) {
@@ -144,7 +148,11 @@ void Assets::refresh(Entry& entry, std::string_view name) {
         entry.error.clear();
     } catch (const Error& error) {
         entry.error = error.what();
+    } catch (...) {
+        --m_refreshes;
+        throw;
     }
+    --m_refreshes;
 }
 
 std::vector<Assets::Replacement> Assets::reload() {

@@ -113,6 +113,8 @@ TEST_CASE_METHOD(WatchedProject,
     folder.write("hero.aseprite", fighterWithReach(4));
     const Object hero = collision.spawnSprite("hero.aseprite", {100, 200});
     hero.get<Sprite>().play("jab");
+    int reloads = 0;
+    reload.onReload([&](const std::string&) { ++reloads; });
     folder.write("hero.aseprite", fighterWithReach(6).substr(0, 200));
     reload.poll();
     CHECK_THAT(reload.errors().at(0), mentions("hero.aseprite") && mentions("cut short"));
@@ -122,10 +124,13 @@ TEST_CASE_METHOD(WatchedProject,
     std::filesystem::remove(folder / "hero.aseprite");
     reload.poll();
     CHECK_THAT(reload.errors().at(0), mentions("missing"));
+    CHECK(collision.fit("hero.aseprite").frameCount() == 2);
+    CHECK(reloads == 0);
 
     folder.write("hero.aseprite", fighterWithReach(6, 3));
     reload.poll();
     CHECK(reload.errors().empty());
+    CHECK(reloads == 1);
     engine.step();
     CHECK(hero.get<Sprite>().frame() == 2);
     CHECK(sizeOf(hero).x == 6);
@@ -194,4 +199,26 @@ TEST_CASE_METHOD(WatchedProject, "A scene follows the hitbox files that it names
     CHECK(ball.get<Collider>().velocity() == Near{{0, 300}, 0.01F});
     CHECK(collision.world().friction(ball.get<Collider>().body()) == 0.7F);
     CHECK(collision.world().describe().gravity == Vec2{0, 100});
+}
+
+TEST_CASE_METHOD(WatchedProject, "A saved joint keeps its handle for new options, and is made again for a new anchor") {
+    folder.write("ball.json", discFile(5));
+    folder.write("mill.json", R"({"format": "carom-scene", "version": 1,
+        "bodies": [{"name": "sail", "position": [50, 0], "hitbox": "ball.json"}], "joints": [
+        {"type": "hinge", "name": "hub", "b": "sail", "anchor": [0, 0], "motor": {"speed": 90, "max": 1e12}}]})");
+    const Level level = spawnLevel(engine, "mill.json");
+    const Joint hub = level.joint("hub");
+    engine.step(60);
+    edit("mill.json", R"("speed": 90)", R"("speed": 0)");
+    engine.step(30);
+    CHECK(level.joint("hub") == hub);
+    CHECK(level.object("sail").position() == Near{{0, 50}, 2});
+
+    // In the file the new anchor is 30 px from the sail. It is 54 px from where the sail has got to.
+    edit("mill.json", "[0, 0]", "[20, 0]");
+    CHECK_FALSE(hub.alive());
+    engine.step(120);
+    CHECK_THAT(length(level.object("sail").position() - Vec2{20, 0}), WithinAbs(30, 0.1));
+    edit("mill.json", R"("joints": [)", R"("joints": [], "unused": [)");
+    CHECK(collision.world().jointCount() == 0);
 }

@@ -22,6 +22,7 @@ struct Arguments {
     std::optional<PixelSize> frame;
     int side = 1200;
     bool watch = false;
+    bool hasDrawn = false; ///< The output is then no sprite, whatever its name.
 
     [[nodiscard]] LoadOptions options() const { return source.loadOptions(output); }
 };
@@ -93,7 +94,8 @@ Bitmap loadIfThere(const fs::path& image, const fs::path& output, const Load& lo
 std::optional<Bitmap> spriteFor(const Arguments& arguments, const fs::path& name) {
     const fs::path beside = arguments.source.file.parent_path() / name += ".png";
     std::error_code ignored;
-    if (arguments.image.empty() && !fs::is_regular_file(beside, ignored))
+    if (arguments.image.empty() && (!fs::is_regular_file(beside, ignored) ||
+                                    (arguments.hasDrawn && fs::equivalent(beside, arguments.output, ignored))))
         return std::nullopt;
     const fs::path& image = arguments.image.empty() ? beside : arguments.image;
     return arguments.options().loadImage(image);
@@ -220,6 +222,7 @@ Drawing draw(const Arguments& arguments) {
     while (true) {
         try {
             savePng(arguments.output, draw(arguments).render(arguments.side));
+            arguments.hasDrawn = true;
             std::cout << toUtf8(arguments.output) << '\n' << std::flush;
         } catch (const Error& error) {
             warn(error.what());

@@ -49,6 +49,13 @@ struct HotReload::Successors {
         hitboxes.insert_or_assign(&before.data(), Entry{before, after});
         if (const void* const content = contentIdentity(before))
             byContent.insert_or_assign(content, Entry{before, after});
+        hitboxes.erase(&after.data()); // A game's own reloadable asset may go back to one that it had before.
+        byContent.erase(contentIdentity(after));
+    }
+
+    void add(const SpriteSheet& before, const SpriteSheet& after) {
+        sheets.insert_or_assign(&before.frames(), std::pair(before, after));
+        sheets.erase(&after.frames());
     }
 
     /// The same hitbox if nothing in it was replaced.
@@ -110,7 +117,7 @@ void HotReload::poll() {
         if (const auto* const hitbox = std::any_cast<Hitbox>(&before))
             m_successors->add(*hitbox, std::any_cast<Hitbox>(after));
         else if (const auto* const sheet = std::any_cast<SpriteSheet>(&before))
-            m_successors->sheets.emplace(&sheet->frames(), std::pair(*sheet, std::any_cast<SpriteSheet>(after)));
+            m_successors->add(*sheet, std::any_cast<SpriteSheet>(after));
         reloaded.insert(name.substr(0, name.find('\0')));
     }
     std::vector<std::string> errors = engine().assets().reloadErrors();

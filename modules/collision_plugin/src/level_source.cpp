@@ -113,8 +113,8 @@ void LevelSource::load() {
     const std::vector<std::optional<Texture>> textures = loadTextures(engine.assets(), next.map);
 
     next.bodies = updateBodies(next.map);
-    if (m_state->bodies.empty())
-        spawnLinks(engine.get<CollisionModule>(), next.map.scene, next.bodies);
+    next.joints = updateLinks(engine.get<CollisionModule>(), {map().scene, bodies()}, m_state->joints,
+                              {next.map.scene, next.bodies});
     for (const Object picture : m_state->pictures)
         picture.destroy();
     next.pictures = spawnPictures(object(), next.map, textures, next.bodies);

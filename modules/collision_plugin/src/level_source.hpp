@@ -26,6 +26,7 @@ private:
         TiledMap map; ///< Of a scene file, it has only the scene.
         bool isSceneFile = false;
         std::vector<Object> bodies; ///< For each of the scene's. The game may have destroyed some.
+        std::vector<Joint> joints;  ///< Likewise.
         std::vector<Object> pictures;
     };
 

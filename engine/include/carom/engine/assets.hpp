@@ -90,6 +90,7 @@ private:
     std::map<std::string, std::function<SpriteSheet(std::string_view)>> m_sheetReaders;
     FileWatch* m_filesInUse = nullptr; ///< Those of the asset that is being made.
     std::uint64_t m_reloads = 0;
+    int m_refreshes = 0; ///< How many assets are being made again, one within another.
     std::vector<Replacement> m_replaced;
 };
 
