@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 
 # The game looks for every asset when it starts.
 set(assets ${PROJECT_SOURCE_DIR}/assets)
-set(asset_folders arcade duel playgrounds sounds)
+set(asset_folders arcade duel pinball playgrounds sounds)
 list(TRANSFORM asset_folders PREPEND ${assets}/)
 list(TRANSFORM asset_folders APPEND /*.* OUTPUT_VARIABLE patterns)
 file(GLOB asset_names RELATIVE ${assets} ${patterns})
@@ -27,6 +27,10 @@ add_library(carom_game STATIC
     src/common/look.cpp
     src/common/particles.cpp
     src/common/plot.cpp
+    src/pinball/drawing.cpp
+    src/pinball/pinball.cpp
+    src/pinball/player.cpp
+    src/pinball/table.cpp
     src/playgrounds/balls.cpp
     src/playgrounds/billiards.cpp
     src/playgrounds/duel.cpp

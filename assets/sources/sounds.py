@@ -62,6 +62,15 @@ def sounds():
         'over': (tune(0.2, 0.45, [-2, -6, -9, -14]), 0.5),
         'select': (tone(0.05, 660, 880, reed), 0.25),
         'clack': (chord(tone(0.035, 1750, decay=5), tone(0.03, 2900, decay=5), noise(0.015, 8000, 4000)), 0.6),
+        'flipper': (chord(tone(0.07, 190, 70, reed, 3), noise(0.04, 2500, 400)), 0.45),
+        'knock': (chord(tone(0.05, 420, 260, decay=4), noise(0.025, 3500, 900)), 0.4),
+        'bumper': (chord(tone(0.1, 240, 90, reed), tone(0.25, 784, decay=5), tone(0.18, 1568, decay=5)), 0.5),
+        'sling': (chord(tone(0.11, 180, 620, reed, 3), noise(0.03, 5000, 1000)), 0.4),
+        'chime': (chord(tone(0.3, 1047, decay=4), tone(0.2, 2093, decay=5)), 0.3),
+        'bell': (chord(tone(0.7, 660, decay=3), tone(0.5, 1584, decay=4), tone(0.25, 2970, decay=5)), 0.45),
+        'tick': (chord(tone(0.02, 2400, decay=3), noise(0.01, 7000, 5000)), 0.2),
+        'splash': (chord(noise(0.35, 4200, 500), tone(0.14, 260, 900)), 0.35),
+        'plunger': (chord(tone(0.22, 90, 330, reed), noise(0.06, 1500, 300)), 0.45),
         'swing': (noise(0.16, 500, 4500, 1), 0.25),
     }
 

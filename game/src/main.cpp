@@ -36,7 +36,7 @@ CLI::Option* addNumber(CLI::App& app, const std::string& name, std::uint32_t lea
 
 void describe(CLI::App& app, Arguments& to) {
     constexpr std::uint32_t any = std::numeric_limits<std::uint32_t>::max();
-    app.add_option("--mode", to.game.mode, "Start in arcade, balls, billiards, duel or pile")->type_name("NAME");
+    app.add_option("--mode", to.game.mode, "Start in arcade, balls, billiards, duel, pile or pinball")->type_name("NAME");
     app.add_option("--backend", to.game.backend, "The solver: carom or box2d")->type_name("NAME");
     addNumber(
         app, "--seed", 0, any, [&](std::uint32_t n) { to.seed = n; }, "By default 1 with --frames, otherwise random");

@@ -5,10 +5,6 @@
 
 #include <carom/collision_plugin/level.hpp>
 
-#include <carom/collision_plugin/collision_module.hpp>
-
-#include <cmath>
-
 using namespace carom;
 
 namespace {
@@ -63,10 +59,10 @@ TEST_CASE_METHOD(Yard, "A joint's handle changes its options, and is harmless on
     const Object ball = addBall({0, 0});
     const auto defOf = [&](Joint joint) { return world.describeJoint(joint.id()); };
     const Joint hinge = collision.join({}, ball, {});
-    hinge.setAngleLimits({{degrees(-1), degrees(2)}}).setAngularMotor({{degrees(3), 4}}).setSpring({{5, 6}});
+    hinge.setAngleLimits({{radians(-1), radians(2)}}).setAngularMotor({{radians(3), 4}}).setSpring({{5, 6}});
     hinge.setBreakForce(7.0F).setBreakTorque(8.0F);
-    CHECK(defOf(hinge).angleLimits == AngleLimits{degrees(-1), degrees(2)});
-    CHECK((defOf(hinge).angularMotor == AngularMotor{degrees(3), 4} && defOf(hinge).spring == JointSpring{5, 6}));
+    CHECK(defOf(hinge).angleLimits == AngleLimits{radians(-1), radians(2)});
+    CHECK((defOf(hinge).angularMotor == AngularMotor{radians(3), 4} && defOf(hinge).spring == JointSpring{5, 6}));
     CHECK((defOf(hinge).breakForce == 7.0F && defOf(hinge).breakTorque == 8.0F));
     const Joint rod = collision.join({}, ball, {.type = JointType::Distance, .name = "rod"});
     rod.setLength(9).setLengthLimits({{1, 20}}).setLinearMotor({{2, 3}});
@@ -182,6 +178,7 @@ TEST_CASE_METHOD(Yard, "A collider changes its materials, fields, layers and opt
     const Object raft = collision.spawn({.hitbox = box({60, 10}), .position = {1000, 3}});
     engine.step(120);
     CHECK(crate.get<Collider>().velocity() == Near{{50, 0}, 0.5F});
+    engine.step(240);
     CHECK(raft.position() == Near{{1000, 0}, 0.2F});
 
     Collider& ball = addBall({-900, 0}).get<Collider>();

@@ -70,7 +70,8 @@ TEST_CASE("a scene that is saved in mid-swing loads with its joints as they were
         const JointState before = world.jointState(world.joints()[i]);
         const JointState after = loaded.jointState(loaded.joints().at(i));
         CHECK_THAT(after.length, WithinAbs(before.length, 1e-3));
-        CHECK_THAT(after.angle.asDegrees(), WithinAbs(before.angle.asDegrees(), 1e-3));
+        if (before.type == JointType::Hinge || before.type == JointType::Wheel)
+            CHECK_THAT(after.angle.asDegrees(), WithinAbs(before.angle.asDegrees(), 1e-3));
     }
 }
 

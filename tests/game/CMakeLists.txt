@@ -1,4 +1,4 @@
-carom_test(game SOURCES arcade_test.cpp game_test.cpp LIBRARIES carom_game)
+carom_test(game SOURCES arcade_test.cpp game_test.cpp pinball_test.cpp LIBRARIES carom_game)
 
 find_program(CAROM_XDOTOOL xdotool)
 if(CAROM_XVFB_RUN AND CAROM_XDOTOOL)

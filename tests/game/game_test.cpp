@@ -57,13 +57,13 @@ struct Session {
 } // namespace
 
 TEST_CASE("Within 15 seconds of autoplay things collide and the arcade scores, on every backend") {
-    const std::string mode = GENERATE("arcade", "balls", "billiards", "duel", "pile");
+    const std::string mode = GENERATE("arcade", "balls", "billiards", "duel", "pile", "pinball");
     const std::string backend = GENERATE(from_range(backends()));
     CAPTURE(mode, backend);
     Session session{{.mode = mode, .backend = backend, .autoplay = true}};
     session.engine.step(minute / 4);
     CHECK(session.figure("contacts") > 0);
-    if (mode == "arcade")
+    if (mode == "arcade" || mode == "pinball")
         CHECK(session.figure("score") > 0);
     CHECK(session.figure("escaped") == 0);
     CHECK(session.figure("high_score") == 0);
@@ -92,7 +92,7 @@ TEST_CASE("A seed decides the game, and the broad phase does not") {
 }
 
 TEST_CASE("Thirty minutes lose no body and gain no memory", "[.soak]") {
-    const std::string mode = GENERATE("arcade", "balls", "billiards", "duel", "pile");
+    const std::string mode = GENERATE("arcade", "balls", "billiards", "duel", "pile", "pinball");
     CAPTURE(mode);
     Session session{{.mode = mode, .autoplay = true}};
     session.engine.step(15 * minute);
@@ -232,9 +232,11 @@ TEST_CASE("In Pile, a click drops, a drag lifts, F refits and rewinding undoes i
     session.input.moveMouse({700, 130});
     session.engine.step(60);
     CHECK(length(thing.position() - Vec2{700, 130}) < 10);
+    CHECK(thing.get<Collider>().joints().at(0).state().type == JointType::Drag);
     session.input.release(Mouse::Left);
 
     session.tap(Key::F);
+    CHECK(session.world.jointCount() == 0);
     CHECK(session.world.pieces(thing.get<Collider>().body()).size() == 1);
     session.hold(Key::R, 100);
     CHECK(session.world.bodyCount() == bodies);

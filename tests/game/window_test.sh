@@ -55,7 +55,7 @@ pid=
 expect result.json "\"backend\": \"$second\".*\"games\": 2.*\"screen\": \"title\", \"broad_phase\": \"pairwise\""
 [ ! -s errors.txt ] || fail "it printed: $(cat errors.txt)"
 
-for mode in arcade balls billiards duel pile; do
+for mode in arcade balls billiards duel pile pinball; do
     "$arcade" --mode $mode --backend "$second" --autoplay --frames 120 --overlay --screenshot $mode.png >result.json
     expect result.json "^\{\"mode\": \"$mode\", \"backend\": \"$second\", \"frames\": 120, .*\}$"
     [ "$(wc -c <$mode.png)" -gt 20000 ] || fail "$mode.png is nearly blank"

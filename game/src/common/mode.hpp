@@ -86,10 +86,11 @@ std::unique_ptr<Mode> startMode(Stage& stage) {
 [[nodiscard]] ModeInfo billiardsMode();
 [[nodiscard]] ModeInfo duelMode();
 [[nodiscard]] ModeInfo pileMode();
+[[nodiscard]] ModeInfo pinballMode();
 
 /// In the order of the title screen.
 [[nodiscard]] inline std::vector<ModeInfo> allModes() {
-    return {arcadeMode(), ballsMode(), billiardsMode(), duelMode(), pileMode()};
+    return {arcadeMode(), ballsMode(), billiardsMode(), duelMode(), pileMode(), pinballMode()};
 }
 
 } // namespace game

@@ -1,10 +1,13 @@
 /// Concave sprites with fitted hitboxes, and what a closer fit costs.
 #include "common/rewind.hpp"
 
+#include <utility>
+
 namespace game {
 namespace {
 
 constexpr Rect bin{{40, 68}, {900, 668}};
+constexpr float gravity = 980;
 constexpr std::size_t mostThings = 56;
 constexpr std::array pictures{"star", "moon", "magnet", "key", "gear", "bone", "anchor", "bolt"};
 constexpr std::array fits{FitShape::Circle, FitShape::Box, FitShape::Hull, FitShape::Pieces};
@@ -17,13 +20,18 @@ struct Thing {
 struct Choice {
     std::size_t fit = fits.size() - 1;
 };
+struct Grip {
+    Object thing{};
+    Joint joint{};
+};
 
 class Pile final : public Mode {
 public:
     explicit Pile(Stage& stage) : m_stage(stage), m_bin(stage.engine.scene().spawn("bin").setZ(1)) {
-        stage.world().setGravity({0, 980});
+        stage.world().setGravity({0, gravity});
         stage.world().setWalls(Walls{bin, 0.6F});
         m_bin.add<Choice>();
+        m_bin.add<Grip>();
         m_bin.onDraw([this](Canvas& canvas, const Transform&) { drawOutlines(canvas); });
         addBackdrop(stage.engine, [](Canvas& canvas) { drawCourt(canvas, bin); });
         for (int i = 0; i < 16; ++i)
@@ -88,23 +96,33 @@ private:
             thing.get<Collider>().setHitbox(m_stage.collision.fit(thing.get<Thing>().picture, {.shape = fit()}));
     }
 
+    /// The joint's force is limited, so the thing pushes others aside and cannot be dragged through them.
+    void grab(Object thing, Vec2 point) {
+        const float weight = gravity * m_stage.world().mass(thing.get<Collider>().body()).mass;
+        const JointDef pull{.type = JointType::Drag, .anchor = point, .maxForce = 40 * weight};
+        m_bin.get<Grip>() = {thing, m_stage.collision.join({}, thing, pull)};
+        thing.get<Collider>().setAngularDamping(8.0F);
+    }
+
+    void letGo() {
+        const Grip grip = std::exchange(m_bin.get<Grip>(), {});
+        grip.joint.destroy();
+        if (grip.thing)
+            grip.thing.get<Collider>().setAngularDamping({});
+    }
+
     void readInput() {
         const Input& input = m_stage.input();
         const Vec2 mouse = m_stage.engine.mouseInWorld();
+        if (input.wasPressed(Mouse::Left) || !input.isDown(Mouse::Left))
+            letGo();
         if (input.wasPressed(Mouse::Left) && bin.contains(mouse)) {
-            const auto near = m_stage.collision.nearest(mouse, 12, {.ignore = m_stage.world().walls()});
-            m_held = near ? near->object : Object{};
-            if (!near)
+            if (const auto near = m_stage.collision.nearest(mouse, 12, {.ignore = m_stage.world().walls()}))
+                grab(near->object, near->distance > 0 ? near->point : mouse);
+            else
                 drop(mouse);
         }
-        if (!input.isDown(Mouse::Left))
-            m_held = {};
-        // By velocity, not position, so that it pushes the others and cannot be dragged through them.
-        if (m_held) {
-            auto& collider = m_held.get<Collider>();
-            collider.setVelocity((clamped(mouse, grown(bin, -24)) - m_held.position()) * 10)
-                .setSpin(collider.spin() * 0.9);
-        }
+        m_bin.get<Grip>().joint.setTarget(clamped(mouse, bin));
         if (input.wasPressed(Key::Space) || (input.isDown(Key::Space) && ++m_steps % 6 == 0))
             rain();
         if (input.wasPressed(Key::F))
@@ -114,8 +132,10 @@ private:
     void drawOutlines(Canvas& canvas) const {
         for (const BodyPiece& piece : m_stage.world().pieces(bin, {.ignore = m_stage.world().walls()}))
             strokeShape(canvas, piece.shape, palette::white.faded(0.35F));
-        if (m_held)
-            canvas.line(m_held.position(), m_stage.engine.mouseInWorld(), palette::gold, 2);
+        if (const Joint joint = m_bin.get<Grip>().joint) {
+            canvas.line(joint.state().anchorA, joint.state().anchorB, palette::gold, 2);
+            canvas.fillCircle(joint.state().anchorB, 4, palette::gold);
+        }
     }
 
     void drawFigures(Canvas& canvas) const {
@@ -141,7 +161,6 @@ private:
 
     Stage& m_stage;
     Object m_bin;
-    Object m_held;
     Rewind m_rewind;
     float m_milliseconds = 0; ///< Smoothed.
     std::uint64_t m_steps = 0;

@@ -6,8 +6,8 @@
 namespace game {
 
 Rect Menu::row(std::size_t index) const {
-    const Vec2 top = m_top + Vec2{0, 46 * static_cast<float>(index)};
-    return {top - Vec2{150, 0}, top + Vec2{150, 42}};
+    const Vec2 top = m_top + Vec2{0, 40 * static_cast<float>(index)};
+    return {top - Vec2{150, 0}, top + Vec2{150, 38}};
 }
 
 bool Menu::update(const Input& input) {
