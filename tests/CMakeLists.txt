@@ -72,6 +72,7 @@ target_include_directories(carom_test_geos PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(carom_test_geos PUBLIC carom::collision PRIVATE GEOS::geos_c)
 add_subdirectory(collision)
 add_subdirectory(characters)
+add_subdirectory(parts)
 add_subdirectory(saved_worlds)
 add_subdirectory(interface)
 

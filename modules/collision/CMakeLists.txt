@@ -39,11 +39,15 @@ carom_library(collision
     src/geometry/outline.cpp
     src/geometry/proximity.cpp
     src/geometry/triangulate.cpp
+    src/hitbox/editing.cpp
     src/hitbox/form.cpp
     src/hitbox/hitbox.cpp
     src/hitbox/mass.cpp
     src/hitbox/material.cpp
+    src/hitbox/part_list.cpp
     src/hitbox/part_table.cpp
+    src/hitbox/posed_tree.cpp
+    src/hitbox/skeleton.cpp
     src/hitbox/tree.cpp
     src/impacts/impact_forecast.cpp
     src/impacts/impact_queue.cpp
@@ -58,15 +62,19 @@ carom_library(collision
     src/model/contact_veto.cpp
     src/model/ignored_pairs.cpp
     src/model/joint.cpp
+    src/model/posing.cpp
     src/model/strike_log.cpp
     src/query/explosion.cpp
     src/query/occupancy.cpp
     src/query/query_index.cpp
     src/query/search.cpp
     src/query/sides.cpp
+    src/report/blows.cpp
     src/report/cells.cpp
+    src/report/clashes.cpp
     src/report/impact_events.cpp
     src/report/pair_scanner.cpp
+    src/report/passed_frames.cpp
     src/report/pose_sweep.cpp
     src/report/reporter.cpp
     src/report/touches.cpp
@@ -85,6 +93,7 @@ carom_library(collision
     src/world/joint_upkeep.cpp
     src/world/motion.cpp
     src/world/playback.cpp
+    src/world/rigs.cpp
     src/world/saved/archive.cpp
     src/world/saved/bytes.cpp
     src/world/saved/capture.cpp
@@ -108,7 +117,9 @@ carom_library(collision
     src/world/world_joints.cpp
     src/world/world_motion.cpp
     src/world/world_parts.cpp
+    src/world/world_poses.cpp
     src/world/world_queries.cpp
+    src/world/world_ragdolls.cpp
 )
 # Both let the compiler keep small structs in registers and choose without branching. Neither changes a result.
 target_compile_options(carom_collision PRIVATE

@@ -126,6 +126,42 @@ TEST_CASE("Saving, restoring, changing frames and querying allocate nothing once
     CHECK(results.size() > 2);
 }
 
+TEST_CASE("After a body's first pose, posing allocates nothing, also between saves and rollbacks") {
+    std::vector<Hitbox> paddles;
+    for (int i = 0; i < 64; ++i)
+        paddles.push_back(
+            box({10, 0}, {20, 2}).named("paddle " + std::to_string(i)).at({25.F * static_cast<float>(i), 0}));
+    World world{{.gravity = {0, 980}}};
+    const BodyId body = addKinematic(world, group(paddles).as(Role::Solid | Role::Hit).sweep(Sweep::Poses));
+    addDynamic(world, box({200, 10}).as(Role::Solid | Role::Hurt), {100, -6});
+    const std::array parts{world.part(body, "paddle 1"), world.part(body, "paddle 40")};
+    Snapshot snapshot;
+    float angle = 0;
+    const auto frame = [&] {
+        const Pose pose{{}, degrees(angle -= 0.1F)};
+        world.poseParts(body, parts, std::array{pose, pose});
+        world.save(snapshot);
+        world.setPartPose(body, "paddle 2", pose);
+        world.step();
+        world.restore(snapshot);
+        world.step();
+    };
+    for (int again = 0; again < 5; ++again)
+        frame();
+    CHECK(allocationsOf(frame) == 0);
+    CHECK(allocationsOf([&] { world.setPartPose(body, "paddle 63", {{}, degrees(5)}); }) == 0);
+}
+
+TEST_CASE("Tweening the scale of an animation costs no more for a hundred frames than for two") {
+    const auto allocationsFor = [](std::size_t frames) {
+        World world;
+        const BodyId body =
+            addKinematic(world, animated(std::vector(frames, HitboxFrame{group({circle(1), box({4, 4})})})));
+        return allocationsOf([&] { world.setScale(body, {1.5F, 1.5F}); });
+    };
+    CHECK(allocationsFor(100) == allocationsFor(2));
+}
+
 TEST_CASE("After the first few, moves allocate nothing, whatever they meet") {
     World world{{.gravity = {0, 980}}};
     addStatic(world, tileRows({"          #         ", "####################"}), {0, -16});

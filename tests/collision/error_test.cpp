@@ -249,7 +249,7 @@ TEST_CASE("A bad shape, hitbox or setting names its cause") {
     CHECK_THROWS_WITH(overlaps(Circle{{}, -1}, {}, Box{}, {}), mentions("negative"));
     CHECK_THROWS_WITH(circle(1).named("a/b"), mentions("\"/\""));
     CHECK_THROWS_WITH(circle(1).layer({32}), mentions("0 to 31"));
-    CHECK_THROWS_WITH(group({fighter()}), mentions("only the root"));
+    CHECK_THROWS_WITH(animated({{fighter()}}), mentions("cannot be an animation"));
     CHECK_THROWS_WITH(animated({{}}, {{"run", 0, 1}}), mentions("\"run\""));
     CHECK_THROWS_WITH(tileGrid({2, 2}), mentions("needs 4 cells"));
     CHECK_THROWS_WITH(World{{.simd = "mmx"}}, mentions("\"scalar\""));

@@ -219,7 +219,7 @@ TEST_CASE("Sleepers fall when the part under them is switched off or moved") {
     if (GENERATE(true, false))
         world.setPartEnabled(bridge, "plank", false);
     else
-        world.setPartPose(bridge, "plank", {{200, 0}});
+        world.teleportPart(bridge, "plank", {{200, 0}});
     run(world, 30);
     CHECK(world.position(crate) == Near{{0, -10 + 980.F / 8}, 0.1F});
 }

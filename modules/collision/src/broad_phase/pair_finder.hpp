@@ -14,6 +14,10 @@ struct Interest {
     std::uint32_t layers = 0;
     std::uint32_t masks = 0;
 
+    void add(const Interest& other) {
+        *this = {static_cast<std::uint16_t>(has | other.has), static_cast<std::uint16_t>(seeks | other.seeks),
+                 layers | other.layers, masks | other.masks};
+    }
     [[nodiscard]] bool matches(const Interest& other) const {
         return ((has & other.seeks) | (other.has & seeks)) != 0 && (layers & other.masks) != 0 &&
                (other.layers & masks) != 0;

@@ -1,5 +1,7 @@
 #include "character/platforms.hpp"
 
+#include "model/posing.hpp"
+
 namespace carom::detail {
 namespace {
 
@@ -23,12 +25,21 @@ Landmark earlierLandmark(const State& state, const Landmark& now, std::span<cons
         if (landmark.body == now.body && (found == nullptr || landmark.part == now.part))
             found = &landmark;
     }
-    if (found != nullptr)
+    if (found != nullptr && found->part == now.part)
         return *found;
     const Body& body = state.bodies[now.body.index];
     const Details& details = state.details[now.body.index];
     Landmark before = now;
-    if (body.drive == Drive::Pending) {
+    if (state.posingOf(now.body.index) != nullptr) {
+        const auto& frames = body.tree->rest->partFrames;
+        const auto part = std::ranges::find(frames, now.part, [](const auto& entry) { return entry.first->key; });
+        const auto bone = static_cast<std::uint32_t>(part - frames.begin());
+        if (part != frames.end())
+            before.partFrame = chained(journeyOf(state, now.body.index, bone, state.nextStep()).start, part->second);
+    }
+    if (found != nullptr) {
+        before.pose = found->pose;
+    } else if (body.drive == Drive::Pending) {
         before.pose = {details.from.rounded(), radians(details.fromAngle)};
     } else if (body.drive == Drive::None) {
         const Vec2 velocity = body.velocity + perpendicular(body.origin() - body.center) * body.spin;
@@ -83,7 +94,7 @@ void findPlatforms(const QueryView& view, Surroundings& around, Vec2 at, std::sp
     platforms.clear();
     for (const std::uint32_t index : around.bodiesIn(region)) {
         const Body& body = state.bodies[index];
-        const bool posed = !state.details[index].form->edits().empty();
+        const bool posed = state.posingOf(index) != nullptr || !state.details[index].form->edits().empty();
         if (body.isDynamic() || (body.type == BodyType::Static && !posed) || state.characterOf(index) != nullptr ||
             !meet(body.bounds(), {region.min + around.zero(), region.max + around.zero()}))
             continue;
@@ -109,7 +120,9 @@ Vec2 beltVelocity(const Block& block) {
 
 Vec2 surfaceVelocity(const State& state, const Block& block, Vec2 zero) {
     const Body& body = state.bodies[block.body];
-    return body.velocity + perpendicular(Point::at(zero) + block.point - body.center) * body.spin + beltVelocity(block);
+    const Point point = Point::at(zero) + block.point;
+    return body.velocity + perpendicular(point - body.center) * body.spin + beltVelocity(block) +
+           posedVelocityAt(body, latestMotionOf(state, block.body, block.leaf->bone), point);
 }
 
 } // namespace carom::detail

@@ -2,6 +2,8 @@
 
 #include "collide/verdict.hpp"
 
+#include <utility>
+
 namespace carom::detail {
 namespace {
 
@@ -100,11 +102,15 @@ private:
         Findings found{earlier != nullptr ? m_state.contacts.of(*earlier) : std::span<const LeafContact>{}, margin};
         found.clearance = pair.a.tree->isLone() && pair.b.tree->isLone() ? infinity : margin;
         // Two discs are tested as quickly as their contact is copied.
-        found.lasting = isVerdictLasting(pair, m_around.veto) && !(pair.a.disc && pair.b.disc);
-        forEachLeafPair(treeA, treeB, {solidPairs, margin}, m_around.traversal,
-                        [&](const LeafRef& a, const LeafRef& b) {
-                            testLeaves(pair, a, treeA.shapeOf(a), b, treeB.shapeOf(b), found);
-                        });
+        found.lasting = isVerdictLasting(pair, m_around.veto) && !(pair.a.disc && pair.b.disc) && pair.stride() == 0;
+        // A posed leaf starts a stride from where the tree has it, and its margin may be another stride wide.
+        const Approach approach{solidPairs, margin + 2 * pair.stride()};
+        forEachLeafPair(treeA, treeB, approach, m_around.traversal, [&](const LeafRef& a, const LeafRef& b) {
+            if (pair.stride() > 0) [[unlikely]]
+                testPosedLeaves(pair, a, b, found);
+            else
+                testLeaves(pair, a, treeA.shapeOf(a), b, treeB.shapeOf(b), found);
+        });
         if (found.deepest < -tolerance::deepOverlap && pair.b.isDynamic() && ++m_deepPairs > tolerance::deepContacts) {
             m_output.contacts.resize(first);
             return infinity;
@@ -119,11 +125,30 @@ private:
                                       .margin = found.lasting ? margin : 0,
                                       .substep = earlier != nullptr ? earlier->substep : 0,
                                       .grounded = earlier != nullptr && earlier->grounded,
+                                      .posed = pair.stride() > 0,
                                       .pivot = pair.a.center.rounded(),
                                       .offset = pair.apart(),
                                       .rotationA = pair.a.rotation,
                                       .rotationB = pair.b.rotation});
         return found.clearance;
+    }
+
+    /// Where posing moves the leaves, they get the verdict that they would on bodies of their own. A contact then
+    /// pushes the real bodies, with the speeds that posing adds.
+    void testPosedLeaves(const Encounter& whole, const LeafRef& a, const LeafRef& b, Findings& found) {
+        const PosedEncounter posed{whole, *a.leaf, *b.leaf};
+        const Encounter& pair = posed.pair;
+        const std::size_t earlier = m_output.contacts.size();
+        const float margin = std::exchange(found.margin, std::max(found.margin, contactMarginOf(pair)));
+        testLeaves(pair, a, pair.treeA().shapeOf(a), b, pair.treeB().shapeOf(b), found);
+        found.margin = margin;
+        if (m_output.contacts.size() == earlier)
+            return;
+        LeafContact& contact = m_output.contacts.back();
+        const auto addedAt = [&](Vec2 point) { return pair.relativeVelocity(point) - whole.relativeVelocity(point); };
+        for (unsigned i = 0; i < contact.count; ++i)
+            contact.posedSpeeds[i] = dot(addedAt(contact.points[i].anchor), contact.normal);
+        contact.material.beltSpeed -= dot(addedAt(contact.middle()), perpendicular(contact.normal));
     }
 
     void testLeaves(const Encounter& pair, const LeafRef& a, const Convex& shapeA, const LeafRef& b,

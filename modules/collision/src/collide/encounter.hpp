@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/paths.hpp"
+#include "model/posing.hpp"
 #include "model/tolerances.hpp"
 
 namespace carom::detail {
@@ -29,6 +30,11 @@ struct Encounter {
         motionB.offset += b.center - a.center;
     }
 
+    /// With the bodies and motions of two leaves' carriers.
+    Encounter(const Encounter& whole, const Carrier& first, const Carrier& second)
+        : state(whole.state), paths(whole.paths), ids(whole.ids), a(first.body), b(second.body), motionA(first.motion),
+          motionB(second.motion) {}
+
     /// At `time`, if both keep their motions.
     [[nodiscard]] Encounter at(float time) const {
         Encounter later = *this;
@@ -52,10 +58,13 @@ struct Encounter {
     [[nodiscard]] float bulge() const {
         return manhattan(motionA.acceleration - motionB.acceleration) * left() * left() / 8;
     }
-    /// px that turning adds to it.
+    /// px by which posing moves the solids in the whole step. The trees have them where it ends.
+    [[nodiscard]] float stride() const { return a.stride + b.stride; }
+    /// px that turning and posing add to the move.
     [[nodiscard]] float swing() const {
         return swingOf(a, motionA.spin * left(), b, motionB.spin * left(),
-                       manhattan(apart()) + manhattan(move()) + bulge());
+                       manhattan(apart()) + manhattan(move()) + bulge()) +
+               stride();
     }
 
     /// px/s. Slower than this, the bodies rest and do not bounce: it is what presses them together in two steps.
@@ -83,6 +92,33 @@ private:
                    : motion.acceleration;
     }
 };
+
+/// An Encounter as two of its leaves have it, where posing may move either on its body.
+struct PosedEncounter {
+    PosedEncounter(const Encounter& whole, const Leaf& a, const Leaf& b)
+        : first(carrierOf(whole, whole.a, whole.motionA, a)), second(carrierOf(whole, whole.b, whole.motionB, b)),
+          pair(whole, first, second) {}
+    PosedEncounter(const PosedEncounter&) = delete;
+    PosedEncounter& operator=(const PosedEncounter&) = delete;
+
+    Carrier first;
+    Carrier second;
+    Encounter pair;
+
+private:
+    static Carrier carrierOf(const Encounter& whole, const Body& body, const Motion& motion, const Leaf& leaf) {
+        return {body, motion, leaf, whole.paths.motionOf(body).time, whole.paths.seconds, whole.paths.seconds};
+    }
+};
+
+/// What posing adds to the velocities of two leaves, each as a velocity of its body's pivot and a spin.
+inline std::array<Reaction, 2> posedVelocities(const Encounter& whole, const Leaf& a, const Leaf& b) {
+    const PosedEncounter posed{whole, a, b};
+    const auto added = [](const Motion& ofBody, const Motion& ofLeaf) {
+        return Reaction{relativeVelocity(ofBody, ofLeaf, ofBody.offset), ofLeaf.spin - ofBody.spin};
+    };
+    return {added(whole.motionA, posed.pair.motionA), added(whole.motionB, posed.pair.motionB)};
+}
 
 /// Two solid leaves of an Encounter, placed as they lie at its moment.
 struct LeafPair {

@@ -98,7 +98,8 @@ private:
         const GateProbe probe{{point, {}, tolerance::flush}, {}, 0, bitsOf(Role::Solid), m_visitor.leaf->mask};
         const auto search = [&](const PlacedTree& tree) {
             forEachLeafNear(tree, probe, m_around.traversal, [&](const LeafRef& leaf) {
-                if ((tree.body != m_owner.index || leaf.id != m_owner.leaf.id) && leaf->meets(*m_visitor.leaf.leaf))
+                if ((tree.body != m_owner.index || leaf.id != m_owner.leaf.id) && leaf->meets(*m_visitor.leaf.leaf) &&
+                    isPosedAlike(tree, leaf))
                     visit(tree, leaf);
             });
         };
@@ -118,6 +119,14 @@ private:
                 motion.spin == 0 && m_pair.state.mayMeet(other.a, other.b))
                 search(body.placed(other.b, pivot, body.rotation));
         }
+    }
+
+    /// Leaves that posing moves against each other make no surface together.
+    [[nodiscard]] bool isPosedAlike(const PlacedTree& tree, const LeafRef& leaf) const {
+        const PartMotion* own = m_owner.body.tree->motionOf(*m_owner.leaf.leaf);
+        const PartMotion* other = tree.tree->motionOf(*leaf.leaf);
+        return own == other ||
+               (own != nullptr && other != nullptr && tree.body == m_owner.index && own->movesLike(*other));
     }
 
     /// A neighbour that some bodies may pass through hides nothing from one that is doing so.

@@ -95,6 +95,8 @@ void ContactBatches::pack(const ContactSet& contacts, std::span<const Constraint
         packFreedom(extras.freeA, lane, a.locked);
         packFreedom(extras.freeB, lane, bodies.masses[constraints[i].bodies.b].locked);
         extras.beltSpeed[lane] = contact.material.beltSpeed;
+        extras.posedSpeeds[0][lane] = contact.posedSpeeds[0];
+        extras.posedSpeeds[1][lane] = contact.posedSpeeds[1];
         extras.rollingLever[lane] = contact.material.rollingLever;
         extras.rollingImpulse[lane] =
             contact.rollingImpulse * carriedShare(contacts.pairs[constraints[i].pair], a, substep);

@@ -50,6 +50,7 @@ void RestingSolver::solve(const ContactGraph& graph) {
     pass.velocities = m_bodies.velocities.data();
     pass.displacements = m_bodies.displacements.data();
     pass.extras = m_batches.extras();
+    pass.posed = m_anyPosed;
     m_joints.load(m_state, m_paths, graph.nodesBySlot(), m_runtime.workers);
     runSubsteps(pass, substeps);
     m_batches.unpack(m_state.contacts.contacts);
@@ -93,6 +94,7 @@ void RestingSolver::gatherConstraints(const ContactGraph& graph) {
     m_constraints.resize(contacts.contacts.size());
     m_extended.clear();
     m_lively.clear();
+    m_anyPosed = false;
     for (std::uint32_t index = 0; index < contacts.pairs.size(); ++index) {
         const BodyPair& pair = contacts.pairs[index];
         const ContactGraph::Edge& edge = graph.edges()[index];
@@ -108,7 +110,9 @@ void RestingSolver::gatherConstraints(const ContactGraph& graph) {
             const SolverBody& a = m_bodies.masses[nodes.a];
             const SolverBody& b = m_bodies.masses[nodes.b];
             const ContactMaterial& material = contacts.contacts[i].material;
-            if (material.beltSpeed != 0 || material.rollingLever > 0 || (a.locked | b.locked) != Axes::None)
+            m_anyPosed = m_anyPosed || pair.posed;
+            if (pair.posed || material.beltSpeed != 0 || material.rollingLever > 0 ||
+                (a.locked | b.locked) != Axes::None)
                 m_extended.push_back(i);
             if (material.restitution > 0 || a.wantsImpacts || b.wantsImpacts)
                 m_lively.push_back(i);
@@ -124,7 +128,7 @@ void RestingSolver::integrate(std::vector<Twist>& values, std::span<const Twist>
     });
 }
 
-void RestingSolver::runSubsteps(const SolverPass& pass, unsigned substeps) {
+void RestingSolver::runSubsteps(SolverPass pass, unsigned substeps) {
     const Kernels& kernels = m_runtime.kernels;
     const std::span<Twist> velocities = std::span{m_bodies.velocities}.first(m_bodies.nodes);
     m_earlier.resize(velocities.size());
@@ -139,6 +143,7 @@ void RestingSolver::runSubsteps(const SolverPass& pass, unsigned substeps) {
         m_batches.iterate(kernels.solveSoft, pass);
         integrate(m_bodies.displacements, m_bodies.velocities);
         m_joints.afterMove(m_runtime.workers, {m_bodies.velocities, m_bodies.displacements}, i);
+        pass.elapsed = m_substep * static_cast<float>(i + 1);
         m_batches.iterate(kernels.relax, pass);
     }
 }

@@ -8,7 +8,8 @@
 namespace carom::detail {
 
 inline unsigned substepsOf(float seconds, const WorldSettings& settings) {
-    return static_cast<unsigned>(std::max(1.F, std::ceil(seconds * 60 * static_cast<float>(settings.substeps) - 0.01F)));
+    return static_cast<unsigned>(
+        std::max(1.F, std::ceil(seconds * 60 * static_cast<float>(settings.substeps) - 0.01F)));
 }
 
 /// Solves lasting contacts by warm-started impulses in substeps, after Erin Catto's "soft step" (Solver2D, 2024). Each
@@ -30,7 +31,7 @@ public:
 private:
     void gatherBodies(const ContactGraph& graph);
     void gatherConstraints(const ContactGraph& graph);
-    void runSubsteps(const SolverPass& pass, unsigned substeps);
+    void runSubsteps(SolverPass pass, unsigned substeps);
     void integrate(std::vector<Twist>& values, std::span<const Twist> rates) const;
     /// Returns whether any contact bounced.
     bool resolveBlows();
@@ -43,6 +44,7 @@ private:
     Paths& m_paths;
     Runtime& m_runtime;
     JointSolver& m_joints;
+    bool m_anyPosed = false;
     float m_substep = 0;
     SolverBodies m_bodies;
     Conditioning m_conditioning;

@@ -19,7 +19,8 @@ void addScaled(Twist& twist, const Motion& after, const Twist& before, float sca
 
 /// Of one point: when and how fast it arrived, if the bodies fell together at `pull` px/s².
 Blow arrivalAt(const Encounter& start, const BodyPair& pair, const LeafContact& contact, unsigned point, float pull) {
-    const float closing = -dot(start.relativeVelocity(contact.points[point].anchor), contact.normal);
+    const float closing =
+        -dot(start.relativeVelocity(contact.points[point].anchor), contact.normal) - contact.posedSpeeds[point];
     const float gap = std::max(gapOf(pair, contact.normal, contact.points[point]), 0.F);
     if (closing <= start.bounceThreshold(contact.normal))
         return {};
@@ -58,12 +59,15 @@ Blow applyRestitution(const State& state, const Paths& paths, const BodyPair& pa
     Response response{{start.a, a}, {start.b, b}};
     std::array<Axis, 2> axes;
     std::array<float, 2> targets{};
+    std::array<float, 2> halting{}; // The speeds at which the bodies part if the leaves do not.
     for (unsigned i = 0; i < 2; ++i) {
-        axes[i] = response.normalAxis(contact.points[std::min(pointOf(i), contact.count - 1)].anchor, contact.normal);
+        const unsigned point = std::min(pointOf(i), contact.count - 1);
+        axes[i] = response.normalAxis(contact.points[point].anchor, contact.normal);
+        halting[i] = 0 - contact.posedSpeeds[point];
         targets[i] = std::max(restitution * arrivals[pointOf(i)].speed - pull * left, 0.F);
     }
-    const std::array stopping = response.impulsesFor(axes, {}, {});
-    const std::array wanted = response.impulsesFor(axes, {}, targets);
+    const std::array stopping = response.impulsesFor(axes, {}, halting);
+    const std::array wanted = response.impulsesFor(axes, {}, {targets[0] + halting[0], targets[1] + halting[1]});
     const float stopped = stopping[0] + stopping[1];
     const float sum = wanted[0] + wanted[1];
     if (sum <= 0)

@@ -26,7 +26,7 @@ void IslandSleeper::countCandidates(const State& state, const ContactGraph& grap
             continue;
         const BodyPair& pair = state.contacts.pairs[i];
         const Body& other = state.bodies[pair.bodies.b];
-        if ((edge.b == none && (other.velocity != Vec2{} || other.spin != 0)) ||
+        if (pair.posed || (edge.b == none && (other.velocity != Vec2{} || other.spin != 0)) ||
             std::ranges::any_of(state.contacts.of(pair), isDriven))
             m_tallies[nodes[edge.a].island].candidates = 0;
     }

@@ -1,26 +1,13 @@
 #include "hitbox/form.hpp"
 
-#include "geometry/check.hpp"
 #include "hitbox/hitbox_data.hpp"
 
 namespace carom::detail {
 namespace {
 
-void collectParts(const Hitbox& hitbox, PartRef parent, PartTable& table, std::vector<PartRef>& parts) {
-    const HitboxNode& node = hitbox.node();
-    const PartRef part = table.child(parent, node.name);
-    if (part != parent)
-        parts.push_back(part);
-    if (const auto* children = std::get_if<Group>(&node.content)) {
-        for (const Hitbox& child : children->children)
-            collectParts(child, part, table, parts);
-    } else if (const auto* grid = std::get_if<TileGrid>(&node.content)) {
-        for (const Hitbox& tile : grid->tiles)
-            collectParts(tile, part, table, parts);
-    } else if (const auto* animation = std::get_if<Animation>(&node.content)) {
-        for (const HitboxFrame& frame : animation->frames)
-            collectParts(frame.hitbox, part, table, parts);
-    }
+/// Keys take -0 for 0, so adding 0 keeps a form's bits from depending on which of the two was asked for first.
+Transform withPlainZeros(const Transform& map) {
+    return {map.xAxis + Vec2{}, map.yAxis + Vec2{}, map.translation + Vec2{}};
 }
 
 std::size_t weightOf(const Hitbox& hitbox) {
@@ -32,18 +19,29 @@ std::size_t weightOf(const Hitbox& hitbox) {
 
 Form::Form(Hitbox hitbox, const Transform& map, std::vector<PartEdit> edits, PartTable& parts)
     : m_hitbox(std::move(hitbox)), m_map(map), m_edits(std::move(edits)), m_table(&parts),
-      m_frames(m_hitbox.frameCount()) {
-    std::vector<PartRef> named;
-    collectParts(m_hitbox, parts.root(), parts, named);
-    std::ranges::sort(named, {}, &Part::Data::path);
-    named.erase(std::unique(named.begin(), named.end()), named.end());
-    if (!named.empty())
-        m_parts = std::make_shared<const std::vector<PartRef>>(std::move(named));
-}
+      m_parts(sharedPartsOf(m_hitbox, parts)), m_frames(m_hitbox.frameCount()) {}
 
 Form::Form(const Form& original, const Transform& map, std::vector<PartEdit> edits)
     : m_hitbox(original.m_hitbox), m_map(map), m_edits(std::move(edits)), m_table(original.m_table),
-      m_parts(original.m_parts), m_cells(original.m_cells), m_frames(original.m_frames.size()) {}
+      m_parts(original.m_parts), m_cells(original.m_cells), m_frames(original.m_frames.size()) {
+    // A frame that is past the limit must be refused now, and not by the step that first shows it.
+    const float stretch = manhattan(map.xAxis) + manhattan(map.yAxis);
+    if (2 * m_hitbox.data().reach * stretch + manhattan(map.translation) > reachLimit)
+        buildAllTrees();
+}
+
+void Form::buildAllTrees() {
+    for (std::size_t frame = 0; !m_hasAllTrees && frame < m_frames.size(); ++frame)
+        tree(frame);
+    m_hasAllTrees = true;
+}
+
+const Skeleton& Form::skeleton(std::size_t frame) {
+    std::unique_ptr<Skeleton>& skeleton = m_frames[frame].skeleton;
+    if (!skeleton) [[unlikely]]
+        skeleton = std::make_unique<Skeleton>(tree(frame), *m_parts);
+    return *skeleton;
+}
 
 const Tree& Form::tree(std::size_t frame) {
     std::optional<Tree>& tree = m_frames[frame].tree;
@@ -55,8 +53,8 @@ const Tree& Form::tree(std::size_t frame) {
     return *tree;
 }
 
-Tree Form::treeWithAllParts(std::size_t frame) const {
-    Tree tree = buildTree(m_hitbox, frame, m_map, m_edits, *m_table, SwitchedOff::Kept);
+Tree Form::treeWithAllParts(std::size_t frame, std::span<const PartEdit> edits) const {
+    Tree tree = buildTree(m_hitbox, frame, m_map, edits, *m_table, SwitchedOff::Kept);
     if (m_cells)
         tree.grid->cells = *m_cells;
     return tree;
@@ -99,29 +97,6 @@ void Form::setTile(std::size_t cell, TileId tile) {
     m_frames[0].mass.reset();
 }
 
-PartRef Form::partNamed(std::string_view name) const {
-    if (name.empty())
-        return m_table->root();
-    const std::span<const PartRef> parts = m_parts ? std::span{*m_parts} : std::span<const PartRef>{};
-    const auto exact =
-        std::ranges::lower_bound(parts, name, {}, [](PartRef part) { return std::string_view{part->path}; });
-    if (exact != parts.end() && (*exact)->path == name)
-        return *exact;
-    const auto endsWithName = [&](PartRef part) {
-        return part->path.ends_with(name) && part->path[part->path.size() - name.size() - 1] == '/';
-    };
-    const auto matches = std::ranges::count_if(parts, endsWithName);
-    if (matches == 1)
-        return *std::ranges::find_if(parts, endsWithName);
-    std::vector<std::string> paths;
-    for (const PartRef part : parts) {
-        if (matches == 0 || endsWithName(part))
-            paths.push_back(part->path);
-    }
-    throw Error(matches == 0 ? "there is no part " + inQuotes(name) + "; the parts are " + listed(paths)
-                             : inQuotes(name) + " could be any of the parts " + listed(paths));
-}
-
 std::size_t FormCache::KeyHash::operator()(const Key& key) const {
     std::size_t hash = std::hash<const void*>{}(key.hitbox);
     for (const Vec2 v : {key.map.xAxis, key.map.yAxis, key.map.translation})
@@ -137,21 +112,30 @@ std::optional<float> FormCache::plainRadius(const Hitbox& hitbox, const Transfor
 }
 
 std::shared_ptr<Form> FormCache::get(const Hitbox& hitbox, const Transform& map) {
-    const Key key{&hitbox.data(), map};
-    if (const auto known = m_forms.find(key); known != m_forms.end())
+    if (const auto known = m_forms.find({&hitbox.data(), map}); known != m_forms.end()) {
+        known->second->buildAllTrees();
         return known->second;
-    // Keys take -0 for 0, so adding 0 keeps a form's bits from depending on which of the two was asked for first.
-    const Transform plain{map.xAxis + Vec2{}, map.yAxis + Vec2{}, map.translation + Vec2{}};
-    auto form = std::make_shared<Form>(hitbox, plain, std::vector<PartEdit>{}, m_parts);
-    for (std::size_t frame = 0; frame < hitbox.frameCount(); ++frame)
-        form->tree(frame);
+    }
+    auto form = std::make_shared<Form>(hitbox, withPlainZeros(map), std::vector<PartEdit>{}, m_parts);
+    form->buildAllTrees();
+    add(form);
+    return form;
+}
 
+std::shared_ptr<Form> FormCache::rescaled(const Form& original, const Transform& map) {
+    if (const auto known = m_forms.find({&original.hitbox().data(), map}); known != m_forms.end())
+        return known->second;
+    auto form = std::make_shared<Form>(original, withPlainZeros(map), std::vector<PartEdit>{});
+    add(form);
+    return form;
+}
+
+void FormCache::add(const std::shared_ptr<Form>& form) {
     // Unused forms are kept for a while, since a body that was mirrored will be mirrored back.
     if (m_weight > m_purgeAt + 8192)
         purge();
-    m_weight += weightOf(hitbox);
-    m_forms.emplace(key, form);
-    return form;
+    m_weight += weightOf(form->hitbox());
+    m_forms.emplace(Key{&form->hitbox().data(), form->map()}, form);
 }
 
 void FormCache::purge() {

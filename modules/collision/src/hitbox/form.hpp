@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hitbox/tree.hpp"
+#include "hitbox/skeleton.hpp"
 
 #include <unordered_map>
 
@@ -21,9 +21,13 @@ public:
     [[nodiscard]] const Animation* animation() const { return std::get_if<Animation>(&m_hitbox.node().content); }
     [[nodiscard]] bool hasChangedTiles() const { return m_cells.has_value(); }
 
+    [[nodiscard]] const std::shared_ptr<const PartList>& parts() const { return m_parts; }
+
     const Tree& tree(std::size_t frame);
-    /// A new tree that also has the parts that are switched off. It points into this form.
-    [[nodiscard]] Tree treeWithAllParts(std::size_t frame) const;
+    void buildAllTrees();
+    const Skeleton& skeleton(std::size_t frame);
+    /// A new tree that also has the parts that are switched off, with other edits. It points into those and this form.
+    [[nodiscard]] Tree treeWithAllParts(std::size_t frame, std::span<const PartEdit> edits) const;
     const MassProperties& mass(std::size_t frame, const Kernels& kernels);
     /// The leaves inside a part, switched on or not, in the first frame from `frame` on that has any. Tiles come once.
     /// They point into this form.
@@ -32,21 +36,23 @@ public:
     void setTile(std::size_t cell, TileId tile);
 
     /// Takes a path, or an end of one. Throws Error, listing the parts, unless it names exactly one.
-    [[nodiscard]] PartRef partNamed(std::string_view name) const;
+    [[nodiscard]] PartRef partNamed(std::string_view name) const { return (*m_parts)[m_parts->slotNamed(name)]; }
 
 private:
     struct Slot {
         std::optional<Tree> tree;
         std::optional<MassProperties> mass;
+        std::unique_ptr<Skeleton> skeleton;
     };
 
     Hitbox m_hitbox;
     Transform m_map;
     std::vector<PartEdit> m_edits;
     PartTable* m_table;
-    std::shared_ptr<const std::vector<PartRef>> m_parts; // Null if nothing is named.
+    std::shared_ptr<const PartList> m_parts;
     std::optional<Cells> m_cells;
     std::vector<Slot> m_frames;
+    bool m_hasAllTrees = false;
 };
 
 /// Finds the one Form of each hitbox and map, so that bodies share it.
@@ -54,6 +60,9 @@ class FormCache {
 public:
     /// With all its trees built, so that showing another frame allocates nothing.
     std::shared_ptr<Form> get(const Hitbox& hitbox, const Transform& map);
+    /// The form of the same hitbox with another map. Its trees are built when they are first shown, since a scale that
+    /// is being tweened lasts for one step. `original` must have no edits and no changed tiles.
+    std::shared_ptr<Form> rescaled(const Form& original, const Transform& map);
     /// If the hitbox is a plain circle, its radius. All such bodies share point(), made fatter.
     [[nodiscard]] static std::optional<float> plainRadius(const Hitbox& hitbox, const Transform& map);
     std::shared_ptr<Form> point() { return get(m_point, {}); }
@@ -73,6 +82,8 @@ private:
     struct KeyHash {
         std::size_t operator()(const Key& key) const;
     };
+
+    void add(const std::shared_ptr<Form>& form);
 
     PartTable m_parts;
     Hitbox m_point = circle(0);

@@ -1,6 +1,6 @@
 /// Building and checking hitboxes.
 #include "geometry/check.hpp"
-#include "geometry/math.hpp"
+#include "geometry/convex.hpp"
 #include "hitbox/hitbox_data.hpp"
 #include "hitbox/material.hpp"
 
@@ -20,7 +20,7 @@ void addNodes(Hitbox::Data& data, std::size_t count) {
 void adopt(Hitbox::Data& data, const Hitbox& child) {
     const Hitbox::Data& inner = child.data();
     if (std::holds_alternative<Animation>(inner.node.content))
-        throw Error("only the root of a hitbox can be an animation");
+        throw Error("a frame or a tile cannot be an animation");
     if (inner.depth >= limits::hitboxDepth)
         throw Error("groups are nested deeper than the limit of " + std::to_string(limits::hitboxDepth));
     if (inner.hasGrid && std::holds_alternative<Animation>(data.node.content))
@@ -30,6 +30,8 @@ void adopt(Hitbox::Data& data, const Hitbox& child) {
     addNodes(data, inner.nodes);
     data.depth = std::max(data.depth, static_cast<std::uint8_t>(inner.depth + 1));
     data.hasGrid = data.hasGrid || inner.hasGrid;
+    data.hasNames = data.hasNames || inner.hasNames;
+    data.reach = std::max(data.reach, inner.reach);
 }
 
 void checkGrid(const TileGrid& grid) {
@@ -75,7 +77,50 @@ void checkAnimation(const Animation& animation) {
     }
 }
 
+/// The frame of an animated child, in a node that sets what the child does.
+Hitbox frameOfChild(const Hitbox& child, std::size_t frame, HitboxNode settings) {
+    settings.content = Group{{std::get<Animation>(child.node().content).frames[frame].hitbox}};
+    return Hitbox{std::move(settings)};
+}
+
+/// Turns a group that has animated children into an animation of groups.
+void liftAnimations(HitboxNode& node) {
+    const auto* children = std::get_if<Group>(&node.content);
+    std::optional<Animation> lifted;
+    std::vector<Group> groups;
+    for (std::size_t i = 0; children != nullptr && i < children->children.size(); ++i) {
+        const Hitbox& child = children->children[i];
+        const auto* animation = std::get_if<Animation>(&child.node().content);
+        if (animation == nullptr)
+            continue;
+        if (!lifted) {
+            checkRange("the group's number of children in all frames",
+                       static_cast<double>(animation->frames.size() * children->children.size()), 0,
+                       limits::hitboxNodes);
+            lifted = *animation;
+            groups.assign(animation->frames.size(), *children);
+        }
+        if (animation->frames.size() != groups.size())
+            throw Error("the animations of one group need as many frames as each other, but one has " +
+                        std::to_string(groups.size()) + " and another " + std::to_string(animation->frames.size()));
+        for (const Clip& clip : animation->clips) {
+            if (std::ranges::count(lifted->clips, clip) == 0)
+                lifted->clips.push_back(clip);
+        }
+        HitboxNode settings = child.node();
+        settings.content = Group{};
+        for (std::size_t frame = 0; frame < groups.size(); ++frame)
+            groups[frame].children[i] = frameOfChild(child, frame, settings);
+    }
+    if (!lifted)
+        return;
+    for (std::size_t frame = 0; frame < groups.size(); ++frame)
+        lifted->frames[frame].hitbox = Hitbox{HitboxNode{std::move(groups[frame])}};
+    node.content = std::move(*lifted);
+}
+
 void examine(Hitbox::Data& data) {
+    liftAnimations(data.node);
     const HitboxNode& node = data.node;
     if (node.name.find('/') != std::string::npos)
         throw Error("a name may not contain \"/\"");
@@ -85,10 +130,14 @@ void examine(Hitbox::Data& data) {
         checkField(*node.field);
     if (const auto* shape = std::get_if<Shape>(&node.content)) {
         checkShape(*shape);
+        const Convex convex = Convex::of(*shape);
+        data.reach = convex.coreReach({}) + convex.radius;
     } else if (const auto* outline = std::get_if<Outline>(&node.content)) {
         checkSize("outline's radius", outline->radius);
         data.split = splitOutline(outline->points);
         addNodes(data, data.split.size() - 1);
+        for (const Vec2 point : outline->points)
+            data.reach = std::max(data.reach, manhattan(point) + outline->radius);
     } else if (const auto* children = std::get_if<Group>(&node.content)) {
         for (const Hitbox& child : children->children)
             adopt(data, child);
@@ -103,6 +152,8 @@ void examine(Hitbox::Data& data) {
         for (const HitboxFrame& frame : animation.frames)
             adopt(data, frame.hitbox);
     }
+    data.reach += manhattan(node.pose.position);
+    data.hasNames = data.hasNames || !node.name.empty();
 }
 
 template <typename Change>
@@ -167,6 +218,10 @@ Hitbox Hitbox::sweep(Sweep mode) const {
     return changed(*this, [&](HitboxNode& node) { node.sweep = mode; });
 }
 
+Hitbox Hitbox::clash(ClashMode mode) const {
+    return changed(*this, [&](HitboxNode& node) { node.clash = mode; });
+}
+
 Hitbox Hitbox::oneWay(bool enabled) const {
     return changed(*this, [&](HitboxNode& node) { node.oneWay = enabled; });
 }
@@ -208,7 +263,7 @@ Hitbox Hitbox::field(const ForceField& values) const {
 
 Hitbox Hitbox::gate(Gate kind) const {
     if (!std::holds_alternative<Group>(node().content))
-        return group({*this}).gate(kind);
+        return Hitbox{HitboxNode{Group{{*this}, kind}}};
     return changed(*this, [&](HitboxNode& node) { std::get<Group>(node.content).gate = kind; });
 }
 

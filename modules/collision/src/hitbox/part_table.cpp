@@ -1,6 +1,6 @@
 #include "hitbox/part_table.hpp"
 
-#include "geometry/math.hpp"
+#include "hitbox/part_list.hpp"
 
 namespace carom {
 
@@ -13,8 +13,42 @@ detail::PartRef detail::PartTable::child(PartRef parent, std::string_view name) 
     for (const char letter : name)
         key = mixBits(key + static_cast<unsigned char>(letter));
     std::string path = parent == root() ? "" : parent->path + "/";
-    m_parts.push_back({path.append(name), parent, m_parts.size(), key});
-    return parent->children[std::string{name}] = &m_parts.back();
+    std::size_t index = m_parts.size();
+    if (const auto hole = m_holes.upper_bound(parent->index); hole != m_holes.end())
+        index = m_holes.extract(hole).value();
+    else
+        m_parts.emplace_back();
+    m_parts[index] = {path.append(name), parent, index, key};
+    return parent->children[std::string{name}] = &m_parts[index];
+}
+
+void detail::PartTable::keepWhileAlive(const std::shared_ptr<const PartList>& list) {
+    if (m_lists.size() == m_lists.capacity()) {
+        std::erase_if(m_lists, [](const auto& known) { return known.expired(); });
+        m_lists.reserve(2 * m_lists.size());
+    }
+    m_lists.push_back(list);
+}
+
+std::size_t detail::PartTable::release(std::vector<bool> used) {
+    std::erase_if(m_lists, [](const auto& known) { return known.expired(); });
+    for (const auto& known : m_lists) {
+        if (const auto list = known.lock()) {
+            for (const PartRef part : list->all())
+                used[part->index] = true;
+        }
+    }
+    const std::size_t holes = m_holes.size();
+    for (std::size_t index = m_parts.size() - 1; index > 0; --index) {
+        Part::Data& part = m_parts[index];
+        if (part.parent == nullptr || used[index] || !part.children.empty())
+            continue;
+        part.parent->children.erase(std::string{Part{&part}.name()});
+        std::string{}.swap(part.path);
+        part.parent = nullptr;
+        m_holes.insert(index);
+    }
+    return m_holes.size() - holes;
 }
 
 void detail::PartTable::truncate(std::size_t count) {

@@ -4,6 +4,7 @@
 
 #include <deque>
 #include <map>
+#include <set>
 
 namespace carom {
 
@@ -28,7 +29,10 @@ namespace detail {
 
 using PartRef = const Part::Data*;
 
-/// Holds each path once, at an address that never changes.
+class PartList;
+
+/// Holds each path once, at an address that never changes. A path that is released leaves a *hole*, which has no parent
+/// and an empty path, for a later one to fill.
 class PartTable {
 public:
     [[nodiscard]] PartRef root() const { return &m_parts.front(); }
@@ -44,8 +48,18 @@ public:
     /// Takes back the newest parts, to which nothing may point any more, until `count` are left.
     void truncate(std::size_t count);
 
+    /// Keeps release() from a list's paths for as long as anything holds the list.
+    void keepWhileAlive(const std::shared_ptr<const PartList>& list);
+    /// Frees every path that is in no living list, not marked in `used`, which is by index, and has no such path inside
+    /// it. Returns how many.
+    std::size_t release(std::vector<bool> used);
+
+    std::shared_ptr<const PartList> plainList; ///< That of every hitbox with no name and no grid.
+
 private:
     std::deque<Part::Data> m_parts{1};
+    std::set<std::size_t> m_holes;
+    std::vector<std::weak_ptr<const PartList>> m_lists;
 };
 
 } // namespace detail

@@ -3,6 +3,7 @@
 #include "geometry/check.hpp"
 #include "hitbox/hitbox_data.hpp"
 #include "hitbox/leaf_walk.hpp"
+#include "hitbox/nodes.hpp"
 
 #include <numbers>
 
@@ -25,6 +26,7 @@ struct Inherited {
     [[nodiscard]] bool isMirrored() const { return cross(map.xAxis, map.yAxis) < 0; }
     void setField(const ForceField& field) {
         traits.field = {&field, map.apply(field.center), unitOr(map.xAxis, {1, 0}), isMirrored(), inTile};
+        traits.fieldLevel = 0;
     }
 };
 
@@ -59,8 +61,7 @@ void applyEdit(std::span<const PartEdit> edits, Inherited& state) {
 }
 
 void checkFieldIsOnSensor(const HitboxNode& node, const Leaf& traits) {
-    const bool isShape = std::holds_alternative<Shape>(node.content) || std::holds_alternative<Outline>(node.content);
-    if (node.field && isShape && !hasAny(traits.role, Role::Sensor))
+    if (node.field && isShapeNode(node) && !hasAny(traits.role, Role::Sensor))
         throw Error((traits.part->path.empty() ? "the hitbox" : "part " + inQuotes(traits.part->path)) +
                     " has a field, but is not a sensor");
 }
@@ -70,20 +71,6 @@ float widthOf(const Convex& shape) {
     for (unsigned i = 0; i < shape.count; ++i)
         width = std::min(width, shape.extent(shape.normal(i)) + shape.extent(-shape.normal(i)));
     return width;
-}
-
-void setShape(Leaf& leaf, const Convex& shape) {
-    const Rect core = shape.coreBounds();
-    const Vec2 axis = shape.count > 1 ? perpendicular(shape.normal(0)) : Vec2{1, 0};
-    const auto halfAt = [&](unsigned corner) { return absolute(turnBack(axis, shape.corner(corner) - core.center())); };
-    const Vec2 half{halfAt(0).x, shape.count > 2 ? halfAt(0).y : 0};
-    const float rounding = 4e-7F * (manhattan(core.center()) + manhattan(half));
-    const auto fits = [&](unsigned corner) { return manhattan(halfAt(corner) - half) <= rounding; };
-    leaf.shape = shape;
-    leaf.isBox = shape.count <= 2 || (shape.count == 4 && fits(1) && fits(2) && fits(3));
-    leaf.center = core.center();
-    leaf.axis = leaf.isBox ? axis : Vec2{1, 0};
-    leaf.half = leaf.isBox ? half : core.size() / 2;
 }
 
 Extent extentOf(std::span<const Leaf> leaves, Role roles) {
@@ -136,7 +123,9 @@ public:
         : m_frame(frame), m_edits(edits), m_parts(parts) {}
 
     Tree build(const Hitbox& hitbox, const Inherited& inherited) && {
+        m_tree.partFrames.emplace_back(inherited.traits.part, inherited.map);
         const std::optional<Child> root = add(hitbox, inherited);
+        m_tree.trunk = trunkOf(m_tree.leaves);
         m_tree.all = extentOf(m_tree.leaves, Role::Any);
         m_tree.solid = extentOf(m_tree.leaves, Role::Solid);
         m_tree.gate = root ? root->gate : RoundBox{};
@@ -157,16 +146,21 @@ private:
         traits.mask = node.mask && !state.fixedMask ? node.mask->bits() : traits.mask;
         traits.priority = node.priority.value_or(traits.priority);
         traits.sweep = node.sweep.value_or(traits.sweep);
+        traits.clash = node.clash.value_or(traits.clash);
         traits.material.apply(node.material);
         if (node.pose != Pose{})
             state.map = state.map * Transform::from(node.pose);
         if (!node.name.empty()) {
+            ++traits.oneWayLevel;
+            ++traits.fieldLevel;
             applyEdit(m_edits, state);
+            traits.bone = state.inTile ? 0 : countOf(m_tree.partFrames);
             m_tree.partFrames.emplace_back(traits.part, state.map);
         }
         if (node.field && !state.fixedField)
             state.setField(*node.field);
         if (node.oneWay) {
+            traits.oneWayLevel = 0;
             const Vec2 along = unitOr(state.map.xAxis, {1, 0});
             traits.oneWay = *node.oneWay ? perpendicular(cross(along, state.map.yAxis) > 0 ? -along : along) : Vec2{};
         }
@@ -228,6 +222,7 @@ private:
         m_tree.sweepsMotion = m_tree.sweepsMotion || (seeks && traits.sweep != Sweep::None);
         m_tree.sweepsPoses = m_tree.sweepsPoses || (seeks && traits.sweep == Sweep::Poses);
         m_tree.ranked = m_tree.ranked || (hasAny(traits.role, Role::Hurt) && traits.priority != 0);
+        m_tree.clashes = m_tree.clashes || (hasAny(traits.role, Role::Hit) && traits.clash != ClashMode::None);
         if (hasAny(traits.role, Role::Hit))
             m_tree.weapons.push_back(traits.part);
     }
@@ -280,6 +275,7 @@ private:
         const Transform fromCells = state.map * Transform{grid.columnStep, grid.rowStep};
         state.map.translation = {};
         state.inTile = true;
+        state.traits.bone = 0;
         auto tiles = std::make_shared<std::vector<Tree>>();
         for (const Hitbox& tile : grid.tiles)
             tiles->push_back(Builder{0, m_edits, m_parts}.build(tile, state));
@@ -299,6 +295,7 @@ private:
             m_tree.oneWay = m_tree.oneWay || tile.oneWay;
             m_tree.sweepsMotion = m_tree.sweepsMotion || tile.sweepsMotion;
             m_tree.ranked = m_tree.ranked || tile.ranked;
+            m_tree.clashes = m_tree.clashes || tile.clashes;
             m_tree.hasMaterials = m_tree.hasMaterials || tile.hasMaterials;
             m_tree.hasBelts = m_tree.hasBelts || tile.hasBelts;
             m_tree.hasFields = m_tree.hasFields || tile.hasFields;
@@ -306,9 +303,6 @@ private:
         }
         m_tree.gate = m_tree.all.gate(Gate::Box);
     }
-
-    /// A centre, a size and an offset may each be at the limit.
-    static constexpr float reachLimit = 4 * limits::coordinate;
 
     std::size_t m_frame;
     std::span<const PartEdit> m_edits;
@@ -319,6 +313,33 @@ private:
 };
 
 } // namespace
+
+void setShape(Leaf& leaf, const Convex& shape) {
+    const Rect core = shape.coreBounds();
+    const Vec2 axis = shape.count > 1 ? perpendicular(shape.normal(0)) : Vec2{1, 0};
+    const auto halfAt = [&](unsigned corner) { return absolute(turnBack(axis, shape.corner(corner) - core.center())); };
+    const Vec2 half{halfAt(0).x, shape.count > 2 ? halfAt(0).y : 0};
+    const float rounding = 4e-7F * (manhattan(core.center()) + manhattan(half));
+    const auto fits = [&](unsigned corner) { return manhattan(halfAt(corner) - half) <= rounding; };
+    leaf.shape = shape;
+    leaf.isBox = shape.count <= 2 || (shape.count == 4 && fits(1) && fits(2) && fits(3));
+    leaf.center = core.center();
+    leaf.axis = leaf.isBox ? axis : Vec2{1, 0};
+    leaf.half = leaf.isBox ? half : core.size() / 2;
+}
+
+Trunk trunkOf(std::span<const Leaf> leaves) {
+    for (const Role role : {Role::Hurt, Role::Solid}) {
+        Rect box = emptyRect;
+        for (const Leaf& leaf : leaves) {
+            if (hasAny(leaf.role, role) && !hasAny(leaf.role, Role::Hit))
+                box = merged(box, leaf.bounds());
+        }
+        if (box.min.x <= box.max.x)
+            return {box.center(), role};
+    }
+    return {};
+}
 
 RoundBox Extent::gate(Gate kind) const {
     const bool circleIsSmaller = std::numbers::pi_v<float> * radius * radius < 4 * half.x * half.y;
@@ -344,9 +365,7 @@ Tree buildTree(const Hitbox& hitbox, std::size_t frame, const Transform& map, st
                PartTable& parts, SwitchedOff switchedOff) {
     Inherited root{.map = map, .traits = {.part = parts.root()}, .switchedOff = switchedOff};
     applyEdit(edits, root);
-    Tree tree = Builder{frame, edits, parts}.build(hitbox, root);
-    tree.partFrames.emplace_back(parts.root(), root.map);
-    return tree;
+    return Builder{frame, edits, parts}.build(hitbox, root);
 }
 
 } // namespace carom::detail
@@ -361,7 +380,7 @@ std::vector<carom::Piece> carom::Hitbox::pieces(std::size_t frame, const Transfo
         pieces.push_back({leaf.placed({}, 0).shape(), leaf->part->path, leaf->role, Layers::fromBits(leaf->layer),
                           Layers::fromBits(leaf->mask), leaf->priority,
                           leaf->isOneWay() ? std::optional{leaf->oneWay} : std::nullopt, leaf->material.published(),
-                          leaf.field({})});
+                          leaf.field({}), leaf->clash});
     });
     return pieces;
 }

@@ -29,9 +29,18 @@ struct alignas(64) Leaf {
     bool hasMaterial = false; ///< `material` is not the default, and so is worth fetching.
     Convex shape;
     LeafMaterial material;
+    std::uint32_t bone = 0; ///< Its place in Tree::partFrames; 0 in a tile.
+    ClashMode clash = ClashMode::None;
+    // How many bones further out the nodes are that set these two. They turn with those nodes, and not with the leaf.
+    std::uint8_t oneWayLevel = 0;
+    std::uint8_t fieldLevel = 0;
     LeafField field; ///< Only a Sensor has one.
 
     [[nodiscard]] RoundBox gate() const { return {center, turnedHalf(axis, half), shape.radius}; }
+    [[nodiscard]] Rect bounds() const {
+        const Vec2 reach = turnedHalf(axis, half) + Vec2{shape.radius, shape.radius};
+        return {center - reach, center + reach};
+    }
     [[nodiscard]] bool meets(const Leaf& other) const { return (layer & other.mask) != 0 && (other.layer & mask) != 0; }
     [[nodiscard]] bool isOneWay() const { return oneWay != Vec2{}; }
     [[nodiscard]] MaterialId materialId() const { return hasMaterial ? material.id : 0; }
@@ -100,6 +109,26 @@ struct Grid {
     Cells cells;
 };
 
+/// How a posed part moves on its body throughout a step: its pivot goes straight, and it turns steadily about that.
+struct PartMotion {
+    Vec2 pivot; ///< When the step ends, in the body's frame.
+    Vec2 velocity;
+    float spin = 0;
+
+    [[nodiscard]] bool isStill() const { return velocity == Vec2{} && spin == 0; }
+    [[nodiscard]] bool movesLike(const PartMotion& other) const {
+        return velocity == other.velocity && spin == other.spin && (spin == 0 || pivot == other.pivot);
+    }
+};
+
+/// The middle of what holds a body's weapons: its Hurt leaves or, with none, its Solid ones. Hit leaves never count.
+struct Trunk {
+    Vec2 center;
+    Role role = Role::None; ///< Of the leaves that gave the centre.
+};
+
+[[nodiscard]] Trunk trunkOf(std::span<const Leaf> leaves);
+
 struct Tree {
     std::vector<Leaf> leaves;
     std::vector<GateBlock> blocks; ///< The root's children come last. Empty if there is at most one leaf.
@@ -107,7 +136,7 @@ struct Tree {
     Extent solid;
     RoundBox gate; ///< The root's.
     std::optional<Grid> grid;
-    std::vector<std::pair<PartRef, Transform>> partFrames; ///< Of each named node, switched on or not.
+    std::vector<std::pair<PartRef, Transform>> partFrames; ///< Of the root and each named node, switched on or not.
     std::vector<PartRef> weapons;                          ///< The parts with a Hit leaf.
     float thinnest = infinity;                             ///< The least width of any Solid leaf.
     bool oneWay = false;                                   ///< Some leaf is.
@@ -117,7 +146,17 @@ struct Tree {
     bool hasMaterials = false; ///< Some Solid leaf, or tile, has a material that is not the default.
     bool hasBelts = false;     ///< Some Solid leaf has a surface speed.
     bool hasFields = false;
-    float mostRestitution = 0; ///< Of the Solid leaves that have their own. The others have the body's.
+    float mostRestitution = 0;           ///< Of the Solid leaves that have their own. The others have the body's.
+    bool clashes = false;                ///< Some Hit leaf asks for that.
+    Trunk trunk;                         ///< Before any pose.
+    const Tree* rest = nullptr;          ///< If this is a PosedTree's: the shared tree of which it is a copy.
+    const PartMotion* motions = nullptr; ///< By bone. Set only within a step in which some Solid leaf moves.
+
+    /// Null unless the leaf is Solid, and moves on its body in this step.
+    [[nodiscard]] const PartMotion* motionOf(const Leaf& leaf) const {
+        const bool moves = motions != nullptr && hasAny(leaf.role, Role::Solid) && !motions[leaf.bone].isStill();
+        return moves ? &motions[leaf.bone] : nullptr;
+    }
 
     /// Nothing unless the leaf is a tile's.
     [[nodiscard]] std::optional<Cell> cellOf(const LeafRef& leaf) const {
@@ -132,7 +171,7 @@ struct Tree {
 struct PartEdit {
     PartRef part = nullptr;
     bool enabled = true;
-    Pose pose{};
+    Pose pose{}; ///< Only for a part that has tiles. Other poses are in a PosedTree.
     // These override what the part, and all inside it, set.
     std::optional<Layers> layer{};
     std::optional<Layers> mask{};
@@ -144,6 +183,12 @@ struct PartEdit {
 
 /// What becomes of the parts that an edit has switched off.
 enum class SwitchedOff : std::uint8_t { LeftOut, Kept };
+
+/// px: how far from its body's origin a shape may be. A centre, a size and an offset may each be at the limit.
+inline constexpr float reachLimit = 4 * limits::coordinate;
+
+/// Sets a leaf's shape, and the box around it.
+void setShape(Leaf& leaf, const Convex& shape);
 
 /// `map` takes the hitbox's pixels to the body's frame. The tree points into the hitbox and the edits.
 Tree buildTree(const Hitbox& hitbox, std::size_t frame, const Transform& map, std::span<const PartEdit> edits,

@@ -80,8 +80,10 @@ public:
         forEachLeafPair(m_treeA, m_treeB, {solidPairs, swing + bulge + tolerance::level, move}, m_around.traversal,
                         [&](const LeafRef& a, const LeafRef& b) {
                             const bool rests = std::ranges::binary_search(lasting, std::pair{a.id, b.id}, {}, key);
-                            if ((rests || followLeaves(a, b) == Overlap::Possible) && !m_pair.b.isDynamic())
-                                followCore(a, b);
+                            if (m_pair.stride() > 0) [[unlikely]]
+                                followPosed(a, b, rests);
+                            else
+                                follow(a, b, rests);
                         });
         return takeEarliest(result);
     }
@@ -97,6 +99,20 @@ private:
 
     /// Whether two leaves that block each other may get into each other before the impact that was found for them.
     enum class Overlap : std::uint8_t { None, Possible };
+
+    void follow(const LeafRef& a, const LeafRef& b, bool rests) {
+        if ((rests || followLeaves(a, b) == Overlap::Possible) && !m_pair.b.isDynamic())
+            followCore(a, b);
+    }
+
+    void followPosed(const LeafRef& a, const LeafRef& b, bool rests) {
+        const PosedEncounter posed{m_pair, *a.leaf, *b.leaf};
+        Forecaster ofLeaves{posed.pair, m_around};
+        ofLeaves.m_reach = m_reach;
+        ofLeaves.m_candidates = m_candidates;
+        ofLeaves.follow(a, b, rests);
+        m_candidates = ofLeaves.m_candidates;
+    }
 
     /// For leaves that touch: whether they collide at once, rather than sink a little.
     [[nodiscard]] static bool strikesAtOnce(const Encounter& pair, const LeafPair& leaves) {
@@ -203,7 +219,8 @@ private:
             return false;
         result = (*m_candidates)[0].forecast;
         for (const Candidate& other : std::span{*m_candidates}.subspan(1))
-            result.absorb(other.forecast, manhattan(m_pair.motionA.velocity - m_pair.motionB.velocity));
+            result.absorb(other.forecast,
+                          manhattan(m_pair.motionA.velocity - m_pair.motionB.velocity) + m_pair.stride() / m_end);
         return true;
     }
 

@@ -18,7 +18,7 @@ bool staysClear(const Paths& paths, const Body& a, const Body& b, float now, flo
                       left;
     const float apart =
         manhattan(b.center - a.center) + manhattan(motionA.offsetAt(now)) + manhattan(motionB.offsetAt(now)) + way;
-    return way + swingOf(a, motionA.spin * left, b, motionB.spin * left, apart) < clearance;
+    return way + swingOf(a, motionA.spin * left, b, motionB.spin * left, apart) + a.stride + b.stride < clearance;
 }
 
 /// px. See tolerance::pileGive.
@@ -130,7 +130,7 @@ void ImpactSolver::forecastChunk(const Input& input, Chunk chunk) {
                 prefetchPair(m_state, m_paths, input.pairs[i + 8], input.pairs[i + 4]);
             if (!mayCollide(pair, input.clearances[i++]) || !forecastPair(pair, 0, around, data.traversal, found))
                 continue;
-            if (m_state.bodies[pair.b].type == BodyType::Static)
+            if (m_state.bodies[pair.b].isFixed())
                 data.floors.push_back(found);
             else
                 keep(found);
@@ -159,8 +159,8 @@ bool ImpactSolver::forecastPair(IdPair bodies, float now, std::span<const IdPair
             return false;
         if (const float give = giveBetween(a, b); give > 0 && staysClear(m_paths, a, b, now, give))
             return false;
-    } else if (track.rides > 0 && (track.ridden == bodies.b || m_state.bodies[track.ridden].type == BodyType::Static ||
-                                   (track.rides >= tolerance::mostRides && b.type != BodyType::Static))) {
+    } else if (track.ridden != none && (track.ridden == bodies.b || m_state.bodies[track.ridden].isFixed() ||
+                                        (track.rides >= tolerance::mostRides && !b.isFixed()))) {
         return false;
     }
     if (!m_state.mayMeet(bodies.a, bodies.b))
@@ -184,7 +184,7 @@ void ImpactSolver::lookAround(std::uint32_t body, float now, const Skip& skip) {
         const IdPair pair = ordered(m_state, neighbour);
         if (skip(pair) || !forecastPair(pair, now, around, m_traversal, found))
             continue;
-        if (m_state.bodies[pair.b].type == BodyType::Static)
+        if (m_state.bodies[pair.b].isFixed())
             floors.push_back(found);
         else
             m_queue.push(found, versionsOf(pair));

@@ -76,7 +76,14 @@ bool ImpactSolver::resolve(const Forecast& impact) {
 /// The impulse acts on the true velocities. Where the paths differ from those, they get a second one that only keeps
 /// them from closing, so that being pushed out of an overlap never turns into speed.
 void ImpactSolver::strike(const Forecast& impact) {
-    const Encounter pair = Encounter{m_state, m_paths, impact.bodies}.at(impact.time);
+    Encounter pair = Encounter{m_state, m_paths, impact.bodies}.at(impact.time);
+    const bool isPosed = pair.stride() > 0 && impact.near.count > 0;
+    std::array<Reaction, 2> posed;
+    if (isPosed) [[unlikely]] {
+        posed = posedVelocities(pair, *impact.leafA, *impact.leafB);
+        pair.motionA = withReaction(pair.motionA, posed[0]);
+        pair.motionB = withReaction(pair.motionB, posed[1]);
+    }
     const Body& a = pair.a;
     const Body& b = pair.b;
     const Proximity& near = impact.near;
@@ -101,8 +108,8 @@ void ImpactSolver::strike(const Forecast& impact) {
     }
     if (reacted) {
         const std::array actual{motionA, motionB};
-        motionA = withReaction(motionA, {-reactions[0].velocity, -reactions[0].spin});
-        motionB = withReaction(motionB, {-reactions[1].velocity, -reactions[1].spin});
+        motionA = withoutReaction(motionA, reactions[0]);
+        motionB = withoutReaction(motionB, reactions[1]);
         motionB.velocity -= near.normal * impact.coreParting.value_or(0);
         if (near.count > 0)
             resolveImpact({a, motionA}, {b, motionB}, near, {});
@@ -112,6 +119,10 @@ void ImpactSolver::strike(const Forecast& impact) {
             setReaction(m_paths.reactions[b.slot], actual[1], motionB);
             m_tracks[b.slot].reacted = true;
         }
+    }
+    if (isPosed) [[unlikely]] {
+        motionA = withoutReaction(motionA, posed[0]);
+        motionB = withoutReaction(motionB, posed[1]);
     }
     redirect(a, motionA);
     charge(a, b, material.restitution);
@@ -157,9 +168,10 @@ void ImpactSolver::addWork(const Body& body, float work) {
 /// The body keeps its true velocity, and ends the step where it is now, as the wall sees it.
 void ImpactSolver::ride(const Forecast& impact) {
     const Encounter pair = Encounter{m_state, m_paths, impact.bodies}.at(impact.time);
-    const Motion& wall = pair.motionB;
+    const bool isPosed = impact.near.count > 0 && pair.b.tree->motionOf(*impact.leafB) != nullptr;
+    const Motion wall = isPosed ? PosedEncounter{pair, *impact.leafA, *impact.leafB}.pair.motionB : pair.motionB;
     const float left = pair.left();
-    const Vec2 lever = -pair.apart();
+    const Vec2 lever = pair.motionA.offset - wall.offset;
     const Vec2 swing = left > 0 ? (turn(rotationOf(wall.spin * left), lever) - lever) / left : Vec2{};
     const Motion path{pair.motionA.offset, pair.motionA.turned, impact.time,
                       pair.a.alongFreeAxes(wall.velocity + swing), pair.a.inverseInertia > 0 ? wall.spin : 0};
@@ -168,7 +180,8 @@ void ImpactSolver::ride(const Forecast& impact) {
     Track& track = m_tracks[pair.a.slot];
     m_runtime.counters.heldBodies += track.ignoresDynamic() ? 0U : 1U;
     ++track.rides;
-    track.ridden = impact.bodies.b;
+    // A posed part may carry the body into the other parts of the same wall, which must still stop it.
+    track.ridden = isPosed && track.rides < tolerance::mostRides ? none : impact.bodies.b;
     track.reacted = true;
     redirect(pair.a, path);
 }

@@ -15,6 +15,10 @@ inline Motion withReaction(Motion motion, const Reaction& reaction) {
     return motion;
 }
 
+inline Motion withoutReaction(const Motion& motion, const Reaction& reaction) {
+    return withReaction(motion, {-reaction.velocity, -reaction.spin});
+}
+
 inline void limitToTopSpeed(const State& state, std::uint32_t body, Vec2& velocity) {
     if (state.bodies[body].hasTopSpeed)
         velocity = withinSpeed(velocity, state.details[body].topSpeed);

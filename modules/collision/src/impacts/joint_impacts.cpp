@@ -56,6 +56,11 @@ bool ImpactSolver::exchangeImpulse(const Encounter& pair, const Forecast& impact
         if (places[side].a != none)
             sides[side] = {&m_joints.articulation(places[side].a), places[side].b};
     }
+    if (pair.stride() > 0) {
+        const std::array posed = posedVelocities(pair, *impact.leafA, *impact.leafB);
+        sides[0].posed = posed[0];
+        sides[1].posed = posed[1];
+    }
     const Proximity& near = impact.near;
     const ContactMaterial material = materialOf(pair.a, *impact.leafA, pair.b, *impact.leafB);
     JointedBlow blow = resolveJointedImpact(strikers, sides, near, material, pair.bounceThreshold(near.normal));

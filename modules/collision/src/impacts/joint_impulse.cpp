@@ -68,8 +68,7 @@ void addImpulses(const Sides& sides, const Coupling::Values& impulses, double sh
 /// It starts with every limit and motor holding that could. Those that the result shows cannot are let go, and it is
 /// worked out again.
 JointedBlow resolveJointedImpact(std::array<Striker, 2> strikers, std::array<JointedSide, 2> sides,
-                                             const Proximity& near, const ContactMaterial& material,
-                                             float bounceThreshold) {
+                                 const Proximity& near, const ContactMaterial& material, float bounceThreshold) {
     const std::array before{strikers[0].motion, strikers[1].motion};
     forEachArticulationOf(sides, [](Articulation& articulation) { articulation.holdLimits(); });
     for (std::uint32_t round = 1;; ++round) {
@@ -81,6 +80,8 @@ JointedBlow resolveJointedImpact(std::array<Striker, 2> strikers, std::array<Joi
                 motion.velocity = velocity.linear().rounded();
                 motion.spin = static_cast<float>(velocity.angle);
             }
+            motion.velocity += sides[side].posed.velocity;
+            motion.spin += sides[side].posed.spin;
         }
         const float closing = closingOf(strikers, near);
         ContactMaterial used = material;
@@ -95,7 +96,12 @@ JointedBlow resolveJointedImpact(std::array<Striker, 2> strikers, std::array<Joi
         });
         if (!released) {
             forEachArticulationOf(sides, [](Articulation& articulation) { articulation.adopt(); });
-            return {impulse, closing, closing - closingOf(strikers, near)};
+            const float stopped = closing - closingOf(strikers, near);
+            for (std::size_t side = 0; side < 2; ++side) {
+                strikers[side].motion.velocity -= sides[side].posed.velocity;
+                strikers[side].motion.spin -= sides[side].posed.spin;
+            }
+            return {impulse, closing, stopped};
         }
         addImpulses(sides, coupling.applied, -1);
     }

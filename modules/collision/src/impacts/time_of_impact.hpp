@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/body.hpp"
+#include "model/posing.hpp"
 #include "model/tolerances.hpp"
 
 namespace carom::detail {
@@ -18,6 +18,15 @@ struct MovingLeaf {
 inline MovingLeaf movingLeaf(const Body& body, const Motion& motion, const LeafRef& leaf) {
     const Frame aboutPivot{turn(body.rotation, leaf.offset - body.localCenter), body.rotation};
     return {leaf->shape.placed(aboutPivot, body.extraRadius), motion};
+}
+
+/// The same with any motion that posing gives the leaf. The body keeps its motion until `end`.
+inline MovingLeaf movingPosedLeaf(const Body& body, const Motion& motion, const LeafRef& leaf, float end,
+                                  float stepSeconds) {
+    if (body.stride == 0) [[likely]]
+        return movingLeaf(body, motion, leaf);
+    const Carrier carrier{body, motion, *leaf.leaf, motion.time, end, stepSeconds};
+    return movingLeaf(carrier.body, carrier.motion, leaf);
 }
 
 struct Arrival {

@@ -90,7 +90,11 @@ struct alignas(64) Body {
     bool redefined : 1 = true; ///< A backend's copy of more than its motion is out of date.
     bool posed : 1 = false;    ///< It is in State::earlierPoses.
 
+    float stride = 0; ///< px: the furthest that posing moves any of its solids in this step. It is 0 between steps.
+
     [[nodiscard]] bool isDynamic() const { return type == BodyType::Dynamic; }
+    /// None of its solids moves in this step, and none ever does by itself.
+    [[nodiscard]] bool isFixed() const { return type == BodyType::Static && stride == 0; }
     [[nodiscard]] bool isAsleep() const { return island != none; }
     [[nodiscard]] bool isChanged() const { return change >= Change::Edited; }
     [[nodiscard]] bool isFresh() const { return change >= Change::Replaced; }
@@ -161,7 +165,13 @@ struct Details {
     float impactSpeed = 0;
     /// From fields, when the body was last awake. So one that wakes in the middle of a step still floats.
     Vec2 fieldAcceleration{};
-    float fieldSpinRate = 0; ///< Likewise, in radians/s².
+    float fieldSpinRate = 0;          ///< Likewise, in radians/s².
+    std::optional<Vec2> pivot{};      ///< See World::setPivot.
+    std::uint64_t frameStep = 0;      ///< The step in which its frame must strike, even if another is shown by then.
+    std::uint32_t posing = none;      ///< In State::posings.
+    std::uint32_t earlierPose = none; ///< In State::earlierPoses, while Body::posed.
+    std::uint32_t lastPassed = none;  ///< See State::lastPassedFrameOf.
+    bool stopped = false;             ///< State::clashes may say that a clash has ended the swing of one of its parts.
 };
 
 /// As it was given. A plain circle is not kept, since its radius says it all.

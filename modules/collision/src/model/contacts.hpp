@@ -37,6 +37,8 @@ struct LeafContact {
     float total = 0;          ///< Along the normal, over the last step.
     std::uint32_t count = 0;  ///< Of points.
     ContactMaterial material{};
+    /// px/s at which posing alone parts the leaves at each point. Its share along the surface is in the belt speed.
+    std::array<float, 2> posedSpeeds{};
 
     [[nodiscard]] Vec2 middle() const { return (points[0].anchor + points[count - 1U].anchor) / 2; }
 };
@@ -49,6 +51,7 @@ struct BodyPair {
     float margin = 0;      ///< Within which leaves were looked for; 0 if they must be tested again.
     float substep = 0;     ///< Seconds, to which the contacts' impulses belong.
     bool grounded = false; ///< Its island touched a body that is not dynamic in the last step.
+    bool posed = false;    ///< Posing moves some solid of either body in this step.
 
     Vec2 pivot; ///< The first body's, when the step began.
 

@@ -32,11 +32,27 @@ struct TouchRecord {
     }
 };
 
-/// The tree that a body with Sweep::Poses had when the last step ended.
+/// What a body with Sweep::Poses showed when the last step ended. Its parts' poses then are in its Posing.
 struct EarlierPose {
     std::uint32_t body = 0;
     std::shared_ptr<Form> form;
-    const Tree* tree = nullptr;
+    std::uint32_t frame = 0;
+};
+
+/// A frame that a body's animation reached and left again since the last step. It still strikes in the next.
+struct PassedFrame {
+    BodyId body;
+    std::shared_ptr<Form> form;
+    std::uint32_t frame = 0;
+    EarlierPose earlier{};  ///< From which its parts are swept. It has no form if they are not.
+    bool endsSwing = false; ///< The whole body was re-armed after it.
+};
+
+/// The poses of one body's parts. Body::tree is then a PosedTree's, which is worked out from these: see Rigs.
+struct Posing {
+    std::uint32_t body = 0;
+    std::vector<PartPose> parts; ///< By slot.
+    std::uint64_t step = 0;      ///< The latest of theirs.
 };
 
 struct State {
@@ -48,12 +64,15 @@ struct State {
     std::size_t bodyCount = 0;   ///< The walls included.
     std::size_t seekers = 0;     ///< Bodies that look for touches or hits.
     bool impactsWanted = false;  ///< Some body has, or has had, an impact speed.
+    std::size_t clashers = 0;    ///< Bodies that have a part that asks for clashes.
     std::size_t fieldBodies = 0; ///< Bodies that have a field.
 
     Vec2 gravity;
     std::optional<Walls> walls;
     BodyId wallsBody;
     double clock = 0;
+    std::uint64_t steps = 0;          ///< That are complete.
+    float lastStep = 1.0F / 60;       ///< Seconds.
     mutable bool inPredicate = false; ///< The game's contact predicate is running, so nothing may be changed.
 
     ContactSet contacts;
@@ -66,7 +85,13 @@ struct State {
 
     std::vector<TouchRecord> touches; ///< Sorted.
     StrikeLog strikes;
+    /// When each Hit part last clashed with each body. Under the null target: when a clash last stopped it.
+    StrikeLog clashes;
+    std::vector<Posing> posings;
     std::vector<EarlierPose> earlierPoses;
+    std::vector<PassedFrame> passedFrames; ///< In the order in which they were passed.
+    /// The parts that bodies have lost since the last step. Touches may still name them, also in a snapshot.
+    std::vector<std::shared_ptr<const PartList>> departed;
     std::vector<BodyId> droppers; ///< See World::dropThrough.
     std::size_t playing = 0;      ///< Bodies whose clip is running.
 
@@ -77,6 +102,18 @@ struct State {
     /// Null unless a Mover is moving the body.
     [[nodiscard]] const Character* characterOf(std::uint32_t body) const {
         return details[body].character != none ? &characters[details[body].character] : nullptr;
+    }
+    [[nodiscard]] std::uint64_t nextStep() const { return steps + 1; }
+    /// Null if none of the body's parts was ever posed.
+    [[nodiscard]] const Posing* posingOf(std::uint32_t body) const {
+        return details[body].posing != none ? &posings[details[body].posing] : nullptr;
+    }
+    /// A place in `passedFrames`, or `none`.
+    [[nodiscard]] std::uint32_t lastPassedFrameOf(std::uint32_t body) const {
+        if (passedFrames.empty())
+            return none;
+        const std::uint32_t place = details[body].lastPassed;
+        return place < passedFrames.size() && passedFrames[place].body == idOf(body) ? place : none;
     }
     [[nodiscard]] bool hasSleepers() const { return !islands.empty(); }
 
@@ -107,7 +144,24 @@ inline constexpr unsigned wantShift = 4; ///< The roles of other bodies that it 
 inline constexpr std::uint32_t wants = 15U << wantShift;
 inline constexpr std::uint32_t dynamic = 1U << 8U;
 inline constexpr std::uint32_t field = 1U << 9U;
+inline constexpr std::uint32_t clashes = 1U << 10U;
 
 } // namespace trait
+
+/// The roles that a body's parts look for when events are reported.
+inline Role wantedRoles(const Body& body) {
+    const auto roles = static_cast<Role>(body.tree->all.roles);
+    const bool overlaps = hasAny(body.report, Report::Overlaps) && hasAny(roles, Role::Hurt);
+    const bool contacts = hasAny(body.report, Report::Contacts) && hasAny(roles, Role::Solid);
+    return (hasAny(roles, Role::Sensor) ? Role::Any : Role::None) |
+           (hasAny(roles, Role::Hit) ? Role::Hurt : Role::None) |
+           (overlaps || body.tree->clashes ? Role::Hit : Role::None) | (contacts ? Role::Solid : Role::None);
+}
+
+inline std::uint16_t traitsOf(const Body& body) {
+    return static_cast<std::uint16_t>(
+        body.tree->all.roles | bitsOf(wantedRoles(body)) << trait::wantShift | (body.isDynamic() ? trait::dynamic : 0) |
+        (body.tree->hasFields ? trait::field : 0) | (body.tree->clashes ? trait::clashes : 0));
+}
 
 } // namespace carom::detail

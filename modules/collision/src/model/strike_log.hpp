@@ -7,6 +7,7 @@
 namespace carom::detail {
 
 struct State;
+struct Tree;
 
 /// When each Hit part last struck each target. Under the null target: when the part was last re-armed.
 /// It is a flat hash table, so that a snapshot copies it at once. Nothing depends on its order.
@@ -22,9 +23,11 @@ public:
 
     /// Whether the part may strike the target in the step that has just ended.
     [[nodiscard]] bool isArmed(const State& state, const Key& key) const;
+    /// Whether the log has an entry that is neither of an earlier swing nor older than the attacker's interval.
+    [[nodiscard]] bool isCurrent(const State& state, const Key& key) const;
     void prefetch(const Key& key) const;
-    /// Notes State::clock.
-    void note(const State& state, const Key& key);
+    /// Notes a time on State::clock, by default the present.
+    void note(const State& state, const Key& key, std::optional<double> time = {});
 
     struct alignas(32) Entry {
         Key key;
@@ -44,5 +47,14 @@ private:
     std::vector<Entry> m_kept; // Empty except within makeRoom().
     std::size_t m_count = 0;
 };
+
+/// Whether a clash has ended the swing of a key's weapon.
+[[nodiscard]] bool isStopped(const State& state, const StrikeLog::Key& key);
+/// Starts a new swing of one Hit part, at a time on State::clock.
+void rearmWeapon(State& state, std::uint32_t body, PartRef weapon, double time);
+/// Likewise of each Hit part that one tree has and the tree before it had not.
+void rearmNewWeapons(State& state, std::uint32_t body, const Tree& before, const Tree& tree, double time);
+/// Likewise of all the body's parts.
+void rearmBody(State& state, std::uint32_t body, double time);
 
 } // namespace carom::detail

@@ -228,7 +228,17 @@ inline constexpr double nearlyOver = 0.99999;
 /// Frames that a clip may pass in one step, since durations may be tiny.
 inline constexpr int framesPerStep = 4096;
 
+// Parts that come off
+
+/// px², times density. A part with less, such as a segment, takes the share of its body's mass that this would.
+inline constexpr float leastLimbWeight = 1e-3F;
+
 // Sensors and hits
+
+/// A weapon that is found deep in its target keeps the shortest way out as its normal if the cosine between that and
+/// the way of the blow is above this: 30 degrees. The shortest way is exact for a flat face, and wrong only when far
+/// off.
+inline constexpr float blowFacing = 0.866F;
 
 /// A part that is swept between two poses is tested at most this often in a step, however fast it goes.
 inline constexpr float poseSamples = 8192;

@@ -28,8 +28,8 @@ struct Party {
     [[nodiscard]] PlacedTree treeAt(const Motion& motion) const {
         return body.placed(index, motion.offset, rotationAfter(body, motion.turned));
     }
-    [[nodiscard]] MovingLeaf moving(const LeafRef& leaf, const Motion& motion) const {
-        return movingLeaf(body, motion, leaf);
+    [[nodiscard]] MovingLeaf moving(const LeafRef& leaf, const Motion& motion, float end, float stepSeconds) const {
+        return movingPosedLeaf(body, motion, leaf, end, stepSeconds);
     }
     [[nodiscard]] const PoseSweep* sweepOf(const LeafRef& leaf) const {
         const auto found = std::ranges::lower_bound(sweeps, leaf.id, {}, &PoseSweep::leaf);
@@ -109,11 +109,13 @@ public:
         const PlacedTree weaponTree = attacker.treeAt(weaponMotion);
         const PlacedTree targetTree = target.treeAt(targetMotion);
         const PoseSweep* sweep = attacker.sweepOf(first.weapon);
-        const Convex weapon =
-            sweep != nullptr
-                ? sweep->at(first.time).placed({weaponMotion.offset, weaponTree.frame.rotation}, 4 * tolerance::touch)
-                : first.weapon.placed(weaponTree.frame, weaponTree.extraRadius + 4 * tolerance::touch);
-        const Vec2 move = (sweep != nullptr ? first.normal : unitOr(velocity, {})) * m_input.runtime.settings.hitWindow;
+        const bool isPosed = sweep != nullptr || attacker.body.tree->motionOf(*first.weapon.leaf) != nullptr;
+        Convex weapon = sweep != nullptr
+                            ? sweep->at(first.time).placed({weaponMotion.offset, weaponTree.frame.rotation})
+                        : isPosed ? attacker.moving(first.weapon, weaponMotion, time, m_input.paths.seconds).at(time)
+                                  : weaponTree.shapeOf(first.weapon);
+        weapon.radius += 4 * tolerance::touch;
+        const Vec2 move = (isPosed ? first.normal : unitOr(velocity, {})) * m_input.runtime.settings.hitWindow;
 
         const Rect core = weapon.coreBounds();
         GateProbe probe = probeFor({core.center(), core.size() / 2, weapon.radius}, {}, 0, move);
@@ -190,7 +192,7 @@ private:
 
     /// `time` is infinite if they only came near, and `gap` if this is not where the step ended.
     void note(const std::array<LeafRef, 2>& leaves, const Purposes& purposes, Vec2 point, Vec2 normal, float time,
-              float gap) {
+              float gap, float depth) {
         const Vec2 inWorld = (m_zero + point).rounded();
         const std::array<BodyId, 2> ids{BodyId{m_a.index, m_a.body.generation}, BodyId{m_b.index, m_b.body.generation}};
         if (purposes.touch) {
@@ -220,6 +222,7 @@ private:
             strike.weapon = leaves[side];
             strike.part = leaves[1 - side];
             strike.time = time;
+            strike.depth = depth;
             strike.point = inWorld;
             strike.normal = normal * (1 - 2 * static_cast<float>(side));
             m_input.state.strikes.prefetch(strike.key);
@@ -259,7 +262,8 @@ private:
              isEmerging(*a.leaf, *b.leaf, meeting.normal)))
             purposes = purposesOf(*a.leaf, *b.leaf, true);
         const bool touches = meeting.distance <= (areSolid(*a.leaf, *b.leaf) ? 2 * tolerance::touch : 0);
-        note(meeting.leaves, purposes, meeting.point, meeting.normal, touches ? 1 : infinity, meeting.distance);
+        note(meeting.leaves, purposes, meeting.point, meeting.normal, touches ? 1 : infinity, meeting.distance,
+             -meeting.distance);
     }
 
     void scanPaths() {
@@ -281,7 +285,7 @@ private:
     void scanStretch(const Motion& motionA, const Motion& motionB, float end) {
         const float start = motionA.time;
         const auto swingOf = [&](const Body& body, const Motion& motion) {
-            return std::min(std::abs(motion.spin) * (end - start), 2.F) * body.leverOf(body.tree->all);
+            return std::min(std::abs(motion.spin) * (end - start), 2.F) * body.leverOf(body.tree->all) + body.stride;
         };
         const float swing = swingOf(m_a.body, motionA) + swingOf(m_b.body, motionB);
         const Vec2 move = (motionA.velocity - motionB.velocity) * (end - start);
@@ -306,7 +310,8 @@ private:
             const float time = start + (end - start) * cast->fraction;
             std::optional<Arrival> arrival;
             if (swing > 0)
-                arrival = turningTouch(m_a.moving(a, motionA), m_b.moving(b, motionB), time, end);
+                arrival = turningTouch(m_a.moving(a, motionA, end, m_input.paths.seconds),
+                                       m_b.moving(b, motionB, end, m_input.paths.seconds), time, end);
             else
                 arrival = {time, {0, -cast->normal, {cast->point + motionB.velocity * (time - start)}, {}, 1}};
             if (!arrival)
@@ -319,7 +324,7 @@ private:
                 purposes.touch = passes(*a.leaf, *b.leaf, near.normal, -near.distance) ? ifPassing.touch : std::nullopt;
             }
             note({a, b}, purposes, arrival->near.middle(), arrival->near.normal, arrival->time / m_input.paths.seconds,
-                 infinity);
+                 infinity, arrival->time > 0 ? 0 : infinity);
         });
     }
 
@@ -335,7 +340,8 @@ private:
                    const Motion& motion, float end) {
         const LeafRef leaf{&own.body.tree->leaves[sweep.leaf], {}, sweep.leaf};
         const float span = end - carrier.time;
-        const float swing = std::min(std::abs(motion.spin) * span, 2.F) * other.body.leverOf(other.body.tree->all);
+        const float swing =
+            std::min(std::abs(motion.spin) * span, 2.F) * other.body.leverOf(other.body.tree->all) + other.body.stride;
         GateProbe probe =
             probeFor({carrier.offset, {}, sweep.reach}, {}, swing, (carrier.velocity - motion.velocity) * span);
         probe.roles = rolesFor(m_sweepsContacts).partners(bitsOf(leaf->role));
@@ -346,10 +352,12 @@ private:
             if (!purposes.any() || !leaf->meets(*met.leaf))
                 return;
             ++m_findings.traversal.leafTests;
-            if (const auto touch = firstTouch(sweep, carrier, own.body.rotation, other.moving(met, motion), end,
-                                              m_input.paths.seconds))
+            if (const auto touch =
+                    firstTouch(sweep, carrier, own.body.rotation, other.moving(met, motion, end, m_input.paths.seconds),
+                               end, m_input.paths.seconds))
                 note({ownIsA ? leaf : met, ownIsA ? met : leaf}, purposes, touch->near.middle(),
-                     ownIsA ? touch->near.normal : -touch->near.normal, touch->time / m_input.paths.seconds, infinity);
+                     ownIsA ? touch->near.normal : -touch->near.normal, touch->time / m_input.paths.seconds, infinity,
+                     -touch->near.distance);
         });
     }
 

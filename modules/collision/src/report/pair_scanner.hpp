@@ -16,6 +16,8 @@ struct Strike {
     float time = 0; ///< From 0 to 1.
     Vec2 point;
     Vec2 normal;
+    float depth = 0;     ///< px by which the two overlap; infinite if they did when the step began.
+    bool logged = false; ///< The StrikeLog has it already.
 };
 
 /// What the scan of a step reads.

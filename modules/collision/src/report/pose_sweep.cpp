@@ -12,11 +12,6 @@ Vec2 middleOf(const Convex& shape) {
     return sum / static_cast<float>(shape.count);
 }
 
-Vec2 axisOf(const Tree& tree, PartRef part) {
-    const auto frame = std::ranges::find(tree.partFrames, part, [](const auto& entry) { return entry.first; });
-    return frame != tree.partFrames.end() ? frame->second.xAxis : Vec2{1, 0};
-}
-
 /// The turn that best takes the corners of one shape to the other's; for shapes unlike each other, the part's turn.
 float turnBetween(const std::array<Convex, 2>& shapes, Vec2 oldAxis, Vec2 newAxis) {
     if (shapes[0].count != shapes[1].count || shapes[0].count == 1)
@@ -27,17 +22,32 @@ float turnBetween(const std::array<Convex, 2>& shapes, Vec2 oldAxis, Vec2 newAxi
     return angleOf(sum).asRadians();
 }
 
-void addSweeps(const Body& body, const EarlierPose& earlier, std::vector<PoseSweep>& sweeps) {
-    const std::vector<Leaf>& before = earlier.tree->leaves;
+const Tree& earlierTree(const State& state, const EarlierPose& earlier, PosedTree& scratch) {
+    const Posing* posing = state.posingOf(earlier.body);
+    if (posing == nullptr || earlier.form->parts() != state.details[earlier.body].form->parts())
+        return earlier.form->tree(earlier.frame);
+    scratch.show(earlier.form->skeleton(earlier.frame), posing->parts, state.nextStep());
+    return scratch.tree();
+}
+
+} // namespace
+
+void addPoseSweeps(const State& state, const EarlierPose& earlier, const Tree& tree, PosedTree& scratch,
+                   std::vector<PoseSweep>& sweeps) {
+    const Body& body = state.bodies[earlier.body];
+    const Tree& oldTree = earlierTree(state, earlier, scratch);
+    const std::vector<Leaf>& before = oldTree.leaves;
+    const bool sameLeaves = tree.rest != nullptr && tree.rest == oldTree.rest;
     auto old = before.end();
-    for (std::uint32_t index = 0; index < body.tree->leaves.size(); ++index) {
-        const Leaf& leaf = body.tree->leaves[index];
+    for (std::uint32_t index = 0; index < tree.leaves.size(); ++index) {
+        const Leaf& leaf = tree.leaves[index];
         if (leaf.sweep != Sweep::Poses || !hasAny(leaf.role, Role::Sensor | Role::Hit))
             continue;
         // A part's leaves are matched in order.
         const bool continues = old != before.end() && old->part == leaf.part;
         const auto match =
-            std::ranges::find(continues ? old + 1 : before.begin(), before.end(), leaf.part, &Leaf::part);
+            sameLeaves ? before.begin() + index
+                       : std::ranges::find(continues ? old + 1 : before.begin(), before.end(), leaf.part, &Leaf::part);
         old = match != before.end() || !continues ? match : old;
         if (old == before.end() || old->shape == leaf.shape)
             continue;
@@ -48,7 +58,8 @@ void addSweeps(const Body& body, const EarlierPose& earlier, std::vector<PoseSwe
                         {old->shape.placed({-from}), leaf.shape.placed({-to})},
                         from - body.localCenter,
                         to - body.localCenter};
-        sweep.angle = turnBetween(sweep.shapes, axisOf(*earlier.tree, leaf.part), axisOf(*body.tree, leaf.part));
+        sweep.angle = turnBetween(sweep.shapes, oldTree.partFrames[old->bone].second.xAxis,
+                                  tree.partFrames[leaf.bone].second.xAxis);
         const float lever = std::max(sweep.shapes[0].coreReach({}), sweep.shapes[1].coreReach({}));
         // An arc of up to half a turn is at most pi / 2 times its chord, and within half a chord of it.
         const float chord = length(to - from);
@@ -58,8 +69,6 @@ void addSweeps(const Body& body, const EarlierPose& earlier, std::vector<PoseSwe
         sweeps.push_back(sweep);
     }
 }
-
-} // namespace
 
 Convex PoseSweep::at(float fraction) const {
     const Vec2 turned = rotationOf(angle * fraction);
@@ -73,29 +82,21 @@ Convex PoseSweep::at(float fraction) const {
                            : shapes[1].placed({middle, rotationOf(angle * (fraction - 1))});
 }
 
-void collectPoseSweeps(const State& state, std::vector<PoseSweep>& sweeps) {
+void collectPoseSweeps(const State& state, PosedTree& scratch, std::vector<PoseSweep>& sweeps) {
     sweeps.clear();
     for (const EarlierPose& earlier : state.earlierPoses)
-        addSweeps(state.bodies[earlier.body], earlier, sweeps);
+        addPoseSweeps(state, earlier, *state.bodies[earlier.body].tree, scratch, sweeps);
     std::ranges::sort(sweeps, {}, [](const PoseSweep& sweep) { return IdPair{sweep.body, sweep.leaf}; });
 }
 
 std::optional<Arrival> firstTouch(const PoseSweep& sweep, const Motion& carrier, Vec2 rotation, const MovingLeaf& other,
                                   float end, float stepSeconds) {
-    const float speed = sweep.way / stepSeconds + std::abs(carrier.spin) * sweep.reach +
-                        length(carrier.velocity - other.motion.velocity) +
+    const float speed = sweep.speed(carrier, stepSeconds) + length(carrier.velocity - other.motion.velocity) +
                         std::abs(other.motion.spin) * other.shape.coreReach({});
-    const float leastStep = std::max(tolerance::sink / 2 / speed, stepSeconds / tolerance::poseSamples);
-    const float halfway = stepSeconds / 2;
-    for (float time = carrier.time;;) {
-        const Frame frame{carrier.offsetAt(time), turn(rotation, rotationOf(carrier.turnedAt(time)))};
-        const Proximity near = proximity(sweep.at(time / stepSeconds).placed(frame), other.at(time));
-        if (near.distance <= tolerance::touch)
-            return Arrival{time, near};
-        if (time >= end)
-            return std::nullopt;
-        time = std::min({time + std::max(near.distance / speed, leastStep), time < halfway ? halfway : end, end});
-    }
+    const auto shapesAt = [&](float time) {
+        return std::pair{sweep.at(carrier, rotation, time, stepSeconds), other.at(time)};
+    };
+    return advanceToTouch(shapesAt, speed, carrier.time, end, stepSeconds);
 }
 
 } // namespace carom::detail

@@ -1,7 +1,9 @@
 #include "report/reporter.hpp"
 
 #include "model/tolerances.hpp"
+#include "report/blows.hpp"
 #include "report/cells.hpp"
+#include "report/clashes.hpp"
 #include "report/path.hpp"
 
 #include <functional>
@@ -9,16 +11,21 @@
 namespace carom::detail {
 namespace {
 
-/// Around all the parts of the body in a slot, all along the way that it went.
-Rect boxAroundPath(const ScanInput& input, std::uint32_t slot) {
+Interest interestOf(const Body& body) {
+    const Extent& all = body.tree->all;
+    const auto seeks = (body.traits & trait::wants) >> trait::wantShift | all.roles << trait::wantShift;
+    return {body.traits, static_cast<std::uint16_t>(seeks), all.layers, all.masks};
+}
+
+/// Around all the parts of an active body, all along the way that it went.
+Rect boxAroundPath(const ScanInput& input, const Body& body) {
     const Paths& paths = input.paths;
-    const std::uint32_t index = input.state.active[slot];
-    const Body& body = input.state.bodies[index];
+    const std::uint32_t index = input.state.active[body.slot];
     const Extent& all = body.tree->all;
     if (all.empty())
         return emptyRect;
     const float margin = body.tree->solid.empty() ? 0 : input.solidMargin;
-    if (const Motion& ended = paths.motions[slot]; ended.turned == 0 && paths.corners.empty() && !body.posed) {
+    if (const Motion& ended = paths.motions[body.slot]; ended.turned == 0 && paths.corners.empty() && !body.posed) {
         const Vec2 halfMove = ended.offset / 2;
         const Rect end = body.bounds(all, body.center.rounded() - halfMove, body.rotation);
         return grown({end.min - absolute(halfMove), end.max + absolute(halfMove)}, margin);
@@ -46,6 +53,7 @@ void Reporter::clear() {
     partEvents.clear();
     bodyEvents.clear();
     hits.clear();
+    clashes.clear();
 }
 
 std::uint32_t Reporter::describePaths(const State& state, Paths& paths, const Runtime& runtime, float skin,
@@ -53,17 +61,23 @@ std::uint32_t Reporter::describePaths(const State& state, Paths& paths, const Ru
     std::ranges::sort(paths.corners, {}, [](const Corner& corner) {
         return std::tuple{corner.slot, corner.time, corner.offset.x, corner.offset.y, corner.turned};
     });
-    collectPoseSweeps(state, m_sweeps);
+    collectPoseSweeps(state, m_earlier, m_sweeps);
+    m_passed.prepare(state, m_earlier);
     const ScanInput input{state, paths, runtime, m_sweeps, tolerance::contactMargin + skin};
     finder.boxes.resize(state.active.size());
     finder.interests.resize(state.active.size());
     runtime.workers.forEach(state.active.size(), 512, [&](std::uint32_t slot) {
         const Body& body = state.bodies[state.active[slot]];
-        const Extent& all = body.tree->all;
-        const auto seeks = (body.traits & trait::wants) >> trait::wantShift | all.roles << trait::wantShift;
-        finder.interests[slot] = {body.traits, static_cast<std::uint16_t>(seeks), all.layers, all.masks};
-        finder.boxes[slot] = boxAroundPath(input, slot);
+        finder.interests[slot] = interestOf(body);
+        finder.boxes[slot] = boxAroundPath(input, body);
     });
+    for (const PassedFrames::Showing& showing : m_passed.showings()) {
+        const Body body = PassedFrames::bodyOf(state, showing);
+        ScanInput ofFrame = input;
+        ofFrame.sweeps = m_passed.sweepsOf(showing);
+        finder.interests[body.slot].add(interestOf(body));
+        finder.boxes[body.slot] = merged(finder.boxes[body.slot], boxAroundPath(ofFrame, body));
+    }
     std::uint32_t traits = 0;
     for (const Interest& interest : finder.interests)
         traits |= interest.has;
@@ -77,10 +91,11 @@ void Reporter::report(State& state, const Paths& paths, Runtime& runtime, float 
         append(m_pairs, std::min(pair.a, pair.b), std::max(pair.a, pair.b));
     if (!std::ranges::is_sorted(m_pairs))
         std::ranges::sort(m_pairs, {}, [](IdPair pair) { return std::uint64_t{pair.a} << 32U | pair.b; });
-    m_pushes.clear();
-    if (state.seekers > 0)
-        collectPushes(state, paths);
     const ScanInput input{state, paths, runtime, m_sweeps, tolerance::contactMargin + skin};
+    m_passed.scan(state, input, m_pairs, runtime.traversal());
+    m_pushes.assign(m_passed.sightings.begin(), m_passed.sightings.end());
+    if (state.seekers > 0 || !m_pushes.empty())
+        collectPushes(state, paths);
     const std::uint32_t chunks = runtime.workers.split(m_pairs.size(), 128, [&](Chunk chunk) {
         m_chunks[chunk.index].findings.traversal = runtime.traversal(chunk);
         scanChunk(input, chunk);
@@ -101,7 +116,7 @@ void Reporter::report(State& state, const Paths& paths, Runtime& runtime, float 
     std::swap(bodyEvents, all.changes.bodyEvents);
     sortByTime(partEvents);
     sortByTime(bodyEvents);
-    deliverStrikes(state);
+    deliver(state, input, runtime);
 }
 
 /// Leaves room for a step that is much busier than those so far, so that it need not allocate.
@@ -185,27 +200,18 @@ void Reporter::sortByTime(std::vector<TouchEvent>& events) {
         events[i] = m_sorted[m_order[i] & 0xFFFFFFFFU];
 }
 
-void Reporter::deliverStrikes(State& state) {
-    const std::vector<Strike>& strikes = m_chunks[0].findings.strikes;
-    m_order.clear();
-    for (std::uint32_t i = 0; i < strikes.size(); ++i)
-        m_order.push_back(std::uint64_t{std::bit_cast<std::uint32_t>(strikes[i].time + 0.F)} << 32U | i);
-    std::ranges::sort(m_order);
-    for (const std::uint64_t order : m_order) {
-        const Strike& strike = strikes[order & 0xFFFFFFFFU];
-        const StrikeLog::Key& key = strike.key;
-        Details& attacker = state.details[key.attacker.index];
-        if (attacker.spent && !attacker.hitRules.pierce)
-            continue;
-        attacker.spent = true;
-
-        if (attacker.hitRules.pierce)
-            state.strikes.note(state, key);
-        hits.push_back({key.attacker, key.target, Part{key.weapon}, Part{strike.part->part}, strike.point,
-                        strike.normal, strike.time, strike.weapon->materialId(), strike.part->materialId(),
-                        state.bodies[key.attacker.index].tree->cellOf(strike.weapon),
-                        state.bodies[key.target.index].tree->cellOf(strike.part)});
-    }
+void Reporter::deliver(State& state, const ScanInput& input, Runtime& runtime) {
+    std::vector<Strike>& strikes = m_chunks[0].findings.strikes;
+    Traversal traversal = runtime.traversal();
+    m_clashes.clear();
+    if (state.clashers > 0)
+        scanClashes(input, m_pairs, traversal, m_clashes);
+    runtime.count(traversal);
+    m_passed.retimeLastFrames(strikes, false);
+    m_passed.retimeLastFrames(m_clashes, true);
+    strikes.insert(strikes.begin(), m_passed.strikes.begin(), m_passed.strikes.end());
+    m_clashes.insert(m_clashes.end(), m_passed.clashes.begin(), m_passed.clashes.end());
+    deliverBlows(state, input.paths, strikes, m_clashes, m_order, hits, clashes);
 }
 
 } // namespace carom::detail

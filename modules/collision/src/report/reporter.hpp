@@ -1,7 +1,7 @@
 #pragma once
 
 #include "broad_phase/pair_finder.hpp"
-#include "report/pair_scanner.hpp"
+#include "report/passed_frames.hpp"
 
 namespace carom::detail {
 
@@ -23,6 +23,7 @@ public:
     std::vector<TouchEvent> partEvents;
     std::vector<TouchEvent> bodyEvents;
     std::vector<Hit> hits;
+    std::vector<Clash> clashes;
 
 private:
     struct ChunkData {
@@ -34,9 +35,12 @@ private:
     void collectPushes(const State& state, const Paths& paths);
     void scanChunk(const ScanInput& input, Chunk chunk);
     void sortByTime(std::vector<TouchEvent>& events);
-    void deliverStrikes(State& state);
+    void deliver(State& state, const ScanInput& input, Runtime& runtime);
 
     std::vector<PoseSweep> m_sweeps;
+    PosedTree m_earlier; // Room to pose a body as it was.
+    PassedFrames m_passed;
+    std::vector<Strike> m_clashes;
     std::vector<IdPair> m_pairs;
     std::vector<Sighting> m_pushes;
     std::vector<Apart<ChunkData>> m_chunks; // The first ends up with all.

@@ -42,6 +42,7 @@ struct alignas(64) BatchExtras {
     std::array<Row, 2> freeA{ones, ones}; ///< For x and y: 0 if the body is locked along that axis.
     std::array<Row, 2> freeB{ones, ones};
     Row beltSpeed{};
+    std::array<Row, 2> posedSpeeds{}; ///< See LeafContact::posedSpeeds.
     Row rollingLever{};
     Row rollingImpulse{};
     Row effort{};          ///< The extra sweeps in which the contact takes part. A fraction counts as part of one.
@@ -64,6 +65,8 @@ struct SolverPass {
     /// If above 0, this is an extra sweep, with so many left to go. It moves only contacts with that much effort.
     float sweep = 0;
     float overRelaxation = 1; ///< Of an extra sweep.
+    bool posed = false;       ///< Some contact has posed speeds.
+    float elapsed = 0;        ///< Seconds of the step that the displacements cover.
 };
 
 } // namespace carom::detail

@@ -29,6 +29,17 @@ struct Contacts {
                 linear + (b.angle * at(second.armB) - a.angle * at(second.armA))};
     }
 
+    /// The same with what posing adds in `seconds`. For velocities, that is 1.
+    [[nodiscard]] HWY_INLINE PerPoint partingWithPoses(float seconds) const {
+        PerPoint result = parting();
+        if constexpr (Extended) {
+            if (pass.posed)
+                result = {result[0] + at(extras->posedSpeeds[0]) * all(seconds),
+                          result[1] + at(extras->posedSpeeds[1]) * all(seconds)};
+        }
+        return result;
+    }
+
     /// The second body gets the impulse (x, y) and `torqueB`, and the first the opposite impulse and `-torqueA`.
     HWY_INLINE void apply(Vector x, Vector y, Vector torqueA, Vector torqueB) {
         const auto moved = [&](Vector impulse, const Row& inverseMass, auto free, std::size_t axis) HWY_ATTR {
@@ -216,7 +227,7 @@ struct SolveSoft {
     static HWY_INLINE void run(Contacts<Extended>& c) {
         const Vector softness = all(c.pass.softness) * c.compliance();
         const Vector massScale = all(1) / (all(1) + softness);
-        PerPoint wanted = c.parting();
+        PerPoint wanted = c.partingWithPoses(1);
         for (std::size_t i = 0; i < 2; ++i) {
             const Vector mass = c.at(c.batch.points[i].mass);
             const Vector room = mass * c.at(c.batch.points[i].gap);
@@ -233,8 +244,9 @@ struct SolveSoft {
 struct Relax {
     template <bool Extended>
     static HWY_INLINE void run(Contacts<Extended>& c) {
-        const PerPoint moved = Contacts<Extended>{c.batch, c.lane, c.pass, c.pass.displacements}.parting();
-        PerPoint wanted = c.parting();
+        const PerPoint moved =
+            Contacts<Extended>{c.batch, c.lane, c.pass, c.pass.displacements}.partingWithPoses(c.pass.elapsed);
+        PerPoint wanted = c.partingWithPoses(1);
         for (std::size_t i = 0; i < 2; ++i) {
             auto& point = c.batch.points[i];
             const Vector gap = c.at(point.startGap) + moved[i];

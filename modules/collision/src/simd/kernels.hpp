@@ -26,12 +26,16 @@ struct alignas(64) GateBlock {
 
     [[nodiscard]] RoundBox gate(unsigned i) const { return {{x[i], y[i]}, {halfX[i], halfY[i]}, radius[i]}; }
 
+    void setGate(unsigned i, const RoundBox& gate) {
+        x[i] = gate.center.x;
+        y[i] = gate.center.y;
+        halfX[i] = gate.half.x;
+        halfY[i] = gate.half.y;
+        radius[i] = gate.radius + padding(manhattan(gate.center) + manhattan(gate.half) + gate.radius);
+    }
+
     void add(const RoundBox& gate, std::uint32_t roleBits, std::uint32_t layerBits, std::uint32_t behind, bool group) {
-        x[count] = gate.center.x;
-        y[count] = gate.center.y;
-        halfX[count] = gate.half.x;
-        halfY[count] = gate.half.y;
-        radius[count] = gate.radius + padding(manhattan(gate.center) + manhattan(gate.half) + gate.radius);
+        setGate(count, gate);
         roles[count] = roleBits;
         layers[count] = layerBits;
         target[count] = behind;

@@ -200,6 +200,7 @@ void BackendLink::step(Core& core) {
         checkOutput(core);
     } catch (...) {
         abandonMotions(core);
+        core.rigs.endMotions();
         use(core, m_backend);
         throw;
     }

@@ -5,6 +5,7 @@
 #include "model/paths.hpp"
 #include "model/runtime.hpp"
 #include "query/query_view.hpp"
+#include "world/rigs.hpp"
 
 namespace carom::detail {
 
@@ -14,11 +15,13 @@ struct Core : Runtime, Paths {
 
     FormCache forms;
     State state;
+    Rigs rigs{state};
     mutable BoxIndex resting; ///< Mutable only for QueryIndex::ready.
     QueryIndex queryIndex;
 
-    /// Brings the indices up to date. Safe on several threads at once.
+    /// Brings the posed trees and the indices up to date. Safe on several threads at once.
     [[nodiscard]] QueryView queryView() const {
+        rigs.place();
         return {state, kernels, settings.gates, queryIndex.ready(state, resting), resting, queryIndex};
     }
 

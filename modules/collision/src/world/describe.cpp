@@ -38,7 +38,9 @@ ForceField seenFrom(Pose pose, const ForceField& field) {
 /// Works a body's edits and changed tiles into a copy of its hitbox.
 class Baker {
 public:
-    Baker(const Form& form, const Tree& tree) : m_form(form), m_tree(tree) {}
+    Baker(std::vector<PartEdit> edits, const Tree& tree) : m_edits(std::move(edits)), m_tree(tree) {
+        std::ranges::sort(m_edits, std::less{}, &PartEdit::part);
+    }
 
     [[nodiscard]] HitboxNode bakeRoot(const Hitbox& hitbox, PartRef root) const {
         const PartEdit* edit = editOf(root);
@@ -60,8 +62,8 @@ public:
 
 private:
     [[nodiscard]] const PartEdit* editOf(PartRef part) const {
-        const auto edit = std::ranges::find(m_form.edits(), part, &PartEdit::part);
-        return edit != m_form.edits().end() ? &*edit : nullptr;
+        const auto edit = std::ranges::lower_bound(m_edits, part, std::less{}, &PartEdit::part);
+        return edit != m_edits.end() && edit->part == part ? &*edit : nullptr;
     }
 
     static void empty(HitboxNode& node) {
@@ -101,7 +103,7 @@ private:
         return node;
     }
 
-    const Form& m_form;
+    std::vector<PartEdit> m_edits; // Sorted, for editOf().
     const Tree& m_tree;
 };
 
@@ -140,6 +142,15 @@ std::vector<IgnoredPair> ignoredPairsOf(const State& state, std::span<const Body
 
 } // namespace
 
+Hitbox detail::bakedHitbox(const Core& core, std::uint32_t index) {
+    const Body& body = core.state.bodies[index];
+    const Details& details = core.state.details[index];
+    std::vector<PartEdit> edits = editsWithPoses(core.state, index);
+    if (edits.empty() && !details.form->hasChangedTiles())
+        return hitboxOf(body, details);
+    return Hitbox{Baker{std::move(edits), *body.tree}.bakeRoot(hitboxOf(body, details), core.forms.parts().root())};
+}
+
 Vec2 World::scale(BodyId body) const {
     BodyDef def;
     describeMap(hitboxTransform(body), def);
@@ -152,7 +163,7 @@ BodyDef World::describe(BodyId id) const {
     const Form& form = *details.form;
     BodyDef def{.name = name(id),
                 .type = body.type,
-                .hitbox = hitboxOf(body, details),
+                .hitbox = bakedHitbox(*m_data, id.index),
                 .position = body.pose().position,
                 .angle = body.pose().angle,
                 .velocity = body.velocity,
@@ -170,12 +181,11 @@ BodyDef World::describe(BodyId id) const {
                 .enabled = !body.disabled,
                 .collisionGroup = details.group,
                 .impactSpeed = impactSpeed(id),
-                .filtersContacts = body.filtersContacts};
+                .filtersContacts = body.filtersContacts,
+                .pivot = details.pivot};
     if (body.hasAngularDamping)
         def.angularDamping = details.angularDamping;
-    const bool edited = !form.edits().empty() || form.hasChangedTiles();
-    if (edited)
-        def.hitbox = Hitbox{Baker{form, *body.tree}.bakeRoot(def.hitbox, m_data->forms.parts().root())};
+    const bool edited = !form.edits().empty() || form.hasChangedTiles() || details.posing != none;
     describeMap(form.map(), def);
     if (details.givenMass > 0)
         def.mass = details.givenMass;

@@ -8,48 +8,41 @@
 namespace carom::detail {
 namespace {
 
-/// The roles that a body's parts look for when events are reported.
-std::uint32_t wantedRoles(const Body& body) {
-    const auto roles = static_cast<Role>(body.tree->all.roles);
-    const bool overlaps = hasAny(body.report, Report::Overlaps);
-    Role wanted = hasAny(roles, Role::Sensor) ? Role::Any : Role::None;
-    wanted = wanted | (hasAny(roles, Role::Hit) ? Role::Hurt : Role::None);
-    wanted = wanted | (overlaps && hasAny(roles, Role::Hurt) ? Role::Hit : Role::None);
-    return bitsOf(wanted |
-                  (hasAny(body.report, Report::Contacts) && hasAny(roles, Role::Solid) ? Role::Solid : Role::None));
-}
-
 void updateLever(Body& body) {
     const Tree& tree = *body.tree;
     body.lever = tree.solid.empty() ? 0 : body.leverOf(tree.solid);
-    body.disc = body.lever == 0 && tree.isLone() && !tree.solid.empty() && !tree.oneWay;
+    body.disc = body.lever == 0 && tree.isLone() && !tree.solid.empty() && !tree.oneWay && tree.rest == nullptr;
 }
 
-void rearmWeapon(State& state, std::uint32_t body, PartRef weapon) {
-    state.details[body].spent = false;
-    state.details[body].partRearmed = true;
-    state.strikes.note(state, {state.idOf(body), {}, weapon});
+const Tree* sharedTreeOf(const Body& body) {
+    return body.tree != nullptr && body.tree->rest != nullptr ? body.tree->rest : body.tree;
 }
 
-void showTree(Core& core, std::uint32_t index, const Tree& tree) {
-    Body& body = core.state.bodies[index];
-    const Tree* old = body.tree;
+void showTree(Core& core, std::uint32_t index, Form& form, std::uint32_t frame) {
+    State& state = core.state;
+    Body& body = state.bodies[index];
+    const Tree& tree = form.tree(frame);
+    const Tree* old = sharedTreeOf(body);
     if (old != nullptr)
         vacate(core, index);
-    change(core, index).tree = &tree;
+    change(core, index);
+    body.tree = old != body.tree ? &core.rigs.show(index, form, frame) : &tree;
     core.queryIndex.noteChange(index);
     if (old == nullptr || !old->solid.empty() || !tree.solid.empty()) {
         body.redefined = true;
         updateLever(body);
     }
-    if (old == nullptr || old->all.roles != tree.all.roles || old->hasFields != tree.hasFields)
-        updateTraits(core.state, body);
-    if (old == nullptr || old->weapons == tree.weapons)
-        return;
-    for (const PartRef weapon : tree.weapons) {
-        if (!std::ranges::binary_search(old->weapons, weapon->key, {}, &Part::Data::key))
-            rearmWeapon(core.state, index, weapon);
-    }
+    if (old == nullptr || old->all.roles != tree.all.roles || old->hasFields != tree.hasFields ||
+        old->clashes != tree.clashes)
+        updateTraits(state, body);
+    // After a passed frame, the step starts the swings, each in its turn.
+    if (old != nullptr && state.lastPassedFrameOf(index) == none)
+        rearmNewWeapons(state, index, *old, tree, state.clock);
+}
+
+bool isMirrorImage(const Transform& a, const Transform& b) {
+    return absolute(a.xAxis) == absolute(b.xAxis) && absolute(a.yAxis) == absolute(b.yAxis) &&
+           (a.xAxis != b.xAxis || a.yAxis != b.yAxis);
 }
 
 void checkDef(const BodyDef& def) {
@@ -68,6 +61,7 @@ void checkDef(const BodyDef& def) {
     checkAngularDamping(def.angularDamping.value_or(0));
     checkTopSpeed(def.topSpeed.value_or(0));
     checkImpactSpeed(def.impactSpeed.value_or(0));
+    checkPivot(def.pivot);
     if (def.frame)
         checkFrame(def.hitbox, *def.frame);
 }
@@ -86,6 +80,7 @@ BodyId addBody(Core& core, const BodyDef& def) {
     if (!def.name.empty())
         details.name = std::make_shared<const std::string>(def.name);
     details.userData = def.userData;
+    details.pivot = def.pivot;
     details.givenMass = def.mass.value_or(0);
     details.hitRules = def.hitRules;
     details.rearmed = state.clock;
@@ -161,6 +156,7 @@ void vacate(Core& core, std::uint32_t index) {
     const bool holdsOthers = (!body.tree->solid.empty() && !body.isDynamic()) || body.tree->hasFields;
     if (!state.hasSleepers() || !holdsOthers || body.isNewborn() || body.disabled)
         return;
+    core.rigs.place();
     const Frame frame = steppedFrame(state, index);
     const Rect bounds = body.bounds(body.tree->all, frame.apply(body.localCenter), frame.rotation);
     state.wakeRegions.push_back(grown(bounds, tolerance::contactMargin));
@@ -185,12 +181,31 @@ BodyForm formFor(Core& core, const Hitbox& hitbox, const Transform& map) {
     return {core.forms.get(hitbox, map)};
 }
 
+std::vector<PartEdit> editsWithPoses(const State& state, std::uint32_t index) {
+    const Form& form = *state.details[index].form;
+    std::vector<PartEdit> edits = editsOf(form);
+    const Posing* posing = state.posingOf(index);
+    for (std::uint32_t slot = 0; posing != nullptr && slot < posing->parts.size(); ++slot) {
+        const PartRef part = (*form.parts())[slot];
+        if (posing->parts[slot].now == Pose{})
+            continue;
+        const auto known = std::ranges::find(form.edits(), part, &PartEdit::part);
+        const auto place = static_cast<std::size_t>(known - form.edits().begin());
+        (known != form.edits().end() ? edits[place] : edits.emplace_back(PartEdit{part})).pose =
+            posing->parts[slot].now;
+    }
+    return edits;
+}
+
 BodyForm editedForm(Core& core, std::uint32_t index, const Transform& map, std::vector<PartEdit> edits) {
     const Details& details = core.state.details[index];
     const Hitbox hitbox = hitboxOf(core.state.bodies[index], details);
-    if (edits.empty() && !details.form->hasChangedTiles())
-        return formFor(core, hitbox, map);
     checkTransform(map);
+    if (edits.empty() && !details.form->hasChangedTiles()) {
+        // A body that faces the other way will show all its frames so. Any other scale may last for one step only.
+        const bool isPassing = hitbox.frameCount() > 1 && !isMirrorImage(map, details.form->map());
+        return isPassing ? BodyForm{core.forms.rescaled(*details.form, map)} : formFor(core, hitbox, map);
+    }
     const bool standsIn = &details.form->hitbox().data() != &hitbox.data();
     const std::shared_ptr<Form> original = standsIn ? core.forms.get(hitbox, map) : details.form;
     return {std::make_shared<Form>(*original, map, std::move(edits))};
@@ -198,33 +213,73 @@ BodyForm editedForm(Core& core, std::uint32_t index, const Transform& map, std::
 
 void setForm(Core& core, std::uint32_t index, BodyForm form) {
     Details& details = core.state.details[index];
-    showTree(core, index, form.shared->tree(details.playback.frame));
+    showTree(core, index, *form.shared, details.playback.frame);
     core.state.bodies[index].extraRadius = form.extraRadius;
     details.form = std::move(form.shared);
 }
 
 void showFrame(Core& core, std::uint32_t index, std::uint32_t frame) {
     Details& details = core.state.details[index];
-    const Tree& tree = details.form->tree(frame);
-    details.playback.frame = frame;
-    if (&tree == core.state.bodies[index].tree)
+    if (frame == details.playback.frame)
         return;
+    leaveFrame(core.state, index);
     rememberPose(core, index);
-    showTree(core, index, tree);
+    showTree(core, index, *details.form, frame);
+    details.playback.frame = frame;
+}
+
+void advanceFrame(Core& core, std::uint32_t index, std::uint32_t frame) {
+    if (frame == core.state.details[index].playback.frame)
+        return;
+    showFrame(core, index, frame);
+    core.state.details[index].frameStep = core.state.nextStep();
+}
+
+void leaveFrame(State& state, std::uint32_t index) {
+    Details& details = state.details[index];
+    if (details.frameStep != state.nextStep()) [[likely]]
+        return;
+    details.frameStep = 0;
+    const Body& body = state.bodies[index];
+    // A frame that seeks nothing matters only as the gap between two swings.
+    const bool seeks = (body.tree->all.roles & bitsOf(Role::Hit | Role::Sensor)) != 0;
+    if (body.disabled || (!seeks && state.lastPassedFrameOf(index) == none))
+        return;
+    details.lastPassed = countOf(state.passedFrames);
+    state.passedFrames.push_back({state.idOf(index), details.form, details.playback.frame,
+                                  body.posed ? state.earlierPoses[details.earlierPose] : EarlierPose{}});
+    forgetPose(state, index);
+}
+
+void leaveHitbox(Core& core, std::uint32_t index) {
+    State& state = core.state;
+    const std::shared_ptr<const PartList>& parts = state.details[index].form->parts();
+    if (parts->all().size() > 1 && !state.bodies[index].isNewborn())
+        state.departed.push_back(parts);
+    if (state.posingOf(index) != nullptr) {
+        vacate(core, index);
+        core.rigs.remove(index);
+    }
 }
 
 void rememberPose(Core& core, std::uint32_t index) {
     Body& body = core.state.bodies[index];
     if (!body.tree->sweepsPoses || body.posed || body.isFresh())
         return;
+    Details& details = core.state.details[index];
     body.posed = true;
-    core.state.earlierPoses.push_back({index, core.state.details[index].form, body.tree});
+    details.earlierPose = countOf(core.state.earlierPoses);
+    core.state.earlierPoses.push_back({index, details.form, details.playback.frame});
 }
 
 void forgetPose(State& state, std::uint32_t index) {
-    if (state.bodies[index].posed)
-        std::erase_if(state.earlierPoses, [&](const EarlierPose& pose) { return pose.body == index; });
+    if (!state.bodies[index].posed)
+        return;
     state.bodies[index].posed = false;
+    const std::uint32_t place = state.details[index].earlierPose;
+    state.details[state.earlierPoses.back().body].earlierPose = place;
+    std::swap(state.earlierPoses[place], state.earlierPoses.back());
+    state.earlierPoses.pop_back();
 }
 
 void setPlaying(State& state, Body& body, bool playing) {
@@ -235,11 +290,9 @@ void setPlaying(State& state, Body& body, bool playing) {
 void updateTraits(State& state, Body& body) {
     state.seekers -= (body.traits & trait::wants) != 0 ? 1 : 0;
     state.fieldBodies -= (body.traits & trait::field) != 0 ? 1 : 0;
-    body.traits = body.tree == nullptr
-                      ? 0
-                      : static_cast<std::uint16_t>(body.tree->all.roles | wantedRoles(body) << trait::wantShift |
-                                                   (body.isDynamic() ? trait::dynamic : 0) |
-                                                   (body.tree->hasFields ? trait::field : 0));
+    state.clashers -= (body.traits & trait::clashes) != 0 ? 1 : 0;
+    body.traits = body.tree != nullptr ? traitsOf(body) : 0;
+    state.clashers += (body.traits & trait::clashes) != 0 ? 1 : 0;
     state.seekers += (body.traits & trait::wants) != 0 ? 1 : 0;
     state.fieldBodies += (body.traits & trait::field) != 0 ? 1 : 0;
 }
@@ -274,10 +327,16 @@ void applyMass(Body& body, const Details& details) {
 void updateMass(Core& core, std::uint32_t index) {
     Body& body = core.state.bodies[index];
     Details& details = core.state.details[index];
-    const bool turnsAboutMass = body.isDynamic() || (body.spin != 0 && body.drive == Drive::None);
+    core.rigs.place();
+    const bool spins = !body.isDynamic() && body.spin != 0 && body.drive == Drive::None;
+    const bool turnsAboutMass = body.isDynamic() || (spins && !details.pivot);
     if (turnsAboutMass && details.mass.mass == 0)
-        details.mass = measureMass(core, index, details.form->mass(details.playback.frame, core.kernels));
-    const Vec2 pivot = turnsAboutMass ? details.mass.center : Vec2{};
+        details.mass = measureMass(core, index,
+                                   details.posing != none ? massOf(*body.tree, core.kernels)
+                                                          : details.form->mass(details.playback.frame, core.kernels));
+    const Vec2 pivot = turnsAboutMass ? details.mass.center
+                       : spins        ? details.form->map().applyToVector(*details.pivot)
+                                      : Vec2{};
     if (pivot != body.localCenter) {
         body.center = body.origin() + turn(body.rotation, pivot);
         body.localCenter = pivot;
@@ -297,14 +356,15 @@ void remeasureMass(Core& core, std::uint32_t index) {
 
 void rearm(State& state, std::uint32_t body, PartRef part) {
     if (part->parent == nullptr) {
-        Details& details = state.details[body];
-        details.rearmed = state.clock;
-        details.spent = details.partRearmed = false;
+        if (const std::uint32_t passed = state.lastPassedFrameOf(body); passed != none)
+            state.passedFrames[passed].endsSwing = true;
+        else
+            rearmBody(state, body, state.clock);
         return;
     }
     for (const PartRef weapon : state.bodies[body].tree->weapons) {
         if (weapon->isInside(part))
-            rearmWeapon(state, body, weapon);
+            rearmWeapon(state, body, weapon, state.clock);
     }
 }
 
@@ -325,6 +385,7 @@ void switchOff(Core& core, std::uint32_t index) {
     core.deactivate(index);
     core.queryIndex.noteChange(index);
     forgetPose(core.state, index);
+    core.rigs.stop(index);
     body.mark(Change::Replaced);
     body.disabled = true;
 }
@@ -335,6 +396,7 @@ void destroyBody(Core& core, std::uint32_t index) {
     while (state.joints.holds(index))
         removeJoint(core, state.joints.firstOf(index));
     switchOff(core, index);
+    leaveHitbox(core, index);
     setPlaying(state, body, false);
     body.tree = nullptr;
     updateTraits(state, body);

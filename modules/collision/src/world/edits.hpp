@@ -111,11 +111,25 @@ BodyForm formFor(Core& core, const Hitbox& hitbox, const Transform& map);
 inline std::vector<PartEdit> editsOf(const Form& form) {
     return {form.edits().begin(), form.edits().end()};
 }
+/// A body's edits, with the poses of its parts worked in.
+std::vector<PartEdit> editsWithPoses(const State& state, std::uint32_t body);
+/// A body's hitbox, with all changes to its parts and tiles worked in.
+Hitbox bakedHitbox(const Core& core, std::uint32_t body);
 /// A form of the body's own, unless there is nothing to set it apart from the shared one.
 BodyForm editedForm(Core& core, std::uint32_t body, const Transform& map, std::vector<PartEdit> edits);
 /// Gives a body another form, and shows its current frame.
 void setForm(Core& core, std::uint32_t body, BodyForm form);
 void showFrame(Core& core, std::uint32_t body, std::uint32_t frame);
+/// The same for a frame that an animation passes through. It strikes in the next step, whatever is shown after it.
+void advanceFrame(Core& core, std::uint32_t body, std::uint32_t frame);
+/// Call before a body stops showing its frame, in case advanceFrame() has promised it a step.
+void leaveFrame(State& state, std::uint32_t body);
+/// Call before a body loses its hitbox. It also loses its poses.
+void leaveHitbox(Core& core, std::uint32_t body);
+/// Poses a part that has tiles. That builds the body's tree again, and gives the tiles no velocity.
+void poseTiles(Core& core, std::uint32_t body, PartRef part, const Pose& pose);
+/// The place of a part's first node in Tree::partFrames. An Error if the body's frame lacks the part.
+std::uint32_t boneOf(const State& state, std::uint32_t body, PartRef part);
 /// Remembers the tree that the body has now, if the next step must sweep its parts from there.
 void rememberPose(Core& core, std::uint32_t body);
 void forgetPose(State& state, std::uint32_t body);
@@ -137,6 +151,10 @@ void applyMass(Body& body, const Details& details);
 void updateMass(Core& core, std::uint32_t body);
 /// Makes the mass follow the Solid leaves as they are now.
 void remeasureMass(Core& core, std::uint32_t body);
+
+inline void checkPivot(const std::optional<Vec2>& pivot) {
+    checkVector("pivot", pivot.value_or(Vec2{}));
+}
 
 /// A new swing for the Hit parts inside `part`.
 void rearm(State& state, std::uint32_t body, PartRef part);

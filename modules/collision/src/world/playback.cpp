@@ -22,25 +22,25 @@ Playback startPlayback(const Animation* animation, std::string_view name) {
             static_cast<std::uint32_t>(backwards ? clip->last : clip->first), 0, backwards};
 }
 
-bool catchUp(const Animation& animation, Playback& playback) {
+bool isFrameOver(const Animation& animation, const Playback& playback) {
+    return playback.seconds >= animation.frames[playback.frame].duration * tolerance::nearlyOver;
+}
+
+bool goToNextFrame(const Animation& animation, Playback& playback) {
     const Clip all{{}, 0, animation.frames.size() - 1};
     const Clip& clip = playback.clip != none ? animation.clips[playback.clip] : all;
     const bool bounces = clip.direction == ClipDirection::PingPong || clip.direction == ClipDirection::PingPongReverse;
-    for (int shown = 0; playback.seconds >= animation.frames[playback.frame].duration * tolerance::nearlyOver;
-         ++shown) {
-        playback.seconds =
-            shown < tolerance::framesPerStep ? playback.seconds - animation.frames[playback.frame].duration : 0;
-        if (playback.frame == (playback.backwards ? clip.first : clip.last)) {
-            if (clip.repeat != 0 && ++playback.passes >= clip.repeat)
-                return false;
-            if (!bounces || clip.first == clip.last) {
-                playback.frame = static_cast<std::uint32_t>(playback.backwards ? clip.last : clip.first);
-                continue;
-            }
-            playback.backwards = !playback.backwards;
+    playback.seconds -= animation.frames[playback.frame].duration;
+    if (playback.frame == (playback.backwards ? clip.first : clip.last)) {
+        if (clip.repeat != 0 && ++playback.passes >= clip.repeat)
+            return false;
+        if (!bounces || clip.first == clip.last) {
+            playback.frame = static_cast<std::uint32_t>(playback.backwards ? clip.last : clip.first);
+            return true;
         }
-        playback.frame = playback.backwards ? playback.frame - 1 : playback.frame + 1;
+        playback.backwards = !playback.backwards;
     }
+    playback.frame = playback.backwards ? playback.frame - 1 : playback.frame + 1;
     return true;
 }
 

@@ -8,7 +8,8 @@ namespace carom::detail {
 /// `animation` may be null if `clip` is empty. Throws Error, listing the clips, for one that does not exist.
 Playback startPlayback(const Animation* animation, std::string_view clip);
 
-/// Goes on to the frame that is due. Returns false once the clip has run out.
-bool catchUp(const Animation& animation, Playback& playback);
+bool isFrameOver(const Animation& animation, const Playback& playback);
+/// Returns false, and stays on the frame, once the clip has run out.
+bool goToNextFrame(const Animation& animation, Playback& playback);
 
 } // namespace carom::detail

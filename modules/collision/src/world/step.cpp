@@ -17,9 +17,15 @@ void advanceClips(Core& core) {
         if (!state.bodies[index].playing)
             continue;
         Details& details = state.details[index];
-        setPlaying(state, state.bodies[index], catchUp(*details.form->animation(), details.playback));
-        details.playback.seconds += core.seconds;
-        showFrame(core, index, details.playback.frame);
+        const Animation& animation = *details.form->animation();
+        Playback playback = details.playback;
+        for (int passed = 0; state.bodies[index].playing && isFrameOver(animation, playback); ++passed) {
+            setPlaying(state, state.bodies[index], goToNextFrame(animation, playback));
+            advanceFrame(core, index, playback.frame);
+            playback.seconds = passed < tolerance::framesPerStep ? playback.seconds : 0;
+        }
+        playback.seconds += core.seconds;
+        details.playback = playback;
     }
 }
 
@@ -51,6 +57,8 @@ void forgetPoses(State& state) {
     for (const EarlierPose& pose : state.earlierPoses)
         state.bodies[pose.body].posed = false;
     state.earlierPoses.clear();
+    state.passedFrames.clear();
+    state.departed.clear();
 }
 
 void putToRest(Core& core, std::span<const std::uint32_t> sleepCandidates) {
@@ -110,7 +118,7 @@ void World::Data::clearResults() {
 void World::Data::reportStep() {
     veto.sortRefusals();
     std::span<const IdPair> pairs;
-    if (state.seekers > 0) {
+    if (state.seekers > 0 || !state.passedFrames.empty()) {
         const std::uint32_t sought = reporter.describePaths(state, *this, *this, link.skin(), finder);
         pairs = finder.findSparse(trait::wants, sought);
     }
@@ -135,6 +143,7 @@ void World::step(float seconds) {
     Stopwatch watch;
 
     advanceClips(world);
+    world.rigs.startMotions(world.seconds);
     world.jointUpkeep.beforeStep(world);
     noteChangedFields(world.state, world.seconds);
     wakeVacated(world, world.sleepCandidates[0]);
@@ -155,6 +164,9 @@ void World::step(float seconds) {
 
     if (ours && !world.sleepCandidates[0].empty())
         world.solver.putToSleep(world.sleepCandidates[0]);
+    world.rigs.finishStep();
+    ++world.state.steps;
+    world.state.lastStep = world.seconds;
     putToRest(world, world.sleepCandidates[0]);
     world.jointUpkeep.breakOverloaded(world);
     world.queryIndex.invalidate();

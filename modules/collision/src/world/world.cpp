@@ -118,6 +118,10 @@ std::span<const Hit> World::hits() const {
     return m_data->reporter.hits;
 }
 
+std::span<const Clash> World::clashes() const {
+    return m_data->reporter.clashes;
+}
+
 std::span<const ImpactEvent> World::impacts() const {
     return m_data->impacts;
 }
@@ -276,7 +280,7 @@ std::vector<std::string> World::backends() const {
 BackendLimits World::backendLimits() const {
     if (m_data->link.backend() != nullptr)
         return m_data->link.backend()->limits();
-    return {.maxSpeed = limits::speed, .exactRollback = true, .joints = true};
+    return {.maxSpeed = limits::speed, .exactRollback = true, .joints = true, .posedVelocity = true};
 }
 
 struct Snapshot::Data {
@@ -293,6 +297,7 @@ void World::save(Snapshot& snapshot) const {
     checkChangeable(m_data->state);
     if (!snapshot.m_data)
         snapshot.m_data = std::make_unique<Snapshot::Data>();
+    m_data->rigs.place();
     snapshot.m_data->state = m_data->state;
     snapshot.m_data->world = m_data->identity;
 }
@@ -315,6 +320,7 @@ void World::Data::replaceState(const State& given) {
     state.joints.layout = formerLayout + 1;
     settings.gravity = state.gravity;
     settings.walls = state.walls;
+    rigs.adopt();
     refile(*this, formerBodies);
     queryIndex.invalidate();
     clearResults();

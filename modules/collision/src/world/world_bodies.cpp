@@ -227,6 +227,7 @@ void World::setReport(BodyId id, Report report) {
 }
 
 MassProperties World::mass(BodyId id) const {
+    m_data->rigs.place();
     const Body& body = m_data->bodyOf(id);
     MassProperties mass = m_data->state.details[id.index].mass;
     if (mass.mass == 0)

@@ -14,7 +14,7 @@ using namespace detail;
 struct ExplainedBody {
     ExplainedBody(const State& state, std::uint32_t which)
         : index(which), body(state.bodies[which]), details(state.details[which]), label(labelOf(state, which)),
-          tree(details.form->treeWithAllParts(details.playback.frame)) {}
+          edits(editsWithPoses(state, which)), tree(details.form->treeWithAllParts(details.playback.frame, edits)) {}
 
     [[nodiscard]] PlacedTree placed(Point zero) const {
         PlacedTree result = body.placed(index, zero);
@@ -52,6 +52,7 @@ struct ExplainedBody {
     const Body& body;
     const Details& details;
     std::string label;
+    std::vector<PartEdit> edits;
     Tree tree;
 };
 

@@ -59,6 +59,8 @@ void World::setHitbox(BodyId body, const Hitbox& hitbox) {
         checkDynamicHitbox(state.bodies[index].type, hitbox);
         BodyForm form = formFor(*m_data, hitbox, details.form->map());
 
+        leaveFrame(state, index);
+        leaveHitbox(*m_data, index);
         details.playback = {};
         setPlaying(state, state.bodies[index], form.shared->animation() != nullptr);
         reshape(*m_data, index, std::move(form));
@@ -101,6 +103,15 @@ void World::setFrame(BodyId body, std::size_t frame) {
     });
 }
 
+void World::advanceToFrame(BodyId body, std::size_t frame) {
+    checkChangeable(m_data->state);
+    onBody(m_data->state, body, [&](std::uint32_t index) {
+        checkFrame(m_data->state.details[index].form->hitbox(), frame);
+        advanceFrame(*m_data, index, static_cast<std::uint32_t>(frame));
+        setPlaying(m_data->state, m_data->state.bodies[index], false);
+    });
+}
+
 void World::play(BodyId body, std::string_view clip) {
     State& state = m_data->state;
     onOwnBody(state, body, [&](std::uint32_t index) {
@@ -126,6 +137,30 @@ std::string World::clip(BodyId body) const {
 
 Part World::part(BodyId body, std::string_view name) const {
     return Part{m_data->partOf(body, name)};
+}
+
+std::size_t World::releasePartNames() {
+    Data& world = *m_data;
+    checkChangeable(world.state);
+    std::vector<bool> used(world.forms.parts().all().size());
+    const auto markBoth = [&](const auto& items) {
+        for (const auto& item : items)
+            used[Part{item.partA}.index()] = used[Part{item.partB}.index()] = true;
+    };
+    markBoth(world.state.touches);
+    markBoth(world.state.contacts.contacts);
+    std::erase_if(world.state.departed, [&](const auto& parts) {
+        return std::ranges::none_of(parts->all().subspan(1), [&](PartRef part) -> bool { return used[part->index]; });
+    });
+    markBoth(partEvents());
+    markBoth(bodyEvents());
+    markBoth(clashes());
+    markBoth(impacts());
+    markBoth(contacts());
+    for (const Hit& hit : hits())
+        used[hit.weapon.index()] = used[hit.part.index()] = true;
+    world.forms.purge();
+    return world.forms.parts().release(std::move(used));
 }
 
 TileId World::tile(BodyId id, Cell cell) const {
@@ -177,6 +212,7 @@ void World::setTile(BodyId id, Cell cell, TileId tile) {
         checkRange("tile", tile, 0, static_cast<double>(body.tree->grid->tiles->size()));
         if (body.tree->grid->cells.at(place) == tile)
             return;
+        m_data->rigs.place();
         std::shared_ptr<Form>& form = m_data->state.details[index].form;
         if (form.use_count() > 1) {
             // Not setForm(), which wakes all that sleeps on the body: whether a snapshot exists must change nothing.
@@ -185,6 +221,8 @@ void World::setTile(BodyId id, Cell cell, TileId tile) {
             form = std::move(own);
         }
         form->setTile(place, tile);
+        if (m_data->state.posingOf(index) != nullptr)
+            body.tree = &m_data->rigs.show(index, *form, 0);
         change(*m_data, index).redefined = true;
         const Grid& grid = *body.tree->grid;
         const Vec2 corner{static_cast<float>(cell.column), static_cast<float>(cell.row)};

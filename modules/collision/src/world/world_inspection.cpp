@@ -43,6 +43,7 @@ struct GateLister {
 } // namespace
 
 Rect World::bounds(BodyId id) const {
+    m_data->rigs.place();
     const Body& body = m_data->bodyOf(id);
     const Rect box = exactBounds(body, Role::Any);
     if (isEmpty(box))
@@ -51,6 +52,7 @@ Rect World::bounds(BodyId id) const {
 }
 
 std::vector<BodyPiece> World::pieces(BodyId id) const {
+    m_data->rigs.place();
     const PlacedTree placed = m_data->bodyOf(id).placed(id.index, {});
     std::vector<BodyPiece> pieces;
     forEveryLeaf(*placed.tree,

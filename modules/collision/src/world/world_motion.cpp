@@ -21,6 +21,7 @@ void jump(Core& core, std::uint32_t index, Pose pose) {
     noteTeleport(core.state, index);
     vacate(core, index);
     putAt(core, index, pose);
+    core.rigs.stop(index);
     Body& body = core.state.bodies[index];
     body.mark(Change::Replaced);
     if (body.drive == Drive::Pending)
@@ -129,6 +130,19 @@ void World::setVelocity(BodyId body, Vec2 velocity) {
 
 void World::setSpin(BodyId body, Angle spin) {
     setMotion(*m_data, body, {}, spin);
+}
+
+std::optional<Vec2> World::pivot(BodyId body) const {
+    return m_data->detailsOf(body).pivot;
+}
+
+void World::setPivot(BodyId body, std::optional<Vec2> pivot) {
+    onOwnBody(m_data->state, body, [&](std::uint32_t index) {
+        checkPivot(pivot);
+        change(*m_data, index);
+        m_data->state.details[index].pivot = pivot;
+        updateMass(*m_data, index);
+    });
 }
 
 void World::applyForce(BodyId body, Vec2 force, std::optional<Vec2> point) {

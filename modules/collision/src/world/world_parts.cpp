@@ -66,6 +66,10 @@ void onPart(PartRef part, const Action& action) {
 
 } // namespace
 
+void detail::poseTiles(Core& core, std::uint32_t body, PartRef part, const Pose& pose) {
+    editPart(core, body, part, [&](PartEdit& edit) { edit.pose = pose; });
+}
+
 bool World::isPartEnabled(BodyId body, std::string_view name) const {
     const PartRef part = m_data->partOf(body, name);
     return std::ranges::none_of(m_data->detailsOf(body).form->edits(),
@@ -77,33 +81,6 @@ void World::setPartEnabled(BodyId body, std::string_view name, bool enabled) {
     onOwnBody(m_data->state, body, [&](std::uint32_t index) {
         editPart(*m_data, index, part, [&](PartEdit& edit) { edit.enabled = enabled; });
     });
-}
-
-void World::setPartPose(BodyId body, std::string_view name, Pose pose) {
-    const PartRef part = m_data->partOf(body, name);
-    onOwnBody(m_data->state, body, [&](std::uint32_t index) {
-        checkPose(pose, "the part's offset");
-        editPart(*m_data, index, part, [&](PartEdit& edit) { edit.pose = pose; });
-    });
-}
-
-Transform World::partTransform(BodyId id, std::string_view name) const {
-    const PartRef part = m_data->partOf(id, name);
-    return onBody(m_data->state, id, [&](std::uint32_t index) {
-        const Body& body = m_data->state.bodies[index];
-        const auto& frames = body.tree->partFrames;
-        const auto found = std::ranges::find(frames, part, [](const auto& entry) { return entry.first; });
-        if (found == frames.end())
-            throw Error("frame " + std::to_string(frame(id)) + " has no part " + inQuotes(part->path));
-        return Transform::from(body.pose()) * found->second;
-    });
-}
-
-Pose World::partPose(BodyId body, std::string_view name) const {
-    const PartRef part = m_data->partOf(body, name);
-    const std::span<const PartEdit> edits = m_data->detailsOf(body).form->edits();
-    const auto edit = std::ranges::find(edits, part, &PartEdit::part);
-    return edit != edits.end() ? edit->pose : Pose{};
 }
 
 Layers World::layers(BodyId body, std::string_view name) const {

@@ -109,6 +109,8 @@ struct BackendLimits {
     bool exactRollback = false;     ///< A restored snapshot repeats bit for bit.
     std::vector<std::string> notes; ///< Anything else that it cannot do, in words.
     bool joints = false;            ///< It simulates joints. If not, giving it a world that has some is an Error.
+    /// Solid parts that are posed have a velocity. If not, they are put in their new places, and push only by overlap.
+    bool posedVelocity = false;
 };
 
 /// Before each step the World calls removeJoints(), remove(), define(), place() and defineJoints(), in this order, with

@@ -93,6 +93,8 @@ struct BodyDef {
     /// For a character: the settings to make its Mover from, as a Collider does. A World does not keep them.
     std::optional<MoverSettings> mover{};
 
+    std::optional<Vec2> pivot{}; ///< See World::setPivot.
+
     bool operator==(const BodyDef&) const = default;
 };
 

@@ -48,7 +48,8 @@ struct Hit {
     Part weapon; ///< The attacker's Hit part.
     Part part;   ///< The target's Hurt part.
     Vec2 point;
-    Vec2 normal;    ///< Unit length, from the attacker towards the target.
+    /// Unit length, from the attacker towards the target: the way of the blow, also if the weapon appears deep inside.
+    Vec2 normal;
     float time = 0; ///< Within the step, 0 to 1.
     MaterialId weaponMaterial = 0;
     MaterialId partMaterial = 0;
@@ -56,6 +57,23 @@ struct Hit {
     std::optional<Cell> partCell{};
 
     bool operator==(const Hit&) const = default;
+};
+
+/// Two Hit parts met, and one of them asks for that with Hitbox::clash. `a` is the body with the lower index.
+struct Clash {
+    BodyId a;                 ///< The body of `partA`.
+    BodyId b;                 ///< The body of `partB`.
+    Part partA;               ///< A Hit part.
+    Part partB;               ///< A Hit part.
+    Vec2 point;               ///< Where they met.
+    Vec2 normal;              ///< Unit length, from `a` towards `b`.
+    float time = 0;           ///< Within the step, 0 to 1.
+    bool stopped = false;     ///< It ended both swings: see ClashMode::Stop.
+    MaterialId materialA = 0; ///< Of the shape of `partA` at `point`.
+    MaterialId materialB = 0; ///< Likewise of `partB`.
+
+    /// Compares every field.
+    bool operator==(const Clash&) const = default;
 };
 
 /// A blow between two Solid parts, for sound and damage. See BodyDef::impactSpeed.

@@ -6,6 +6,7 @@
 #include <carom/collision/material.hpp>
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -66,6 +67,13 @@ enum class Sweep : std::uint8_t {
     Poses   ///< Along its body's path, and from where the part was on its body a step ago to where it is now.
 };
 
+/// What a Hit part does when it meets a Hit part of another body. Of two parts, the one that asks for more decides.
+enum class ClashMode : std::uint8_t {
+    None,   ///< Nothing.
+    Report, ///< The meeting is listed in World::clashes, and both parts can still strike.
+    Stop    ///< It is listed, and neither part strikes anything more in its swing.
+};
+
 /// A convex leaf with everything that it inherits.
 struct Piece {
     Shape shape;
@@ -77,6 +85,7 @@ struct Piece {
     std::optional<Vec2> oneWay;        ///< If set, the unit vector towards the only side from which the piece blocks.
     Material material{};               ///< A value is unset if it is the body's, or the default.
     std::optional<ForceField> field{}; ///< With its centre, and any attached vectors, in the frame of `shape`.
+    ClashMode clash = ClashMode::None; ///< What it does to other Hit parts, if it is one.
 };
 
 struct HitboxNode;
@@ -106,6 +115,8 @@ public:
     /// Of the Hurt parts that a strike reaches at nearly the same moment, the highest takes it.
     [[nodiscard]] Hitbox priority(int value) const;
     [[nodiscard]] Hitbox sweep(Sweep mode) const;
+    /// Makes the Hit parts meet those of other bodies, for parries and for shots that cancel each other.
+    [[nodiscard]] Hitbox clash(ClashMode mode = ClashMode::Stop) const;
     /// Blocks only what comes from above, in this node's frame.
     [[nodiscard]] Hitbox oneWay(bool enabled = true) const;
     /// Sets those values that `values` has, and keeps the node's others. See Material for the next six.
@@ -121,6 +132,31 @@ public:
 
     /// Chooses this group's gate. It changes cost, never an answer.
     [[nodiscard]] Hitbox gate(Gate kind) const;
+
+    // These three set a value for the whole tree, whatever the children had set.
+
+    /// Like as(). If the role is not Sensor, any fields go too.
+    [[nodiscard]] Hitbox overrideRole(Role role) const;
+    /// Like layer().
+    [[nodiscard]] Hitbox overrideLayer(Layers layers) const;
+    /// Like mask().
+    [[nodiscard]] Hitbox overrideMask(Layers layers) const;
+
+    // Editing. A part is named by its path, or by any end of its path that only one part has; any other name is an
+    // Error that lists the parts. An edit acts on each node that has the path, in every frame and tile.
+
+    /// The path of every named part, in order of the alphabet.
+    [[nodiscard]] std::vector<std::string> partPaths() const;
+    /// The first node of a part, with all inside it. It has only what it sets itself, not what it inherits.
+    [[nodiscard]] Hitbox part(std::string_view name) const;
+    /// With each node of a part replaced by what `change` makes of it.
+    [[nodiscard]] Hitbox changePart(std::string_view name, const std::function<Hitbox(const Hitbox&)>& change) const;
+    /// With other contents for a part. It keeps its name, place, role and all else that `replacement` does not set.
+    [[nodiscard]] Hitbox replacePart(std::string_view name, const Hitbox& replacement) const;
+    /// Without a part and all inside it.
+    [[nodiscard]] Hitbox removePart(std::string_view name) const;
+    /// With one more child inside a part, in the part's own frame. The part "" is the root.
+    [[nodiscard]] Hitbox addToPart(std::string_view name, const Hitbox& child) const;
 
     /// The root as it was built. Valid while any copy of this hitbox lives.
     [[nodiscard]] const HitboxNode& node() const;
@@ -197,7 +233,7 @@ struct Clip {
     bool operator==(const Clip&) const = default;
 };
 
-/// A hitbox per frame. Only the root of a hitbox can be an animation.
+/// A hitbox per frame. It is always the root: a group with an animation in it becomes an animation of groups.
 struct Animation {
     std::vector<HitboxFrame> frames;
     std::vector<Clip> clips{};
@@ -219,6 +255,7 @@ struct HitboxNode {
     Material material{};
     /// None. It fills the Sensor parts inside. A shape that has a field of its own must be a Sensor.
     std::optional<ForceField> field{};
+    std::optional<ClashMode> clash{}; ///< None.
 
     bool operator==(const HitboxNode&) const = default;
 };
@@ -237,13 +274,16 @@ struct HitboxNode {
 [[nodiscard]] Hitbox roundedBox(Vec2 center, Vec2 size, float radius);
 /// Everything within `radius` of polygon(points).
 [[nodiscard]] Hitbox roundedPolygon(std::vector<Vec2> points, float radius);
+/// If some children are animated, so is the group, and its other children are in every frame. Several animations must
+/// have as many frames as each other; the first gives the durations.
 [[nodiscard]] Hitbox group(std::vector<Hitbox> children);
 [[nodiscard]] Hitbox tileGrid(TileGrid grid);
 /// On a new body it loops through all its frames; see World::play and World::setFrame.
 [[nodiscard]] Hitbox animated(std::vector<HitboxFrame> frames, std::vector<Clip> clips = {});
 
-/// Names a part in an event or a query result. It is as cheap as a pointer and stays valid as long as its World,
-/// also after the body is gone. The default is the unnamed part.
+/// Names a part in an event or a query result, or for World::posePart. It is as cheap as a pointer, and fits every body
+/// that has the path. It stays valid as long as its World, also after the body is gone, unless the game calls
+/// World::releasePartNames. The default is the unnamed part.
 class Part {
 public:
     struct Data; ///< Private to the library.
@@ -262,6 +302,9 @@ public:
 
     /// Compares paths.
     bool operator==(const Part& other) const;
+
+    /// Private to the library.
+    [[nodiscard]] constexpr const Data* data() const { return m_data; }
 
 private:
     const Data* m_data = nullptr;

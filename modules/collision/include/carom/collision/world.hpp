@@ -4,6 +4,7 @@
 #include <carom/collision/backend.hpp>
 #include <carom/collision/explanation.hpp>
 #include <carom/collision/jobs.hpp>
+#include <carom/collision/ragdoll.hpp>
 
 namespace carom {
 
@@ -95,6 +96,8 @@ public:
     [[nodiscard]] std::span<const TouchEvent> bodyEvents() const;
     /// By time.
     [[nodiscard]] std::span<const Hit> hits() const;
+    /// The meetings of Hit parts that ask for them, once in each swing, by time.
+    [[nodiscard]] std::span<const Clash> clashes() const;
     /// The blows to bodies that have an impact speed, by time. Resting contacts give none.
     [[nodiscard]] std::span<const ImpactEvent> impacts() const;
     /// The joints that broke, by index.
@@ -229,7 +232,13 @@ public:
     [[nodiscard]] Vec2 velocityAt(BodyId body, Vec2 point) const;
     /// An Error on a static body, unless zero.
     void setVelocity(BodyId body, Vec2 velocity);
+    /// A body spins about its centre of mass, which is seldom its origin. For a kinematic body, see setPivot().
     void setSpin(BodyId body, Angle spin);
+    /// What setPivot() last gave it.
+    [[nodiscard]] std::optional<Vec2> pivot(BodyId body) const;
+    /// Chooses the point about which a kinematic body spins, and whose velocity velocity() is, in place of its centre
+    /// of mass. It counts from the body's origin, in the hitbox's pixels, so `Vec2{}` swings a door about its origin.
+    void setPivot(BodyId body, std::optional<Vec2> pivot);
 
     // These move dynamic bodies only. Without a point, which is in the world, they act on the centre of mass.
 
@@ -272,6 +281,9 @@ public:
     [[nodiscard]] std::size_t frame(BodyId body) const;
     /// Shows one frame and stops any clip.
     void setFrame(BodyId body, std::size_t frame);
+    /// Like setFrame(), for each frame that an animation of the game's own passes through. The frame then strikes in
+    /// the next step even if others are shown before that, and in its turn, so a fast animation misses no hit.
+    void advanceToFrame(BodyId body, std::size_t frame);
     /// Starts a clip from its beginning, as a new swing; "" is all frames in a loop. Steps advance it.
     void play(BodyId body, std::string_view clip);
     /// False once a clip has run out of repeats, and after setFrame().
@@ -279,17 +291,43 @@ public:
     /// The name of the clip that was last started.
     [[nodiscard]] std::string clip(BodyId body) const;
 
-    /// The part with this name, to compare with those in events.
+    /// The part with this name, to compare with those in events, and to pose it with no search by name.
     [[nodiscard]] Part part(BodyId body, std::string_view name) const;
+    /// Frees the names of parts that no body, snapshot, touch or current event has, and returns how many. A Part that
+    /// the game kept for such a name then means nothing, and its index may be given to another.
+    std::size_t releasePartNames();
     [[nodiscard]] bool isPartEnabled(BodyId body, std::string_view part) const;
     /// Switches a part, and all inside it, off or on. Switching it on starts a new swing.
     void setPartEnabled(BodyId body, std::string_view part, bool enabled);
     /// Moves and turns a part, and all inside it, away from where the hitbox has it, in the part's own frame.
+    /// It is to a part what moveTo() is to a body: queries see it there at once, and in the next step its Solid shapes
+    /// go there from where the last step left them, turning the short way round, and push and carry what they meet.
+    /// Only the first pose of a body allocates.
     void setPartPose(BodyId body, std::string_view part, Pose pose);
+    /// The same for a handle from part().
+    void posePart(BodyId body, Part part, Pose pose);
+    /// The same for many, as a skeletal animation gives them: `poses[i]` is for `parts[i]`.
+    void poseParts(BodyId body, std::span<const Part> parts, std::span<const Pose> poses);
+    /// Poses a part with no sweep and no velocity.
+    void teleportPart(BodyId body, std::string_view part, Pose pose);
+    /// The same for many.
+    void teleportParts(BodyId body, std::span<const Part> parts, std::span<const Pose> poses);
     /// What setPartPose() last gave it.
     [[nodiscard]] Pose partPose(BodyId body, std::string_view part) const;
     /// From the part's own frame to the world, for drawing it. An Error if the current frame lacks the part.
     [[nodiscard]] Transform partTransform(BodyId body, std::string_view part) const;
+    /// Like velocityAt(), with the part's own motion added: that of the poses given since the last step or, if there
+    /// are none, that of the last step. An Error if the current frame lacks the part.
+    [[nodiscard]] Vec2 partVelocityAt(BodyId body, std::string_view part, Vec2 point) const;
+
+    /// Turns a part, with all inside it, into a dynamic body, in place and with the velocity that it has. The new
+    /// body's origin is the part's pivot, and its parts keep their paths. It takes its share of the mass from the old
+    /// body, on which the part is switched off. An Error if the part has no shape now, or holds tiles.
+    BodyId detach(BodyId body, std::string_view part, const DetachOptions& options = {});
+    /// Gives each chosen part a body as detach() does, hinged at its pivot to the body of the part around it. Returns
+    /// them with each after the one that it hangs from. If the whole body becomes a ragdoll, it is itself the first:
+    /// it turns dynamic, and keeps the shapes that no other takes.
+    std::vector<Limb> makeRagdoll(BodyId body, const RagdollDef& def = {});
 
     // The next setters act on a part and all inside it, whatever those set themselves. The part "" is the whole body.
 

@@ -42,13 +42,6 @@ private:
     std::unordered_map<std::string, std::uint32_t> m_byBytes;
 };
 
-std::uint32_t frameOf(const EarlierPose& pose) {
-    std::uint32_t frame = 0;
-    while (&pose.form->tree(frame) != pose.tree)
-        ++frame;
-    return frame;
-}
-
 void captureBodies(const State& state, SavedWorld& world) {
     FormList forms{world};
     world.bodies.reserve(state.bodies.size());
@@ -61,7 +54,7 @@ void captureBodies(const State& state, SavedWorld& world) {
         std::ranges::reverse(saved.joints);
     }
     for (const EarlierPose& pose : state.earlierPoses)
-        world.earlierPoses.push_back({pose.body, forms.add(*pose.form, *pose.tree), frameOf(pose)});
+        world.earlierPoses.push_back({pose.body, forms.add(*pose.form, pose.form->tree(pose.frame)), pose.frame});
     world.freeBodies = state.freeBodies;
     std::ranges::copy_if(state.characters, std::back_inserter(world.characters),
                          [&](const Character& character) { return state.contains(character.body); });

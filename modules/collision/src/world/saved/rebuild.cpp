@@ -100,7 +100,8 @@ void addEarlierPose(State& state, const SavedPose& pose, std::span<const std::sh
     require(isAlive(state, pose.body) && !state.bodies[pose.body].posed, "an earlier pose has no body of its own");
     checkFrame(forms[pose.form]->hitbox(), pose.frame);
     state.bodies[pose.body].posed = true;
-    state.earlierPoses.push_back({pose.body, forms[pose.form], &forms[pose.form]->tree(pose.frame)});
+    state.details[pose.body].earlierPose = countOf(state.earlierPoses);
+    state.earlierPoses.push_back({pose.body, forms[pose.form], pose.frame});
 }
 
 void addBodies(State& state, const SavedWorld& world, FormCache& cache) {

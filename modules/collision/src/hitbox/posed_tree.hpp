@@ -1,0 +1,54 @@
+#pragma once
+
+#include "hitbox/skeleton.hpp"
+
+namespace carom::detail {
+
+/// One body's copy of a shared tree, with the leaves where its poses put them. Posing moves the leaves inside the posed
+/// parts and refits the gates above those. The result depends on the poses alone, never on those that came before.
+///
+/// Each call takes the poses by slot. Only show() allocates, and only for a larger tree than any before.
+class PosedTree {
+public:
+    [[nodiscard]] const Tree& tree() const { return m_tree; }
+    [[nodiscard]] const Skeleton& skeleton() const { return *m_skeleton; }
+
+    /// Becomes a copy of a skeleton's tree. If `step` is given, the parts are where that step finds them.
+    void show(const Skeleton& skeleton, std::span<const PartPose> poses, std::optional<std::uint64_t> step = {});
+    /// Moves the parts in these slots to their poses.
+    void place(std::span<const std::uint32_t> slots, std::span<const PartPose> poses);
+    void placeAll(std::span<const PartPose> poses, std::optional<std::uint64_t> step = {});
+
+    /// Works out how the parts in these slots move in a step, and widens the extents to hold the way. Returns the
+    /// furthest that any point of a Solid leaf goes, in px.
+    float startMotions(std::span<const std::uint32_t> slots, std::span<const PartPose> poses, std::uint64_t step,
+                       float seconds);
+    void endMotions();
+
+private:
+    /// Around the leaves behind some gates.
+    struct Bounds {
+        Rect all = emptyRect;
+        Rect solid = emptyRect;
+    };
+
+    /// Sets m_outermost to the bones of these slots that are inside no other of them.
+    void findOutermost(std::span<const std::uint32_t> slots);
+    void placeBranch(std::uint32_t top, std::span<const PartPose> poses, std::optional<std::uint64_t> step);
+    void placeLeaf(std::uint32_t index);
+    void refitBlock(std::uint32_t index);
+    void setExtents(float margin);
+
+    const Skeleton* m_skeleton = nullptr;
+    Tree m_tree;
+    std::vector<Transform> m_shifts; // By bone.
+    std::vector<Bounds> m_bounds;    // By block.
+    // The next two are by bone, and empty if the tree has no Solid leaf.
+    std::vector<PartMotion> m_motions; // All still, except within a step.
+    std::vector<Skeleton::Journey> m_journeys;
+    std::vector<std::uint32_t> m_outermost;
+    std::vector<std::uint32_t> m_staleBlocks;
+    std::vector<bool> m_isStale; // By block.
+};
+
+} // namespace carom::detail

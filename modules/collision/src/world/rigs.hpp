@@ -1,0 +1,85 @@
+#pragma once
+
+#include "hitbox/posed_tree.hpp"
+#include "model/state.hpp"
+
+#include <atomic>
+#include <mutex>
+
+namespace carom::detail {
+
+/// The trees of the bodies that have a Posing. They follow from State, so snapshots do not hold them.
+///
+/// A pose is only noted when it is given. The tree is brought up to date by the next step, or by the first call that
+/// looks at it, so posing a chain of bones moves each leaf once.
+class Rigs {
+public:
+    explicit Rigs(State& state) : m_state(state) {}
+
+    /// Gives a body a Posing, with every part at rest.
+    void add(std::uint32_t body);
+    /// Takes it away, if the body has one, and gives the body the shared tree again.
+    void remove(std::uint32_t body);
+    /// Builds every tree anew, and points the bodies at them. Call it after the state was replaced.
+    void adopt();
+    /// The posed tree for a frame of a form that the body is about to get. Parts that both forms have keep their poses.
+    const Tree& show(std::uint32_t body, Form& form, std::uint32_t frame);
+
+    /// With `swept`, the next step takes the part there. Without, it is there already.
+    void pose(std::uint32_t body, std::uint32_t slot, const Pose& pose, bool swept) {
+        Posing& posing = m_state.posings[m_state.details[body].posing];
+        Rig& rig = *m_rigs[m_state.details[body].posing];
+        PartPose& part = posing.parts[slot];
+        if (part.step != m_state.nextStep()) {
+            part.from = part.now;
+            part.step = posing.step = m_state.nextStep();
+            if (rig.moving.empty())
+                m_moving.push_back(body);
+            rig.moving.push_back(slot);
+        }
+        part.now = pose;
+        if (!swept)
+            part.from = pose;
+        if (rig.stale.empty()) {
+            m_stale.push_back(body);
+            m_anyStale.store(true, std::memory_order_relaxed);
+        }
+        if (rig.stale.size() < posing.parts.size())
+            rig.stale.push_back(slot);
+    }
+    /// Puts a body's parts at their poses with no sweep.
+    void stop(std::uint32_t body);
+
+    /// Brings every tree up to date. Safe on several threads at once.
+    void place() const {
+        if (m_anyStale.load(std::memory_order_acquire))
+            placeStale();
+    }
+    /// Sets Body::stride and Tree::motions for the coming step.
+    void startMotions(float seconds);
+    /// Undoes that, for a step that failed.
+    void endMotions();
+    void finishStep();
+
+private:
+    struct Rig {
+        PosedTree posed;
+        std::vector<std::uint32_t> moving; // The slots that were posed since the last step.
+        std::vector<std::uint32_t> stale;  // Those posed since the tree was placed. Once it is full, it means all.
+    };
+
+    /// Null if the body has none. The lists below may name bodies that have lost theirs.
+    [[nodiscard]] Rig* rigOf(std::uint32_t body) const;
+    void build(std::uint32_t posing);
+    void listMoving(std::uint32_t posing);
+    void placeStale() const;
+
+    State& m_state;
+    std::vector<std::unique_ptr<Rig>> m_rigs; // As State::posings.
+    std::vector<std::uint32_t> m_moving;      // Bodies.
+    mutable std::vector<std::uint32_t> m_stale;
+    mutable std::atomic<bool> m_anyStale = false;
+    mutable std::mutex m_mutex;
+};
+
+} // namespace carom::detail

@@ -1,0 +1,160 @@
+/// World's calls that pose parts, and say where they are and how they move.
+#include "model/posing.hpp"
+#include "world/world_data.hpp"
+
+#include <utility>
+
+namespace carom {
+namespace {
+
+using namespace detail;
+
+enum class Swept : bool { No, Yes };
+
+void checkPartPose(const Form& form, const Pose& pose) {
+    // Nearly every pose only turns its part, and this spares those a division.
+    if (pose.position == Vec2{} && std::abs(pose.angle.asPreciseRadians()) < 1e9) [[likely]]
+        return;
+    checkPose(pose, "the part's offset");
+    checkVector("the part's scaled offset", mapVector(form.map(), pose.position), reachLimit);
+}
+
+/// A handle from another world has a path too.
+std::uint32_t slotOf(const PartList& list, Part part) {
+    const std::uint32_t slot = part.data() != nullptr ? list.slotOf(part.data()) : 0;
+    if (slot == none && part.index() != 0 && part.path().empty())
+        throw Error("the part's name was released");
+    return slot != none ? slot : list.slotNamed(part.path());
+}
+
+/// What the first pose of a call does to the body.
+void startPosing(Core& core, std::uint32_t index) {
+    State& state = core.state;
+    const Posing* posing = state.posingOf(index);
+    if (posing == nullptr || posing->step != state.nextStep())
+        vacate(core, index);
+    Body& body = change(core, index);
+    if (posing == nullptr)
+        core.rigs.add(index);
+    rememberPose(core, index);
+    body.redefined = body.redefined || (body.traits & bitsOf(Role::Solid)) != 0;
+    core.queryIndex.noteChange(index);
+}
+
+/// The slots and poses have been checked.
+void poseSlots(Core& core, std::uint32_t index, std::span<const std::uint32_t> slots, std::span<const Pose> poses,
+               Swept how) {
+    State& state = core.state;
+    const PartList& list = *state.details[index].form->parts();
+    const bool swept = how == Swept::Yes && !state.bodies[index].disabled;
+    bool started = false;
+    for (std::size_t i = 0; i < slots.size(); ++i) {
+        if (list.hasTiles(slots[i])) [[unlikely]] {
+            poseTiles(core, index, list[slots[i]], poses[i]);
+            continue;
+        }
+        const Posing* posing = state.posingOf(index);
+        const PartPose part = posing != nullptr ? posing->parts[slots[i]] : PartPose{};
+        if (poses[i] == part.now && (swept || !part.movesIn(state.nextStep())))
+            continue;
+        if (!std::exchange(started, true))
+            startPosing(core, index);
+        core.rigs.pose(index, slots[i], poses[i], swept);
+    }
+}
+
+void poseNamed(Core& core, BodyId body, std::string_view name, const Pose& pose, Swept how) {
+    onOwnBody(core.state, body, [&](std::uint32_t index) {
+        const Form& form = *core.state.details[index].form;
+        const std::uint32_t slot = form.parts()->slotNamed(name);
+        checkPartPose(form, pose);
+        poseSlots(core, index, {&slot, 1}, {&pose, 1}, how);
+    });
+}
+
+void poseMany(Core& core, BodyId body, std::span<const Part> parts, std::span<const Pose> poses, Swept how,
+              std::vector<std::uint32_t>& slots) {
+    onOwnBody(core.state, body, [&](std::uint32_t index) {
+        if (parts.size() != poses.size())
+            throw Error("there are " + std::to_string(parts.size()) + " parts, but " + std::to_string(poses.size()) +
+                        " poses");
+        const Form& form = *core.state.details[index].form;
+        const PartList& list = *form.parts();
+        slots.reserve(list.all().size());
+        slots.resize(parts.size());
+        for (std::size_t i = 0; i < parts.size(); ++i) {
+            slots[i] = slotOf(list, parts[i]);
+            checkPartPose(form, poses[i]);
+        }
+        poseSlots(core, index, slots, poses, how);
+    });
+}
+
+} // namespace
+
+std::uint32_t detail::boneOf(const State& state, std::uint32_t index, PartRef part) {
+    const Details& details = state.details[index];
+    const auto& frames = details.form->tree(details.playback.frame).partFrames;
+    auto bone = countOf(frames);
+    if (details.posing == none) {
+        const auto found = std::ranges::find(frames, part, [](const auto& entry) { return entry.first; });
+        bone = static_cast<std::uint32_t>(found - frames.begin());
+    } else if (const auto bones =
+                   details.form->skeleton(details.playback.frame).bonesOf(details.form->parts()->slotOf(part));
+               !bones.empty()) {
+        bone = bones[0];
+    }
+    if (bone == frames.size())
+        throw Error("frame " + std::to_string(details.playback.frame) + " has no part " + inQuotes(part->path));
+    return bone;
+}
+
+void World::setPartPose(BodyId body, std::string_view name, Pose pose) {
+    poseNamed(*m_data, body, name, pose, Swept::Yes);
+}
+
+void World::teleportPart(BodyId body, std::string_view name, Pose pose) {
+    poseNamed(*m_data, body, name, pose, Swept::No);
+}
+
+void World::posePart(BodyId body, Part part, Pose pose) {
+    poseParts(body, {&part, 1}, {&pose, 1});
+}
+
+void World::poseParts(BodyId body, std::span<const Part> parts, std::span<const Pose> poses) {
+    poseMany(*m_data, body, parts, poses, Swept::Yes, m_data->posedSlots);
+}
+
+void World::teleportParts(BodyId body, std::span<const Part> parts, std::span<const Pose> poses) {
+    poseMany(*m_data, body, parts, poses, Swept::No, m_data->posedSlots);
+}
+
+Pose World::partPose(BodyId body, std::string_view name) const {
+    const PartRef part = m_data->partOf(body, name);
+    const Form& form = *m_data->detailsOf(body).form;
+    const std::uint32_t slot = form.parts()->slotOf(part);
+    if (const Posing* posing = m_data->state.posingOf(body.index); posing != nullptr && !form.parts()->hasTiles(slot))
+        return posing->parts[slot].now;
+    const auto edit = std::ranges::find(form.edits(), part, &PartEdit::part);
+    return edit != form.edits().end() ? edit->pose : Pose{};
+}
+
+Transform World::partTransform(BodyId id, std::string_view name) const {
+    const PartRef part = m_data->partOf(id, name);
+    return onBody(m_data->state, id, [&](std::uint32_t index) {
+        m_data->rigs.place();
+        const Body& body = m_data->state.bodies[index];
+        return Transform::from(body.pose()) * body.tree->partFrames[boneOf(m_data->state, index, part)].second;
+    });
+}
+
+Vec2 World::partVelocityAt(BodyId id, std::string_view name, Vec2 point) const {
+    const State& state = m_data->state;
+    const PartRef part = m_data->partOf(id, name);
+    return velocityAt(id, point) + onBody(state, id, [&](std::uint32_t index) {
+               const PartMotion motion = latestMotionOf(state, index, boneOf(state, index, part));
+               return posedVelocityAt(state.bodies[index], motion, Point::at(point));
+           });
+}
+
+} // namespace carom
