@@ -28,6 +28,7 @@ carom_library(collision
     src/dynamics/joint_net.cpp
     src/dynamics/joint_plan.cpp
     src/dynamics/joint_solver.cpp
+    src/dynamics/pin_trees.cpp
     src/dynamics/resting_solver.cpp
     src/dynamics/restitution.cpp
     src/dynamics/sleep.cpp

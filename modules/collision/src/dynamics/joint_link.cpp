@@ -22,19 +22,6 @@ double linearMassOf(const Member& member, Vec2d arm) {
     return mass < immovable || member.mass.angle >= immovable ? mass : member.mass.angle / std::max(arm.dot(arm), 1.);
 }
 
-/// The inertia that a torque in a hinge meets, if the two bodies are joined to nothing else.
-double hingeInertia(const Link& link, const Member& a, const Member& b) {
-    const Vec2d sweepA = link.armA.perpendicular() * (1 / a.mass.angle);
-    const Vec2d sweepB = link.armB.perpendicular() * (1 / b.mass.angle);
-    const double xx = 1 / a.mass.x + 1 / b.mass.x - sweepA.x * link.armA.y - sweepB.x * link.armB.y;
-    const double yy = 1 / a.mass.y + 1 / b.mass.y + sweepA.y * link.armA.x + sweepB.y * link.armB.x;
-    const double xy = sweepA.x * link.armA.x + sweepB.x * link.armB.x;
-    const Vec2d c = sweepA + sweepB;
-    const double held = (c.x * c.x * yy - 2 * c.x * c.y * xy + c.y * c.y * xx) / (xx * yy - xy * xy);
-    const double mobility = 1 / a.mass.angle + 1 / b.mass.angle - held;
-    return link.inertia > 0 && mobility > 0 ? 1 / mobility : 0;
-}
-
 /// Limits that leave no room make the axis rigid, and `rest` then takes their value.
 Hold holdFor(JointDrive& drive, const Joint& joint, double& rest) {
     if (joint.limits.min == joint.limits.max) {
@@ -93,19 +80,10 @@ void loadAxes(Link& link, const Joint& joint) {
     motor.force = joint.motorForce;
 }
 
-/// The force is the mean of those before, at and after this moment, weighted 1, 2, 1 (Newmark's method). That keeps a
-/// spring's energy and is stable at any frequency. A spring too fast for a substep leans towards the force after it,
-/// and so settles instead of ringing.
 void prepareSpring(JointDrive& drive, JointSpring spring, double mass, double position, double seconds) {
-    const double turn = 2 * std::numbers::pi * spring.hertz * seconds;
-    const double stiffness = mass * turn * turn;
-    const double even = turn > 1 ? 1 / turn : 1;
-    drive.springStiffness = stiffness * (1 - even * 0.75) + 2 * mass * spring.damping * turn;
-    drive.springPush = stiffness * (even * 0.25 * drive.lastRate - position / seconds);
-    if (const double most = tolerance::treeRigidity * mass; drive.springStiffness > most) {
-        drive.springPush *= most / drive.springStiffness;
-        drive.springStiffness = most;
-    }
+    const SpringRates rates = SpringRates::of(spring, mass, seconds);
+    drive.springStiffness = rates.stiffness;
+    drive.springPush = rates.perRate * drive.lastRate - rates.perPosition * position;
 }
 
 /// A drag joint is a motor along the way that its spring pulls, so that its force has a limit.
@@ -203,15 +181,6 @@ inline LinkVerdict reviewDrive(JointDrive& drive, double rate, double impulse, d
     return slight && drive.most == 0 ? LinkVerdict::Revised : LinkVerdict::Wrong;
 }
 
-/// A segment that was stored before the joint's options changed may no longer exist.
-DriveSegment validSegment(const JointDrive& drive, DriveSegment segment) {
-    using enum DriveSegment;
-    const bool exists = segment == AtMin   ? drive.min > -infinity
-                        : segment == AtMax ? drive.max < infinity
-                                           : drive.force > 0 && drive.force < infinity;
-    return exists ? segment : Middle;
-}
-
 /// How far the end of an arm strays from its tangent in a substep.
 inline Vec2d bendOf(const Member& member, Vec2d arm, double seconds) {
     const double turn = member.velocity.angle * seconds;
@@ -249,6 +218,46 @@ std::optional<double> heldRate(const JointDrive& drive, double position, double 
 
 } // namespace
 
+Triple massesOf(const Body& body) {
+    const Vec2 inverse = body.alongFreeAxes({body.inverseMass, body.inverseMass});
+    return {massFor(inverse.x), massFor(inverse.y), massFor(body.inverseInertia)};
+}
+
+double hingeInertia(Vec2d armA, const Triple& massA, Vec2d armB, const Triple& massB) {
+    const Vec2d sweepA = armA.perpendicular() * (1 / massA.angle);
+    const Vec2d sweepB = armB.perpendicular() * (1 / massB.angle);
+    const double xx = 1 / massA.x + 1 / massB.x - sweepA.x * armA.y - sweepB.x * armB.y;
+    const double yy = 1 / massA.y + 1 / massB.y + sweepA.y * armA.x + sweepB.y * armB.x;
+    const double xy = sweepA.x * armA.x + sweepB.x * armB.x;
+    const Vec2d c = sweepA + sweepB;
+    const double held = (c.x * c.x * yy - 2 * c.x * c.y * xy + c.y * c.y * xx) / (xx * yy - xy * xy);
+    const double mobility = 1 / massA.angle + 1 / massB.angle - held;
+    return std::min(massA.angle, massB.angle) < immovable && mobility > 0 ? 1 / mobility : 0;
+}
+
+DriveSegment validSegment(DriveSegment segment, double min, double max, double force) {
+    using enum DriveSegment;
+    const bool exists = segment == AtMin   ? min > -infinity
+                        : segment == AtMax ? max < infinity
+                                           : force > 0 && force < infinity;
+    return exists ? segment : Middle;
+}
+
+bool isDriving(const Joint& joint, double rate) {
+    return joint.motorForce > 0 && joint.motorSpeed != 0 && rate / joint.motorSpeed > tolerance::stalledMotor;
+}
+
+/// The force is the mean of those before, at and after this moment, weighted 1, 2, 1 (Newmark's method). That keeps a
+/// spring's energy and is stable at any frequency. A spring too fast for a substep leans towards the force after it,
+/// and so settles instead of ringing.
+SpringRates SpringRates::of(JointSpring spring, double mass, double seconds) {
+    const double turn = 2 * std::numbers::pi * spring.hertz * seconds;
+    const double even = turn > 1 ? 1 / turn : 1;
+    const double stiffness = turn * (turn * (1 - even * 0.75) + 2 * spring.damping);
+    const double scale = mass * (stiffness > tolerance::treeRigidity ? tolerance::treeRigidity / stiffness : 1);
+    return {scale * stiffness, scale * turn * turn * even * 0.25, scale * turn * turn / seconds};
+}
+
 double JointDrive::impulseAlone(double free, double mobility, double closing, double share) const {
     const double give = mobility / (1 + mobility * springStiffness);
     const double sprung = free + give * springImpulse(free);
@@ -259,13 +268,12 @@ double JointDrive::impulseAlone(double free, double mobility, double closing, do
 }
 
 Member Member::of(const Body& body, const Motion& motion) {
-    const Vec2 inverse = body.alongFreeAxes({body.inverseMass, body.inverseMass});
     const Triple velocity{motion.velocity.x, motion.velocity.y, motion.spin};
     return {.start = body.center,
             .rotation = Vec2d::of(body.rotation),
             .velocity = velocity,
             .free = velocity,
-            .mass = {massFor(inverse.x), massFor(inverse.y), massFor(body.inverseInertia)},
+            .mass = massesOf(body),
             .startSpin = motion.spin};
 }
 
@@ -295,16 +303,19 @@ void Link::load(const State& state, const JointPlan::Link& planned, std::span<co
     noteRate(rate);
     startSway = rate.y;
     startPull = std::max(-force.x, 0.);
-    slide.segment = validSegment(slide, joint.carried.slide);
-    spin.segment = validSegment(spin, joint.carried.spin);
+    slide.segment = validSegment(joint.carried.slide, slide.min, slide.max, slide.force);
+    spin.segment = validSegment(joint.carried.spin, spin.min, spin.max, spin.force);
 }
 
-void Link::store(Joint& joint, double seconds) const {
+void Link::store(State& state, std::uint32_t index, double seconds) const {
+    Joint& joint = state.joints.all[index];
     const auto narrowed = [](double value) { return static_cast<float>(std::clamp(value, -1e37, 1e37)); };
     const Triple mean = total * (1 / seconds);
     joint.force = {narrowed(mean.x), narrowed(mean.y)};
     joint.torque = narrowed(mean.angle);
     joint.carried = {{narrowed(force.x), narrowed(force.y), narrowed(force.angle)}, slide.segment, spin.segment};
+    if (isDriving(joint, spin.force > 0 ? spin.lastRate : slide.lastRate))
+        state.bodies[state.bodies[joint.b].isDynamic() ? joint.b : joint.a].idleSeconds = 0;
 }
 
 void Link::measure(const Member& memberA, const Member& memberB) {
@@ -338,7 +349,7 @@ void Link::prepare(const Member& memberA, const Member& memberB, const Substep& 
         spin.most = spin.force * seconds;
         spin.motorStiffness = rigidity * inertia;
         if (springTurns && spring.hertz > 0)
-            prepareSpring(spin, spring, hingeInertia(*this, memberA, memberB), position.angle, seconds);
+            prepareSpring(spin, spring, hingeInertia(armA, memberA.mass, armB, memberB.mass), position.angle, seconds);
     }
     const Triple rate = shape != Shape::Pin ? rateOf(memberA.velocity, memberB.velocity) : Triple{};
     drift = driftOf(*this, memberA, memberB, rate, seconds);

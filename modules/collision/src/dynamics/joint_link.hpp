@@ -13,6 +13,24 @@ namespace carom::detail {
 /// Stands for an infinite mass, so that what cannot move needs no case of its own.
 inline constexpr double immovable = 1e80;
 
+/// Along x, along y and about its pivot.
+[[nodiscard]] Triple massesOf(const Body& body);
+/// The inertia that a torque in a hinge meets, if the two bodies are joined to nothing else.
+[[nodiscard]] double hingeInertia(Vec2d armA, const Triple& massA, Vec2d armB, const Triple& massB);
+/// A segment that was stored before the joint's options changed may no longer exist, and is then the middle one.
+[[nodiscard]] DriveSegment validSegment(DriveSegment segment, double min, double max, double force);
+/// Whether a joint's motor, which is going at `rate`, is getting anywhere, however slowly.
+[[nodiscard]] bool isDriving(const Joint& joint, double rate);
+
+/// A spring's impulse in a substep is `perRate * lastRate - perPosition * position - stiffness * rate`.
+struct SpringRates {
+    double stiffness = 0;
+    double perRate = 0;
+    double perPosition = 0;
+
+    [[nodiscard]] static SpringRates of(JointSpring spring, double mass, double seconds);
+};
+
 /// A body within its group of joints.
 struct Member {
     Point start;    ///< Of the pivot, as the step began.
@@ -21,7 +39,7 @@ struct Member {
     Triple velocity;
     Triple free; ///< The velocity that it would have in this substep if it had no joints.
     Triple mass;
-    Vec2d swing; ///< The rotation by which `velocity` turns it in this substep.
+    Vec2d swing;    ///< The rotation by which `velocity` turns it in this substep.
     Triple closing; ///< How far Articulation::closeGaps() has moved it.
     double startSpin = 0;
     double startTension = 0;
@@ -125,7 +143,8 @@ struct Link {
     JointDrive spin;  ///< On `angle`.
 
     void load(const State& state, const JointPlan::Link& planned, std::span<const Member> members);
-    void store(Joint& joint, double seconds) const;
+    /// Writes its load into the joint, and keeps awake what its motor drives.
+    void store(State& state, std::uint32_t index, double seconds) const;
 
     /// After the bodies have moved.
     void measure(const Member& memberA, const Member& memberB);

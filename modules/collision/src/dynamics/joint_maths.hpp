@@ -1,7 +1,7 @@
 /// Vectors in double precision, which the direct solution of joints needs.
 #pragma once
 
-#include "geometry/math.hpp"
+#include "simd/rows.hpp"
 
 namespace carom::detail {
 
@@ -39,6 +39,22 @@ struct Triple {
     Triple& operator-=(const Triple& other) { return *this = *this - other; }
     [[nodiscard]] double dot(const Triple& other) const { return x * other.x + y * other.y + angle * other.angle; }
 };
+
+inline Triple tripleOf(const Twist& value) {
+    return {value.x, value.y, value.angle};
+}
+
+inline Twist twistOf(const Triple& value) {
+    return {static_cast<float>(value.x), static_cast<float>(value.y), static_cast<float>(value.angle)};
+}
+
+inline Twist sum(const Twist& a, const Twist& b) {
+    return {a.x + b.x, a.y + b.y, a.angle + b.angle};
+}
+
+inline Twist difference(const Twist& a, const Twist& b) {
+    return {a.x - b.x, a.y - b.y, a.angle - b.angle};
+}
 
 /// (cos, sin). A substep's small turns take a short Taylor series, which is good to 1e-9 up to half a radian.
 inline Vec2d rotationBy(double angle) {

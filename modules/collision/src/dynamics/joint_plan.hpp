@@ -5,6 +5,11 @@
 
 namespace carom::detail {
 
+template <typename Items>
+auto sliceOf(Items& items, Range range) {
+    return std::span{items}.subspan(range.begin, range.size());
+}
+
 /// Sorts the joints into groups that are solved together. It depends only on what is joined to what, so it lasts
 /// until that changes.
 ///
@@ -39,6 +44,9 @@ public:
 
     void build(const State& state);
 
+    [[nodiscard]] std::span<const std::uint32_t> bodiesOf(const Group& group) const {
+        return sliceOf(bodies, group.members);
+    }
     /// The place of a dynamic body in `articulations`, and its member there; `none` twice if it is in no articulation.
     [[nodiscard]] IdPair placeOf(std::uint32_t body) const {
         return body < m_places.size() ? m_places[body] : IdPair{none, none};

@@ -1,5 +1,6 @@
 #include "dynamics/joint_solver.hpp"
 
+#include "dynamics/joint_net.hpp"
 #include "dynamics/solver_bodies.hpp"
 #include "model/tolerances.hpp"
 
@@ -8,33 +9,11 @@ namespace {
 
 constexpr std::size_t linksPerChunk = 128;
 
-template <typename Items>
-auto sliceOf(Items& items, Range range) {
-    return std::span{items}.subspan(range.begin, range.size());
-}
-
-Twist twistOf(const Triple& value) {
-    return {static_cast<float>(value.x), static_cast<float>(value.y), static_cast<float>(value.angle)};
-}
-
-Twist sum(const Twist& a, const Twist& b) {
-    return {a.x + b.x, a.y + b.y, a.angle + b.angle};
-}
-
-Twist difference(const Twist& a, const Twist& b) {
-    return {a.x - b.x, a.y - b.y, a.angle - b.angle};
-}
-
-Triple tripleOf(const Twist& value) {
-    return {value.x, value.y, value.angle};
-}
-
-/// Whether a motor is getting anywhere, however slowly.
-bool isDriving(const JointDrive& drive) {
-    return drive.force > 0 && drive.speed != 0 && drive.lastRate / drive.speed > tolerance::stalledMotor;
-}
-
 } // namespace
+
+JointSolver::JointSolver(const Runtime& runtime) : m_runtime(runtime), m_trees(m_plan, runtime) {}
+
+JointSolver::~JointSolver() = default;
 
 void JointSolver::replan(const State& state) {
     m_layout = state.joints.layout;
@@ -48,6 +27,7 @@ void JointSolver::replan(const State& state) {
     m_articulations.reserve(m_plan.articulations.capacity());
     m_articulations.resize(m_plan.articulations.size());
     m_awake.reserve(m_articulations.capacity());
+    m_single.reserve(m_articulations.capacity());
     for (std::size_t i = 0; i < m_articulations.size(); ++i) {
         const JointPlan::Group& group = m_plan.articulations[i];
         Articulation& view = m_articulations[i].view;
@@ -57,7 +37,9 @@ void JointSolver::replan(const State& state) {
                        sliceOf(m_plan.blocksOf, group.members), sliceOf(m_plan.laters, group.blocks)};
         view.fixed = group.fixed;
     }
-    m_nets.resize(std::max(m_nets.size(), m_plan.nets.size()));
+    m_trees.arrange(state);
+    while (m_nets.size() < m_plan.nets.size())
+        m_nets.emplace_back(m_runtime);
     m_awakeNets.reserve(m_nets.size());
     for (std::size_t i = 0; i < m_plan.nets.size(); ++i)
         m_nets[i].arrange(state, m_plan, m_plan.nets[i]);
@@ -71,14 +53,19 @@ void JointSolver::start(const State& state, float seconds, unsigned substeps) {
     m_kicks.resize(m_plan.articulations.empty() ? 0 : m_plan.bodies.size() * (substeps + 1));
     m_awake.clear();
     m_awakeNets.clear();
-    m_awakeLinks = 0;
+    m_single.clear();
+    m_singleLinks = 0;
+    m_trees.choose(state, seconds, substeps);
     const auto isUp = [&](const JointPlan::Group& group) { return !state.bodies[bodiesOf(group).back()].isAsleep(); };
     for (std::uint32_t index = 0; index < m_plan.articulations.size(); ++index) {
         m_articulations[index].isLoaded = isUp(m_plan.articulations[index]);
         if (!m_articulations[index].isLoaded)
             continue;
         m_awake.push_back(index);
-        m_awakeLinks += m_plan.articulations[index].links.size();
+        if (m_trees.has(index))
+            continue;
+        m_single.push_back(index);
+        m_singleLinks += m_plan.articulations[index].links.size();
     }
     for (std::uint32_t index = 0; index < m_plan.nets.size(); ++index) {
         if (isUp(m_plan.nets[index]))
@@ -87,39 +74,11 @@ void JointSolver::start(const State& state, float seconds, unsigned substeps) {
 }
 
 template <typename Visit>
-void JointSolver::forEachArticulation(const Workers& workers, const Visit& visit) {
-    workers.split(m_awakeLinks, linksPerChunk, [&](Chunk chunk) {
-        for (const std::uint32_t index : sliceOf(m_awake, chunk.of(m_awake.size())))
+void JointSolver::forEachArticulation(const Visit& visit) {
+    m_runtime.workers.split(m_singleLinks, linksPerChunk, [&](Chunk chunk) {
+        for (const std::uint32_t index : sliceOf(m_single, chunk.of(m_single.size())))
             visit(index);
     });
-}
-
-template <typename Work>
-void JointSolver::forEachNet(Bodies bodies, float elapsed, const Work& work) {
-    for (const std::uint32_t index : m_awakeNets) {
-        const JointPlan::Group& group = m_plan.nets[index];
-        const auto exchanges = sliceOf(m_exchanges, group.members);
-        std::vector<JointNet::Node>& nodes = m_nets[index].nodes;
-        for (JointNet::Node& node : std::span{nodes}.first(group.fixed)) {
-            node.offset = node.velocity * elapsed;
-            node.turned = node.spin * elapsed;
-        }
-        for (std::size_t i = group.fixed; i < nodes.size(); ++i) {
-            const Twist& velocity = bodies.velocities[exchanges[i].node];
-            const Twist& displacement = bodies.displacements[exchanges[i].node];
-            nodes[i].velocity = velocity.linear();
-            nodes[i].spin = velocity.angle;
-            nodes[i].offset = displacement.linear();
-            nodes[i].turned = displacement.angle;
-        }
-        work(m_nets[index]);
-        for (std::size_t i = group.fixed; i < nodes.size(); ++i) {
-            Twist& velocity = bodies.velocities[exchanges[i].node];
-            const Twist after{nodes[i].velocity.x, nodes[i].velocity.y, nodes[i].spin};
-            exchanges[i].reaction = sum(exchanges[i].reaction, difference(after, velocity));
-            velocity = after;
-        }
-    }
 }
 
 std::span<Twist> JointSolver::kicksOf(const JointPlan::Group& group, unsigned substep) {
@@ -141,21 +100,25 @@ void JointSolver::loadArticulation(const State& state, std::uint32_t index) {
     view.start(substepSeconds(), tolerance::jointDrift);
 }
 
-void JointSolver::load(const State& state, const Paths& paths, std::span<const std::uint32_t> nodeOf,
-                       const Workers& workers) {
-    const auto meet = [&](const JointPlan::Group& group) {
+/// The first substep is solved outright, since anything may have changed since the last step. For the later ones, what
+/// the joints did in the one before is a good enough guess.
+void JointSolver::load(const State& state, const Paths& paths, std::span<const std::uint32_t> nodeOf, Bodies bodies) {
+    m_trees.begin(state, paths, nodeOf, bodies.velocities.data());
+    forEachArticulation([&](std::uint32_t index) {
+        const JointPlan::Group& group = m_plan.articulations[index];
         for (std::uint32_t i = 0; i < group.members.size(); ++i) {
             const Body& body = jointedBody(state.bodies, bodiesOf(group)[i]);
             const Motion& motion = paths.motionOf(body);
             const Twist start{motion.velocity.x, motion.velocity.y, motion.spin};
             m_exchanges[group.members.begin + i] = {i < group.fixed ? none : nodeOf[body.slot], start, start};
         }
-    };
-    forEachArticulation(workers, [&](std::uint32_t index) { meet(m_plan.articulations[index]); });
-    for (const std::uint32_t index : m_awakeNets) {
-        meet(m_plan.nets[index]);
-        m_nets[index].load(state, paths, bodiesOf(m_plan.nets[index]), workers, static_cast<float>(substepSeconds()));
-    }
+        loadArticulation(state, index);
+        readVelocities(index, bodies, 0, true);
+        m_articulations[index].view.begin(substepSeconds());
+        writeVelocities(index, bodies);
+    });
+    for (const std::uint32_t index : m_awakeNets)
+        m_nets[index].load(state, paths, nodeOf, static_cast<float>(substepSeconds()));
 }
 
 void JointSolver::readVelocities(std::uint32_t index, Bodies bodies, unsigned substep, bool isFirst) {
@@ -181,25 +144,9 @@ void JointSolver::writeDisplacements(std::uint32_t index, Bodies bodies) {
         bodies.displacements[m_exchanges[i].node] = twistOf(m_members[i].moved);
 }
 
-/// The first substep is solved outright, since anything may have changed since the last step. For the later ones, what
-/// the joints did in the one before is a good enough guess.
-void JointSolver::beforeContacts(const State& state, const Workers& workers, Bodies bodies, unsigned substep) {
-    const auto begin = [&](std::uint32_t index) {
-        loadArticulation(state, index);
-        readVelocities(index, bodies, 0, true);
-        m_articulations[index].view.begin(substepSeconds());
-        writeVelocities(index, bodies);
-    };
-    if (substep == 0)
-        forEachArticulation(workers, begin);
-    // A net's arms have turned since, so it starts again from its impulses.
-    for (const std::uint32_t index : m_awakeNets) {
-        const JointPlan::Group& group = m_plan.nets[index];
-        for (Exchange& exchange : sliceOf(m_exchanges, group.members).subspan(group.fixed))
-            bodies.velocities[exchange.node] =
-                difference(bodies.velocities[exchange.node], std::exchange(exchange.reaction, {}));
-    }
-    forEachNet(bodies, 0, [&](JointNet& net) { net.solve(workers); });
+void JointSolver::beforeContacts(Bodies bodies) {
+    for (const std::uint32_t index : m_awakeNets)
+        m_nets[index].solve(bodies.velocities);
 }
 
 void JointSolver::moveArticulation(std::uint32_t index, Bodies bodies, unsigned substep) {
@@ -222,25 +169,32 @@ void JointSolver::moveArticulation(std::uint32_t index, Bodies bodies, unsigned 
     }
 }
 
-void JointSolver::afterMove(const Workers& workers, Bodies bodies, unsigned substep) {
-    forEachArticulation(workers, [&](std::uint32_t index) { moveArticulation(index, bodies, substep); });
+void JointSolver::afterMove(Bodies bodies, unsigned substep) {
+    m_trees.move(substep, bodies.velocities.data(), bodies.displacements.data());
+    forEachArticulation([&](std::uint32_t index) { moveArticulation(index, bodies, substep); });
     const float elapsed = m_seconds * static_cast<float>(substep + 1) / static_cast<float>(m_substeps);
-    forEachNet(bodies, elapsed, [&](JointNet& net) { net.relax(workers); });
+    for (const std::uint32_t index : m_awakeNets)
+        m_nets[index].relax(bodies.velocities, bodies.displacements, elapsed);
 }
 
 /// Where a loose articulation lies in a pile, its paths are bent by contacts, which allow for that.
+bool JointSolver::isCurved(const State& state, std::uint32_t index) const {
+    const JointPlan::Group& group = m_plan.articulations[index];
+    const auto isPiled = [&](std::uint32_t body) { return state.bodies[body].support == Support::Piled; };
+    return (m_trees.has(index) ? m_trees.isCurved(index) : m_articulations[index].isCurved) &&
+           (group.fixed > 0 || std::ranges::none_of(bodiesOf(group), isPiled));
+}
+
 bool JointSolver::findCurve(const State& state, std::uint32_t index) const {
     const JointPlan::Group& group = m_plan.articulations[index];
     const unsigned half = (m_substeps + 1) / 2;
-    bool curves = false;
     for (std::uint32_t i = group.members.begin + group.fixed; i < group.members.end; ++i) {
         const Body& body = state.bodies[m_plan.bodies[i]];
-        if (body.support == Support::Piled && group.fixed == 0)
-            return false;
         const Triple off = tripleOf(m_exchanges[i].midway) - m_members[i].moved * (double{1} * half / m_substeps);
-        curves = curves || (sweepOf(off, body) > tolerance::jointChord && !body.tree->all.empty());
+        if (sweepOf(off, body) > tolerance::jointChord && !body.tree->all.empty())
+            return true;
     }
-    return curves;
+    return false;
 }
 
 /// Substeps move at the speed with which they end, which is ahead of a parabola. An articulation that is tied to
@@ -283,9 +237,9 @@ void JointSolver::finishArticulation(std::uint32_t index, Bodies bodies, std::sp
     writeDisplacements(index, bodies);
 }
 
-void JointSolver::finish(const State& state, const Paths& paths, const Workers& workers, Bodies bodies,
-                         std::span<Twist> moves) {
-    forEachArticulation(workers, [&](std::uint32_t index) {
+void JointSolver::finish(const State& state, const Paths& paths, Bodies bodies, std::span<Twist> moves) {
+    m_trees.finish(bodies.velocities.data(), bodies.displacements.data(), moves.data());
+    forEachArticulation([&](std::uint32_t index) {
         m_articulations[index].isCurved = findCurve(state, index);
         readVelocities(index, bodies, m_substeps, true);
         keepParabola(paths, state, index);
@@ -293,22 +247,18 @@ void JointSolver::finish(const State& state, const Paths& paths, const Workers& 
     });
 }
 
-void JointSolver::store(State& state, const Workers& workers, float seconds) {
-    forEachArticulation(workers, [&](std::uint32_t index) {
+void JointSolver::store(State& state) {
+    m_trees.store(state);
+    forEachArticulation([&](std::uint32_t index) {
         const JointPlan::Group& group = m_plan.articulations[index];
-        bool isDriven = false;
-        for (std::uint32_t i = group.links.begin; i < group.links.end; ++i) {
-            const Link& link = m_links[i];
-            link.store(state.joints.all[m_plan.links[i].joint], seconds);
-            isDriven = isDriven || isDriving(link.spin) || (link.shape != Link::Shape::Tether && isDriving(link.slide));
-        }
-        for (const Member& member : sliceOf(m_members, group.members).first(group.fixed))
-            isDriven = isDriven || member.free.dot(member.free) > 0;
-        if (isDriven)
+        for (std::uint32_t i = group.links.begin; i < group.links.end; ++i)
+            m_links[i].store(state, m_plan.links[i].joint, m_seconds);
+        const auto isMoving = [](const Member& member) { return member.free.dot(member.free) > 0; };
+        if (std::ranges::any_of(sliceOf(m_members, group.members).first(group.fixed), isMoving))
             state.bodies[bodiesOf(group).back()].idleSeconds = 0;
     });
     for (const std::uint32_t index : m_awakeNets)
-        m_nets[index].store(state.joints, workers, seconds);
+        m_nets[index].store(state, m_seconds);
 }
 
 /// It was at rest, so gravity and contacts gave each body the opposite of what its joints did.
@@ -331,13 +281,26 @@ void JointSolver::holdUp(std::uint32_t index) {
     std::ranges::fill(kicksOf(group, m_substeps), Twist{});
 }
 
+void JointSolver::takeOver(std::uint32_t index) {
+    const JointPlan::Group& group = m_plan.articulations[index];
+    for (std::uint32_t i = 0; i < group.members.size(); ++i) {
+        m_exchanges[group.members.begin + i].start = m_trees.history(index, 0, i);
+        for (unsigned substep = 0; substep <= m_substeps; ++substep)
+            kicksOf(group, substep)[i] = m_trees.history(index, substep + 1, i);
+    }
+    m_trees.release(index);
+}
+
 void JointSolver::rewind(const State& state, std::uint32_t index) {
     const bool wasAsleep = !std::exchange(m_articulations[index].isLoaded, true);
-    if (wasAsleep) {
-        std::ranges::fill(sliceOf(m_exchanges, m_plan.articulations[index].members), Exchange{});
-        m_awake.push_back(index);
-        m_awakeLinks += m_plan.articulations[index].links.size();
+    if (wasAsleep || m_trees.has(index)) {
+        m_single.push_back(index);
+        m_singleLinks += m_plan.articulations[index].links.size();
     }
+    if (wasAsleep)
+        std::ranges::fill(sliceOf(m_exchanges, m_plan.articulations[index].members), Exchange{});
+    else if (m_trees.has(index))
+        takeOver(index);
     loadArticulation(state, index);
     if (wasAsleep)
         holdUp(index);

@@ -1,9 +1,11 @@
 #pragma once
 
 #include "dynamics/articulation.hpp"
-#include "dynamics/joint_net.hpp"
+#include "dynamics/pin_trees.hpp"
 
 namespace carom::detail {
+
+class JointNet;
 
 /// Solves the joints of the bodies that are awake, in step with the resting solver's substeps. Contacts and joints
 /// take turns, and each starts from what the other did.
@@ -15,6 +17,11 @@ public:
         std::span<Twist> displacements; ///< Since the step began.
     };
 
+    explicit JointSolver(const Runtime& runtime);
+    JointSolver(const JointSolver&) = delete;
+    JointSolver& operator=(const JointSolver&) = delete;
+    ~JointSolver();
+
     /// Starts a step, and finds the groups of joints that are awake.
     void start(const State& state, float seconds, unsigned substeps);
     [[nodiscard]] bool isAwake() const { return !m_awake.empty() || !m_awakeNets.empty(); }
@@ -23,38 +30,40 @@ public:
     /// and whether the group has a joint to something fixed.
     template <typename Visit>
     void forEachGroup(const Visit& visit) const {
-        const auto on = [&](const JointPlan::Group& group) { visit(bodiesOf(group).subspan(group.fixed), group.fixed > 0); };
+        const auto on = [&](const JointPlan::Group& group) {
+            visit(bodiesOf(group).subspan(group.fixed), group.fixed > 0);
+        };
         for (const std::uint32_t index : m_awake)
             on(m_plan.articulations[index]);
         for (const std::uint32_t index : m_awakeNets)
             on(m_plan.nets[index]);
     }
 
-    /// Reads the bodies' motions. `nodeOf` gives the node of each slot that has a joint.
-    void load(const State& state, const Paths& paths, std::span<const std::uint32_t> nodeOf, const Workers& workers);
-    /// Warm-starts the joints, once the velocities have the substep's gravity and the contacts' warm start. In all
-    /// substeps but the first, they also have what the joints added in the one before.
-    void beforeContacts(const State& state, const Workers& workers, Bodies bodies, unsigned substep);
+    /// Reads the bodies' motions, once the velocities have the first substep's gravity and the contacts' warm start.
+    /// `nodeOf` gives the node of each slot that has a joint.
+    void load(const State& state, const Paths& paths, std::span<const std::uint32_t> nodeOf, Bodies bodies);
+    /// Starts a substep. In all but the first, the velocities already have what the joints added in the one before.
+    void beforeContacts(Bodies bodies);
     /// Once contacts have been solved and all bodies moved: solves the joints, and moves their bodies instead.
-    void afterMove(const Workers& workers, Bodies bodies, unsigned substep);
+    void afterMove(Bodies bodies, unsigned substep);
     /// After the last substep: takes the `moves` of articulations' bodies into their displacements, closes open joints,
     /// and makes the velocities agree with them.
-    void finish(const State& state, const Paths& paths, const Workers& workers, Bodies bodies, std::span<Twist> moves);
+    void finish(const State& state, const Paths& paths, Bodies bodies, std::span<Twist> moves);
     /// Writes the loads into the joints, once the step's impacts are over. Keeps awake what is being driven.
-    void store(State& state, const Workers& workers, float seconds);
+    void store(State& state);
 
     // For the impact solver, which runs an articulation's substeps again from the moment at which it is struck.
 
     [[nodiscard]] const JointPlan& plan() const { return m_plan; }
     [[nodiscard]] std::span<const std::uint32_t> awake() const { return m_awake; }
     [[nodiscard]] std::span<const std::uint32_t> bodiesOf(const JointPlan::Group& group) const {
-        return std::span{m_plan.bodies}.subspan(group.members.begin, group.members.size());
+        return m_plan.bodiesOf(group);
     }
     [[nodiscard]] unsigned substeps() const { return m_substeps; }
     [[nodiscard]] double substepSeconds() const { return double{m_seconds} / m_substeps; }
     [[nodiscard]] Articulation& articulation(std::uint32_t index) { return m_articulations[index].view; }
     /// Whether straight paths through the step would be far from those that its bodies took.
-    [[nodiscard]] bool isCurved(std::uint32_t index) const { return m_articulations[index].isCurved; }
+    [[nodiscard]] bool isCurved(const State& state, std::uint32_t index) const;
     /// Puts an articulation back to the start of the step. One that was asleep then is held up by what held it last.
     void rewind(const State& state, std::uint32_t index);
     /// Adds to its members' free velocities a share of what gravity and contacts gave them before a substep or, for the
@@ -73,12 +82,13 @@ private:
         Twist start{};    // Its velocity as the step began.
         Twist written{};  // What its node was last given.
         Twist reaction{}; // What the joints added to its velocity in the last substep.
-        Twist midway{}; // Its displacement after half of the substeps.
+        Twist midway{};   // Its displacement after half of the substeps.
     };
 
     void replan(const State& state);
     void loadArticulation(const State& state, std::uint32_t index);
     void holdUp(std::uint32_t index);
+    void takeOver(std::uint32_t index);
     [[nodiscard]] std::span<Twist> kicksOf(const JointPlan::Group& group, unsigned substep);
     /// Takes in what has changed the nodes' velocities since they were last written. `isFirst` if it is the first
     /// reading in this substep.
@@ -90,19 +100,18 @@ private:
     void keepParabola(const Paths& paths, const State& state, std::uint32_t index);
     void finishArticulation(std::uint32_t index, Bodies bodies, std::span<Twist> moves);
     template <typename Visit>
-    void forEachArticulation(const Workers& workers, const Visit& visit);
-    /// Runs `work(net)` for each net that is awake, with its nodes' velocities read before and written after.
-    /// What it adds to them is counted in Exchange::reaction.
-    template <typename Work>
-    void forEachNet(Bodies bodies, float elapsed, const Work& work);
+    void forEachArticulation(const Visit& visit);
 
+    const Runtime& m_runtime;
     JointPlan m_plan;
     std::optional<std::uint64_t> m_layout; // For which the plan was made.
     std::vector<Entry> m_articulations;
+    PinTrees m_trees;
     std::vector<JointNet> m_nets; // It never shrinks, so that each keeps its arrays.
     std::vector<std::uint32_t> m_awake;
     std::vector<std::uint32_t> m_awakeNets;
-    std::size_t m_awakeLinks = 0;
+    std::vector<std::uint32_t> m_single; // The articulations that are awake and not in m_trees.
+    std::size_t m_singleLinks = 0;
     unsigned m_substeps = 1;
     float m_seconds = 0;
 

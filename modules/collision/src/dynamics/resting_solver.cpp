@@ -51,11 +51,10 @@ void RestingSolver::solve(const ContactGraph& graph) {
     pass.displacements = m_bodies.displacements.data();
     pass.extras = m_batches.extras();
     pass.posed = m_anyPosed;
-    m_joints.load(m_state, m_paths, graph.nodesBySlot(), m_runtime.workers);
-    runSubsteps(pass, substeps);
+    runSubsteps(graph, pass, substeps);
     m_batches.unpack(m_state.contacts.contacts);
     pushApart(pass, resolveBlows());
-    m_joints.finish(m_state, m_paths, m_runtime.workers, {m_bodies.velocities, m_bodies.displacements}, m_bodies.moves);
+    m_joints.finish(m_state, m_paths, {m_bodies.velocities, m_bodies.displacements}, m_bodies.moves);
     m_runtime.counters.contacts += m_constraints.size();
     m_runtime.counters.contactSolves += 2 * substeps * (m_constraints.size() + m_batches.extraSolves());
 
@@ -128,21 +127,23 @@ void RestingSolver::integrate(std::vector<Twist>& values, std::span<const Twist>
     });
 }
 
-void RestingSolver::runSubsteps(SolverPass pass, unsigned substeps) {
+void RestingSolver::runSubsteps(const ContactGraph& graph, SolverPass pass, unsigned substeps) {
     const Kernels& kernels = m_runtime.kernels;
     const std::span<Twist> velocities = std::span{m_bodies.velocities}.first(m_bodies.nodes);
     m_earlier.resize(velocities.size());
     std::ranges::copy(velocities, m_earlier.begin());
     integrate(m_bodies.velocities, m_bodies.accelerations);
     m_batches.run(kernels.warmStart, pass);
+    const JointSolver::Bodies jointed{m_bodies.velocities, m_bodies.displacements};
+    m_joints.load(m_state, m_paths, graph.nodesBySlot(), jointed);
     for (unsigned i = 0; i < substeps; ++i) {
         // A later substep starts from the gravity and impulses of the one before, which are what the velocity gained.
         if (i > 0)
             kernels.extrapolate(velocities, m_earlier.data());
-        m_joints.beforeContacts(m_state, m_runtime.workers, {m_bodies.velocities, m_bodies.displacements}, i);
+        m_joints.beforeContacts(jointed);
         m_batches.iterate(kernels.solveSoft, pass);
         integrate(m_bodies.displacements, m_bodies.velocities);
-        m_joints.afterMove(m_runtime.workers, {m_bodies.velocities, m_bodies.displacements}, i);
+        m_joints.afterMove(jointed, i);
         pass.elapsed = m_substep * static_cast<float>(i + 1);
         m_batches.iterate(kernels.relax, pass);
     }

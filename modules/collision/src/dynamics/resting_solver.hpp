@@ -31,7 +31,7 @@ public:
 private:
     void gatherBodies(const ContactGraph& graph);
     void gatherConstraints(const ContactGraph& graph);
-    void runSubsteps(SolverPass pass, unsigned substeps);
+    void runSubsteps(const ContactGraph& graph, SolverPass pass, unsigned substeps);
     void integrate(std::vector<Twist>& values, std::span<const Twist> rates) const;
     /// Returns whether any contact bounced.
     bool resolveBlows();

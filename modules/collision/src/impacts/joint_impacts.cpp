@@ -8,7 +8,7 @@ namespace carom::detail {
 void ImpactSolver::startFlights() {
     m_flights.start();
     for (const std::uint32_t index : m_joints.awake()) {
-        if (!m_joints.isCurved(index))
+        if (!m_joints.isCurved(m_state, index))
             continue;
         m_flights.arriveAt(index, 0);
         m_flights.depart(index, 1);

@@ -176,6 +176,10 @@ inline constexpr double jointTurn = 0.25;
 inline constexpr std::uint32_t mostJointSubsteps = 64;
 /// Solutions of one substep, while limits and motors settle which of them hold. The last half only take hold.
 inline constexpr std::uint32_t jointRounds = 10;
+/// The same for a tree that is solved in vector code, and the most by which its bodies' masses may differ. Single
+/// precision has room for no more, so other trees are solved one by one.
+inline constexpr unsigned pinTreeRounds = 6;
+inline constexpr float pinTreeMassRatio = 256;
 /// A motor that makes less than this share of its speed has stalled, and lets its bodies sleep.
 inline constexpr double stalledMotor = 0.01;
 /// px by which a jointed body's straight path may miss its true one, before it is followed in several.

@@ -3,6 +3,7 @@
 #include "simd/kernels.hpp"
 
 #include "geometry/check.hpp"
+#include "simd/joint_batch.hpp"
 
 #include <carom/collision/world.hpp>
 
@@ -28,6 +29,9 @@
 
 #include "simd/boxes-inl.hpp"
 #include "simd/contacts-inl.hpp"
+#include "simd/pins-inl.hpp"
+
+#include "simd/pin_trees-inl.hpp"
 
 namespace carom::detail::HWY_NAMESPACE {
 
@@ -45,7 +49,9 @@ Kernels kernels() {
             forEachVector<SolveSoft>,
             forEachVector<Relax>,
             preparePushes,
-            forEachVector<PushApart>};
+            forEachVector<PushApart>,
+            solveNet,
+            solvePinTrees};
 }
 
 } // namespace carom::detail::HWY_NAMESPACE

@@ -136,6 +136,12 @@ struct BlockMeeting {
     std::array<std::uint8_t, 4> wanted{}; ///< For each role, the roles that it looks for.
 };
 
+// See joint_batch.hpp.
+struct PinBatch;
+struct NetPass;
+struct PinTreeBatch;
+struct PinTreePass;
+
 struct Kernels {
     /// A bit for each gate that the probe reaches.
     std::uint32_t (*testGates)(const GateBlock& block, const GateProbe& probe);
@@ -173,6 +179,10 @@ struct Kernels {
     bool (*preparePush)(std::span<ContactBatch> batches, const SolverPass& pass);
     /// One iteration on those, with `pass.velocities` holding the moves.
     void (*push)(std::span<ContactBatch> batches, const SolverPass& pass);
+
+    /// Each runs the stage that its pass names.
+    void (*solveNet)(std::span<PinBatch> batches, const NetPass& pass);
+    void (*solvePinTrees)(PinTreeBatch& batch, const PinTreePass& pass);
 };
 
 /// `target` is "auto" or one of simdTargets(). Throws Error, listing those, for any other.

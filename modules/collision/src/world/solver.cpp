@@ -91,7 +91,7 @@ void Solver::step(Stopwatch& watch) {
     // Joints can send a body where the broad phase did not look.
     if (!pairs.empty() || m_joints.isAwake())
         m_impacts.solve({m_graph, pairs, m_contacts.clearances(), m_resting.pushed()});
-    m_joints.store(m_core.state, m_core.workers, m_core.seconds);
+    m_joints.store(m_core.state);
     watch.lap(m_core.times.impacts);
 }
 
