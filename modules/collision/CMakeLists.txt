@@ -22,6 +22,7 @@ carom_library(collision
     src/dynamics/conditioning.cpp
     src/dynamics/contact_batches.cpp
     src/dynamics/contact_graph.cpp
+    src/dynamics/joint_contacts.cpp
     src/dynamics/joint_elimination.cpp
     src/dynamics/joint_link.cpp
     src/dynamics/joint_matrix.cpp

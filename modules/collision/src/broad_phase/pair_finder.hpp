@@ -13,6 +13,7 @@ struct Interest {
     std::uint16_t seeks = 0;
     std::uint32_t layers = 0;
     std::uint32_t masks = 0;
+    CollisionGroup group = CollisionGroup::None; ///< If two bodies have the same one, they are not paired.
 
     void add(const Interest& other) {
         *this = {static_cast<std::uint16_t>(has | other.has), static_cast<std::uint16_t>(seeks | other.seeks),
@@ -20,7 +21,7 @@ struct Interest {
     }
     [[nodiscard]] bool matches(const Interest& other) const {
         return ((has & other.seeks) | (other.has & seeks)) != 0 && (layers & other.masks) != 0 &&
-               (other.layers & masks) != 0;
+               (other.layers & masks) != 0 && (group == CollisionGroup::None || group != other.group);
     }
 };
 

@@ -210,7 +210,8 @@ void Articulation::measure() {
 }
 
 void Articulation::begin(double seconds) {
-    prepare(seconds);
+    if (!m_isBegun)
+        prepare(seconds);
     converge();
 }
 

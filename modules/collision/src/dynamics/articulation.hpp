@@ -22,7 +22,7 @@ public:
     /// px is taken out by the next substeps, and any more by closeGaps().
     void start(double nominalSeconds, double slight);
 
-    /// Starts a substep, and finds the velocities for it from Member::free.
+    /// Starts a substep if none is begun, and finds the velocities for it from Member::free.
     void begin(double seconds);
     /// Finds them for a substep that may or may not have been begun, and moves the bodies through it.
     void finish(double seconds);

@@ -21,6 +21,10 @@ public:
     /// Writes the impulses back.
     void unpack(std::span<LeafContact> contacts) const;
 
+    /// The batch that holds a constraint, and its lane there.
+    [[nodiscard]] std::pair<ContactBatch&, unsigned> laneOf(std::uint32_t constraint) {
+        return {m_batches[m_places[constraint] / lanes], m_places[constraint] % lanes};
+    }
     [[nodiscard]] BatchExtras* extras() { return m_extras.data(); }
     /// How many contacts the extra sweeps of iterate() solve.
     [[nodiscard]] std::size_t extraSolves() const { return m_extraSolves; }

@@ -1,7 +1,6 @@
 #include "dynamics/joint_solver.hpp"
 
 #include "dynamics/joint_net.hpp"
-#include "dynamics/solver_bodies.hpp"
 #include "model/tolerances.hpp"
 
 namespace carom::detail {
@@ -113,7 +112,9 @@ void JointSolver::load(const State& state, const Paths& paths, std::span<const s
             m_exchanges[group.members.begin + i] = {i < group.fixed ? none : nodeOf[body.slot], start, start};
         }
         loadArticulation(state, index);
-        readVelocities(index, bodies, 0, true);
+        for (unsigned substep = 0; substep <= m_substeps; ++substep)
+            std::ranges::fill(kicksOf(group, substep), Twist{});
+        readVelocities(index, bodies, 0);
         m_articulations[index].view.begin(substepSeconds());
         writeVelocities(index, bodies);
     });
@@ -121,14 +122,16 @@ void JointSolver::load(const State& state, const Paths& paths, std::span<const s
         m_nets[index].load(state, paths, nodeOf, static_cast<float>(substepSeconds()));
 }
 
-void JointSolver::readVelocities(std::uint32_t index, Bodies bodies, unsigned substep, bool isFirst) {
+void JointSolver::readVelocities(std::uint32_t index, Bodies bodies, unsigned substep) {
     const JointPlan::Group& group = m_plan.articulations[index];
     const std::span<Twist> kicks = kicksOf(group, substep);
     for (std::uint32_t i = group.fixed; i < group.members.size(); ++i) {
-        const Exchange& exchange = m_exchanges[group.members.begin + i];
-        const Twist kick = difference(bodies.velocities[exchange.node], exchange.written);
+        Exchange& exchange = m_exchanges[group.members.begin + i];
+        const Twist& now = bodies.velocities[exchange.node];
+        const Twist kick =
+            difference(now, sum(std::exchange(exchange.written, now), std::exchange(exchange.reaction, {})));
         m_members[group.members.begin + i].free += tripleOf(kick);
-        kicks[i] = isFirst ? kick : sum(kicks[i], kick);
+        kicks[i] = sum(kicks[i], kick);
     }
 }
 
@@ -153,9 +156,7 @@ void JointSolver::moveArticulation(std::uint32_t index, Bodies bodies, unsigned 
     const JointPlan::Group& group = m_plan.articulations[index];
     const auto exchanges = sliceOf(m_exchanges, group.members);
     const auto members = sliceOf(m_members, group.members);
-    for (Exchange& exchange : exchanges)
-        exchange.written = sum(exchange.written, exchange.reaction);
-    readVelocities(index, bodies, substep, substep > 0);
+    readVelocities(index, bodies, substep);
     for (std::size_t i = group.fixed; i < members.size(); ++i)
         exchanges[i].reaction = twistOf(members[i].free);
     m_articulations[index].view.finish(substepSeconds());
@@ -163,7 +164,7 @@ void JointSolver::moveArticulation(std::uint32_t index, Bodies bodies, unsigned 
         Exchange& exchange = exchanges[i];
         bodies.velocities[exchange.node] = exchange.written = twistOf(members[i].velocity);
         bodies.displacements[exchange.node] = twistOf(members[i].moved);
-        exchange.reaction = difference(exchange.written, exchange.reaction);
+        exchange.reaction = substep + 1 < m_substeps ? difference(exchange.written, exchange.reaction) : Twist{};
         if (substep == (m_substeps - 1) / 2)
             exchange.midway = twistOf(members[i].moved);
     }
@@ -241,7 +242,7 @@ void JointSolver::finish(const State& state, const Paths& paths, Bodies bodies, 
     m_trees.finish(bodies.velocities.data(), bodies.displacements.data(), moves.data());
     forEachArticulation([&](std::uint32_t index) {
         m_articulations[index].isCurved = findCurve(state, index);
-        readVelocities(index, bodies, m_substeps, true);
+        readVelocities(index, bodies, m_substeps);
         keepParabola(paths, state, index);
         finishArticulation(index, bodies, moves);
     });

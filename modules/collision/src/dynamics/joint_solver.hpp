@@ -2,9 +2,11 @@
 
 #include "dynamics/articulation.hpp"
 #include "dynamics/pin_trees.hpp"
+#include "dynamics/solver_bodies.hpp"
 
 namespace carom::detail {
 
+class ContactBatches;
 class JointNet;
 
 /// Solves the joints of the bodies that are awake, in step with the resting solver's substeps. Contacts and joints
@@ -42,8 +44,12 @@ public:
     /// Reads the bodies' motions, once the velocities have the first substep's gravity and the contacts' warm start.
     /// `nodeOf` gives the node of each slot that has a joint.
     void load(const State& state, const Paths& paths, std::span<const std::uint32_t> nodeOf, Bodies bodies);
+    /// Finds the contacts in which another dynamic body presses on an articulation. See joint_contacts.cpp.
+    void findPressures(const State& state, std::span<const Constraint> constraints, const SolverBodies& bodies);
     /// Starts a substep. In all but the first, the velocities already have what the joints added in the one before.
     void beforeContacts(Bodies bodies);
+    /// Once the contacts have been solved as springs, solves those of findPressures() again.
+    void solvePressures(ContactBatches& batches, SolverBodies& bodies, unsigned substep);
     /// Once contacts have been solved and all bodies moved: solves the joints, and moves their bodies instead.
     void afterMove(Bodies bodies, unsigned substep);
     /// After the last substep: takes the `moves` of articulations' bodies into their displacements, closes open joints,
@@ -75,13 +81,19 @@ private:
         Articulation view;
         bool isCurved = false;
         bool isLoaded = false;
+        unsigned pressed = 0; // By so many contacts since it was last solved.
+    };
+    struct Pressure {
+        std::uint32_t constraint = 0;
+        float ratio = 0;                // Of the mass that presses to that of the member.
+        std::array<IdPair, 2> places{}; // See JointPlan::placeOf().
     };
     /// A member's place in the resting solver's arrays.
     struct Exchange {
         std::uint32_t node = none;
         Twist start{};    // Its velocity as the step began.
-        Twist written{};  // What its node was last given.
-        Twist reaction{}; // What the joints added to its velocity in the last substep.
+        Twist written{};  // What its node had when it was last read or written.
+        Twist reaction{}; // What its node gains from the joints' last substep, as a guess at the next.
         Twist midway{};   // Its displacement after half of the substeps.
     };
 
@@ -90,9 +102,10 @@ private:
     void holdUp(std::uint32_t index);
     void takeOver(std::uint32_t index);
     [[nodiscard]] std::span<Twist> kicksOf(const JointPlan::Group& group, unsigned substep);
-    /// Takes in what has changed the nodes' velocities since they were last written. `isFirst` if it is the first
-    /// reading in this substep.
-    void readVelocities(std::uint32_t index, Bodies bodies, unsigned substep, bool isFirst);
+    /// Takes in what gravity and contacts have added to the nodes' velocities since they were last read or written.
+    void readVelocities(std::uint32_t index, Bodies bodies, unsigned substep);
+    /// Returns whether it changed any velocity.
+    bool solvePressure(const Pressure& pressure, ContactBatches& batches, SolverBodies& bodies);
     void writeVelocities(std::uint32_t index, Bodies bodies);
     void writeDisplacements(std::uint32_t index, Bodies bodies);
     void moveArticulation(std::uint32_t index, Bodies bodies, unsigned substep);
@@ -111,6 +124,7 @@ private:
     std::vector<std::uint32_t> m_awake;
     std::vector<std::uint32_t> m_awakeNets;
     std::vector<std::uint32_t> m_single; // The articulations that are awake and not in m_trees.
+    std::vector<Pressure> m_pressures;
     std::size_t m_singleLinks = 0;
     unsigned m_substeps = 1;
     float m_seconds = 0;

@@ -45,7 +45,9 @@ struct PinView {
         const Vec2 parentArm = armOf(parent, sign > 0 ? joint.anchorA : joint.anchorB);
         setLane(bone.arm, lane, arm);
         setLane(bone.parentArm, lane, parentArm);
-        setLane(bone.gap, lane, (body.center + arm) - (parent.center + parentArm));
+        const Vec2 gap = (body.center + arm) - (parent.center + parentArm);
+        setLane(bone.gap, lane, gap);
+        bone.startGap[lane] = length(gap);
         bone.angle[lane] = static_cast<float>(body.angle - parent.angle - sign * joint.reference);
         const float toImpulse = sign * substep / unitMass;
         setLane(bone.impulse, lane, Twist{joint.carried.forces[0] * toImpulse, joint.carried.forces[1] * toImpulse});

@@ -136,12 +136,14 @@ void RestingSolver::runSubsteps(const ContactGraph& graph, SolverPass pass, unsi
     m_batches.run(kernels.warmStart, pass);
     const JointSolver::Bodies jointed{m_bodies.velocities, m_bodies.displacements};
     m_joints.load(m_state, m_paths, graph.nodesBySlot(), jointed);
+    m_joints.findPressures(m_state, m_constraints, m_bodies);
     for (unsigned i = 0; i < substeps; ++i) {
         // A later substep starts from the gravity and impulses of the one before, which are what the velocity gained.
         if (i > 0)
             kernels.extrapolate(velocities, m_earlier.data());
         m_joints.beforeContacts(jointed);
         m_batches.iterate(kernels.solveSoft, pass);
+        m_joints.solvePressures(m_batches, m_bodies, i);
         integrate(m_bodies.displacements, m_bodies.velocities);
         m_joints.afterMove(jointed, i);
         pass.elapsed = m_substep * static_cast<float>(i + 1);

@@ -63,7 +63,7 @@ void ImpactSolver::reviewPushed(std::span<const std::uint32_t> pushed) {
         for (const std::uint32_t slot : pushed.subspan(chunk.of(pushed.size()).begin, chunk.of(pushed.size()).size())) {
             const Motion& motion = m_paths.motions[slot];
             m_tracks[slot].reacted = true;
-            if (bodyAt(slot).tree->solid.empty())
+            if (bodyAt(slot).tree->solid.empty() || bodyAt(slot).tree->solid.masks == 0)
                 continue;
             // Every box has the contact margin all round the body's start.
             const float way =

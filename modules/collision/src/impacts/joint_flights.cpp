@@ -15,6 +15,8 @@ void JointFlights::start() {
     refill(m_flights, plan.articulations.size());
     if (plan.articulations.empty())
         return;
+    m_jams.clear();
+    m_jams.reserve(plan.bodies.size());
     m_legs.resize(plan.bodies.size());
     m_savedMembers.resize(plan.bodies.size());
     m_savedLinks.resize(plan.links.size());

@@ -37,6 +37,10 @@ public:
     void depart(std::uint32_t index, float work);
     /// Plans the next chords, when the present ones end.
     void continueOn(std::uint32_t index);
+    /// Two members of one articulation whose joints keep an impact from parting them pass through each other until the
+    /// step ends. Their lasting contact then takes over.
+    void noteJam(IdPair bodies) { m_jams.push_back(bodies); }
+    [[nodiscard]] bool isJammed(IdPair bodies) const { return std::ranges::count(m_jams, bodies) > 0; }
     /// When the present chords end.
     [[nodiscard]] float endOf(std::uint32_t index) const { return static_cast<float>(m_flights[index].until); }
 
@@ -84,6 +88,7 @@ private:
     const Paths& m_paths;
     JointSolver& m_solver;
     std::vector<Flight> m_flights;
+    std::vector<IdPair> m_jams;
     std::vector<Leg> m_legs; // These three are by the plan's members and links.
     std::vector<Member> m_savedMembers;
     std::vector<Link> m_savedLinks;

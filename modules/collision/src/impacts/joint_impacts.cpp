@@ -82,8 +82,11 @@ bool ImpactSolver::exchangeImpulse(const Encounter& pair, const Forecast& impact
 }
 
 void ImpactSolver::strikeJointed(const Forecast& impact, const std::array<IdPair, 2>& places) {
+    const bool isWithinOne = places[0].a == places[1].a;
+    if (isWithinOne && m_flights.isJammed(impact.bodies))
+        return;
     const Encounter pair = Encounter{m_state, m_paths, impact.bodies}.at(impact.time);
-    const bool twoInFlight = places[0].a != none && places[1].a != none && places[0].a != places[1].a;
+    const bool twoInFlight = places[0].a != none && places[1].a != none && !isWithinOne;
     const std::array indices{std::min(places[0].a, places[1].a), std::max(places[0].a, places[1].a)};
     const auto articulations = std::span{indices}.first(twoInFlight ? 2 : 1);
     const bool again =
@@ -93,10 +96,12 @@ void ImpactSolver::strikeJointed(const Forecast& impact, const std::array<IdPair
     std::array motions{withReaction(pair.motionA, m_paths.reactionOf(pair.a)),
                        withReaction(pair.motionB, m_paths.reactionOf(pair.b))};
     const bool isStuck = impact.near.count > 0 && !exchangeImpulse(pair, impact, places, again, motions);
+    if (isStuck && isWithinOne)
+        m_flights.noteJam(impact.bodies);
 
     const bool piled = pair.a.support == Support::Piled || pair.b.support == Support::Piled;
     for (const std::uint32_t index : articulations) {
-        m_flights.depart(index, isStuck ? infinity : piled ? tolerance::piledFlightWork : 1);
+        m_flights.depart(index, isStuck && !isWithinOne ? infinity : piled ? tolerance::piledFlightWork : 1);
         takeChords(index);
     }
     const std::size_t other = places[0].a == none ? 0 : 1;

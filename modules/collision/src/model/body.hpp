@@ -38,6 +38,8 @@ inline constexpr std::uint8_t owner = 1;
 inline constexpr std::uint8_t group = 2;
 inline constexpr std::uint8_t pairs = 4;     ///< It is in State::ignored.
 inline constexpr std::uint8_t underfoot = 8; ///< Only while a solver runs. See Character::underfoot.
+/// These hold its collision group modulo 16, which tells most groups apart without a look at Details.
+inline constexpr std::uint8_t groupTag = 0xF0;
 
 } // namespace refusal
 

@@ -21,8 +21,15 @@ IgnoredPairs::Entry& IgnoredPairs::at(const State& state, BodyId a, BodyId b) {
     if (!entry.a) {
         entry = {std::min(a, b), std::max(a, b)};
         ++m_count;
+        notePartners(entry);
     }
     return entry;
+}
+
+void IgnoredPairs::notePartners(const Entry& entry) {
+    m_partners.resize(std::max<std::size_t>({m_partners.size(), entry.a.index + 1, entry.b.index + 1}));
+    m_partners[entry.a.index] |= std::uint64_t{1} << entry.b.index % 64;
+    m_partners[entry.b.index] |= std::uint64_t{1} << entry.a.index % 64;
 }
 
 void IgnoredPairs::makeRoom(const State& state) {
@@ -31,8 +38,11 @@ void IgnoredPairs::makeRoom(const State& state) {
         return !entry.isIgnored() || !state.contains(entry.a) || !state.contains(entry.b);
     });
     m_entries.assign(std::bit_ceil(3 * kept.size() + 64), {});
-    for (const Entry& entry : kept)
+    m_partners.clear();
+    for (const Entry& entry : kept) {
         m_entries[placeOf(entry.a, entry.b)] = entry;
+        notePartners(entry);
+    }
     m_count = kept.size();
 }
 

@@ -25,6 +25,10 @@ public:
     [[nodiscard]] Entry find(BodyId a, BodyId b) const {
         return m_entries.empty() ? Entry{} : m_entries[placeOf(a, b)];
     }
+    /// A quick test on two bodies' indices. If it is false they have no entry.
+    [[nodiscard]] bool mayHave(std::uint32_t a, std::uint32_t b) const {
+        return std::max(a, b) < m_partners.size() && (m_partners[a] >> b % 64 & m_partners[b] >> a % 64 & 1U) != 0;
+    }
     /// Adds the entry if there is none.
     Entry& at(const State& state, BodyId a, BodyId b);
     /// With blank and outdated ones among them.
@@ -34,8 +38,10 @@ private:
     /// Its place, or the empty one where it would go.
     [[nodiscard]] std::size_t placeOf(BodyId a, BodyId b) const;
     void makeRoom(const State& state);
+    void notePartners(const Entry& entry);
 
     std::vector<Entry> m_entries;
+    std::vector<std::uint64_t> m_partners; // By body: a bit for the index of each partner, modulo 64.
     std::size_t m_count = 0;
 };
 

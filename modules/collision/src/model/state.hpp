@@ -119,7 +119,14 @@ struct State {
 
     /// False if either body owns the other, or they share a group, or are an ignored pair.
     [[nodiscard]] bool mayMeet(std::uint32_t a, std::uint32_t b) const {
-        return (bodies[a].refusals | bodies[b].refusals) == 0 || !refuseEachOther(a, b);
+        const unsigned ofA = bodies[a].refusals;
+        const unsigned ofB = bodies[b].refusals;
+        if ((ofA | ofB) == 0)
+            return true;
+        const bool mayShareGroup = (ofA & ofB & refusal::group) != 0 && ((ofA ^ ofB) & refusal::groupTag) == 0;
+        const bool mayRefuse =
+            mayShareGroup || ((ofA | ofB) & (refusal::owner | refusal::underfoot)) != 0 || ignored.mayHave(a, b);
+        return !mayRefuse || !refuseEachOther(a, b);
     }
 
 private:
@@ -132,8 +139,8 @@ private:
         };
         const unsigned shared = bodies[a].refusals & bodies[b].refusals;
         return ((shared & refusal::group) != 0 && details[a].group == details[b].group) ||
-               ((shared & refusal::pairs) != 0 && ignored.find(idOf(a), idOf(b)).isIgnored()) || owns(a, b) ||
-               owns(b, a) || standsOn(a, b) || standsOn(b, a);
+               (ignored.mayHave(a, b) && ignored.find(idOf(a), idOf(b)).isIgnored()) || owns(a, b) || owns(b, a) ||
+               standsOn(a, b) || standsOn(b, a);
     }
 };
 

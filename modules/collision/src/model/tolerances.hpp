@@ -180,6 +180,13 @@ inline constexpr std::uint32_t jointRounds = 10;
 /// precision has room for no more, so other trees are solved one by one.
 inline constexpr unsigned pinTreeRounds = 6;
 inline constexpr float pinTreeMassRatio = 256;
+/// A lasting contact on a jointed body is solved with the mass that the joints give it if the other body has at least
+/// this share of its own mass, and the contact's speed is wrong by more than so many px/s.
+inline constexpr float leastPressingMass = 0.125F;
+inline constexpr double pressingSlip = 0.1;
+/// That is done in so many rounds in a substep. In each, an articulation answers so many contacts, the heaviest first.
+inline constexpr unsigned pressingRounds = 2;
+inline constexpr unsigned mostPressures = 12;
 /// A motor that makes less than this share of its speed has stalled, and lets its bodies sleep.
 inline constexpr double stalledMotor = 0.01;
 /// px by which a jointed body's straight path may miss its true one, before it is followed in several.

@@ -75,7 +75,8 @@ struct alignas(64) BoneBatch {
 
     RowPair arm; ///< From the body's pivot to its anchor. Zero for the root, which has no pin.
     RowPair parentArm;
-    RowPair gap; ///< From the parent's anchor to the body's.
+    RowPair gap;  ///< From the parent's anchor to the body's.
+    Row startGap; ///< Its length as the step began.
     Row angle;
     Row min; ///< Equal limits make the angle rigid.
     Row max;

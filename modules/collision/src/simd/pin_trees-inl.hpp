@@ -423,7 +423,8 @@ private:
     }
 
     /// A tree that is tied to nothing can be closed without turning: each bone goes to its parent and takes its
-    /// descendants along, and then all go back together so that the centre of mass stays where it was.
+    /// descendants along, and then all go back together so that the centre of mass stays where it was. Only a gap with
+    /// which the step began is closed by degrees.
     void closeGaps() {
         Planar moment{all(0), all(0)};
         Vector mass = all(1);
@@ -431,9 +432,10 @@ private:
         for (std::size_t i = m_root; i-- > 0;) {
             const Planar gap = at(rows(i).gap);
             const Vector size = larger(hn::Sqrt(gap.dot(gap)), all(m_limits.drift));
-            const Vector pace = larger(all(m_limits.closingSpeed), all(m_limits.closingRate) * size);
-            const Vector share = hn::IfThenElseZero(hn::Gt(size, all(m_limits.drift)),
-                                                    smaller(pace * all(stepSeconds()) / size, all(1)));
+            const Vector before = at(rows(i).startGap);
+            const Vector pace = larger(all(m_limits.closingSpeed), all(m_limits.closingRate) * before);
+            const Vector left = between(before - pace * all(stepSeconds()), all(0), size);
+            const Vector share = hn::IfThenElseZero(hn::Gt(size, all(m_limits.drift)), all(1) - left / size);
             m_bones[i].miss = m_bones[m_batch.parents[i]].miss.minus(gap.times(share));
             moment = moment.plus(m_bones[i].miss.times(at(rows(i).mass)));
             mass += at(rows(i).mass);

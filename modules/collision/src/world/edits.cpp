@@ -300,7 +300,8 @@ void updateTraits(State& state, Body& body) {
 void updateRefusals(Body& body, const Details& details) {
     body.refusals =
         static_cast<std::uint8_t>((body.refusals & refusal::pairs) | (details.hitRules.owner ? refusal::owner : 0) |
-                                  (details.group != CollisionGroup::None ? refusal::group : 0));
+                                  (details.group != CollisionGroup::None ? refusal::group : 0) |
+                                  static_cast<std::uint8_t>(static_cast<std::uint32_t>(details.group) << 4U));
 }
 
 MassProperties measureMass(const Core& core, std::uint32_t index, const MassProperties& ofArea) {

@@ -10,7 +10,7 @@ namespace {
 void describeSweep(const Core& core, PairFinder& finder, std::uint32_t slot) {
     const Body& body = core.state.bodies[core.state.active[slot]];
     const Extent& solid = body.tree->solid;
-    if (solid.empty()) {
+    if (solid.empty() || solid.masks == 0) {
         finder.boxes[slot] = emptyRect;
         finder.interests[slot] = {};
         finder.flights[slot].disc.angle = infinity;
@@ -20,6 +20,8 @@ void describeSweep(const Core& core, PairFinder& finder, std::uint32_t slot) {
     const bool disturbs = body.isDynamic() || body.isChanged() || motion.velocity != Vec2{} || motion.spin != 0;
     const std::uint32_t seeks = body.isDynamic() ? bitsOf(Role::Solid) : disturbs ? trait::dynamic : 0;
     finder.interests[slot] = {body.traits, static_cast<std::uint16_t>(seeks), solid.layers, solid.masks};
+    if ((body.refusals & refusal::group) != 0)
+        finder.interests[slot].group = core.state.details[core.state.active[slot]].group;
     const Vec2 center = body.center.rounded();
     const Vec2 move = motion.velocity * core.seconds;
     const float fall = manhattan(motion.acceleration) * core.seconds * core.seconds;
