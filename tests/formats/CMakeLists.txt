@@ -1,4 +1,4 @@
-add_library(fuzz_targets STATIC ../fuzz/targets.cpp ../fuzz/entry.cpp)
+add_library(fuzz_targets STATIC ../fuzz/saved_world.cpp ../fuzz/targets.cpp ../fuzz/entry.cpp)
 carom_configure(fuzz_targets)
 target_include_directories(fuzz_targets PRIVATE ..)
 target_compile_definitions(fuzz_targets PRIVATE CAROM_FUZZ_TARGET="hitbox")

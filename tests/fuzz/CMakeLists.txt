@@ -12,11 +12,11 @@ set(CAROM_BUILD_ENGINE OFF)
 set(CAROM_WITH_BOX2D OFF)
 add_subdirectory(../.. carom EXCLUDE_FROM_ALL)
 
-add_library(targets STATIC targets.cpp)
+add_library(targets STATIC saved_world.cpp targets.cpp)
 target_include_directories(targets PUBLIC ..)
 target_link_libraries(targets PUBLIC carom::formats carom::fitting)
 
-foreach(name hitbox scene aseprite aseprite_file atlas tiled ldtk physics_editor outline fit)
+foreach(name hitbox scene aseprite aseprite_file atlas tiled ldtk physics_editor outline fit saved_world)
     add_executable(fuzz-${name} entry.cpp)
     target_compile_definitions(fuzz-${name} PRIVATE CAROM_FUZZ_TARGET="${name}")
     target_link_libraries(fuzz-${name} PRIVATE targets)

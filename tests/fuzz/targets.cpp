@@ -1,6 +1,7 @@
 #include "fuzz/targets.hpp"
 
 #include "formats/memory_files.hpp"
+#include "fuzz/saved_world.hpp"
 
 #include <carom/fitting/fit.hpp>
 #include <carom/formats/atlas.hpp>
@@ -195,7 +196,7 @@ void fitMask(std::string_view input) {
 } // namespace
 
 std::span<const Target> targets() {
-    static constexpr std::array<Target, 10> all{{{"hitbox", hitboxFile},
+    static constexpr std::array<Target, 11> all{{{"hitbox", hitboxFile},
                                                  {"scene", sceneFile},
                                                  {"aseprite", aseprite},
                                                  {"aseprite_file", asepriteFile},
@@ -204,7 +205,8 @@ std::span<const Target> targets() {
                                                  {"ldtk", ldtk},
                                                  {"physics_editor", physicsEditor},
                                                  {"outline", outline},
-                                                 {"fit", fitMask}}};
+                                                 {"fit", fitMask},
+                                                 {"saved_world", savedWorld}}};
     return all;
 }
 

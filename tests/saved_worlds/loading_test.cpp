@@ -56,6 +56,13 @@ std::vector<std::function<void()>> rareCalls(World& world, BodyId body, BodyId o
             [=, &world] { world.dropThrough(body); },
             [=, &world] { world.setFrame(body, static_cast<std::size_t>(pick)); },
             [=, &world] { world.play(body, ""); },
+            [=, &world] {
+                world.advanceToFrame(body, 1);
+                world.advanceToFrame(body, 2);
+                world.advanceToFrame(body, 3);
+            },
+            [=, &world] { world.setPivot(body, nudge); },
+            [=, &world] { world.setHitbox(body, fighter().clash(on ? ClashMode::Stop : ClashMode::Report)); },
             [=, &world] { world.setPartEnabled(body, part, on); },
             [=, &world] {
                 world.setPartPose(body, part, {nudge / 4, degrees(40 * share)});
@@ -186,6 +193,46 @@ TEST_CASE("A new world gives its parts the indices that they had when saved") {
     const World copy = loadedFrom(showcase.world);
     for (const char* name : {"torso", "head", "arm", "sword"})
         CHECK(copy.part(showcase.knight, name).index() == showcase.world.part(showcase.knight, name).index());
+}
+
+TEST_CASE("A world that has released names is saved, and a loaded one keeps those that its touches need") {
+    World world;
+    world.destroy(addKinematic(world, circle(1).named("unused")));
+    const BodyId leaver = addKinematic(world, group({circle(5).named("hand")}).named("arm"));
+    addKinematic(world, circle(5).named("zone").as(Role::Sensor));
+    run(world, 2);
+    REQUIRE(world.releasePartNames() == 1);
+    world.destroy(leaver);
+
+    World copy = loadedFrom(world);
+    Snapshot snapshot;
+    copy.save(snapshot);
+    run(copy, 2);
+    copy.releasePartNames();
+    copy.restore(snapshot);
+    copy.step();
+    REQUIRE(copy.partEvents().size() == 1);
+    CHECK(copy.partEvents()[0].partA.path() == "arm/hand");
+}
+
+TEST_CASE("A swing that a clash has stopped stays stopped, and a frame that was passed still strikes") {
+    World world;
+    const Hitbox blade = box({30, 2}).named("blade").as(Role::Hit);
+    addKinematic(world, blade.clash());
+    addKinematic(world, blade);
+    const BodyId flash = addKinematic(world, animated({{Hitbox{}}, {blade}, {Hitbox{}}}), {0, 100});
+    world.setFrame(flash, 0);
+    world.step();
+    REQUIRE(world.clashes().size() == 1);
+    addKinematic(world, box({10, 300}).as(Role::Hurt));
+    world.advanceToFrame(flash, 1);
+    world.advanceToFrame(flash, 2);
+
+    World copy = loadedFrom(world);
+    copy.step();
+    CHECK(copy.clashes().empty());
+    REQUIRE(copy.hits().size() == 1);
+    CHECK(copy.hits()[0].attacker == flash);
 }
 
 TEST_CASE("A hitbox is stored once, whether bodies share it or only have equal ones") {

@@ -26,13 +26,14 @@ void Showcase::addScenery() {
     walker = world.create({.type = BodyType::Kinematic, .hitbox = capsule({0, -5}, {0, 5}, 5), .position = {200, 89}});
     lift = world.create({.type = BodyType::Kinematic,
                          .hitbox = roundedBox({40, 8}, 2).surfaceSpeed(10).rollingResistance(0.1F),
-                         .position = {900, 0}});
+                         .position = {900, 0},
+                         .pivot = Vec2{-20, 0}});
 }
 
 void Showcase::addFighters() {
     const Hitbox torso = capsule({0, -6}, {0, 8}, 6).named("torso").as(Role::Hurt);
     const Hitbox head = circle({0, -14}, 5).named("head").as(Role::Hurt).priority(-2);
-    const Hitbox sword = box({20, 0}, {30, 2}).named("sword").as(Role::Hit).sweep(Sweep::Poses);
+    const Hitbox sword = box({20, 0}, {30, 2}).named("sword").as(Role::Hit).sweep(Sweep::Poses).clash();
     const Hitbox figure = group({torso, head, group({sword}).named("arm")}).gate(Gate::Circle);
     const Hitbox knightly = animated({{group({torso, head}), 0.5F}, {figure, 10}, {figure.at({1, 0}), 1}},
                                      {{"slash", 0, 2, ClipDirection::PingPong, 3}});

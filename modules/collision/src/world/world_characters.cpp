@@ -120,7 +120,7 @@ Vec2 Mover::catchUp(World& world, BodyId body) {
         return {};
     const QueryView view = data.queryView();
     MoveMemoryLoan loan{data.moveMemory};
-    Move move{view, loan.memory(), index, m_settings, m_last, m_memory, data.seconds};
+    Move move{view, loan.memory(), index, m_settings, m_last, m_memory, data.state.lastStep};
     move.catchUp();
     carryOut(world, data.state, move, {}, m_memory);
     const Vec2 earlier = std::exchange(m_last, move.result()).moved;

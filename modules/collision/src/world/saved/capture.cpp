@@ -11,14 +11,13 @@ class FormList {
 public:
     explicit FormList(SavedWorld& world) : m_world(world) {}
 
-    /// `tree` is any tree of the form.
-    std::uint32_t add(const Form& form, const Tree& tree) {
+    std::uint32_t add(Form& form) {
         if (const auto known = m_byAddress.find(&form); known != m_byAddress.end())
             return known->second;
         SavedForm saved{m_world.hitboxes.add(form.hitbox()), form.map(), {form.edits().begin(), form.edits().end()}};
         std::ranges::sort(saved.edits, {}, [](const PartEdit& edit) { return edit.part->key; });
-        if (form.hasChangedTiles())
-            saved.tiles = changedTiles(gridIn(form.hitbox())->cells, tree.grid->cells);
+        if (form.hasChangedTiles()) // Then its tree is built already, so this changes nothing.
+            saved.tiles = changedTiles(gridIn(form.hitbox())->cells, form.tree(0).grid->cells);
         ByteWriter writer;
         fields(writer, saved);
         const auto [entry, isNew] = m_byBytes.emplace(writer.take(), countOf(m_world.forms));
@@ -42,6 +41,26 @@ private:
     std::unordered_map<std::string, std::uint32_t> m_byBytes;
 };
 
+SavedPosing posingOf(const Posing& posing, const PartList& parts) {
+    SavedPosing saved{.step = posing.step};
+    for (std::uint32_t slot = 0; slot < posing.parts.size(); ++slot) {
+        if (posing.parts[slot].step != 0)
+            saved.parts.push_back({parts[slot], posing.parts[slot]});
+    }
+    return saved;
+}
+
+void captureFrames(const State& state, SavedWorld& world, FormList& forms) {
+    const auto saved = [&](const EarlierPose& pose) { return SavedPose{pose.body, forms.add(*pose.form), pose.frame}; };
+    std::ranges::transform(state.earlierPoses, std::back_inserter(world.earlierPoses), saved);
+    for (const PassedFrame& passed : state.passedFrames) {
+        if (state.contains(passed.body))
+            world.passedFrames.push_back({saved({passed.body.index, passed.form, passed.frame}),
+                                          passed.earlier.form ? std::optional{saved(passed.earlier)} : std::nullopt,
+                                          passed.endsSwing});
+    }
+}
+
 void captureBodies(const State& state, SavedWorld& world) {
     FormList forms{world};
     world.bodies.reserve(state.bodies.size());
@@ -49,12 +68,13 @@ void captureBodies(const State& state, SavedWorld& world) {
         SavedBody& saved = world.bodies.emplace_back(SavedBody{state.bodies[index], state.details[index]});
         if (saved.body.tree == nullptr)
             continue;
-        saved.form = forms.add(*saved.details.form, *saved.body.tree);
+        saved.form = forms.add(*saved.details.form);
+        if (const Posing* posing = state.posingOf(index))
+            saved.posing = posingOf(*posing, *saved.details.form->parts());
         state.joints.forEachOf(index, [&](std::uint32_t joint) { saved.joints.push_back(joint); });
         std::ranges::reverse(saved.joints);
     }
-    for (const EarlierPose& pose : state.earlierPoses)
-        world.earlierPoses.push_back({pose.body, forms.add(*pose.form, pose.form->tree(pose.frame)), pose.frame});
+    captureFrames(state, world, forms);
     world.freeBodies = state.freeBodies;
     std::ranges::copy_if(state.characters, std::back_inserter(world.characters),
                          [&](const Character& character) { return state.contains(character.body); });
@@ -68,19 +88,26 @@ void captureJoints(const State& state, SavedWorld& world) {
                          [&](const Teleport& teleport) { return state.contains(teleport.body); });
 }
 
+std::vector<SavedStrike> strikesOf(const State& state, const StrikeLog& log) {
+    std::vector<SavedStrike> strikes;
+    for (const StrikeLog::Entry& entry : log.entries()) {
+        if (const SavedStrike strike{entry.key, entry.when}; isRelevant(state, strike))
+            strikes.push_back(strike);
+    }
+    std::ranges::sort(strikes, {}, [](const SavedStrike& strike) {
+        return std::tuple{strike.key.attacker, strike.key.target, strike.key.weapon->key};
+    });
+    return strikes;
+}
+
 void captureTables(const State& state, SavedWorld& world) {
     for (const IgnoredPairs::Entry& entry : state.ignored.entries()) {
         if (entry.byGame && state.contains(entry.a) && state.contains(entry.b))
             world.ignored.push_back({entry.a.index, entry.b.index});
     }
     std::ranges::sort(world.ignored);
-    for (const StrikeLog::Entry& entry : state.strikes.entries()) {
-        if (const SavedStrike strike{entry.key, entry.when}; isCurrent(state, strike))
-            world.strikes.push_back(strike);
-    }
-    std::ranges::sort(world.strikes, {}, [](const SavedStrike& entry) {
-        return std::tuple{entry.key.attacker, entry.key.target, entry.key.weapon->key};
-    });
+    world.strikes = strikesOf(state, state.strikes);
+    world.clashes = strikesOf(state, state.clashes);
 }
 
 /// Wakes a copy of each island, which gives its members and contacts in their order.
@@ -107,7 +134,7 @@ ContactSet withoutGaps(const ContactSet& set) {
 
 } // namespace
 
-bool isCurrent(const State& state, const SavedStrike& strike) {
+bool isRelevant(const State& state, const SavedStrike& strike) {
     const StrikeLog::Key& key = strike.key;
     return state.contains(key.attacker) && (!key.target || state.contains(key.target)) &&
            strike.when > state.details[key.attacker.index].rearmed;
@@ -116,6 +143,8 @@ bool isCurrent(const State& state, const SavedStrike& strike) {
 SavedWorld capture(const State& state) {
     SavedWorld world{.wallsBody = state.wallsBody,
                      .clock = state.clock,
+                     .steps = state.steps,
+                     .lastStep = state.lastStep,
                      .touches = state.touches,
                      .active = state.active,
                      .wakeRegions = state.wakeRegions,

@@ -94,4 +94,17 @@ std::optional<Difference> Comparer::edits(const SavedForm& a, const SavedForm& b
     return std::nullopt;
 }
 
+std::optional<Difference> Comparer::poses(const SavedBody& a, const SavedBody& b) {
+    std::map<std::string_view, std::array<Pose, 2>> byPath;
+    for (std::size_t side = 0; side < 2; ++side) {
+        for (const SavedPartPose& posed : (side == 0 ? a : b).posing.value_or(SavedPosing{}).parts)
+            byPath[posed.part->path][side] = posed.pose.now;
+    }
+    for (auto& [path, both] : byPath) {
+        if (const auto found = items(both[0], both[1], [](Archive& io, Pose& pose) { io.pose("pose", pose); }))
+            return Difference{found->text, std::string{path}};
+    }
+    return std::nullopt;
+}
+
 } // namespace carom::detail::saved

@@ -30,6 +30,8 @@ public:
 
     /// A form of the first world and one of the second.
     std::optional<Difference> forms(std::uint32_t a, std::uint32_t b);
+    /// Where the parts are now. A part that was never posed is where the hitbox has it.
+    std::optional<Difference> poses(const SavedBody& a, const SavedBody& b);
 
 private:
     std::optional<Difference> hitboxes(const Hitbox& a, const Hitbox& b, const std::string& parentPath);

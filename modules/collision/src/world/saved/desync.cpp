@@ -33,10 +33,10 @@ public:
     DesyncSearch(SavedWorld& first, SavedWorld& second) : m_first(first), m_second(second), m_comparer(first, second) {}
 
     Finding run() {
-        for (const auto stage :
-             {&DesyncSearch::inBodies, &DesyncSearch::inJoints, &DesyncSearch::inFilters, &DesyncSearch::inSettings,
-              &DesyncSearch::inSlots, &DesyncSearch::inHistory, &DesyncSearch::inBookkeeping,
-              &DesyncSearch::inPendingMoves, &DesyncSearch::inSleep, &DesyncSearch::inCaches}) {
+        for (const auto stage : {&DesyncSearch::inBodies, &DesyncSearch::inJoints, &DesyncSearch::inFilters,
+                                 &DesyncSearch::inSettings, &DesyncSearch::inSlots, &DesyncSearch::inHistory,
+                                 &DesyncSearch::inBookkeeping, &DesyncSearch::inPendingMoves,
+                                 &DesyncSearch::inEarlierFrames, &DesyncSearch::inSleep, &DesyncSearch::inCaches}) {
             if (Finding found = (this->*stage)())
                 return found;
         }
@@ -117,10 +117,7 @@ private:
     }
 
     Finding inBodies() {
-        const auto list = [](Archive& io, SavedBody& saved) {
-            io.whole("generation", saved.body.generation);
-            bodyFields(io, saved);
-        };
+        const auto generation = [](Archive& io, std::uint32_t& value) { io.whole("generation", value); };
         for (std::uint32_t index = 0; index < std::max(m_first.bodies.size(), m_second.bodies.size()); ++index) {
             if (hasBody(m_first, index) != hasBody(m_second, index))
                 return ofBody(index, {"it " + onlyIn(hasBody(m_first, index))});
@@ -128,9 +125,11 @@ private:
                 continue;
             SavedBody& a = m_first.bodies[index];
             SavedBody& b = m_second.bodies[index];
-            if (const auto found = m_comparer.forms(a.form, b.form); found && a.body.generation == b.body.generation)
-                return ofBody(index, *found);
-            if (const auto found = m_comparer.items(a, b, list))
+            auto found = m_comparer.items(a.body.generation, b.body.generation, generation);
+            found = found ? found : m_comparer.forms(a.form, b.form);
+            found = found ? found : m_comparer.poses(a, b);
+            found = found ? found : m_comparer.items(a, b, bodyFields);
+            if (found)
                 return ofBody(index, *found);
         }
         return std::nullopt;
@@ -177,27 +176,38 @@ private:
             const StrikeLog::Key& key = strike.key;
             return Owner{key.attacker.index, key.target ? key.target.index : none, key.weapon};
         };
-        if (Finding found = inList("touch", &SavedWorld::touches, ofTouch))
-            return found;
-        return inList("swing", &SavedWorld::strikes, ofStrike);
+        Finding found = inList("touch", &SavedWorld::touches, ofTouch);
+        found = found ? found : inList("swing", &SavedWorld::strikes, ofStrike);
+        return found ? found : inList("clash", &SavedWorld::clashes, ofStrike);
     }
 
     Finding inBookkeeping() { return inEachBody(bookkeepingFields); }
 
     Finding inPendingMoves() {
         const auto ofItsBody = [](const auto& item) { return Owner{item.body.index}; };
-        if (Finding found = inList("last move as a character", &SavedWorld::characters, ofItsBody))
-            return found;
-        if (Finding found = inList("teleport", &SavedWorld::teleports, ofItsBody))
-            return found;
+        const Finding found = inList("last move as a character", &SavedWorld::characters, ofItsBody);
+        return found ? found : inList("teleport", &SavedWorld::teleports, ofItsBody);
+    }
+
+    Finding inEarlierFrames() {
         const auto differ = [&](SavedPose& a, SavedPose& b) {
             const auto found =
                 m_comparer.items(a, b, [](Archive& io, SavedPose& pose) { io.whole("frame", pose.frame); });
             return found ? found : m_comparer.forms(a.form, b.form);
         };
-        return inList(
-            "earlier pose", m_first.earlierPoses, m_second.earlierPoses,
-            [](const SavedPose& pose) { return Owner{pose.body}; }, differ);
+        const auto differAsPassed = [&](SavedPassedFrame& a, SavedPassedFrame& b) {
+            auto found = m_comparer.items(a, b, [](Archive& io, SavedPassedFrame& passed) {
+                io.flag("ends the swing", passed.endsSwing);
+                io.optional("earlier pose", passed.earlier, [](SavedPose&) {});
+            });
+            found = found ? found : differ(a.shown, b.shown);
+            return found || !a.earlier ? found : differ(*a.earlier, *b.earlier);
+        };
+        const auto ofPose = [](const SavedPose& pose) { return Owner{pose.body}; };
+        const auto ofPassed = [](const SavedPassedFrame& passed) { return Owner{passed.shown.body}; };
+        const Finding found = inList("earlier pose", m_first.earlierPoses, m_second.earlierPoses, ofPose, differ);
+        return found ? found
+                     : inList("passed frame", m_first.passedFrames, m_second.passedFrames, ofPassed, differAsPassed);
     }
 
     Finding inSleep() {

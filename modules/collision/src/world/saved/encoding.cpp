@@ -5,18 +5,18 @@
 namespace carom::detail::saved {
 namespace {
 
+/// A hole in the table is written as a part with no name, which reads as its parent.
 void writeParts(ByteWriter& writer, const PartTable& parts) {
     writer.count("parts", parts.all().size() - 1, limits::savedPieces);
-    for (const Part::Data& part : parts.all()) {
-        if (PartRef parent = part.parent) {
-            std::string name{Part{&part}.name()};
-            writer.part("a part's parent", parent);
-            writer.text("a part's name", name);
-        }
+    for (auto part = parts.all().begin() + 1; part != parts.all().end(); ++part) {
+        PartRef parent = part->parent != nullptr ? part->parent : parts.root();
+        std::string name{Part{&*part}.name()};
+        writer.part("a part's parent", parent);
+        writer.text("a part's name", name);
     }
 }
 
-/// A world that has had no other parts gets them under the same indices.
+/// A world that has had no other parts gets them under the same indices, up to the first hole.
 void readParts(ByteReader& reader, PartTable& parts) {
     reader.parts = {parts.root()};
     std::size_t pathBytes = 0;
@@ -25,21 +25,17 @@ void readParts(ByteReader& reader, PartTable& parts) {
         std::string name;
         reader.part("a part's parent", parent);
         reader.text("a part's name", name);
-        require(!name.empty() && name.find('/') == std::string::npos, "a part's name is empty or has a \"/\"");
+        require(name.find('/') == std::string::npos, "a part's name has a \"/\"");
         pathBytes += parent->path.size() + name.size();
         checkRange("the length of all parts' paths", static_cast<double>(pathBytes), 0, limits::savedBytes);
         reader.parts.push_back(parts.child(parent, name));
     }
 }
 
-/// A few bytes can ask for very large trees, so their size is added up before any is built.
 void checkForms(const SavedWorld& world) {
-    double pieces = 0;
     double cells = 0;
     for (const SavedForm& form : world.forms) {
         require(form.hitbox < world.hitboxes.size(), "a body's hitbox is missing");
-        pieces += static_cast<double>(world.hitboxes.piecesOf(form.hitbox));
-        checkRange("the number of pieces in all hitboxes", pieces, 0, limits::savedPieces);
         if (form.tiles.empty())
             continue;
         const TileGrid* grid = gridIn(world.hitboxes[form.hitbox]);
@@ -52,11 +48,33 @@ void checkForms(const SavedWorld& world) {
     }
 }
 
-void slotFields(Archive& io, SavedBody& slot, std::size_t forms) {
+/// A few bytes can ask for very large trees, so their size is added up before any is built.
+void checkTrees(const SavedWorld& world) {
+    double pieces = 0;
+    const auto checkPlace = [&](std::size_t form) { require(form < world.forms.size(), "a body's form is missing"); };
+    const auto addTree = [&](std::size_t form) {
+        checkPlace(form);
+        pieces += static_cast<double>(world.hitboxes.piecesOf(world.forms[form].hitbox));
+    };
+    for (std::size_t form = 0; form < world.forms.size(); ++form)
+        addTree(form);
+    for (const SavedBody& slot : world.bodies) {
+        if (slot.form != none)
+            slot.posing ? addTree(slot.form) : checkPlace(slot.form);
+    }
+    for (const SavedPose& pose : world.earlierPoses)
+        checkPlace(pose.form);
+    for (const SavedPassedFrame& passed : world.passedFrames) {
+        addTree(passed.shown.form);
+        checkPlace(passed.earlier.value_or(passed.shown).form);
+    }
+    checkRange("the number of pieces in all hitboxes", pieces, 0, limits::savedPieces);
+}
+
+void slotFields(Archive& io, SavedBody& slot) {
     io.whole("generation", slot.body.generation);
     io.place("form", slot.form);
     if (slot.form != none) {
-        require(slot.form < forms, "a body's form is missing");
         bodyFields(io, slot);
         bookkeepingFields(io, slot);
     }
@@ -68,17 +86,18 @@ void observableSections(Archive& io, SavedWorld& world) {
     io.list("forms", world.forms, itsFields, limits::savedPieces);
     checkForms(world);
     io.list(
-        "bodies", world.bodies, [&](SavedBody& slot) { slotFields(io, slot, world.forms.size()); }, limits::bodies + 1);
+        "bodies", world.bodies, [&](SavedBody& slot) { slotFields(io, slot); }, limits::bodies + 1);
     io.indices("free bodies", world.freeBodies);
     io.list("joints", world.joints, itsFields, limits::joints);
     io.indices("free joints", world.freeJoints);
     io.list("ignored pairs", world.ignored, itsFields);
     io.list("touches", world.touches, itsFields);
     io.list("strikes", world.strikes, itsFields);
+    io.list("clashes", world.clashes, itsFields);
     io.list("characters", world.characters, itsFields);
     io.list("earlier poses", world.earlierPoses, itsFields);
-    for (const SavedPose& pose : world.earlierPoses)
-        require(pose.form < world.forms.size(), "an earlier pose's form is missing");
+    io.list("passed frames", world.passedFrames, itsFields);
+    checkTrees(world);
     io.list("teleports", world.teleports, itsFields);
     io.indices("active bodies", world.active);
     const auto islandFields = [&](SavedIsland& island) { io.indices("sleeping bodies", island.bodies); };

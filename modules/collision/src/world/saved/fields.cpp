@@ -1,5 +1,7 @@
 #include "world/saved/fields.hpp"
 
+#include "model/tolerances.hpp"
+
 namespace carom::detail::saved {
 namespace {
 
@@ -13,6 +15,7 @@ constexpr Interval anyDirection = within(1.01);
 constexpr Interval anyImpulse = within(1e32);
 constexpr Interval anyTime = upTo(1e15);
 constexpr Interval anyLimit = within(infinity);
+constexpr std::uint64_t lastStepNumber = std::uint64_t{1} << 62U;
 
 void optionalFields(Archive& io, const char* label, bool isSet, float& value, Interval range) {
     if (isSet)
@@ -24,6 +27,8 @@ void motionFields(Archive& io, Body& body, Details& details) {
     io.real({"angle", "radians"}, body.angle, anyAngle);
     io.vector("velocity", body.velocity, anySpeed);
     io.real({"spin", "radians/s"}, body.spin, within(2 * degrees(limits::spin).asPreciseRadians()));
+    io.optional("given pivot", details.pivot,
+                [&](Vec2& pivot) { io.vector("given pivot", pivot, within(limits::coordinate)); });
     io.vector("pivot", body.localCenter, anyPlace);
     io.vector("force", details.force, anyImpulse);
     io.real("torque", details.torque);
@@ -92,7 +97,7 @@ void optionFields(Archive& io, Joint& joint) {
 
 void worldFields(Archive& io, SavedWorld& world) {
     expectFields<WorldSettings, 10>(); // Five change only cost, and stay with the world that loads.
-    expectFields<State, 26>();         // capture() and rebuild() must each deal with every one.
+    expectFields<State, 33>();         // capture() and rebuild() must each deal with every one.
     WorldSettings& settings = world.settings;
     io.vector("gravity", settings.gravity, within(limits::acceleration));
     io.optional("walls", settings.walls, [&](Walls& walls) {
@@ -106,7 +111,8 @@ void worldFields(Archive& io, SavedWorld& world) {
     io.real("hit window", settings.hitWindow, upTo(limits::coordinate));
     io.integer("substeps", settings.substeps);
     io.real({"time", "seconds"}, world.clock, anyTime);
-    io.real({"last step", "seconds"}, world.lastStep, upTo(limits::stepSeconds));
+    io.whole("steps", world.steps, lastStepNumber);
+    io.real({"last step", "seconds"}, world.lastStep, {tolerance::shortestStep, limits::stepSeconds});
 }
 
 void fields(Archive& io, SavedForm& form) {
@@ -131,10 +137,18 @@ void fields(Archive& io, PartEdit& edit) {
     forceFieldFields(io, edit.field);
 }
 
+void fields(Archive& io, SavedPartPose& posed) {
+    expectFields<PartPose, 3>();
+    io.part("part", posed.part);
+    io.pose("pose", posed.pose.now);
+    io.pose("earlier pose", posed.pose.from);
+    io.whole("step of its last pose", posed.pose.step, lastStepNumber);
+}
+
 void bodyFields(Archive& io, SavedBody& saved) {
     // With bookkeepingFields() and cacheFields(), this covers all but what rebuild() works out.
-    expectFields<Body, 39>();
-    expectFields<Details, 23>();
+    expectFields<Body, 40>();
+    expectFields<Details, 29>();
     Body& body = saved.body;
     Details& details = saved.details;
     io.name(details.name);
@@ -162,6 +176,13 @@ void bookkeepingFields(Archive& io, SavedBody& saved) {
     io.choice("change since the last step", body.change, Change::Created);
     io.real("seconds at rest", body.idleSeconds, upTo());
     io.indices("joints", saved.joints);
+    io.flag("a clash stopped a swing", details.stopped);
+    io.whole("step in which its frame strikes", details.frameStep, lastStepNumber);
+    io.optional("posed", saved.posing, [&](SavedPosing& posing) {
+        expectFields<Posing, 3>();
+        io.whole("step of its last pose", posing.step, lastStepNumber);
+        io.list("posed parts", posing.parts, [&](SavedPartPose& posed) { fields(io, posed); });
+    });
 }
 
 void fields(Archive& io, SavedJoint& saved) {
@@ -231,8 +252,15 @@ void fields(Archive& io, Character& character) {
 void fields(Archive& io, SavedPose& pose) {
     expectFields<EarlierPose, 3>();
     io.whole("body", pose.body);
-    io.whole("earlier form", pose.form);
-    io.whole("earlier frame", pose.frame);
+    io.whole("form", pose.form);
+    io.whole("frame", pose.frame);
+}
+
+void fields(Archive& io, SavedPassedFrame& passed) {
+    expectFields<PassedFrame, 5>();
+    fields(io, passed.shown);
+    io.optional("earlier pose", passed.earlier, [&](SavedPose& earlier) { fields(io, earlier); });
+    io.flag("ends the swing", passed.endsSwing);
 }
 
 void fields(Archive& io, Teleport& teleport) {
@@ -264,12 +292,13 @@ void cacheFields(Archive& io, SavedJoint& saved) {
 }
 
 void cacheFields(Archive& io, BodyPair& pair) {
-    expectFields<BodyPair, 13>(); // `contacts` follows from where the pair is listed.
+    expectFields<BodyPair, 14>(); // `contacts` follows from where the pair is listed.
     fields(io, pair.bodies);
     io.real("clearance", pair.clearance, anyLimit);
     io.real("margin", pair.margin, upTo());
     io.real("substep", pair.substep, upTo(limits::stepSeconds));
     io.flag("grounded", pair.grounded);
+    io.flag("posed", pair.posed);
     io.vector("pivot", pair.pivot, anyPlace);
     io.vector("offset", pair.offset, anyPlace);
     io.vector("first rotation", pair.rotationA, anyDirection);
@@ -280,7 +309,7 @@ void cacheFields(Archive& io, BodyPair& pair) {
 }
 
 void cacheFields(Archive& io, LeafContact& contact) {
-    expectFields<LeafContact, 11>();
+    expectFields<LeafContact, 12>();
     expectFields<ContactPoint, 3>();
     expectFields<ContactMaterial, 6>();
     io.whole("first leaf", contact.leafA);
@@ -294,12 +323,14 @@ void cacheFields(Archive& io, LeafContact& contact) {
         io.real("gap", point.gap, anyPlace);
         io.real("impulse", point.impulse, anyImpulse);
     }
+    for (float& speed : contact.posedSpeeds)
+        io.real("speed by posing", speed);
     io.real("sliding impulse", contact.slideImpulse, anyImpulse);
     io.real("rolling impulse", contact.rollingImpulse, anyImpulse);
     io.real("total impulse", contact.total, anyImpulse);
     io.real("friction", contact.material.friction, upTo(2.0 * limits::friction));
     io.real("restitution", contact.material.restitution, upTo(limits::restitution));
-    io.real("belt speed", contact.material.beltSpeed, anySpeed);
+    io.real("belt speed", contact.material.beltSpeed);
     io.real("rolling lever", contact.material.rollingLever, upTo());
     io.whole("first material", contact.material.idA);
     io.whole("second material", contact.material.idB);

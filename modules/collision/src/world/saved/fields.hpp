@@ -11,6 +11,7 @@ namespace carom::detail::saved {
 void worldFields(Archive& io, SavedWorld& world);
 void fields(Archive& io, SavedForm& form);
 void fields(Archive& io, PartEdit& edit);
+void fields(Archive& io, SavedPartPose& posed);
 /// What the game has set, and how the body moves.
 void bodyFields(Archive& io, SavedBody& saved);
 /// What the world has noted about the body for the steps to come.
@@ -21,6 +22,7 @@ void fields(Archive& io, TouchRecord& touch);
 void fields(Archive& io, SavedStrike& strike);
 void fields(Archive& io, Character& character);
 void fields(Archive& io, SavedPose& pose);
+void fields(Archive& io, SavedPassedFrame& passed);
 void fields(Archive& io, Teleport& teleport);
 void fields(Archive& io, Rect& region);
 

@@ -144,7 +144,7 @@ void forceFieldFields(Archive& io, std::optional<ForceField>& field) {
 }
 
 void nodeFields(Archive& io, HitboxNode& node, const NodeLinks& links) {
-    expectFields<HitboxNode, 11>();
+    expectFields<HitboxNode, 12>();
     io.text("name", node.name);
     contentFields(io, node, links);
     io.pose("offset", node.pose);
@@ -156,6 +156,7 @@ void nodeFields(Archive& io, HitboxNode& node, const NodeLinks& links) {
     io.optional("one-way", node.oneWay, [&](bool& oneWay) { io.flag("one-way", oneWay); });
     materialFields(io, node.material);
     forceFieldFields(io, node.field);
+    io.optional("clash", node.clash, [&](ClashMode& mode) { io.choice("clash", mode, ClashMode::Stop); });
 }
 
 const TileGrid* gridIn(const Hitbox& hitbox) {
@@ -200,6 +201,7 @@ void HitboxTable::read(ByteReader& reader) {
         reader.whole("child", place);
         require(place < size(), "a node comes before its child");
         child = m_entries[place].hitbox;
+        require(!std::holds_alternative<Animation>(child.node().content), "an animation is inside another node");
         pathBytes += m_entries[place].pathBytes;
     };
     const NodeLinks links{readChild, [&](TileGrid& grid) { readCells(reader, grid); }};

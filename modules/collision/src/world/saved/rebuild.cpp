@@ -5,6 +5,8 @@
 #include "world/joint_edits.hpp"
 #include "world/saved/saved_world.hpp"
 
+#include <unordered_set>
+
 namespace carom::detail::saved {
 namespace {
 
@@ -38,11 +40,9 @@ std::shared_ptr<Form> formOf(const SavedForm& saved, const Hitbox& hitbox, FormC
     const auto isOutOfOrder = [](const PartEdit& a, const PartEdit& b) { return a.part->key >= b.part->key; };
     require(std::ranges::adjacent_find(saved.edits, isOutOfOrder) == saved.edits.end(), "part edits are out of order");
     auto form = std::make_shared<Form>(hitbox, saved.map, saved.edits, forms.parts());
-    if (!saved.tiles.empty()) {
-        form->tree(0);
-        for (const ChangedTile& changed : saved.tiles)
-            form->setTile(changed.cell, changed.tile);
-    }
+    form->buildAllTrees();
+    for (const ChangedTile& changed : saved.tiles)
+        form->setTile(changed.cell, changed.tile);
     return form;
 }
 
@@ -73,6 +73,23 @@ void checkBody(const Body& body, const Details& details) {
         checkMass(details.givenMass);
 }
 
+/// The body's own tree is built later, by Rigs::adopt.
+void addPosing(State& state, std::uint32_t body, const SavedPosing& saved) {
+    const Form& form = *state.details[body].form;
+    const PartList& parts = *form.parts();
+    Posing posing{body, std::vector<PartPose>(parts.all().size()), saved.step};
+    require(saved.step <= state.nextStep(), "it was posed in the future");
+    for (const auto& [part, pose] : saved.parts) {
+        const std::uint32_t slot = parts.slotOf(part);
+        require(slot != none && !parts.hasTiles(slot) && pose.step <= saved.step, "it cannot have posed this part");
+        checkPose(pose.now, "a part's offset");
+        checkPose(pose.from, "a part's offset");
+        posing.parts[slot] = pose;
+    }
+    state.details[body].posing = countOf(state.posings);
+    state.posings.push_back(std::move(posing));
+}
+
 void addBody(State& state, const SavedBody& saved, std::span<const std::shared_ptr<Form>> forms) {
     const std::uint32_t index = countOf(state.bodies);
     Body& body = state.bodies.emplace_back(saved.body);
@@ -94,14 +111,29 @@ void addBody(State& state, const SavedBody& saved, std::span<const std::shared_p
     state.impactsWanted = state.impactsWanted || body.wantsImpacts;
     if (body.dropping)
         state.droppers.push_back(state.idOf(index));
+    if (saved.posing)
+        addPosing(state, index, *saved.posing);
 }
 
-void addEarlierPose(State& state, const SavedPose& pose, std::span<const std::shared_ptr<Form>> forms) {
-    require(isAlive(state, pose.body) && !state.bodies[pose.body].posed, "an earlier pose has no body of its own");
-    checkFrame(forms[pose.form]->hitbox(), pose.frame);
-    state.bodies[pose.body].posed = true;
-    state.details[pose.body].earlierPose = countOf(state.earlierPoses);
-    state.earlierPoses.push_back({pose.body, forms[pose.form], pose.frame});
+void addFrames(State& state, const SavedWorld& world, std::span<const std::shared_ptr<Form>> forms) {
+    const auto poseOf = [&](const SavedPose& pose) {
+        require(isAlive(state, pose.body), "an earlier frame has no body");
+        checkFrame(forms[pose.form]->hitbox(), pose.frame);
+        return EarlierPose{pose.body, forms[pose.form], pose.frame};
+    };
+    for (const SavedPose& saved : world.earlierPoses) {
+        state.earlierPoses.push_back(poseOf(saved));
+        require(!state.bodies[saved.body].posed, "a body has two earlier poses");
+        state.bodies[saved.body].posed = true;
+        state.details[saved.body].earlierPose = countOf(state.earlierPoses) - 1;
+    }
+    for (const SavedPassedFrame& saved : world.passedFrames) {
+        const EarlierPose shown = poseOf(saved.shown);
+        require(!saved.earlier || saved.earlier->body == shown.body, "a passed frame is swept from another body");
+        state.details[shown.body].lastPassed = countOf(state.passedFrames);
+        state.passedFrames.push_back({state.idOf(shown.body), shown.form, shown.frame,
+                                      saved.earlier ? poseOf(*saved.earlier) : EarlierPose{}, saved.endsSwing});
+    }
 }
 
 void addBodies(State& state, const SavedWorld& world, FormCache& cache) {
@@ -120,8 +152,7 @@ void addBodies(State& state, const SavedWorld& world, FormCache& cache) {
     }
     checkFreeSlots(world.freeBodies, state.bodies.size(), [&](std::uint32_t body) { return !isAlive(state, body); });
     state.freeBodies = world.freeBodies;
-    for (const SavedPose& pose : world.earlierPoses)
-        addEarlierPose(state, pose, forms);
+    addFrames(state, world, forms);
     for (const Character& character : world.characters) {
         require(state.contains(character.body) && state.characterOf(character.body.index) == nullptr,
                 "a character has no body of its own");
@@ -247,17 +278,33 @@ void addJoints(State& state, const SavedWorld& world) {
     }
 }
 
-void addTouchesAndStrikes(State& state, const SavedWorld& world) {
+/// A hitbox whose only parts are this one and those around it.
+Hitbox hitboxWithOnly(PartRef part) {
+    Hitbox hitbox;
+    for (bool innermost = true; part->parent != nullptr; part = part->parent, innermost = false)
+        hitbox = (innermost ? hitbox : group({hitbox})).named(std::string{Part{part}.name()});
+    return hitbox;
+}
+
+void addTouches(State& state, const SavedWorld& world, PartTable& parts) {
+    std::unordered_set<PartRef> departed;
     for (const TouchRecord& touch : world.touches) {
         require(touch.a && touch.b && touch.a.index < touch.b.index && touch.b.index < state.bodies.size(),
                 "a touch lacks a body");
         require(state.touches.empty() || compare(state.touches.back(), touch) < 0, "touches are out of order");
         state.touches.push_back(touch);
+        for (const auto& [body, part] : {std::pair{touch.a, touch.partA}, {touch.b, touch.partB}}) {
+            const bool isKept = state.contains(body) && state.details[body.index].form->parts()->slotOf(part) != none;
+            if (!isKept && departed.insert(part).second)
+                state.departed.push_back(sharedPartsOf(hitboxWithOnly(part), parts));
+        }
     }
-    for (const SavedStrike& strike : world.strikes) {
-        require(isCurrent(state, strike), "a strike belongs to no swing");
-        state.clock = strike.when;
-        state.strikes.note(state, strike.key);
+}
+
+void addStrikes(State& state, std::span<const SavedStrike> strikes, StrikeLog& log) {
+    for (const SavedStrike& strike : strikes) {
+        require(isRelevant(state, strike), "a strike belongs to no swing");
+        log.note(state, strike.key, strike.when);
     }
 }
 
@@ -288,17 +335,21 @@ void addContacts(State& state, const SavedWorld& world) {
 State rebuild(const SavedWorld& world, FormCache& forms) {
     checkRange("substeps", world.settings.substeps, 1, limits::substeps);
     State state;
+    state.gravity = world.settings.gravity;
+    state.clock = world.clock;
+    state.wakeRegions = world.wakeRegions;
+    state.steps = world.steps;
+    state.lastStep = world.lastStep;
     addBodies(state, world, forms);
     addWalls(state, world);
     addActivity(state, world);
     addJoints(state, world);
     for (const IdPair pair : world.ignored)
         ignoredPairOf(state, pair.a, pair.b).byGame = true;
-    addTouchesAndStrikes(state, world);
+    addTouches(state, world, forms.parts());
+    addStrikes(state, world.strikes, state.strikes);
+    addStrikes(state, world.clashes, state.clashes);
     addContacts(state, world);
-    state.gravity = world.settings.gravity;
-    state.clock = world.clock;
-    state.wakeRegions = world.wakeRegions;
     return state;
 }
 

@@ -23,12 +23,25 @@ struct SavedForm {
     std::vector<ChangedTile> tiles{}; ///< By cell.
 };
 
+/// A part that has been posed.
+struct SavedPartPose {
+    PartRef part = nullptr;
+    PartPose pose{};
+};
+
+/// See Posing.
+struct SavedPosing {
+    std::vector<SavedPartPose> parts; ///< By path.
+    std::uint64_t step = 0;
+};
+
 /// One slot. Of an empty one, only the generation counts.
 struct SavedBody {
     Body body{};
     Details details{};
     std::uint32_t form = none;           ///< In SavedWorld::forms, or `none` if the slot is empty.
     std::vector<std::uint32_t> joints{}; ///< Oldest first.
+    std::optional<SavedPosing> posing{};
 };
 
 /// Likewise one slot.
@@ -44,7 +57,14 @@ struct SavedPose {
     std::uint32_t frame = 0;
 };
 
-/// An entry of the StrikeLog.
+/// See PassedFrame.
+struct SavedPassedFrame {
+    SavedPose shown{};
+    std::optional<SavedPose> earlier{};
+    bool endsSwing = false;
+};
+
+/// An entry of a StrikeLog.
 struct SavedStrike {
     StrikeLog::Key key{};
     double when = 0;
@@ -62,6 +82,7 @@ struct SavedWorld {
     WorldSettings settings;
     BodyId wallsBody;
     double clock = 0;
+    std::uint64_t steps = 0;
     float lastStep = 0; ///< Its length in seconds.
 
     HitboxTable hitboxes;
@@ -74,8 +95,10 @@ struct SavedWorld {
     std::vector<IdPair> ignored; ///< Those that the game asked for, sorted.
     std::vector<TouchRecord> touches;
     std::vector<SavedStrike> strikes; ///< By attacker, target and weapon.
+    std::vector<SavedStrike> clashes; ///< Likewise.
     std::vector<Character> characters;
     std::vector<SavedPose> earlierPoses;
+    std::vector<SavedPassedFrame> passedFrames;
     std::vector<Teleport> teleports;
 
     std::vector<std::uint32_t> active;
@@ -87,10 +110,10 @@ struct SavedWorld {
     ContactSet woken;
 };
 
-/// False for an entry of the StrikeLog that is blank, of an earlier swing or of a body that is gone.
-[[nodiscard]] bool isCurrent(const State& state, const SavedStrike& strike);
+/// False for an entry of a StrikeLog that is blank, of an earlier swing or of a body that is gone.
+[[nodiscard]] bool isRelevant(const State& state, const SavedStrike& strike);
 
-/// It borrows from the state, and leaves the settings and the last step's length to the caller.
+/// It borrows from the state, and leaves the settings to the caller.
 [[nodiscard]] SavedWorld capture(const State& state);
 [[nodiscard]] std::vector<std::byte> encode(SavedWorld& world, const PartTable& parts);
 /// Checks each field by itself, and adds the saved world's parts to the table.

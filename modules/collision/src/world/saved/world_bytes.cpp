@@ -10,7 +10,6 @@ std::vector<std::byte> World::toBytes() const {
     return attempt("saved", "world", [&] {
         SavedWorld world = capture(m_data->state);
         world.settings = m_data->settings;
-        world.lastStep = m_data->seconds;
         return encode(world, m_data->forms.parts());
     });
 }
@@ -19,28 +18,28 @@ void World::loadBytes(std::span<const std::byte> bytes) {
     using namespace detail::saved;
     Data& world = *m_data;
     checkChangeable(world.state);
-    const std::size_t formerParts = world.forms.parts().all().size();
+    std::vector<bool> formerParts;
+    for (const Part::Data& part : world.forms.parts().all())
+        formerParts.push_back(part.parent != nullptr);
     detail::State state;
     WorldSettings settings;
-    float lastStep = 0;
     try {
         attempt("loaded", "world", [&] {
             const SavedWorld saved = decode(bytes, world.forms.parts());
             if (world.link.backend() != nullptr && saved.joints.size() > saved.freeJoints.size())
                 detail::requireJoints(*world.link.backend());
             settings = saved.settings;
-            lastStep = saved.lastStep;
             state = rebuild(saved, world.forms);
         });
     } catch (...) {
         world.forms.purge();
-        world.forms.parts().truncate(formerParts);
+        world.forms.parts().truncate(formerParts.size());
+        world.forms.parts().release(formerParts);
         throw;
     }
     world.settings.sleep = settings.sleep;
     world.settings.hitWindow = settings.hitWindow;
     world.settings.substeps = settings.substeps;
-    world.seconds = lastStep;
     world.replaceState(state);
 }
 
