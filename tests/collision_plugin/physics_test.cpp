@@ -171,7 +171,7 @@ TEST_CASE_METHOD(Yard, "A collider changes its materials, fields, layers and opt
     Collider& floor = addFloor().get<Collider>();
     floor.setMaterial({.friction = 1.0F}).setMaterial("stone", {.surfaceSpeed = 50.0F});
     floor.setLayers({1}).setLayers("wood", {2}).setMask({0, 3}).setMask("wood", {4});
-    CHECK((world.layers(floor.body()) == Layers{1, 2} && world.mask(floor.body()) == Layers{0, 3, 4}));
+    CHECK((floor.layers() == Layers{1, 2} && floor.mask() == Layers{0, 3, 4} && floor.mask("wood") == Layers{4}));
     const Object crate = collision.spawn({.hitbox = box({10, 10}), .position = {50, -5}});
     Collider& pond = engine.scene().spawn("pond", {1000, 100}).add<Collider>(box({200, 200}).as(Role::Sensor));
     pond.setField({.density = 2, .drag = 5});
@@ -187,7 +187,50 @@ TEST_CASE_METHOD(Yard, "A collider changes its materials, fields, layers and opt
     engine.step(10);
     CHECK(ball.velocity() == Near{{0, 30}});
     CHECK(ball.spin() > Angle{});
-    CHECK((world.angularDamping(ball.body()) == 2 && world.collisionGroup(ball.body()) == CollisionGroup{5}));
+    CHECK((ball.angularDamping() == 2 && ball.collisionGroup() == CollisionGroup{5}));
     ball.setEnabled(false);
     CHECK_FALSE(collision.overlap(ball.object().position()));
+}
+
+TEST_CASE_METHOD(Yard, "A collider gives back what was set, and zero once its object is destroyed") {
+    const Hitbox hitbox = group({circle(5).named("hull"), circle(9).named("aura").field({.drag = 2})});
+    Collider& ship = engine.scene().spawn().add<Collider>(hitbox).setType(BodyType::Dynamic).setMass(3);
+    ship.setFriction(0.5F).setRestitution(0.25F).setDamping(4).setGravityScale(-2).setFixedRotation(true);
+    ship.setLockedAxes(Axes::Y).setTopSpeed(70.0F).setPierce(false).setMaterial("hull", {.id = 8});
+    CHECK((ship.type() == BodyType::Dynamic && ship.mass() == 3 && ship.hitbox() == hitbox && ship.isEnabled()));
+    CHECK((ship.friction() == 0.5F && ship.restitution() == 0.25F && ship.damping() == 4));
+    CHECK((ship.gravityScale() == -2 && ship.hasFixedRotation() && ship.lockedAxes() == Axes::Y));
+    CHECK((ship.topSpeed() == 70.0F && !ship.hitRules().pierce));
+    CHECK((ship.material("hull").id == 8U && ship.field("aura") == ForceField{.drag = 2}));
+    ship.setPartPose("hull", {{1, 2}}).setPartEnabled("aura", false);
+    CHECK((ship.partPose("hull") == Pose{{1, 2}} && ship.isPartEnabled("hull") && !ship.isPartEnabled("aura")));
+    ship.object().destroy();
+    CHECK((ship.mass() == 0 && ship.friction() == 0 && !ship.isEnabled()));
+}
+
+TEST_CASE_METHOD(Yard, "A snapshot takes back fields, filters and switches, so the same steps follow") {
+    const Object floor = addFloor();
+    Collider& wind = engine.scene().spawn().add<Collider>(box({900, 900}).field({.drag = 1, .flow = {30, 0}}));
+    const std::array balls{addBall({-50, -9}), addBall({0, -9}), addBall({50, -9}), addBall({100, -9})};
+    const auto hashAfterSteps = [&] {
+        engine.step(20);
+        return world.hash();
+    };
+    GameSnapshot before;
+    collision.save(before);
+    const std::uint64_t expected = hashAfterSteps();
+    const std::vector<std::function<void()>> changes{
+        [&] {
+            wind.setField({.push = {-900, 0}});
+        },
+        [&] { balls[0].get<Collider>().ignore(floor); },
+        [&] { balls[1].get<Collider>().filterContacts([](const CollisionEvent&) { return false; }); },
+        [&] { balls[2].get<Collider>().setEnabled(false); }, [&] { balls[3].get<Collider>().setMask(Layers{7}); }};
+    for (const std::function<void()>& change : changes) {
+        collision.restore(before);
+        change();
+        CHECK(hashAfterSteps() != expected);
+        collision.restore(before);
+        CHECK(hashAfterSteps() == expected);
+    }
 }

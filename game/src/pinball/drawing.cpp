@@ -119,7 +119,7 @@ void drawSprings(Canvas& canvas, const Collider& collider) {
 
 void drawShapes(const FixtureView& view, const Collider& collider) {
     const Piece& first = view.fixture.pieces.front();
-    const bool isOn = collider.world().isEnabled(collider.body());
+    const bool isOn = collider.isEnabled();
     if (first.field && first.field->density > 0)
         return drawFluid(view, first.field->flow);
     if (first.field)
@@ -129,7 +129,7 @@ void drawShapes(const FixtureView& view, const Collider& collider) {
     if (!isOn)
         return view.canvas.strokePolygon(view.outline(first), view.color.faded(0.25F));
     drawSprings(view.canvas, collider);
-    const bool moves = collider.world().type(collider.body()) == BodyType::Dynamic;
+    const bool moves = collider.type() == BodyType::Dynamic;
     const float flash = view.fixture.points > 0 ? view.fixture.flash : 0;
     const float tone = moves || view.fixture.points > 0 ? 0.5F : 0.14F;
     drawSolid(view, mix(mix(palette::night, view.color, tone), palette::white, flash));
@@ -151,7 +151,7 @@ void showFixture(Object object, bool hasPicture) {
             return;
         if (hasPicture)
             canvas.glow(view.middle(), 2 * view.radius(), mix(view.color, palette::white, 0.6F).faded(fixture.flash));
-        else if (isBall && collider.world().isEnabled(collider.body()))
+        else if (isBall && collider.isEnabled())
             drawPinball(view, object);
         else if (!isBall && fixture.color)
             drawShapes(view, collider);

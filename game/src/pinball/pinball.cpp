@@ -99,7 +99,7 @@ private:
             return;
         if (fixture->kick > 0 && !m_tilted) {
             auto& ball = blow.self.get<Collider>();
-            ball.applyImpulse(blow.normal * (-fixture->kick * m_stage.world().mass(ball.body()).mass));
+            ball.applyImpulse(blow.normal * (-fixture->kick * ball.mass()));
             m_stage.particles.sparks(blow.point, {.color = palette::gold, .count = 6});
         }
         if (fixture->kick > 0 || fixture->flash == 0) // A ball that rattles on a thing scores once.
@@ -120,7 +120,7 @@ private:
         fixture->flash = 1;
         if (fixture->kind == "lane")
             lightLane(*fixture);
-        if (fixture->kind == "drain" && m_table.isOn(ball))
+        if (fixture->kind == "drain" && isOn(ball))
             drain(ball);
     }
 
@@ -171,7 +171,7 @@ private:
     void dropTarget(Object target) {
         target.get<Collider>().setEnabled(false);
         m_stage.particles.ring(middleOf(target), 30, palette::gold);
-        if (std::ranges::none_of(m_table.all("target"), [&](Object other) { return m_table.isOn(other); })) {
+        if (std::ranges::none_of(m_table.all("target"), isOn)) {
             setGoal(Goal::Magnet);
             m_stage.play("pickup");
         }
@@ -183,7 +183,7 @@ private:
             auto& collider = target.get<Collider>();
             if (m_stage.world().fitsAt(collider.body(), target.placement().pose))
                 collider.setEnabled(true);
-            return m_table.isOn(target);
+            return isOn(target);
         });
     }
 
@@ -204,7 +204,7 @@ private:
         setGoal(Goal::Multiball);
         ++m_multiballs;
         award(5000, middleOf(captured));
-        const float mass = m_stage.world().mass(captured.get<Collider>().body()).mass;
+        const float mass = captured.get<Collider>().mass();
         const Vec2 center = middleOf(captured) + Vec2{m_stage.random.between(-14, 14), 22};
         m_stage.collision.explode({.center = center, .radius = 40, .falloff = 120, .impulsePerWidth = 45 * mass});
         m_stage.particles.explosion(center, 50, palette::violet);

@@ -38,6 +38,10 @@ Vec2 middleOf(Object fixture) {
     return fixture.transform().apply(fixture.get<Fixture>().middle);
 }
 
+bool isOn(Object fixture) {
+    return fixture.get<Collider>().isEnabled();
+}
+
 Table::Table(Stage& stage)
     : m_stage(stage), m_level(spawnLevel(stage.engine, tableAsset)), m_plunger(m_level.joint("plunger")),
       m_plungerDef(stage.world().describeJoint(m_plunger.id())) {
@@ -61,7 +65,6 @@ void Table::addFixture(const TiledObject& placed) const {
     const TiledProperties& ofLayer = m_level.map.layers[placed.layer].properties;
     properties.insert(ofLayer.begin(), ofLayer.end());
     const Object object = m_level.objectOf(placed);
-    const BodyId body = object.get<Collider>().body();
     const bool hasColor = !textIn(properties, "color").empty();
     const Transform toLocal = object.transform().inverse();
     std::vector<Vec2> outline;
@@ -74,7 +77,7 @@ void Table::addFixture(const TiledObject& placed) const {
                 .sound = std::string{textIn(properties, "sound")},
                 .points = numberIn(properties, "points"),
                 .kick = static_cast<float>(numberIn(properties, "kick")),
-                .pieces = m_stage.world().hitbox(body).pieces(),
+                .pieces = object.get<Collider>().hitbox().pieces(),
                 .outline = std::move(outline),
                 .middle = toLocal.apply(placed.bounds.center())});
     showFixture(object, placed.sprite.has_value());
@@ -122,13 +125,9 @@ float Table::pull() const {
     return std::clamp(m_plunger.state().length / std::max(1.0F, m_plungerDef.lengthLimits->max), 0.0F, 1.0F);
 }
 
-bool Table::isOn(Object fixture) const {
-    return m_stage.world().isEnabled(fixture.get<Collider>().body());
-}
-
 std::vector<Object> Table::balls() const {
     std::vector<Object> found = all("ball");
-    std::erase_if(found, [&](Object ball) { return !isOn(ball); });
+    std::erase_if(found, [](Object ball) { return !isOn(ball); });
     return found;
 }
 

@@ -23,6 +23,8 @@ struct Fixture {
 
 /// Where a fixture's middle is in the world.
 [[nodiscard]] Vec2 middleOf(Object fixture);
+/// False for a spare ball, a target that is down and a magnet that is not lit.
+[[nodiscard]] bool isOn(Object fixture);
 
 struct Buttons {
     bool left = false;
@@ -53,7 +55,6 @@ public:
     /// How far the plunger is pulled back, from 0 to 1.
     [[nodiscard]] float pull() const;
 
-    [[nodiscard]] bool isOn(Object fixture) const;
     /// Those that are in play. The others are switched off.
     [[nodiscard]] std::vector<Object> balls() const;
     [[nodiscard]] bool isOnPlunger(Object ball) const;

@@ -98,7 +98,7 @@ private:
 
     /// The joint's force is limited, so the thing pushes others aside and cannot be dragged through them.
     void grab(Object thing, Vec2 point) {
-        const float weight = gravity * m_stage.world().mass(thing.get<Collider>().body()).mass;
+        const float weight = gravity * thing.get<Collider>().mass();
         const JointDef pull{.type = JointType::Drag, .anchor = point, .maxForce = 40 * weight};
         m_bin.get<Grip>() = {thing, m_stage.collision.join({}, thing, pull)};
         thing.get<Collider>().setAngularDamping(8.0F);

@@ -50,6 +50,7 @@ void updateBody(CollisionModule& collision, Collider& collider, const BodyDef& b
     update(&BodyDef::enabled, &World::setEnabled);
     update(&BodyDef::collisionGroup, &World::setCollisionGroup);
     update(&BodyDef::impactSpeed, &World::setImpactSpeed);
+    update(&BodyDef::filtersContacts, &World::setFiltersContacts);
     update(&BodyDef::userData, &World::setUserData);
     if (after.scale != before.scale || after.origin != before.origin)
         object.setScale(after.scale).setOrigin(after.origin);

@@ -71,6 +71,7 @@ std::string countersOf(const World& world, const StageTimes& times, float frames
     row("broad phase", nameOf(world.settings().broadPhase));
     row("frames/s", static_cast<int>(framesPerSecond));
     row("bodies", world.bodyCount());
+    row("joints", world.jointCount());
     row("awake", counters.awakeBodies);
     row("body pairs", counters.bodyPairs);
     row("gate tests", counters.gateTests);

@@ -139,6 +139,29 @@ public:
     Collider& setMask(Layers mask) { return setMask({}, mask); }
     Collider& setMask(std::string_view part, Layers mask);
 
+    // What the setters have set.
+
+    [[nodiscard]] BodyType type() const;                                             ///< See World::type.
+    [[nodiscard]] float mass() const;                                                ///< See World::mass.
+    [[nodiscard]] float friction() const;                                            ///< See World::friction.
+    [[nodiscard]] float restitution() const;                                         ///< See World::restitution.
+    [[nodiscard]] float damping() const;                                             ///< See World::damping.
+    [[nodiscard]] float angularDamping() const;                                      ///< See World::angularDamping.
+    [[nodiscard]] float gravityScale() const;                                        ///< See World::gravityScale.
+    [[nodiscard]] bool hasFixedRotation() const;                                     ///< See World::hasFixedRotation.
+    [[nodiscard]] Axes lockedAxes() const;                                           ///< See World::lockedAxes.
+    [[nodiscard]] std::optional<float> topSpeed() const;                             ///< See World::topSpeed.
+    [[nodiscard]] bool isEnabled() const;                                            ///< See World::isEnabled.
+    [[nodiscard]] CollisionGroup collisionGroup() const;                             ///< See World::collisionGroup.
+    [[nodiscard]] Hitbox hitbox() const;                                             ///< See World::hitbox.
+    [[nodiscard]] HitRules hitRules() const;                                         ///< See World::hitRules.
+    [[nodiscard]] bool isPartEnabled(std::string_view part) const;                   ///< See World::isPartEnabled.
+    [[nodiscard]] Pose partPose(std::string_view part) const;                        ///< See World::partPose.
+    [[nodiscard]] Material material(std::string_view part = {}) const;               ///< See World::material.
+    [[nodiscard]] std::optional<ForceField> field(std::string_view part = {}) const; ///< See World::field.
+    [[nodiscard]] Layers layers(std::string_view part = {}) const;                   ///< See World::layers.
+    [[nodiscard]] Layers mask(std::string_view part = {}) const;                     ///< See World::mask.
+
     // As in HitRules.
 
     /// It then neither strikes nor collides with `owner`, which must have a Collider.
