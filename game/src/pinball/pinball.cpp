@@ -241,33 +241,33 @@ private:
     }
 
     void drawScore(Canvas& canvas) const {
-        drawPanel(canvas, {{40, 68}, {340, 400}});
+        drawPanel(canvas, {{40, 372}, {340, 676}});
         canvas.text("PINBALL", {playfield.min.x, 10}, {32, palette::white});
-        canvas.text("SCORE", {60, 86}, {22, palette::mint});
-        canvas.text(grouped(m_score), {320, 116}, {48, palette::gold, Align::Right});
-        drawRow(canvas, {60, 190}, 260, "Ball",
+        canvas.text("SCORE", {60, 390}, {22, palette::mint});
+        canvas.text(grouped(m_score), {320, 414}, {48, palette::gold, Align::Right});
+        drawRow(canvas, {60, 480}, 260, "Ball",
                 std::to_string(std::min(m_ball, ballsInAGame)) + " of " + std::to_string(ballsInAGame));
-        drawRow(canvas, {60, 222}, 260, "Multiplier", grouped(multiplier()).insert(0, 1, 'x'), palette::gold);
-        canvas.text("Ball save", {60, 266}, {20, palette::steel});
-        drawMeter(canvas, {{60, 294}, {320, 304}}, m_saveSeconds / ballSaveSeconds, palette::mint);
-        canvas.text("Plunger", {60, 328}, {20, palette::steel});
-        drawMeter(canvas, {{60, 356}, {320, 366}}, m_table.pull(), palette::red);
+        drawRow(canvas, {60, 510}, 260, "Multiplier", grouped(multiplier()).insert(0, 1, 'x'), palette::gold);
+        canvas.text("Ball save", {60, 552}, {20, palette::steel});
+        drawMeter(canvas, {{60, 580}, {320, 590}}, m_saveSeconds / ballSaveSeconds, palette::mint);
+        canvas.text("Plunger", {60, 610}, {20, palette::steel});
+        drawMeter(canvas, {{60, 638}, {320, 648}}, m_table.pull(), palette::red);
         if (m_tilted)
-            canvas.text("TILT", {190, 440}, {64, palette::red, Align::Center});
+            canvas.text("TILT", {190, 280}, {64, palette::red, Align::Center});
     }
 
     void drawGoals(Canvas& canvas) const {
         constexpr std::array<std::array<std::string_view, 2>, 3> goals{{{"TARGETS", "Drop all the gold targets"},
                                                                         {"MAGNET", "Let it catch the ball"},
                                                                         {"MULTIBALL", "Everything scores double"}}};
-        drawPanel(canvas, {{940, 68}, {1240, 400}});
+        drawPanel(canvas, {{940, 372}, {1240, 676}});
         for (std::size_t i = 0; i < goals.size(); ++i) {
             const bool isNow = i == static_cast<std::size_t>(m_goal);
-            const Vec2 at{960, 86 + 72 * static_cast<float>(i)};
+            const Vec2 at{960, 390 + 68 * static_cast<float>(i)};
             canvas.text(goals[i][0], at, {28, isNow ? palette::gold : palette::iron});
             canvas.text(goals[i][1], at + Vec2{0, 32}, {18, isNow ? palette::white : palette::steel});
         }
-        canvas.text("Light all the top lanes for\na higher multiplier. The\nflippers move their lights.", {960, 320},
+        canvas.text("Light all the top lanes for\na higher multiplier. The\nflippers move their lights.", {960, 604},
                     {18, palette::mint});
     }
 
