@@ -84,8 +84,36 @@ foreach(file IN LISTS files)
     string(APPEND inputs " \"${pages}/${name}.md\"")
 endforeach()
 
+# Headers have no Doxygen commands in them, so copies get them. Every line keeps its number, for the sake of warnings.
+function(copy_header from to)
+    file(READ ${from} text)
+    # The comment at the top is about the file.
+    string(REGEX REPLACE "^((///[^\n]*\n)*)#pragma once\n" "/// @file\n\\1" text "${text}")
+    # A plain comment between blank lines speaks of the declarations below it. If it begins with a title of a few words,
+    # it becomes their heading, and otherwise a note on the first of them.
+    while(text MATCHES "\n\n(( *// [^\n]*\n)+)\n")
+        set(whole "${CMAKE_MATCH_0}")
+        string(REGEX REPLACE " *// " "" comment "${CMAKE_MATCH_1}")
+        if(whole MATCHES "^\n\n " AND comment MATCHES "^([A-Za-z]+ ?[A-Za-z]* ?[A-Za-z]*)(\n.*|\\. .*)$")
+            set(title ${CMAKE_MATCH_1})
+            string(REGEX REPLACE "^\\. " "" comment "${CMAKE_MATCH_2}")
+            string(REPLACE "${whole}" "\n/** @name ${title}\n${comment}*/ /** @{ */\n" text "${text}")
+        else()
+            string(REPLACE "${whole}" "\n\n/** @note ${comment}*/\n" text "${text}")
+        endif()
+    endwhile()
+    file(WRITE ${to} "${text}")
+endfunction()
+
 file(GLOB folders ${root}/engine/include ${root}/engine/core/include ${root}/modules/*/include)
-list(JOIN folders "\" \"" folders)
+foreach(folder IN LISTS folders)
+    file(GLOB_RECURSE headers RELATIVE ${folder} ${folder}/*.hpp)
+    foreach(header IN LISTS headers)
+        copy_header(${folder}/${header} ${pages}/include/${header})
+    endforeach()
+endforeach()
+file(WRITE ${pages}/include/carom.dox "/// @namespace carom\n/// Holds all of Carom's public names.\n")
+
 file(STRINGS ${root}/CMakeLists.txt version REGEX "^project")
 string(REGEX MATCH "[0-9]+\\.[0-9.]+" version "${version}")
 configure_file(${CMAKE_CURRENT_LIST_DIR}/Doxyfile.in ${pages}/Doxyfile @ONLY)
