@@ -12,10 +12,12 @@
 #ifdef _WIN32
 #include <windows.h>
 #else
-#include <cxxabi.h>
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <unistd.h>
+#endif
+#if __has_include(<cxxabi.h>)
+#include <cxxabi.h>
 #endif
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
@@ -44,10 +46,6 @@ std::filesystem::path programFile() {
     return name.data();
 }
 
-std::string nameOf(const std::type_info& type) {
-    return type.name();
-}
-
 Hush::Hush() = default;
 Hush::~Hush() = default;
 
@@ -65,12 +63,6 @@ std::filesystem::path programFile() {
 #endif
 }
 
-std::string nameOf(const std::type_info& type) {
-    const std::unique_ptr<char, void (*)(void*)> name{abi::__cxa_demangle(type.name(), nullptr, nullptr, nullptr),
-                                                      std::free};
-    return name ? name.get() : type.name();
-}
-
 Hush::Hush() : m_standardError(dup(STDERR_FILENO)) {
     const int nowhere = open("/dev/null", O_WRONLY);
     dup2(nowhere, STDERR_FILENO);
@@ -83,6 +75,16 @@ Hush::~Hush() {
 }
 
 #endif
+
+std::string nameOf(const std::type_info& type) {
+#if __has_include(<cxxabi.h>)
+    const std::unique_ptr<char, void (*)(void*)> name{abi::__cxa_demangle(type.name(), nullptr, nullptr, nullptr),
+                                                      std::free};
+    return name ? name.get() : type.name();
+#else
+    return type.name(); // MSVC does not mangle it.
+#endif
+}
 
 bool displayExists() {
 #if defined(_WIN32) || defined(__APPLE__)

@@ -110,7 +110,11 @@ void printText(const FitRequest& request, const Fit& fitted, const AreaAccuracy&
 void checkOutputs(const FitRequest& request) {
     refuseToOverwrite(request.image, request.output);
     refuseToOverwrite(request.image, request.preview);
-    if (request.preview.empty())
+    // A device on Windows, such as NUL, is in no folder.
+    const auto isDevice = [](const std::filesystem::path& file) {
+        return toUtf8(std::filesystem::absolute(file)).starts_with(R"(\\.\)");
+    };
+    if (request.preview.empty() || isDevice(request.output) || isDevice(request.preview))
         return;
     const std::filesystem::path output = std::filesystem::weakly_canonical(std::filesystem::absolute(request.output));
     if (output == std::filesystem::weakly_canonical(std::filesystem::absolute(request.preview)))

@@ -26,6 +26,12 @@ bool isAbsoluteAnywhere(std::string_view path) {
     return path.starts_with('/') || (path.size() > 2 && path.substr(1, 2) == ":/");
 }
 
+/// True for a name such as NUL on Windows, which is a device in every folder and has no status of its own.
+bool isWindowsDevice(const fs::path& file) {
+    std::error_code ignored;
+    return fs::absolute(file, ignored).u8string().starts_with(u8R"(\\.\)");
+}
+
 std::error_code lastError() {
     return {errno != 0 ? errno : EIO, std::generic_category()};
 }
@@ -107,10 +113,10 @@ std::string readFile(const fs::path& file) {
 void writeFile(const fs::path& file, std::string_view bytes) {
     std::error_code error;
     const fs::file_status old = fs::status(file, error);
-    if (!fs::exists(old))
-        error = writeAndRename(file, old, bytes);
-    else if (!fs::is_regular_file(old))
+    if (isWindowsDevice(file) || (fs::exists(old) && !fs::is_regular_file(old)))
         error = writeInPlace(file, bytes); // A device or a pipe must not be replaced.
+    else if (!fs::exists(old))
+        error = writeAndRename(file, old, bytes);
     else if (const fs::path target = fs::canonical(file, error); !error)
         error = writeAndRename(target, old, bytes);
     if (error)
