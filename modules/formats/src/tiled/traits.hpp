@@ -26,7 +26,8 @@ struct BodyTraits {
     std::optional<bool> filtersContacts{};
 
     bool operator==(const BodyTraits&) const = default;
-    auto operator<=>(const BodyTraits&) const = default;
+    // The type is named because libc++ 16 has no `<=>` for std::optional.
+    std::partial_ordering operator<=>(const BodyTraits&) const = default;
 
     /// These, with those of `outer` where they are unset.
     [[nodiscard]] BodyTraits over(const BodyTraits& outer) const;

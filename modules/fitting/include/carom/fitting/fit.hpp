@@ -49,7 +49,8 @@ struct FitOptions {
     /// For images and masks: gives an animation, each frame in its own pixels. A clear frame is an empty group.
     std::optional<SheetLayout> sheet{};
 
-    auto operator<=>(const FitOptions&) const = default;
+    /// Orders by each field in turn. The type is named because libc++ 16 has no `<=>` for std::optional.
+    std::partial_ordering operator<=>(const FitOptions&) const = default;
 };
 
 struct Fit {
