@@ -120,3 +120,10 @@ endif()
 if(TARGET carom_cli)
     add_subdirectory(package)
 endif()
+
+# No test runs these programs, so the sanitizers have nothing to find in them.
+foreach(program carom-laws example-boss example-breakout example-first-game)
+    if(TARGET ${program})
+        set_target_properties(${program} PROPERTIES EXCLUDE_FROM_ALL $<CONFIG:Sanitize>)
+    endif()
+endforeach()
