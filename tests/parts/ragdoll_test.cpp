@@ -17,18 +17,21 @@ Hitbox robot(float overlap = 0) {
 struct Totals {
     float mass = 0;
     Vec2 momentum;
-    float angularMomentum = 0; ///< About the world's origin.
+    float angularMomentum = 0; ///< About the common centre of mass.
 };
 
 Totals totalsOf(const World& world) {
     Totals totals;
+    Vec2 moment;
     for (const BodyId body : world.bodies()) {
         const MassProperties mass = world.mass(body);
         totals.mass += mass.mass;
+        moment += mass.center * mass.mass;
         totals.momentum += world.velocity(body) * mass.mass;
         totals.angularMomentum +=
             mass.inertia * world.spin(body).asRadians() + cross(mass.center, world.velocity(body)) * mass.mass;
     }
+    totals.angularMomentum -= cross(moment / totals.mass, totals.momentum);
     return totals;
 }
 
@@ -81,7 +84,7 @@ TEST_CASE("Coming apart keeps mass and momentum") {
         const Totals after = totalsOf(world);
         CHECK_THAT(after.mass, WithinRel(10, 1e-5));
         CHECK(after.momentum == Near{before.momentum, 0.1F});
-        CHECK_THAT(after.angularMomentum, WithinRel(before.angularMomentum, overlap > 0 ? 0.03F : 0.005F));
+        CHECK_THAT(after.angularMomentum, WithinRel(before.angularMomentum, 0.005F));
         run(world, 10);
     }
     if (overlap == 0)

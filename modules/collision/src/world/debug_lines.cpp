@@ -205,6 +205,8 @@ void drawContacts(const World& world, std::vector<DebugLine>& lines, const Debug
             DebugPen{lines, view, DebugKind::Contact}.pin(point.point, contact.manifold.normal);
     for (const Hit& hit : world.hits())
         DebugPen{lines, view, DebugKind::Strike}.pin(hit.point, hit.normal);
+    for (const Clash& clash : world.clashes())
+        DebugPen{lines, view, DebugKind::Strike}.pin(clash.point, clash.normal);
 }
 
 /// The part of a region that queries accept.

@@ -77,6 +77,33 @@ Hitbox frozen(const Hitbox& hitbox, std::size_t frame) {
     return Hitbox{std::move(node)};
 }
 
+/// Where shapes overlap, the centres and inertias of the pieces do not quite add up to those of the body that they
+/// were. So the `heavier` of them make up the difference in momentum, linear and angular, with one rigid motion.
+void keepMomentum(const Body& before, std::span<Body* const> pieces, std::span<Body* const> heavier) {
+    float mass = 0;
+    Vec2 middle;
+    for (const Body* body : heavier) {
+        mass += 1 / body->inverseMass;
+        middle += (body->center - before.center) / body->inverseMass;
+    }
+    const auto armOf = [&](const Body& body) { return (body.center - before.center) - middle / mass; };
+    float inertia = 0;
+    for (const Body* body : heavier)
+        inertia += 1 / body->inverseInertia + detail::dot(armOf(*body), armOf(*body)) / body->inverseMass;
+    // Both are reckoned in the frame that moves with the old centre, about the middle of the heavier pieces.
+    Vec2 lacking;
+    float lackingSpin = before.spin / before.inverseInertia;
+    for (const Body* body : pieces) {
+        const Vec2 momentum = (body->velocity - before.velocity) / body->inverseMass;
+        lacking -= momentum;
+        lackingSpin -= body->spin / body->inverseInertia + detail::cross(armOf(*body), momentum);
+    }
+    for (Body* body : heavier) {
+        body->velocity += lacking / mass + detail::perpendicular(armOf(*body)) * (lackingSpin / inertia);
+        body->spin += lackingSpin / inertia;
+    }
+}
+
 /// Works everything out first, so that an Error leaves the world as it was.
 class Dismantler {
 public:
@@ -286,30 +313,29 @@ private:
         m_world.setMass(m_id, m_restMass);
     }
 
-    /// Each body gets the velocity that the material at its centre had. Where shapes overlap, those centres do not
-    /// average out to the old one, so the heavier side, the cuts or the rest, makes up the difference in momentum.
+    /// Each body gets the velocity that the material at its centre had, and a cut also that of its poses.
     void setVelocities() {
-        State& state = m_core.state;
-        const auto carried = [&](const Body& body) {
-            return m_before.velocity + detail::perpendicular(body.center - m_before.center) * m_before.spin;
-        };
-        Body& rest = state.bodies[m_id.index];
-        const float restMass = m_isWhole ? 0 : m_restMass;
-        Vec2 lacking = (m_before.velocity - carried(rest)) * restMass;
+        std::vector<Body*> moved;
+        moved.reserve(m_cuts.size() + 1);
         for (const Cut& cut : m_cuts)
-            lacking += (m_before.velocity - carried(state.bodies[cut.body.index])) * *cut.def.mass;
-        const bool restIsHeavier = 2 * restMass > m_mass;
-        const Vec2 makeUp = m_before.isDynamic() ? lacking / std::max(restMass, m_mass - restMass) : Vec2{};
-        if (!m_isWhole && rest.isDynamic()) {
-            rest.velocity = rest.alongFreeAxes(carried(rest) + (restIsHeavier ? makeUp : Vec2{}));
-            limitSpeed(rest.velocity, rest.spin);
+            moved.push_back(&m_core.state.bodies[cut.body.index]);
+        if (!m_isWhole && m_before.isDynamic())
+            moved.push_back(&m_core.state.bodies[m_id.index]);
+        for (Body* body : moved) {
+            body->velocity = m_before.velocity + detail::perpendicular(body->center - m_before.center) * m_before.spin;
+            body->spin = m_before.spin;
         }
-        for (const Cut& cut : m_cuts) {
-            Body& body = state.bodies[cut.body.index];
-            body.velocity =
-                carried(body) + posedVelocityAt(m_before, cut.motion, body.center) + (restIsHeavier ? Vec2{} : makeUp);
-            body.spin = m_before.spin + cut.motion.spin;
-            limitSpeed(body.velocity, body.spin);
+        if (m_before.isDynamic() && m_before.inverseInertia > 0) {
+            const std::span<Body* const> all{moved};
+            keepMomentum(m_before, all, !m_isWhole && 2 * m_restMass > m_mass ? all.last(1) : all.first(m_cuts.size()));
+        }
+        for (std::size_t i = 0; i < m_cuts.size(); ++i) {
+            moved[i]->velocity += posedVelocityAt(m_before, m_cuts[i].motion, moved[i]->center);
+            moved[i]->spin += m_cuts[i].motion.spin;
+        }
+        for (Body* body : moved) {
+            body->velocity = body->alongFreeAxes(body->velocity);
+            limitSpeed(body->velocity, body->spin);
         }
     }
 
