@@ -62,6 +62,7 @@ std::vector<Contest> contests() {
             {"balls-100k", 6, rounds(&Contender::pile, makeManyBalls, 120, 40)},
             {"crowd-swept", 20, actionRounds(&Contender::sweptCrowd), 1.2},
             {"crowd", 30, actionRounds(&Contender::crowd), 2.5},
+            {"skeletons", 10, actionRounds(&Contender::skeletons)},
             {"bullets", 9, actionRounds(&Contender::bullets), 4},
             {"bullet-bodies", 2, actionRounds(&Contender::bulletBodies), 1.2},
             {"rays", 4.5, actionRounds(&Contender::rays)},

@@ -103,6 +103,7 @@ Outcome play(Pile scene, const Starter<Pile>& start, int steps, const Options& o
 }
 
 template Outcome play(Crowd, const Starter<Crowd>&, int, const Options&);
+template Outcome play(Skeletons, const Starter<Skeletons>&, int, const Options&);
 template Outcome play(Bullets, const Starter<Bullets>&, int, const Options&);
 template Outcome play(Rays, const Starter<Rays>&, int, const Options&);
 

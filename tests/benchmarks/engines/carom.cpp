@@ -159,6 +159,49 @@ private:
     Crowd& m_crowd;
 };
 
+class SkeletonPlayer : public WorldPlayer {
+public:
+    SkeletonPlayer(Skeletons& scene, const WorldSettings& settings) : WorldPlayer(settings), m_scene(scene) {
+        std::vector<Hitbox> limbs;
+        for (std::size_t first = 0; first < Skeletons::parts; first += Skeletons::limbBones)
+            limbs.push_back(boneAndAllBeyond(first).at({}, radians(Skeletons::angleOfLimb(limbs.size()))));
+        const Hitbox hitbox = group(limbs).sweep(Sweep::None);
+        for (const Skeletons::Fighter& fighter : scene.fighters)
+            bodies.push_back(world.create({.type = BodyType::Kinematic,
+                                           .hitbox = hitbox,
+                                           .position = fighter.position,
+                                           .report = Report::Overlaps}));
+        for (std::size_t p = 0; p < Skeletons::parts; ++p)
+            m_parts[p] = world.part(bodies[0], std::to_string(p));
+    }
+
+    void step() override {
+        std::array<Pose, Skeletons::parts> poses{};
+        for (std::size_t i = 0; i < bodies.size(); ++i) {
+            const Skeletons::Fighter& fighter = m_scene.fighters[i];
+            for (std::size_t p = 0; p < poses.size(); ++p)
+                poses[p].angle = radians(fighter.bends[p]);
+            world.moveTo(bodies[i], fighter.position);
+            world.poseParts(bodies[i], m_parts, poses);
+        }
+        world.step();
+        m_scene.begins += beginsIn(world);
+    }
+
+private:
+    static Hitbox boneAndAllBeyond(std::size_t part) {
+        constexpr Vec2 end{Skeletons::boneLength, 0};
+        const Hitbox bone = capsule({}, end, Skeletons::boneRadius);
+        const Hitbox node = Skeletons::isHitPart(part)
+                                ? bone.as(Role::Hit)
+                                : group({bone.as(Role::Hurt), boneAndAllBeyond(part + 1).at(end)});
+        return node.named(std::to_string(part));
+    }
+
+    Skeletons& m_scene;
+    std::array<Part, Skeletons::parts> m_parts{};
+};
+
 class FleetPlayer : public WorldPlayer {
 public:
     FleetPlayer(const Fleet& fleet, const WorldSettings& settings) : WorldPlayer(settings), m_fleet(fleet) {
@@ -352,6 +395,7 @@ Contender caromContender(const WorldSettings& settings) {
             .game = starter<GamePlayer>(settings),
             .crowd = starter<CrowdPlayer>(settings, Sweep::None),
             .sweptCrowd = starter<CrowdPlayer>(settings, Sweep::Motion),
+            .skeletons = starter<SkeletonPlayer>(settings),
             .bullets = starter<BulletCaster>(settings),
             .bulletBodies = starter<BulletBodies>(settings),
             .rays = starter<RayCaster>(settings)};

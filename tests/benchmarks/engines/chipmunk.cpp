@@ -174,28 +174,65 @@ private:
     cpBody* m_character = cpBodyNew(1, INFINITY); // The space owns it.
 };
 
+/// Makes a shape a sensor that meets the parts of the other kind on other fighters.
+void makePart(cpShape* shape, std::size_t fighter, bool isHitPart) {
+    constexpr cpBitmask hurt = 1;
+    constexpr cpBitmask hit = 2;
+    cpShapeSetSensor(shape, cpTrue);
+    cpShapeSetFilter(shape, cpShapeFilterNew(fighter + 1, isHitPart ? hit : hurt, isHitPart ? hurt : hit));
+}
+
+void countBegins(cpSpace* space, std::size_t& begins) {
+    cpCollisionHandler* handler = cpSpaceAddCollisionHandler(space, 0, 0);
+    handler->userData = &begins;
+    handler->beginFunc = [](cpArbiter*, cpSpace*, void* count) -> cpBool {
+        ++*static_cast<std::size_t*>(count);
+        return cpTrue;
+    };
+}
+
+/// One body for each fighter, whose segments are given new ends.
+class SkeletonPlayer : public Simulation {
+public:
+    explicit SkeletonPlayer(Skeletons& scene) : m_scene(scene) {
+        for (std::size_t i = 0; i < scene.fighters.size(); ++i) {
+            Parts bones;
+            for (const Skeletons::Bone& bone : Skeletons::bonesOf(scene.fighters[i]))
+                bones.push_back(bone.capsule());
+            m_space.add(cpBodyNewKinematic(), scene.fighters[i].position, bones,
+                        [&](cpShape* shape, std::size_t p) { makePart(shape, i, Skeletons::isHitPart(p)); });
+        }
+        m_space.useHash(48);
+        countBegins(m_space, scene.begins);
+    }
+
+    void step() override {
+        for (std::size_t i = 0; i < m_scene.fighters.size(); ++i) {
+            cpBodySetPosition(m_space.body(i), toChipmunk(m_scene.fighters[i].position));
+            const auto bones = Skeletons::bonesOf(m_scene.fighters[i]);
+            for (std::size_t p = 0; p < bones.size(); ++p)
+                cpSegmentShapeSetEndpoints(m_space.shape(i * bones.size() + p), toChipmunk(bones[p].start),
+                                           toChipmunk(bones[p].end()));
+        }
+        cpSpaceStep(m_space, stepSeconds);
+    }
+
+private:
+    Skeletons& m_scene;
+    Space m_space;
+};
+
 /// Uses sensors, which in Chipmunk are faster than overlap queries.
 class CrowdPlayer : public Simulation {
 public:
     explicit CrowdPlayer(Crowd& crowd) : m_crowd(crowd) {
-        constexpr cpBitmask hurt = 1;
-        constexpr cpBitmask hit = 2;
         for (std::size_t i = 0; i < crowd.fighters.size(); ++i) {
             const Crowd::Fighter& fighter = crowd.fighters[i];
             m_space.add(cpBodyNewKinematic(), fighter.position, crowd.poses[fighter.pose],
-                        [&](cpShape* shape, std::size_t p) {
-                            cpShapeSetSensor(shape, cpTrue);
-                            cpShapeSetFilter(shape, p < Crowd::hurtParts ? cpShapeFilterNew(i + 1, hurt, hit)
-                                                                         : cpShapeFilterNew(i + 1, hit, hurt));
-                        });
+                        [&](cpShape* shape, std::size_t p) { makePart(shape, i, p >= Crowd::hurtParts); });
         }
         m_space.useHash(48);
-        cpCollisionHandler* handler = cpSpaceAddCollisionHandler(m_space, 0, 0);
-        handler->userData = &crowd;
-        handler->beginFunc = [](cpArbiter*, cpSpace*, void* data) -> cpBool {
-            ++static_cast<Crowd*>(data)->begins;
-            return cpTrue;
-        };
+        countBegins(m_space, crowd.begins);
     }
 
     void step() override {
@@ -277,6 +314,7 @@ Contender chipmunkContender() {
             .game = starter<GamePlayer>(),
             .crowd = starter<CrowdPlayer>(),
             .sweptCrowd = starter<CrowdPlayer>(),
+            .skeletons = starter<SkeletonPlayer>(),
             .bullets = casts,
             .bulletBodies = casts,
             .rays = starter<RayQueries<Ships>>()};

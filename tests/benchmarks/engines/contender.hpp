@@ -50,6 +50,7 @@ struct Contender {
     Starter<Pile> game{};
     Starter<Crowd> crowd{};
     Starter<Crowd> sweptCrowd{}; ///< Peers do not sweep, and play it as they play `crowd`.
+    Starter<Skeletons> skeletons{};
     Starter<Bullets> bullets{};
     Starter<Bullets> bulletBodies{}; ///< Peers cast here too, since that is their fastest way.
     Starter<Rays> rays{};

@@ -30,18 +30,18 @@ inline std::size_t fromUserData(const void* data) {
 }
 
 /// Turns each step's overlaps into begins. `Fighters` has place(crowd), and forEachOverlap(crowd, visit), which
-/// calls visit(hit part, hurt part). A part's number is its fighter's times Crowd::parts, plus its own.
-template <typename Fighters>
+/// calls visit(hit part, hurt part). A part's number is its fighter's times Scene::parts, plus its own.
+template <typename Fighters, typename Scene = Crowd>
 class CrowdQueries : public Simulation {
 public:
-    explicit CrowdQueries(Crowd& crowd) : m_crowd(crowd), m_fighters(crowd) {}
+    explicit CrowdQueries(Scene& crowd) : m_crowd(crowd), m_fighters(crowd) {}
 
     void step() override {
         m_fighters.place(m_crowd);
         m_before.swap(m_now);
         m_now.clear();
         m_fighters.forEachOverlap(m_crowd, [&](std::uint64_t hit, std::uint64_t hurt) {
-            if (hit / Crowd::parts != hurt / Crowd::parts)
+            if (hit / Scene::parts != hurt / Scene::parts)
                 m_now.push_back(hit << 32U | hurt);
         });
         std::ranges::sort(m_now);
@@ -51,7 +51,7 @@ public:
     }
 
 private:
-    Crowd& m_crowd;
+    Scene& m_crowd;
     Fighters m_fighters;
     std::vector<std::uint64_t> m_before;
     std::vector<std::uint64_t> m_now;

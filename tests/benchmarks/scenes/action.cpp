@@ -7,6 +7,7 @@ namespace carom::bench {
 namespace {
 
 constexpr Rect arena{{0, 0}, {8192, 6144}};
+constexpr Rect graveyard{{0, 0}, {4096, 3072}};
 constexpr Rect waters{{128, 128}, {3968, 3968}};
 
 /// Moves by `move`, and turns back at the edges of `area`.
@@ -94,6 +95,44 @@ void Crowd::advance() {
 
 Figures Crowd::judge() const {
     return {checked("begins", begins, swept ? 150'391 : 139'505)};
+}
+
+Skeletons::Skeletons() : fighters(500) {
+    Random random{9};
+    for (Fighter& fighter : fighters) {
+        fighter.position = random.within(graveyard.min, graveyard.max);
+        fighter.move = random.within({-2, -2}, {2, 2});
+        fighter.phase = random.between(0, tau);
+    }
+}
+
+/// Bone p bends by 0.5 sin(phase + 0.1 step + p). The sine of the sum spares every engine 16 sines for each fighter.
+void Skeletons::advance() {
+    ++step;
+    std::array<Vec2, parts> lags{};
+    for (std::size_t p = 0; p < parts; ++p)
+        lags[p] = heading(static_cast<float>(p)) / 2;
+    for (Fighter& fighter : fighters) {
+        walk(fighter.position, fighter.move, graveyard);
+        const Vec2 wave = heading(fighter.phase + 0.1F * static_cast<float>(step));
+        for (std::size_t p = 0; p < parts; ++p)
+            fighter.bends[p] = wave.y * lags[p].x + wave.x * lags[p].y;
+    }
+}
+
+std::array<Skeletons::Bone, Skeletons::parts> Skeletons::bonesOf(const Fighter& fighter) {
+    std::array<Bone, parts> bones{};
+    float angle = 0;
+    for (std::size_t p = 0; p < parts; ++p) {
+        const bool isFirst = p % limbBones == 0;
+        angle = (isFirst ? angleOfLimb(p / limbBones) : angle) + fighter.bends[p];
+        bones[p] = {isFirst ? Vec2{} : bones[p - 1].end(), heading(angle)};
+    }
+    return bones;
+}
+
+Figures Skeletons::judge() const {
+    return {checked("begins", begins, 12'719)};
 }
 
 Fleet::Fleet() : hulls(4), ships(200) {

@@ -168,6 +168,43 @@ struct Crowd {
     bool swept = false; ///< Set by an engine that follows hit parts along their paths, and so finds more.
 };
 
+/// Fighters of four limbs, each a chain of four bones that all turn in every step. Engines count as for a Crowd.
+struct Skeletons {
+    static constexpr int steps = 120;
+    static constexpr std::size_t limbBones = 4; ///< The last of each limb is a hit part, and the others hurt parts.
+    static constexpr std::size_t parts = 16;    ///< Limb by limb.
+    static constexpr float boneLength = 14;
+    static constexpr float boneRadius = 4;
+
+    struct Fighter {
+        Vec2 position;
+        Vec2 move; ///< Per step.
+        float phase = 0;
+        std::array<float, parts> bends{}; ///< Of each bone against the one before, or against its limb's direction.
+    };
+
+    /// In its fighter's frame.
+    struct Bone {
+        Vec2 start;
+        Vec2 facing;
+
+        [[nodiscard]] Vec2 end() const { return start + facing * boneLength; }
+        [[nodiscard]] Convex capsule() const { return Convex::capsule(start, end(), boneRadius); }
+    };
+
+    Skeletons();
+    void advance();
+    [[nodiscard]] Figures judge() const;
+    [[nodiscard]] static bool isHitPart(std::size_t part) { return part % limbBones == limbBones - 1; }
+    [[nodiscard]] static float angleOfLimb(std::size_t limb) { return static_cast<float>(limb) * tau / 4; }
+    /// For an engine that has no tree of parts to work them out.
+    [[nodiscard]] static std::array<Bone, parts> bonesOf(const Fighter& fighter);
+
+    std::vector<Fighter> fighters;
+    std::size_t step = 0;
+    std::size_t begins = 0;
+};
+
 /// Turning ships of many parts that pass through one another.
 struct Fleet {
     static constexpr std::size_t parts = 24;

@@ -96,6 +96,67 @@ private:
     Tree m_tree;
 };
 
+class Bones {
+public:
+    explicit Bones(const Skeletons& scene) : m_posed(scene.fighters.size()) {
+        for (const Skeletons::Fighter& fighter : scene.fighters)
+            m_tree.add({fighter.position, fighter.position});
+    }
+
+    void place(const Skeletons& scene) {
+        for (std::size_t i = 0; i < m_posed.size(); ++i) {
+            Posed& posed = m_posed[i];
+            posed.bones = Skeletons::bonesOf(scene.fighters[i]);
+            posed.gate = posed.reach = {scene.fighters[i].position, scene.fighters[i].position};
+            for (std::size_t p = 0; p < Skeletons::parts; ++p) {
+                Skeletons::Bone& bone = posed.bones[p];
+                bone.start += scene.fighters[i].position;
+                const Rect& box = posed.bounds[p] =
+                    sweptBounds(bone.start, bone.end() - bone.start, Skeletons::boneRadius);
+                Rect& outer = Skeletons::isHitPart(p) ? posed.reach : posed.gate;
+                outer = {{std::min(outer.min.x, box.min.x), std::min(outer.min.y, box.min.y)},
+                         {std::max(outer.max.x, box.max.x), std::max(outer.max.y, box.max.y)}};
+            }
+            m_tree.move(i, posed.gate, scene.fighters[i].move);
+        }
+    }
+
+    template <typename Visit>
+    void forEachOverlap(const Skeletons&, Visit visit) const {
+        for (std::size_t i = 0; i < m_posed.size(); ++i)
+            m_tree.query(m_posed[i].reach, [&](std::size_t j) {
+                if (i != j)
+                    compare(m_posed[i], m_posed[j], [&](std::size_t hit, std::size_t hurt) {
+                        visit(i * Skeletons::parts + hit, j * Skeletons::parts + hurt);
+                    });
+            });
+    }
+
+private:
+    /// In the world.
+    struct Posed {
+        std::array<Skeletons::Bone, Skeletons::parts> bones;
+        std::array<Rect, Skeletons::parts> bounds;
+        Rect gate;  ///< Around the hurt parts.
+        Rect reach; ///< Around the hit parts.
+    };
+
+    template <typename Visit>
+    static void compare(const Posed& attacker, const Posed& target, Visit visit) {
+        for (std::size_t hit = Skeletons::limbBones - 1; hit < Skeletons::parts; hit += Skeletons::limbBones) {
+            if (!meets(attacker.bounds[hit], target.gate))
+                continue;
+            for (std::size_t hurt = 0; hurt < Skeletons::parts; ++hurt)
+                if (!Skeletons::isHitPart(hurt) && meets(attacker.bounds[hit], target.bounds[hurt]) &&
+                    touches(Piece{target.bones[hurt].capsule()}, Piece{attacker.bones[hit].capsule()}, {}))
+                    visit(hit, hurt);
+        }
+    }
+
+    std::vector<Posed> m_posed;
+    Tree m_tree;
+};
+
 class Ships {
 public:
     explicit Ships(const Fleet& fleet) : m_fleet(fleet), m_facings(fleet.ships.size()) {
@@ -183,6 +244,7 @@ carom::bench::Contender carom::bench::gatedBox2dContender() {
             .kind = Contender::Kind::Handmade,
             .crowd = starter<CrowdQueries<box2d::Fighters>>(),
             .sweptCrowd = starter<CrowdQueries<box2d::Fighters>>(),
+            .skeletons = starter<CrowdQueries<box2d::Bones, Skeletons>>(),
             .bullets = starter<BulletQueries<box2d::Ships>>(),
             .bulletBodies = starter<BulletQueries<box2d::Ships>>(),
             .rays = starter<RayQueries<box2d::Ships>>()};

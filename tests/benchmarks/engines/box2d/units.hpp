@@ -58,7 +58,7 @@ std::vector<std::vector<Target>> convertAll(const std::vector<Parts>& objects) {
     return converted;
 }
 
-template <typename PilePlayer, typename GamePlayer, typename Fighters, typename Ships>
+template <typename PilePlayer, typename GamePlayer, typename Fighters, typename Bones, typename Ships>
 Contender worldContender() {
     return {.name = "box2d-" CAROM_BOX2D_VERSION,
             .pile = starter<PilePlayer>(Tuning::Discrete),
@@ -66,6 +66,7 @@ Contender worldContender() {
             .game = starter<GamePlayer>(),
             .crowd = starter<CrowdQueries<Fighters>>(),
             .sweptCrowd = starter<CrowdQueries<Fighters>>(),
+            .skeletons = starter<CrowdQueries<Bones, Skeletons>>(),
             .bullets = starter<BulletQueries<Ships>>(),
             .bulletBodies = starter<BulletQueries<Ships>>(),
             .rays = starter<RayQueries<Ships>>()};

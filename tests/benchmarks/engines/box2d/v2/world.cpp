@@ -164,6 +164,18 @@ private:
     b2Body& m_character;
 };
 
+/// Visits the number of each part of another body that a weapon of `owner` overlaps.
+template <typename Visit>
+void forEachTouched(const b2World& world, const b2Body& owner, const b2PolygonShape& weapon, Visit visit) {
+    b2AABB bounds;
+    weapon.ComputeAABB(&bounds, owner.GetTransform(), 0);
+    query(world, bounds, [&](b2Fixture& part) {
+        if (part.GetBody() != &owner &&
+            b2TestOverlap(&weapon, 0, part.GetShape(), 0, owner.GetTransform(), part.GetBody()->GetTransform()))
+            visit(part.GetUserData().pointer);
+    });
+}
+
 /// Hurt parts are fixtures and hit parts are queries, which is faster than sensors.
 class Fighters {
 public:
@@ -189,17 +201,9 @@ public:
     template <typename Visit>
     void forEachOverlap(const Crowd& crowd, Visit visit) const {
         for (std::size_t i = 0; i < m_bodies.size(); ++i) {
-            const b2Transform& pose = m_bodies[i]->GetTransform();
-            for (std::size_t p = Crowd::hurtParts; p < Crowd::parts; ++p) {
-                const b2PolygonShape& weapon = m_poses[crowd.fighters[i].pose][p].shape;
-                b2AABB bounds;
-                weapon.ComputeAABB(&bounds, pose, 0);
-                query(m_world, bounds, [&](b2Fixture& part) {
-                    if (part.GetBody() != m_bodies[i] &&
-                        b2TestOverlap(&weapon, 0, part.GetShape(), 0, pose, part.GetBody()->GetTransform()))
-                        visit(i * Crowd::parts + p, part.GetUserData().pointer);
-                });
-            }
+            for (std::size_t p = Crowd::hurtParts; p < Crowd::parts; ++p)
+                forEachTouched(m_world, *m_bodies[i], m_poses[crowd.fighters[i].pose][p].shape,
+                               [&](std::size_t part) { visit(i * Crowd::parts + p, part); });
         }
     }
 
@@ -207,6 +211,54 @@ private:
     std::vector<std::vector<Piece>> m_poses;
     b2World m_world{{0, 0}};
     std::vector<b2Body*> m_bodies;
+};
+
+/// Likewise. Writing the bones into one body's fixtures is faster than moving a body for each.
+class Bones {
+public:
+    explicit Bones(const Skeletons& scene)
+        : m_weapons(scene.fighters.size() * Skeletons::parts / Skeletons::limbBones) {
+        for (const Skeletons::Fighter& fighter : scene.fighters) {
+            b2Body* body = addBody(m_world, b2_kinematicBody, fighter.position);
+            const auto bones = Skeletons::bonesOf(fighter);
+            for (std::size_t p = 0; p < bones.size(); ++p)
+                if (!Skeletons::isHitPart(p))
+                    addPart(*body, Piece{bones[p].capsule()}, m_bodies.size() * Skeletons::parts + p);
+            m_bodies.push_back(body);
+        }
+    }
+
+    void place(const Skeletons& scene) {
+        for (std::size_t i = 0; i < m_bodies.size(); ++i) {
+            const auto bones = Skeletons::bonesOf(scene.fighters[i]);
+            for (b2Fixture* part = m_bodies[i]->GetFixtureList(); part; part = part->GetNext())
+                lay(*static_cast<b2PolygonShape*>(part->GetShape()), bones[part->GetUserData().pointer % bones.size()]);
+            for (std::size_t p = Skeletons::limbBones - 1; p < bones.size(); p += Skeletons::limbBones)
+                lay(m_weapons[(i * bones.size() + p) / Skeletons::limbBones], bones[p]);
+            m_bodies[i]->SetTransform(metres(scene.fighters[i].position), 0);
+        }
+    }
+
+    template <typename Visit>
+    void forEachOverlap(const Skeletons&, Visit visit) const {
+        for (std::size_t i = 0; i < m_weapons.size(); ++i) {
+            const std::size_t number = (i + 1) * Skeletons::limbBones - 1;
+            forEachTouched(m_world, *m_bodies[number / Skeletons::parts], m_weapons[i],
+                           [&](std::size_t part) { visit(number, part); });
+        }
+    }
+
+private:
+    static void lay(b2PolygonShape& shape, const Skeletons::Bone& bone) {
+        shape.m_count = 2;
+        shape.m_radius = Skeletons::boneRadius * metresPerPixel;
+        shape.m_vertices[0] = metres(bone.start);
+        shape.m_vertices[1] = metres(bone.end());
+    }
+
+    b2World m_world{{0, 0}};
+    std::vector<b2Body*> m_bodies;
+    std::vector<b2PolygonShape> m_weapons;
 };
 
 class Ships {
@@ -254,5 +306,5 @@ private:
 } // namespace carom::bench::box2d
 
 carom::bench::Contender carom::bench::box2dContender() {
-    return box2d::worldContender<box2d::PilePlayer, box2d::GamePlayer, box2d::Fighters, box2d::Ships>();
+    return box2d::worldContender<box2d::PilePlayer, box2d::GamePlayer, box2d::Fighters, box2d::Bones, box2d::Ships>();
 }

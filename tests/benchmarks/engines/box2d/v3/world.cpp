@@ -156,6 +156,16 @@ private:
     b2ShapeId m_shape{};
 };
 
+/// Visits the number of each part that a weapon overlaps.
+template <typename Visit>
+void forEachTouched(b2WorldId world, const b2ShapeProxy& weapon, Visit visit) {
+    const auto found = [](b2ShapeId part, void* context) {
+        (*static_cast<Visit*>(context))(fromUserData(b2Shape_GetUserData(part)));
+        return true;
+    };
+    askWorld(world, b2World_OverlapShape, &weapon, b2DefaultQueryFilter(), found, &visit);
+}
+
 /// Hurt parts are shapes and hit parts are queries, which is faster than sensors.
 class Fighters {
 public:
@@ -179,22 +189,12 @@ public:
 
     template <typename Visit>
     void forEachOverlap(const Crowd& crowd, Visit visit) const {
-        struct Search {
-            Visit& visit;
-            std::size_t weapon;
-        };
-        const auto found = [](b2ShapeId part, void* context) {
-            const auto& search = *static_cast<Search*>(context);
-            search.visit(search.weapon, fromUserData(b2Shape_GetUserData(part)));
-            return true;
-        };
         for (std::size_t i = 0; i < m_bodies.size(); ++i) {
             for (std::size_t p = Crowd::hurtParts; p < Crowd::parts; ++p) {
                 const b2ShapeProxy& local = m_poses[crowd.fighters[i].pose][p].proxy;
                 const b2ShapeProxy weapon = b2MakeOffsetProxy(local.points, local.count, local.radius,
                                                               metres(crowd.fighters[i].position), b2Rot_identity);
-                Search search{visit, i * Crowd::parts + p};
-                askWorld(m_world, b2World_OverlapShape, &weapon, b2DefaultQueryFilter(), found, &search);
+                forEachTouched(m_world, weapon, [&](std::size_t part) { visit(i * Crowd::parts + p, part); });
             }
         }
     }
@@ -204,6 +204,48 @@ private:
     Space m_world;
     std::vector<b2BodyId> m_bodies;
     std::vector<b2ShapeId> m_parts;
+};
+
+/// Likewise. Each hurt bone is a body, since changing a shape takes it out of the tree and puts it back.
+class Bones {
+public:
+    explicit Bones(const Skeletons& scene) : m_bodies(scene.fighters.size() * Skeletons::parts) {
+        const Piece bone{Skeletons::Bone{{}, {1, 0}}.capsule()};
+        for (std::size_t number = 0; number < m_bodies.size(); ++number) {
+            if (Skeletons::isHitPart(number))
+                continue;
+            m_bodies[number] = m_world.addBody(b2_kinematicBody, scene.fighters[number / Skeletons::parts].position);
+            addPart(m_bodies[number], bone, number);
+        }
+    }
+
+    void place(const Skeletons& scene) {
+        m_weapons.clear();
+        std::size_t number = 0;
+        for (const Skeletons::Fighter& fighter : scene.fighters) {
+            for (Skeletons::Bone bone : Skeletons::bonesOf(fighter)) {
+                bone.start += fighter.position;
+                if (Skeletons::isHitPart(number))
+                    m_weapons.push_back(
+                        {{metres(bone.start), metres(bone.end())}, 2, Skeletons::boneRadius * metresPerPixel});
+                else
+                    b2Body_SetTransform(m_bodies[number], metres(bone.start), {bone.facing.x, bone.facing.y});
+                ++number;
+            }
+        }
+    }
+
+    template <typename Visit>
+    void forEachOverlap(const Skeletons&, Visit visit) const {
+        for (std::size_t i = 0; i < m_weapons.size(); ++i)
+            forEachTouched(m_world, m_weapons[i],
+                           [&](std::size_t part) { visit((i + 1) * Skeletons::limbBones - 1, part); });
+    }
+
+private:
+    Space m_world;
+    std::vector<b2BodyId> m_bodies; // By the numbers of their parts.
+    std::vector<b2ShapeProxy> m_weapons;
 };
 
 class Ships {
@@ -252,5 +294,5 @@ private:
 } // namespace carom::bench::box2d
 
 carom::bench::Contender carom::bench::box2dContender() {
-    return box2d::worldContender<box2d::PilePlayer, box2d::GamePlayer, box2d::Fighters, box2d::Ships>();
+    return box2d::worldContender<box2d::PilePlayer, box2d::GamePlayer, box2d::Fighters, box2d::Bones, box2d::Ships>();
 }
