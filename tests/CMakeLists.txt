@@ -83,7 +83,7 @@ carom_test(engine DISPLAY
     LIBRARIES carom::engine carom::formats)
 carom_test(collision_plugin DISPLAY
     SOURCES collision_plugin/assets_test.cpp collision_plugin/collider_test.cpp collision_plugin/own_time_test.cpp
-            collision_plugin/physics_test.cpp collision_plugin/artists_files_test.cpp
+            collision_plugin/physics_test.cpp collision_plugin/artists_files_test.cpp collision_plugin/parts_test.cpp
     LIBRARIES carom::collision_plugin)
 if(TARGET carom::collision_plugin)
     add_subdirectory(examples)

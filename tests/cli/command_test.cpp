@@ -111,6 +111,21 @@ TEST_CASE("simulate prints floats that read back to the same bits") {
     CHECK(body["angle"] == 30);
 }
 
+TEST_CASE("Files keep clashes and pivots, and simulate prints a clash only on request") {
+    const Scratch folder;
+    folder.write("a.json", R"({"format": "carom-scene", "version": 1, "bodies": [
+        {"name": "bat", "type": "kinematic", "spin": 180, "pivot": [0, 0],
+         "hitbox": {"shape": "box", "center": [50, 0], "size": [100, 2], "role": "hit", "clash": "stop"}},
+        {"name": "shot", "position": [0, 80], "hitbox": {"shape": "circle", "radius": 2, "role": "hit"}}]})");
+    REQUIRE(runCarom(folder, "import a.json -o b.json").status == 0);
+    CHECK(linesOf(runCarom(folder, "simulate b.json")).at(0)["events"].empty());
+    const json line = linesOf(runCarom(folder, "simulate b.json --clashes")).at(0);
+    REQUIRE(line["events"].size() == 1);
+    CHECK(
+        (line["events"][0]["type"] == "clash" && line["events"][0]["step"] == 30 && line["events"][0]["b"] == "shot"));
+    CHECK_THAT(line["bodies"][0]["position"][0].get<double>(), WithinAbs(0, 0.01));
+}
+
 // The lamp weighs 980, so only the weaker rope breaks. It then falls 49 px, and lands at sqrt(2 * 980 * 49) px/s.
 TEST_CASE("simulate prints a joint's break once, and blows only on request") {
     const Scratch folder;

@@ -107,6 +107,28 @@ TEST_CASE_METHOD(Range, "The boss's parts stay under their pictures") {
     }
 }
 
+TEST_CASE_METHOD(Range, "The boss's arm bats an asteroid, and comes off as jointed wreckage that fades") {
+    const Object boss = spawnBoss(arena, playfield.center());
+    World& world = collision.world();
+    const BodyId body = boss.get<Collider>().body();
+    engine.step(2);
+    const Vec2 tip = world.partTransform(body, "left claw").translation;
+    const Vec2 swing = world.partVelocityAt(body, "left claw", tip) - world.velocityAt(body, tip);
+    const Object rock = spawnAsteroid(arena, 0, tip + normalized(swing) * 55, world.velocityAt(body, tip));
+    const Vec2 drift = rock.get<Collider>().velocity();
+    engine.step(40);
+    CHECK(dot(rock.get<Collider>().velocity() - drift, swing) > dot(swing, swing) / 2);
+    rock.destroy();
+
+    const Object arm = engine.scene().find("left arm");
+    for (int i = 0; i < 40 && arm; ++i)
+        shoot(arm.transform().apply(Vec2{110, 24}), boss.angle());
+    CHECK(count("wreck") == 3);
+    CHECK(world.jointCount() == 2);
+    engine.step(450);
+    CHECK(count("wreck") + world.jointCount() == 0);
+}
+
 TEST_CASE_METHOD(Range, "The boss's visor falls with the last of its claws and turrets") {
     const Object boss = spawnBoss(arena, playfield.center());
     for (const char* part : {"left claw", "right claw", "left turret", "right turret"}) {

@@ -217,6 +217,20 @@ TEST_CASE("A duellist's slash strikes once a swing") {
     CHECK(strikes <= 11); // A slash takes 0.47 s.
 }
 
+TEST_CASE("Duellists' blades clash, and then strike nothing in that swing") {
+    Session session{{.mode = "duel", .autoplay = true}};
+    std::size_t clashes = 0;
+    for (int step = 0; step < 1800; ++step) {
+        session.engine.step();
+        for (const Clash& clash : session.world.clashes()) {
+            ++clashes;
+            CHECK((clash.stopped && clash.partA.is("blade") && clash.partB.is("blade")));
+            CHECK(std::ranges::none_of(session.world.hits(), [&](const Hit& hit) { return hit.time >= clash.time; }));
+        }
+    }
+    CHECK(clashes > 0);
+}
+
 TEST_CASE("In Pile, a click drops, a drag lifts, F refits and rewinding undoes it all") {
     Session session{{.mode = "pile"}};
     session.engine.step(5);

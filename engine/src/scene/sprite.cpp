@@ -161,19 +161,20 @@ void Sprite::update(float seconds) {
     constexpr double early = 0.99999; // Six steps of 1/60 s fill a frame of 0.1 s, however they were rounded.
     if (!m_state.playing || seconds == 0)
         return;
-    const std::vector<std::size_t>& order = m_state.clip->frames;
     for (int passed = 0; m_state.playing; ++passed) {
-        const double duration = m_state.sheet.frames()[order[m_state.place]].duration;
+        const std::vector<std::size_t>& order = m_state.clip->frames;
+        const double duration = sheet().frames()[order[m_state.place]].duration;
         if (m_state.shown < duration * early)
             break;
         m_state.shown = passed < mostFrames ? m_state.shown - duration : 0;
         m_state.playing = m_state.clip->loop || m_state.place + 1 < order.size();
         if (m_state.playing)
             m_state.place = (m_state.place + 1) % order.size();
+        // Also a frame that is never drawn, since a collider must strike with it.
+        show(order[m_state.place]);
     }
     // This step's time counts from the next one, so that a clip's first frame is never skipped.
     m_state.shown += seconds * m_state.speed;
-    show(order[m_state.place]);
 }
 
 void Sprite::draw(Canvas& canvas) {

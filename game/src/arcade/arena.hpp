@@ -15,6 +15,7 @@ inline constexpr Layers rock = Layers::fromBits(1U << 5U);
 inline constexpr Layers mirror = Layers::fromBits(1U << 6U);
 inline constexpr Layers pickup = Layers::fromBits(1U << 7U);
 inline constexpr Layers warp = Layers::fromBits(1U << 8U);
+inline constexpr Layers wreck = Layers::fromBits(1U << 9U);
 } // namespace layer
 
 /// One game of the arcade. It outlives its objects, so their handlers may keep a reference to it.

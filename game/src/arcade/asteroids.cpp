@@ -33,7 +33,8 @@ Object spawnAsteroid(Arena& arena, int size, Vec2 position, Vec2 velocity) {
                                .velocity = velocity,
                                .spin = stage.random.angle() / 3,
                                .friction = 0.1F,
-                               .restitution = 0.95F})
+                               .restitution = 0.95F,
+                               .topSpeed = 420}) // The boss bats them again and again.
         .onHurt([](const HitEvent& hit) {
             hit.target.get<Collider>().applyImpulse(hit.normal * 25'000, hit.point);
             hit.target.get<Target>().damage(hit);

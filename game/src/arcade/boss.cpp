@@ -3,6 +3,8 @@
 ///     armour, core, visor
 ///     left turret, right turret
 ///     left arm / left forearm / left claw, and the same on the right
+///
+/// Posed solids have velocity, so its arms bat asteroids about. A part that is shot off becomes a ragdoll.
 #include "arcade/pickups.hpp"
 #include "arcade/shots.hpp"
 #include "arcade/steering.hpp"
@@ -39,6 +41,36 @@ Hitbox hitboxOf(const Arena& arena, const Joint& joint) {
     return group({group(parts).at(-pivot)}).named(joint.name).at(joint.at).priority(1);
 }
 
+/// The picture of a joint, or of one inside it. Empty if none has the name.
+std::string pictureOf(const Joint& joint, std::string_view name) {
+    std::string picture = joint.name == name ? joint.picture : "";
+    for (const Joint& child : joint.children)
+        picture += pictureOf(child, name);
+    return picture;
+}
+
+/// Blows a joint off the boss, with all that hangs on it. It tumbles among the asteroids, harms nothing and fades.
+void breakOff(Arena& arena, Object boss, const Joint& joint) {
+    constexpr float lifetime = 7;
+    const RagdollDef wreckage{
+        .root = joint.name, .limits = {{degrees(-110), degrees(110)}}, .options = {.role = Role::Solid}};
+    for (const LimbObject& limb : boss.get<Collider>().makeRagdoll(wreckage)) {
+        auto& collider = limb.object.get<Collider>();
+        const Vec2 outwards = normalized(limb.object.position() - boss.position());
+        collider.setLayers(layer::wreck).setMask(layer::rock).setRestitution(0.5F);
+        collider.setVelocity(collider.velocity() + outwards * 110 + arena.stage.random.vector(20, 70));
+        collider.setSpin(collider.spin() + arena.stage.random.angle() / 2);
+        const Object picture =
+            arena.stage.spawn("wreck", pictureOf(joint, limb.part.name()), {}).setParent(limb.object);
+        limb.object.setZ(-1).onUpdate([picture, left = lifetime](Object self, float seconds) mutable {
+            left -= seconds;
+            picture.get<Sprite>().setColor(Color{130, 130, 150}.faded(std::min(left, 1.0F)));
+            if (left <= 0)
+                self.destroy();
+        });
+    }
+}
+
 class Boss final : public Component {
 public:
     Boss(Object boss, Arena& arena) : Component(boss), m_arena(arena) {
@@ -71,7 +103,8 @@ private:
         const Object picture = m_arena.stage.spawn(joint.name, joint.picture, joint.at).setParent(parent);
         m_pictures[joint.name] = picture;
         makeBreakable(m_arena, object(), joint.name, picture,
-                      {.health = joint.health * (m_arena.wave + 5) / 10, .points = 300, .radius = 42});
+                      {.health = joint.health * (m_arena.wave + 5) / 10, .points = 300, .radius = 42},
+                      [&arena = m_arena, boss = object(), joint] { breakOff(arena, boss, joint); });
         for (const Joint& child : joint.children)
             attach(child, picture);
     }
@@ -103,7 +136,9 @@ private:
     void bend(const std::string& joint, Angle angle) {
         if (const Object picture = m_pictures.at(joint)) {
             picture.setAngle(angle);
-            object().get<Collider>().setPartPose(joint, {.angle = angle});
+            auto& collider = object().get<Collider>();
+            // It warps in with its arms already bent.
+            m_time > 0 ? collider.setPartPose(joint, {.angle = angle}) : collider.teleportPart(joint, {.angle = angle});
         }
     }
 

@@ -41,8 +41,11 @@ void Target::update(float seconds) {
     object().get<Sprite>().setColor(mix(Color{}, palette::orange, m_flash));
 }
 
-void makeBreakable(Arena& arena, Object owner, const std::string& part, Object picture, const Toughness& toughness) {
-    picture.add<Target>(arena, toughness, [owner, part] { owner.get<Collider>().setPartEnabled(part, false); });
+void makeBreakable(Arena& arena, Object owner, const std::string& part, Object picture, const Toughness& toughness,
+                   std::function<void()> breakOff) {
+    if (!breakOff)
+        breakOff = [owner, part] { owner.get<Collider>().setPartEnabled(part, false); };
+    picture.add<Target>(arena, toughness, std::move(breakOff));
     owner.get<Collider>().onHurt(part, [picture, part](const HitEvent& hit) {
         // The handler also hears of the parts inside this one, which have their own health.
         if (picture.alive() && hit.part.name() == part)

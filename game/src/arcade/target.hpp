@@ -35,7 +35,9 @@ private:
     float m_flash = 0;
 };
 
-/// Lets a named part of `owner` be shot off, and takes `picture` with it.
-void makeBreakable(Arena& arena, Object owner, const std::string& part, Object picture, const Toughness& toughness);
+/// Lets a named part of `owner` be shot off, and takes `picture` with it. `breakOff`, if given, takes the part off,
+/// which otherwise just vanishes.
+void makeBreakable(Arena& arena, Object owner, const std::string& part, Object picture, const Toughness& toughness,
+                   std::function<void()> breakOff = {});
 
 } // namespace game

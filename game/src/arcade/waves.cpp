@@ -17,6 +17,11 @@ Object spawnBoulder(Arena& arena, Vec2 position) {
     return spawnAsteroid(arena, 2, position, arena.stage.random.vector(45, 75) * arena.pace());
 }
 
+/// It drifts towards the boss, whose arms bat it about.
+Object spawnBattedRock(Arena& arena, Vec2 position) {
+    return spawnAsteroid(arena, 1, position, normalized(playfield.center() - position) * 90);
+}
+
 std::string_view hintFor(int wave) {
     constexpr std::array hints{"Shots bank off mint walls. Each bank hits harder and scores more.",
                                "A warden hides behind its mirror. Hit it off a wall.",
@@ -44,7 +49,7 @@ void Waves::start(int wave) {
     m_arena.stage.play("wave", 0.7F, hasBoss(wave) ? 0.6F : 1);
     placeBumpers();
     if (hasBoss(wave)) {
-        m_waiting = {spawnBoss};
+        m_waiting = {spawnBattedRock, spawnBattedRock, spawnBattedRock, spawnBoss};
         m_nextAt = 1.5F;
         return;
     }

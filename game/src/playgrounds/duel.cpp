@@ -31,12 +31,18 @@ public:
         object.add<Collider>(capsule({0, -66}, {0, -13}, 13).layer({1}).mask({0}))
             .setMover({.maxSlope = degrees(50), .stepHeight = 6, .snapDistance = 10});
         m_figure.add<Sprite>("duel/fighter.json").setColor(color).play("idle");
-        m_figure.add<Collider>(stage.collision.load("duel/fighter.json")).onHurt([this](const HitEvent& hit) {
-            hurt(hit);
-        });
+        const auto parrying = [](const Hitbox& blade) { return blade.clash(); };
+        m_figure.add<Collider>(stage.collision.load("duel/fighter.json").changePart("blade", parrying))
+            .onHurt([this](const HitEvent& hit) { hurt(hit); })
+            .onClash([this](const ClashEvent& clash) { recoil(clash); });
     }
 
     [[nodiscard]] const std::string& clip() const { return m_figure.get<Sprite>().clip(); }
+    /// About to slash, or in the first frame of a slash, when another can still meet it.
+    [[nodiscard]] bool isWindingUp() const {
+        const auto& sprite = m_figure.get<Sprite>();
+        return isCommitted() ? sprite.frame() == sprite.sheet().clip("slash").frames.front() : orders.move == "slash";
+    }
 
 private:
     void update(float seconds) override {
@@ -71,6 +77,20 @@ private:
             sprite.restart(orders.move);
             if (orders.move != "guard")
                 m_stage.play("swing", 0.6F);
+        }
+    }
+
+    /// Both fighters hear of a clash, which has already stopped both blades.
+    void recoil(const ClashEvent& clash) {
+        const float back = -std::copysign(1.0F, m_figure.scale().x);
+        m_velocity = {300 * back, -120};
+        m_figure.get<Sprite>().restart("reel");
+        m_stage.particles.sparks(clash.point,
+                                 {.color = palette::gold, .count = 14, .speed = 260, .drift = {90 * back, -60}});
+        if (back < 0) {
+            m_stage.particles.ring(clash.point, 34, palette::white);
+            m_stage.particles.label(clash.point - Vec2{0, 40}, "clash", palette::gold);
+            m_stage.play("clink", 1, 1.3F);
         }
     }
 
@@ -111,13 +131,15 @@ Orders readOrders(const Stage& stage) {
     return orders;
 }
 
-/// Closes in and sweeps under a guard. Sometimes it guards against a slash or jumps a sweep.
+/// Closes in and sweeps under a guard. Sometimes it meets a slash with its own, guards against it, or jumps a sweep.
 Orders botOrders(const Fighter& bot, Random& random) {
     const Vec2 gap = bot.rival.position() - bot.object().position();
     const auto& rival = bot.rival.get<Fighter>();
     if (rival.health == 0)
         return {};
     const bool inReach = length(gap) < 150;
+    if (inReach && rival.isWindingUp() && random.chance(0.35F))
+        return {.move = "slash"};
     if (inReach && rival.clip() == "slash" && (bot.clip() == "guard" || random.chance(0.3F)))
         return {.move = "guard"};
     if (inReach && rival.clip() == "sweep" && random.chance(0.3F))

@@ -54,6 +54,7 @@ public:
                  "Joints give under a load that is much heavier than their bodies, and swings and springs lose energy.",
                  "A joint that starts far apart closes at once, and may throw its bodies.",
                  "A distance joint is no shorter than 0.005 m, unless it is a rod that short, which is a hinge.",
+                 "A posed part has no velocity. It is put in its place, and what it then overlaps is pushed out.",
                  "A top speed holds only at the end of each step."},
             .joints = true};
         addVersionLimits(limits, m_scale);

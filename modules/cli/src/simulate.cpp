@@ -30,6 +30,7 @@ struct Arguments {
     std::string simd = "auto";
     bool noGates = false;
     std::optional<float> impacts;
+    bool clashes = false;
 };
 
 /// The shortest digits that give the same bits again.
@@ -55,8 +56,9 @@ std::string json(std::string_view text) {
 /// A world that keeps the text of its events until they are printed.
 class Simulation {
 public:
-    Simulation(World world, bool printsImpacts)
-        : m_world(std::move(world)), m_bodies(m_world.bodies()), m_printsImpacts(printsImpacts) {}
+    Simulation(World world, const Arguments& arguments)
+        : m_world(std::move(world)), m_bodies(m_world.bodies()), m_printsImpacts(arguments.impacts.has_value()),
+          m_printsClashes(arguments.clashes) {}
 
     void step() {
         m_world.step();
@@ -64,6 +66,10 @@ public:
         std::multimap<float, std::string> events; // By time; those of one moment stay in this order.
         for (const TouchEvent& event : m_world.partEvents())
             events.emplace(event.time, keysOf(event.phase == TouchPhase::Begin ? "begin" : "end", event));
+        if (m_printsClashes)
+            for (const Clash& clash : m_world.clashes())
+                events.emplace(clash.time, keysOf("clash", {clash.a, clash.b, clash.partA, clash.partB, clash.point,
+                                                            clash.normal}));
         for (const Hit& hit : m_world.hits())
             events.emplace(hit.time,
                            keysOf("hit", {hit.attacker, hit.target, hit.weapon, hit.part, hit.point, hit.normal}));
@@ -112,6 +118,7 @@ private:
     World m_world;
     std::vector<BodyId> m_bodies;
     bool m_printsImpacts;
+    bool m_printsClashes;
     int m_step = 0;
     std::string m_events;
 };
@@ -138,7 +145,7 @@ World buildWorld(const Arguments& arguments) {
 }
 
 ExitStatus simulate(const Arguments& arguments) {
-    Simulation simulation(buildWorld(arguments), arguments.impacts.has_value());
+    Simulation simulation(buildWorld(arguments), arguments);
     for (int step = 1; step < arguments.steps && std::cout; ++step) {
         simulation.step();
         if (arguments.every && step % *arguments.every == 0)
@@ -168,6 +175,7 @@ Command simulateCommand() {
               Range{1, mostSteps}},
              {"--impacts", "Also print blows above this speed in px/s, or above a body's own impact_speed",
               &given->impacts, false, Range{0, limits::speed}},
+             {"--clashes", "Also print the clashes of hit parts that ask for them", &given->clashes},
              {"--backend", "The solver", &given->backend, false, {}, {"carom", "box2d"}},
              {"--broad-phase",
               "How nearby bodies are found",

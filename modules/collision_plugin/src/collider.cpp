@@ -50,6 +50,13 @@ Collider::Collider(Object object, BodyDef def)
     enrol();
 }
 
+Collider::Collider(Object object, Adopted adopted)
+    : Component(object), m_module(object.engine().get<CollisionModule>()), m_roster(m_module.m_roster) {
+    m_state.body = adopted.body;
+    m_state.placement = object.placement();
+    enrol();
+}
+
 Collider::~Collider() {
     withdraw();
 }
@@ -135,9 +142,12 @@ void Collider::followSprite(Change change) {
     // World::play also keeps parts from being swept from the last clip's poses to the new one's.
     if (change == Change::Clip && hasClip(world().hitbox(m_state.body), sprite->clip()))
         world().play(m_state.body, sprite->clip());
-    else if (change == Change::Clip)
+    if (change == Change::Frame && sprite->isPlaying())
+        world().advanceToFrame(m_state.body, sprite->frame());
+    else
+        world().setFrame(m_state.body, sprite->frame());
+    if (change == Change::Clip)
         world().rearm(m_state.body);
-    world().setFrame(m_state.body, sprite->frame());
 }
 
 Collider& Collider::setHitbox(const Hitbox& hitbox) {
@@ -148,6 +158,33 @@ Collider& Collider::setHitbox(const Hitbox& hitbox) {
     m_state.frameCount = hitbox.frameCount();
     followSprite(Change::Frame);
     return *this;
+}
+
+Object Collider::adopt(BodyId piece) const {
+    const Pose pose = world().pose(piece);
+    const Object adopter = object().engine().scene().spawn(world().name(piece), pose.position, pose.angle);
+    adopter.setScale(world().scale(piece)).setZ(object().z()).add<Collider>(Adopted{piece});
+    return adopter;
+}
+
+Object Collider::detach(std::string_view part, const DetachOptions& options) {
+    return m_state.body ? adopt(world().detach(m_state.body, part, options)) : Object{};
+}
+
+std::vector<LimbObject> Collider::makeRagdoll(const RagdollDef& def) {
+    if (!m_state.body)
+        return {};
+    std::vector<LimbObject> limbs;
+    for (const Limb& limb : world().makeRagdoll(m_state.body, def)) {
+        const bool isOwn = limb.body == m_state.body;
+        if (isOwn) {
+            m_state.frameCount = 1;
+            m_state.coasting = false;
+        }
+        limbs.push_back(
+            {limb.part, isOwn ? object() : adopt(limb.body), limb.hinge ? Joint{m_module, limb.hinge} : Joint{}});
+    }
+    return limbs;
 }
 
 void Collider::setMotion(std::optional<Vec2> velocity, std::optional<Angle> spin) {

@@ -113,6 +113,14 @@ Collider& Collider::ignore(Object other, bool ignored) {
     return apply([&](World& host, BodyId id) { host.setPairIgnored(id, other.get<Collider>().body(), ignored); });
 }
 
+Collider& Collider::onClash(ClashHandler handler) {
+    return listen(&Handlers::clash, {}, std::move(handler));
+}
+
+Collider& Collider::onClash(std::string_view part, ClashHandler handler) {
+    return listen(&Handlers::clash, part, std::move(handler));
+}
+
 Vec2 Collider::velocity() const {
     return m_state.body ? world().velocity(m_state.body) : Vec2{};
 }
@@ -209,6 +217,22 @@ Collider& Collider::setPartEnabled(std::string_view part, bool enabled) {
 
 Collider& Collider::setPartPose(std::string_view part, Pose pose) {
     return apply([&](World& host, BodyId id) { host.setPartPose(id, part, pose); });
+}
+
+Collider& Collider::poseParts(std::span<const Part> parts, std::span<const Pose> poses) {
+    return apply([&](World& host, BodyId id) { host.poseParts(id, parts, poses); });
+}
+
+Collider& Collider::teleportPart(std::string_view part, Pose pose) {
+    return apply([&](World& host, BodyId id) { host.teleportPart(id, part, pose); });
+}
+
+Collider& Collider::setPivot(std::optional<Vec2> pivot) {
+    return apply([&](World& host, BodyId id) { host.setPivot(id, pivot); });
+}
+
+Part Collider::part(std::string_view name) const {
+    return m_state.body ? world().part(m_state.body, name) : Part{};
 }
 
 Collider& Collider::rearm(std::string_view part) {

@@ -4,6 +4,7 @@
 #include <carom/collision_plugin/collision_module.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <utility>
 
@@ -91,13 +92,14 @@ void CollisionModule::deliver(TouchEvent event, bool perPart) {
     }
 }
 
+std::shared_ptr<const Collider::Handlers> CollisionModule::handlersOf(BodyId body) const {
+    const Collider* collider = colliderOf(body);
+    return collider != nullptr ? collider->m_state.handlers : nullptr;
+}
+
 void CollisionModule::deliver(Hit hit) {
     if (!m_world.contains(hit.attacker) || !m_world.contains(hit.target))
         return;
-    const auto handlersOf = [&](BodyId body) {
-        const Collider* collider = colliderOf(body);
-        return collider != nullptr ? collider->m_state.handlers : nullptr;
-    };
     const auto attacker = handlersOf(hit.attacker);
     const auto target = handlersOf(hit.target);
     const HitEvent event{
@@ -107,6 +109,25 @@ void CollisionModule::deliver(Hit hit) {
         call(attacker->hit, event, hit.weapon, nullptr);
     if (target)
         call(target->hurt, event, hit.part, nullptr);
+}
+
+void CollisionModule::deliver(Clash clash) {
+    if (!m_world.contains(clash.a) || !m_world.contains(clash.b))
+        return;
+    const auto first = handlersOf(clash.a);
+    const auto second = handlersOf(clash.b);
+    const Object a = objectOf(clash.a);
+    const Object b = objectOf(clash.b);
+    if (first)
+        call(first->clash,
+             ClashEvent{a, b, clash.partA, clash.partB, clash.point, clash.normal, clash.time, clash.stopped,
+                        clash.materialA, clash.materialB},
+             clash.partA, nullptr);
+    if (second)
+        call(second->clash,
+             ClashEvent{b, a, clash.partB, clash.partA, clash.point, -clash.normal, clash.time, clash.stopped,
+                        clash.materialB, clash.materialA},
+             clash.partB, nullptr);
 }
 
 void CollisionModule::deliver(ImpactEvent impact) {
@@ -143,12 +164,18 @@ void CollisionModule::deliverEvents() {
     std::span<const TouchEvent> bodies = m_world.bodyEvents();
     std::span<const TouchEvent> parts = m_world.partEvents();
     std::span<const Hit> hits = m_world.hits();
+    std::span<const Clash> clashes = m_world.clashes();
     std::span<const ImpactEvent> impacts = m_world.impacts();
     const std::span<const JointBreak> breaks = m_world.jointBreaks();
     // A handler that restores a snapshot ends the delivery, and with it the life of these spans.
-    for (m_delivering = true; m_delivering && !(bodies.empty() && parts.empty() && hits.empty() && impacts.empty());) {
-        const float time = std::min({nextTime(bodies), nextTime(parts), nextTime(hits), nextTime(impacts)});
-        if (nextTime(hits) == time)
+    for (m_delivering = true; m_delivering;) {
+        const float time =
+            std::min({nextTime(bodies), nextTime(parts), nextTime(hits), nextTime(clashes), nextTime(impacts)});
+        if (std::isinf(time))
+            break;
+        if (nextTime(clashes) == time)
+            deliver(takeFirst(clashes));
+        else if (nextTime(hits) == time)
             deliver(takeFirst(hits));
         else if (nextTime(parts) == time)
             deliver(takeFirst(parts), true);

@@ -21,6 +21,7 @@ struct Collider::Handlers {
     TouchListeners partEnd;
     HitListeners hit;
     HitListeners hurt;
+    std::vector<Listener<ClashHandler>> clash;
     TouchListeners impact;
     BreakListeners broken;
     std::shared_ptr<TouchPredicate> filter;

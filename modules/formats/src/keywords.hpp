@@ -22,6 +22,8 @@ using Keywords = std::array<Keyword<Enum>, Count>;
 inline constexpr Keywords<Role, 4> roleWords{
     {{"solid", Role::Solid}, {"sensor", Role::Sensor}, {"hit", Role::Hit}, {"hurt", Role::Hurt}}};
 inline constexpr Keywords<Gate, 2> gateWords{{{"circle", Gate::Circle}, {"box", Gate::Box}}};
+inline constexpr Keywords<ClashMode, 3> clashWords{
+    {{"none", ClashMode::None}, {"report", ClashMode::Report}, {"stop", ClashMode::Stop}}};
 inline constexpr Keywords<Sweep, 3> sweepWords{
     {{"motion", Sweep::Motion}, {"none", Sweep::None}, {"poses", Sweep::Poses}}};
 inline constexpr Keywords<ClipDirection, 4> directionWords{{{"forward", ClipDirection::Forward},

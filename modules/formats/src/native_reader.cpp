@@ -207,6 +207,8 @@ Hitbox readNode(Fields fields) {
             static_cast<int>(priority.integer(std::numeric_limits<int>::min(), std::numeric_limits<int>::max()));
     if (const Value sweep = fields["sweep"])
         node.sweep = readKeyword(sweep, sweepWords);
+    if (const Value clash = fields["clash"])
+        node.clash = readKeyword(clash, clashWords);
     if (const Value oneWay = fields["one_way"])
         node.oneWay = oneWay.boolean();
     node.material = readMaterial(fields);

@@ -43,6 +43,8 @@ void readDynamics(Fields& fields, BodyDef& body) {
     if (const Value axes = fields["locked_axes"])
         body.lockedAxes = readFlags(axes, axisWords);
     body.topSpeed = fields.numberIfGiven("top_speed");
+    if (const Value pivot = fields["pivot"])
+        body.pivot = pivot.pair();
 }
 
 void readFilters(Fields& fields, BodyDef& body) {

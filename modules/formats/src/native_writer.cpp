@@ -275,6 +275,8 @@ void writeNode(ObjectWriter& out, const Hitbox& hitbox) {
     out.add("priority", node.priority);
     if (node.sweep)
         out.addJson("sweep", word(*node.sweep, sweepWords));
+    if (node.clash)
+        out.addJson("clash", word(*node.clash, clashWords));
     out.add("one_way", node.oneWay);
     for (const auto& [key, member] : materialNumbers)
         out.add(key, node.material.*member);
@@ -304,6 +306,7 @@ void writeBody(ObjectWriter& out, const BodyDef& body) {
     if (body.lockedAxes != usual.lockedAxes)
         out.addJson("locked_axes", flagWords(body.lockedAxes, axisWords));
     out.add("top_speed", body.topSpeed);
+    out.add("pivot", body.pivot);
     out.add("enabled", body.enabled, usual.enabled);
     out.add("collision_group", static_cast<std::uint32_t>(body.collisionGroup), 0U);
     out.add("filters_contacts", body.filtersContacts, usual.filtersContacts);

@@ -41,18 +41,45 @@ struct HitEvent {
     MaterialId partMaterial = 0;
 };
 
+/// Two Hit parts met, as one of their two sides sees it. See Hitbox::clash.
+struct ClashEvent {
+    Object self;                  ///< The object whose handler this is.
+    Object other;                 ///< The default handle for a body made directly in the World.
+    Part part;                    ///< The Hit part of `self`.
+    Part otherPart;               ///< That of `other`.
+    Vec2 point;                   ///< Where they met.
+    Vec2 normal;                  ///< Unit length, from `self` towards `other`.
+    float time = 0;               ///< Within the step, 0 to 1.
+    bool stopped = false;         ///< It ended both swings.
+    MaterialId material = 0;      ///< Of `self`, at `point`.
+    MaterialId otherMaterial = 0; ///< Of `other`, likewise.
+};
+
+/// One object of a ragdoll. See Collider::makeRagdoll.
+struct LimbObject {
+    Part part;     ///< The part that it was.
+    Object object; ///< The object that it is.
+    Joint hinge;   ///< To the limb around it. The default handle for the first.
+};
+
 /// A hitbox in its object's local pixels. It follows the object's position, angle, origin, scale and parents at once.
 ///
 /// A kinematic collider, the default, is swept to wherever the game moves its object; Object::teleport skips the sweep.
 /// One that is dynamic, or was given a velocity or spin, moves its object, and setting that object's pose teleports it.
 /// It also stays where it is when a parent moves, unless the parent teleports.
 /// If the hitbox is animated and the object's Sprite is too, it shows the sprite's frame, and each clip is a new swing.
+/// A frame that the sprite passes through between two steps strikes too.
 ///
 /// Calls throw Error as World's do. Once the object is destroyed, setters do nothing and getters give zero.
 class Collider final : public Component {
+    struct Adopted {
+        BodyId body;
+    };
+
 public:
     using TouchHandler = std::function<void(const CollisionEvent&)>;
     using HitHandler = std::function<void(const HitEvent&)>;
+    using ClashHandler = std::function<void(const ClashEvent&)>; ///< For onClash().
     using TouchPredicate = std::function<bool(const CollisionEvent&)>;
 
     /// An Error if the engine has no CollisionModule, and if sprite and hitbox have different numbers of frames
@@ -60,6 +87,8 @@ public:
     Collider(Object object, const Hitbox& hitbox, BodyType type = BodyType::Kinematic);
     /// The object gives the position, angle, scale and origin and, if `def` has none, the name.
     Collider(Object object, BodyDef def);
+    /// Private to the library: it takes over a body that lies where the object does.
+    Collider(Object object, Adopted adopted);
     ~Collider() override;
 
     // Handlers run after the world's step, by time within it, and may create and destroy anything. Each call adds one.
@@ -80,6 +109,10 @@ public:
     /// When it is struck.
     Collider& onHurt(HitHandler handler);
     Collider& onHurt(std::string_view part, HitHandler handler);
+    /// When one of its Hit parts clashes. Both sides hear of it, before any hit at the same time.
+    Collider& onClash(ClashHandler handler);
+    /// The same for one part and those inside it.
+    Collider& onClash(std::string_view part, ClashHandler handler);
     /// For each blow to it that closes faster than `speed` px/s, also from a body that it already touches.
     /// Without `speed`, that is the body's impact speed or, if it has none, 0. Resting contacts are silent.
     Collider& onImpact(TouchHandler handler);
@@ -125,8 +158,24 @@ public:
     Collider& setHitbox(const Hitbox& hitbox);
     Collider& setPartEnabled(std::string_view part, bool enabled);
     Collider& setPartPose(std::string_view part, Pose pose);
+    /// See World::poseParts. Its handles come from part().
+    Collider& poseParts(std::span<const Part> parts, std::span<const Pose> poses);
+    /// See World::teleportPart.
+    Collider& teleportPart(std::string_view part, Pose pose);
+    /// See World::setPivot.
+    Collider& setPivot(std::optional<Vec2> pivot);
+    /// See World::part.
+    [[nodiscard]] Part part(std::string_view name) const;
     Collider& rearm(std::string_view part = {});
     Collider& dropThrough();
+
+    // Parts come off as new objects with no parent, each with a dynamic Collider and no handlers. An object lies at its
+    // part's pivot, with the part's angle and scale, so a picture of the part fits on it as it is.
+
+    /// See World::detach. Once the object is destroyed, it gives the default handle.
+    Object detach(std::string_view part, const DetachOptions& options = {});
+    /// See World::makeRagdoll. If the whole collider becomes a ragdoll, its own object is the first.
+    std::vector<LimbObject> makeRagdoll(const RagdollDef& def = {});
 
     // These act on the whole body, or on one part and all inside it.
 
@@ -204,6 +253,8 @@ private:
     Collider& apply(const Call& call);
     template <typename List, typename Handler>
     Collider& listen(List Handlers::*list, std::optional<std::string_view> part, Handler handler);
+    /// Makes an object for a body that came off this one.
+    [[nodiscard]] Object adopt(BodyId piece) const;
     void enrol();
     void withdraw();
 

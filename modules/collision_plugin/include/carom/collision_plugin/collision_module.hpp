@@ -101,9 +101,11 @@ private:
     void stepWorld(float seconds);
     void addAsepriteReader();
     [[nodiscard]] Collider* colliderOf(BodyId body) const;
+    [[nodiscard]] std::shared_ptr<const Collider::Handlers> handlersOf(BodyId body) const;
     void deliverEvents();
     void deliver(TouchEvent event, bool perPart);
     void deliver(Hit hit);
+    void deliver(Clash clash);
     void deliver(ImpactEvent impact);
     void deliver(const JointBreak& broken);
     /// As `a` sees it.
