@@ -7,9 +7,9 @@ using namespace carom::test::tmx;
 
 namespace {
 
-using Settings = std::vector<std::pair<std::string, std::string>>;
+using TiledSettings = std::vector<std::pair<std::string, std::string>>;
 
-std::string propertiesOf(const Settings& settings) {
+std::string propertiesOf(const TiledSettings& settings) {
     std::string text = "<properties>";
     for (const auto& [name, value] : settings)
         text.append(R"(<property name=")").append(name).append(R"(" value=")").append(value).append(R"("/>)");
@@ -17,23 +17,23 @@ std::string propertiesOf(const Settings& settings) {
 }
 
 /// A dynamic box of 40 x 20 whose top left is at (x, 50).
-std::string crate(int id, const std::string& name, int x, Settings settings = {}) {
+std::string crateObject(int id, const std::string& name, int x, TiledSettings settings = {}) {
     settings.emplace_back("body_type", "dynamic");
     return R"(<object id=")" + std::to_string(id) + R"(" name=")" + name + R"(" x=")" + std::to_string(x) +
            R"(" y="50" width="40" height="20">)" + propertiesOf(settings) + "</object>";
 }
 
 /// An object named "hip" at (40, 60), which comes before the crates "left" and "right".
-std::string mapWithLink(const Settings& settings, const std::string& form = "<point/>") {
+std::string mapWithLink(const TiledSettings& settings, const std::string& form = "<point/>") {
     return mapOf(objects(R"(<object id="9" name="hip" x="40" y="60">)" + propertiesOf(settings) + form + "</object>" +
-                         crate(1, "left", 0) + crate(2, "right", 40)));
+                         crateObject(1, "left", 0) + crateObject(2, "right", 40)));
 }
 
-const std::string line = R"(<polyline points="0,0 30,40"/>)";
+const std::string diagonalLine = R"(<polyline points="0,0 30,40"/>)";
 
 /// A row of ice, sand and a belt, and below it the belt flipped. Each cell is 16 x 16.
-std::string groundMap(const Settings& ofLayer) {
-    const auto tile = [](int id, const Settings& settings) {
+std::string groundMap(const TiledSettings& ofLayer) {
+    const auto tile = [](int id, const TiledSettings& settings) {
         return R"(<tile id=")" + std::to_string(id) + R"(">)" + propertiesOf(settings) + "</tile>";
     };
     return R"(<map width="3" height="2" )" + square +
@@ -53,7 +53,7 @@ BodyPiece pieceAt(const World& world, Vec2 point) {
 } // namespace
 
 TEST_CASE("a point or polyline with the property joint joins the bodies that it refers to") {
-    const auto jointOf = [](const Settings& settings, const std::string& form) {
+    const auto jointOf = [](const TiledSettings& settings, const std::string& form) {
         const TiledMap map = mapFrom(mapWithLink(settings, form));
         CHECK(map.scene.bodies.size() == 2);
         return map.scene.joints.at(map.object("hip").joint.value());
@@ -74,13 +74,13 @@ TEST_CASE("a point or polyline with the property joint joins the bodies that it 
                                              .angularMotor = {{degrees(90), 1e6F}},
                                              .breakForce = 500.0F,
                                              .collide = true}});
-    CHECK(jointOf({{"joint", "distance"}, {"a", "0"}, {"b", "2"}, {"limits_max", "80"}}, line) ==
+    CHECK(jointOf({{"joint", "distance"}, {"a", "0"}, {"b", "2"}, {"limits_max", "80"}}, diagonalLine) ==
           SceneJoint{{}, 1, {JointType::Distance, "hip", {40, 60}, Vec2{70, 100}, {1, 0}, {}, {{0, 80}}}});
     CHECK(
-        jointOf({{"joint", "wheel"}, {"b", "2"}, {"springHertz", "4"}, {"spring-damping", "0.5"}}, line).def ==
+        jointOf({{"joint", "wheel"}, {"b", "2"}, {"springHertz", "4"}, {"spring-damping", "0.5"}}, diagonalLine).def ==
         JointDef{.type = JointType::Wheel, .name = "hip", .anchor = {40, 60}, .axis = {30, 40}, .spring = {{4, 0.5F}}});
     CHECK(jointOf({{"joint", "slider"}, {"b", "2"}, {"axis", "0, -1"}}, "<point/>").def.axis == Vec2{0, -1});
-    CHECK(jointOf({{"joint", "drag"}, {"b", "2"}}, line).def.target == Vec2{70, 100});
+    CHECK(jointOf({{"joint", "drag"}, {"b", "2"}}, diagonalLine).def.target == Vec2{70, 100});
 }
 
 TEST_CASE("a JSON map's joint may refer to objects, and group its options in class properties") {
@@ -95,7 +95,7 @@ TEST_CASE("a JSON map's joint may refer to objects, and group its options in cla
 }
 
 TEST_CASE("a bad joint in a map is refused with its name and the cause") {
-    const auto [settings, cause] = GENERATE(table<Settings, std::string>({
+    const auto [settings, cause] = GENERATE(table<TiledSettings, std::string>({
         {{{"joint", "hinge"}, {"b", "middle"}}, "no body is named \"middle\""},
         {{{"joint", "hinge"}, {"b", "7"}}, "no object 7"},
         {{{"joint", "hinge"}, {"b", "9"}}, "has no body"},
@@ -110,7 +110,7 @@ TEST_CASE("a bad joint in a map is refused with its name and the cause") {
 }
 
 TEST_CASE("a game's own property named joint gives a warning, and leaves the object as it is") {
-    MemoryFiles memory{{{"in", mapWithLink({{"joint", "elbow"}}, line)}}};
+    MemoryFiles memory{{{"in", mapWithLink({{"joint", "elbow"}}, diagonalLine)}}};
     const SceneDef scene = loadScene("in", memory.options());
     CHECK(scene.joints.empty());
     CHECK(scene.bodies.size() == 3);
@@ -141,25 +141,26 @@ TEST_CASE("a field makes an object or a layer a sensor, and a magnet pulls towar
     CHECK(pieceAt(pond, {8, 8}).role == Role::Sensor);
     CHECK(pieceAt(pond, {8, 8}).field == ForceField{.density = 2, .flow = {40, 0}});
 
-    const std::vector<Piece> magnet = piecesIn(objects(crate(1, "magnet", 100, {{"field_point_gravity", "900"}})));
+    const std::vector<Piece> magnet =
+        piecesIn(objects(crateObject(1, "magnet", 100, {{"field_point_gravity", "900"}})));
     CHECK(magnet.at(0).field == ForceField{.center = {120, 60}, .pointGravity = 900});
 }
 
 TEST_CASE("an object's properties give its body's options, its density and its filters") {
-    const SceneDef scene =
-        sceneFrom(mapOf(objects(crate(1, "cart", 0,
-                                      {{"density", "2"},
-                                       {"restitution", "1.5"},
-                                       {"corner_radius", "5"},
-                                       {"angular_damping", "3"},
-                                       {"gravity_scale", "-1"},
-                                       {"locked_axes", "y"},
-                                       {"top_speed", "400"},
-                                       {"impact_speed", "30"},
-                                       {"collision_group", "7"},
-                                       {"filters_contacts", "true"},
-                                       {"ignored_bodies", "2, third"}}) +
-                                crate(2, "second", 50, {{"body_enabled", "false"}}) + crate(3, "third", 100))));
+    const SceneDef scene = sceneFrom(
+        mapOf(objects(crateObject(1, "cart", 0,
+                                  {{"density", "2"},
+                                   {"restitution", "1.5"},
+                                   {"corner_radius", "5"},
+                                   {"angular_damping", "3"},
+                                   {"gravity_scale", "-1"},
+                                   {"locked_axes", "y"},
+                                   {"top_speed", "400"},
+                                   {"impact_speed", "30"},
+                                   {"collision_group", "7"},
+                                   {"filters_contacts", "true"},
+                                   {"ignored_bodies", "2, third"}}) +
+                      crateObject(2, "second", 50, {{"body_enabled", "false"}}) + crateObject(3, "third", 100))));
     const BodyDef& cart = scene.bodies.at(0);
     CHECK((cart.angularDamping == 3.0F && cart.gravityScale == -1 && cart.lockedAxes == Axes::Y));
     CHECK((cart.topSpeed == 400.0F && cart.impactSpeed == 30.0F && cart.filtersContacts));
@@ -177,8 +178,8 @@ TEST_CASE("a material or field that makes no sense gives a warning, and is not u
                                                                          {"field_drag", "-2"},
                                                                          {"field_flow", "3"},
                                                                          {"locked_axes", "z"}}));
-    MemoryFiles memory{{{"in", mapOf(objects(crate(1, "cart", 0, {{name, value}})))}}};
-    CHECK(loadScene("in", memory.options()) == sceneFrom(mapOf(objects(crate(1, "cart", 0)))));
+    MemoryFiles memory{{{"in", mapOf(objects(crateObject(1, "cart", 0, {{name, value}})))}}};
+    CHECK(loadScene("in", memory.options()) == sceneFrom(mapOf(objects(crateObject(1, "cart", 0)))));
     REQUIRE(memory.warnings.size() == 1);
     CHECK_THAT(memory.warnings.front(), mentions(name));
 }

@@ -7,7 +7,7 @@ namespace game {
 namespace {
 
 constexpr Rect bin{{40, 68}, {900, 668}};
-constexpr float gravity = 980;
+constexpr float binGravity = 980;
 constexpr std::size_t mostThings = 56;
 constexpr std::array pictures{"star", "moon", "magnet", "key", "gear", "bone", "anchor", "bolt"};
 constexpr std::array fits{FitShape::Circle, FitShape::Box, FitShape::Hull, FitShape::Pieces};
@@ -28,7 +28,7 @@ struct Grip {
 class Pile final : public Mode {
 public:
     explicit Pile(Stage& stage) : m_stage(stage), m_bin(stage.engine.scene().spawn("bin").setZ(1)) {
-        stage.world().setGravity({0, gravity});
+        stage.world().setGravity({0, binGravity});
         stage.world().setWalls(Walls{bin, 0.6F});
         m_bin.add<Choice>();
         m_bin.add<Grip>();
@@ -98,7 +98,7 @@ private:
 
     /// The joint's force is limited, so the thing pushes others aside and cannot be dragged through them.
     void grab(Object thing, Vec2 point) {
-        const float weight = gravity * thing.get<Collider>().mass();
+        const float weight = binGravity * thing.get<Collider>().mass();
         const JointDef pull{.type = JointType::Drag, .anchor = point, .maxForce = 40 * weight};
         m_bin.get<Grip>() = {thing, m_stage.collision.join({}, thing, pull)};
         thing.get<Collider>().setAngularDamping(8.0F);
