@@ -97,6 +97,11 @@ void Form::setTile(std::size_t cell, TileId tile) {
     m_frames[0].mass.reset();
 }
 
+void Form::setCells(const Cells& cells) {
+    m_cells = m_frames[0].tree->grid->cells = cells;
+    m_frames[0].mass.reset();
+}
+
 std::size_t FormCache::KeyHash::operator()(const Key& key) const {
     std::size_t hash = std::hash<const void*>{}(key.hitbox);
     for (const Vec2 v : {key.map.xAxis, key.map.yAxis, key.map.translation})

@@ -34,6 +34,8 @@ public:
     [[nodiscard]] std::vector<Leaf> leavesOf(PartRef part, std::size_t frame) const;
     /// Only for a form that nothing else shares.
     void setTile(std::size_t cell, TileId tile);
+    /// Likewise, for many tiles at once. The cells must be a changed copy of this form's.
+    void setCells(const Cells& cells);
 
     /// Takes a path, or an end of one. Throws Error, listing the parts, unless it names exactly one.
     [[nodiscard]] PartRef partNamed(std::string_view name) const { return (*m_parts)[m_parts->slotNamed(name)]; }

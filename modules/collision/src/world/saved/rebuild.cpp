@@ -41,8 +41,12 @@ std::shared_ptr<Form> formOf(const SavedForm& saved, const Hitbox& hitbox, FormC
     require(std::ranges::adjacent_find(saved.edits, isOutOfOrder) == saved.edits.end(), "part edits are out of order");
     auto form = std::make_shared<Form>(hitbox, saved.map, saved.edits, forms.parts());
     form->buildAllTrees();
-    for (const ChangedTile& changed : saved.tiles)
-        form->setTile(changed.cell, changed.tile);
+    if (!saved.tiles.empty()) {
+        Cells cells = form->tree(0).grid->cells;
+        for (const ChangedTile& changed : saved.tiles)
+            cells.set(changed.cell, changed.tile);
+        form->setCells(cells);
+    }
     return form;
 }
 
