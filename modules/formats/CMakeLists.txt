@@ -33,12 +33,15 @@ carom_library(formats
     src/tiled/layout.cpp
     src/tiled/links.cpp
     src/tiled/map.cpp
+    src/tiled/mover_traits.cpp
     src/tiled/object.cpp
     src/tiled/object_layer.cpp
     src/tiled/properties.cpp
     src/tiled/tile_layer.cpp
+    src/tiled/tile_maker.cpp
     src/tiled/tileset.cpp
     src/tiled/traits.cpp
+    src/tiled_grid.cpp
     src/value.cpp
     src/xml.cpp)
 target_link_libraries(carom_formats

@@ -33,6 +33,8 @@ Collider::Collider(Object object, BodyDef def)
     m_state.frameCount = def.hitbox.frameCount();
     m_state.coasting = def.type == BodyType::Kinematic && (def.velocity != Vec2{} || def.spin != Angle{});
     checkFrames(object, m_state.frameCount);
+    if (def.mover)
+        setMover(*def.mover);
     if (def.name.empty())
         def.name = object.name();
     def.position = m_state.placement.pose.position;
@@ -216,13 +218,39 @@ Collider& Collider::setType(BodyType type) {
 MoveResult Collider::moveAndSlide(Vec2 velocity) {
     if (!m_state.body)
         return {};
-    // A snapshot may share the mover.
-    if (m_state.mover.use_count() != 1)
-        m_state.mover = std::make_shared<Mover>(mover());
-    const MoveResult result = m_state.mover->move(world(), m_state.body, velocity, object().secondsPerStep());
+    const MoveResult result = ownMover().move(world(), m_state.body, velocity, object().secondsPerStep());
+    m_state.slid = true;
     m_state.coasting = false;
     followBody();
     return result;
+}
+
+void Collider::catchUp() {
+    if (!std::exchange(m_state.slid, false))
+        return;
+    if (const std::optional<Surface>& floor = mover().last().floor) {
+        if (Collider* below = m_module.colliderOf(floor->body))
+            below->catchUp();
+    }
+    ownMover().catchUp(world(), m_state.body);
+}
+
+MoveResult Collider::tryMove(Vec2 velocity) const {
+    return m_state.body ? mover().tryMove(world(), m_state.body, velocity, object().secondsPerStep()) : MoveResult{};
+}
+
+bool Collider::fitsAt(Vec2 position) const {
+    return m_state.body && world().fitsAt(m_state.body, {position, world().angle(m_state.body)});
+}
+
+bool Collider::fitsWith(const Hitbox& hitbox) const {
+    return m_state.body && world().fitsWith(m_state.body, hitbox);
+}
+
+Mover& Collider::ownMover() {
+    if (m_state.mover.use_count() != 1)
+        m_state.mover = std::make_shared<Mover>(mover());
+    return *m_state.mover;
 }
 
 const Mover& Collider::mover() const {
@@ -231,7 +259,7 @@ const Mover& Collider::mover() const {
 }
 
 Collider& Collider::setMover(const MoverSettings& settings) {
-    m_state.mover = std::make_shared<Mover>(settings);
+    ownMover().setSettings(settings);
     return *this;
 }
 

@@ -35,6 +35,10 @@ void CollisionModule::update(float seconds) {
         m_goneBefore.swap(m_gone);
         m_gone.clear();
         stepWorld(seconds);
+        for (Collider* collider : *m_roster) {
+            if (collider != nullptr)
+                collider->catchUp();
+        }
         m_overlay.update(seconds);
     } else {
         m_world.step(0); // This only clears the last step's events.

@@ -48,7 +48,7 @@ CollisionEvent CollisionModule::eventOf(const Touch& touch) const {
             .normal = touch.normal,
             .kind = touch.kind,
             .material = touch.materialA,
-            .otherMaterial = touch.materialB};
+            .otherMaterial = touch.materialB, .cell = touch.cellA, .otherCell = touch.cellB};
 }
 
 bool CollisionModule::accepts(Touch touch) const {
@@ -104,7 +104,7 @@ void CollisionModule::deliver(Hit hit) {
     const auto target = handlersOf(hit.target);
     const HitEvent event{
         objectOf(hit.attacker), objectOf(hit.target), hit.weapon, hit.part, hit.point, hit.normal, hit.time,
-        hit.weaponMaterial,     hit.partMaterial};
+        hit.weaponMaterial,     hit.partMaterial, hit.weaponCell, hit.partCell};
     if (attacker)
         call(attacker->hit, event, hit.weapon, nullptr);
     if (target)

@@ -1,5 +1,8 @@
 #include "level_source.hpp"
 
+#include <algorithm>
+#include <tuple>
+
 namespace carom {
 
 Object Level::object(std::string_view name) const {
@@ -14,8 +17,14 @@ Object Level::object(std::string_view name) const {
 }
 
 Object Level::objectOf(const TiledObject& placed) const {
-    const std::vector<Object>& bodies = root.get<priv::LevelSource>().bodies();
-    return placed.body && *placed.body < bodies.size() ? bodies[*placed.body] : Object{};
+    const auto& source = root.get<priv::LevelSource>();
+    if (placed.body)
+        return *placed.body < source.bodies().size() ? source.bodies()[*placed.body] : Object{};
+    const std::vector<TiledObject>& all = source.map().objects;
+    const auto found = std::ranges::find_if(all, [&](const TiledObject& one) {
+        return std::tie(one.id, one.layer, one.sprite) == std::tie(placed.id, placed.layer, placed.sprite);
+    });
+    return found != all.end() ? source.objects()[static_cast<std::size_t>(found - all.begin())] : Object{};
 }
 
 const TiledMap& Level::latestMap() const {

@@ -2,6 +2,14 @@
 
 namespace carom::formats {
 
+LevelDraft::LevelDraft(const TiledMap& read) : pictures(Pictures::List) {
+    map.images = read.images;
+    map.transparentColors = read.transparentColors;
+    map.transparentColors.resize(map.images.size());
+    for (std::size_t i = 0; i < map.images.size(); ++i)
+        m_images.try_emplace({map.images[i], map.transparentColors[i]}, i);
+}
+
 std::size_t LevelDraft::addBody(BodyDef body, const Value& source) {
     m_bodies.push_back(source.blame([&] { return m_trial.create(body); }));
     map.scene.bodies.push_back(std::move(body));

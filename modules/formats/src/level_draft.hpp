@@ -18,6 +18,8 @@ struct Picture {
 class LevelDraft {
 public:
     explicit LevelDraft(Pictures wanted) : pictures(wanted) {}
+    /// For more pictures of a map that has been read. It starts with that map's images alone.
+    explicit LevelDraft(const TiledMap& read);
 
     /// Its index in the scene. Throws Error, at `source`, for a body that no world would take.
     std::size_t addBody(BodyDef body, const Value& source);

@@ -3,7 +3,7 @@
 #include "native_reader.hpp"
 #include "readers.hpp"
 
-#include <carom/collision/world.hpp>
+#include <carom/collision/mover.hpp>
 
 namespace carom::formats {
 namespace {
@@ -61,6 +61,19 @@ std::uint64_t readUserData(const Value& value) {
     return *number;
 }
 
+MoverSettings readMoverSettings(Fields fields) {
+    MoverSettings mover;
+    mover.up = fields["up"].pair(mover.up);
+    if (const Value slope = fields["max_slope"])
+        mover.maxSlope = readAngle(slope, fields["max_slope_radians"]);
+    for (const auto& [key, member] : moverNumbers)
+        mover.*member = fields[key].number(mover.*member);
+    mover.pushes = fields["pushes"].boolean(mover.pushes);
+    mover.strength = fields.numberIfGiven("strength");
+    fields.warnOfUnread();
+    return fields.object().blame([&] { return Mover(mover).settings(); });
+}
+
 void readGameplay(Fields& fields, BodyDef& body) {
     if (const Value report = fields["report"])
         body.report = readFlags(report, reportWords);
@@ -71,6 +84,8 @@ void readGameplay(Fields& fields, BodyDef& body) {
         body.frame = static_cast<std::size_t>(frame.count());
     body.impactSpeed = fields.numberIfGiven("impact_speed");
     body.userData = readUserData(fields["user_data"]);
+    if (const Value mover = fields["mover"])
+        body.mover = readMoverSettings(Fields(mover));
 }
 
 BodyDef readBody(Fields fields, SharedHitboxes& hitboxes) {

@@ -286,6 +286,18 @@ void writeNode(ObjectWriter& out, const Hitbox& hitbox) {
     std::visit([&](const auto& content) { writeContent(out, content); }, node.content);
 }
 
+void writeMover(ObjectWriter& out, const MoverSettings& mover) {
+    const MoverSettings usual;
+    out.add("up", mover.up);
+    if (mover.maxSlope == Angle{})
+        out.add("max_slope", 0.0F);
+    out.addAngle("max_slope", mover.maxSlope);
+    for (const auto& [key, member] : moverNumbers)
+        out.add(key, mover.*member, usual.*member);
+    out.add("pushes", mover.pushes, usual.pushes);
+    out.add("strength", mover.strength);
+}
+
 void writeBody(ObjectWriter& out, const BodyDef& body) {
     const BodyDef usual;
     out.add("name", body.name);
@@ -318,6 +330,8 @@ void writeBody(ObjectWriter& out, const BodyDef& body) {
     out.add("clip", body.clip, usual.clip);
     out.add("frame", body.frame);
     out.add("user_data", body.userData, usual.userData);
+    if (body.mover)
+        out.addObject("mover", *body.mover, writeMover);
     out.addObject("hitbox", body.hitbox, writeNode);
 }
 

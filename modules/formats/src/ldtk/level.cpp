@@ -57,6 +57,29 @@ std::vector<TileId> readIntGridCells(const Value& layer, std::size_t count) {
     return cells;
 }
 
+TiledGrid describeIntGrid(const TileGrid& grid, Vec2 corner) {
+    TiledGrid result{grid.columns, grid.rows, {grid.columnStep, grid.rowStep, corner},
+                     {{}, grid.columnStep, grid.columnStep + grid.rowStep, grid.rowStep}};
+    result.isAutomatic = true;
+    for (std::size_t i = 0; i < grid.cells.size(); ++i)
+        if (const auto place = static_cast<int>(i); grid.cells[i] != 0)
+            result.cells.push_back({{place % grid.columns, place / grid.columns}, grid.cells[i]});
+    for (TileGid value = 1; value <= grid.tiles.size(); ++value)
+        if (const Hitbox& shape = grid.tiles[value - 1]; !shape.node().name.empty())
+            result.tiles[value] = {.type = shape.node().name, .kind = 0, .shape = shape};
+    return result;
+}
+
+/// The editor's rules are not run again, so a value that a game sets looks like the first cell that has it.
+void choosePictures(TiledLayer& layer) {
+    for (const TiledSprite& sprite : layer.sprites) {
+        const std::optional<Cell> cell = layer.grid->cellAt(sprite.transform.apply(sprite.source.size() / 2));
+        const auto tile = layer.grid->tiles.find(cell ? layer.grid->at(*cell) : 0);
+        if (tile != layer.grid->tiles.end() && !tile->second.sprite)
+            tile->second.sprite.emplace(sprite).transform.translation -= layer.grid->cornerOf(*cell);
+    }
+}
+
 class LevelReader {
 public:
     LevelReader(const Value& root, const LdtkChoice& choice, Pictures pictures)
@@ -105,6 +128,8 @@ private:
         if (m_draft.map.layers.back().type == "IntGrid")
             readIntGrid(layer, definition, grid);
         readTiles(layer, definition, grid);
+        if (m_draft.map.layers.back().grid)
+            choosePictures(m_draft.map.layers.back());
         readEntities(layer, grid, m_draft);
     }
 
@@ -113,13 +138,21 @@ private:
         layer.loader().claimCells(grid.columns, grid.rows, layer);
         grid.cells =
             readIntGridCells(layer, static_cast<std::size_t>(grid.columns) * static_cast<std::size_t>(grid.rows));
-        if (grid.cells.empty() || std::ranges::max(grid.cells) == 0)
-            return;
         TiledLayer& result = m_draft.map.layers.back();
+        const bool isFilled = !grid.cells.empty() && std::ranges::max(grid.cells) > 0;
+        if (!isFilled && m_draft.pictures == Pictures::Skip)
+            return;
         grid.tiles = tilesOf(layer, definition, place.cell, {grid.cells.begin(), grid.cells.end()});
-        const tiled::Traits traits = m_draft.traitsOf(result.name);
-        const Hitbox hitbox = makePart(traits.appliedTo({std::move(grid)}), {}, layer);
-        result.body = m_draft.addBody(tiled::BodyTraits{}.toBody(result.name, hitbox, {place.corner}), layer);
+        const auto bodyOf = [&](TileGrid cells) {
+            const Hitbox hitbox = makePart(m_draft.traitsOf(result.name).appliedTo({std::move(cells)}), {}, layer);
+            return tiled::BodyTraits{}.toBody(result.name, hitbox, {place.corner});
+        };
+        if (m_draft.pictures == Pictures::List) {
+            result.grid = describeIntGrid(grid, place.corner);
+            result.grid->kinds = {bodyOf({0, 0, grid.columnStep, grid.rowStep})};
+        }
+        if (isFilled)
+            result.bodies = {result.body.emplace(m_draft.addBody(bodyOf(std::move(grid)), layer))};
     }
 
     /// A tile for each value that is used or defined, so that the game can set any of them.
@@ -131,6 +164,8 @@ private:
         for (const TileId value : used)
             values.try_emplace(value);
         values.erase(0);
+        if (values.empty())
+            return {};
         std::map<std::string_view, std::string_view> groups;
         for (const Value& group : definition["intGridValuesGroups"].members())
             groups.emplace(group["uid"].raw(), group["identifier"].raw());

@@ -3,12 +3,11 @@
 
 #include "document.hpp"
 
-#include <carom/collision/hitbox.hpp>
+#include <carom/formats/tiled_grid.hpp>
 
 namespace carom::formats::tiled {
 
-/// A tile's number in the map, with its flips in the top four bits; 0 for none.
-using Gid = std::uint32_t;
+using Gid = TileGid;
 
 [[nodiscard]] Gid readGid(const Value& value);
 

@@ -25,6 +25,7 @@ Layout::Layout(const Value& map)
         return;
     }
     if (m_orientation == Orientation::Isometric) {
+        m_numbering.isometric = true;
         m_projection = isometricProjection(m_tileSize, map.at("height").count());
         m_lattice = {m_tileSize / 2, Vec2{-m_tileSize.x, m_tileSize.y} / 2, m_projection.translation};
         m_foot = m_lattice.yAxis + Vec2{0, m_tileSize.y / 2};
@@ -36,36 +37,30 @@ Layout::Layout(const Value& map)
         if (!std::isnormal(cross(m_lattice.xAxis, m_lattice.yAxis)))
             map.fail("with this skew, the map's cells have no area");
         const std::string_view order = map["renderorder"].raw();
-        m_drawingStep = {order.starts_with("left") ? -1 : 1, order.ends_with("up") ? -1 : 1};
+        m_numbering.drawingStep = {order.starts_with("left") ? -1 : 1, order.ends_with("up") ? -1 : 1};
     }
     m_outline = {{}, m_lattice.xAxis, m_lattice.xAxis + m_lattice.yAxis, m_lattice.yAxis};
 }
 
 // A staggered map is a hexagonal one whose straight sides have no length. Tiled works both out in whole pixels.
 void Layout::stagger(const Value& map) {
-    m_shiftsColumns = map["staggeraxis"].raw() == "x";
-    m_shiftsEven = map["staggerindex"].raw() == "even";
+    const bool shiftsColumns = map["staggeraxis"].raw() == "x";
+    m_numbering.staggered = shiftsColumns ? Axes::X : Axes::Y;
+    m_numbering.staggersEven = map["staggerindex"].raw() == "even";
     const float length =
         m_orientation == Orientation::Hexagonal ? static_cast<float>(map["hexsidelength"].count(0)) : 0;
-    const Vec2 side = m_shiftsColumns ? Vec2{length, 0} : Vec2{0, length};
+    const Vec2 side = shiftsColumns ? Vec2{length, 0} : Vec2{0, length};
     const Vec2 slant{std::trunc((m_tileSize.x - side.x) / 2), std::trunc((m_tileSize.y - side.y) / 2)};
     const Vec2 step = slant + side;
     const Vec2 size = step + slant;
     if (step.x <= 0 || step.y <= 0)
         map.fail("the cells of a staggered or hexagonal map must be at least 2 pixels wide and high");
-    const float shift = m_shiftsEven ? 1.0F : 0.0F;
-    m_lattice = m_shiftsColumns ? Transform{step, {0, size.y}, {0, shift * step.y}}
+    const float shift = m_numbering.staggersEven ? 1.0F : 0.0F;
+    m_lattice = shiftsColumns ? Transform{step, {0, size.y}, {0, shift * step.y}}
                                 : Transform{{size.x, 0}, step, {shift * step.x, 0}};
     m_foot = {0, size.y};
     m_outline = {{0, step.y},       {0, slant.y},     {slant.x, 0},     {step.x, 0},
                  {size.x, slant.y}, {size.x, step.y}, {step.x, size.y}, {slant.x, size.y}};
-}
-
-Cell Layout::onLattice(Cell cell) const {
-    if (!isStaggered())
-        return cell;
-    return m_shiftsColumns ? Cell{cell.column, cell.row - leanAt(cell.column)}
-                           : Cell{cell.column - leanAt(cell.row), cell.row};
 }
 
 Vec2 Layout::cornerOf(Cell cell) const {
@@ -92,14 +87,6 @@ Rect Layout::boundsOf(Cell first, int columns, int rows) const {
         }
     }
     return bounds;
-}
-
-std::pair<int, int> Layout::depthOf(Cell cell) const {
-    if (m_orientation == Orientation::Isometric)
-        return {cell.row + cell.column, cell.column};
-    if (m_shiftsColumns)
-        return {2 * onLattice(cell).row + cell.column, cell.column};
-    return {cell.row * m_drawingStep.row, cell.column * m_drawingStep.column};
 }
 
 } // namespace carom::formats::tiled

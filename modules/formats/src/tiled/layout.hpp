@@ -3,7 +3,7 @@
 
 #include "document.hpp"
 
-#include <carom/collision/hitbox.hpp>
+#include <carom/formats/tiled_grid.hpp>
 
 namespace carom::formats::tiled {
 
@@ -22,7 +22,11 @@ public:
     /// From places on the lattice to the screen.
     [[nodiscard]] const Transform& lattice() const { return m_lattice; }
 
-    [[nodiscard]] Cell onLattice(Cell cell) const;
+    [[nodiscard]] const TiledNumbering& numbering() const { return m_numbering; }
+    /// Of a cell, from its corner.
+    [[nodiscard]] const std::vector<Vec2>& outline() const { return m_outline; }
+
+    [[nodiscard]] Cell onLattice(Cell cell) const { return m_numbering.onLattice(cell); }
     /// The top of an isometric diamond, or the top left of any other cell.
     [[nodiscard]] Vec2 cornerOf(Cell cell) const;
     /// From a cell's corner to the bottom left of its tile's picture.
@@ -31,24 +35,18 @@ public:
     [[nodiscard]] std::optional<HitboxNode> cellShape(const Value& source) const;
     /// Around a block of cells.
     [[nodiscard]] Rect boundsOf(Cell first, int columns, int rows) const;
-    /// Tiles are drawn in rising order of this.
-    [[nodiscard]] std::pair<int, int> depthOf(Cell cell) const;
 
 private:
     void stagger(const Value& map);
     [[nodiscard]] bool isStaggered() const { return m_orientation >= Orientation::Staggered; }
-    /// How far the lattice has leant over by this row or column, in cells.
-    [[nodiscard]] int leanAt(int index) const { return (index + (m_shiftsEven ? 1 : 0)) >> 1; }
 
     Orientation m_orientation;
     Vec2 m_tileSize;
     Transform m_projection;
     Transform m_lattice;
     Vec2 m_foot;
-    std::vector<Vec2> m_outline; ///< Of a cell, from its corner.
-    Cell m_drawingStep{1, 1};
-    bool m_shiftsColumns = false;
-    bool m_shiftsEven = false;
+    std::vector<Vec2> m_outline;
+    TiledNumbering m_numbering;
 };
 
 } // namespace carom::formats::tiled

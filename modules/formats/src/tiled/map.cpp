@@ -15,19 +15,47 @@ Rgba multiplied(Rgba a, Rgba b) {
     return {scaled(a.r, b.r), scaled(a.g, b.g), scaled(a.b, b.b), scaled(a.a, b.a)};
 }
 
+/// A number that only drawing needs, so that a bad one is a warning.
+float readForDrawing(const Value& value, float absent) {
+    return value.orElse(absent, [&] { return value.number(absent); });
+}
+
+Axes readRepeats(const Value& layer) {
+    const auto along = [&](std::string_view key, Axes axis) {
+        return layer.orElse(false, [&] { return layer[key].boolean(false); }) ? axis : Axes::None;
+    };
+    return along("repeatx", Axes::X) | along("repeaty", Axes::Y);
+}
+
+/// Throws Error, listing the names, if no item has this one.
+template <typename Item>
+const Item& itemNamed(const std::vector<Item>& items, std::string_view name, const std::string& kind) {
+    if (const auto found = std::ranges::find(items, name, &Item::name); found != items.end())
+        return *found;
+    std::set<std::string> names;
+    for (const Item& other : items)
+        if (!other.name.empty())
+            names.insert(cited(other.name));
+    std::string list;
+    for (const std::string& other : names)
+        list += (list.empty() ? "" : ", ") + other;
+    throw Error("the map has no " + kind + " " + cited(name) + "; it has " + (list.empty() ? "no names" : list));
+}
+
 LayerStyle readStyle(const Value& layer, const Traits& traits, const LayerStyle& outer) {
     const float opacity = layer.orElse(1.0F, [&] { return layer["opacity"].number(1); });
     const bool visible = layer.orElse(true, [&] { return layer["visible"].boolean(true); });
     return {outer.offset + layer.vector("offsetx", "offsety"), traits.over(outer.traits),
             outer.opacity * std::clamp(opacity, 0.0F, 1.0F), outer.visible && visible,
-            multiplied(outer.tint, readColor(layer["tintcolor"]).value_or(Rgba{}))};
+            multiplied(outer.tint, readColor(layer["tintcolor"]).value_or(Rgba{})),
+            {outer.parallax.x * readForDrawing(layer["parallaxx"], 1), outer.parallax.y * readForDrawing(layer["parallaxy"], 1)}};
 }
 
 class MapReader {
 public:
     MapReader(const Value& root, Pictures pictures) : m_draft(root, pictures) {}
 
-    TiledMap read() && {
+    MapDraft& read() {
         const Value& root = m_draft.root;
         TiledMap& map = m_draft.map;
         checkProject(root.loader());
@@ -40,7 +68,9 @@ public:
         if (map.scene.bodies.empty())
             root.warn("the map has nothing to collide with: draw shapes in an object layer or on its tiles, or give a "
                       "tile layer the property solid = true");
-        return std::move(map);
+        map.parallaxOrigin = {readForDrawing(root["parallaxoriginx"], 0), readForDrawing(root["parallaxoriginy"], 0)};
+        map.tilesets = m_draft.tilesets.listOf(root);
+        return m_draft;
     }
 
 private:
@@ -63,6 +93,7 @@ private:
         m_draft.map.layers.push_back({layer["name"].text(), std::move(annotation.type),
                                       std::move(annotation.properties), style.visible, style.opacity});
         m_draft.map.layers.back().tint = style.tint;
+        m_draft.map.layers.back().parallax = style.parallax;
         if (kind == "objectgroup")
             readObjectLayer(layer, style, m_draft);
         else if (kind == "imagelayer")
@@ -79,6 +110,7 @@ private:
             TiledSprite sprite = m_draft.spriteOf({image.path.path(), {{}, image.size()}, image.transparentColor});
             sprite.transform.translation = style.offset + layer.vector(); // Before Tiled 0.15, x and y were its offset.
             m_draft.map.layers.back().sprites.push_back(sprite);
+            m_draft.map.layers.back().repeats = readRepeats(layer);
         } catch (const Error& error) {
             layer.loader().warn(error.what());
         }
@@ -90,19 +122,21 @@ private:
 
 } // namespace
 
-MapDraft::MapDraft(const Value& mapRoot, Pictures wanted)
-    : LevelDraft(wanted), root(mapRoot), isInfinite(root["infinite"].boolean(false)), layout(root), tilesets(root) {}
-
 } // namespace formats::tiled
 
 SceneDef formats::readTiledScene(const Value& root) {
-    return tiled::MapReader(root, Pictures::Skip).read().scene;
+    return std::move(tiled::MapReader(root, Pictures::Skip).read().map.scene);
 }
 
 TiledMap loadTiled(const std::filesystem::path& file, const LoadOptions& options) {
-    formats::Loader loader(options);
-    const formats::Value root = formats::openAs(FileFormat::Tiled, file, loader);
-    return formats::tiled::MapReader(root, formats::Pictures::List).read();
+    const auto source = std::make_shared<TiledMap::Source>(options);
+    formats::tiled::MapReader reader(formats::openAs(FileFormat::Tiled, file, source->loader), formats::Pictures::List);
+    formats::tiled::MapDraft& draft = reader.read();
+    TiledMap map = std::move(draft.map);
+    source->tiles.emplace(std::move(static_cast<formats::tiled::MapTiles&>(draft)));
+    source->setFunctions({});
+    map.source = source;
+    return map;
 }
 
 Bitmap loadMapImage(const TiledMap& map, std::size_t image, const LoadOptions& options) {
@@ -117,16 +151,15 @@ Bitmap loadMapImage(const TiledMap& map, std::size_t image, const LoadOptions& o
 }
 
 const TiledObject& TiledMap::object(std::string_view name) const {
-    if (const auto found = std::ranges::find(objects, name, &TiledObject::name); found != objects.end())
-        return *found;
-    std::set<std::string> names;
-    for (const TiledObject& other : objects)
-        if (!other.name.empty())
-            names.insert(formats::cited(other.name));
-    std::string list;
-    for (const std::string& other : names)
-        list += (list.empty() ? "" : ", ") + other;
-    throw Error("the map has no object " + formats::cited(name) + "; it has " + (list.empty() ? "no names" : list));
+    return formats::tiled::itemNamed(objects, name, "object");
+}
+
+const TiledLayer& TiledMap::layer(std::string_view name) const {
+    return formats::tiled::itemNamed(layers, name, "layer");
+}
+
+TileGid TiledMap::tile(std::string_view tileset, TileGid id) const {
+    return formats::tiled::itemNamed(tilesets, tileset, "tileset").first + id;
 }
 
 } // namespace carom

@@ -1,5 +1,6 @@
 #include "drawn.hpp"
 #include "tiled/layers.hpp"
+#include "tiled/mover_traits.hpp"
 #include "tiled/object.hpp"
 
 #include <algorithm>
@@ -26,6 +27,7 @@ public:
         const Gid gid = readGid(m_object["gid"]);
         const Value owner = m_object.templateOfTile();
         if (const auto tile = m_draft.tilesets.find(gid, owner ? owner : m_draft.root, m_object.source())) {
+            m_result.tile = gid;
             readTile(*tile, gid);
         } else {
             m_annotation = m_annotation.over(annotationOfClass(m_annotation.type, m_draft.root.loader()));
@@ -79,7 +81,7 @@ private:
         if (collides)
             addTileBody(tile, placement);
         if (picture && m_object["visible"].boolean(true))
-            addSprite(*picture, placement);
+            addSprite(tileset.sprite(tile.id, *picture, m_draft), placement);
     }
 
     void addTileBody(TileRef tile, const Transform& placement) {
@@ -98,14 +100,16 @@ private:
         std::string name = m_result.name.empty() ? m_annotation.type : m_result.name;
         if (name.empty())
             name = "object " + std::to_string(m_result.id);
-        m_result.body = m_draft.addBody(traits.body.toBody(std::move(name), hitbox, m_result.pose), m_object.source());
+        BodyDef body = traits.body.toBody(std::move(name), hitbox, m_result.pose);
+        body.mover = readMover(m_annotation.settings);
+        m_result.body = m_draft.addBody(std::move(body), m_object.source());
     }
 
-    void addSprite(const Picture& picture, const Transform& placement) {
+    void addSprite(TiledSprite sprite, const Transform& placement) {
         std::vector<TiledSprite>& sprites = m_draft.map.layers.back().sprites;
         m_draft.claimSprite(m_object.source());
         m_result.sprite = sprites.size();
-        sprites.push_back(m_draft.spriteOf(picture));
+        sprites.push_back(std::move(sprite));
         sprites.back().transform = m_toMap * placement;
     }
 

@@ -9,12 +9,6 @@
 namespace carom::formats::tiled {
 namespace {
 
-constexpr Gid flippedAcross = 0x8000'0000;
-constexpr Gid flippedDown = 0x4000'0000;
-constexpr Gid flippedDiagonally = 0x2000'0000;
-constexpr Gid turnedByAThird = 0x1000'0000; // On hexagonal maps, where flippedDiagonally is a sixth of a turn.
-constexpr Gid tileBits = 0x0FFF'FFFF;
-
 std::optional<Vec2> readAnchor(const Value& alignment) {
     constexpr Keywords<Vec2, 9> anchors{{{"topleft", {0, 0}},
                                          {"top", {0.5F, 0}},
@@ -155,6 +149,23 @@ std::optional<Picture> Tileset::picture(Gid id) {
     }
 }
 
+TiledSprite Tileset::sprite(Gid id, const Picture& still, LevelDraft& draft) {
+    TiledSprite result = draft.spriteOf(still);
+    const Value animation = tile(id)["animation"];
+    std::vector<TiledFrame> frames;
+    for (const Value& frame : animation.members()) {
+        const auto [shown, milliseconds] = frame.orElse(std::pair{id, 0}, [&] {
+            return std::pair{readGid(frame.at("tileid")), frame.at("duration").count()};
+        });
+        const std::optional<Picture> own = has(shown) && milliseconds > 0 ? picture(shown) : std::nullopt;
+        if (own && hasSize(shown))
+            frames.push_back({draft.spriteOf(*own).image, own->source, static_cast<float>(milliseconds) / 1000});
+    }
+    if (!frames.empty())
+        result.frames = std::make_shared<const std::vector<TiledFrame>>(std::move(frames));
+    return result;
+}
+
 Vec2 Tileset::anchor(bool isIsometricMap) const {
     return m_anchor.value_or(Vec2{isIsometricMap ? 0.5F : 0, 1});
 }
@@ -163,10 +174,10 @@ Transform flipsOf(Gid gid, Orientation orientation) {
     Transform diagonal;
     Angle turn;
     if (orientation == Orientation::Hexagonal)
-        turn = degrees(((gid & flippedDiagonally) != 0 ? 60.0 : 0.0) + ((gid & turnedByAThird) != 0 ? 120.0 : 0.0));
-    else if ((gid & flippedDiagonally) != 0)
+        turn = degrees(((gid & tile_flip::diagonal) != 0 ? 60.0 : 0.0) + ((gid & tile_flip::thirdOfTurn) != 0 ? 120.0 : 0.0));
+    else if ((gid & tile_flip::diagonal) != 0)
         diagonal = {{0, 1}, {1, 0}};
-    const Vec2 mirror{(gid & flippedAcross) != 0 ? -1.0F : 1.0F, (gid & flippedDown) != 0 ? -1.0F : 1.0F};
+    const Vec2 mirror{(gid & tile_flip::across) != 0 ? -1.0F : 1.0F, (gid & tile_flip::down) != 0 ? -1.0F : 1.0F};
     return Transform::from({{}, turn}, mirror) * diagonal;
 }
 
@@ -176,7 +187,7 @@ Transform Tileset::placement(Gid id, Gid gid, Vec2 drawnSize, Orientation orient
     if (m_keepsAspect)
         scale.x = scale.y = std::min(scale.x, scale.y);
 
-    if (orientation != Orientation::Hexagonal && (gid & flippedDiagonally) != 0)
+    if (orientation != Orientation::Hexagonal && (gid & tile_flip::diagonal) != 0)
         std::swap(drawnSize.x, drawnSize.y);
     const Vec2 center{drawnSize.x / 2 + m_offset.x * scale.x, m_offset.y * scale.y - drawnSize.y / 2};
     return Transform{.translation = center} * flipsOf(gid, orientation) * Transform::from({}, scale, own / 2);
@@ -239,20 +250,34 @@ const Tilesets::Numbering& Tilesets::numberingOf(const Value& owner) {
     return known->second;
 }
 
+std::optional<TileRef> Tilesets::lookUp(Gid gid, const Value& owner) {
+    const Gid number = gid & ~tile_flip::all;
+    const Numbering& numbering = numberingOf(owner);
+    const auto after = numbering.upper_bound(number);
+    if (number == 0 || after == numbering.begin())
+        return std::nullopt;
+    const auto& [first, tileset] = *std::prev(after);
+    return tileset != nullptr && tileset->has(number - first) ? std::optional(TileRef{tileset, number - first}) : std::nullopt;
+}
+
 std::optional<TileRef> Tilesets::find(Gid gid, const Value& owner, const Value& wantedBy) {
-    const Gid number = gid & tileBits;
+    const Gid number = gid & ~tile_flip::all;
     if (number == 0)
         return std::nullopt;
+    if (const std::optional<TileRef> tile = lookUp(gid, owner))
+        return tile;
     const Numbering& numbering = numberingOf(owner);
-    if (const auto after = numbering.upper_bound(number); after != numbering.begin()) {
-        const auto& [first, tileset] = *std::prev(after);
-        if (tileset == nullptr)
-            return std::nullopt;
-        if (tileset->has(number - first))
-            return TileRef{tileset, number - first};
-    }
-    wantedBy.warn("tile " + std::to_string(number) + " is in no tileset, and is left out");
+    if (const auto after = numbering.upper_bound(number); after == numbering.begin() || std::prev(after)->second != nullptr)
+        wantedBy.warn("tile " + std::to_string(number) + " is in no tileset, and is left out");
     return std::nullopt;
+}
+
+std::vector<TiledTileset> Tilesets::listOf(const Value& owner) {
+    std::vector<TiledTileset> list;
+    for (const auto& [first, tileset] : numberingOf(owner))
+        if (tileset != nullptr)
+            list.push_back({std::string(tileset->name()), first});
+    return list;
 }
 
 } // namespace carom::formats::tiled

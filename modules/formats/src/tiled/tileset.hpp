@@ -36,6 +36,7 @@ class Tileset {
 public:
     explicit Tileset(const Value& root);
 
+    [[nodiscard]] std::string_view name() const { return m_root["name"].raw(); }
     [[nodiscard]] bool has(Gid id) const;
     /// The class of an object that shows the tile, if it has one, gives the defaults in place of the tile's.
     [[nodiscard]] Annotation annotation(Gid id, std::string_view objectClass = {}) const;
@@ -48,6 +49,8 @@ public:
     [[nodiscard]] Vec2 sizeInCell(Gid id, Vec2 cellSize) { return m_fitsCell ? cellSize : size(id); }
     /// Nothing, with a warning, if that needs an image that cannot be had.
     [[nodiscard]] std::optional<Picture> picture(Gid id);
+    /// The same as a sprite of `draft`, with the frames of any animation. It is not yet placed.
+    [[nodiscard]] TiledSprite sprite(Gid id, const Picture& still, LevelDraft& draft);
     /// The point by which a tile object is placed, as a fraction of its size from its top left.
     [[nodiscard]] Vec2 anchor(bool isIsometricMap) const;
 
@@ -91,6 +94,9 @@ public:
 
     /// `owner` is the root of the map or template that numbers the tile. Nothing, with a warning, for an unknown tile.
     [[nodiscard]] std::optional<TileRef> find(Gid gid, const Value& owner, const Value& wantedBy);
+    /// The same with no warning.
+    [[nodiscard]] std::optional<TileRef> lookUp(Gid gid, const Value& owner);
+    [[nodiscard]] std::vector<TiledTileset> listOf(const Value& owner);
 
 private:
     using Numbering = std::map<Gid, Tileset*>; ///< Null for a tileset that is built into Tiled.

@@ -191,6 +191,8 @@ private:
             storeAmount(body.impactSpeed, limits::speed);
         else if (key == "filterscontacts")
             body.filtersContacts = flag();
+        else if (key == "hitinterval")
+            storeAmount(body.hitInterval, std::numeric_limits<float>::max());
     }
 
     void readBodyTrait(const std::string& key) {
@@ -263,7 +265,7 @@ ForceField placedField(ForceField field, const HitboxNode& node, const Transform
 
 /// Such as "fieldflowx" for "water.field.flow.x". Empty unless it is a member of one of our groups of keys.
 std::string groupedKey(std::string_view fullName) {
-    constexpr std::array<std::string_view, 5> groups{"field", "motor", "spring", "limits", "axis"};
+    constexpr std::array<std::string_view, 6> groups{"field", "mover", "motor", "spring", "limits", "axis"};
     const std::string letters = squeezed(fullName);
     const std::vector<std::string_view> names = split(letters, ".");
     std::string key;
@@ -288,7 +290,7 @@ BodyTraits BodyTraits::over(const BodyTraits& outer) const {
             either(enabled, outer.enabled),
             either(collisionGroup, outer.collisionGroup),
             either(impactSpeed, outer.impactSpeed),
-            either(filtersContacts, outer.filtersContacts)};
+            either(filtersContacts, outer.filtersContacts), either(hitInterval, outer.hitInterval)};
 }
 
 BodyDef BodyTraits::toBody(std::string name, Hitbox hitbox, Pose pose) const {
@@ -308,6 +310,7 @@ BodyDef BodyTraits::toBody(std::string name, Hitbox hitbox, Pose pose) const {
     body.collisionGroup = CollisionGroup{collisionGroup.value_or(0)};
     body.impactSpeed = impactSpeed;
     body.filtersContacts = filtersContacts.value_or(body.filtersContacts);
+    body.hitRules.interval = hitInterval.value_or(0);
     return body;
 }
 
@@ -396,7 +399,7 @@ Annotation annotate(std::string type, const Properties& properties) {
         const std::string grouped = property.name.empty() ? "" : groupedKey(fullName);
         if (!grouped.empty())
             keepOutermost(grouped, property);
-        if (grouped != "fielddensity") // That of a fluid is not that of a part.
+        if (grouped != "fielddensity" && grouped != "movermass") // These are not those of a part or a body.
             keepOutermost(squeezed(property.name), property);
     }
     PropertyReader reader;

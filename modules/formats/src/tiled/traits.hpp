@@ -24,6 +24,7 @@ struct BodyTraits {
     std::optional<std::uint32_t> collisionGroup{};
     std::optional<float> impactSpeed{};
     std::optional<bool> filtersContacts{};
+    std::optional<float> hitInterval{};
 
     bool operator==(const BodyTraits&) const = default;
     // The type is named because libc++ 16 has no `<=>` for std::optional.

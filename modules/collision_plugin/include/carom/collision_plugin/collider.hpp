@@ -26,6 +26,8 @@ struct CollisionEvent {
     float speed = 0;         ///< px/s at which the two closed; 0 except in an impact.
     MaterialId material = 0; ///< Of `self`, at `point`.
     MaterialId otherMaterial = 0;
+    std::optional<Cell> cell{}; ///< If the shape of `self` at `point` is a tile's.
+    std::optional<Cell> otherCell{}; ///< Likewise for `other`. Level::layerOf finds its layer.
 };
 
 /// A Hit part struck a Hurt part. A body made directly in the World has the default handle.
@@ -39,6 +41,8 @@ struct HitEvent {
     float time = 0; ///< Within the step, 0 to 1.
     MaterialId weaponMaterial = 0;
     MaterialId partMaterial = 0;
+    std::optional<Cell> weaponCell{}; ///< If the weapon is a tile's.
+    std::optional<Cell> partCell{}; ///< If the part that was struck is a tile's.
 };
 
 /// Two Hit parts met, as one of their two sides sees it. See Hitbox::clash.
@@ -219,9 +223,17 @@ public:
     Collider& setHitInterval(float seconds);
 
     /// Moves a kinematic character, and its object, for one step; see Mover::move. Call it once a step.
+    /// After the world's step, the character catches up with the platforms that have moved.
     MoveResult moveAndSlide(Vec2 velocity);
+    /// The result that moveAndSlide() would give. It changes nothing.
+    [[nodiscard]] MoveResult tryMove(Vec2 velocity) const;
+    /// Whether its Solid parts would be clear of others at a place in the world. See World::fitsAt.
+    [[nodiscard]] bool fitsAt(Vec2 position) const;
+    /// Whether they would be with another hitbox, such as the one for standing up. See World::fitsWith.
+    [[nodiscard]] bool fitsWith(const Hitbox& hitbox) const;
     /// Knows whether it is on a floor.
     [[nodiscard]] const Mover& mover() const;
+    /// A character that is on a floor stays on it. Throws Error for a setting that is out of range.
     Collider& setMover(const MoverSettings& settings);
 
 private:
@@ -237,6 +249,7 @@ private:
         bool coasting = false;                    ///< It has a velocity or spin of its own.
         std::shared_ptr<const Handlers> handlers; ///< Replaced, never changed, so running ones can add more.
         std::shared_ptr<Mover> mover;
+        bool slid = false; ///< moveAndSlide() has run, and the character has not caught up since.
     };
 
     void changed(Change change) override;
@@ -248,6 +261,10 @@ private:
     void followSprite(Change change);
     /// Puts the object where the body is.
     void followBody();
+    /// A snapshot may share the mover.
+    Mover& ownMover();
+    /// Brings a character level with a floor that the world's step has moved.
+    void catchUp();
     void setMotion(std::optional<Vec2> velocity, std::optional<Angle> spin);
     template <typename Call>
     Collider& apply(const Call& call);
