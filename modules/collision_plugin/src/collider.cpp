@@ -226,7 +226,7 @@ MoveResult Collider::moveAndSlide(Vec2 velocity) {
 }
 
 void Collider::catchUp() {
-    if (!std::exchange(m_state.slid, false))
+    if (!std::exchange(m_state.slid, false) || m_state.coasting)
         return;
     if (const std::optional<Surface>& floor = mover().last().floor) {
         if (Collider* below = m_module.colliderOf(floor->body))
