@@ -5,12 +5,13 @@ from pathlib import Path
 import arcade
 import duel
 import pinball
+import platformer
 import playgrounds
 import sounds
 
 ASSETS = Path(__file__).resolve().parent.parent
 
-for folder, module in (('arcade', arcade), ('pinball', pinball), ('playgrounds', playgrounds)):
+for folder, module in (('arcade', arcade), ('pinball', pinball), ('platformer', platformer), ('playgrounds', playgrounds)):
     for name, canvas in module.sprites():
         canvas.save(ASSETS / folder / f'{name}.png')
 

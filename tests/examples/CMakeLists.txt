@@ -15,6 +15,7 @@ carom_example(readme readme/main.cpp)
 carom_example(boss boss/main.cpp boss/fight.hpp)
 carom_example(first-game first_game/main.cpp first_game/rocks.hpp)
 carom_example(breakout breakout/main.cpp breakout/breakout.hpp)
+carom_example(platformer platformer/main.cpp platformer/platformer.hpp)
 
 # These end only when their shots have beaten the boss.
 set(self_ending readme)
@@ -33,3 +34,8 @@ endif()
 
 carom_test(examples SOURCES examples_test.cpp manual/engine.cpp LIBRARIES carom::collision_plugin)
 target_compile_definitions(test-examples PRIVATE CAROM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+carom_test(platformer DISPLAY
+    SOURCES platformer_test.cpp ../collision_plugin/character_test.cpp ../collision_plugin/tile_layer_test.cpp
+    LIBRARIES carom::collision_plugin)
+target_compile_definitions(test-platformer PRIVATE CAROM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

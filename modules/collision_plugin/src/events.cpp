@@ -48,7 +48,9 @@ CollisionEvent CollisionModule::eventOf(const Touch& touch) const {
             .normal = touch.normal,
             .kind = touch.kind,
             .material = touch.materialA,
-            .otherMaterial = touch.materialB, .cell = touch.cellA, .otherCell = touch.cellB};
+            .otherMaterial = touch.materialB,
+            .cell = touch.cellA,
+            .otherCell = touch.cellB};
 }
 
 bool CollisionModule::accepts(Touch touch) const {
@@ -103,8 +105,8 @@ void CollisionModule::deliver(Hit hit) {
     const auto attacker = handlersOf(hit.attacker);
     const auto target = handlersOf(hit.target);
     const HitEvent event{
-        objectOf(hit.attacker), objectOf(hit.target), hit.weapon, hit.part, hit.point, hit.normal, hit.time,
-        hit.weaponMaterial,     hit.partMaterial, hit.weaponCell, hit.partCell};
+        objectOf(hit.attacker), objectOf(hit.target), hit.weapon,     hit.part,    hit.point, hit.normal, hit.time,
+        hit.weaponMaterial,     hit.partMaterial,     hit.weaponCell, hit.partCell};
     if (attacker)
         call(attacker->hit, event, hit.weapon, nullptr);
     if (target)

@@ -114,7 +114,8 @@ void LayerPicture::drawRun(Canvas& canvas, const Run& run, const Transform& plac
     };
     for (int copy = 0; copy < across * down; ++copy) {
         const int row = copy / across;
-        const Vec2 offset{(left + static_cast<float>(copy % across)) * size.x, (top + static_cast<float>(row)) * size.y};
+        const Vec2 offset{(left + static_cast<float>(copy % across)) * size.x,
+                          (top + static_cast<float>(row)) * size.y};
         if (!overlaps(Rect{run.bounds.min + offset, run.bounds.max + offset}, view))
             continue;
         for (const TiledSprite& sprite : std::span{layer().sprites}.subspan(run.first, run.count)) {

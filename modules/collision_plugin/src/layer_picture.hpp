@@ -38,7 +38,9 @@ private:
     [[nodiscard]] std::any save() const override { return m_state; }
     void restore(const std::any& state) override { m_state = std::any_cast<const State&>(state); }
 
-    [[nodiscard]] const TiledLayer& layer() const { return m_state.content->loaded->map.layers[m_state.content->layer]; }
+    [[nodiscard]] const TiledLayer& layer() const {
+        return m_state.content->loaded->map.layers[m_state.content->layer];
+    }
     void drawRun(Canvas& canvas, const Run& run, const Transform& placed, const Rect& view) const;
     void drawCells(Canvas& canvas, const LiveTiles& tiles, const Transform& placed, const Rect& view);
     void drawSprite(Canvas& canvas, const TiledSprite& sprite, const Transform& placed, bool isObject) const;

@@ -15,7 +15,9 @@ bool isDecoration(const TiledObject& object) {
 
 /// As the map's bodies are named.
 std::string nameOfDecoration(const TiledObject& object) {
-    return !object.name.empty() ? object.name : !object.type.empty() ? object.type : "object " + std::to_string(object.id);
+    return !object.name.empty()   ? object.name
+           : !object.type.empty() ? object.type
+                                  : "object " + std::to_string(object.id);
 }
 
 std::string keyOfLayer(const TiledLayer& layer) {
@@ -40,7 +42,8 @@ public:
 
     std::optional<std::size_t> take(const std::string& key) {
         const auto found = m_left.lower_bound(key);
-        return found != m_left.end() && found->first == key ? std::optional{m_left.extract(found).mapped()} : std::nullopt;
+        return found != m_left.end() && found->first == key ? std::optional{m_left.extract(found).mapped()}
+                                                            : std::nullopt;
     }
 
     void destroyTheRest(const std::vector<Object>& objects) const {

@@ -2,7 +2,6 @@
 
 #include "asset_files.hpp"
 #include "level_links.hpp"
-#include "level_pictures.hpp"
 #include "replace_hitbox.hpp"
 
 namespace carom::priv {
@@ -52,6 +51,10 @@ void updateBody(CollisionModule& collision, Collider& collider, const BodyDef& b
     update(&BodyDef::impactSpeed, &World::setImpactSpeed);
     update(&BodyDef::filtersContacts, &World::setFiltersContacts);
     update(&BodyDef::userData, &World::setUserData);
+    if (after.hitRules.interval != before.hitRules.interval)
+        collider.setHitInterval(after.hitRules.interval);
+    if (after.mover != before.mover)
+        collider.setMover(after.mover.value_or(MoverSettings{}));
     if (after.scale != before.scale || after.origin != before.origin)
         object.setScale(after.scale).setOrigin(after.origin);
     const Pose old{before.position, before.angle};
@@ -94,13 +97,13 @@ LevelSource::State LevelSource::read() {
     const FileFormat format = formatOf(file, options);
     State state;
     if (format == FileFormat::Tiled) {
-        state.map = loadTiled(file, options);
+        state.loaded->map = loadTiled(file, options);
     } else if (format == FileFormat::Ldtk) {
-        state.map = loadLdtk(file, m_options.ldtk, options);
+        state.loaded->map = loadLdtk(file, m_options.ldtk, options);
     } else {
-        state.map.scene = loadScene(file, options);
+        state.loaded->map.scene = loadScene(file, options);
         state.isSceneFile = true;
-        const World trial(state.map.scene);
+        const World trial(state.loaded->map.scene);
     }
     return state;
 }
@@ -108,20 +111,18 @@ LevelSource::State LevelSource::read() {
 void LevelSource::load() {
     Engine& engine = object().engine();
     State next = read();
-    for (const std::filesystem::path& image : next.map.images)
+    const TiledMap& after = next.loaded->map;
+    for (const std::filesystem::path& image : after.images)
         if (std::error_code ignored; !std::filesystem::exists(image, ignored))
             m_files.add(image);
-    const std::vector<std::optional<Texture>> textures = loadTextures(engine.assets(), next.map);
+    next.loaded->loadVisibleTextures(engine.assets());
 
-    next.bodies = updateBodies(next.map);
+    next.bodies = updateBodies(after);
     next.joints = updateLinks(engine.get<CollisionModule>(), {map().scene, bodies()}, m_state->joints,
-                              {next.map.scene, next.bodies});
-    for (const Object picture : m_state->pictures)
-        picture.destroy();
-    next.pictures = spawnPictures(object(), next.map, textures, next.bodies);
+                              {after.scene, next.bodies});
+    next.shown = updateLayers(object(), map(), m_state->shown, next.loaded, next.bodies);
     if (next.isSceneFile)
-        updateWorld(engine.get<CollisionModule>().world(), m_state->isSceneFile ? &map().scene : nullptr,
-                    next.map.scene);
+        updateWorld(engine.get<CollisionModule>().world(), m_state->isSceneFile ? &map().scene : nullptr, after.scene);
     m_state = std::make_shared<const State>(std::move(next));
 }
 

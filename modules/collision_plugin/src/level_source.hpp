@@ -1,6 +1,8 @@
 /// What the root of a level knows of its file.
 #pragma once
 
+#include "level_layers.hpp"
+
 #include <carom/collision_plugin/level.hpp>
 
 namespace carom::priv {
@@ -15,7 +17,9 @@ public:
     /// Loads again if a file has changed, and returns true if that went well.
     bool reload();
 
-    [[nodiscard]] const TiledMap& map() const { return m_state->map; }
+    [[nodiscard]] const TiledMap& map() const { return m_state->loaded->map; }
+    /// For each of the map's objects.
+    [[nodiscard]] const std::vector<Object>& objects() const { return m_state->shown.objects; }
     [[nodiscard]] const std::vector<Object>& bodies() const { return m_state->bodies; }
     [[nodiscard]] bool isSceneFile() const { return m_state->isSceneFile; }
     /// Why the last reload failed; empty if it did not.
@@ -23,11 +27,11 @@ public:
 
 private:
     struct State {
-        TiledMap map; ///< Of a scene file, it has only the scene.
+        std::shared_ptr<LoadedMap> loaded = std::make_shared<LoadedMap>();
         bool isSceneFile = false;
         std::vector<Object> bodies; ///< For each of the scene's. The game may have destroyed some.
         std::vector<Joint> joints;  ///< Likewise.
-        std::vector<Object> pictures;
+        MapObjects shown;
     };
 
     [[nodiscard]] std::any save() const override { return m_state; }

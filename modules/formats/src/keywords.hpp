@@ -57,8 +57,11 @@ inline constexpr Keywords<Vec2 ForceField::*, 4> fieldVectors{{{"flow", &ForceFi
                                                                {"gravity", &ForceField::gravity},
                                                                {"push", &ForceField::push},
                                                                {"center", &ForceField::center}}};
-inline constexpr Keywords<float MoverSettings::*, 4> moverNumbers{{{"step_height", &MoverSettings::stepHeight},
-  {"snap_distance", &MoverSettings::snapDistance}, {"mass", &MoverSettings::mass}, {"corner_correction", &MoverSettings::cornerCorrection}}};
+inline constexpr Keywords<float MoverSettings::*, 4> moverNumbers{
+    {{"step_height", &MoverSettings::stepHeight},
+     {"snap_distance", &MoverSettings::snapDistance},
+     {"mass", &MoverSettings::mass},
+     {"corner_correction", &MoverSettings::cornerCorrection}}};
 inline constexpr Keywords<std::optional<float> JointDef::*, 3> jointStrengths{
     {{"max_force", &JointDef::maxForce},
      {"break_force", &JointDef::breakForce},

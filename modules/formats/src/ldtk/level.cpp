@@ -58,7 +58,9 @@ std::vector<TileId> readIntGridCells(const Value& layer, std::size_t count) {
 }
 
 TiledGrid describeIntGrid(const TileGrid& grid, Vec2 corner) {
-    TiledGrid result{grid.columns, grid.rows, {grid.columnStep, grid.rowStep, corner},
+    TiledGrid result{grid.columns,
+                     grid.rows,
+                     {grid.columnStep, grid.rowStep, corner},
                      {{}, grid.columnStep, grid.columnStep + grid.rowStep, grid.rowStep}};
     result.isAutomatic = true;
     for (std::size_t i = 0; i < grid.cells.size(); ++i)

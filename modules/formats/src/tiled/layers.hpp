@@ -54,7 +54,9 @@ struct carom::TiledMap::Source {
     explicit Source(LoadOptions given) : options(std::move(given)) {}
 
     /// The caller's functions may be used only during its call.
-    void setFunctions(const LoadOptions& given) { options = {given.loadImage, given.warn, given.readFile, options.tiledProject}; }
+    void setFunctions(const LoadOptions& given) {
+        options = {given.loadImage, given.warn, given.readFile, options.tiledProject};
+    }
 
     std::mutex mutex;
     LoadOptions options;

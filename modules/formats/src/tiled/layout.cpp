@@ -57,7 +57,7 @@ void Layout::stagger(const Value& map) {
         map.fail("the cells of a staggered or hexagonal map must be at least 2 pixels wide and high");
     const float shift = m_numbering.staggersEven ? 1.0F : 0.0F;
     m_lattice = shiftsColumns ? Transform{step, {0, size.y}, {0, shift * step.y}}
-                                : Transform{{size.x, 0}, step, {shift * step.x, 0}};
+                              : Transform{{size.x, 0}, step, {shift * step.x, 0}};
     m_foot = {0, size.y};
     m_outline = {{0, step.y},       {0, slant.y},     {slant.x, 0},     {step.x, 0},
                  {size.x, slant.y}, {size.x, step.y}, {step.x, size.y}, {slant.x, size.y}};

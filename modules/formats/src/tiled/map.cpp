@@ -45,10 +45,13 @@ const Item& itemNamed(const std::vector<Item>& items, std::string_view name, con
 LayerStyle readStyle(const Value& layer, const Traits& traits, const LayerStyle& outer) {
     const float opacity = layer.orElse(1.0F, [&] { return layer["opacity"].number(1); });
     const bool visible = layer.orElse(true, [&] { return layer["visible"].boolean(true); });
-    return {outer.offset + layer.vector("offsetx", "offsety"), traits.over(outer.traits),
-            outer.opacity * std::clamp(opacity, 0.0F, 1.0F), outer.visible && visible,
+    return {outer.offset + layer.vector("offsetx", "offsety"),
+            traits.over(outer.traits),
+            outer.opacity * std::clamp(opacity, 0.0F, 1.0F),
+            outer.visible && visible,
             multiplied(outer.tint, readColor(layer["tintcolor"]).value_or(Rgba{})),
-            {outer.parallax.x * readForDrawing(layer["parallaxx"], 1), outer.parallax.y * readForDrawing(layer["parallaxy"], 1)}};
+            {outer.parallax.x * readForDrawing(layer["parallaxx"], 1),
+             outer.parallax.y * readForDrawing(layer["parallaxy"], 1)}};
 }
 
 class MapReader {

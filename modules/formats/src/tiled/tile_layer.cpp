@@ -88,7 +88,8 @@ private:
         const Cell onLattice = m_layout.onLattice(cell);
         const Cell inGrid{onLattice.column - m_gridFirst.column, onLattice.row - m_gridFirst.row};
         if (entry.kind != nullptr)
-            entry.kind->grid.cells[static_cast<std::size_t>(std::int64_t{inGrid.row} * m_gridColumns + inGrid.column)] = entry.tile;
+            entry.kind->grid.cells[static_cast<std::size_t>(std::int64_t{inGrid.row} * m_gridColumns + inGrid.column)] =
+                entry.tile;
         if (m_draft.pictures == Pictures::List)
             m_filled.push_back({inGrid, gid});
         if (entry.look.sprite) {
@@ -99,10 +100,13 @@ private:
     }
 
     TiledGrid describeGrid(Vec2 corner) {
-        TiledGrid grid{m_gridColumns, m_gridRows, m_layout.lattice(), m_layout.outline(), m_layout.numbering(), m_gridFirst};
+        TiledGrid grid{m_gridColumns,      m_gridRows,           m_layout.lattice(),
+                       m_layout.outline(), m_layout.numbering(), m_gridFirst};
         grid.corners.translation = corner;
         grid.cells = std::move(m_filled);
-        std::ranges::stable_sort(grid.cells, {}, [](const TiledCell& one) { return std::pair{one.cell.row, one.cell.column}; });
+        std::ranges::stable_sort(grid.cells, {}, [](const TiledCell& one) {
+            return std::pair{one.cell.row, one.cell.column};
+        });
         for (auto& [traits, kind] : m_kinds) {
             kind.index = grid.kinds.size();
             grid.kinds.push_back(m_maker.body(traits, m_maker.emptyGrid(), corner));
@@ -118,7 +122,8 @@ private:
     }
 
     std::vector<TiledSprite> spritesInDrawingOrder() {
-        std::ranges::stable_sort(m_sprites, {}, [&](const auto& placed) { return m_layout.numbering().depthOf(placed.first); });
+        std::ranges::stable_sort(m_sprites, {},
+                                 [&](const auto& placed) { return m_layout.numbering().depthOf(placed.first); });
         std::vector<TiledSprite> sprites(m_sprites.size());
         std::ranges::transform(m_sprites, sprites.begin(), &std::pair<Cell, TiledSprite>::second);
         return sprites;

@@ -174,7 +174,8 @@ Transform flipsOf(Gid gid, Orientation orientation) {
     Transform diagonal;
     Angle turn;
     if (orientation == Orientation::Hexagonal)
-        turn = degrees(((gid & tile_flip::diagonal) != 0 ? 60.0 : 0.0) + ((gid & tile_flip::thirdOfTurn) != 0 ? 120.0 : 0.0));
+        turn = degrees(((gid & tile_flip::diagonal) != 0 ? 60.0 : 0.0) +
+                       ((gid & tile_flip::thirdOfTurn) != 0 ? 120.0 : 0.0));
     else if ((gid & tile_flip::diagonal) != 0)
         diagonal = {{0, 1}, {1, 0}};
     const Vec2 mirror{(gid & tile_flip::across) != 0 ? -1.0F : 1.0F, (gid & tile_flip::down) != 0 ? -1.0F : 1.0F};
@@ -257,7 +258,8 @@ std::optional<TileRef> Tilesets::lookUp(Gid gid, const Value& owner) {
     if (number == 0 || after == numbering.begin())
         return std::nullopt;
     const auto& [first, tileset] = *std::prev(after);
-    return tileset != nullptr && tileset->has(number - first) ? std::optional(TileRef{tileset, number - first}) : std::nullopt;
+    return tileset != nullptr && tileset->has(number - first) ? std::optional(TileRef{tileset, number - first})
+                                                              : std::nullopt;
 }
 
 std::optional<TileRef> Tilesets::find(Gid gid, const Value& owner, const Value& wantedBy) {
@@ -267,7 +269,8 @@ std::optional<TileRef> Tilesets::find(Gid gid, const Value& owner, const Value& 
     if (const std::optional<TileRef> tile = lookUp(gid, owner))
         return tile;
     const Numbering& numbering = numberingOf(owner);
-    if (const auto after = numbering.upper_bound(number); after == numbering.begin() || std::prev(after)->second != nullptr)
+    if (const auto after = numbering.upper_bound(number);
+        after == numbering.begin() || std::prev(after)->second != nullptr)
         wantedBy.warn("tile " + std::to_string(number) + " is in no tileset, and is left out");
     return std::nullopt;
 }

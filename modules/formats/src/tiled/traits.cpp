@@ -290,7 +290,8 @@ BodyTraits BodyTraits::over(const BodyTraits& outer) const {
             either(enabled, outer.enabled),
             either(collisionGroup, outer.collisionGroup),
             either(impactSpeed, outer.impactSpeed),
-            either(filtersContacts, outer.filtersContacts), either(hitInterval, outer.hitInterval)};
+            either(filtersContacts, outer.filtersContacts),
+            either(hitInterval, outer.hitInterval)};
 }
 
 BodyDef BodyTraits::toBody(std::string name, Hitbox hitbox, Pose pose) const {

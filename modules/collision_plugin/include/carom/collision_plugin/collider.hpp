@@ -26,7 +26,7 @@ struct CollisionEvent {
     float speed = 0;         ///< px/s at which the two closed; 0 except in an impact.
     MaterialId material = 0; ///< Of `self`, at `point`.
     MaterialId otherMaterial = 0;
-    std::optional<Cell> cell{}; ///< If the shape of `self` at `point` is a tile's.
+    std::optional<Cell> cell{};      ///< If the shape of `self` at `point` is a tile's.
     std::optional<Cell> otherCell{}; ///< Likewise for `other`. Level::layerOf finds its layer.
 };
 
@@ -42,7 +42,7 @@ struct HitEvent {
     MaterialId weaponMaterial = 0;
     MaterialId partMaterial = 0;
     std::optional<Cell> weaponCell{}; ///< If the weapon is a tile's.
-    std::optional<Cell> partCell{}; ///< If the part that was struck is a tile's.
+    std::optional<Cell> partCell{};   ///< If the part that was struck is a tile's.
 };
 
 /// Two Hit parts met, as one of their two sides sees it. See Hitbox::clash.

@@ -13,7 +13,8 @@ struct Level {
 
     /// The first of its objects with this name. Throws Error, listing the names, if there is none.
     [[nodiscard]] Object object(std::string_view name) const;
-    /// The object that was made for one of latestMap()'s, or the default handle if that neither collides nor is a tile object.
+    /// The object that was made for one of latestMap()'s, or the default handle if that neither collides nor is a tile
+    /// object.
     [[nodiscard]] Object objectOf(const TiledObject& placed) const;
     /// The first of its tile layers with this name. Throws Error, listing the names, if there is none.
     [[nodiscard]] TileLayer layer(std::string_view name) const;
@@ -36,8 +37,8 @@ struct LevelOptions {
 
 /// Makes an object with a Collider for each body of a Tiled map, a scene file, or a level of an LDtk project, which is
 /// named as in "world.ldtk#Cave". A scene file also sets the gravity and the walls. A map's visible layers are drawn in
-/// order, the last at z = -1, with their parallax and animated tiles. Each tile object gets an object, which its picture follows.
-/// Throws Error, and leaves the game as it was, for a missing or bad file or image.
+/// order, the last at z = -1, with their parallax and animated tiles. Each tile object gets an object, which its
+/// picture follows. Throws Error, and leaves the game as it was, for a missing or bad file or image.
 Level spawnLevel(Engine& engine, std::string_view asset);
 /// As spawnLevel(), with options.
 Level spawnLevelWith(Engine& engine, std::string_view asset, const LevelOptions& options);

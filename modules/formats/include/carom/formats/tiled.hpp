@@ -12,12 +12,12 @@ struct TiledLayer {
     std::string type; ///< Its class.
     TiledProperties properties;
     bool visible = true;
-    float opacity = 1;                ///< 0 to 1.
-    std::vector<TiledSprite> sprites; ///< From back to front.
-    std::optional<std::size_t> body;  ///< In TiledMap::scene: the first of `bodies`, if there is one.
-    Rgba tint{};                      ///< Multiplies the colours of its sprites.
+    float opacity = 1;                 ///< 0 to 1.
+    std::vector<TiledSprite> sprites;  ///< From back to front.
+    std::optional<std::size_t> body;   ///< In TiledMap::scene: the first of `bodies`, if there is one.
+    Rgba tint{};                       ///< Multiplies the colours of its sprites.
     std::vector<std::size_t> bodies{}; ///< In TiledMap::scene: all the colliders of a tile layer.
-    std::optional<TiledGrid> grid{}; ///< The cells of a tile layer.
+    std::optional<TiledGrid> grid{};   ///< The cells of a tile layer.
     /// How fast it scrolls with the camera: 1 with the map, and 0 not at all. See TiledMap::parallaxOrigin.
     Vec2 parallax{1, 1};
     Axes repeats{}; ///< Along which an image layer's picture repeats without end.
@@ -36,12 +36,12 @@ struct TiledObject {
     std::optional<std::size_t> sprite;  ///< In its layer's sprites, if it is a visible tile object.
     std::optional<std::size_t> body;    ///< In TiledMap::scene, if it collides.
     std::optional<std::size_t> joint{}; ///< In TiledMap::scene, if it is a joint.
-    TileGid tile = 0; ///< That of a tile object, as its map or template numbers it; otherwise 0.
+    TileGid tile = 0;                   ///< That of a tile object, as its map or template numbers it; otherwise 0.
 };
 
 /// A tileset of a map.
 struct TiledTileset {
-    std::string name; ///< As Tiled shows it.
+    std::string name;  ///< As Tiled shows it.
     TileGid first = 0; ///< The number that the map gives to its tile 0.
 };
 
@@ -57,14 +57,15 @@ struct TiledMap {
     /// Layers are drawn where they lie while this point is in the middle of the view, whatever their parallax.
     Vec2 parallaxOrigin{};
     std::vector<TiledTileset> tilesets{}; ///< In rising order of their first tiles.
-    struct Source; ///< Private to the library.
-    std::shared_ptr<Source> source{}; ///< What loadMapTile() reads.
+    struct Source;                        ///< Private to the library.
+    std::shared_ptr<Source> source{};     ///< What loadMapTile() reads.
 
     /// The first object with this name, valid while `objects` is. Throws Error, listing the names, if there is none.
     [[nodiscard]] const TiledObject& object(std::string_view name) const;
     /// Likewise the first layer.
     [[nodiscard]] const TiledLayer& layer(std::string_view name) const;
-    /// The map's number for the tile that Tiled shows with this id in a tileset. Throws Error, listing the tilesets, if none has the name.
+    /// The map's number for the tile that Tiled shows with this id in a tileset. Throws Error, listing the tilesets, if
+    /// none has the name.
     [[nodiscard]] TileGid tile(std::string_view tileset, TileGid id) const;
 };
 

@@ -29,17 +29,18 @@ struct TiledSprite {
 };
 
 /// The number by which a map names a tile, and 0 for none. In Tiled it is the "global tile id": the first id of the
-/// tile's tileset plus the tile's id within it, with the flips of carom::tile_flip on top. In LDtk it is an IntGrid value.
+/// tile's tileset plus the tile's id within it, with the flips of carom::tile_flip on top. In LDtk it is an IntGrid
+/// value.
 using TileGid = std::uint32_t;
 
 /// The bits with which Tiled flips a TileGid. Combine them with `|`.
 namespace tile_flip {
 
-inline constexpr TileGid across = 0x8000'0000;     ///< Left and right are swapped.
-inline constexpr TileGid down = 0x4000'0000;       ///< Top and bottom are swapped.
-inline constexpr TileGid diagonal = 0x2000'0000; ///< x and y are swapped. On a hexagonal map, a sixth of a turn.
-inline constexpr TileGid thirdOfTurn = 0x1000'0000;    ///< Only on a hexagonal map.
-inline constexpr TileGid all = 0xF000'0000;          ///< `tile & ~tile_flip::all` is the tile without its flips.
+inline constexpr TileGid across = 0x8000'0000;      ///< Left and right are swapped.
+inline constexpr TileGid down = 0x4000'0000;        ///< Top and bottom are swapped.
+inline constexpr TileGid diagonal = 0x2000'0000;    ///< x and y are swapped. On a hexagonal map, a sixth of a turn.
+inline constexpr TileGid thirdOfTurn = 0x1000'0000; ///< Only on a hexagonal map.
+inline constexpr TileGid all = 0xF000'0000;         ///< `tile & ~tile_flip::all` is the tile without its flips.
 
 } // namespace tile_flip
 
