@@ -110,7 +110,8 @@ TEST_CASE("materials, fields and a body's options mean what the manual says, and
                                         .enabled = false,
                                         .collisionGroup = CollisionGroup{4},
                                         .impactSpeed = 20.0F,
-                                        .filtersContacts = true});
+                                        .filtersContacts = true,
+                                        .mover = MoverSettings{{}, degrees(30), 1, 2, true, 3, 4, 5}});
     CHECK(sceneFrom(toJson(scene)) == scene);
     checkSchemaHasKeysOf(toJson(scene));
 }

@@ -21,13 +21,13 @@ bool isCharacter(const Body& body) {
 
 std::uint32_t checkedCharacter(const State& state, BodyId id, Vec2 velocity, float seconds) {
     const std::uint32_t index = indexOf(state, id);
-    if (const Body& body = state.bodies[index]; !isCharacter(body))
-        throw Error(labelOf(state, index) + ": a mover needs a " +
-                    (body.type != BodyType::Kinematic ? "kinematic body" : "Solid part"));
     checkForMover([&] {
         checkVector("the velocity", velocity, limits::speed);
         checkRange("the seconds", seconds, 0, limits::stepSeconds);
     });
+    if (const Body& body = state.bodies[index]; !isCharacter(body))
+        throw Error(labelOf(state, index) + ": a mover needs a " +
+                    (body.type != BodyType::Kinematic ? "kinematic body" : "Solid part"));
     return index;
 }
 
