@@ -53,6 +53,7 @@ public:
                  "A step shorter than 0.1 microseconds moves no dynamic body.",
                  "Joints give under a load that is much heavier than their bodies, and swings and springs lose energy.",
                  "A joint that starts far apart closes at once, and may throw its bodies.",
+                 "A tiny body on a very long arm can make the numbers overflow. It is then stopped where it was.",
                  "A distance joint is no shorter than 0.005 m, unless it is a rod that short, which is a hinge.",
                  "A posed part has no velocity. It is put in its place, and what it then overlaps is pushed out.",
                  "A top speed holds only at the end of each step."},
@@ -118,6 +119,8 @@ public:
             prepare(linkage);
         m_notes.clear();
         m_simulation->step(input.seconds, input.gravity / m_scale);
+        if (!std::ranges::all_of(m_entries, [&](const Entry& entry) { return isStable(entry); }))
+            return recover();
         reportContacts();
         for (Slot slot = 0; slot < m_entries.size(); ++slot)
             reportMotion(slot);
@@ -301,6 +304,37 @@ private:
                 0,
                 a.material.id.value_or(0),
                 b.material.id.value_or(0)};
+    }
+
+    [[nodiscard]] bool isStable(const Entry& entry) const {
+        if (!entry.isDynamic())
+            return true;
+        const State state = m_simulation->state(entry.body.motion.body.index);
+        return std::isfinite(state.center.x + state.center.y + state.angle + state.velocity.x + state.velocity.y +
+                             state.spin);
+    }
+
+    /// Stops the bodies whose numbers overflowed, and makes Box2D's world anew, since its joints and contacts hold
+    /// those numbers too.
+    void recover() {
+        m_output->waypoints.clear();
+        std::vector<BackendBody> bodies;
+        for (Entry& entry : m_entries) {
+            BodyMotion& motion = entry.body.motion;
+            if (isStable(entry))
+                reportMotion(static_cast<Slot>(&entry - m_entries.data()));
+            else
+                motion = m_output->motions.emplace_back(BodyMotion{motion.body, motion.pose});
+            if (entry.exists())
+                bodies.push_back(entry.body);
+        }
+        std::vector<BackendJoint> joints;
+        for (const Linkage& linkage : m_linkages)
+            if (linkage.exists())
+                joints.push_back(linkage.joint());
+        clear();
+        define(bodies);
+        defineJoints(joints);
     }
 
     void reportMotion(Slot slot) {

@@ -23,16 +23,17 @@ JointSpring tuningOf(const std::optional<Stiffness>& spring, float mass) {
 }
 
 /// Box2D knows a joint's angle only within half a turn of its zero. So beyond a quarter turn the zero follows the
-/// joint, in strides of an eighth. The limits move the other way, and the spring stiffens to keep its torque.
-JointSpec withNearZero(JointSpec spec, float angle) {
+/// joint, in strides of an eighth.
+float shiftOfZero(float angle) {
     constexpr float stride = halfTurn / 4;
-    const float shift = stride * std::round((angle - std::clamp(angle, -2 * stride, 2 * stride)) / stride);
+    return stride * std::round((angle - std::clamp(angle, -2 * stride, 2 * stride)) / stride);
+}
+
+JointSpec withZeroAt(JointSpec spec, float shift) {
     spec.reference = std::remainder(spec.reference + shift, 2 * halfTurn);
     if (spec.limits)
         spec.limits = {std::clamp(spec.limits->min - shift, -widestLimit, widestLimit),
                        std::clamp(spec.limits->max - shift, -widestLimit, widestLimit)};
-    if (spec.spring && shift != 0)
-        spec.spring->stiffness *= std::abs(angle) / std::max(std::abs(angle - shift), stride);
     return spec;
 }
 
@@ -80,19 +81,20 @@ public:
             b2DestroyJoint(m_joint);
     }
 
-    void prepare(const JointSpec& spec, const JointMeasure& now, float /*seconds*/) override {
+    void prepare(const JointSpec& spec, const JointMeasure& now, float seconds) override {
         if (B2_IS_NULL(m_joint))
             m_joint = create(spec);
         watchForJerks(spec);
+        m_windUp = 0;
         switch (spec.type) {
         case JointType::Hinge:
-            return prepareHinge(withNearZero(spec, now.angle), now);
+            return prepareHinge(windUp(spec, now, seconds), now);
         case JointType::Slider:
             return setDrive(sliderSetters, spec, now.mass);
         case JointType::Distance:
             return prepareDistance(spec, now);
         case JointType::Weld:
-            return prepareWeld(spec.spring ? withNearZero(spec, now.angle) : spec, now);
+            return prepareWeld(spec.spring ? windUp(spec, now, seconds) : spec, now);
         case JointType::Wheel:
             return setDrive(wheelSetters, spec, now.mass);
         case JointType::Drag:
@@ -105,6 +107,8 @@ public:
         // Box2D leaves these two springs out.
         if (spec.spring && spec.type == JointType::Hinge)
             load.torque -= spec.spring->stiffness * now.angle + spec.spring->damping * now.spin;
+        if (spec.type == JointType::Weld)
+            load.torque += m_windUp;
         if (spec.spring && spec.type == JointType::Slider)
             load.force -= now.direction * (spec.spring->stiffness * now.travel + spec.spring->damping * now.rate);
         return m_jerked ? pastBreaking(load, spec, now) : load;
@@ -187,6 +191,21 @@ private:
 #endif
     }
 
+    /// Moves the joint's zero near to its angle. Box2D's spring pulls towards that zero, so the rest of its torque is
+    /// applied from outside.
+    [[nodiscard]] JointSpec windUp(const JointSpec& spec, const JointMeasure& now, float seconds) {
+        const float shift = shiftOfZero(now.angle);
+        if (spec.spring) {
+            // A stiffer spring than this would have unwound within the step.
+            const double stiffness =
+                std::min<double>(spec.spring->stiffness, now.inertia / (double{seconds} * seconds));
+            m_windUp = static_cast<float>(-stiffness * shift);
+            b2Body_ApplyTorque(m_a, -m_windUp, true);
+            b2Body_ApplyTorque(m_b, m_windUp, true);
+        }
+        return withZeroAt(spec, shift);
+    }
+
     void setReference(const JointSpec& spec) const {
 #if BOX2D_MINOR == 1
         b2Joint_SetReferenceAngle(m_joint, spec.reference);
@@ -255,6 +274,7 @@ private:
     b2BodyId m_b;
     b2JointId m_joint{};
     bool m_jerked = false;
+    float m_windUp = 0; // The torque that windUp() applied in this step.
     // As last set.
     std::optional<JointRange> m_limits;
     std::optional<std::tuple<float, bool, bool, bool>> m_distanceForm;

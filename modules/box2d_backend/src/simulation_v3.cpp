@@ -213,6 +213,7 @@ void addVersionLimits(BackendLimits& limits, float pixelsPerMeter) {
                          "The impulse of a contact is an estimate.",
                          "A build of Box2D with assertions allows no shape more than 100 km from the origin.",
                          "Rolling resistance takes the larger radius of the two shapes, even that of a fixed one.",
+                         "A locked axis is a soft joint, so a blow along it rebounds a little.",
                          "A drag joint that holds a body off its centre of mass is softer than it should be."});
 #if BOX2D_MINOR == 1
     limits.notes.insert(limits.notes.end(),

@@ -7,6 +7,10 @@
 namespace carom::validation {
 namespace {
 
+/// A backend with a skin may keep a lasting contact's normal while the bodies turn this far together. The replay of the
+/// contact starts afresh, and has no such excuse.
+constexpr Angle keptNormal = degrees(12);
+
 /// The move that a backend gave a body.
 Pose moveOf(const BodyState& start, const Outcome& outcome) {
     if (start.def.type == BodyType::Static)
@@ -56,7 +60,7 @@ private:
         const std::string& reference = m_step.outcomes[1].backend;
         const Angle angle = angleBetween(ours.manifold.normal, theirs.manifold.normal);
         if (angle > m_tolerances.normal) {
-            const Cause cause = causeOfManifolds(ours, theirs);
+            const Cause cause = m_step.skin() > 0 && angle < keptNormal ? Cause::Skin : causeOfManifolds(ours, theirs);
             m_ledger.add(m_step, {Quantity::Normal, cause, ours, angle.asDegrees(), m_tolerances.normal.asDegrees()},
                          [&] {
                              return text("the normal is ", ours.manifold.normal, " on ", subject, " and ",
