@@ -2,6 +2,7 @@ find_package(Threads REQUIRED)
 
 carom_library(collision
     src/broad_phase/box_index.cpp
+    src/broad_phase/box_sieve.cpp
     src/broad_phase/bsp.cpp
     src/broad_phase/bvh.cpp
     src/broad_phase/pair_finder.cpp
@@ -66,15 +67,17 @@ carom_library(collision
     src/model/joint.cpp
     src/model/posing.cpp
     src/model/strike_log.cpp
+    src/query/batch.cpp
     src/query/explosion.cpp
-    src/query/occupancy.cpp
     src/query/query_index.cpp
+    src/query/ray_packet.cpp
     src/query/search.cpp
     src/query/sides.cpp
     src/report/blows.cpp
     src/report/cells.cpp
     src/report/clashes.cpp
     src/report/impact_events.cpp
+    src/report/meetings.cpp
     src/report/pair_scanner.cpp
     src/report/passed_frames.cpp
     src/report/pose_sweep.cpp

@@ -212,6 +212,49 @@ TEST_CASE("A batch gives the answers of its queries, in order") {
         CHECK(std::ranges::equal(results, expected, {}, summary, summary));
 }
 
+TEST_CASE("A large batch of rays gives the bits of single casts, among few bodies or many, under any filter") {
+    const auto [extra, way] = GENERATE(table<int, float>({{0, 30}, {0, 900}, {280, 30}, {280, 900}}));
+    Sample sample{5};
+    Random& random = sample.random;
+    for (int i = 0; i < extra; ++i) {
+        const Hitbox hitbox = randomTree(random, 15);
+        sample.world.create({.type = BodyType::Static, .hitbox = hitbox, .position = random.point(900)});
+    }
+    std::vector<Ray> rays(1400);
+    for (Ray& ray : rays) {
+        ray = {random.point(1000), random.point(way), random.chance(0.5F) ? 0 : random.uniform(0, 8)};
+        ray.move = {random.chance(0.1F) ? 0 : ray.move.x, random.chance(0.1F) ? 0 : ray.move.y};
+    }
+    const auto summary = [](const QueryHit& hit) {
+        return std::tuple{hit.query, hit.body, hit.part, hit.point, hit.normal, hit.fraction, hit.material, hit.cell};
+    };
+    for (int round = 0; round < 4; ++round) {
+        CAPTURE(extra, way, round);
+        QueryFilter filter = round > 0 ? sample.randomFilter() : QueryFilter{};
+        filter.ignoreStart = round == 3;
+        std::vector<QueryHit> expected;
+        for (std::size_t i = 0; i < rays.size(); ++i)
+            if (const auto hit = sample.world.cast(rays[i], filter))
+                expected.emplace_back(*hit).query = i;
+        std::vector<QueryHit> results;
+        sample.world.castBatch(rays, results, Pick::Closest, filter);
+        CHECK((round > 0 || results.size() > 5));
+        CHECK(std::ranges::equal(results, expected, {}, summary, summary));
+    }
+}
+
+TEST_CASE("A batch with one bad ray names it, and leaves the results as they were") {
+    const float notANumber = std::numeric_limits<float>::quiet_NaN();
+    const World world;
+    std::vector<Ray> rays(50, {.move = {1.5F * limits::coordinate, 0}});
+    std::vector<QueryHit> results(3);
+    rays[41] =
+        GENERATE_COPY(Ray{.origin = {0, notANumber}}, Ray{.move = {-3 * limits::coordinate, 0}}, Ray{.radius = -1});
+    CHECK_THROWS_WITH(world.castBatch(rays, results), mentions("query 41"));
+    CHECK_THROWS_WITH(world.castBatch(std::span{rays}.subspan(41, 1), results), mentions("query 0"));
+    CHECK(results.size() == 3);
+}
+
 TEST_CASE("A query sees what has just been created, moved, reshaped or destroyed") {
     World world;
     const BodyId body = world.create({.type = GENERATE(BodyType::Static, BodyType::Kinematic, BodyType::Dynamic),

@@ -103,6 +103,45 @@ TEST_CASE("Queries run on several threads at once, straight after a change") {
     }
 }
 
+TEST_CASE("Batches of queries are spread over the threads with the same answers, unless they have a callback") {
+    const SceneDef def = makeScene(Scene::Brawl, 100);
+    Random random{2};
+    std::vector<Ray> rays(3000);
+    std::vector<Probe> probes;
+    for (Ray& ray : rays) {
+        ray = {random.point({{0, 0}, {800, 800}}), random.point(100)};
+        if (probes.size() < 400)
+            probes.emplace_back(ray.origin);
+    }
+    const auto answersOf = [&](const World& world, const QueryFilter& filter = {}) {
+        std::vector<std::tuple<std::size_t, BodyId, float>> answers;
+        std::array<std::vector<QueryHit>, 3> results;
+        world.castBatch(rays, results[0], Pick::Closest, filter);
+        world.castBatch(std::span{rays}.first(400), results[1], Pick::All, filter);
+        world.nearestBatch(probes, 30, results[2], Pick::Closest, filter);
+        for (const std::vector<QueryHit>& hits : results)
+            for (const QueryHit& hit : hits)
+                answers.emplace_back(hit.query, hit.body, hit.distance);
+        return answers;
+    };
+    const auto expected = answersOf(World{def});
+    CHECK(expected.size() > 500);
+    const World pooled{def, {.threads = 3}};
+    auto theirs = expected;
+    std::thread other{[&] { theirs = answersOf(pooled); }};
+    CHECK(answersOf(pooled) == expected);
+    other.join();
+    CHECK(theirs == expected);
+
+    BackwardsJobs jobs;
+    const World world{def, {.jobs = &jobs}};
+    CHECK(answersOf(world) == expected);
+    CHECK(jobs.batches == 3);
+    CHECK(answersOf(world, {.accept = [](BodyId, Part) { return true; }}) == expected);
+    std::thread{[&] { theirs = answersOf(world); }}.join();
+    CHECK(jobs.batches == 3);
+}
+
 #ifdef __GLIBC__
 TEST_CASE("A world whose threads the system refuses to start works without them") {
     pthread_attr_t usual;

@@ -40,10 +40,10 @@ public:
     template <typename Visit>
     void searchMany(const Kernels& kernels, std::span<const GateProbe> probes, Traversal& traversal,
                     const Visit& visit) const {
-        std::array<IdPair, manyProbes> tests;
+        std::array<GateTest, manyProbes> tests;
         for (std::uint32_t i = 0; i < m_used; ++i) {
             for (std::uint32_t probe = 0; probe < probes.size(); ++probe)
-                tests[probe] = {probe, countOf(m_levels[i].blocks) - 1};
+                tests[probe] = {&m_levels[i].blocks.back(), probe, 0};
             runTests(kernels, m_levels[i].blocks, probes, std::span{tests}.first(probes.size()), traversal, visit);
         }
     }
@@ -119,37 +119,31 @@ private:
 
     template <typename Visit>
     static void runTests(const Kernels& kernels, const std::vector<GateBlock>& blocks,
-                         std::span<const GateProbe> probes, std::span<IdPair> tests, Traversal& traversal,
+                         std::span<const GateProbe> probes, std::span<GateTest> tests, Traversal& traversal,
                          const Visit& visit) {
-        std::array<std::uint32_t, manyProbes> reached;
-        std::array<IdPair, manyProbes> next;
-        kernels.testManyGates(blocks.data(), probes.data(), tests, reached.data());
+        std::array<GateTest, manyProbes> next;
+        kernels.testManyGates(tests, probes.data());
         std::size_t passed = 0;
-        for (std::size_t i = 0; i < tests.size(); ++i) {
-            traversal.gateTests += blocks[tests[i].b].count;
-            tests[passed] = tests[i];
-            reached[passed] = reached[i];
-            passed += reached[i] != 0 ? 1U : 0U;
+        for (const GateTest test : tests) {
+            traversal.gateTests += test.block->count;
+            tests[passed] = test;
+            passed += test.reached != 0 ? 1U : 0U;
         }
         // Each round takes one more bit of every test that has any left.
         std::size_t waiting = 0;
         while (passed > 0) {
-            std::size_t left = 0;
-            for (std::size_t i = 0; i < passed; ++i) {
-                const GateBlock& block = blocks[tests[i].b];
-                const std::uint32_t target = block.target[takeLowestBit(reached[i])];
-                if (block.groups == 0)
-                    visit(tests[i].a, target);
+            for (GateTest test : tests.first(std::exchange(passed, 0))) {
+                const std::uint32_t target = test.block->target[takeLowestBit(test.reached)];
+                if (test.block->groups == 0)
+                    visit(test.probe, target);
                 else
-                    next[waiting++] = {tests[i].a, target};
+                    next[waiting++] = {&blocks[target], test.probe, 0};
                 if (waiting == manyProbes)
                     runTests(kernels, blocks, probes, std::span{next}.first(std::exchange(waiting, 0)), traversal,
                              visit);
-                tests[left] = tests[i];
-                reached[left] = reached[i];
-                left += reached[i] != 0 ? 1U : 0U;
+                tests[passed] = test;
+                passed += test.reached != 0 ? 1U : 0U;
             }
-            passed = left;
         }
         if (waiting > 0)
             runTests(kernels, blocks, probes, std::span{next}.first(waiting), traversal, visit);

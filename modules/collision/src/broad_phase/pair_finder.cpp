@@ -79,8 +79,12 @@ std::span<const IdPair> PairFinder::findSparse(std::uint32_t seekers, std::uint3
             m_few.insert(slot, boxes[slot], interests[slot].has, interests[slot].layers);
     }
     m_few.commit();
+    const bool sieves = m_sieve.build(m_runtime.kernels, std::array<const BoxIndex*, 1>{&m_few}, boxes.size(),
+                                      [&](std::size_t slot) { return boxes[slot]; });
     m_runtime.workers.split(m_few.size() > 0 ? boxes.size() : 0, 1024, [&](Chunk chunk) {
         Finds& finds = m_finds[chunk.index];
+        if (sieves)
+            return sieveFew(chunk.of(boxes.size()), finds);
         Traversal traversal;
         m_few.search(m_runtime.kernels, boxes, chunk.of(boxes.size()), seeking(interests), traversal,
                      [&](std::uint32_t slot, std::uint32_t other) {
@@ -91,6 +95,18 @@ std::span<const IdPair> PairFinder::findSparse(std::uint32_t seekers, std::uint3
     });
     searchResting();
     return sort();
+}
+
+void PairFinder::sieveFew(Range slots, Finds& finds) const {
+    for (std::uint32_t first = slots.begin; first < slots.end; first += BoxIndex::manyProbes) {
+        m_sieve.search(std::span{boxes}.subspan(first, std::min(BoxIndex::manyProbes, slots.end - first)),
+                       finds.candidates);
+        finds.compared += finds.candidates.size();
+        for (const auto [place, other] : finds.candidates) {
+            if (first + place != other && meet(boxes[first + place], boxes[other]))
+                addActivePair({first + place, other}, finds);
+        }
+    }
 }
 
 void PairFinder::chooseSearch() {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "broad_phase/box_index.hpp"
+#include "broad_phase/box_sieve.hpp"
 #include "broad_phase/broad_phase.hpp"
 #include "model/runtime.hpp"
 #include "model/state.hpp"
@@ -64,6 +64,7 @@ private:
     void addActivePair(IdPair slots, Finds& finds) const;
     std::span<const IdPair> findAll(Discs discs);
     void findAmongActive(Discs discs);
+    void sieveFew(Range slots, Finds& finds) const;
     void searchResting();
     void searchFromResting();
     std::span<const IdPair> sort();
@@ -74,6 +75,7 @@ private:
     std::array<std::unique_ptr<BoxSearch>, 4> m_searches; // In the order of BroadPhase, without Auto.
     BoxSearch* m_search = nullptr;
     BoxIndex m_few;
+    BoxSieve m_sieve; // Of the same boxes.
     bool m_fewResting = false;
     BoxColumns m_restingBoxes; // If they are few: those of their roots' children.
     std::uint32_t m_restingCount = 0;

@@ -253,6 +253,8 @@ inline constexpr float blowFacing = 0.866F;
 
 /// A part that is swept between two poses is tested at most this often in a step, however fast it goes.
 inline constexpr float poseSamples = 8192;
+/// px, and px for each px of a move: what rounding may do to the least gap along a sweep. Below it a cast decides.
+inline constexpr float sweepDoubt = 0.01F;
 /// Searches for the first touch of two turning parts, before they are taken to miss.
 inline constexpr int turningSearches = 16;
 /// The share of a step before a strike at which the bodies' motion is read, so that a bounce at that time is left out.

@@ -3,23 +3,13 @@
 #include "broad_phase/box_index.hpp"
 
 #include <atomic>
+#include <memory>
 #include <mutex>
 
 namespace carom::detail {
 
+struct BatchMemory;
 struct State;
-
-/// What a batch of rays works in.
-struct BatchMemory {
-    struct Candidate {
-        std::uint32_t body;
-        std::uint32_t next; ///< Of the same ray.
-    };
-
-    std::vector<std::uint32_t> chosen;
-    std::vector<std::uint16_t> sums;
-    std::vector<Candidate> candidates;
-};
 
 /// The active bodies as queries see them. It is brought up to date by the first query that needs it, so a game that
 /// makes none pays nothing.
@@ -48,7 +38,7 @@ public:
     }
 
     /// Trades `memory` for the one that is kept between batches. Call it before a batch, and again after.
-    void trade(BatchMemory& memory) const {
+    void trade(std::shared_ptr<BatchMemory>& memory) const {
         const std::scoped_lock lock{m_mutex};
         std::swap(memory, m_memory);
     }
@@ -61,7 +51,7 @@ private:
     mutable bool m_rebuild = true;
     mutable std::vector<std::uint32_t> m_changed;
     mutable BoxIndex m_active;
-    mutable BatchMemory m_memory;
+    mutable std::shared_ptr<BatchMemory> m_memory;
 };
 
 } // namespace carom::detail

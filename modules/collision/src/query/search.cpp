@@ -1,6 +1,5 @@
 #include "query/search.hpp"
 
-#include "query/occupancy.hpp"
 #include "query/sides.hpp"
 
 namespace carom::detail {
@@ -70,12 +69,6 @@ struct ShapeTest {
     float targetRadius = 0;
 };
 
-GateProbe probeOf(const Ray& ray) {
-    return {{ray.origin, {}, ray.radius + padding(manhattan(ray.origin) + manhattan(ray.move))},
-            ray.move,
-            length(ray.move)};
-}
-
 Question questionOf(const Shape& shape, Pose pose) {
     checkShape(shape);
     checkPose(pose);
@@ -120,19 +113,33 @@ public:
         return result();
     }
 
-    /// Looks at these bodies only.
-    std::optional<QueryHit> run(std::uint32_t candidate) {
-        for (; candidate != none; candidate = m_searcher.m_memory.candidates[candidate].next)
-            visitBody(m_searcher.m_memory.candidates[candidate].body);
-        return result();
+    /// Looks only at what a packet found for one of its rays.
+    void run(RayPacket& packet, std::uint32_t ray) {
+        packet.forEachCandidate(ray, [&](const RayPacket::Candidate& candidate) {
+            if (candidate.entry > m_most)
+                return;
+            if (candidate.leaf == none)
+                visitBody(candidate.body);
+            else
+                visitLeaf(candidate.body, candidate.leaf);
+        });
+    }
+
+    [[nodiscard]] std::optional<QueryHit> result() const {
+        return hasResult() ? std::optional{hitOf(m_best)} : std::nullopt;
+    }
+
+    void appendResult(std::size_t query, std::vector<QueryHit>& results) const {
+        if (!hasResult())
+            return;
+        // Filled in place: copying a record that has just been written stalls the processor.
+        QueryHit& hit = results.emplace_back();
+        describe(m_best, hit);
+        hit.query = query;
     }
 
 private:
-    [[nodiscard]] std::optional<QueryHit> result() const {
-        if (m_best.leaf.leaf == nullptr)
-            return std::nullopt;
-        return hitOf(m_best);
-    }
+    [[nodiscard]] bool hasResult() const { return m_best.leaf.leaf != nullptr; }
 
     struct Best {
         Finding finding;
@@ -156,23 +163,39 @@ private:
         };
         GateProbe local = aim();
         m_test.enter(placed.frame, placed.extraRadius);
-        const auto visitLeaf = [&](const LeafRef& leaf) {
+        const auto visit = [&](const LeafRef& leaf) {
             if (m_probe.roles == 0)
                 return;
             ++m_searcher.m_traversal.leafTests;
-            const std::optional<Finding> finding = m_test.test(leaf, m_most);
-            if (!finding || ((filter.respectOneWay || filter.ignoreStart) &&
-                             !countsAsMet(filter, *body.tree, leaf, m_test.contact(*finding), m_searcher.m_traversal)))
-                return;
-            if (offer({*finding, index, leaf}) && (body.tree->grid || body.tree->blocks.size() > 1))
+            if (test(index, leaf) && (body.tree->grid || body.tree->blocks.size() > 1))
                 local = aim();
         };
-        LeafWalk{local, m_searcher.m_traversal, index, visitLeaf}.walk(*body.tree);
+        LeafWalk{local, m_searcher.m_traversal, index, visit}.walk(*body.tree);
+    }
+
+    void visitLeaf(std::uint32_t index, std::uint32_t leaf) {
+        const State& state = m_searcher.m_world.state;
+        if (m_searcher.m_filter.ignores(state.idOf(index)))
+            return;
+        const PlacedTree placed = state.bodies[index].placed(index, Point::at(m_position));
+        m_test.enter(placed.frame, placed.extraRadius);
+        test(index, {&placed.tree->leaves[leaf], {}, leaf});
+    }
+
+    /// Tests a leaf of the body that was last entered. Returns whether the search has narrowed.
+    bool test(std::uint32_t index, const LeafRef& leaf) {
+        const QueryFilter& filter = m_searcher.m_filter;
+        const std::optional<Finding> finding = m_test.test(leaf, m_most);
+        if (!finding || ((filter.respectOneWay || filter.ignoreStart) &&
+                         !countsAsMet(filter, *m_searcher.m_world.state.bodies[index].tree, leaf,
+                                      m_test.contact(*finding), m_searcher.m_traversal)))
+            return false;
+        return offer({*finding, index, leaf});
     }
 
     /// Returns whether the search has narrowed.
     bool offer(const Best& found) {
-        if (m_best.leaf.leaf != nullptr && m_best.order() < found.order())
+        if (hasResult() && m_best.order() < found.order())
             return false;
         const auto& accept = m_searcher.m_filter.accept;
         if (accept && !accept(m_searcher.m_world.state.idOf(found.body), Part{found.leaf->part}))
@@ -197,6 +220,12 @@ private:
     }
 
     [[nodiscard]] QueryHit hitOf(const Best& found) const {
+        QueryHit hit;
+        describe(found, hit);
+        return hit;
+    }
+
+    void describe(const Best& found, QueryHit& hit) const {
         const State& state = m_searcher.m_world.state;
         const Body& body = state.bodies[found.body];
         const auto [rank, point, localNormal] = found.finding;
@@ -205,15 +234,15 @@ private:
         // A ray takes on the body's extra radius, so its point lies that far inside the true surface.
         const float extra = std::is_same_v<Test, RayTest> ? body.extraRadius : 0;
         const float out = rank == 0 ? std::min(extra, length(body.center - Point::at(m_position))) : extra;
-        return {state.idOf(found.body),
-                Part{found.leaf->part},
-                (body.center + (fromPivot + normal * out)).rounded(),
-                normal,
-                m_test.isCast ? rank * length(m_whole.move) : rank,
-                m_test.isCast ? rank : 0,
-                0,
-                found.leaf->materialId(),
-                body.tree->cellOf(found.leaf)};
+        hit.body = state.idOf(found.body);
+        hit.part = Part{found.leaf->part};
+        hit.point = (body.center + (fromPivot + normal * out)).rounded();
+        hit.normal = normal;
+        hit.distance = m_test.isCast ? rank * length(m_whole.move) : rank;
+        hit.fraction = m_test.isCast ? rank : 0;
+        hit.material = found.leaf->materialId();
+        if (body.tree->grid)
+            hit.cell = body.tree->cellOf(found.leaf);
     }
 
     Searcher& m_searcher;
@@ -256,8 +285,6 @@ Searcher::Searcher(const QueryView& world, const QueryFilter& filter)
     : m_world(world), m_filter(filter), m_traversal{world.kernels.testGates, world.gates} {}
 
 Searcher::~Searcher() {
-    if (m_traded)
-        m_world.queryIndex.trade(m_memory);
     if (m_filter.counters != nullptr) {
         m_filter.counters->gateTests += m_traversal.gateTests;
         m_filter.counters->leafTests += m_traversal.leafTests;
@@ -280,44 +307,14 @@ std::optional<QueryHit> Searcher::first(const Question& question, Pick pick) {
     }
 }
 
-std::span<const std::uint32_t> Searcher::promising(std::span<const Ray> rays) {
-    if (!std::exchange(m_traded, true))
-        m_world.queryIndex.trade(m_memory);
-    const Occupancy occupancy{m_world, rays, m_filter, m_memory.sums};
-    m_memory.chosen.resize(rays.size());
-    std::size_t count = 0;
-    for (std::uint32_t i = 0; i < rays.size(); ++i) {
-        m_memory.chosen[count] = i;
-        count += occupancy.mayMeet(rays[i]) ? 1U : 0U;
-    }
-    return std::span{m_memory.chosen}.first(count);
-}
-
-void Searcher::searchMany(std::span<const Ray> rays, std::span<const std::uint32_t> chosen, Pick pick,
-                          std::vector<QueryHit>& results) {
-    std::array<GateProbe, BoxIndex::manyProbes> probes;
-    std::array<std::uint32_t, BoxIndex::manyProbes> heads;
-    for (std::size_t i = 0; i < chosen.size(); ++i) {
-        probes[i] = probeOf(rays[chosen[i]]);
-        probes[i].roles = bitsOf(m_filter.roles);
-        probes[i].layers = m_filter.layers.bits();
-        heads[i] = none;
-    }
-    m_memory.candidates.clear();
-    const auto note = [&](std::uint32_t ray, std::uint32_t body) {
-        auto& candidate = m_memory.candidates.emplace_back();
-        candidate.body = body;
-        candidate.next = std::exchange(heads[ray], countOf(m_memory.candidates) - 1);
-    };
-    m_world.active.searchMany(m_world.kernels, std::span{probes}.first(chosen.size()), m_traversal, note);
-    m_world.resting.searchMany(m_world.kernels, std::span{probes}.first(chosen.size()), m_traversal, note);
-    for (std::size_t i = 0; i < chosen.size(); ++i) {
-        if (heads[i] == none)
-            continue;
-        const Ray& ray = rays[chosen[i]];
-        if (const auto hit = Search{*this, RayTest{ray}, ray.origin, probes[i], 1, pick, nullptr}.run(heads[i]))
-            results.emplace_back(*hit).query = chosen[i];
-    }
+void Searcher::search(RayPacket& packet, const BoxSieve* sieve, std::span<const Ray> rays, std::size_t firstQuery,
+                      std::vector<QueryHit>& results) {
+    packet.trace(m_world, sieve, rays, m_filter, m_traversal);
+    packet.forEachPromising([&](std::uint32_t i) {
+        Search search{*this, RayTest{rays[i]}, rays[i].origin, probeOf(rays[i]), 1, Pick::Closest, nullptr};
+        search.run(packet, i);
+        search.appendResult(firstQuery + i, results);
+    });
 }
 
 void Searcher::search(const Ray& ray, Pick pick, std::size_t query, std::vector<QueryHit>& results) {

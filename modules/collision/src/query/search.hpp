@@ -2,7 +2,7 @@
 #pragma once
 
 #include "geometry/check.hpp"
-#include "query/query_view.hpp"
+#include "query/ray_packet.hpp"
 
 namespace carom::detail {
 
@@ -35,11 +35,9 @@ public:
     /// Adds to the filter's counters.
     ~Searcher();
 
-    /// Those of a batch that may meet something or be invalid. These rays need not have been checked.
-    [[nodiscard]] std::span<const std::uint32_t> promising(std::span<const Ray> rays);
-    /// For up to BoxIndex::manyProbes of the rays, and Pick::Closest or Pick::Any.
-    void searchMany(std::span<const Ray> rays, std::span<const std::uint32_t> chosen, Pick pick,
-                    std::vector<QueryHit>& results);
+    /// Appends the closest hit of each of up to RayPacket::capacity rays, which are the queries from `firstQuery` on.
+    void search(RayPacket& packet, const BoxSieve* sieve, std::span<const Ray> rays, std::size_t firstQuery,
+                std::vector<QueryHit>& results);
 
     /// Each appends its results, marked as those of `query`.
     void search(const Ray& ray, Pick pick, std::size_t query, std::vector<QueryHit>& results);
@@ -56,9 +54,6 @@ private:
     QueryView m_world;
     const QueryFilter& m_filter;
     Traversal m_traversal;
-
-    BatchMemory m_memory;
-    bool m_traded = false;
 };
 
 } // namespace carom::detail

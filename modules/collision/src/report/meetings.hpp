@@ -4,42 +4,48 @@
 
 namespace carom::detail {
 
+/// What two leaves did on their way to where the step ended.
+enum class Course : std::uint8_t {
+    Clear,     ///< They did not touch, or it does not matter.
+    FromStart, ///< They touched when the step began.
+    Unknown    ///< Only a cast can tell.
+};
+
 /// Two leaves that passed each other's gates.
 struct Meeting {
     std::array<LeafRef, 2> leaves;
-    float margin = 0;   ///< Beyond this gap they are of no interest.
-    float distance = 0; ///< Negative in an overlap.
-    Vec2 normal;        ///< From the first towards the second.
-    Vec2 point;         ///< Midway between the surfaces, in the middle of any level stretch.
+    float margin;   ///< Beyond this gap they are of no interest where the step ended.
+    float distance; ///< Negative in an overlap.
+    Vec2 normal;    ///< From the first towards the second.
+    Vec2 point;     ///< Midway between the surfaces, in the middle of any level stretch.
+    Course course;
+    // For Course::FromStart. The point moves with the second leaf, to where the step ended.
+    Vec2 startNormal;
+    Vec2 startPoint;
 };
 
 /// Gathers pairs of leaves and then measures them together. Hitboxes are mostly circles, capsules and boxes, and those
 /// are measured 16 pairs at a time.
 class Meetings {
 public:
-    Meetings() {
-        m_all.reserve(2 * enough);
-        m_near.reserve(2 * enough);
-        m_boxed.reserve(2 * enough);
-        m_batches.resize(2 * enough / lanes);
-    }
-
     /// So many stay in the nearest cache.
-    static constexpr std::size_t enough = 128;
+    static constexpr std::size_t enough = 96;
 
-    [[nodiscard]] std::uint32_t size() const { return countOf(m_all); }
+    [[nodiscard]] std::uint32_t size() const { return m_size; }
     [[nodiscard]] const Meeting& operator[](std::uint32_t index) const { return m_all[index]; }
 
     void clear() {
-        m_all.clear();
-        m_boxed.clear();
+        m_size = m_boxCount = 0;
+        m_anyMoves = false;
     }
 
-    void add(const PlacedTree& treeA, const LeafRef& a, const PlacedTree& treeB, const LeafRef& b, float margin) {
-        Meeting& meeting = m_all.emplace_back();
-        meeting.leaves[0] = a;
-        meeting.leaves[1] = b;
+    /// The trees are where the step ended. `move` is that of the first against the second, if they are to be followed
+    /// along it.
+    void add(const PlacedTree& treeA, const LeafRef& a, const PlacedTree& treeB, const LeafRef& b, float margin,
+             const std::optional<Vec2>& move) {
+        Meeting& meeting = addUnmeasured(a, b);
         meeting.margin = margin;
+        meeting.course = move ? Course::Unknown : Course::Clear;
         if (!a->isBox || !b->isBox) {
             const Proximity near = proximity(treeA.shapeOf(a), treeB.shapeOf(b), margin);
             meeting.distance = near.distance;
@@ -47,35 +53,36 @@ public:
             meeting.point = near.middle();
             return;
         }
-        const std::size_t place = m_boxed.size();
-        if (place == m_batches.size() * lanes)
-            m_batches.emplace_back();
+        const std::uint32_t place = m_boxCount++;
         put(treeA, a, m_batches[place / lanes].a, place % lanes);
         put(treeB, b, m_batches[place / lanes].b, place % lanes);
-        m_boxed.push_back(size() - 1);
+        m_boxes[place] = {m_size - 1, move.value_or(Vec2{})};
+        m_anyMoves = m_anyMoves || move;
     }
 
-    /// Returns the indices of those that are within their margins, in order.
-    std::span<const std::uint32_t> measure(const Kernels& kernels) {
-        kernels.measureBoxes(std::span{m_batches}.first((m_boxed.size() + lanes - 1) / lanes));
-        for (std::size_t place = 0; place < m_boxed.size(); ++place) {
-            const BoxPairBatch& batch = m_batches[place / lanes];
-            const std::size_t lane = place % lanes;
-            Meeting& meeting = m_all[m_boxed[place]];
-            meeting.distance = batch.distance[lane];
-            meeting.normal = {batch.normal[0][lane], batch.normal[1][lane]};
-            meeting.point = {batch.point[0][lane], batch.point[1][lane]};
-        }
-        m_near.resize(m_all.size());
-        std::size_t count = 0;
-        for (std::uint32_t i = 0; i < size(); ++i) {
-            m_near[count] = i;
-            count += m_all[i].distance <= m_all[i].margin ? 1U : 0U;
-        }
-        return std::span{m_near}.first(count);
+    /// For leaves of which only the course matters.
+    Meeting& addUnmeasured(const LeafRef& a, const LeafRef& b) {
+        if (m_size == m_all.size())
+            grow();
+        Meeting& meeting = m_all[m_size++];
+        meeting.leaves[0] = a;
+        meeting.leaves[1] = b;
+        meeting.margin = 0;
+        meeting.distance = infinity;
+        meeting.course = Course::Unknown;
+        return meeting;
     }
+
+    /// Returns the indices of those that end within their margins or whose course is not clear, in order.
+    std::span<const std::uint32_t> measure(const Kernels& kernels);
 
 private:
+    /// What is in one lane of the batches.
+    struct BoxLane {
+        std::uint32_t meeting = 0;
+        Vec2 move;
+    };
+
     static void put(const PlacedTree& tree, const LeafRef& leaf, BoxPairBatch::Boxes& boxes, std::size_t lane) {
         const auto set = [lane](std::array<Row, 2>& rows, Vec2 value) {
             rows[0][lane] = value.x;
@@ -87,10 +94,18 @@ private:
         boxes.radius[lane] = leaf->shape.radius + tree.extraRadius;
     }
 
-    std::vector<Meeting> m_all;
-    std::vector<std::uint32_t> m_near;
-    std::vector<std::uint32_t> m_boxed; // The meeting in each lane of the batches.
-    std::vector<BoxPairBatch> m_batches;
+    void grow();
+    void measureEnds(const Kernels& kernels);
+    void measureStarts(const Kernels& kernels);
+
+    // Each has room for as many meetings as the first.
+    std::vector<Meeting> m_all = std::vector<Meeting>(4 * enough);
+    std::vector<std::uint32_t> m_near = std::vector<std::uint32_t>(4 * enough);
+    std::vector<BoxLane> m_boxes = std::vector<BoxLane>(4 * enough);
+    std::vector<BoxPairBatch> m_batches = std::vector<BoxPairBatch>(4 * enough / lanes);
+    std::uint32_t m_size = 0;
+    std::uint32_t m_boxCount = 0;
+    bool m_anyMoves = false;
 };
 
 } // namespace carom::detail

@@ -50,6 +50,17 @@ struct Purposes {
     [[nodiscard]] bool any() const { return touch || strikers != 0; }
 };
 
+/// A part of a step in which neither body's path has a corner.
+struct Stretch {
+    Motion motionA;
+    Motion motionB;
+    float end = 0;
+    PlacedTree treeA; ///< At the start.
+    PlacedTree treeB;
+    Vec2 move;       ///< Of the first against the second.
+    float swing = 0; ///< px that turning and poses may add to it.
+};
+
 class PairScanner {
 public:
     PairScanner(const ScanInput& input, IdPair bodies, Findings& findings)
@@ -63,29 +74,40 @@ public:
         m_sweepsContacts = m_contacts && !m_a.body.isDynamic() && !m_b.body.isDynamic();
     }
 
-    /// Adds the leaves that are near each other where the step ended to Findings::meetings. Returns whether there is
-    /// anything for report() to do.
+    /// Adds the leaves that came near each other to Findings::meetings. Returns whether there is anything for report()
+    /// to do.
     bool gather() {
         const PlacedTree treeA = m_a.body.placed(m_a.index, m_zero);
         const PlacedTree treeB = m_b.body.placed(m_b.index, m_zero);
         const bool solids = !m_a.body.tree->solid.empty() && !m_b.body.tree->solid.empty();
-        const Approach approach{rolesFor(m_contacts), solids ? m_input.solidMargin : tolerance::touch};
+        Approach approach{rolesFor(m_contacts), solids ? m_input.solidMargin : tolerance::touch};
+        PlacedTree searched = treeA;
+        std::optional<Vec2> move;
+        if (isSwept() && isStraight(m_a) && isStraight(m_b)) {
+            move = m_input.paths.motionOf(m_a.body).offset - m_input.paths.motionOf(m_b.body).offset;
+            coverMove(*move, searched, approach);
+        }
+        m_scansPaths = isSwept() && !move;
         Meetings& meetings = m_findings.meetings;
         const std::uint32_t first = meetings.size();
-        forEachLeafPair(treeA, treeB, approach, m_findings.traversal, [&](const LeafRef& a, const LeafRef& b) {
-            meetings.add(treeA, a, treeB, b, areSolid(*a.leaf, *b.leaf) ? m_input.solidMargin : tolerance::touch);
+        forEachLeafPair(searched, treeB, approach, m_findings.traversal, [&](const LeafRef& a, const LeafRef& b) {
+            if (move && !(a->isBox && b->isBox) && isOnlySwept(*a.leaf, *b.leaf))
+                meetings.addUnmeasured(a, b);
+            else
+                meetings.add(treeA, a, treeB, b, areSolid(*a.leaf, *b.leaf) ? m_input.solidMargin : tolerance::touch,
+                             move);
         });
         m_meetingsEnd = meetings.size();
-        return m_meetingsEnd > first || isSwept();
+        return m_meetingsEnd > first || m_scansPaths;
     }
 
     /// Takes its own meetings off the front of `near`.
     void report(std::span<const std::uint32_t>& near) {
         const std::size_t firstSighting = m_findings.sightings.size();
-        if (isSwept())
+        if (m_scansPaths)
             scanPaths();
         for (; !near.empty() && near[0] < m_meetingsEnd; near = near.subspan(1))
-            noteEnd(m_findings.meetings[near[0]]);
+            noteMeeting(m_findings.meetings[near[0]]);
         const std::span sightings = std::span{m_findings.sightings}.subspan(firstSighting);
         if (!std::is_sorted(sightings.begin(), sightings.end()))
             std::sort(sightings.begin(), sightings.end());
@@ -159,6 +181,31 @@ private:
         return m_a.body.tree->sweepsMotion || m_b.body.tree->sweepsMotion || m_sweepsContacts;
     }
 
+    /// Whether all of a body went along one straight line without turning, as most things that are swept do.
+    [[nodiscard]] bool isStraight(const Party& party) const {
+        const Body& body = party.body;
+        return m_input.paths.motionOf(body).turned == 0 && party.sweeps.empty() && body.stride == 0 &&
+               (!body.isDynamic() || !Path{m_input.paths, body}.hasCorners());
+    }
+
+    /// Widens the search for leaves, from where the step ended to the whole of a straight move. A short move is cheaper
+    /// as a margin around its middle.
+    void coverMove(Vec2 move, PlacedTree& treeA, Approach& approach) const {
+        approach.margin += 2 * tolerance::touch;
+        if (4 * manhattan(move) < std::min(m_a.body.tree->all.radius, m_b.body.tree->all.radius)) {
+            treeA.frame.position -= move / 2;
+            approach.margin += length(move) / 2;
+        } else {
+            approach.move = -move;
+        }
+    }
+
+    /// True if where two leaves end adds nothing to what their sweep finds.
+    [[nodiscard]] bool isOnlySwept(const Leaf& a, const Leaf& b) const {
+        const Purposes purposes = purposesOf(a, b);
+        return !purposes.touch && purposes.strikers == sweptPurposesOf(a, b).strikers;
+    }
+
     /// Solids that are `passing` through each other make no contact, but can still be a sensor and what it senses.
     [[nodiscard]] Purposes purposesOf(const Leaf& a, const Leaf& b, bool passing = false) const {
         // Arithmetic, since the processor cannot predict which of the two has the weapon.
@@ -225,7 +272,6 @@ private:
             strike.depth = depth;
             strike.point = inWorld;
             strike.normal = normal * (1 - 2 * static_cast<float>(side));
-            m_input.state.strikes.prefetch(strike.key);
         }
     }
 
@@ -254,9 +300,43 @@ private:
                !std::ranges::binary_search(m_input.state.touches, contact, before);
     }
 
-    void noteEnd(const Meeting& meeting) {
+    void noteMeeting(const Meeting& meeting) {
         const auto& [a, b] = meeting.leaves;
-        Purposes purposes = purposesOf(*a.leaf, *b.leaf);
+        const bool endsNear = meeting.distance <= meeting.margin;
+        if (meeting.course == Course::FromStart && !areSolid(*a.leaf, *b.leaf)) {
+            noteFromStart(meeting, endsNear);
+            return;
+        }
+        if (meeting.course != Course::Clear) {
+            const Paths& paths = m_input.paths;
+            sweepLeaves(stretchOf(m_a.motionFrom(Path{paths, m_a.body}, 0), m_b.motionFrom(Path{paths, m_b.body}, 0),
+                                  paths.seconds),
+                        a, b);
+        }
+        if (endsNear)
+            noteEnd(meeting, purposesOf(*a.leaf, *b.leaf));
+    }
+
+    void noteFromStart(const Meeting& meeting, bool endsNear) {
+        const auto& [a, b] = meeting.leaves;
+        const Purposes swept = sweptPurposesOf(*a.leaf, *b.leaf);
+        const Vec2 point = meeting.startPoint - m_input.paths.motionOf(m_b.body).offset;
+        note(meeting.leaves, {endsNear ? std::nullopt : swept.touch, swept.strikers}, point, meeting.startNormal, 0,
+             infinity, infinity);
+        if (!endsNear)
+            return;
+        Purposes rest = purposesOf(*a.leaf, *b.leaf);
+        rest.strikers &= ~swept.strikers;
+        noteEnd(meeting, rest);
+        if (swept.touch) {
+            Sighting& sighting = m_findings.sightings.back();
+            sighting.time = 0;
+            sighting.start = {(m_zero + point).rounded(), meeting.startNormal};
+        }
+    }
+
+    void noteEnd(const Meeting& meeting, Purposes purposes) {
+        const auto& [a, b] = meeting.leaves;
         if (purposes.touch == TouchKind::Contact && mayPass(*a.leaf, *b.leaf) &&
             (passes(*a.leaf, *b.leaf, meeting.normal, -meeting.distance) ||
              isEmerging(*a.leaf, *b.leaf, meeting.normal)))
@@ -273,7 +353,7 @@ private:
             const float end = std::min(pathA.nextCorner(time), pathB.nextCorner(time));
             const Motion motionA = m_a.motionFrom(pathA, time);
             const Motion motionB = m_b.motionFrom(pathB, time);
-            scanStretch(motionA, motionB, end);
+            scanStretch(stretchOf(motionA, motionB, end));
             for (const PoseSweep& sweep : m_a.sweeps)
                 scanPoses(sweep, m_a, motionA, m_b, motionB, end);
             for (const PoseSweep& sweep : m_b.sweeps)
@@ -282,50 +362,65 @@ private:
         }
     }
 
-    void scanStretch(const Motion& motionA, const Motion& motionB, float end) {
-        const float start = motionA.time;
+    [[nodiscard]] Stretch stretchOf(const Motion& motionA, const Motion& motionB, float end) const {
+        const float seconds = end - motionA.time;
         const auto swingOf = [&](const Body& body, const Motion& motion) {
-            return std::min(std::abs(motion.spin) * (end - start), 2.F) * body.leverOf(body.tree->all) + body.stride;
+            return (motion.spin != 0 ? std::min(std::abs(motion.spin) * seconds, 2.F) * body.leverOf(body.tree->all)
+                                     : 0) +
+                   body.stride;
         };
-        const float swing = swingOf(m_a.body, motionA) + swingOf(m_b.body, motionB);
-        const Vec2 move = (motionA.velocity - motionB.velocity) * (end - start);
-        const PlacedTree treeA = m_a.treeAt(motionA);
-        const PlacedTree treeB = m_b.treeAt(motionB);
-        const Approach approach{rolesFor(m_sweepsContacts), swing + 2 * tolerance::touch, move};
-        forEachLeafPair(treeA, treeB, approach, m_findings.traversal, [&](const LeafRef& a, const LeafRef& b) {
-            Purposes purposes = sweptPurposesOf(*a.leaf, *b.leaf);
-            const bool undecided = m_contacts && areSolid(*a.leaf, *b.leaf) && mayPass(*a.leaf, *b.leaf);
-            const Purposes ifPassing = undecided ? sweptPurposesOf(*a.leaf, *b.leaf, true) : purposes;
-            if (!(purposes.any() || ifPassing.any()) || m_a.sweepOf(a) != nullptr || m_b.sweepOf(b) != nullptr)
-                return;
-            ++m_findings.traversal.leafTests;
-            // Solids that bounced touched only to within the impact solver's precision.
-            const bool solid = hasAny(a->role, Role::Solid) && hasAny(b->role, Role::Solid);
-            const Convex shapeA = a.placed(treeA.frame, treeA.extraRadius + (solid ? 2 * tolerance::touch : 0));
-            const Convex shapeB = treeB.shapeOf(b);
-            const auto cast = castConvex(
-                swing > 0 ? a.placed(treeA.frame, treeA.extraRadius + approach.margin) : shapeA, move, shapeB);
-            if (!cast)
-                return;
-            const float time = start + (end - start) * cast->fraction;
-            std::optional<Arrival> arrival;
-            if (swing > 0)
-                arrival = turningTouch(m_a.moving(a, motionA, end, m_input.paths.seconds),
-                                       m_b.moving(b, motionB, end, m_input.paths.seconds), time, end);
-            else
-                arrival = {time, {0, -cast->normal, {cast->point + motionB.velocity * (time - start)}, {}, 1}};
-            if (!arrival)
-                return;
-            if (undecided && arrival->time > 0) {
-                purposes = passes(*a.leaf, *b.leaf, arrival->near.normal, 0) ? ifPassing : purposes;
-            } else if (undecided) {
-                // A contact that is there from the start has begun already, or begins where the step ends.
-                const Proximity near = proximity(treeA.shapeOf(a), shapeB);
-                purposes.touch = passes(*a.leaf, *b.leaf, near.normal, -near.distance) ? ifPassing.touch : std::nullopt;
-            }
-            note({a, b}, purposes, arrival->near.middle(), arrival->near.normal, arrival->time / m_input.paths.seconds,
-                 infinity, arrival->time > 0 ? 0 : infinity);
-        });
+        return {motionA,
+                motionB,
+                end,
+                m_a.treeAt(motionA),
+                m_b.treeAt(motionB),
+                (motionA.velocity - motionB.velocity) * seconds,
+                swingOf(m_a.body, motionA) + swingOf(m_b.body, motionB)};
+    }
+
+    void scanStretch(const Stretch& stretch) {
+        const Approach approach{rolesFor(m_sweepsContacts), stretch.swing + 2 * tolerance::touch, stretch.move};
+        forEachLeafPair(stretch.treeA, stretch.treeB, approach, m_findings.traversal,
+                        [&](const LeafRef& a, const LeafRef& b) {
+                            ++m_findings.traversal.leafTests;
+                            sweepLeaves(stretch, a, b);
+                        });
+    }
+
+    void sweepLeaves(const Stretch& stretch, const LeafRef& a, const LeafRef& b) {
+        const auto& [motionA, motionB, end, treeA, treeB, move, swing] = stretch;
+        const float start = motionA.time;
+        Purposes purposes = sweptPurposesOf(*a.leaf, *b.leaf);
+        const bool undecided = m_contacts && areSolid(*a.leaf, *b.leaf) && mayPass(*a.leaf, *b.leaf);
+        const Purposes ifPassing = undecided ? sweptPurposesOf(*a.leaf, *b.leaf, true) : purposes;
+        if (!(purposes.any() || ifPassing.any()) || m_a.sweepOf(a) != nullptr || m_b.sweepOf(b) != nullptr)
+            return;
+        // Solids that bounced touched only to within the impact solver's precision.
+        const bool solid = hasAny(a->role, Role::Solid) && hasAny(b->role, Role::Solid);
+        const Convex shapeA = a.placed(treeA.frame, treeA.extraRadius + (solid ? 2 * tolerance::touch : 0));
+        const Convex shapeB = treeB.shapeOf(b);
+        const auto cast = castConvex(
+            swing > 0 ? a.placed(treeA.frame, treeA.extraRadius + swing + 2 * tolerance::touch) : shapeA, move, shapeB);
+        if (!cast)
+            return;
+        const float time = start + (end - start) * cast->fraction;
+        std::optional<Arrival> arrival;
+        if (swing > 0)
+            arrival = turningTouch(m_a.moving(a, motionA, end, m_input.paths.seconds),
+                                   m_b.moving(b, motionB, end, m_input.paths.seconds), time, end);
+        else
+            arrival = {time, {0, -cast->normal, {cast->point + motionB.velocity * (time - start)}, {}, 1}};
+        if (!arrival)
+            return;
+        if (undecided && arrival->time > 0) {
+            purposes = passes(*a.leaf, *b.leaf, arrival->near.normal, 0) ? ifPassing : purposes;
+        } else if (undecided) {
+            // A contact that is there from the start has begun already, or begins where the step ends.
+            const Proximity near = proximity(treeA.shapeOf(a), shapeB);
+            purposes.touch = passes(*a.leaf, *b.leaf, near.normal, -near.distance) ? ifPassing.touch : std::nullopt;
+        }
+        note({a, b}, purposes, arrival->near.middle(), arrival->near.normal, arrival->time / m_input.paths.seconds,
+             infinity, arrival->time > 0 ? 0 : infinity);
     }
 
     static std::optional<Arrival> turningTouch(const MovingLeaf& a, const MovingLeaf& b, float start, float end) {
@@ -368,6 +463,7 @@ private:
     Party m_b;
     std::uint32_t m_meetingsEnd = 0;
 
+    bool m_scansPaths = false; // The meetings do not cover the way that the bodies came.
     bool m_mayMeet = false;
     bool m_contacts = false;
     bool m_overlaps = false;
@@ -383,17 +479,19 @@ void chooseStrikes(const State& state, std::vector<Strike>& strikes, std::size_t
     std::size_t kept = first;
     std::size_t firstOfPair = first;
     for (const Strike& strike : std::span{strikes}.subspan(first)) {
-        if (!state.strikes.isArmed(state, strike.key))
-            continue;
         if (bodiesOf(strikes[firstOfPair]) != bodiesOf(strike))
             firstOfPair = kept;
         const std::span ofPair = std::span{strikes}.subspan(firstOfPair, kept - firstOfPair);
-        if (const auto known = std::ranges::find(ofPair, strike.key, &Strike::key); known == ofPair.end())
+        if (const auto known = std::ranges::find(ofPair, strike.key, &Strike::key); known == ofPair.end()) {
+            state.strikes.prefetch(strike.key);
+            fetch(state.details[strike.key.attacker.index].hitRules);
             strikes[kept++] = strike;
-        else if (order(strike) < order(*known))
+        } else if (order(strike) < order(*known)) {
             *known = strike;
+        }
     }
-    strikes.resize(kept);
+    const auto isDisarmed = [&](const Strike& strike) { return !state.strikes.isArmed(state, strike.key); };
+    strikes.resize(kept - std::ranges::remove_if(std::span{strikes}.subspan(first, kept - first), isDisarmed).size());
 }
 
 } // namespace
@@ -405,7 +503,8 @@ void scanPairs(const ScanInput& input, std::span<const IdPair> pairs, Findings& 
         std::size_t count = 0;
         for (; !pairs.empty() && count < scanners.size() && findings.meetings.size() < Meetings::enough;
              pairs = pairs.subspan(1)) {
-
+            if (constexpr std::size_t ahead = 4; pairs.size() > 2 * ahead)
+                prefetchPair(input.state, input.paths, pairs[2 * ahead], pairs[ahead]);
             count += scanners[count].emplace(input, pairs[0], findings).gather() ? 1U : 0U;
         }
         findings.traversal.leafTests += findings.meetings.size();

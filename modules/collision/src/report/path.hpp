@@ -16,6 +16,7 @@ public:
             m_corners = std::ranges::equal_range(paths.corners, body.slot, {}, &Corner::slot);
     }
 
+    [[nodiscard]] bool hasCorners() const { return !m_corners.empty(); }
     [[nodiscard]] bool isStill() const { return m_corners.empty() && m_end.offset == Vec2{} && m_end.turned == 0; }
 
     /// The time of the first corner after `time`, or the end of the step.

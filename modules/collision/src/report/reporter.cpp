@@ -11,6 +11,9 @@
 namespace carom::detail {
 namespace {
 
+/// Some tens of microseconds of work. It changes only cost.
+constexpr std::size_t pairsPerPiece = 128;
+
 Interest interestOf(const Body& body) {
     const Extent& all = body.tree->all;
     const auto seeks = (body.traits & trait::wants) >> trait::wantShift | all.roles << trait::wantShift;
@@ -84,6 +87,21 @@ std::uint32_t Reporter::describePaths(const State& state, Paths& paths, const Ru
     return (traits & trait::wants) >> trait::wantShift;
 }
 
+template <typename Item, typename ListOf>
+void Reporter::join(Range Piece::*range, const ListOf& listOf, std::vector<Item>& whole) {
+    if (std::ranges::all_of(m_pieces, [](const Piece& piece) { return piece.thread == 0; })) {
+        whole.reserve(listOf(m_threads[0]).capacity());
+        std::swap(whole, listOf(m_threads[0]));
+        return;
+    }
+    whole.clear();
+    for (const Piece& piece : m_pieces) {
+        const std::span items =
+            std::span{listOf(m_threads[piece.thread])}.subspan((piece.*range).begin, (piece.*range).size());
+        whole.insert(whole.end(), items.begin(), items.end());
+    }
+}
+
 void Reporter::report(State& state, const Paths& paths, Runtime& runtime, float skin, std::span<const IdPair> pairs) {
     makeRoom(state);
     m_pairs.clear();
@@ -96,24 +114,15 @@ void Reporter::report(State& state, const Paths& paths, Runtime& runtime, float 
     m_pushes.assign(m_passed.sightings.begin(), m_passed.sightings.end());
     if (state.seekers > 0 || !m_pushes.empty())
         collectPushes(state, paths);
-    const std::uint32_t chunks = runtime.workers.split(m_pairs.size(), 128, [&](Chunk chunk) {
-        m_chunks[chunk.index].findings.traversal = runtime.traversal(chunk);
-        scanChunk(input, chunk);
-    });
-
-    ChunkData& all = m_chunks[0];
-    const auto join = [](auto& whole, const auto& more) { whole.insert(whole.end(), more.begin(), more.end()); };
-    runtime.count(all.findings.traversal);
-    for (const ChunkData& more : std::span{m_chunks}.subspan(1, chunks - 1)) {
-        join(all.findings.strikes, more.findings.strikes);
-        join(all.changes.touches, more.changes.touches);
-        join(all.changes.partEvents, more.changes.partEvents);
-        join(all.changes.bodyEvents, more.changes.bodyEvents);
-        runtime.count(more.findings.traversal);
-    }
-    std::swap(state.touches, all.changes.touches);
-    std::swap(partEvents, all.changes.partEvents);
-    std::swap(bodyEvents, all.changes.bodyEvents);
+    scan(input, runtime);
+    join(
+        &Piece::touches, [](ThreadData& data) -> auto& { return data.changes.touches; }, state.touches);
+    join(
+        &Piece::partEvents, [](ThreadData& data) -> auto& { return data.changes.partEvents; }, partEvents);
+    join(
+        &Piece::bodyEvents, [](ThreadData& data) -> auto& { return data.changes.bodyEvents; }, bodyEvents);
+    join(
+        &Piece::strikes, [](ThreadData& data) -> auto& { return data.findings.strikes; }, m_strikes);
     sortByTime(partEvents);
     sortByTime(bodyEvents);
     deliver(state, input, runtime);
@@ -123,16 +132,39 @@ void Reporter::report(State& state, const Paths& paths, Runtime& runtime, float 
 void Reporter::makeRoom(State& state) {
     const std::size_t room = state.seekers > 0 ? std::bit_ceil(std::min<std::size_t>(state.seekers, 16'000) + 64) : 0;
     const auto reserve = [room](auto&... arrays) { (arrays.reserve(room), ...); };
-    reserve(partEvents, bodyEvents, hits, state.touches, m_pairs, m_pushes, m_order, m_sorted);
-    for (ChunkData& data : m_chunks) {
+    reserve(partEvents, bodyEvents, hits, state.touches, m_pairs, m_pushes, m_order, m_sorted, m_strikes);
+    m_pieces.reserve(room / pairsPerPiece + 1);
+    for (ThreadData& data : m_threads) {
         reserve(data.findings.sightings, data.findings.strikes, data.merged);
         reserve(data.changes.touches, data.changes.partEvents, data.changes.bodyEvents);
     }
 }
 
-/// A chunk has a run of the pairs, and the pushes and earlier touches from its first pair up to the next chunk's.
-void Reporter::scanChunk(const ScanInput& input, Chunk chunk) {
-    const Range range = chunk.of(m_pairs.size());
+void Reporter::scan(const ScanInput& input, Runtime& runtime) {
+    for (std::uint32_t thread = 0; thread < m_threads.size(); ++thread) {
+        ThreadData& data = m_threads[thread];
+        data.findings.traversal = runtime.traversal({thread, countOf(m_threads)});
+        data.findings.strikes.clear();
+        data.changes.clear();
+    }
+    m_pieces.resize(std::max<std::size_t>(m_pairs.size() / pairsPerPiece, 1));
+    runtime.workers.deal(countOf(m_pieces), [&](Chunk piece, std::uint32_t thread) {
+        ThreadData& data = m_threads[thread];
+        const auto counts = [&] {
+            return std::array{countOf(data.changes.touches), countOf(data.changes.partEvents),
+                              countOf(data.changes.bodyEvents), countOf(data.findings.strikes)};
+        };
+        const std::array from = counts();
+        scanPiece(input, piece.of(m_pairs.size()), data);
+        const std::array to = counts();
+        m_pieces[piece.index] = {thread, {from[0], to[0]}, {from[1], to[1]}, {from[2], to[2]}, {from[3], to[3]}};
+    });
+    for (const ThreadData& data : m_threads)
+        runtime.count(data.findings.traversal);
+}
+
+/// A piece has a run of the pairs, and the pushes and earlier touches from its first pair up to the next piece's.
+void Reporter::scanPiece(const ScanInput& input, Range range, ThreadData& data) {
     const auto ownOf = [&](const auto& sorted, auto touchOf) {
         const auto bodiesOf = [&](const auto& item) {
             return IdPair{std::invoke(touchOf, item).a.index, std::invoke(touchOf, item).b.index};
@@ -143,9 +175,8 @@ void Reporter::scanChunk(const ScanInput& input, Chunk chunk) {
         return std::span{range.begin > 0 ? from(range.begin) : sorted.begin(),
                          range.end < m_pairs.size() ? from(range.end) : sorted.end()};
     };
-    auto& [findings, merged, changes] = static_cast<ChunkData&>(m_chunks[chunk.index]);
+    auto& [findings, merged, changes] = data;
     findings.sightings.clear();
-    findings.strikes.clear();
     scanPairs(input, std::span{m_pairs}.subspan(range.begin, range.size()), findings);
 
     const auto pushes = ownOf(m_pushes, &Sighting::touch);
@@ -186,22 +217,32 @@ void Reporter::collectPushes(const State& state, const Paths& paths) {
     std::sort(m_pushes.begin(), m_pushes.end());
 }
 
-/// Stable, without std::stable_sort's allocation.
+/// Stable, without std::stable_sort's allocation. Most events are at the start or the end of the step, and need no
+/// comparing.
 void Reporter::sortByTime(std::vector<TouchEvent>& events) {
     if (std::ranges::is_sorted(events, {}, &TouchEvent::time))
         return;
-    m_order.clear();
+    const auto classOf = [](float time) {
+        return static_cast<std::size_t>(time > 0) + static_cast<std::size_t>(time >= 1);
+    };
+    std::array<std::uint32_t, 4> next{}; // The place of the next event at the start, in between and at the end.
+    for (const TouchEvent& event : events)
+        ++next[classOf(event.time) + 1];
+    next[2] += next[1];
+    m_order.resize(events.size());
     for (std::uint32_t i = 0; i < events.size(); ++i)
-        m_order.push_back(std::uint64_t{std::bit_cast<std::uint32_t>(events[i].time + 0.F)} << 32U | i);
-    std::ranges::sort(m_order);
+        m_order[next[classOf(events[i].time)]++] =
+            std::uint64_t{std::bit_cast<std::uint32_t>(events[i].time)} << 32U | i;
+    std::sort(m_order.begin() + next[0], m_order.begin() + next[1]);
     m_sorted.reserve(events.capacity());
-    m_sorted.assign(events.begin(), events.end());
-    for (std::size_t i = 0; i < events.size(); ++i)
-        events[i] = m_sorted[m_order[i] & 0xFFFFFFFFU];
+    m_sorted.clear();
+    for (const std::uint64_t order : m_order)
+        m_sorted.push_back(events[order & 0xFFFFFFFFU]);
+    std::swap(events, m_sorted);
 }
 
 void Reporter::deliver(State& state, const ScanInput& input, Runtime& runtime) {
-    std::vector<Strike>& strikes = m_chunks[0].findings.strikes;
+    std::vector<Strike>& strikes = m_strikes;
     Traversal traversal = runtime.traversal();
     m_clashes.clear();
     if (state.clashers > 0)

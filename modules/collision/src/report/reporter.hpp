@@ -9,7 +9,7 @@ namespace carom::detail {
 /// paths, and turns the difference from State::touches into events.
 class Reporter {
 public:
-    explicit Reporter(const Runtime& runtime) : m_chunks(runtime.workers.mostShares()) {}
+    explicit Reporter(const Runtime& runtime) : m_threads(runtime.workers.mostShares()) {}
 
     /// Sorts the corners, and tells the finder the box around each active body's path and what the body looks for.
     /// Returns the roles that any of them looks for. Only a step in which State::seekers is above 0 needs it.
@@ -26,14 +26,29 @@ public:
     std::vector<Clash> clashes;
 
 private:
-    struct ChunkData {
+    /// What one thread has made of the pieces that it took.
+    struct ThreadData {
         Findings findings;
         std::vector<Sighting> merged; // With the pushes.
         TouchChanges changes;
     };
+
+    /// Where in its thread's lists the results of one piece of the pairs are.
+    struct Piece {
+        std::uint32_t thread = 0;
+        Range touches;
+        Range partEvents;
+        Range bodyEvents;
+        Range strikes;
+    };
+
     void makeRoom(State& state);
     void collectPushes(const State& state, const Paths& paths);
-    void scanChunk(const ScanInput& input, Chunk chunk);
+    void scan(const ScanInput& input, Runtime& runtime);
+    void scanPiece(const ScanInput& input, Range range, ThreadData& data);
+    /// Replaces `whole` with one list of every piece, in order.
+    template <typename Item, typename ListOf>
+    void join(Range Piece::*range, const ListOf& listOf, std::vector<Item>& whole);
     void sortByTime(std::vector<TouchEvent>& events);
     void deliver(State& state, const ScanInput& input, Runtime& runtime);
 
@@ -43,7 +58,9 @@ private:
     std::vector<Strike> m_clashes;
     std::vector<IdPair> m_pairs;
     std::vector<Sighting> m_pushes;
-    std::vector<Apart<ChunkData>> m_chunks; // The first ends up with all.
+    std::vector<Apart<ThreadData>> m_threads;
+    std::vector<Piece> m_pieces;
+    std::vector<Strike> m_strikes;
     std::vector<std::uint64_t> m_order;
     std::vector<TouchEvent> m_sorted;
 };

@@ -17,10 +17,13 @@ bool isSameTouch(const TouchRecord& first, const TouchRecord& second) {
 
 } // namespace
 
-void TouchChanges::find(const State& state, std::span<const TouchRecord> before, std::span<const Sighting> seen) {
+void TouchChanges::clear() {
     touches.clear();
     partEvents.clear();
     bodyEvents.clear();
+}
+
+void TouchChanges::find(const State& state, std::span<const TouchRecord> before, std::span<const Sighting> seen) {
     const TouchRecord* group = nullptr; // The first of the bodies and kind in hand.
     std::size_t firstEvent = 0;
     std::size_t firstTouch = 0;
@@ -70,6 +73,10 @@ void TouchChanges::noteSeen(bool touchedBefore, std::span<const Sighting> sighti
         if (first.time > 1)
             return;
         TouchEvent& begin = addEvent(first.touch, TouchPhase::Begin, first.time);
+        if (first.start) {
+            begin.point = first.start->point;
+            begin.normal = first.start->normal;
+        }
         for (const Sighting& sighting : sightings)
             begin.impulse += sighting.impulse;
     }

@@ -37,6 +37,12 @@ struct Sighting {
     float gap = infinity;  ///< Where the step ended, if that is near enough for a touch to last.
     float impulse = 0;
 
+    struct Start {
+        Vec2 point;
+        Vec2 normal;
+    };
+    std::optional<Start> start{}; ///< How they touched at `time`, if `touch` says how they did where the step ended.
+
     /// Total, so that the order of finding never shows.
     bool operator<(const Sighting& other) const {
         if (const int order = compare(touch, other.touch); order != 0)
@@ -68,7 +74,8 @@ inline void publish(const TouchRecord& record, Touch& touch) {
 /// What became of the touches of some bodies.
 class TouchChanges {
 public:
-    /// Merges the sorted touches of the last step with the sorted sightings of this one, and replaces the arrays below.
+    void clear();
+    /// Merges the sorted touches of the last step with the sorted sightings of this one, and adds to the arrays below.
     void find(const State& state, std::span<const TouchRecord> before, std::span<const Sighting> seen);
 
     std::vector<TouchRecord> touches; ///< Those that last.

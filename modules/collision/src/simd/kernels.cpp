@@ -3,6 +3,7 @@
 #include "simd/kernels.hpp"
 
 #include "geometry/check.hpp"
+#include "geometry/convex.hpp"
 #include "simd/joint_batch.hpp"
 
 #include <carom/collision/world.hpp>
@@ -39,6 +40,7 @@ Kernels kernels() {
     return {testGates,
             testGatePairs,
             testManyGates,
+            clipRays,
             scanBoxes,
             pairNeighbours,
             keepMeetingDiscs,

@@ -53,6 +53,25 @@ struct GateProbe {
     std::uint32_t layers = ~0U;
 };
 
+/// One probe against the gates of one block.
+struct GateTest {
+    const GateBlock* block;
+    std::uint32_t probe;
+    std::uint32_t reached; ///< The result: a bit for each gate.
+};
+
+struct Convex;
+
+/// The line of one probe, with its radius, against the lines through the edges of one shape.
+struct ClipTest {
+    const Convex* shape = nullptr;
+    std::uint32_t probe = 0;
+    std::uint32_t id = 0; ///< For the caller.
+    // The results, from 0 to 1: the probe can touch the shape only between these fractions of its move.
+    float entry = 0;
+    float exit = 0;
+};
+
 /// Boxes by column, followed by `lanes` spare entries that a vector may read.
 struct BoxColumns {
     std::vector<float> minX;
@@ -149,9 +168,9 @@ struct Kernels {
     /// that reach any, and sets their entries of `reached`.
     std::uint32_t (*testGatePairs)(const GateBlock& outer, std::uint32_t chosen, const GateBlock& inner,
                                    const BlockMeeting& meeting, BitRow& reached);
-    /// testGates for many pairs of a probe's index and a block's. None waits for another, so they overlap in time.
-    void (*testManyGates)(const GateBlock* blocks, const GateProbe* probes, std::span<const IdPair> tests,
-                          std::uint32_t* reached);
+    /// testGates for many tests. None waits for another, so they overlap in time.
+    void (*testManyGates)(std::span<GateTest> tests, const GateProbe* probes);
+    void (*clipRays)(std::span<ClipTest> tests, const GateProbe* probes);
     /// Appends the id of each box in the runs that meets `box`.
     void (*scanBoxes)(const BoxColumns& boxes, std::span<const Range> runs, const Rect& box,
                       std::vector<std::uint32_t>& found);

@@ -106,10 +106,35 @@ std::uint32_t testGatePairs(const GateBlock& outer, std::uint32_t chosen, const 
     return any;
 }
 
-void testManyGates(const GateBlock* blocks, const GateProbe* probes, std::span<const IdPair> tests,
-                   std::uint32_t* reached) {
-    for (const IdPair test : tests)
-        *reached++ = reachedGates(blocks[test.b], probes[test.a]);
+void testManyGates(std::span<GateTest> tests, const GateProbe* probes) {
+    for (GateTest& test : tests)
+        test.reached = reachedGates(*test.block, probes[test.probe]);
+}
+
+void clipRays(std::span<ClipTest> tests, const GateProbe* probes) {
+    constexpr hn::CappedTag<float, Convex::capacity> tag;
+    constexpr auto edges = static_cast<unsigned>(hn::MaxLanes(tag));
+    for (ClipTest& test : tests) {
+        const Convex& shape = *test.shape;
+        const GateProbe& probe = probes[test.probe];
+        auto entry = hn::Zero(tag);
+        auto exit = hn::Set(tag, 1);
+        for (unsigned i = 0; i < Convex::capacity; i += edges) {
+            const auto normalX = hn::LoadU(tag, &shape.normalX[i]);
+            const auto normalY = hn::LoadU(tag, &shape.normalY[i]);
+            const auto gap = normalX * (hn::Set(tag, probe.from.center.x) - hn::LoadU(tag, &shape.x[i])) +
+                             normalY * (hn::Set(tag, probe.from.center.y) - hn::LoadU(tag, &shape.y[i])) -
+                             hn::Set(tag, probe.from.radius + shape.radius);
+            const auto closing =
+                hn::Set(tag, 1e-20F) - (normalX * hn::Set(tag, probe.move.x) + normalY * hn::Set(tag, probe.move.y));
+            const auto fraction = gap / closing;
+            const auto enters = hn::Gt(closing, hn::Zero(tag));
+            entry = hn::Max(entry, hn::IfThenElseZero(enters, fraction));
+            exit = hn::Min(exit, hn::IfThenElse(enters, exit, fraction));
+        }
+        test.entry = hn::GetLane(hn::MaxOfLanes(tag, entry));
+        test.exit = hn::GetLane(hn::MinOfLanes(tag, exit));
+    }
 }
 
 /// Columns of boxes, held where the compiler knows that nothing overwrites them.

@@ -4,7 +4,9 @@
 
 #include <carom/collision/jobs.hpp>
 
+#include <atomic>
 #include <memory>
+#include <thread>
 
 namespace carom::detail {
 
@@ -50,6 +52,23 @@ public:
         return count;
     }
 
+    /// Calls `work(piece, thread)` for each of so many pieces. A thread takes the next piece whenever it is idle, so a
+    /// slow core does not set the pace. `thread` is below mostShares(), and each takes its pieces in order.
+    template <typename Work>
+    void deal(std::uint32_t pieces, const Work& work) const {
+        std::atomic<std::uint32_t> next = 0;
+        split(pieces, 1, [&](Chunk own) {
+            for (std::uint32_t piece = next++; piece < pieces; piece = next++)
+                work(Chunk{piece, pieces}, own.index);
+        });
+    }
+
+    /// Notes that the calling thread is the one that steps the world.
+    void adoptThread() { m_owner = std::this_thread::get_id(); }
+    /// Whether a call outside a step may spread its work. Such calls can come from several threads at once, or from
+    /// within the game's own jobs, so only the thread that steps the world may.
+    [[nodiscard]] bool isAvailable() const { return m_threads > 1 && m_owner == std::this_thread::get_id(); }
+
     /// Calls `work(i)` for each i below `items`.
     template <typename Work>
     void forEach(std::size_t items, std::size_t least, const Work& work) const {
@@ -64,6 +83,7 @@ private:
     std::unique_ptr<JobSystem> m_pool;
     JobSystem* m_jobs;
     std::uint32_t m_threads = 1;
+    std::thread::id m_owner = std::this_thread::get_id();
 };
 
 } // namespace carom::detail

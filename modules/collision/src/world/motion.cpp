@@ -96,8 +96,8 @@ bool isIdle(const Core& core, std::uint32_t index, const Motion& ended) {
                                                  : tolerance::stillSpeed;
     const float reach = body.lever + body.tree->all.radius - body.tree->all.coreRadius + body.extraRadius;
     return manhattan(body.velocity) + std::abs(body.spin) * std::max(reach, 1.F) < limit &&
-           (body.support != Support::Free || floats || !weighs || core.state.joints.holds(index)) && manhattan(ended.offset) < limit * core.seconds && !body.forced &&
-           !body.playing && !body.isChanged();
+           (body.support != Support::Free || floats || !weighs || core.state.joints.holds(index)) &&
+           manhattan(ended.offset) < limit * core.seconds && !body.forced && !body.playing && !body.isChanged();
 }
 
 void startMotion(Core& core, std::uint32_t slot) {
@@ -166,9 +166,11 @@ bool finishMotion(Core& core, std::uint32_t slot, Forces forces) {
         limitSpeed(body.velocity, body.spin);
     }
     // Two resting bodies are never looked at, so one that strikes at an interval must stay active.
-    const bool strikesAgain = (body.traits & bitsOf(Role::Hit)) != 0 && core.state.details[index].hitRules.interval > 0;
-    const bool mayRest = !strikesAgain && (!body.isDynamic() || (core.settings.sleep && forces == Forces::Ours));
-    body.idleSeconds = mayRest && isIdle(core, index, motion) ? body.idleSeconds + core.seconds : 0;
+    const auto strikesAgain = [&] {
+        return (body.traits & bitsOf(Role::Hit)) != 0 && core.state.details[index].hitRules.interval > 0;
+    };
+    const bool mayRest = !body.isDynamic() || (core.settings.sleep && forces == Forces::Ours);
+    body.idleSeconds = mayRest && isIdle(core, index, motion) && !strikesAgain() ? body.idleSeconds + core.seconds : 0;
     if (body.forced) {
         core.state.details[index].force = {};
         core.state.details[index].torque = 0;

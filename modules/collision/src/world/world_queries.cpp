@@ -1,5 +1,5 @@
 /// World's queries.
-#include "query/search.hpp"
+#include "query/batch.hpp"
 #include "world/world_data.hpp"
 
 namespace carom {
@@ -30,10 +30,8 @@ void searchBatch(const detail::Core& core, std::span<const Query> queries, const
                  const QueryFilter& filter, std::vector<QueryHit>& results) {
     for (std::size_t index = 0; index < queries.size(); ++index)
         checkQuery(index, [&] { return prepare(queries[index]); });
-    Searcher searcher{core.queryView(), filter};
-    results.clear();
-    for (std::size_t index = 0; index < queries.size(); ++index)
-        searcher.search(prepare(queries[index]), pick, index, results);
+    detail::QueryBatch{core.queryView(), core.workers, filter, pick, results}.answer(
+        queries.size(), [&](std::size_t index) { return prepare(queries[index]); });
 }
 
 } // namespace
@@ -67,18 +65,11 @@ std::vector<QueryHit> World::castAll(const ShapeCast& shape, const QueryFilter& 
 
 void World::castBatch(std::span<const Ray> rays, std::vector<QueryHit>& results, Pick pick,
                       const QueryFilter& filter) const {
-    Searcher searcher{m_data->queryView(), filter};
-    const std::span<const std::uint32_t> chosen = searcher.promising(rays);
-    for (const std::uint32_t index : chosen)
-        checkQuery(index, [&] { detail::checkRay(rays[index]); });
-    results.clear();
-    const std::size_t stride = pick == Pick::All ? 1 : detail::BoxIndex::manyProbes;
-    for (std::size_t i = 0; i < chosen.size(); i += stride) {
-        if (pick == Pick::All)
-            searcher.search(rays[chosen[i]], pick, chosen[i], results);
-        else
-            searcher.searchMany(rays, chosen.subspan(i, std::min(stride, chosen.size() - i)), pick, results);
+    if (!detail::areValid(rays)) {
+        for (std::size_t index = 0; index < rays.size(); ++index)
+            checkQuery(index, [&] { detail::checkRay(rays[index]); });
     }
+    detail::QueryBatch{m_data->queryView(), m_data->workers, filter, pick, results}.answer(rays);
 }
 
 void World::castBatch(std::span<const ShapeCast> shapes, std::vector<QueryHit>& results, Pick pick,

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "broad_phase/box_index.hpp"
+
+namespace carom::detail {
+
+/// Pairs very many boxes with the few hundred of an index, several times faster than the index does. Each axis is cut
+/// into strips. For each strip there is one set of bits for the boxes that begin by it, and one for those that end from
+/// it on. The boxes near a region are then those in all four sets of its edges.
+class BoxSieve {
+public:
+    /// Returns false, and must not be searched, if the index itself would be faster for these regions.
+    /// `regionOf(i)` gives each of `count`.
+    template <typename RegionOf>
+    bool build(const Kernels& kernels, std::span<const BoxIndex* const> indices, std::size_t count,
+               const RegionOf& regionOf) {
+        if (!fill(kernels, indices, count))
+            return false;
+        std::array<Rect, samples> sample;
+        for (std::size_t i = 0; i < samples; ++i)
+            sample[i] = regionOf(i * count / samples);
+        return isSelective(sample);
+    }
+
+    /// For up to BoxIndex::manyProbes regions, replaces `pairs` with each region's place and the id of each box that
+    /// meets it or is within a strip of it.
+    void search(std::span<const Rect> regions, std::vector<IdPair>& pairs) const;
+
+private:
+    static constexpr std::size_t samples = 64;
+    static constexpr std::size_t strips = 256;
+    static constexpr std::size_t pageWords = 4;
+    static constexpr std::size_t pageBoxes = 64 * pageWords;
+
+    using Bits = std::array<std::uint64_t, pageWords>;
+    /// The strips of a box's left, top, right and bottom.
+    using Edges = std::array<std::uint32_t, 4>;
+    /// For each edge of a region and each strip, the boxes that are not wholly beyond that edge.
+    using Page = std::array<std::array<Bits, strips>, 4>;
+
+    bool fill(const Kernels& kernels, std::span<const BoxIndex* const> indices, std::size_t regions);
+    void fillPage(Page& page, std::span<const Rect> boxes) const;
+    [[nodiscard]] bool isSelective(std::span<const Rect> sample) const;
+    [[nodiscard]] Edges edgesOf(const Rect& box) const;
+    [[nodiscard]] static Bits boxesNear(const Page& page, const Edges& edges);
+
+    std::vector<Rect> m_boxes;
+    std::vector<std::uint32_t> m_ids;
+    std::vector<Page> m_pages;
+    std::array<float, 4> m_origin{}; // For each edge.
+    std::array<float, 4> m_perStrip{};
+};
+
+} // namespace carom::detail

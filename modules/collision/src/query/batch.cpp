@@ -1,0 +1,57 @@
+#include "query/batch.hpp"
+
+namespace carom::detail {
+
+bool areValid(std::span<const Ray> rays) {
+    // As integers, the sizes of floats keep their order, and what is not a number is above them all.
+    const auto bits = [](float value) { return std::bit_cast<std::int32_t>(value); };
+    const std::int32_t most = bits(limits::coordinate);
+    std::array<std::int32_t, 4> room{};
+    std::int32_t radiusRoom = 0;
+    for (const Ray& ray : rays) {
+        const std::array values{ray.origin.x, ray.origin.y, ray.move.x, ray.move.y};
+        for (std::size_t i = 0; i < values.size(); ++i)
+            room[i] |= most - (bits(values[i]) & 0x7FFFFFFF);
+        radiusRoom |= bits(ray.radius) | (most - (bits(ray.radius) & 0x7FFFFFFF));
+    }
+    return (room[0] | room[1] | room[2] | room[3] | radiusRoom) >= 0;
+}
+
+QueryBatch::QueryBatch(const QueryView& world, const Workers& workers, const QueryFilter& filter, Pick pick,
+                       std::vector<QueryHit>& results)
+    : m_world(world), m_workers(workers), m_filter(filter), m_pick(pick), m_results(results) {
+    m_world.queryIndex.trade(m_memory);
+    if (!m_memory)
+        m_memory = std::make_shared<BatchMemory>();
+}
+
+QueryBatch::~QueryBatch() {
+    m_world.queryIndex.trade(m_memory);
+}
+
+bool QueryBatch::maySpread() const {
+    return m_workers.isAvailable() && !m_world.state.inPredicate && !m_filter.accept && m_filter.counters == nullptr;
+}
+
+void QueryBatch::answer(std::span<const Ray> rays) {
+    if (m_pick == Pick::All || !m_world.gates) {
+        run(rays.size(), questionsPerPiece,
+            [&](Searcher& searcher, Range range, std::uint32_t, std::vector<QueryHit>& out) {
+                for (std::uint32_t i = range.begin; i < range.end; ++i)
+                    searcher.search(rays[i], m_pick, i, out);
+            });
+        return;
+    }
+    BatchMemory& memory = *m_memory;
+    memory.packets.resize(std::max<std::size_t>(memory.packets.size(), maySpread() ? m_workers.mostShares() : 1));
+    const bool sieves = memory.sieve.build(m_world.kernels, std::array{&m_world.active, &m_world.resting}, rays.size(),
+                                           [&](std::size_t i) { return boundsOf(rays[i]); });
+    run(rays.size(), raysPerPiece,
+        [&](Searcher& searcher, Range range, std::uint32_t thread, std::vector<QueryHit>& out) {
+            for (std::uint32_t first = range.begin; first < range.end; first += RayPacket::capacity)
+                searcher.search(memory.packets[thread], sieves ? &memory.sieve : nullptr,
+                                rays.subspan(first, std::min(RayPacket::capacity, range.end - first)), first, out);
+        });
+}
+
+} // namespace carom::detail

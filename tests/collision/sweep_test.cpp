@@ -1,0 +1,103 @@
+// Sensor and Hit parts that move in straight lines, against the tests between shapes.
+#include "checks.hpp"
+
+#include <map>
+
+using namespace carom;
+using namespace carom::test;
+
+namespace {
+
+constexpr float grazeGap = 0.02F; // px. Within this of touching, either answer is right.
+
+/// The least gap between two shapes while the first moves. The gap is convex in time.
+float leastGapAlong(const Shape& a, Vec2 move, const Shape& b) {
+    const auto gapAt = [&](float time) { return distance(a, {move * time}, b, {}).distance; };
+    float early = 0;
+    float late = 1;
+    for (int round = 0; round < 24; ++round) {
+        const float third = (late - early) / 3;
+        if (gapAt(early + third) < gapAt(late - third))
+            late -= third;
+        else
+            early += third;
+    }
+    return gapAt(early);
+}
+
+Hitbox namedShapes(Random& random, Role role) {
+    std::vector<Hitbox> parts(random.chance(0.2F) ? 1 : 4);
+    for (std::size_t i = 0; i < parts.size(); ++i)
+        parts[i] = Hitbox{random.shape(12)}.at(random.point(20), random.angle()).named(std::to_string(i));
+    return group(parts).as(role);
+}
+
+/// Holds one pair of parts against the step's events. Returns whether they touched.
+bool checkSweep(const World& world, const BodyPiece& a, Vec2 moveA, const BodyPiece& b, Vec2 moveB) {
+    const Vec2 move = moveA - moveB;
+    const float least = leastGapAlong(a.shape, move, b.shape);
+    if (std::abs(least) < grazeGap)
+        return false;
+    std::map<TouchPhase, TouchEvent> events;
+    for (const TouchEvent& event : world.partEvents())
+        if (event.partA == a.part && event.partB == b.part)
+            REQUIRE(events.emplace(event.phase, event).second);
+    REQUIRE(events.contains(TouchPhase::Begin) == (least < 0));
+    if (least > 0)
+        return false;
+    const TouchEvent& begin = events[TouchPhase::Begin];
+    const float time = cast(a.shape, {}, move, b.shape, {}).value().fraction;
+    CHECK_THAT(begin.time * length(move), WithinAbs(time * length(move), 0.1));
+    const Separation then = distance(a.shape, {moveA * time}, b.shape, {moveB * time});
+    CHECK(distance(Circle{begin.point, 0}, {}, b.shape, {moveB * time}).distance < 0.1F - then.distance);
+    if (const float last = distance(a.shape, {move}, b.shape, {}).distance; std::abs(last) > grazeGap)
+        CHECK(events.contains(TouchPhase::End) == (last > 0));
+    return true;
+}
+
+} // namespace
+
+TEST_CASE("A straight sweep of any length begins and ends the touches that the shapes' own functions give") {
+    Random random{11};
+    const float reach = GENERATE(2.0F, 15.0F, 120.0F);
+    int touches = 0;
+    for (int trial = 0; trial < 150; ++trial) {
+        CAPTURE(reach, trial);
+        World world;
+        const std::array moves{random.point(reach), random.point(reach)};
+        const std::array roles{trial % 2 == 0 ? Role::Hit : Role::Sensor, Role::Hurt};
+        std::array<std::vector<BodyPiece>, 2> pieces;
+        for (std::size_t side = 0; side < 2; ++side)
+            pieces[side] = world.pieces(world.create({.type = BodyType::Kinematic,
+                                                      .hitbox = namedShapes(random, roles[side]),
+                                                      .position = random.point(15) - moves[side] / 2,
+                                                      .angle = random.angle(),
+                                                      .velocity = moves[side] * 60,
+                                                      .report = Report::Overlaps}));
+        world.step();
+        for (const BodyPiece& a : pieces[0])
+            for (const BodyPiece& b : pieces[1])
+                touches += checkSweep(world, a, moves[0], b, moves[1]) ? 1 : 0;
+    }
+    CHECK(touches > 150);
+}
+
+TEST_CASE("Thousands of shots among a few hundred targets strike what every broad phase finds") {
+    const auto hitsWith = [](BroadPhase kind) {
+        Random random{12};
+        World world{{.broadPhase = kind}};
+        for (int i = 0; i < 300; ++i) {
+            const Hitbox target = box({20, 30}).as(Role::Hurt);
+            addKinematic(world, target, random.point(i == 0 ? 3000 : 1000), {5, 0});
+        }
+        for (int i = 0; i < 2600; ++i) {
+            const Vec2 position = random.point(1200);
+            addKinematic(world, circle(2).as(Role::Hit), position, random.point(2000));
+        }
+        world.step();
+        return std::vector<Hit>{world.hits().begin(), world.hits().end()};
+    };
+    const std::vector<Hit> hits = hitsWith(BroadPhase::Auto);
+    CHECK(hits.size() > 100);
+    CHECK(hits == hitsWith(BroadPhase::Bvh));
+}
