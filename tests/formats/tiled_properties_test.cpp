@@ -100,6 +100,8 @@ TEST_CASE("one odd value or degenerate object gives a warning, and the rest of t
         {pad(R"(<polygon points="0,0 nan,nan 4,4"/>)"), "left out"},
         {pad(R"(<polygon points=""/>)"), "no size"},
         {objects("<object><ellipse/></object>"), "no size"},
+        {pad("", R"(rotation="NaN")"), "left out"},
+        {R"(<objectgroup offsetx="nan"/>)", "offsetx"},
         {R"(<objectgroup opacity="half"/>)", "half"},
         {R"(<objectgroup tintcolor="red"/>)", "not a colour"},
         {tileset() + layer("1,0,0,0", property("body_type", "dynamic")), "cannot be dynamic"},

@@ -45,7 +45,8 @@ const Item& itemNamed(const std::vector<Item>& items, std::string_view name, con
 LayerStyle readStyle(const Value& layer, const Traits& traits, const LayerStyle& outer) {
     const float opacity = layer.orElse(1.0F, [&] { return layer["opacity"].number(1); });
     const bool visible = layer.orElse(true, [&] { return layer["visible"].boolean(true); });
-    return {outer.offset + layer.vector("offsetx", "offsety"),
+    const Vec2 offset = layer.orElse(Vec2{}, [&] { return layer.vector("offsetx", "offsety"); });
+    return {outer.offset + offset,
             traits.over(outer.traits),
             outer.opacity * std::clamp(opacity, 0.0F, 1.0F),
             outer.visible && visible,

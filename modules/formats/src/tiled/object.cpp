@@ -17,9 +17,9 @@ Value formOf(const Value& object) {
 }
 
 bool isNonFinite(const Value& value) {
-    const std::string_view text = value.raw();
-    return value.is(Kind::Null) || text.find("nan") != std::string_view::npos ||
-           text.find("inf") != std::string_view::npos;
+    return value.is(Kind::Null) || std::ranges::any_of(std::array{"nan", "NaN", "inf", "Inf"}, [&](const char* word) {
+               return value.raw().find(word) != std::string_view::npos;
+           });
 }
 
 std::vector<Vec2> mapped(std::vector<Vec2> points, const Transform& transform) {

@@ -80,7 +80,7 @@ private:
         m_result.bounds = (m_toMap * placement).apply(Rect{{}, own});
         if (collides)
             addTileBody(tile, placement);
-        if (picture && m_object["visible"].boolean(true))
+        if (picture && m_object.source().orElse(true, [&] { return m_object["visible"].boolean(true); }))
             addSprite(tileset.sprite(tile.id, *picture, m_draft), placement);
     }
 
