@@ -77,6 +77,26 @@ TEST_CASE_METHOD(Project, "An LDtk level is drawn and collides, with the game's 
         CHECK(engine.screenshot().pixel(13, 6) == rgb(0xff0000));
 }
 
+TEST_CASE_METHOD(Project, "A hexagonal map has its project's defaults, its tint and its transparent colour") {
+    Image{2, 1, {255, 0, 255, 255, 255, 255, 255, 255}}.save((folder / "tile.png").string());
+    folder.write("game.tiled-project",
+                 R"({"propertyTypes": [{"name": "Rock", "members": [{"name": "solid", "value": true}]}]})");
+    folder.write("hex.tmx", R"(<map orientation="hexagonal" staggeraxis="y" staggerindex="odd" hexsidelength="8"
+        width="1" height="2" tilewidth="16" tileheight="16">
+        <tileset firstgid="1" tilewidth="2" tileheight="1" tilecount="1" columns="1" tilerendersize="grid">
+         <image source="tile.png" trans="ff00ff" width="2" height="1"/></tileset>
+        <layer class="Rock" tintcolor="#00ff80" width="1" height="2"><data encoding="csv">0,1</data></layer></map>)");
+    spawnLevelWith(engine, "hex.tmx", {.tiledProject = "game.tiled-project"});
+    // The second row's cell reaches from (8, 12) to (24, 28), and has its corners cut.
+    CHECK(collision.overlap(Vec2{16, 13}));
+    CHECK_FALSE(collision.overlap(Vec2{9, 13}));
+    if (canDraw(engine)) {
+        const Image picture = engine.screenshot();
+        CHECK(picture.pixel(12, 20) == rgb(0));
+        CHECK(picture.pixel(20, 20) == rgb(0x00ff80));
+    }
+}
+
 TEST_CASE_METHOD(Project, "A saved hitbox is in the game within a second, and its body keeps its motion and handlers") {
     auto& hotReload = engine.add<carom::HotReload>();
     folder.write("ball.json", discFile(5));
@@ -104,8 +124,10 @@ TEST_CASE_METHOD(WatchedProject, "A reloaded hitbox keeps what the game set on i
     CHECK(collision.overlap(Vec2{6, 0}, {.roles = Role::Hurt}).value().part.path() == "eye");
     CHECK_FALSE(collision.overlap(Vec2{50, 0}));
     const Object later = collision.spawn({.hitbox = loaded});
+    const BodyId bare = collision.world().create({.hitbox = loaded});
     reload.poll();
     CHECK(sizeOf(later) == Vec2{14, 14});
+    CHECK(collision.world().bounds(bare).size() == Vec2{14, 14});
 }
 
 TEST_CASE_METHOD(WatchedProject,
