@@ -140,8 +140,9 @@ public:
     template <typename Visit>
     void forEachBlock(Vec2 from, Vec2 move, const Sight& sight, const Visit& visit) {
         const Rect path = swept({m_bounds.min + from, m_bounds.max + from}, move);
+        const Rect deepPath = grown(path, -m_slop / 2); // This leaves out the floor that a character walks along.
         for (const Obstacle& obstacle : obstaclesIn(path)) {
-            if (!meet(path, obstacle.bounds) || !sees(sight, obstacle))
+            if (!meet(deepPath, obstacle.bounds) || !sees(sight, obstacle))
                 continue;
             for (std::uint32_t own = 0; own < m_memory.own.size(); ++own) {
                 const std::optional<Block> block = enter(own, obstacle, from, move);
