@@ -11,6 +11,47 @@ Convex stretched(const Convex& shape, const Transform& shift) {
     return Convex::of(std::span{corners.data(), shape.count}, shape.radius);
 }
 
+/// Like Convex::placed(), but straight into `to`, which has the radius and the count already.
+void placeInto(Convex& to, const Convex& from, Frame frame) {
+    const float c = frame.rotation.x;
+    const float s = frame.rotation.y;
+    if (from.count <= 2) {
+        // A circle or a capsule. All corners but the second repeat the first.
+        const auto fill = [](Convex::Row& x, Convex::Row& y, Vec2 first, Vec2 second) {
+            x.fill(first.x);
+            y.fill(first.y);
+            x[1] = second.x;
+            y[1] = second.y;
+        };
+        fill(to.x, to.y, frame.apply(from.corner(0)), frame.apply(from.corner(1)));
+        fill(to.normalX, to.normalY, turn(frame.rotation, from.normal(0)), turn(frame.rotation, from.normal(1)));
+        return;
+    }
+    const auto turnRows = [&](Convex::Row& toX, Convex::Row& toY, const Convex::Row x, const Convex::Row y, Vec2 move) {
+        for (unsigned i = 0; i < Convex::capacity; ++i)
+            toX[i] = c * x[i] - s * y[i] + move.x;
+        for (unsigned i = 0; i < Convex::capacity; ++i)
+            toY[i] = s * x[i] + c * y[i] + move.y;
+    };
+    turnRows(to.x, to.y, from.x, from.y, frame.position);
+    turnRows(to.normalX, to.normalY, from.normalX, from.normalY, {});
+}
+
+constexpr Transform noShift{};
+
+/// Skeleton::shiftOf() in half the arithmetic, for an even scale. `shift` comes with the direction of the pose's angle
+/// as its first axis, and `posed` becomes the bone's frame.
+void shiftRigidly(const Transform& frame, Vec2 offset, float handedness, const Transform& outer, Transform& shift,
+                  Transform& posed) {
+    const Vec2 rotation = turn(outer.xAxis, {shift.xAxis.x, handedness * shift.xAxis.y});
+    const Vec2 pivot = turn(outer.xAxis, frame.translation + mapVector(frame, offset)) + outer.translation;
+    const Vec2 translation = pivot - turn(rotation, frame.translation);
+    const Vec2 xAxis = turn(rotation, frame.xAxis);
+    const Vec2 yAxis = turn(rotation, frame.yAxis);
+    shift = {rotation, perpendicular(rotation), translation};
+    posed = {xAxis, yAxis, pivot};
+}
+
 void fitExtent(Extent& extent, const Extent& atRest, Rect box, bool hasTiles, float margin) {
     if (extent.empty())
         return;
@@ -86,47 +127,76 @@ void PosedTree::findOutermost(std::span<const std::uint32_t> slots) {
 }
 
 void PosedTree::placeBranch(std::uint32_t top, std::span<const PartPose> poses, std::optional<std::uint64_t> step) {
-    const std::span<const Bone> bones = m_skeleton->bones;
-    for (std::uint32_t i = top; i < bones[top].end; ++i) {
-        const Bone& bone = bones[i];
-        const PartPose& pose = poses[bone.slot];
-        m_shifts[i] = m_skeleton->shiftOf(bone, step ? pose.before(*step) : pose.now,
-                                          bone.parent != none ? m_shifts[bone.parent] : Transform{});
-        m_tree.partFrames[i].second = chained(m_shifts[i], bone.frame);
+    const Skeleton& skeleton = *m_skeleton;
+    const Range leaves = skeleton.bones[top].leaves;
+    const Range bones{top, skeleton.bones[top].end};
+    const std::uint64_t undone = step.value_or(~std::uint64_t{0}); // No step has that number.
+    const auto poseOf = [&](std::uint32_t bone) -> const Pose& {
+        return poses[skeleton.bones[bone].slot].before(undone);
+    };
+    // The sines come first, since none waits for another. Meanwhile the leaves are fetched, which among many bodies are
+    // all misses in the cache.
+    for (std::uint32_t i = bones.begin; i < bones.end; ++i) {
+        if (leaves.begin + (i - top) < leaves.end && leaves.begin != none)
+            fetch(m_tree.leaves[leaves.begin + (i - top)]);
+        fetch(m_tree.partFrames[i]);
+        m_shifts[i].xAxis = direction(poseOf(i).angle);
     }
-    for (std::uint32_t leaf = bones[top].leaves.begin; leaf < bones[top].leaves.end; ++leaf)
+    for (std::uint32_t i = bones.begin; i < bones.end; ++i) {
+        const Bone& bone = skeleton.bones[i];
+        const Transform& outer = i > 0 ? m_shifts[bone.parent] : noShift;
+        Transform& frame = m_tree.partFrames[i].second;
+        if (skeleton.rigid) [[likely]] {
+            shiftRigidly(bone.frame, poseOf(i).position, skeleton.handedness, outer, m_shifts[i], frame);
+        } else {
+            m_shifts[i] = skeleton.shiftOf(bone, poseOf(i), outer);
+            frame = chained(m_shifts[i], bone.frame);
+        }
+    }
+    for (std::uint32_t leaf = leaves.begin; leaf < leaves.end; ++leaf)
         placeLeaf(leaf);
+    for (std::uint32_t leaf = leaves.begin; leaf < leaves.end && (m_tree.oneWay || m_tree.hasFields); ++leaf)
+        turnDirections(leaf);
 }
 
 void PosedTree::placeLeaf(std::uint32_t index) {
     const Leaf& atRest = m_skeleton->rest.leaves[index];
     Leaf& leaf = m_tree.leaves[index];
     const Transform& shift = m_shifts[atRest.bone];
-    const Frame frame{shift.translation, shift.xAxis};
-    if (!m_skeleton->rigid) [[unlikely]] {
-        setShape(leaf, stretched(atRest.shape, shift));
-    } else if (atRest.isBox) {
-        leaf.shape = atRest.shape.placed(frame);
-        leaf.center = frame.apply(atRest.center);
-        leaf.axis = turn(frame.rotation, atRest.axis);
-    } else {
-        leaf.shape = atRest.shape.placed(frame);
+    RoundBox gate{{}, {}, atRest.shape.radius};
+    if (m_skeleton->rigid && atRest.isBox) [[likely]] {
+        const Frame frame{shift.translation, shift.xAxis};
+        const Vec2 axis = turn(frame.rotation, atRest.axis);
+        gate.center = frame.apply(atRest.center);
+        gate.half = turnedHalf(axis, atRest.half);
+        leaf.center = gate.center;
+        leaf.axis = axis;
+        placeInto(leaf.shape, atRest.shape, frame);
+    } else if (m_skeleton->rigid) {
+        placeInto(leaf.shape, atRest.shape, {shift.translation, shift.xAxis});
         const Rect core = leaf.shape.coreBounds();
-        leaf.center = core.center();
-        leaf.half = core.size() / 2;
+        leaf.center = gate.center = core.center();
+        leaf.half = gate.half = core.size() / 2;
+    } else {
+        setShape(leaf, stretched(atRest.shape, shift));
+        gate = leaf.gate();
     }
+    if (const std::uint32_t place = m_skeleton->leafGates[index]; !m_tree.blocks.empty())
+        m_tree.blocks[place / lanes].setGate(place % lanes, gate);
+}
+
+void PosedTree::turnDirections(std::uint32_t index) {
+    const Leaf& atRest = m_skeleton->rest.leaves[index];
+    Leaf& leaf = m_tree.leaves[index];
     if (atRest.isOneWay()) {
-        const Vec2 along =
-            mapVector(m_shifts[m_skeleton->ancestorOf(atRest.bone, atRest.oneWayLevel)], perpendicular(atRest.oneWay));
-        leaf.oneWay = -perpendicular(unitOr(along, {1, 0}));
+        const Transform& shift = m_shifts[m_skeleton->ancestorOf(atRest.bone, atRest.oneWayLevel)];
+        leaf.oneWay = -perpendicular(unitOr(mapVector(shift, perpendicular(atRest.oneWay)), {1, 0}));
     }
     if (atRest.field.values != nullptr) {
-        const Transform& ofField = m_shifts[m_skeleton->ancestorOf(atRest.bone, atRest.fieldLevel)];
-        leaf.field.center = mapPoint(ofField, atRest.field.center);
-        leaf.field.xAxis = unitOr(mapVector(ofField, atRest.field.xAxis), {1, 0});
+        const Transform& shift = m_shifts[m_skeleton->ancestorOf(atRest.bone, atRest.fieldLevel)];
+        leaf.field.center = mapPoint(shift, atRest.field.center);
+        leaf.field.xAxis = unitOr(mapVector(shift, atRest.field.xAxis), {1, 0});
     }
-    if (const std::uint32_t gate = m_skeleton->leafGates[index]; !m_tree.blocks.empty())
-        m_tree.blocks[gate / lanes].setGate(gate % lanes, leaf.gate());
 }
 
 void PosedTree::refitBlock(std::uint32_t index) {

@@ -36,6 +36,8 @@ private:
     void findOutermost(std::span<const std::uint32_t> slots);
     void placeBranch(std::uint32_t top, std::span<const PartPose> poses, std::optional<std::uint64_t> step);
     void placeLeaf(std::uint32_t index);
+    /// Turns a leaf's one-way side and its field.
+    void turnDirections(std::uint32_t index);
     void refitBlock(std::uint32_t index);
     void setExtents(float margin);
 

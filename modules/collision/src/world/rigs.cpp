@@ -89,6 +89,38 @@ const Tree& Rigs::show(std::uint32_t body, Form& form, std::uint32_t frame) {
     return rig.posed.tree();
 }
 
+void Rigs::pose(std::uint32_t body, std::span<const std::uint32_t> slots, std::span<const Pose> poses, bool swept) {
+    Posing& posing = m_state.posings[m_state.details[body].posing];
+    Rig& rig = *m_rigs[m_state.details[body].posing];
+    const bool wasMoving = !rig.moving.empty();
+    const bool wasStale = !rig.stale.empty();
+    const std::uint64_t step = m_state.nextStep();
+    const std::span<PartPose> parts = posing.parts;
+    for (std::size_t i = 0; i < slots.size(); ++i) {
+        PartPose& part = parts[slots[i]];
+        if (part.now == poses[i] && (swept || !part.movesIn(step)))
+            continue;
+        if (part.step != step) {
+            part.from = part.now;
+            part.step = step;
+            rig.moving.push_back(slots[i]);
+        }
+        part.now = poses[i];
+        if (!swept)
+            part.from = poses[i];
+        if (2 * rig.stale.size() < parts.size())
+            rig.stale.push_back(slots[i]);
+    }
+    if (!wasMoving && !rig.moving.empty()) {
+        posing.step = step;
+        m_moving.push_back(body);
+    }
+    if (!wasStale && !rig.stale.empty()) {
+        m_stale.push_back(body);
+        m_anyStale.store(true, std::memory_order_relaxed);
+    }
+}
+
 void Rigs::stop(std::uint32_t body) {
     if (const Rig* rig = rigOf(body)) {
         std::vector<PartPose>& poses = m_state.posings[m_state.details[body].posing].parts;
@@ -120,7 +152,7 @@ void Rigs::startMotions(float seconds) {
     for (const std::uint32_t index : m_moving) {
         Body& body = m_state.bodies[index];
         Rig* rig = rigOf(index);
-        if (rig == nullptr || body.slot == none)
+        if (rig == nullptr || body.slot == none || (body.traits & bitsOf(Role::Solid)) == 0)
             continue;
         body.stride = rig->posed.startMotions(rig->moving, m_state.posingOf(index)->parts, m_state.nextStep(), seconds);
         fitLever(body);
@@ -130,7 +162,7 @@ void Rigs::startMotions(float seconds) {
 void Rigs::endMotions() {
     for (const std::uint32_t index : m_moving) {
         Rig* rig = rigOf(index);
-        if (rig == nullptr)
+        if (rig == nullptr || (m_state.bodies[index].traits & bitsOf(Role::Solid)) == 0)
             continue;
         rig->posed.endMotions();
         m_state.bodies[index].stride = 0;

@@ -25,28 +25,8 @@ public:
     /// The posed tree for a frame of a form that the body is about to get. Parts that both forms have keep their poses.
     const Tree& show(std::uint32_t body, Form& form, std::uint32_t frame);
 
-    /// With `swept`, the next step takes the part there. Without, it is there already.
-    void pose(std::uint32_t body, std::uint32_t slot, const Pose& pose, bool swept) {
-        Posing& posing = m_state.posings[m_state.details[body].posing];
-        Rig& rig = *m_rigs[m_state.details[body].posing];
-        PartPose& part = posing.parts[slot];
-        if (part.step != m_state.nextStep()) {
-            part.from = part.now;
-            part.step = posing.step = m_state.nextStep();
-            if (rig.moving.empty())
-                m_moving.push_back(body);
-            rig.moving.push_back(slot);
-        }
-        part.now = pose;
-        if (!swept)
-            part.from = pose;
-        if (rig.stale.empty()) {
-            m_stale.push_back(body);
-            m_anyStale.store(true, std::memory_order_relaxed);
-        }
-        if (rig.stale.size() < posing.parts.size())
-            rig.stale.push_back(slot);
-    }
+    /// With `swept`, the next step takes each part to its pose. Without, it is there already.
+    void pose(std::uint32_t body, std::span<const std::uint32_t> slots, std::span<const Pose> poses, bool swept);
     /// Puts a body's parts at their poses with no sweep.
     void stop(std::uint32_t body);
 
@@ -65,7 +45,7 @@ private:
     struct Rig {
         PosedTree posed;
         std::vector<std::uint32_t> moving; // The slots that were posed since the last step.
-        std::vector<std::uint32_t> stale;  // Those posed since the tree was placed. Once it is full, it means all.
+        std::vector<std::uint32_t> stale;  // Those posed since the tree was placed. Half of all, or more, means all.
     };
 
     /// Null if the body has none. The lists below may name bodies that have lost theirs.

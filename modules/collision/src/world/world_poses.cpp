@@ -2,8 +2,6 @@
 #include "model/posing.hpp"
 #include "world/world_data.hpp"
 
-#include <utility>
-
 namespace carom {
 namespace {
 
@@ -27,7 +25,7 @@ std::uint32_t slotOf(const PartList& list, Part part) {
     return slot != none ? slot : list.slotNamed(part.path());
 }
 
-/// What the first pose of a call does to the body.
+/// Call before a pose changes.
 void startPosing(Core& core, std::uint32_t index) {
     State& state = core.state;
     const Posing* posing = state.posingOf(index);
@@ -46,20 +44,25 @@ void poseSlots(Core& core, std::uint32_t index, std::span<const std::uint32_t> s
                Swept how) {
     State& state = core.state;
     const PartList& list = *state.details[index].form->parts();
-    const bool swept = how == Swept::Yes && !state.bodies[index].disabled;
-    bool started = false;
-    for (std::size_t i = 0; i < slots.size(); ++i) {
-        if (list.hasTiles(slots[i])) [[unlikely]] {
-            poseTiles(core, index, list[slots[i]], poses[i]);
-            continue;
+    const auto hasTiles = [&](std::uint32_t slot) { return list.hasTiles(slot); };
+    if (hasTiles(0) && std::ranges::any_of(slots, hasTiles)) [[unlikely]] {
+        for (std::size_t i = 0; i < slots.size(); ++i) {
+            if (hasTiles(slots[i]))
+                poseTiles(core, index, list[slots[i]], poses[i]);
+            else
+                poseSlots(core, index, slots.subspan(i, 1), poses.subspan(i, 1), how);
         }
-        const Posing* posing = state.posingOf(index);
+        return;
+    }
+    const bool swept = how == Swept::Yes && !state.bodies[index].disabled;
+    const Posing* posing = state.posingOf(index);
+    for (std::size_t i = 0; i < slots.size(); ++i) {
         const PartPose part = posing != nullptr ? posing->parts[slots[i]] : PartPose{};
-        if (poses[i] == part.now && (swept || !part.movesIn(state.nextStep())))
-            continue;
-        if (!std::exchange(started, true))
+        if (poses[i] != part.now || (!swept && part.movesIn(state.nextStep()))) {
             startPosing(core, index);
-        core.rigs.pose(index, slots[i], poses[i], swept);
+            core.rigs.pose(index, slots.subspan(i), poses.subspan(i), swept);
+            return;
+        }
     }
 }
 
@@ -80,10 +83,13 @@ void poseMany(Core& core, BodyId body, std::span<const Part> parts, std::span<co
                         " poses");
         const Form& form = *core.state.details[index].form;
         const PartList& list = *form.parts();
+        const Posing* posing = core.state.posingOf(index);
         slots.reserve(list.all().size());
         slots.resize(parts.size());
         for (std::size_t i = 0; i < parts.size(); ++i) {
             slots[i] = slotOf(list, parts[i]);
+            if (posing != nullptr)
+                fetch(posing->parts[slots[i]]);
             checkPartPose(form, poses[i]);
         }
         poseSlots(core, index, slots, poses, how);
