@@ -162,7 +162,7 @@ consteval std::size_t countFields() {
 /// - Otherwise a game can observe it. Raise formatVersion, and list the field only for that version and later ones.
 template <typename Struct, std::size_t Count>
 constexpr void expectFields() {
-
+    static_assert(countFields<Struct>() == Count, "a field was added or removed: see expectFields()");
 }
 
 } // namespace carom::detail::saved
