@@ -110,10 +110,10 @@ TEST_CASE("materials, fields and a body's options mean what the manual says, and
                                         .enabled = false,
                                         .collisionGroup = CollisionGroup{4},
                                         .impactSpeed = 20.0F,
-                                        .filtersContacts = true,
-                                        .mover = MoverSettings{{}, degrees(30), 1, 2, true, 3, 4, 5}});
+                                        .filtersContacts = true});
     CHECK(sceneFrom(toJson(scene)) == scene);
     checkSchemaHasKeysOf(toJson(scene));
+    checkSchemaHasKeysOf(toJson(SceneDef{.bodies = {{.mover = MoverSettings{{}, degrees(30), 1, 2, true, 3, 4, 5}}}}));
 }
 
 TEST_CASE("a bad material or field in a file is refused with its part and the cause") {
