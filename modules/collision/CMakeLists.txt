@@ -18,12 +18,14 @@ carom_library(collision
     src/character/travel.cpp
     src/collide/contact_finder.cpp
     src/collide/inner_edges.cpp
+    src/collide/pair_updater.cpp
     src/collide/verdict.cpp
     src/dynamics/articulation.cpp
     src/dynamics/conditioning.cpp
     src/dynamics/contact_batches.cpp
     src/dynamics/contact_graph.cpp
     src/dynamics/joint_contacts.cpp
+    src/dynamics/group_solver.cpp
     src/dynamics/joint_elimination.cpp
     src/dynamics/joint_link.cpp
     src/dynamics/joint_matrix.cpp

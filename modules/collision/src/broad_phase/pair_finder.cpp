@@ -127,8 +127,10 @@ void PairFinder::addActivePair(IdPair slots, Finds& finds) const {
     const std::uint32_t b = m_state.active[slots.b];
     const bool dynamicA = (interests[slots.a].has & trait::dynamic) != 0;
     const bool dynamicB = (interests[slots.b].has & trait::dynamic) != 0;
-    const bool inOrder = dynamicA != dynamicB ? dynamicA : a < b;
-    append(finds.pairs, inOrder ? slots.a : slots.b, inOrder ? b : a);
+    // Which comes first is as good as random, so it is chosen by a mask and not by a branch.
+    const auto rank = [](bool dynamic, std::uint32_t body) { return std::uint64_t{dynamic ? 0U : 1U} << 32U | body; };
+    const std::uint32_t swap = 0U - static_cast<std::uint32_t>(rank(dynamicB, b) < rank(dynamicA, a));
+    append(finds.pairs, slots.a ^ ((slots.a ^ slots.b) & swap), b ^ ((a ^ b) & swap));
 }
 
 void PairFinder::findAmongActive(Discs discs) {
@@ -193,7 +195,26 @@ void PairFinder::findResting(const Rect& box, std::vector<std::uint32_t>& bodies
         m_resting.search(box, bitsOf(Role::Solid), ~0U, traversal, [&](std::uint32_t body) { bodies.push_back(body); });
 }
 
-/// A counting sort by slot. An insertion sort then orders each slot's few partners.
+/// A counting sort by the leading bits of the partner, which are all of them unless most bodies are in no pair.
+std::span<const IdPair> PairFinder::byFallingPartner() {
+    const auto shift = static_cast<unsigned>(std::bit_width(m_state.bodies.size() / (m_pairs.size() + 1)));
+    const std::uint32_t last = countOf(m_state.bodies) >> shift;
+    refill(m_partnerStarts, last + 1);
+    for (const Finds& finds : m_finds) {
+        for (const IdPair pair : finds.pairs)
+            ++m_partnerStarts[last - (pair.b >> shift)];
+    }
+    std::partial_sum(m_partnerStarts.begin(), m_partnerStarts.end(), m_partnerStarts.begin());
+    m_byPartner.resize(m_pairs.size());
+    for (const Finds& finds : m_finds) {
+        for (const IdPair pair : finds.pairs)
+            m_byPartner[--m_partnerStarts[last - (pair.b >> shift)]] = pair;
+    }
+    return m_byPartner;
+}
+
+/// A counting sort by slot. An insertion sort then orders each slot's few partners. Where there are many pairs, they are
+/// first sorted by partner, since the processor cannot predict an insertion sort that has work to do.
 std::span<const IdPair> PairFinder::sort() {
     refill(m_starts, boxes.size() + 1);
     bool crowded = false;
@@ -205,16 +226,23 @@ std::span<const IdPair> PairFinder::sort() {
 
     std::partial_sum(m_starts.begin(), m_starts.end(), m_starts.begin());
     m_pairs.resize(m_starts.back());
-    for (const Finds& finds : m_finds) {
-        for (const IdPair pair : finds.pairs)
+    const auto deal = [&](std::span<const IdPair> pairs) {
+        for (const IdPair pair : pairs)
             m_pairs[--m_starts[pair.a]] = {m_state.active[pair.a], pair.b};
+    };
+    if (m_pairs.size() > boxes.size()) {
+        deal(byFallingPartner());
+    } else {
+        for (const Finds& finds : m_finds)
+            deal(finds.pairs);
     }
     for (std::size_t slot = 0; crowded && slot < boxes.size(); ++slot)
         std::sort(m_pairs.begin() + m_starts[slot], m_pairs.begin() + m_starts[slot + 1]);
+    const auto isAfter = [](IdPair before, IdPair pair) { return (before.a == pair.a ? before.b : 0) > pair.b; };
     for (std::size_t i = 1; i < m_pairs.size(); ++i) {
         const IdPair pair = m_pairs[i];
         std::size_t place = i;
-        for (; place > 0 && m_pairs[place - 1].a == pair.a && m_pairs[place - 1].b > pair.b; --place)
+        for (; place > 0 && isAfter(m_pairs[place - 1], pair); --place)
             m_pairs[place] = m_pairs[place - 1];
         m_pairs[place] = pair;
     }

@@ -67,6 +67,7 @@ private:
     void sieveFew(Range slots, Finds& finds) const;
     void searchResting();
     void searchFromResting();
+    std::span<const IdPair> byFallingPartner();
     std::span<const IdPair> sort();
 
     const State& m_state;
@@ -81,6 +82,8 @@ private:
     std::uint32_t m_restingCount = 0;
     std::vector<Apart<Finds>> m_finds;
     std::vector<std::uint32_t> m_starts;
+    std::vector<std::uint32_t> m_partnerStarts;
+    std::vector<IdPair> m_byPartner;
     std::vector<IdPair> m_pairs;
 };
 

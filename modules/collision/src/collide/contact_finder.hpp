@@ -1,7 +1,6 @@
 #pragma once
 
-#include "model/paths.hpp"
-#include "model/runtime.hpp"
+#include "collide/pair_updater.hpp"
 
 namespace carom::detail {
 
@@ -13,26 +12,32 @@ public:
 
     /// The sleeping bodies that the other of their pair will come near. Some may be listed twice.
     std::span<const std::uint32_t> approachedSleepers(std::span<const IdPair> pairs);
-    void update(std::span<const IdPair> pairs);
+    /// Impulses that were kept are scaled to substeps of `substep` seconds.
+    void update(std::span<const IdPair> pairs, float substep);
 
-    /// For each pair: see BodyPair::clearance.
-    [[nodiscard]] std::span<const float> clearances() const { return m_clearances; }
+    [[nodiscard]] std::span<const ContactEdge> edges() const { return m_edges; }
+    /// A list for each chunk of the pairs. No body is the first of a pair in two of them.
+    [[nodiscard]] std::span<const std::span<const NearMiss>> nearMisses() const { return m_nearMisses; }
 
 private:
     struct ChunkData {
-        ContactSet output;
+        PairResults output;
         Traversal traversal;
         std::uint32_t firstPair = 0; // Where its output goes in the whole.
         std::uint32_t firstContact = 0;
     };
 
+    void summarise();
     void join(std::uint32_t chunks);
 
     State& m_state;
     const Paths& m_paths;
     Runtime& m_runtime;
     std::vector<Apart<ChunkData>> m_chunks;
-    std::vector<float> m_clearances;
+    std::vector<BodySummary> m_summaries; // By body.
+    std::uint32_t m_stamp = 0;
+    std::vector<ContactEdge> m_edges;
+    std::vector<std::span<const NearMiss>> m_nearMisses;
     std::vector<std::uint32_t> m_sleepers;
 };
 
@@ -51,14 +56,6 @@ inline Range wholeBodies(std::span<const IdPair> pairs, Chunk chunk) {
         return i;
     };
     return {aligned(chunk.of(pairs.size()).begin), aligned(chunk.of(pairs.size()).end)};
-}
-
-/// The run of sorted pairs, from `first` on, that have the same first body.
-inline std::span<const IdPair> pairsOfOneBody(std::span<const IdPair> pairs, std::size_t first) {
-    std::size_t end = first + 1;
-    while (end < pairs.size() && pairs[end].a == pairs[first].a)
-        ++end;
-    return pairs.subspan(first, end - first);
 }
 
 } // namespace carom::detail

@@ -8,18 +8,8 @@
 namespace carom::detail {
 namespace {
 
-bool mayBounce(const Encounter& pair) {
-    return mostRestitutionOf(pair.a) + mostRestitutionOf(pair.b) > 0;
-}
-
 bool isInPile(const Encounter& pair) {
     return pair.a.support == Support::Piled || pair.b.support == Support::Piled;
-}
-
-/// A blow on a body that something holds up goes through to that support, which only the resting solver can see.
-bool isSpeculative(const Encounter& pair, bool bouncy) {
-    return isInPile(pair) ||
-           (!bouncy && pair.b.isDynamic() && (pair.a.support != Support::Free || pair.b.support != Support::Free));
 }
 
 /// px/s²: the larger of the bodies' accelerations.
@@ -102,8 +92,9 @@ Verdict verdictAtStart(const Encounter& pair, const LeafPair& leaves) {
             return Verdict::Strikes;
         // Across a gap, even a glancing arrival must come at its own time, or two corners in a row would act as one.
         const float speed = near.distance > tolerance::flush ? length(velocity) : closing;
+        const bool held = pair.a.support != Support::Free || pair.b.support != Support::Free;
         if (!leaves.pushed && closing * seconds > std::max(near.distance, 0.F) &&
-            speed * seconds > tolerance::fastArrival && !isSpeculative(pair, bouncy))
+            speed * seconds > tolerance::fastArrival && !isSpeculative(false, held, pair.b.isDynamic(), bouncy))
             return Verdict::Strikes;
     }
     if (leaves.pushed || closing * seconds <= std::max(near.distance, 0.F))
@@ -112,27 +103,6 @@ Verdict verdictAtStart(const Encounter& pair, const LeafPair& leaves) {
 }
 
 } // namespace
-
-float contactMarginOf(const Encounter& pair) {
-    const float seconds = pair.paths.seconds;
-    const bool bouncy = mayBounce(pair);
-    // A body that is too slow to bounce again is caught before it lands.
-    const float least = tolerance::contactMargin + (bouncy ? 2.5F * gravityOf(pair) * seconds * seconds : 0);
-    if (!isSpeculative(pair, bouncy))
-        return least;
-    const Body& a = pair.a;
-    const Body& b = pair.b;
-    const float size = std::min(a.tree->solid.radius + a.extraRadius, b.tree->solid.radius + b.extraRadius);
-    const float lever = std::min(b.lever, manhattan(pair.apart()) + a.lever);
-    const float speed = length(pair.motionA.velocity - pair.motionB.velocity) + std::abs(pair.motionA.spin) * a.lever +
-                        std::abs(pair.motionB.spin) * lever;
-    return std::max(least, tolerance::contactMargin + std::min(speed * seconds, tolerance::speculativeReach * size));
-}
-
-bool isVerdictLasting(const Encounter& pair, const ContactVeto& veto) {
-    return (isInPile(pair) || !mayBounce(pair)) && !pair.a.tree->oneWay && !pair.b.tree->oneWay &&
-           !veto.concerns(pair.a, pair.b);
-}
 
 Verdict verdictOn(const Encounter& pair, LeafPair& leaves, Moment moment, const PairContext& around) {
     const bool meet = avoidInnerEdges(pair, leaves, around);

@@ -1,6 +1,7 @@
 /// The one place that decides what becomes of two solid leaves that meet.
 #pragma once
 
+#include "collide/body_summary.hpp"
 #include "collide/inner_edges.hpp"
 
 namespace carom::detail {
@@ -17,11 +18,33 @@ enum class Moment : std::uint8_t {
     Touch      ///< They touch on their way through the step, when it is too late for a lasting contact.
 };
 
-/// px within which these bodies' leaves are given a verdict at the start of a step.
-[[nodiscard]] float contactMarginOf(const Encounter& pair);
+/// Whether two bodies' contacts begin before they touch. A blow on a body that something holds up goes through to that
+/// support, which only the resting solver can see.
+[[nodiscard]] inline bool isSpeculative(bool eitherPiled, bool eitherHeld, bool bothDynamic, bool bouncy) {
+    return eitherPiled || (!bouncy && bothDynamic && eitherHeld);
+}
 
-/// Whether the verdict on these bodies' leaves stays the same for as long as they lie as they do.
-[[nodiscard]] bool isVerdictLasting(const Encounter& pair, const ContactVeto& veto);
+/// px within which two bodies' leaves are given a verdict at the start of a step. `apart` is from pivot to pivot.
+[[nodiscard]] inline float contactMarginOf(const BodySummary& a, const BodySummary& b, Vec2 apart, float seconds) {
+    const auto either = [&](unsigned fact) { return ((a.facts | b.facts) & fact) != 0; };
+    // A body that is too slow to bounce again is caught before it lands.
+    float ahead = either(BodySummary::bouncy) ? 2.5F * std::max(a.acceleration, b.acceleration) * seconds * seconds : 0;
+    if (isSpeculative(either(BodySummary::piled), either(BodySummary::held), b.is(BodySummary::dynamic),
+                      either(BodySummary::bouncy))) {
+        const float speed = length(a.velocity - b.velocity) + a.spin * a.lever +
+                            b.spin * std::min(b.lever, manhattan(apart) + a.lever);
+        ahead = std::max(ahead, std::min(speed * seconds, tolerance::speculativeReach * std::min(a.radius, b.radius)));
+    }
+    return tolerance::contactMargin + ahead;
+}
+
+/// Whether the verdict on two bodies' leaves stays the same for as long as they lie as they do, and the game is not
+/// asked about it.
+[[nodiscard]] inline bool isVerdictLasting(const BodySummary& a, const BodySummary& b) {
+    const unsigned facts = a.facts | b.facts;
+    return (facts & (BodySummary::piled | BodySummary::bouncy)) != BodySummary::bouncy &&
+           (facts & BodySummary::oneWay) == 0;
+}
 
 /// It may correct `leaves.near`; see avoidInnerEdges().
 [[nodiscard]] Verdict verdictOn(const Encounter& pair, LeafPair& leaves, Moment moment, const PairContext& around);

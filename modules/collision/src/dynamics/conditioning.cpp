@@ -3,13 +3,6 @@
 #include "model/tolerances.hpp"
 
 namespace carom::detail {
-namespace {
-
-float forceOf(const BodyPair& pair, const LeafContact& contact) {
-    return pair.substep > 0 ? (contact.points[0].impulse + contact.points[1].impulse) / pair.substep : 0;
-}
-
-} // namespace
 
 float Conditioning::sweepsFor(float burden) {
     // Over-relaxed sweeps converge in about the square root of the mass ratio.
@@ -21,32 +14,26 @@ float Conditioning::complianceFor(float burden) {
     return 1 / (1 + burden / tolerance::burdenPerStiffness);
 }
 
-void Conditioning::measure(const ContactSet& contacts, std::span<const Constraint> constraints, SolverBodies& bodies,
-                           float seconds, float frequency) {
+void Conditioning::measure(const ContactSet& contacts, std::span<const ContactEdge> edges,
+                           std::span<const Constraint> constraints, SolverBodies& bodies, Timing timing) {
     refill(m_burdens, bodies.masses.size());
     refill(m_loads, bodies.nodes);
     m_anyBurden = false;
-    for (std::size_t i = 0; i < constraints.size(); ++i) {
-        const IdPair nodes = constraints[i].bodies;
-        const LeafContact& contact = contacts.contacts[i];
-        if (contact.count > 1)
-            weigh(contacts.pairs[constraints[i].pair], contact, nodes, bodies);
-        const auto [least, most] = std::minmax(bodies.masses[nodes.a].inverseMass, bodies.masses[nodes.b].inverseMass);
-        if (least > 0 && most > tolerance::easyBlowRatio * least)
-            burden(contacts.pairs[constraints[i].pair], contact, nodes, bodies, seconds);
+    for (const Constraint& constraint : constraints) {
+        const IdPair nodes = constraint.bodies;
+        const Vec2 load = edges[constraint.contact].flatLoad;
+        m_loads[nodes.a] += std::abs(dot(load, bodies.accelerations[nodes.a].linear()));
+        if (nodes.b >= bodies.nodes)
+            continue;
+        m_loads[nodes.b] += std::abs(dot(load, bodies.accelerations[nodes.b].linear()));
+        const float first = bodies.masses[nodes.a].inverseMass;
+        const float second = bodies.masses[nodes.b].inverseMass;
+        if (std::max(first, second) > tolerance::easyBlowRatio * std::min(first, second) && std::min(first, second) > 0)
+            burden(contacts.pairs[constraint.pair], contacts.contacts[constraint.contact], nodes, bodies, timing.step);
     }
     if (m_anyBurden)
         spreadBurdens(constraints, bodies);
-    stiffen(bodies, frequency);
-}
-
-void Conditioning::weigh(const BodyPair& pair, const LeafContact& contact, IdPair nodes, const SolverBodies& bodies) {
-    const float tilt = std::abs(contact.points[0].gap - contact.points[1].gap);
-    const float force = forceOf(pair, contact) * std::max(1 - tilt / tolerance::flatTilt, 0.F);
-    for (const std::uint32_t node : {nodes.a, nodes.b}) {
-        if (node < bodies.nodes)
-            m_loads[node] += force * std::abs(dot(contact.normal, bodies.accelerations[node].linear()));
-    }
+    stiffen(bodies, timing);
 }
 
 /// The heavier body burdens the lighter as far as it leans on it, and more if it is about to run into it.
@@ -66,7 +53,8 @@ void Conditioning::burden(const BodyPair& pair, const LeafContact& contact, IdPa
         // A light body that hits a heavy one at rest is not squeezed by it.
         blow = std::max(blow, std::min(closing, std::abs(firstIsLight ? ofB : ofA)));
     }
-    const float leaning = std::min(heavyMass, forceOf(pair, contact) / tolerance::leaningAcceleration);
+    const float force = (contact.points[0].impulse + contact.points[1].impulse) / pair.substep;
+    const float leaning = std::min(heavyMass, force / tolerance::leaningAcceleration);
     const float mass = std::max(leaning - tolerance::easyLoadRatio * lightMass, 0.F) +
                        (heavyMass - tolerance::easyBlowRatio * lightMass) * blow / tolerance::blowSpeed;
     m_burdens[light] = std::max(m_burdens[light], std::min(mass, tolerance::mostBurden * lightMass));
@@ -94,19 +82,22 @@ void Conditioning::spreadBurdens(std::span<const Constraint> constraints, const 
 }
 
 /// By Greenhill's formula, a column of n bodies buckles when n³ g / (size ω²) nears 1.
-void Conditioning::stiffen(SolverBodies& bodies, float frequency) const {
+void Conditioning::stiffen(SolverBodies& bodies, Timing timing) const {
+    const float frequency = timing.frequency;
     for (std::uint32_t node = 0; node < bodies.nodes; ++node) {
         SolverBody& body = bodies.masses[node];
         if (m_loads[node] == 0 || body.inverseInertia == 0 || body.jointed)
             continue;
-        const float gravity = length(bodies.accelerations[node].linear());
-        const float pressing = m_loads[node] * body.inverseMass / gravity;
-        if (pressing <= gravity)
+        const Vec2 gravity = bodies.accelerations[node].linear();
+        const float weights = m_loads[node] * body.inverseMass / (dot(gravity, gravity) * timing.substep);
+        if (!(weights > 1))
             continue;
-        const float carried = std::min((pressing / gravity - 1) / 2, tolerance::mostCarried);
-        const float size = std::sqrt(6 * body.inverseMass / body.inverseInertia);
-        const float buckling = carried * carried * carried * gravity / (size * frequency * frequency);
-        body.inverseInertia /= 1 + std::min(tolerance::bucklingMargin * buckling, 2 * carried);
+        const float carried = std::min((weights - 1) / 2, tolerance::mostCarried);
+        const float gravityPerSize = std::sqrt(dot(gravity, gravity) * body.inverseInertia / (6 * body.inverseMass));
+        const float buckling = carried * carried * carried * gravityPerSize * (1 / (frequency * frequency));
+        const float share = 1 / (1 + std::min(tolerance::bucklingMargin * buckling, 2 * carried));
+        body.inverseInertia *= share;
+        bodies.accelerations[node].angle *= share;
     }
 }
 

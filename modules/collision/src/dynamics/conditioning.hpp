@@ -1,7 +1,7 @@
 #pragma once
 
+#include "collide/findings.hpp"
 #include "dynamics/solver_bodies.hpp"
-#include "model/contacts.hpp"
 
 namespace carom::detail {
 
@@ -14,9 +14,15 @@ namespace carom::detail {
 ///   inertia, so a body that carries weight on a flat face gets more inertia while contacts are solved.
 class Conditioning {
 public:
-    /// Changes SolverBody::inverseInertia. `frequency` is the springs', in radians a second.
-    void measure(const ContactSet& contacts, std::span<const Constraint> constraints, SolverBodies& bodies,
-                 float seconds, float frequency);
+    struct Timing {
+        float step = 0;      ///< Seconds.
+        float substep = 0;   ///< Seconds.
+        float frequency = 0; ///< Of the springs, in radians a second.
+    };
+
+    /// Changes SolverBody::inverseInertia.
+    void measure(const ContactSet& contacts, std::span<const ContactEdge> edges, std::span<const Constraint> constraints,
+                 SolverBodies& bodies, Timing timing);
 
     [[nodiscard]] bool anyBurden() const { return m_anyBurden; }
     /// The larger of the burdens of a contact's bodies, each in its own masses.
@@ -29,14 +35,13 @@ public:
     [[nodiscard]] static float complianceFor(float burden);
 
 private:
-    void weigh(const BodyPair& pair, const LeafContact& contact, IdPair nodes, const SolverBodies& bodies);
     void burden(const BodyPair& pair, const LeafContact& contact, IdPair nodes, const SolverBodies& bodies,
                 float seconds);
     void spreadBurdens(std::span<const Constraint> constraints, const SolverBodies& bodies);
-    void stiffen(SolverBodies& bodies, float frequency) const;
+    void stiffen(SolverBodies& bodies, Timing timing) const;
 
     std::vector<float> m_burdens; // In units of mass.
-    std::vector<float> m_loads;   // The forces on a body's flat faces, each times its gravity along the normal.
+    std::vector<float> m_loads;   // The impulses on a body's flat faces, each times its gravity along the normal.
     bool m_anyBurden = false;
 };
 

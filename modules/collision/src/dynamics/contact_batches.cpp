@@ -11,19 +11,17 @@ namespace {
 /// Marks a place in ContactBatches::m_places that is no longer a colour.
 constexpr std::uint32_t placedBit = 1U << 31U;
 
-/// What the last step's impulses are worth in substeps of this length.
-float carriedShare(const BodyPair& pair, const SolverBody& first, float substep) {
-    if (first.coldStart || pair.substep == 0)
-        return 0;
-    return pair.substep == substep ? 1 : std::min(substep / pair.substep, tolerance::mostWarmStart);
+/// The share of its last impulses with which a contact starts.
+float carriedShare(const SolverBody& first) {
+    return first.coldStart ? 0 : 1;
 }
 
 void packLane(ContactBatch& batch, unsigned i, const BodyPair& pair, const LeafContact& contact, IdPair ids,
-              const SolverBodies& bodies, float substep) {
+              const SolverBodies& bodies) {
     const SolverBody a = bodies.masses[ids.a];
     const SolverBody b = bodies.masses[ids.b];
     const Vec2 normal = contact.normal;
-    const float carried = carriedShare(pair, a, substep);
+    const float carried = carriedShare(a);
     const float slideArm = dot(contact.middle(), normal);
     const float slideArmB = slideArm - dot(pair.offset, normal);
     const float drift = dot(pair.drift, normal);
@@ -54,6 +52,15 @@ void packLane(ContactBatch& batch, unsigned i, const BodyPair& pair, const LeafC
     }
 }
 
+/// Each colour fills its batches lane by lane, which the processor does not foresee. So each lane asks for its share of
+/// the next batch.
+void prefetchNext(std::span<const ContactBatch> batches, std::uint32_t batch, unsigned lane) {
+    constexpr std::size_t rows = sizeof(ContactBatch) / sizeof(Row);
+    const auto* next = reinterpret_cast<const char*>(&batches[std::min(batch + 1, countOf(batches) - 1)]);
+    fetch(next[lane * sizeof(Row)]);
+    fetch(next[std::min<std::size_t>(lane + lanes, rows - 1) * sizeof(Row)]);
+}
+
 void packFreedom(std::array<Row, 2>& rows, unsigned lane, Axes locked) {
     rows[0][lane] = hasAny(locked, Axes::X) ? 0 : 1;
     rows[1][lane] = hasAny(locked, Axes::Y) ? 0 : 1;
@@ -63,7 +70,7 @@ void packFreedom(std::array<Row, 2>& rows, unsigned lane, Axes locked) {
 
 void ContactBatches::pack(const ContactSet& contacts, std::span<const Constraint> constraints,
                           std::span<const std::uint32_t> extended, const Conditioning& conditioning,
-                          SolverBodies& bodies, float substep) {
+                          SolverBodies& bodies) {
     colour(constraints, bodies);
     m_burdened.clear();
     for (std::uint32_t i = 0; conditioning.anyBurden() && i < constraints.size(); ++i) {
@@ -75,8 +82,12 @@ void ContactBatches::pack(const ContactSet& contacts, std::span<const Constraint
     bodies.velocities.emplace_back();
 
     m_workers.forEach(constraints.size(), lanes * batchesPerChunk, [&](std::uint32_t i) {
-        packLane(m_batches[m_places[i] / lanes], m_places[i] % lanes, contacts.pairs[constraints[i].pair],
-                 contacts.contacts[i], constraints[i].bodies, bodies, substep);
+        const std::uint32_t batch = m_places[i] / lanes;
+        const unsigned lane = m_places[i] % lanes;
+        prefetchNext(m_batches, batch, lane);
+        const Constraint& constraint = constraints[i];
+        packLane(m_batches[batch], lane, contacts.pairs[constraint.pair], contacts.contacts[constraint.contact],
+                 constraint.bodies, bodies);
     });
     m_extras.clear();
     m_extraSolves = 0;
@@ -90,7 +101,7 @@ void ContactBatches::pack(const ContactSet& contacts, std::span<const Constraint
     for (const std::uint32_t i : extended) {
         BatchExtras& extras = extrasAt(m_places[i]);
         const unsigned lane = m_places[i] % lanes;
-        const LeafContact& contact = contacts.contacts[i];
+        const LeafContact& contact = contacts.contacts[constraints[i].contact];
         const SolverBody& a = bodies.masses[constraints[i].bodies.a];
         packFreedom(extras.freeA, lane, a.locked);
         packFreedom(extras.freeB, lane, bodies.masses[constraints[i].bodies.b].locked);
@@ -98,22 +109,22 @@ void ContactBatches::pack(const ContactSet& contacts, std::span<const Constraint
         extras.posedSpeeds[0][lane] = contact.posedSpeeds[0];
         extras.posedSpeeds[1][lane] = contact.posedSpeeds[1];
         extras.rollingLever[lane] = contact.material.rollingLever;
-        extras.rollingImpulse[lane] =
-            contact.rollingImpulse * carriedShare(contacts.pairs[constraints[i].pair], a, substep);
+        extras.rollingImpulse[lane] = contact.rollingImpulse * carriedShare(a);
     }
 }
 
-void ContactBatches::unpack(std::span<LeafContact> contacts) const {
-    m_workers.forEach(contacts.size(), lanes * batchesPerChunk, [&](std::uint32_t i) {
+void ContactBatches::unpack(std::span<const Constraint> constraints, std::span<LeafContact> contacts, std::span<float> totals) const {
+    m_workers.forEach(constraints.size(), lanes * batchesPerChunk, [&](std::uint32_t i) {
         const ContactBatch& batch = m_batches[m_places[i] / lanes];
         const unsigned lane = m_places[i] % lanes;
-        LeafContact& contact = contacts[i];
+        LeafContact& contact = contacts[constraints[i].contact];
+        fetch(contacts[constraints[std::min(i + 12, countOf(constraints) - 1)].contact].slideImpulse);
         // Adding zero turns a negative zero, whose sign may depend on the other lanes, into a plain one.
         contact.points[0].impulse = batch.points[0].impulse[lane] + 0.F;
         contact.points[1].impulse = batch.points[1].impulse[lane] + 0.F;
         contact.slideImpulse = batch.slideImpulse[lane] + 0.F;
         contact.rollingImpulse = batch.extras != none ? m_extras[batch.extras].rollingImpulse[lane] + 0.F : 0;
-        contact.total = batch.total[lane];
+        contact.total = totals[i] = batch.total[lane];
     });
 }
 

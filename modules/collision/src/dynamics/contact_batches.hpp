@@ -16,10 +16,9 @@ public:
     /// Adds a last entry to `bodies`, which spare lanes point to. `extended` lists the constraints that have a belt,
     /// rolling resistance or a locked axis.
     void pack(const ContactSet& contacts, std::span<const Constraint> constraints,
-              std::span<const std::uint32_t> extended, const Conditioning& conditioning, SolverBodies& bodies,
-              float substep);
-    /// Writes the impulses back.
-    void unpack(std::span<LeafContact> contacts) const;
+              std::span<const std::uint32_t> extended, const Conditioning& conditioning, SolverBodies& bodies);
+    /// Writes the impulses back, and lists each constraint's LeafContact::total.
+    void unpack(std::span<const Constraint> constraints, std::span<LeafContact> contacts, std::span<float> totals) const;
 
     /// The batch that holds a constraint, and its lane there.
     [[nodiscard]] std::pair<ContactBatch&, unsigned> laneOf(std::uint32_t constraint) {

@@ -1,74 +1,121 @@
 #include "dynamics/contact_graph.hpp"
 
+#include <utility>
+
 namespace carom::detail {
 namespace {
 
-/// With slots in place of nodes.
-ContactGraph::Edge edgeOf(const State& state, const BodyPair& pair) {
-    if (pair.contacts.size() == 0)
-        return {};
-    const Body& b = state.bodies[pair.bodies.b];
-    return {state.bodies[pair.bodies.a].slot, b.isDynamic() ? b.slot : none, pair.grounded};
-}
+/// A group takes no more islands once it has so many contacts.
+constexpr std::uint32_t contactsPerGroup = 768;
 
 } // namespace
 
-std::uint32_t ContactGraph::add(std::uint32_t slot) {
-    std::uint32_t& node = m_nodeOf[slot];
-    if (node == none) {
-        node = countOf(m_nodes);
-        m_nodes.push_back({slot, node});
-    }
-    return node;
+std::uint32_t ContactGraph::root(std::uint32_t slot) {
+    if (m_members[slot].parent == none)
+        return m_members[slot].parent = slot;
+    while (m_members[slot].parent != slot)
+        slot = m_members[slot].parent = m_members[m_members[slot].parent].parent;
+    return slot;
 }
 
-std::uint32_t ContactGraph::root(std::uint32_t node) {
-    while (m_nodes[node].island != node)
-        node = m_nodes[node].island = m_nodes[m_nodes[node].island].island;
-    return node;
+std::uint32_t ContactGraph::unite(std::uint32_t top, std::uint32_t slot) {
+    // Most are new or joined already, and one test serves both.
+    std::uint32_t& parent = m_members[slot].parent;
+    if ((parent == none && slot > top ? top : parent) == top)
+        return parent = top;
+    const std::uint32_t other = root(slot);
+    return m_members[std::max(top, other)].parent = std::min(top, other);
 }
 
-void ContactGraph::unite(std::uint32_t a, std::uint32_t b) {
-    const std::uint32_t rootA = root(a);
-    const std::uint32_t rootB = root(b);
-    m_nodes[std::max(rootA, rootB)].island = std::min(rootA, rootB);
-}
-
-void ContactGraph::build(const State& state, const JointSolver& joints, const Workers& workers) {
-    const std::vector<BodyPair>& pairs = state.contacts.pairs;
-    for (const Node& node : m_nodes)
-        m_nodeOf[node.slot] = none;
-    m_nodeOf.resize(state.active.size(), none);
-    m_nodes.clear();
-    m_edges.resize(pairs.size());
-    workers.forEach(pairs.size(), 256, [&](std::uint32_t i) { m_edges[i] = edgeOf(state, pairs[i]); });
-    for (Edge& edge : m_edges) {
-        if (edge.a == none)
-            continue;
-        edge.a = add(edge.a);
-        edge.b = edge.b != none ? add(edge.b) : none;
-        Node& node = m_nodes[edge.a];
-        node.grounded |= edge.b == none;
-        node.wasGrounded |= edge.wasGrounded;
+void ContactGraph::connect(const State& state, const JointSolver& joints) {
+    refill(m_members, state.active.size());
+    for (const ContactEdge& edge : m_edges) {
+        const std::uint32_t top = root(edge.a);
+        Member& member = m_members[edge.a];
+        ++member.contacts;
+        member.grounded |= edge.b == none;
+        member.wasGrounded |= edge.wasGrounded;
         if (edge.b != none)
-            unite(edge.a, edge.b);
+            unite(top, edge.b);
     }
     joints.forEachGroup([&](std::span<const std::uint32_t> bodies, bool isTied) {
-        const std::uint32_t first = add(state.bodies[bodies.front()].slot);
-        m_nodes[first].grounded |= isTied;
+        std::uint32_t top = root(state.bodies[bodies.front()].slot);
+        m_members[top].grounded |= isTied;
         for (const std::uint32_t body : bodies) {
-            const std::uint32_t node = add(state.bodies[body].slot);
-            m_nodes[node].jointed = true;
-            unite(first, node);
+            top = unite(top, state.bodies[body].slot);
+            m_members[state.bodies[body].slot].jointed = true;
         }
     });
-    // A node's parent always comes before it.
-    for (Node& node : m_nodes) {
-        Node& island = m_nodes[node.island = m_nodes[node.island].island];
-        island.size += &island != &node ? 1 : 0;
-        island.grounded |= node.grounded;
-        island.wasGrounded |= node.wasGrounded;
+}
+
+void ContactGraph::listIslands() {
+    for (std::uint32_t slot = 0; slot < m_members.size(); ++slot) {
+        Member& member = m_members[slot];
+        if (member.parent == none)
+            continue;
+        if (member.parent == slot) {
+            member.parent = countOf(m_islands);
+            m_islands.emplace_back();
+        } else {
+            member.parent = m_members[member.parent].parent;
+        }
+        Island& island = m_islands[member.parent];
+        ++island.size;
+        island.contacts += member.contacts;
+        island.jointed |= member.jointed;
+        island.grounded |= member.grounded;
+        island.wasGrounded |= member.wasGrounded;
     }
+}
+
+/// Leaves each group's ranges empty, at their right beginnings.
+void ContactGraph::formGroups() {
+    m_groups.emplace_back();
+    for (Island& island : m_islands) {
+        if (!island.jointed && (m_groups.size() == 1 || m_groups.back().contacts.end >= contactsPerGroup))
+            m_groups.emplace_back();
+        island.group = island.jointed ? 0 : countOf(m_groups) - 1;
+        m_groups[island.group].nodes.end += island.size;
+        m_groups[island.group].contacts.end += island.contacts;
+    }
+    IdPair next{0, 0};
+    for (Group& group : m_groups) {
+        const IdPair first = std::exchange(next, {next.a + group.nodes.end, next.b + group.contacts.end});
+        group = {{first.a, first.a}, {first.b, first.b}};
+    }
+    m_nodes.resize(next.a);
+    m_contacts.resize(next.b);
+}
+
+void ContactGraph::fillGroups() {
+    m_nodeOf.resize(m_members.size());
+    std::uint32_t contact = 0;
+    for (std::uint32_t slot = 0; slot < m_members.size(); ++slot) {
+        const Member& member = m_members[slot];
+        m_nodeOf[slot] = none;
+        if (member.parent == none)
+            continue;
+        Group& group = m_groups[m_islands[member.parent].group];
+        m_nodeOf[slot] = group.nodes.end;
+        m_nodes[group.nodes.end++] = {slot, member.parent, member.jointed};
+    }
+    for (const ContactEdge& edge : m_edges)
+        m_contacts[m_groups[m_islands[m_members[edge.a].parent].group].contacts.end++] = contact++;
+}
+
+void ContactGraph::build(const State& state, std::span<const ContactEdge> edges, const JointSolver& joints) {
+    m_edges = edges;
+    m_islands.clear();
+    m_groups.clear();
+    if (edges.empty() && !joints.isAwake()) {
+        m_nodes.clear();
+        m_nodeOf.clear();
+        return;
+    }
+    connect(state, joints);
+    listIslands();
+    formGroups();
+    fillGroups();
 }
 
 } // namespace carom::detail

@@ -1,38 +1,48 @@
 #pragma once
 
+#include "collide/findings.hpp"
 #include "dynamics/joint_solver.hpp"
-#include "model/runtime.hpp"
-#include "model/state.hpp"
 
 namespace carom::detail {
 
 /// The dynamic bodies that have lasting contacts or joints, sorted into islands of bodies that are joined by them.
+///
+/// Islands are gathered into *groups*, each of which is solved on its own. A group is large enough to fill the vector
+/// lanes and, unless one island is larger, small enough to stay in the cache. The grouping changes no result.
 class ContactGraph {
 public:
     struct Node {
         std::uint32_t slot = 0;
-        std::uint32_t island = 0; ///< The node that stands for it.
+        std::uint32_t island = 0;
         bool jointed = false;
+    };
 
-        // These count only in a node that stands for an island.
-        std::uint32_t size = 1;
+    struct Island {
+        std::uint32_t size = 0;
+        std::uint32_t contacts = 0;
+        std::uint32_t group = 0;
+        bool jointed = false;
         bool grounded = false;    ///< It touches, or is joined to, a body that is not dynamic.
         bool wasGrounded = false; ///< Some of it did in the last step.
     };
 
-    /// The two nodes of a BodyPair.
-    struct Edge {
-        std::uint32_t a = none; ///< None if the pair has no contact.
-        std::uint32_t b = none; ///< None if that body is not dynamic.
-        bool wasGrounded = false;
+    struct Group {
+        Range nodes;
+        Range contacts; ///< See contactsOf().
     };
 
-    void build(const State& state, const JointSolver& joints, const Workers& workers);
+    void build(const State& state, std::span<const ContactEdge> edges, const JointSolver& joints);
 
     [[nodiscard]] std::span<const Node> nodes() const { return m_nodes; }
-    [[nodiscard]] const Node& islandOf(std::uint32_t node) const { return m_nodes[m_nodes[node].island]; }
-    /// For each of State::contacts' pairs.
-    [[nodiscard]] std::span<const Edge> edges() const { return m_edges; }
+    [[nodiscard]] std::span<const Island> islands() const { return m_islands; }
+    [[nodiscard]] const Island& islandOf(std::uint32_t node) const { return m_islands[m_nodes[node].island]; }
+    /// The first has all islands with joints and no others, so it may be empty. There are none if there is no node.
+    [[nodiscard]] std::span<const Group> groups() const { return m_groups; }
+    /// Places in edges() and in State::contacts' contacts, in their order.
+    [[nodiscard]] std::span<const std::uint32_t> contactsOf(const Group& group) const {
+        return std::span{m_contacts}.subspan(group.contacts.begin, group.contacts.size());
+    }
+    [[nodiscard]] std::span<const ContactEdge> edges() const { return m_edges; }
     [[nodiscard]] std::span<const std::uint32_t> nodesBySlot() const { return m_nodeOf; }
     /// `none` if it has no contact or joint.
     [[nodiscard]] std::uint32_t nodeOf(std::uint32_t slot) const {
@@ -40,12 +50,29 @@ public:
     }
 
 private:
-    std::uint32_t add(std::uint32_t slot);
-    std::uint32_t root(std::uint32_t node);
-    void unite(std::uint32_t a, std::uint32_t b);
+    /// What is known of a slot while islands are found.
+    struct Member {
+        std::uint32_t parent = none; // A lower slot of the same island, or itself. Later, the island.
+        std::uint32_t contacts = 0;  // Of which it is the first body.
+        bool jointed = false;
+        bool grounded = false;
+        bool wasGrounded = false;
+    };
 
+    std::uint32_t root(std::uint32_t slot);
+    /// Takes a root and any slot, and returns the root of both.
+    std::uint32_t unite(std::uint32_t top, std::uint32_t slot);
+    void connect(const State& state, const JointSolver& joints);
+    void listIslands();
+    void formGroups();
+    void fillGroups();
+
+    std::span<const ContactEdge> m_edges;
+    std::vector<Member> m_members; // By slot.
     std::vector<Node> m_nodes;
-    std::vector<Edge> m_edges;
+    std::vector<Island> m_islands;
+    std::vector<Group> m_groups;
+    std::vector<std::uint32_t> m_contacts;
     std::vector<std::uint32_t> m_nodeOf;
 };
 

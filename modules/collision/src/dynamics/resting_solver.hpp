@@ -1,9 +1,6 @@
 #pragma once
 
-#include "dynamics/contact_batches.hpp"
-#include "dynamics/contact_graph.hpp"
-#include "dynamics/joint_solver.hpp"
-#include "model/paths.hpp"
+#include "dynamics/group_solver.hpp"
 
 namespace carom::detail {
 
@@ -20,42 +17,23 @@ inline unsigned substepsOf(float seconds, const WorldSettings& settings) {
 /// moves.
 class RestingSolver {
 public:
-    RestingSolver(State& state, Paths& paths, Runtime& runtime, JointSolver& joints)
-        : m_state(state), m_paths(paths), m_runtime(runtime), m_joints(joints), m_batches(runtime.workers) {}
+    RestingSolver(State& state, Paths& paths, Runtime& runtime, JointSolver& joints);
 
-    void solve(const ContactGraph& graph);
+    void solve(const ContactGraph& graph, unsigned substeps);
 
-    /// The slots of the bodies that it moved.
-    [[nodiscard]] std::span<const std::uint32_t> pushed() const { return m_pushed; }
+    /// For each node of the graph: 1 if it moved the body.
+    [[nodiscard]] std::span<const std::uint8_t> moved() const { return m_moved; }
 
 private:
-    void gatherBodies(const ContactGraph& graph);
-    void gatherConstraints(const ContactGraph& graph);
-    void runSubsteps(const ContactGraph& graph, SolverPass pass, unsigned substeps);
-    void integrate(std::vector<Twist>& values, std::span<const Twist> rates) const;
-    /// Returns whether any contact bounced.
-    bool resolveBlows();
-    void pushApart(SolverPass pass, bool bounced);
-    void findSupports();
-    /// Returns false if the body keeps its exact parabola.
-    bool finishBody(std::uint32_t node, std::uint32_t slot);
-
     State& m_state;
     Paths& m_paths;
     Runtime& m_runtime;
     JointSolver& m_joints;
-    bool m_anyPosed = false;
-    float m_substep = 0;
-    SolverBodies m_bodies;
-    Conditioning m_conditioning;
-    ContactBatches m_batches;
-    std::vector<Constraint> m_constraints;
-    std::vector<std::uint32_t> m_extended; // Constraints that need BatchExtras.
-    std::vector<std::uint32_t> m_lively;   // Constraints that may bounce, or whose blows a body wants to hear of.
-    std::vector<std::uint8_t> m_bounced;   // By constraint.
-    std::vector<Twist> m_earlier;          // By node: its velocity when the substep began.
-    std::vector<Support> m_supports;
-    std::vector<std::uint32_t> m_pushed;
+    Workers m_alone{1, nullptr};
+    GroupSolver m_shared;                           // For the groups on which all threads work together.
+    std::vector<Apart<GroupSolver>> m_solvers;      // For each thread.
+    std::vector<const ContactGraph::Group*> m_dealt; // The other groups.
+    std::vector<std::uint8_t> m_moved;
 };
 
 } // namespace carom::detail

@@ -12,7 +12,7 @@ void IslandSleeper::makeRoom(State& state) {
 void IslandSleeper::countCandidates(const State& state, const ContactGraph& graph,
                                     std::span<const std::uint32_t> candidates) {
     const auto nodes = graph.nodes();
-    refill(m_tallies, nodes.size());
+    refill(m_tallies, graph.islands().size());
     for (const std::uint32_t index : candidates) {
         if (const std::uint32_t node = graph.nodeOf(state.bodies[index].slot); node != none)
             ++m_tallies[nodes[node].island].candidates;
@@ -20,15 +20,17 @@ void IslandSleeper::countCandidates(const State& state, const ContactGraph& grap
     const auto isDriven = [](const LeafContact& contact) {
         return contact.material.beltSpeed != 0 && contact.material.friction > 0 && contact.total > 0;
     };
-    for (std::size_t i = 0; i < state.contacts.pairs.size(); ++i) {
-        const ContactGraph::Edge& edge = graph.edges()[i];
-        if (edge.a == none || m_tallies[nodes[edge.a].island].candidates < graph.islandOf(edge.a).size)
+    for (const ContactEdge& edge : graph.edges()) {
+        if (edge.b != none && !edge.extended)
             continue;
-        const BodyPair& pair = state.contacts.pairs[i];
+        const std::uint32_t island = nodes[graph.nodeOf(edge.a)].island;
+        if (m_tallies[island].candidates < graph.islands()[island].size)
+            continue;
+        const BodyPair& pair = state.contacts.pairs[edge.pair];
         const Body& other = state.bodies[pair.bodies.b];
         if (pair.posed || (edge.b == none && (other.velocity != Vec2{} || other.spin != 0)) ||
             std::ranges::any_of(state.contacts.of(pair), isDriven))
-            m_tallies[nodes[edge.a].island].candidates = 0;
+            m_tallies[island].candidates = 0;
     }
 }
 

@@ -20,7 +20,7 @@ private:
 
     void countCandidates(const State& state, const ContactGraph& graph, std::span<const std::uint32_t> candidates);
 
-    std::vector<Tally> m_tallies; // By node.
+    std::vector<Tally> m_tallies; // By island.
 };
 
 } // namespace carom::detail

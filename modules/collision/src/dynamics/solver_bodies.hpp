@@ -5,9 +5,19 @@
 
 namespace carom::detail {
 
+/// Radians/s² from the torques and fields of this step.
+inline float spinRateOf(const Body& body, const Details& details) {
+    if (!body.forced && !body.inField)
+        return 0;
+    return details.torque * body.inverseInertia + (body.inField ? details.fieldSpinRate : 0);
+}
+
 struct SolverBody {
     float inverseMass = 0;
     float inverseInertia = 0; ///< Under a load it is less than the body's own; see Conditioning.
+    /// The spin that a torque adds to a free body before a step's move, and again after it. Contacts must meet that
+    /// torque as it comes, so the solver takes both out and works with its rate.
+    float kick = 0;
     Axes locked = Axes::None;
     bool disc = false;
     bool wantsImpacts = false;
@@ -16,7 +26,7 @@ struct SolverBody {
     bool jointed = false;
 };
 
-/// The nodes of the ContactGraph come first, in its order. After them, each contact with a body that is not dynamic
+/// The nodes of one group of the ContactGraph come first, in its order. After them, each contact with a body that is not dynamic
 /// has a copy of that body, so that no two contacts of one colour write to the same entry.
 struct SolverBodies {
     std::uint32_t nodes = 0;
@@ -27,8 +37,8 @@ struct SolverBodies {
     std::vector<Twist> moves;         ///< Further displacements that are no velocity, such as a push out of an overlap.
 };
 
-/// There is one for each of State::contacts' contacts, in the same order.
 struct Constraint {
+    std::uint32_t contact = 0; ///< In State::contacts.
     std::uint32_t pair = 0;
     IdPair bodies{}; ///< In SolverBodies.
 };

@@ -97,10 +97,53 @@ private:
         [[nodiscard]] auto order() const { return std::tuple{forecast.time, leafA, leafB, forecast.coreParting}; }
     };
 
+    /// The first body in the frame of the second, now and when the step ends.
+    struct Ends {
+        std::array<Frame, 2> frames;
+        float curve = 0; // px by which any of its corners may leave the straight line between.
+    };
+
     /// Whether two leaves that block each other may get into each other before the impact that was found for them.
     enum class Overlap : std::uint8_t { None, Possible };
 
+    /// px that a leaf may sink into a wall with no impact. It is negative where even a touch counts.
+    [[nodiscard]] float sinkAllowed(const LeafRef& a, const LeafRef& b, bool rests) const {
+        if (rests)
+            return tolerance::coreRoom * widthOf(m_pair.a);
+        const bool gives = m_pair.a.support == Support::Piled && !a->isOneWay() && !b->isOneWay() &&
+                           !m_around.veto.concerns(m_pair.a, m_pair.b);
+        return gives ? tolerance::pileSink * widthOf(m_pair.a) : -tolerance::flush - 2 * m_precision;
+    }
+
+    /// Whether the first leaf stays more than `height` px outside one face of the second for the rest of the step. It
+    /// looks at both ends of the way as the second body sees them, and allows for the curve between.
+    [[nodiscard]] bool staysAbove(const LeafRef& a, const LeafRef& b, float height) {
+        if (!m_ends) {
+            const Encounter last = m_pair.at(m_end);
+            const float turnB = std::abs(m_pair.motionB.spin) * m_pair.left();
+            const float turnA = (m_pair.motionA.spin - m_pair.motionB.spin) * m_pair.left();
+            const float way = manhattan(m_pair.move()) + 4 * m_pair.bulge();
+            const float curve = turnB * (2 * way + turnB * (manhattan(m_pair.apart()) + way)) + turnA * turnA * m_pair.a.lever;
+            m_ends = {{m_treeB.frame.undo(m_treeA.frame), last.treeB().frame.undo(last.treeA().frame)},
+                      curve / 8 + m_pair.bulge() + padding(manhattan(m_treeB.frame.position))};
+        }
+        const Convex& wall = b->shape;
+        const float least = height + m_ends->curve + wall.radius + m_treeA.extraRadius + m_treeB.extraRadius;
+        const auto isOutside = [&](unsigned face, const Frame& frame) {
+            const Vec2 normal = wall.normal(face);
+            const float origin = dot(frame.apply(a.offset) - b.offset - wall.corner(face), normal);
+            return origin - a->shape.extent(-turnBack(frame.rotation, normal)) > least;
+        };
+        for (unsigned face = 0; face < wall.edges(); ++face) {
+            if (isOutside(face, m_ends->frames[0]) && isOutside(face, m_ends->frames[1]))
+                return true;
+        }
+        return false;
+    }
+
     void follow(const LeafRef& a, const LeafRef& b, bool rests) {
+        if (!m_pair.b.isDynamic() && staysAbove(a, b, -sinkAllowed(a, b, rests)))
+            return;
         if ((rests || followLeaves(a, b) == Overlap::Possible) && !m_pair.b.isDynamic())
             followCore(a, b);
     }
@@ -232,6 +275,7 @@ private:
     float m_end;
     float m_precision;
     float m_reach = 0;
+    std::optional<Ends> m_ends;
     std::optional<std::array<Candidate, 8>> m_candidates;
 };
 

@@ -24,7 +24,7 @@ bool staysClear(const Paths& paths, const Body& a, const Body& b, float now, flo
 /// px. See tolerance::pileGive.
 float giveBetween(const Body& a, const Body& b) {
     const bool piled = a.support == Support::Piled || b.support == Support::Piled;
-    return piled && b.isDynamic() && !b.isAsleep() ? tolerance::pileGive * std::min(reachOf(a), reachOf(b)) : 0;
+    return piled && b.isDynamic() && !b.isAsleep() ? giveInPile(reachOf(a), reachOf(b)) : 0;
 }
 
 /// Whether one search around both bodies of an impact finds little more than one around each.
@@ -50,17 +50,22 @@ Forecast takeFloor(const State& state, const Paths& paths, std::vector<Forecast>
 
 } // namespace
 
-/// The resting solver may have spun a body wildly, or sent it where the broad phase did not look.
-void ImpactSolver::reviewPushed(std::span<const std::uint32_t> pushed) {
+/// The resting solver may have sent a body where the broad phase did not look, or spun it so wildly that its lasting
+/// contacts do not hold. A wild body starts at version 1, as if it had had an impact.
+void ImpactSolver::reviewMoved(std::span<const std::uint8_t> moved) {
     const auto bodyAt = [&](std::uint32_t slot) -> const Body& { return m_state.bodies[m_state.active[slot]]; };
     const auto isWild = [&](std::uint32_t slot) {
         return std::abs(m_paths.motions[slot].spin) * m_paths.seconds > tolerance::wildTurn && bodyAt(slot).lever > 0 &&
                bodyAt(slot).support != Support::Piled;
     };
-    const std::uint32_t chunks = m_runtime.workers.split(pushed.size(), 1024, [&](Chunk chunk) {
+    const std::uint32_t chunks = m_runtime.workers.split(moved.size(), 2048, [&](Chunk chunk) {
         std::vector<std::uint32_t>& suspects = m_chunks[chunk.index].suspects;
         suspects.clear();
-        for (const std::uint32_t slot : pushed.subspan(chunk.of(pushed.size()).begin, chunk.of(pushed.size()).size())) {
+        const Range range = chunk.of(moved.size());
+        for (std::uint32_t node = range.begin; node < range.end; ++node) {
+            if (moved[node] == 0)
+                continue;
+            const std::uint32_t slot = m_graph->nodes()[node].slot;
             const Motion& motion = m_paths.motions[slot];
             m_tracks[slot].reacted = true;
             if (bodyAt(slot).tree->solid.empty() || bodyAt(slot).tree->solid.masks == 0)
@@ -72,45 +77,46 @@ void ImpactSolver::reviewPushed(std::span<const std::uint32_t> pushed) {
                 suspects.push_back(slot);
         }
     });
-    m_anyWild = false;
     m_strays.clear();
     for (const ChunkData& data : std::span{m_chunks}.first(chunks)) {
         for (const std::uint32_t slot : data.suspects) {
             const Body& body = bodyAt(slot);
             m_tracks[slot].version = isWild(slot) ? 1 : 0;
-            m_anyWild = m_anyWild || isWild(slot);
             const float allowed = body.support == Support::Piled ? tolerance::coreRoom * widthOf(body) : 0;
-            if (m_near.update(slot) > allowed || isInFlight(body))
+            if (m_near.update(slot) > allowed || isInFlight(body) || isWild(slot))
                 m_strays.push_back(m_state.active[slot]);
         }
     }
+    std::ranges::sort(m_strays);
 }
 
 void ImpactSolver::forecastFirst(const Input& input) {
-    const std::size_t shareable = needsVeto(m_state, m_runtime.veto, input.pairs) ? 0 : input.pairs.size();
-    const std::uint32_t chunks =
-        m_runtime.workers.split(shareable, 512, [&](Chunk chunk) { forecastChunk(input, chunk); });
+    const std::uint32_t chunks = countOf(input.nearMisses);
+    m_runtime.workers.forEach(chunks, 1, [&](std::uint32_t chunk) { forecastChunk(input, {chunk, chunks}); });
     for (const ChunkData& data : std::span{m_chunks}.first(chunks)) {
         m_runtime.count(data.traversal);
-        // Every version is 0 unless something is wild, and saying so spares a look at both bodies.
         for (const Plan& plan : data.plans)
-            m_queue.addFirst(plan, m_anyWild ? versionsOf(plan.forecast.bodies) : ImpactQueue::Versions{});
+            m_queue.addFirst(plan, {});
     }
     m_queue.sortFirst(m_paths.seconds);
 }
 
-/// A quick test on a pair that has not changed its paths since its clearance was found.
-bool ImpactSolver::mayCollide(IdPair pair, float clearance) const {
-    if (clearance == infinity && !m_anyWild)
+/// The first test reads nothing but the motions, and clears most pairs.
+bool ImpactSolver::mayCollide(const NearMiss& miss, IdPair pair) const {
+    static constexpr Motion still;
+    const Motion& a = m_paths.motions[miss.a];
+    const Motion& b = miss.b != none ? m_paths.motions[miss.b] : still;
+    const float seconds = m_paths.seconds;
+    const float speed = length(a.velocity - b.velocity) + manhattan(a.acceleration - b.acceleration) * seconds / 2;
+    if ((speed + std::abs(a.spin) * miss.leverA + std::abs(b.spin) * miss.leverB) * seconds < miss.room)
         return false;
-    const Body& a = m_state.bodies[pair.a];
-    const Body& b = m_state.bodies[pair.b];
-    if (!a.isDynamic())
-        return false;
-    const float give = giveBetween(a, b);
-    if ((m_anyWild && versionsOf(pair) != ImpactQueue::Versions{}) || (a.disc && b.disc && give == 0 && b.isDynamic()))
-        return clearance < infinity || versionsOf(pair) != ImpactQueue::Versions{};
-    return !staysClear(m_paths, a, b, 0, std::max(clearance, 0.F) + give);
+    if (m_tracks[miss.a].version != 0 || (miss.b != none && m_tracks[miss.b].version != 0))
+        return false; // It is wild, and forecastStrays() looks at all its pairs.
+    if (miss.leverB <= miss.leverA || b.spin == 0)
+        return true;
+    const Body& first = m_state.bodies[pair.a];
+    const Body& second = m_state.bodies[pair.b];
+    return !staysClear(m_paths, first, second, 0, miss.room + first.stride + second.stride);
 }
 
 void ImpactSolver::forecastChunk(const Input& input, Chunk chunk) {
@@ -121,23 +127,25 @@ void ImpactSolver::forecastChunk(const Input& input, Chunk chunk) {
         data.plans.push_back(
             {found, m_paths.motions.size() >= largeWorld ? survey(found, chunk, data.plans.size()) : Survey{}});
     };
-    const Range range = wholeBodies(input.pairs, chunk);
+    const std::span<const NearMiss> misses = input.nearMisses[chunk.index];
+    const bool sparse = input.pairs.size() < m_paths.motions.size();
     Forecast found;
-    for (std::uint32_t i = range.begin; i < range.end;) {
-        const std::span<const IdPair> around = pairsOfOneBody(input.pairs, i);
-        for (const IdPair pair : around) {
-            if (i + 8 < range.end && input.pairs.size() < m_paths.motions.size())
-                prefetchPair(m_state, m_paths, input.pairs[i + 8], input.pairs[i + 4]);
-            if (!mayCollide(pair, input.clearances[i++]) || !forecastPair(pair, 0, around, data.traversal, found))
-                continue;
-            if (m_state.bodies[pair.b].isFixed())
-                data.floors.push_back(found);
-            else
-                keep(found);
-        }
-        if (!data.floors.empty())
+    for (std::size_t i = 0; i < misses.size(); ++i) {
+        if (sparse && i + 8 < misses.size())
+            prefetchPair(m_state, m_paths, input.pairs[misses[i + 8].pair], input.pairs[misses[i + 4].pair]);
+        const IdPair pair = input.pairs[misses[i].pair];
+        if (!mayCollide(misses[i], pair) ||
+            !forecastPair(pair, 0, pairsOfOneBody(input.pairs, misses[i].pair), data.traversal, found))
+            continue;
+        if (!data.floors.empty() && data.floors.front().bodies.a != pair.a)
             keep(takeFloor(m_state, m_paths, data.floors));
+        if (m_state.bodies[pair.b].isFixed())
+            data.floors.push_back(found);
+        else
+            keep(found);
     }
+    if (!data.floors.empty())
+        keep(takeFloor(m_state, m_paths, data.floors));
 }
 
 Survey ImpactSolver::survey(const Forecast& impact, Chunk chunk, std::size_t earlier) {
@@ -203,7 +211,8 @@ void ImpactSolver::lookAround(std::uint32_t body, float now, const Skip& skip) {
 void ImpactSolver::forecastStrays(std::span<const IdPair> known) {
     for (const std::uint32_t body : m_strays) {
         m_near.search(m_near.box(m_state.bodies[body].slot));
-        lookAround(body, 0, [&](IdPair pair) { return std::ranges::binary_search(known, pair); });
+        lookAround(body, 0, [&](IdPair pair) {
+ return versionsOf(pair) == ImpactQueue::Versions{} && std::ranges::binary_search(known, pair); });
     }
 }
 

@@ -23,7 +23,7 @@ void ImpactSolver::solve(const Input& input) {
     m_queue.clear();
     m_traversal = m_runtime.traversal();
 
-    reviewPushed(input.pushed);
+    reviewMoved(input.moved);
     forecastFirst(input);
     forecastStrays(input.pairs);
     startFlights();

@@ -42,8 +42,8 @@ public:
     struct Input {
         const ContactGraph& graph;
         std::span<const IdPair> pairs;
-        std::span<const float> clearances;
-        std::span<const std::uint32_t> pushed; ///< The slots that the resting solver moved.
+        std::span<const std::span<const NearMiss>> nearMisses;
+        std::span<const std::uint8_t> moved; ///< For each node of the graph: whether the resting solver moved it.
     };
 
     void solve(const Input& input);
@@ -71,10 +71,10 @@ private:
     };
 
     // impact_search.cpp finds the impacts.
-    void reviewPushed(std::span<const std::uint32_t> pushed);
+    void reviewMoved(std::span<const std::uint8_t> moved);
     void forecastFirst(const Input& input);
     void forecastChunk(const Input& input, Chunk chunk);
-    [[nodiscard]] bool mayCollide(IdPair pair, float clearance) const;
+    [[nodiscard]] bool mayCollide(const NearMiss& miss, IdPair pair) const;
     void forecastStrays(std::span<const IdPair> known);
     bool forecastPair(IdPair bodies, float now, std::span<const IdPair> around, Traversal& traversal,
                       Forecast& result) const;
@@ -126,8 +126,7 @@ private:
     ImpactQueue m_queue;
     std::size_t m_prefetched = 0; // ImpactQueue::firstLeft() when memory was last fetched.
     Traversal m_traversal;
-    bool m_anyWild = false;              // Some body turned too far for its lasting contacts to hold.
-    std::vector<std::uint32_t> m_strays; // Bodies that the resting solver sent out of their boxes.
+    std::vector<std::uint32_t> m_strays; // Bodies that the resting solver sent out of their boxes, or spun wildly.
 };
 
 } // namespace carom::detail

@@ -122,6 +122,8 @@ inline constexpr int frictionRounds = 8;
 /// In a pile, a body may run this many radii of the smaller one into another before the next step's contact stops it.
 /// Exact impacts there would only cascade.
 inline constexpr float pileGive = 1;
+/// Likewise the share of its width that it may sink into a wall.
+inline constexpr float pileSink = 0.1F;
 /// The work that a body may spend in a step on impacts with dynamic bodies, and again on those with walls. An elastic
 /// impact costs 1, and one that does not bounce costs `deadImpactWork`.
 inline constexpr std::uint16_t impactBudget = 512;

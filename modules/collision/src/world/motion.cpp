@@ -1,5 +1,6 @@
 #include "world/motion.hpp"
 
+#include "dynamics/solver_bodies.hpp"
 #include "model/tolerances.hpp"
 
 namespace carom::detail {
@@ -58,9 +59,8 @@ enum class Half : std::uint8_t { First, Second };
 float kickOf(const Core& core, const Body& body, std::uint32_t index, Half half) {
     if (!body.forced && !body.inField)
         return 0;
-    const Details& details = core.state.details[index];
     const float share = !core.state.joints.holds(index) ? 0.5F : half == Half::First ? 1.F : 0.F;
-    return (details.torque * body.inverseInertia + (body.inField ? details.fieldSpinRate : 0)) * core.seconds * share;
+    return spinRateOf(body, core.state.details[index]) * core.seconds * share;
 }
 
 /// The factors by which half of a step's damping multiplies speed and spin.
@@ -70,6 +70,8 @@ struct HalfDamping {
 };
 
 HalfDamping halfDamping(const Core& core, const Body& body, std::uint32_t index) {
+    if (body.damping == 0 && !body.hasAngularDamping)
+        return {};
     const auto factorOf = [&](float damping) { return damping > 0 ? decay(double{damping} * core.seconds / 2) : 1; };
     const float speed = factorOf(body.damping);
     return {speed, body.hasAngularDamping ? factorOf(core.state.details[index].angularDamping) : speed};

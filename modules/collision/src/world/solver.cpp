@@ -78,21 +78,22 @@ std::span<const IdPair> Solver::findPairs(Stopwatch& watch) {
 
 void Solver::step(Stopwatch& watch) {
     const std::span<const IdPair> pairs = findPairs(watch);
-    m_contacts.update(pairs);
+    const unsigned substeps = substepsOf(m_core.seconds, m_core.settings);
+    m_contacts.update(pairs, m_core.seconds / static_cast<float>(substeps));
     watch.lap(m_core.times.contacts);
 
-    m_joints.start(m_core.state, m_core.seconds, substepsOf(m_core.seconds, m_core.settings));
-    m_graph.build(m_core.state, m_joints, m_core.workers);
+    m_joints.start(m_core.state, m_core.seconds, substeps);
+    m_graph.build(m_core.state, m_contacts.edges(), m_joints);
     if (m_core.settings.sleep) {
         m_sleeper.makeRoom(m_core.state);
         m_core.resting.reserve(std::bit_ceil(m_core.state.bodies.size()));
     }
-    m_resting.solve(m_graph);
+    m_resting.solve(m_graph, substeps);
     watch.lap(m_core.times.solve);
 
     // Joints can send a body where the broad phase did not look.
     if (!pairs.empty() || m_joints.isAwake())
-        m_impacts.solve({m_graph, pairs, m_contacts.clearances(), m_resting.pushed()});
+        m_impacts.solve({m_graph, pairs, m_contacts.nearMisses(), m_resting.moved()});
     m_joints.store(m_core.state);
     watch.lap(m_core.times.impacts);
 }

@@ -3,6 +3,7 @@
 #include "report/impact_events.hpp"
 #include "world/motion.hpp"
 #include "world/playback.hpp"
+#include "world/solver.hpp"
 #include "world/world_data.hpp"
 
 namespace carom {
@@ -103,6 +104,11 @@ void endDrops(Core& core) {
 
 } // namespace
 
+World::Data::Data(const WorldSettings& given)
+    : Core(given), solver(std::make_unique<Solver>(*this, finder)), sleepCandidates(workers.mostShares()) {}
+
+World::Data::~Data() = default;
+
 void World::Data::clearResults() {
     reporter.clear();
     impacts.clear();
@@ -150,7 +156,7 @@ void World::step(float seconds) {
     wakeVacated(world, world.sleepCandidates[0]);
     world.fields.apply(world.state, world.resting, world, world.seconds);
     if (const CharactersInSolver characters{world}; ours) {
-        world.solver.step(watch);
+        world.solver->step(watch);
     } else {
         world.link.step(world);
         watch.lap(world.times.solve);
@@ -164,7 +170,7 @@ void World::step(float seconds) {
     watch.lap(world.times.report);
 
     if (ours && !world.sleepCandidates[0].empty())
-        world.solver.putToSleep(world.sleepCandidates[0]);
+        world.solver->putToSleep(world.sleepCandidates[0]);
     world.rigs.finishStep();
     ++world.state.steps;
     world.state.lastStep = world.seconds;

@@ -6,15 +6,21 @@
 #include "world/fields.hpp"
 #include "world/joint_edits.hpp"
 #include "world/joint_upkeep.hpp"
-#include "world/solver.hpp"
 
 namespace carom {
 
+namespace detail {
+class Solver;
+} // namespace detail
+
 struct World::Data : detail::Core {
-    explicit Data(const WorldSettings& given) : Core(given), sleepCandidates(workers.mostShares()) {}
+    explicit Data(const WorldSettings& given);
+    Data(const Data&) = delete;
+    Data& operator=(const Data&) = delete;
+    ~Data();
 
     detail::PairFinder finder{state, resting, *this};
-    detail::Solver solver{*this, finder};
+    std::unique_ptr<detail::Solver> solver;
     detail::Reporter reporter{*this};
     std::vector<ImpactEvent> impacts;
     detail::FieldStage fields{*this};

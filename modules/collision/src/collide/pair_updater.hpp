@@ -1,0 +1,42 @@
+#pragma once
+
+#include "collide/findings.hpp"
+#include "collide/verdict.hpp"
+
+namespace carom::detail {
+
+struct PairInput {
+    const State& state;
+    const Paths& paths;
+    std::span<const IdPair> pairs;
+    std::span<const BodySummary> summaries; ///< By body. One that is missing or has another stamp is made anew.
+    std::uint32_t stamp = 0;
+    float substep = 0; ///< Seconds.
+};
+
+struct PairResults {
+    ContactSet contacts;
+    std::vector<ContactEdge> edges;
+    std::vector<NearMiss> nearMisses;
+};
+
+/// Works out the contacts of a range of the pairs, from those that State::contacts has of the last step.
+void updatePairs(const PairInput& input, Range range, PairContext around, PairResults& results);
+
+/// px by which a body may run into another with no impact. See tolerance::pileGive.
+inline float giveInPile(float reachA, float reachB) {
+    return tolerance::pileGive * std::min(reachA, reachB);
+}
+
+/// The run of sorted pairs that have the same first body as the one at `place`.
+inline std::span<const IdPair> pairsOfOneBody(std::span<const IdPair> pairs, std::size_t place) {
+    std::size_t first = place;
+    std::size_t end = place + 1;
+    while (first > 0 && pairs[first - 1].a == pairs[place].a)
+        --first;
+    while (end < pairs.size() && pairs[end].a == pairs[place].a)
+        ++end;
+    return pairs.subspan(first, end - first);
+}
+
+} // namespace carom::detail

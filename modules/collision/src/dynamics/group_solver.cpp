@@ -1,0 +1,241 @@
+#include "dynamics/group_solver.hpp"
+
+#include "dynamics/restitution.hpp"
+#include "model/tolerances.hpp"
+
+#include <atomic>
+
+namespace carom::detail {
+namespace {
+
+/// The least bodies that are worth a thread.
+constexpr std::size_t bodiesPerChunk = 1024;
+
+/// Of the springs, in radians a second.
+float frequencyFor(float substep) {
+    return std::min(tolerance::stiffness / substep, tolerance::highestFrequency);
+}
+
+SolverPass springsFor(float substep) {
+    const float frequency = frequencyFor(substep);
+    const float damped = 2 * tolerance::dampingRatio + substep * frequency;
+    SolverPass pass;
+    pass.inverseSubstep = 1 / substep;
+    pass.biasRate = frequency / damped;
+    pass.softness = 1 / (substep * frequency * damped);
+    pass.give = 2 * pass.softness / pass.biasRate;
+    pass.mostSquash = tolerance::mostSquash;
+    pass.slop = tolerance::slop;
+    pass.pushSoftness = tolerance::pushSoftness;
+    return pass;
+}
+
+} // namespace
+
+void GroupSolver::solve(const Step& step, const ContactGraph::Group& group, JointSolver* joints) {
+    const float seconds = step.paths.seconds;
+    ContactSet& contacts = step.state.contacts;
+    m_substep = seconds / static_cast<float>(step.substeps);
+    gatherBodies(step, group.nodes);
+    gatherConstraints(step, group);
+    m_conditioning.measure(contacts, step.graph.edges(), m_constraints, m_bodies,
+                           {seconds, m_substep, frequencyFor(m_substep)});
+    m_batches.pack(contacts, m_constraints, m_extended, m_conditioning, m_bodies);
+    refill(m_bodies.displacements, m_bodies.velocities.size());
+    refill(m_bodies.moves, m_bodies.velocities.size());
+
+    SolverPass pass = springsFor(m_substep);
+    pass.velocities = m_bodies.velocities.data();
+    pass.displacements = m_bodies.displacements.data();
+    pass.extras = m_batches.extras();
+    pass.posed = std::ranges::any_of(m_extended, [&](std::uint32_t i) { return contacts.pairs[m_constraints[i].pair].posed; });
+    runSubsteps(step, pass, joints);
+    m_totals.resize(m_constraints.size());
+    m_batches.unpack(m_constraints, contacts.contacts, m_totals);
+    pushApart(pass, seconds, resolveBlows(step));
+    if (joints != nullptr)
+        joints->finish(step.state, step.paths, {m_bodies.velocities, m_bodies.displacements}, m_bodies.moves);
+    tally.contactSolves += (m_constraints.size() + m_batches.extraSolves()) * 2 * step.substeps;
+
+    findSupports(seconds);
+    m_workers.forEach(m_bodies.nodes, bodiesPerChunk, [&](std::uint32_t node) {
+        const std::uint32_t whole = group.nodes.begin + node;
+        step.moved[whole] = finishBody(step.paths, node, step.graph.nodes()[whole].slot) ? 1 : 0;
+    });
+}
+
+void GroupSolver::gatherBodies(const Step& step, Range nodes) {
+    m_bodies.nodes = nodes.size();
+    m_bodies.masses.resize(m_bodies.nodes);
+    m_bodies.velocities.resize(m_bodies.nodes);
+    m_bodies.accelerations.resize(m_bodies.nodes);
+    m_workers.forEach(m_bodies.nodes, bodiesPerChunk, [&](std::uint32_t i) {
+        const ContactGraph::Node& node = step.graph.nodes()[nodes.begin + i];
+        const ContactGraph::Island& island = step.graph.islands()[node.island];
+        const Body& body = step.state.bodies[step.state.active[node.slot]];
+        const Motion& motion = step.paths.motions[node.slot];
+        const float spinRate = node.jointed ? 0 : spinRateOf(body, step.state.details[step.state.active[node.slot]]);
+        const float kick = spinRate * step.paths.seconds / 2;
+        m_bodies.masses[i] = {body.inverseMass,
+                              body.inverseInertia,
+                              kick,
+                              body.locked,
+                              body.disc,
+                              body.wantsImpacts,
+                              island.grounded,
+                              island.wasGrounded && !island.grounded,
+                              node.jointed};
+        m_bodies.velocities[i] = {motion.velocity.x, motion.velocity.y, motion.spin - kick};
+        m_bodies.accelerations[i] = {motion.acceleration.x, motion.acceleration.y, spinRate};
+    });
+}
+
+void GroupSolver::gatherConstraints(const Step& step, const ContactGraph::Group& group) {
+    const std::span<const std::uint32_t> contacts = step.graph.contactsOf(group);
+    const std::span<const ContactEdge> edges = step.graph.edges();
+    const std::span<const std::uint32_t> nodeOf = step.graph.nodesBySlot();
+    const std::uint32_t first = group.nodes.begin;
+    m_constraints.resize(contacts.size());
+    m_extended.clear();
+    m_lively.clear();
+    for (std::uint32_t i = 0; i < contacts.size(); ++i) {
+        const ContactEdge& edge = edges[contacts[i]];
+        const IdPair nodes{nodeOf[edge.a] - first, edge.b != none ? nodeOf[edge.b] - first : countOf(m_bodies.masses)};
+        BodyPair& pair = step.state.contacts.pairs[edge.pair];
+        if (edge.b == none) {
+            const Body& fixed = step.state.bodies[pair.bodies.b];
+            const Motion& motion = step.paths.motionOf(fixed);
+            m_bodies.masses.push_back({.disc = fixed.disc, .wantsImpacts = fixed.wantsImpacts});
+            m_bodies.velocities.push_back({motion.velocity.x, motion.velocity.y, motion.spin});
+        }
+        m_constraints[i] = {contacts[i], edge.pair, nodes};
+        const SolverBody& a = m_bodies.masses[nodes.a];
+        const SolverBody& b = m_bodies.masses[nodes.b];
+        if (edge.wasGrounded != a.grounded)
+            pair.grounded = a.grounded;
+        if (edge.extended || (a.locked | b.locked) != Axes::None)
+            m_extended.push_back(i);
+        if (edge.bouncy || a.wantsImpacts || b.wantsImpacts)
+            m_lively.push_back(i);
+    }
+}
+
+void GroupSolver::integrate(std::vector<Twist>& values, std::span<const Twist> rates) const {
+    m_workers.split(rates.size(), bodiesPerChunk, [&](Chunk chunk) {
+        const Range range = chunk.of(rates.size());
+        m_runtime.kernels.integrate(std::span{values}.subspan(range.begin, range.size()), &rates[range.begin],
+                                    m_substep);
+    });
+}
+
+void GroupSolver::runSubsteps(const Step& step, SolverPass pass, JointSolver* joints) {
+    const Kernels& kernels = m_runtime.kernels;
+    const std::span<Twist> velocities = std::span{m_bodies.velocities}.first(m_bodies.nodes);
+    const JointSolver::Bodies jointed{m_bodies.velocities, m_bodies.displacements};
+    m_earlier.resize(velocities.size());
+    std::ranges::copy(velocities, m_earlier.begin());
+    integrate(m_bodies.velocities, m_bodies.accelerations);
+    m_batches.run(kernels.warmStart, pass);
+    if (joints != nullptr) {
+        joints->load(step.state, step.paths, step.graph.nodesBySlot(), jointed);
+        joints->findPressures(step.state, m_constraints, m_bodies);
+    }
+    for (unsigned i = 0; i < step.substeps; ++i) {
+        // A later substep starts from the gravity and impulses of the one before, which are what the velocity gained.
+        if (i > 0) {
+            m_workers.split(velocities.size(), bodiesPerChunk, [&](Chunk chunk) {
+                const Range range = chunk.of(velocities.size());
+                kernels.extrapolate(velocities.subspan(range.begin, range.size()), &m_earlier[range.begin]);
+            });
+        }
+        if (joints != nullptr)
+            joints->beforeContacts(jointed);
+        m_batches.iterate(kernels.solveSoft, pass);
+        if (joints != nullptr)
+            joints->solvePressures(m_batches, m_bodies, i);
+        integrate(m_bodies.displacements, m_bodies.velocities);
+        if (joints != nullptr)
+            joints->afterMove(jointed, i);
+        pass.elapsed = m_substep * static_cast<float>(i + 1);
+        m_batches.iterate(kernels.relax, pass);
+    }
+}
+
+bool GroupSolver::resolveBlows(const Step& step) {
+    bool bounced = false;
+    for (const std::uint32_t i : m_lively) {
+        if (m_totals[i] == 0)
+            continue;
+        const Constraint& constraint = m_constraints[i];
+        LeafContact& contact = step.state.contacts.contacts[constraint.contact];
+        const BodyPair& pair = step.state.contacts.pairs[constraint.pair];
+        const IdPair nodes = constraint.bodies;
+        const Blow blow = applyRestitution(step.state, step.paths, pair, contact, nodes, m_bodies);
+        m_totals[i] = blow.bounced && contact.points[0].gap >= -tolerance::contactMargin ? -contact.total : contact.total;
+        bounced = bounced || blow.bounced;
+        if (blow.speed > 0 && (m_bodies.masses[nodes.a].wantsImpacts || m_bodies.masses[nodes.b].wantsImpacts))
+            tally.blows.emplace_back(constraint.contact,
+                                     ContactImpulse{pair.bodies, contact.partA, contact.partB, pair.pivot + contact.middle(),
+                                      contact.normal, blow.time / step.paths.seconds, contact.total, blow.speed,
+                                      contact.material.idA, contact.material.idB, true});
+    }
+    return bounced;
+}
+
+/// Where there is no overlap to remove this moves nothing, so skipping it changes no result.
+void GroupSolver::pushApart(SolverPass pass, float seconds, bool bounced) {
+    pass.velocities = m_bodies.moves.data();
+    pass.mostPush = tolerance::pushSpeed * seconds;
+    std::atomic<bool> needed = bounced;
+    m_batches.run(
+        [&](std::span<ContactBatch> batches, const SolverPass& shared) {
+            if (m_runtime.kernels.preparePush(batches, shared))
+                needed.store(true, std::memory_order_relaxed);
+        },
+        pass);
+    if (!needed)
+        return;
+    m_batches.iterate(m_runtime.kernels.push, pass);
+    for (int i = 2; i < std::max(m_runtime.settings.substeps, tolerance::leastPushes + 1); ++i)
+        m_batches.run(m_runtime.kernels.push, pass);
+}
+
+void GroupSolver::findSupports(float seconds) {
+    refill(m_supports, m_bodies.masses.size(), Support::Free);
+    const float leastChange = tolerance::leaningRate * seconds;
+    const std::span<Support> supports = m_supports;
+    const std::span<const SolverBody> masses = m_bodies.masses;
+    const std::span<const Constraint> constraints = m_constraints;
+    const std::span<const float> totals = m_totals;
+    for (std::size_t i = 0; i < constraints.size(); ++i) {
+        const IdPair nodes = constraints[i].bodies;
+        const float leaning = nodes.b < m_bodies.nodes ? totals[i] : 0;
+        const int held = totals[i] != 0 ? 1 : 0;
+        for (const std::uint32_t node : {nodes.a, nodes.b}) {
+            const int piled = leaning * masses[node].inverseMass > leastChange ? 1 : 0;
+            supports[node] = std::max(supports[node], static_cast<Support>(held + piled));
+        }
+    }
+}
+
+bool GroupSolver::finishBody(Paths& paths, std::uint32_t node, std::uint32_t slot) const {
+    Motion& motion = paths.motions[slot];
+    const Twist& move = m_bodies.moves[node];
+    if (m_supports[node] == Support::Free && !m_bodies.masses[node].jointed && move.linear() == Vec2{} &&
+        move.angle == 0)
+        return false;
+    const float seconds = paths.seconds;
+    const Twist& velocity = m_bodies.velocities[node];
+    const Twist& displacement = m_bodies.displacements[node];
+    const Vec2 lead = m_bodies.masses[node].jointed ? Vec2{}
+                                                    : leadOfSubsteps(velocity.linear() - motion.velocity,
+                                                                     motion.acceleration, seconds, m_substep);
+    const Vec2 moved = displacement.linear() + move.linear() - lead;
+    // Adding zero turns a negative zero, whose sign may depend on other islands, into a plain one.
+    motion = {.velocity = moved / seconds + Vec2{}, .spin = (displacement.angle + move.angle) / seconds + 0.F};
+    paths.reactions[slot] = {velocity.linear() - motion.velocity + Vec2{}, velocity.angle - motion.spin - m_bodies.masses[node].kick + 0.F,
+                               m_supports[node]};
+    return true;
+}
+
+} // namespace carom::detail
