@@ -213,8 +213,8 @@ std::span<const IdPair> PairFinder::byFallingPartner() {
     return m_byPartner;
 }
 
-/// A counting sort by slot. An insertion sort then orders each slot's few partners. Where there are many pairs, they are
-/// first sorted by partner, since the processor cannot predict an insertion sort that has work to do.
+/// A counting sort by slot. An insertion sort then orders each slot's few partners. Where there are many pairs, they
+/// are first sorted by partner, since the processor cannot predict an insertion sort that has work to do.
 std::span<const IdPair> PairFinder::sort() {
     refill(m_starts, boxes.size() + 1);
     bool crowded = false;

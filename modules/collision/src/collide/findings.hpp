@@ -11,7 +11,7 @@ struct ContactEdge {
     std::uint32_t a = 0;    ///< The first body's slot.
     std::uint32_t b = none; ///< The second's, if it is dynamic.
     std::uint32_t pair = 0;
-    Vec2 flatLoad;          ///< The last substep's impulse, as far as a flat face carried it.
+    Vec2 flatLoad; ///< The last substep's impulse, as far as a flat face carried it.
     bool wasGrounded = false;
     bool bouncy = false;
     bool extended = false; ///< It needs BatchExtras.

@@ -165,7 +165,8 @@ private:
     /// For the last pair of the output.
     void addEdges(BodyPair& pair, std::uint32_t slotA, std::uint32_t slotB) {
         if (pair.substep != m_input.substep) [[unlikely]] {
-            const float scale = pair.substep > 0 ? std::min(m_input.substep / pair.substep, tolerance::mostWarmStart) : 0;
+            const float scale =
+                pair.substep > 0 ? std::min(m_input.substep / pair.substep, tolerance::mostWarmStart) : 0;
             for (LeafContact& contact : m_output.of(pair))
                 scaleImpulses(contact, scale);
             pair.substep = m_input.substep;
@@ -243,7 +244,7 @@ private:
         const Encounter& pair = posed.pair;
         const std::size_t earlier = m_output.contacts.size();
         const float ownMargin =
- contactMarginOf({pair.a, pair.motionA}, {pair.b, pair.motionB}, pair.apart(), m_paths.seconds);
+            contactMarginOf({pair.a, pair.motionA}, {pair.b, pair.motionB}, pair.apart(), m_paths.seconds);
         const float margin = std::exchange(found.margin, std::max(found.margin, ownMargin));
         testLeaves(pair, a, pair.treeA().shapeOf(a), b, pair.treeB().shapeOf(b), found);
         found.margin = margin;

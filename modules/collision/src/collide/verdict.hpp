@@ -31,8 +31,8 @@ enum class Moment : std::uint8_t {
     float ahead = either(BodySummary::bouncy) ? 2.5F * std::max(a.acceleration, b.acceleration) * seconds * seconds : 0;
     if (isSpeculative(either(BodySummary::piled), either(BodySummary::held), b.is(BodySummary::dynamic),
                       either(BodySummary::bouncy))) {
-        const float speed = length(a.velocity - b.velocity) + a.spin * a.lever +
-                            b.spin * std::min(b.lever, manhattan(apart) + a.lever);
+        const float speed =
+            length(a.velocity - b.velocity) + a.spin * a.lever + b.spin * std::min(b.lever, manhattan(apart) + a.lever);
         ahead = std::max(ahead, std::min(speed * seconds, tolerance::speculativeReach * std::min(a.radius, b.radius)));
     }
     return tolerance::contactMargin + ahead;

@@ -21,8 +21,8 @@ public:
     };
 
     /// Changes SolverBody::inverseInertia.
-    void measure(const ContactSet& contacts, std::span<const ContactEdge> edges, std::span<const Constraint> constraints,
-                 SolverBodies& bodies, Timing timing);
+    void measure(const ContactSet& contacts, std::span<const ContactEdge> edges,
+                 std::span<const Constraint> constraints, SolverBodies& bodies, Timing timing);
 
     [[nodiscard]] bool anyBurden() const { return m_anyBurden; }
     /// The larger of the burdens of a contact's bodies, each in its own masses.

@@ -113,7 +113,8 @@ void ContactBatches::pack(const ContactSet& contacts, std::span<const Constraint
     }
 }
 
-void ContactBatches::unpack(std::span<const Constraint> constraints, std::span<LeafContact> contacts, std::span<float> totals) const {
+void ContactBatches::unpack(std::span<const Constraint> constraints, std::span<LeafContact> contacts,
+                            std::span<float> totals) const {
     m_workers.forEach(constraints.size(), lanes * batchesPerChunk, [&](std::uint32_t i) {
         const ContactBatch& batch = m_batches[m_places[i] / lanes];
         const unsigned lane = m_places[i] % lanes;

@@ -18,7 +18,8 @@ public:
     void pack(const ContactSet& contacts, std::span<const Constraint> constraints,
               std::span<const std::uint32_t> extended, const Conditioning& conditioning, SolverBodies& bodies);
     /// Writes the impulses back, and lists each constraint's LeafContact::total.
-    void unpack(std::span<const Constraint> constraints, std::span<LeafContact> contacts, std::span<float> totals) const;
+    void unpack(std::span<const Constraint> constraints, std::span<LeafContact> contacts,
+                std::span<float> totals) const;
 
     /// The batch that holds a constraint, and its lane there.
     [[nodiscard]] std::pair<ContactBatch&, unsigned> laneOf(std::uint32_t constraint) {

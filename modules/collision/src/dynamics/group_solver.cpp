@@ -48,7 +48,8 @@ void GroupSolver::solve(const Step& step, const ContactGraph::Group& group, Join
     pass.velocities = m_bodies.velocities.data();
     pass.displacements = m_bodies.displacements.data();
     pass.extras = m_batches.extras();
-    pass.posed = std::ranges::any_of(m_extended, [&](std::uint32_t i) { return contacts.pairs[m_constraints[i].pair].posed; });
+    pass.posed =
+        std::ranges::any_of(m_extended, [&](std::uint32_t i) { return contacts.pairs[m_constraints[i].pair].posed; });
     runSubsteps(step, pass, joints);
     m_totals.resize(m_constraints.size());
     m_batches.unpack(m_constraints, contacts.contacts, m_totals);
@@ -171,13 +172,15 @@ bool GroupSolver::resolveBlows(const Step& step) {
         const BodyPair& pair = step.state.contacts.pairs[constraint.pair];
         const IdPair nodes = constraint.bodies;
         const Blow blow = applyRestitution(step.state, step.paths, pair, contact, nodes, m_bodies);
-        m_totals[i] = blow.bounced && contact.points[0].gap >= -tolerance::contactMargin ? -contact.total : contact.total;
+        m_totals[i] =
+            blow.bounced && contact.points[0].gap >= -tolerance::contactMargin ? -contact.total : contact.total;
         bounced = bounced || blow.bounced;
         if (blow.speed > 0 && (m_bodies.masses[nodes.a].wantsImpacts || m_bodies.masses[nodes.b].wantsImpacts))
             tally.blows.emplace_back(constraint.contact,
-                                     ContactImpulse{pair.bodies, contact.partA, contact.partB, pair.pivot + contact.middle(),
-                                      contact.normal, blow.time / step.paths.seconds, contact.total, blow.speed,
-                                      contact.material.idA, contact.material.idB, true});
+                                     ContactImpulse{pair.bodies, contact.partA, contact.partB,
+                                                    pair.pivot + contact.middle(), contact.normal,
+                                                    blow.time / step.paths.seconds, contact.total, blow.speed,
+                                                    contact.material.idA, contact.material.idB, true});
     }
     return bounced;
 }
@@ -233,8 +236,8 @@ bool GroupSolver::finishBody(Paths& paths, std::uint32_t node, std::uint32_t slo
     const Vec2 moved = displacement.linear() + move.linear() - lead;
     // Adding zero turns a negative zero, whose sign may depend on other islands, into a plain one.
     motion = {.velocity = moved / seconds + Vec2{}, .spin = (displacement.angle + move.angle) / seconds + 0.F};
-    paths.reactions[slot] = {velocity.linear() - motion.velocity + Vec2{}, velocity.angle - motion.spin - m_bodies.masses[node].kick + 0.F,
-                               m_supports[node]};
+    paths.reactions[slot] = {velocity.linear() - motion.velocity + Vec2{},
+                             velocity.angle - motion.spin - m_bodies.masses[node].kick + 0.F, m_supports[node]};
     return true;
 }
 

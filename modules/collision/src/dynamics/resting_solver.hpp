@@ -30,8 +30,8 @@ private:
     Runtime& m_runtime;
     JointSolver& m_joints;
     Workers m_alone{1, nullptr};
-    GroupSolver m_shared;                           // For the groups on which all threads work together.
-    std::vector<Apart<GroupSolver>> m_solvers;      // For each thread.
+    GroupSolver m_shared;                            // For the groups on which all threads work together.
+    std::vector<Apart<GroupSolver>> m_solvers;       // For each thread.
     std::vector<const ContactGraph::Group*> m_dealt; // The other groups.
     std::vector<std::uint8_t> m_moved;
 };

@@ -26,8 +26,8 @@ struct SolverBody {
     bool jointed = false;
 };
 
-/// The nodes of one group of the ContactGraph come first, in its order. After them, each contact with a body that is not dynamic
-/// has a copy of that body, so that no two contacts of one colour write to the same entry.
+/// The nodes of one group of the ContactGraph come first, in its order. After them, each contact with a body that is
+/// not dynamic has a copy of that body, so that no two contacts of one colour write to the same entry.
 struct SolverBodies {
     std::uint32_t nodes = 0;
     std::vector<SolverBody> masses;

@@ -123,7 +123,8 @@ private:
             const float turnB = std::abs(m_pair.motionB.spin) * m_pair.left();
             const float turnA = (m_pair.motionA.spin - m_pair.motionB.spin) * m_pair.left();
             const float way = manhattan(m_pair.move()) + 4 * m_pair.bulge();
-            const float curve = turnB * (2 * way + turnB * (manhattan(m_pair.apart()) + way)) + turnA * turnA * m_pair.a.lever;
+            const float curve =
+                turnB * (2 * way + turnB * (manhattan(m_pair.apart()) + way)) + turnA * turnA * m_pair.a.lever;
             m_ends = {{m_treeB.frame.undo(m_treeA.frame), last.treeB().frame.undo(last.treeA().frame)},
                       curve / 8 + m_pair.bulge() + padding(manhattan(m_treeB.frame.position))};
         }

@@ -212,7 +212,8 @@ void ImpactSolver::forecastStrays(std::span<const IdPair> known) {
     for (const std::uint32_t body : m_strays) {
         m_near.search(m_near.box(m_state.bodies[body].slot));
         lookAround(body, 0, [&](IdPair pair) {
- return versionsOf(pair) == ImpactQueue::Versions{} && std::ranges::binary_search(known, pair); });
+            return versionsOf(pair) == ImpactQueue::Versions{} && std::ranges::binary_search(known, pair);
+        });
     }
 }
 
