@@ -47,7 +47,8 @@ Outcome forecastDiscs(const Paths& paths, const Body& a, const Body& b, float no
     result.near = {0, normal, {motionA.offsetAt(result.time) + normal * reachOf(a)}, {}, 1};
     result.leafA = a.tree->leaves.data();
     result.leafB = b.tree->leaves.data();
-    result.coreParting.reset();
+    result.ofCore = false;
+    result.coreParting = 0;
     return Outcome::Impact;
 }
 
@@ -94,7 +95,7 @@ private:
         std::uint64_t leafA = 0;
         std::uint64_t leafB = 0;
 
-        [[nodiscard]] auto order() const { return std::tuple{forecast.time, leafA, leafB, forecast.coreParting}; }
+        [[nodiscard]] auto order() const { return std::tuple{forecast.time, leafA, leafB, forecast.ofCore}; }
     };
 
     /// The first body in the frame of the second, now and when the step ends.
@@ -242,7 +243,7 @@ private:
         if (!arrival->reached)
             keep({m_pair.ids, arrival->time}, a, b);
         else if (blocks(m_pair.a, a->oneWay, m_pair.b, b->oneWay, near.normal, 0, true))
-            keep({m_pair.ids, arrival->time, near, a.leaf, b.leaf, partingAt(-near.distance)}, a, b);
+            keep({m_pair.ids, arrival->time, near, a.leaf, b.leaf, true, partingAt(-near.distance)}, a, b);
     }
 
     /// Keeps the earliest few in an order that does not depend on how the trees were descended.
@@ -283,7 +284,7 @@ private:
 } // namespace
 
 void Forecast::absorb(const Forecast& other, float speed) {
-    if (near.count == 0 || other.near.count == 0 || coreParting || other.coreParting ||
+    if (near.count == 0 || other.near.count == 0 || ofCore || other.ofCore ||
         (other.time - time) * speed > tolerance::level || dot(near.normal, other.near.normal) < tolerance::sameNormal)
         return;
     const auto along = [&](Vec2 point) { return cross(near.normal, point); };

@@ -11,8 +11,8 @@ struct Forecast {
     Proximity near{};      ///< From where the first body's pivot began the step. With no points: look again then.
     const Leaf* leafA = nullptr;
     const Leaf* leafB = nullptr;
-    /// If set, it is the first leaf's core that meets a wall, and its path must then part at this many px/s.
-    std::optional<float> coreParting{};
+    bool ofCore = false;   ///< It is the first leaf's core that meets a wall.
+    float coreParting = 0; ///< px/s at which the core's path must then part from it.
 
     /// Takes in a later forecast if it is the same meeting with the same surface, so that a floor in pieces acts as
     /// one. `speed` is that of the approach, or more.

@@ -87,7 +87,7 @@ void ImpactSolver::strike(const Forecast& impact) {
     const Body& a = pair.a;
     const Body& b = pair.b;
     const Proximity& near = impact.near;
-    const bool reacted = m_tracks[a.slot].reacted || (b.isDynamic() && m_tracks[b.slot].reacted) || impact.coreParting;
+    const bool reacted = m_tracks[a.slot].reacted || (b.isDynamic() && m_tracks[b.slot].reacted) || impact.ofCore;
     const std::array reactions =
         reacted ? std::array{m_paths.reactionOf(a), m_paths.reactionOf(b)} : std::array<Reaction, 2>{};
     Motion motionA = withReaction(pair.motionA, reactions[0]);
@@ -110,7 +110,7 @@ void ImpactSolver::strike(const Forecast& impact) {
         const std::array actual{motionA, motionB};
         motionA = withoutReaction(motionA, reactions[0]);
         motionB = withoutReaction(motionB, reactions[1]);
-        motionB.velocity -= near.normal * impact.coreParting.value_or(0);
+        motionB.velocity -= near.normal * impact.coreParting;
         if (near.count > 0)
             resolveImpact({a, motionA}, {b, motionB}, near, {});
         setReaction(m_paths.reactions[a.slot], actual[0], motionA);
