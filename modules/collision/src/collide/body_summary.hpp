@@ -16,6 +16,7 @@ struct alignas(64) BodySummary {
               (body.isDynamic() ? dynamic : 0) | (body.support != Support::Free ? held : 0) |
               (body.support == Support::Piled ? piled : 0) | (mostRestitutionOf(body) > 0 ? bouncy : 0) |
               (body.isChanged() || body.stride > 0 ? changed : 0) | (body.tree->oneWay ? oneWay : 0) |
+              (body.tree->isLone() ? lone : 0) |
               (body.refusals != 0 || body.filtersContacts || body.isAsleep() ? special : 0))) {}
 
     // The bits of `facts`.
@@ -26,6 +27,7 @@ struct alignas(64) BodySummary {
     static constexpr unsigned changed = 16; ///< The game has edited or posed it.
     static constexpr unsigned oneWay = 32;
     static constexpr unsigned special = 64; ///< It is asleep, or may refuse some pairs or contacts.
+    static constexpr unsigned lone = 128;   ///< It has one leaf.
 
     [[nodiscard]] bool is(unsigned any) const { return (facts & any) != 0; }
 

@@ -39,16 +39,37 @@ struct Strayed {
     Strayed(const BodyPair& earlier, const BodySummary& a, const BodySummary& b, Vec2 apart)
         : drift(apart - earlier.offset), turnA(turnBack(earlier.rotationA, a.rotation)),
           turnB(turnBack(earlier.rotationB, b.rotation)) {
-        const float swing = std::abs(turnA.y) * std::min(a.lever, manhattan(apart) + b.reach) +
-                            std::abs(turnB.y) * std::min(b.lever, manhattan(apart) + a.reach);
-        way = std::min(turnA.x, turnB.x) < tolerance::reuseFacing ? infinity : manhattan(drift) + swing;
+        const auto swingOf = [&](Vec2 turned, const BodySummary& body, const BodySummary& other) {
+            return (std::abs(turned.y) + (1 - turned.x)) * std::min(body.lever, manhattan(apart) + other.reach);
+        };
+        way = manhattan(drift) + swingOf(turnA, a, b) + swingOf(turnB, b, a);
+        facing = std::min(a.lever > 0 ? turnA.x : 1, b.lever > 0 ? turnB.x : 1);
+    }
+
+    /// Whether what was found of a pair still holds, if its bodies may move so many px.
+    [[nodiscard]] bool isWithin(const BodyPair& pair, float allowed) const {
+        return way <= allowed && (facing >= tolerance::reuseFacing || pair.contacts.size() == 0);
     }
 
     Vec2 drift;
     Vec2 turnA;
     Vec2 turnB;
-    float way = 0; ///< px.
+    float way = 0;    ///< px.
+    float facing = 0; ///< The cosine of the larger turn.
 };
+
+/// px that two bodies may move against each other before their leaves are tested again; negative if they must be now.
+float reuseDistance(const BodyPair& earlier, const BodySummary& a, const BodySummary& b, float margin) {
+    constexpr unsigned plain = BodySummary::lone | BodySummary::dynamic | BodySummary::piled;
+    const bool touching = earlier.contacts.size() > 0;
+    // The one contact of two single leaves follows them as they close, and no other leaf can come between.
+    if (touching && (a.facts & b.facts & plain) == plain && earlier.margin > 0)
+        return std::clamp(tolerance::pileReuse * std::min(a.radius, b.radius), tolerance::reuse, tolerance::mostReuse);
+    const float spare = earlier.margin - margin;
+    if (spare < -tolerance::contactMargin / 2)
+        return -1;
+    return tolerance::reuse + (touching ? 0 : std::max(spare, 0.F));
+}
 
 /// Works through one chunk of the pairs.
 class PairUpdater {
@@ -98,7 +119,8 @@ private:
         if (clearance == infinity)
             return;
         const unsigned facts = a.facts | b.facts;
-        const bool gives = (facts & BodySummary::piled) != 0 && b.is(BodySummary::dynamic) && b.slot != none;
+        const bool gives = (facts & BodySummary::piled) != 0 && b.is(BodySummary::dynamic) && b.slot != none &&
+                           ((a.facts & b.facts & BodySummary::held) != 0 || (facts & BodySummary::bouncy) == 0);
         float room = std::max(clearance, 0.F) + (gives ? giveInPile(a.reach, b.reach) : 0);
         if ((facts & BodySummary::changed) != 0) [[unlikely]]
             room -= m_state.bodies[m_input.pairs[pair].a].stride + m_state.bodies[m_input.pairs[pair].b].stride;
@@ -120,32 +142,37 @@ private:
         }
         const Vec2 apart = b.center - a.center;
         const float margin = contactMarginOf(a, b, apart, m_paths.seconds);
-        if (earlier != nullptr && lasting && ((a.facts | b.facts) & BodySummary::changed) == 0 &&
-            earlier->margin + tolerance::contactMargin / 2 >= margin && reuse(*earlier, a, b, apart))
-            return earlier->clearance - tolerance::reuse;
+        if (earlier != nullptr && lasting && ((a.facts | b.facts) & BodySummary::changed) == 0) {
+            if (const float way = reuse(*earlier, a, b, apart, reuseDistance(*earlier, a, b, margin)); way >= 0)
+                return earlier->clearance - way;
+        }
         if (const float gap = length(apart) - (a.reach + b.reach); gap > margin)
             return gap;
         const Encounter pair{m_state, m_paths, ids};
         return test(pair, pair.a.isFresh() || pair.b.isFresh() ? nullptr : earlier, margin, lasting);
     }
 
-    bool reuse(const BodyPair& earlier, const BodySummary& a, const BodySummary& b, Vec2 apart) {
+    /// Keeps a pair if its bodies have strayed no more than `allowed`, and returns how far they have; otherwise -1.
+    float reuse(const BodyPair& earlier, const BodySummary& a, const BodySummary& b, Vec2 apart, float allowed) {
+        // Turning together keeps the pivots as far apart as they were, so this rules out most that have moved.
+        if (std::abs(length(apart) - length(earlier.offset)) > allowed)
+            return -1;
         Strayed strayed{earlier, a, b, apart};
         BodyPair* kept = nullptr;
-        if (strayed.way <= tolerance::reuse) {
+        if (strayed.isWithin(earlier, allowed)) {
             kept = &m_output.add(earlier, m_state.contacts.of(earlier));
         } else {
             // Bodies that turn together, as in a drum, still lie as they did. Their contacts turn with them.
             const Vec2 rotation = strayed.turnB;
-            if (manhattan(apart - turn(rotation, earlier.offset)) > tolerance::reuse)
-                return false;
+            if (manhattan(apart - turn(rotation, earlier.offset)) > allowed)
+                return -1;
             BodyPair turned = earlier;
             turned.offset = turn(rotation, earlier.offset);
             turned.rotationA = unitOr(turn(rotation, earlier.rotationA), a.rotation);
             turned.rotationB = b.rotation;
             strayed = {turned, a, b, apart};
-            if (strayed.way > tolerance::reuse)
-                return false;
+            if (!strayed.isWithin(earlier, allowed))
+                return -1;
             kept = &m_output.add(turned, m_state.contacts.of(earlier));
             // A rotation is of unit length only to within rounding, which would add up from step to step.
             for (LeafContact& contact : m_output.of(*kept)) {
@@ -159,7 +186,7 @@ private:
         kept->turnedA = strayed.turnA.y;
         kept->turnedB = strayed.turnB.y;
         addEdges(*kept, a.slot, b.is(BodySummary::dynamic) ? b.slot : none);
-        return true;
+        return strayed.way;
     }
 
     /// For the last pair of the output.
@@ -216,9 +243,11 @@ private:
         added.bodies = pair.ids;
         added.contacts = contacts;
         added.clearance = found.clearance;
-        added.margin = found.lasting ? margin : 0;
+        added.margin = !found.lasting                                       ? 0
+                       : contacts.size() > 0 || found.clearance == infinity ? margin
+                                                                            : found.clearance;
         added.substep = earlier != nullptr ? earlier->substep : m_input.substep;
-        added.grounded = earlier != nullptr && earlier->grounded;
+        added.grounded = earlier != nullptr && contacts.size() > 0 && earlier->grounded;
         added.posed = pair.stride() > 0;
         added.pivot = pair.a.center.rounded();
         added.offset = pair.apart();
@@ -264,7 +293,7 @@ private:
                         proximity(shapeA, shapeB, found.margin, pair.b.isDynamic() ? 0 : tolerance::floorFavour)};
         const float distance = leaves.near.distance;
         if (distance > found.margin) {
-            found.clearance = std::min(found.clearance, found.margin);
+            found.clearance = std::min(found.clearance, leaves.near.count > 0 ? distance : leaves.near.gaps[0]);
             return;
         }
         if (shapeA.count + shapeB.count == 2 && shapeA.corner(0) == shapeB.corner(0))

@@ -25,6 +25,7 @@ SolverPass springsFor(float substep) {
     pass.softness = 1 / (substep * frequency * damped);
     pass.give = 2 * pass.softness / pass.biasRate;
     pass.mostSquash = tolerance::mostSquash;
+    pass.wallCompliance = tolerance::wallCompliance;
     pass.slop = tolerance::slop;
     pass.pushSoftness = tolerance::pushSoftness;
     return pass;

@@ -18,12 +18,13 @@ void addScaled(Twist& twist, const Motion& after, const Twist& before, float sca
 }
 
 /// Of one point: when and how fast it arrived, if the bodies fell together at `pull` px/s².
-Blow arrivalAt(const Encounter& start, const BodyPair& pair, const LeafContact& contact, unsigned point, float pull) {
+Blow arrivalAt(const Encounter& start, const BodyPair& pair, const LeafContact& contact, unsigned point, float pull,
+               float threshold) {
     const float closing =
         -dot(start.relativeVelocity(contact.points[point].anchor), contact.normal) - contact.posedSpeeds[point];
-    const float gap = std::max(gapOf(pair, contact.normal, contact.points[point]), 0.F);
-    if (closing <= start.bounceThreshold(contact.normal))
+    if (closing <= threshold)
         return {};
+    const float gap = std::max(gapOf(pair, contact.normal, contact.points[point]), 0.F);
     const float speed = std::sqrt(std::max(closing * closing + 2 * pull * gap, 0.F));
     return {speed, 2 * gap / (closing + speed)};
 }
@@ -37,8 +38,10 @@ Blow applyRestitution(const State& state, const Paths& paths, const BodyPair& pa
         return body.support == Support::Free ? motion.acceleration : Vec2{};
     };
     const float pull = dot(falling(start.a, start.motionA) - falling(start.b, start.motionB), contact.normal);
-    const std::array arrivals{arrivalAt(start, pair, contact, 0, pull),
-                              arrivalAt(start, pair, contact, contact.count - 1, pull)};
+    const float threshold = start.bounceThreshold(contact.normal);
+    const Blow ofFirst = arrivalAt(start, pair, contact, 0, pull, threshold);
+    const std::array arrivals{ofFirst,
+                              contact.count > 1 ? arrivalAt(start, pair, contact, 1, pull, threshold) : ofFirst};
     const auto order = [](const Blow& blow) { return blow.speed > 0 ? blow.time : infinity; };
     Blow first = order(arrivals[0]) <= order(arrivals[1]) ? arrivals[0] : arrivals[1];
     first.time = std::min(first.time, paths.seconds);

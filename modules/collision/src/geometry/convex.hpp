@@ -103,7 +103,8 @@ struct Proximity {
     }
 };
 
-/// Exact for shapes within `margin` of each other. Beyond it the result may have no points and an infinite distance.
+/// Exact for shapes within `margin` of each other. Beyond it the result may have no points and an infinite distance;
+/// its first gap is then no more than the true distance.
 /// Of two faces that are level with each other to within `favour` px, that of `b` gives the normal.
 [[nodiscard]] Proximity proximity(const Convex& a, const Convex& b, float margin = infinity, float favour = 0);
 

@@ -70,10 +70,14 @@ Nearest nearestToCorners(const Convex& a, const Convex& b) {
     return best;
 }
 
+Proximity beyondMargin(float leastDistance) {
+    return {.gaps = {leastDistance}};
+}
+
 Proximity edgesAndDisc(const Convex& a, const Convex& b, float margin) {
     const auto [gap, face] = widestFace(a, b);
     if (gap - (a.radius + b.radius) > margin)
-        return {};
+        return beyondMargin(gap - (a.radius + b.radius));
     const Vec2 center = b.corner(0);
     const Vec2 normal = a.normal(face);
     const Vec2 along = perpendicular(normal);
@@ -122,10 +126,10 @@ Proximity edgesAndEdges(const Convex& a, const Convex& b, float margin, float fa
     const float radii = a.radius + b.radius;
     const FaceGap ofA = widestFace(a, b);
     if (ofA.gap - radii > margin)
-        return {};
+        return beyondMargin(ofA.gap - radii);
     const FaceGap ofB = widestFace(b, a);
     if (ofB.gap - radii > margin)
-        return {};
+        return beyondMargin(ofB.gap - radii);
     if (favour > 0 && ofB.gap > ofA.gap - favour && dot(a.normal(ofA.face), b.normal(ofB.face)) < -0.9995F) {
         Proximity level = mirrored(clipToFace(b, ofB, a));
         level.distance = level.gaps[level.deepest()];

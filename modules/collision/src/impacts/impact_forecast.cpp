@@ -107,18 +107,15 @@ private:
     /// Whether two leaves that block each other may get into each other before the impact that was found for them.
     enum class Overlap : std::uint8_t { None, Possible };
 
-    /// px that a leaf may sink into a wall with no impact. It is negative where even a touch counts.
-    [[nodiscard]] float sinkAllowed(const LeafRef& a, const LeafRef& b, bool rests) const {
-        if (rests)
-            return tolerance::coreRoom * widthOf(m_pair.a);
-        const bool gives = m_pair.a.support == Support::Piled && !a->isOneWay() && !b->isOneWay() &&
-                           !m_around.veto.concerns(m_pair.a, m_pair.b);
-        return gives ? tolerance::pileSink * widthOf(m_pair.a) : -tolerance::flush - 2 * m_precision;
-    }
+    /// How far a leaf is outside a face of a wall's leaf now, and the least that it will be in the rest of the step.
+    struct Heights {
+        float now = -infinity;
+        float least = -infinity;
+    };
 
-    /// Whether the first leaf stays more than `height` px outside one face of the second for the rest of the step. It
-    /// looks at both ends of the way as the second body sees them, and allows for the curve between.
-    [[nodiscard]] bool staysAbove(const LeafRef& a, const LeafRef& b, float height) {
+    /// Over the face that it stays furthest outside of. It looks at both ends of the way as the wall sees them, and
+    /// allows for the curve between.
+    [[nodiscard]] Heights heightsOverWall(const LeafRef& a, const LeafRef& b) {
         if (!m_ends) {
             const Encounter last = m_pair.at(m_end);
             const float turnB = std::abs(m_pair.motionB.spin) * m_pair.left();
@@ -130,23 +127,39 @@ private:
                       curve / 8 + m_pair.bulge() + padding(manhattan(m_treeB.frame.position))};
         }
         const Convex& wall = b->shape;
-        const float least = height + m_ends->curve + wall.radius + m_treeA.extraRadius + m_treeB.extraRadius;
-        const auto isOutside = [&](unsigned face, const Frame& frame) {
+        const float radii = wall.radius + m_treeA.extraRadius + m_treeB.extraRadius;
+        const auto heightOver = [&](unsigned face, const Frame& frame) {
             const Vec2 normal = wall.normal(face);
             const float origin = dot(frame.apply(a.offset) - b.offset - wall.corner(face), normal);
-            return origin - a->shape.extent(-turnBack(frame.rotation, normal)) > least;
+            return origin - a->shape.extent(-turnBack(frame.rotation, normal)) - radii;
         };
+        Heights best;
         for (unsigned face = 0; face < wall.edges(); ++face) {
-            if (isOutside(face, m_ends->frames[0]) && isOutside(face, m_ends->frames[1]))
-                return true;
+            const float now = heightOver(face, m_ends->frames[0]);
+            if (now <= best.least)
+                continue;
+            if (const float least = std::min(now, heightOver(face, m_ends->frames[1])) - m_ends->curve;
+                least > best.least)
+                best = {now, least};
         }
-        return false;
+        return best;
     }
 
     void follow(const LeafRef& a, const LeafRef& b, bool rests) {
-        if (!m_pair.b.isDynamic() && staysAbove(a, b, -sinkAllowed(a, b, rests)))
+        if (m_pair.b.isDynamic()) {
+            if (!rests)
+                followLeaves(a, b);
             return;
-        if ((rests || followLeaves(a, b) == Overlap::Possible) && !m_pair.b.isDynamic())
+        }
+        const Heights heights = heightsOverWall(a, b);
+        if (heights.least > tolerance::flush + 2 * m_precision)
+            return;
+        const float width = widthOf(m_pair.a);
+        // In a pile, the next step's contact stops a leaf that sinks only a little further into a wall.
+        const bool gives = m_pair.a.support == Support::Piled && !a->isOneWay() && !b->isOneWay() &&
+                           !m_around.veto.concerns(m_pair.a, m_pair.b) && heights.now > -width / 2 &&
+                           heights.least > std::min(heights.now, 0.F) - tolerance::pileSink * width;
+        if (rests || gives ? heights.least < -tolerance::coreRoom * width : followLeaves(a, b) == Overlap::Possible)
             followCore(a, b);
     }
 

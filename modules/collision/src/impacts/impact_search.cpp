@@ -24,7 +24,9 @@ bool staysClear(const Paths& paths, const Body& a, const Body& b, float now, flo
 /// px. See tolerance::pileGive.
 float giveBetween(const Body& a, const Body& b) {
     const bool piled = a.support == Support::Piled || b.support == Support::Piled;
-    return piled && b.isDynamic() && !b.isAsleep() ? giveInPile(reachOf(a), reachOf(b)) : 0;
+    const bool held = a.support != Support::Free && b.support != Support::Free;
+    const bool gives = piled && (held || mostRestitutionOf(a) + mostRestitutionOf(b) == 0);
+    return gives && b.isDynamic() && !b.isAsleep() ? giveInPile(reachOf(a), reachOf(b)) : 0;
 }
 
 /// Whether one search around both bodies of an impact finds little more than one around each.

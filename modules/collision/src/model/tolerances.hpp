@@ -17,6 +17,10 @@ inline constexpr float level = 0.01F;
 inline constexpr float sameNormal = 0.99999F;
 /// px. Until two bodies have moved this far against each other, their contact points are not worked out again.
 inline constexpr float reuse = 0.1F;
+/// In a pile, where contacts are many and none has to be exact, that is this share of the smaller body's radius, up to
+/// the second number of px.
+inline constexpr float pileReuse = 0.06F;
+inline constexpr float mostReuse = 0.75F;
 /// The same for the cosine of either body's turn, since a kept contact takes turning as a straight move.
 inline constexpr float reuseFacing = 0.9995F;
 /// px by which a contact prefers the face of a body that is not dynamic, so that a floor's normal does not wobble.
@@ -71,6 +75,8 @@ inline constexpr float leaningRate = 60;
 inline constexpr float stiffness = 1.25F;
 inline constexpr float highestFrequency = 1250;
 inline constexpr float dampingRatio = 2;
+/// Multiplies the give of a spring against a wall. It is solved last and moves one body, so it can be stiffer.
+inline constexpr float wallCompliance = 0.25F;
 /// px of overlap at which a spring pushes hardest, so that bodies with no room do not build up force without end.
 inline constexpr float mostSquash = 2;
 /// px of overlap that are not pushed out.
@@ -104,7 +110,7 @@ inline constexpr float mostBurden = 20'000;
 /// The number of sweeps before the last at which over-relaxation is 4/3. It tends to 2 before that, and ends at 1.
 inline constexpr float overRelaxationSweeps = 3;
 /// The burden, in a body's own masses, that adds its stiffness to a spring once more.
-inline constexpr float burdenPerStiffness = 8;
+inline constexpr float burdenPerStiffness = 16;
 /// px by which the gaps at the two ends of a face may differ before it no longer carries weight as a flat one.
 inline constexpr float flatTilt = 1;
 /// The most weight, in a body's own, that makes it stiffer, and how far from buckling that keeps a column.
@@ -120,10 +126,10 @@ inline constexpr float buried = 1;
 /// Rounds in which an impact's friction and its normal impulse take turns.
 inline constexpr int frictionRounds = 8;
 /// In a pile, a body may run this many radii of the smaller one into another before the next step's contact stops it.
-/// Exact impacts there would only cascade.
+/// Exact impacts there would only cascade. A body in free flight that may bounce always gets its impact.
 inline constexpr float pileGive = 1;
-/// Likewise the share of its width that it may sink into a wall.
-inline constexpr float pileSink = 0.1F;
+/// Likewise the share of its width that it may sink into a wall in one step.
+inline constexpr float pileSink = 0.2F;
 /// The work that a body may spend in a step on impacts with dynamic bodies, and again on those with walls. An elastic
 /// impact costs 1, and one that does not bounce costs `deadImpactWork`.
 inline constexpr std::uint16_t impactBudget = 512;

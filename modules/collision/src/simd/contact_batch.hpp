@@ -67,6 +67,7 @@ struct SolverPass {
     float overRelaxation = 1; ///< Of an extra sweep.
     bool posed = false;       ///< Some contact has posed speeds.
     float elapsed = 0;        ///< Seconds of the step that the displacements cover.
+    float wallCompliance = 1; ///< Multiplies the softness of a contact with a body that is not dynamic.
 };
 
 } // namespace carom::detail

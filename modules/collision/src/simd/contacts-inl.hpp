@@ -92,6 +92,12 @@ struct Contacts {
             return all(1);
     }
 
+    /// Likewise of its spring, which is also stiffer against a wall.
+    [[nodiscard]] HWY_INLINE Vector springCompliance() const {
+        return hn::IfThenElse(hn::Gt(at(batch.inverseMassB), all(0)), compliance(),
+                              smaller(compliance(), all(pass.wallCompliance)));
+    }
+
     /// The share of each correction that this pass makes.
     [[nodiscard]] HWY_INLINE Vector weight() const {
         if constexpr (Extended) {
@@ -111,7 +117,7 @@ struct Contacts {
     [[nodiscard]] HWY_INLINE Vector justified(std::size_t i) const {
         const auto& point = batch.points[i];
         const Vector impulse = at(point.impulse) + hn::Abs(at(point.coupling)) * at(batch.points[1 - i].impulse);
-        return smaller(all(pass.give) * compliance() * impulse, all(pass.mostSquash) * at(point.mass));
+        return smaller(all(pass.give) * springCompliance() * impulse, all(pass.mostSquash) * at(point.mass));
     }
 
     /// Takes the change of impulse that each point would need on its own, and solves both as one block in which neither
@@ -225,7 +231,7 @@ struct WarmStart {
 struct SolveSoft {
     template <bool Extended>
     static HWY_INLINE void run(Contacts<Extended>& c) {
-        const Vector softness = all(c.pass.softness) * c.compliance();
+        const Vector softness = all(c.pass.softness) * c.springCompliance();
         const Vector massScale = all(1) / (all(1) + softness);
         PerPoint wanted = c.partingWithPoses(1);
         for (std::size_t i = 0; i < 2; ++i) {
