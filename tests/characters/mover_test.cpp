@@ -179,6 +179,7 @@ TEST_CASE("A character rides a posed part, and is pushed by one") {
         REQUIRE(hero.walk(0, 1) == 0);
     }
     CHECK(hero.feet() == Near{velocity / 2 + Vec2{18, 0}, 0.05F});
+    CHECK(hero.mover.last().floor.value().velocity == Near{velocity, 0.1F});
 }
 
 TEST_CASE("Catching up puts a character on a floor that the step has moved") {

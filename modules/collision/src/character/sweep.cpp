@@ -83,7 +83,7 @@ std::optional<Block> findEntry(std::uint32_t own, const Convex& shape, const Obs
     for (int step = 0;; ++step) {
         const float closing = dot(move, near.normal);
         const float left = near.distance - level;
-        if (closing <= 0)
+        if (closing <= 0 || fraction + left / closing > 1)
             return std::nullopt;
         touch = std::max(touch, fraction + near.distance / closing);
         if (left < slop / 4 || step == mostNewtonSteps) {
@@ -93,8 +93,6 @@ std::optional<Block> findEntry(std::uint32_t own, const Convex& shape, const Obs
             return block;
         }
         fraction += left / closing;
-        if (fraction > 1)
-            return std::nullopt;
         near = proximity(translated(shape, from + move * fraction), obstacle.shape);
     }
 }
