@@ -1,5 +1,6 @@
 // The small calls of the engine, each held to the effect that it must have.
 #include "engine/display.hpp"
+#include "formats/scratch.hpp"
 
 using namespace carom;
 
@@ -43,6 +44,33 @@ TEST_CASE("Assets cache anything by type and name, and pass sheets to a game's o
     CHECK(assets.sheet("hero.MINE").size() == Vec2{9, 5});
 }
 
+TEST_CASE("A game's own asset is made again when its file changes, and survives a bad version") {
+    const test::Scratch folder;
+    const std::filesystem::path file = folder / "name.txt";
+    writeFile(file, "Ada");
+    Assets assets{std::vector<std::string>{}};
+    const auto name = [&] {
+        return assets.reloadable<std::string>("name", [file](const Assets& from) {
+            from.dependOn(file);
+            std::string text = readFile(file);
+            if (text.empty())
+                throw Error("there is no name");
+            return text;
+        });
+    };
+    const auto save = [&](std::string_view text) {
+        writeFile(file, text);
+        return assets.reload().size();
+    };
+    CHECK(name() == "Ada");
+    CHECK(save("Grace") == 1);
+    CHECK(name() == "Grace");
+    CHECK(assets.reloadErrors().empty());
+    CHECK(save("") == 0);
+    CHECK(name() == "Grace");
+    CHECK(assets.reloadErrors() == std::vector<std::string>{"there is no name"});
+}
+
 TEST_CASE("The volume is kept, and one out of range is refused") {
     Engine engine;
     engine.audio().setVolume(0.25F);
@@ -75,7 +103,9 @@ TEST_CASE("A picture knows how far it is into a step") {
     float progress = -1;
     engine.onDraw([&](Canvas& canvas) { progress = canvas.progress(); });
     engine.advance(1.25F * Engine::stepSeconds);
+    CHECK(engine.framesPerSecond() == 0);
     engine.present();
+    CHECK(engine.framesPerSecond() == 1);
     CHECK_THAT(progress, WithinAbs(0.25, 1e-3));
 }
 
@@ -114,13 +144,19 @@ TEST_CASE("A component is told when it is added, and can announce a change") {
     CHECK((engine.scene().spawn().add<Crier>().heard == std::vector{Change::Clip}));
 }
 
-TEST_CASE("A sprite keeps its colour and names its clip") {
+TEST_CASE("A sprite keeps its colour, and its clip through a change of sheet") {
     Engine engine;
     const SpriteSheet sheet = SpriteSheet::grid(whitePixel(), {1, 1}, 0.1F, {{"blink", {0, 0}}});
-    const Sprite& sprite = engine.scene().spawn().add<Sprite>(sheet).setColor(rgb(0x123456)).play("blink");
+    Sprite& sprite = engine.scene().spawn().add<Sprite>(sheet).setColor(rgb(0x123456)).play("blink");
     CHECK(sprite.color() == rgb(0x123456));
     CHECK(sprite.clip() == "blink");
     CHECK(sheet.clip("blink").frames.size() == 2);
+    CHECK(sheet.hasClip("blink"));
+    CHECK_FALSE(sheet.hasClip("wink"));
+
+    sprite.setSheet({whitePixel(), {7, 3}, sheet.frames(), {{"blink", {0}}}});
+    CHECK(sprite.size() == Vec2{7, 3});
+    CHECK(sprite.clip() == "blink");
 }
 
 TEST_CASE("Colours fade and mix") {

@@ -228,3 +228,17 @@ TEST_CASE("The game with its own loop names Carom, or anything of Carom's, in at
     CHECK(lines > 0);
     CHECK(lines <= 12);
 }
+
+TEST_CASE("Transforms convert both ways, and followScale leaves a body where it is") {
+    sf::Transformable object;
+    object.setPosition({100, 50});
+    object.setScale({2, 3});
+    object.setOrigin({1, 1});
+    CHECK(fromSfml(object.getTransform()).apply(Vec2{2, 2}) == Vec2{102, 53});
+    CHECK(Vec2{toSfml({{0, 1}, {-2, 0}, {5, 6}}).transformPoint({1, 1})} == Vec2{3, 7});
+
+    World world;
+    const BodyId body = world.create({.type = BodyType::Kinematic, .hitbox = box({10, 10})});
+    followScale(world, body, object);
+    CHECK(length(world.bounds(body).max - Vec2{8, 12}) < 1e-3F);
+}
