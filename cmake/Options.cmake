@@ -87,13 +87,17 @@ option(CAROM_INSTALL "Make rules to install Carom" ${PROJECT_IS_TOP_LEVEL})
 option(CAROM_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
 set(CAROM_SIMD_TARGET auto CACHE STRING "auto to choose at run time, or one of scalar, sse4, avx2, avx512 and neon")
 
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+
 # Each library compiles as one unit, which takes a fraction of the time and lets the compiler inline across its files.
 # These variables do not reach a project that adds Carom.
 if(NOT DEFINED CMAKE_UNITY_BUILD)
     set(CMAKE_UNITY_BUILD ON)
     set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
-endif()
-
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
-    set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+    # Unoptimised, one unit has so many sections that MinGW's assembler takes minutes over them.
+    if(MINGW AND CMAKE_BUILD_TYPE MATCHES "^(Debug)?$")
+        set(CMAKE_UNITY_BUILD_BATCH_SIZE 8)
+    endif()
 endif()
