@@ -137,3 +137,30 @@ TEST_CASE("A character jumps onto a pile of crates and off it, and the pile stay
     CHECK(hero.feet().x > 200);
     CHECK(world.position(top) == Near{{60, -45}, 1});
 }
+
+TEST_CASE("A bridge of light planks on ropes comes to rest under a character, wherever it stands") {
+    const float x = GENERATE(20.F, 70.F, 98.F);
+    CAPTURE(x);
+    World world{{.gravity = {0, 980}}};
+    const auto rope = [](float from, float to) {
+        return JointDef{.type = JointType::Distance,
+                        .anchor = {from, 0},
+                        .anchorB = Vec2{to, 0},
+                        .lengthLimits = LengthLimits{0, 2.3F}};
+    };
+    BodyId last;
+    for (int i = 0; i < 8; ++i) {
+        const auto left = static_cast<float>(16 * i);
+        const BodyId plank = world.create({.hitbox = box({15, 4}), .position = {left + 8, 0}, .damping = 2});
+        world.join(last, plank, rope(left - 1, left + 1));
+        last = plank;
+    }
+    world.join({}, last, rope(129, 127));
+    Walker hero{world, figure(false, 12, 24), {x, -26}, {.stepHeight = 6, .mass = 300}};
+    hero.walk(0, 120);
+    const Vec2 rest = hero.feet();
+    for (int step = 0; step < 180; ++step) {
+        REQUIRE(hero.walk(0, 1) == 0);
+        REQUIRE(hero.feet() == Near{rest, 2});
+    }
+}

@@ -91,7 +91,13 @@ void findFootholds(const State& state, Surroundings& around, const Slopes& slope
         const Convex shape = around.shapeOf(block);
         const float place =
             std::clamp(dot(at + around.bounds().center(), side), -shape.extent(-side), shape.extent(side));
-        return around.zero() + block.point + side * (place - dot(block.point, side));
+        // A foot spreads its load over a link of a chain that is about its own size, and keeps that link from spinning.
+        const Body& body = state.bodies[block.body];
+        const float foot = -around.lowest({}, side) - around.lowest({}, -side);
+        const float spread = state.joints.holds(block.body) ? std::clamp(2 * foot - reachOf(body), 0.F, foot) : 0;
+        const float lever = place - dot(body.center - Point::at(around.zero()), side);
+        return around.zero() + block.point +
+               side * (place - std::clamp(lever, -spread, spread) - dot(block.point, side));
     };
     footholds.assign(1, {floor.body, bearingPoint(floor), 0});
     const auto reachOfStep = [&](std::uint32_t index) {
