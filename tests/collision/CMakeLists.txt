@@ -10,6 +10,8 @@ carom_test(surfaces
     LIBRARIES collision_scenes $<TARGET_NAME_IF_EXISTS:carom::box2d_backend>)
 add_test(NAME floors COMMAND ${CMAKE_COMMAND} -DSOURCES=${PROJECT_SOURCE_DIR}/modules/collision/src
                              -P ${CMAKE_CURRENT_SOURCE_DIR}/floors_test.cmake)
-carom_test(joints SOURCES joint_test.cpp joint_solver_test.cpp ../examples/manual/joints.cpp LIBRARIES collision_scenes)
+carom_test(joints SOURCES joint_test.cpp joint_solver_test.cpp joint_machines_test.cpp joint_ragdoll_test.cpp
+                          ../examples/manual/joints.cpp
+           LIBRARIES collision_scenes)
 carom_test(allocation SOURCES allocation_test.cpp LIBRARIES collision_scenes)
 carom_test(threads THREADS SOURCES threads_test.cpp LIBRARIES collision_scenes Threads::Threads)

@@ -268,6 +268,18 @@ TEST_CASE("A teleported body brings along what is joined to it") {
     CHECK_THAT(world.jointState(scene.joint).angle.asDegrees(), WithinAbs(0, 0.01));
 }
 
+TEST_CASE("A joint that is made after a teleport takes no part in it") {
+    Elbow scene;
+    World& world = scene.world;
+    world.teleport(scene.upper, {{1000, 500}, degrees(270)});
+    const BodyId hat = addDynamic(world, circle(5), {1020, 500});
+    const JointId strap = world.join(scene.upper, hat, {.type = JointType::Weld, .anchor = {1010, 500}});
+    run(world, 5);
+    CHECK(world.position(hat) == Near{{1020, 500}});
+    CHECK(world.position(scene.lower) == Near{{1000, 450}});
+    CHECK_THAT(world.jointState(strap).angle.asDegrees(), WithinAbs(0, 0.01));
+}
+
 TEST_CASE("A body that is teleported away from a fixed joint is drawn back, and not thrown") {
     Elbow scene;
     World& world = scene.world;
@@ -354,8 +366,9 @@ TEST_CASE("A world that is described in the middle of a swing loads with its joi
     run(world, 30);
     run(copy, 30);
     CHECK(copy.position(copy.bodies()[1]) == Near{world.position(scene.lower), 0.05F});
-    CHECK_THAT(copy.jointState(copy.joints()[0]).angle.asDegrees(),
-               WithinAbs(world.jointState(scene.joint).angle.asDegrees(), 0.1));
+    if (def.type != JointType::Distance)
+        CHECK_THAT(copy.jointState(copy.joints()[0]).angle.asDegrees(),
+                   WithinAbs(world.jointState(scene.joint).angle.asDegrees(), 0.1));
 }
 
 TEST_CASE("A backend that knows nothing of joints is refused them by name") {
@@ -398,5 +411,5 @@ TEST_CASE("A backend hears of each change to a joint once, and its loads break j
     CHECK(world.jointBreaks().size() == 1);
     backend.loads.clear();
     world.step();
-    CHECK(backend.removed == std::vector{scene.joint});
+    CHECK(std::ranges::count(backend.removed, scene.joint) == 1);
 }

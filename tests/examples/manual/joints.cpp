@@ -14,6 +14,30 @@ void runFor(World& world, int seconds) {
 
 } // namespace
 
+TEST_CASE("The manual's pendulum swings up to the height that it fell from") {
+    World world{{.gravity = {0, 980}}};
+    const BodyId bob = world.create({.hitbox = circle(10), .position = {300, 100}});
+    const JointId pivot = world.join({}, bob, {.type = JointType::Hinge, .anchor = {200, 100}});
+    while (world.jointState(pivot).spin >= Angle{})
+        world.step();
+    CHECK_THAT(world.jointState(pivot).angle.asDegrees(), WithinAbs(180, 0.5));
+}
+
+TEST_CASE("The manual's knee bends one way only") {
+    World world;
+    const CollisionGroup doll{1};
+    const BodyId thigh = world.create({.hitbox = capsule({0, 0}, {0, 22}, 4), .collisionGroup = doll});
+    const BodyId shin = world.create({.hitbox = capsule({0, 22}, {0, 44}, 4), .collisionGroup = doll});
+    world.join(thigh, shin,
+               {.anchor = {0, 22}, .angleLimits = {{degrees(0), degrees(120)}}, .angularMotor = {{{}, 1e5F}}});
+    world.setType(thigh, BodyType::Static);
+    const float way = GENERATE(-1.F, 1.F);
+    world.setSpin(shin, degrees(2000 * way));
+    runFor(world, 1);
+    const float bend = (world.angle(shin) - world.angle(thigh)).asDegrees();
+    CHECK(bend > (way > 0 ? 10 : -0.2F));
+}
+
 TEST_CASE("The manual's flipper rises to its limit") {
     World world{{.gravity = {0, 980}}};
     const BodyId flipper = world.create({.hitbox = capsule({0, 0}, {80, 0}, 6), .position = {100, 300}});

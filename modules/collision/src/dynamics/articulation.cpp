@@ -69,6 +69,7 @@ void Articulation::start(double nominalSeconds, double slight) {
     m_isBegun = false;
     // Joints that contradict each other stay open, and would push for ever if any of them tried to close by speed.
     m_wasOpen = isOpen();
+    m_hasLoop = std::ranges::any_of(links, &Link::inLoop);
     for (Member& member : members)
         member.tension = 0;
     for (Link& link : links) {
@@ -100,7 +101,7 @@ void Articulation::solve() const {
     for (std::size_t i = 0; i < members.size(); ++i) {
         const Member& member = members[i];
         const double lasting = std::min(member.steadying, m_substep.seconds * m_substep.seconds * member.startTension);
-        matrix.rows[i].value = member.mass * member.free + Triple{0, 0, lasting * member.startSpin};
+        matrix.rows[i].value = member.mass * member.free + Triple{0, 0, m_hasLoop ? 0 : lasting * member.startSpin};
     }
     for (const Link& link : links) {
         const Triple push = link.inWorld(link.push);
@@ -113,6 +114,7 @@ void Articulation::solve() const {
 /// A light link under a heavy load swings straight faster than a substep can follow, and would zigzag ever wider. It is
 /// lent the inertia that it lacks, as in Andrews, Teichmann and Kry, "Geometric Stiffness for Real-time Constrained
 /// Multibody Dynamics" (2017). What is lent keeps the spin with which the step began, which damps only the zigzag.
+/// In a loop it keeps none, since a taut loop would turn that spin into real energy.
 LinkVerdict Articulation::steady() {
     LinkVerdict verdict = LinkVerdict::Good;
     for (Member& member : members) {
@@ -169,6 +171,56 @@ double Articulation::turnRate() const {
     return fastest;
 }
 
+bool Articulation::gainsEnergy() const {
+    const auto isMoving = [](const Member& member) { return member.free.dot(member.free) > 0; };
+    if (std::ranges::any_of(members.first(fixed), isMoving))
+        return false;
+    double before = 0; // All three are twice an energy.
+    double gained = 0;
+    double allowed = 0;
+    for (const Member& member : members.subspan(fixed)) {
+        const double energy = (member.mass * member.free).dot(member.free);
+        const double mass = std::min(member.mass.x, member.mass.y);
+        before += energy;
+        gained += (member.mass * member.velocity).dot(member.velocity) - energy;
+        allowed += mass < immovable ? mass * tolerance::jointSpeedGain * tolerance::jointSpeedGain : 0;
+    }
+    const double share = m_substep.seconds / m_nominal;
+    if (gained <= (allowed + tolerance::jointEnergyGain * before) * share)
+        return false;
+    for (const Link& link : links) {
+        const Triple work = link.force * link.rateOf(members[link.a].velocity, members[link.b].velocity);
+        if (link.spring.hertz > 0 || link.slide.force > 0 || link.spin.force > 0)
+            gained -= 2 * m_substep.seconds *
+                      ((link.along == Link::Hold::Driven ? std::abs(work.x) : 0) +
+                       (link.shape == Link::Shape::Tether ? std::abs(work.y) : 0) +
+                       (link.turning == Link::Hold::Driven ? std::abs(work.angle) : 0));
+    }
+    const double turn = std::min(turnRate() * m_substep.seconds, tolerance::jointTurn);
+    return gained > allowed * share + std::max(tolerance::jointEnergyGain * share, turn * turn) * before;
+}
+
+void Articulation::goStraight() {
+    for (Member& member : members)
+        member.startTension = 0;
+    for (Link& link : links)
+        link.aimAtInstant();
+    factor();
+    solve();
+    review(false);
+    m_factored = m_isBegun = false;
+}
+
+double Articulation::timeToLimit() const {
+    double soonest = infinity;
+    for (const Link& link : links) {
+        const double rate = members[link.b].velocity.angle - members[link.a].velocity.angle;
+        if (link.turning == Link::Hold::Driven && std::abs(rate) * m_nominal > tolerance::jointBend)
+            soonest = std::min(soonest, ((rate > 0 ? link.spin.max : link.spin.min) - link.position.angle) / rate);
+    }
+    return soonest;
+}
+
 bool Articulation::converge() {
     for (std::uint32_t round = 0; round < tolerance::jointRounds; ++round) {
         for (Link& link : links)
@@ -178,8 +230,11 @@ bool Articulation::converge() {
         solve();
         const LinkVerdict verdict = review(2 * round < tolerance::jointRounds);
         m_factored = verdict == LinkVerdict::Good;
-        if (verdict != LinkVerdict::Wrong)
-            return turnRate() * m_substep.seconds <= 1.5 * tolerance::jointTurn;
+        if (verdict == LinkVerdict::Wrong)
+            continue;
+        if (gainsEnergy())
+            goStraight();
+        return turnRate() * m_substep.seconds <= 1.5 * tolerance::jointTurn;
     }
     return false;
 }
@@ -212,7 +267,8 @@ void Articulation::measure() {
 void Articulation::begin(double seconds) {
     if (!m_isBegun)
         prepare(seconds);
-    converge();
+    if (!converge())
+        goStraight();
 }
 
 void Articulation::finish(double seconds) {
@@ -229,17 +285,16 @@ double Articulation::advanceOnce(double seconds) {
     for (double tried = infinity;;) {
         const double longest = std::max(std::min(tolerance::jointTurn / (turnRate() + 1e-9), tried / 2), shortest);
         tried = seconds / std::ceil(seconds / longest);
+        // What a flipper carries must feel its whole speed up to the stop, and not a mean over the substep.
+        if (const double stop = fixed > 0 ? timeToLimit() : infinity; stop > 4 * shortest && stop < tried - shortest)
+            tried = stop;
         prepare(tried);
         if (converge())
             break;
-        if (longest == shortest) {
-            // Straight moves along the present directions open the joints a little, but can only lose energy.
-            for (Link& link : links)
-                link.aimAtInstant();
-            factor();
-            solve();
-            review(false);
-            break;
+        if (tried <= m_nominal * tolerance::leastRetry) {
+            goStraight();
+            if (longest == shortest || turnRate() * tried <= 1.5 * tolerance::jointTurn)
+                break;
         }
     }
     move();

@@ -31,6 +31,8 @@ public:
     /// Like advance(), but takes only the first of those substeps. Returns its length.
     double advanceOnce(double seconds);
 
+    [[nodiscard]] bool hasLoop() const { return m_hasLoop; }
+
     /// After the members have been shifted.
     void measure();
 
@@ -60,8 +62,14 @@ private:
     /// Builds and factors the matrix from the links' stiffnesses.
     void factor();
     void prepare(double seconds);
-    /// Solves until the links agree. Returns false if the bodies turn too fast for the substep.
+    /// Solves until the links agree. Returns false if the substep is too long for how the bodies move.
     bool converge();
+    [[nodiscard]] bool gainsEnergy() const;
+    /// Takes velocities that keep the joints whole only for an instant. That opens them a little, and only loses
+    /// energy.
+    void goStraight();
+    /// Seconds until a hinge that is turning fast meets a limit.
+    [[nodiscard]] double timeToLimit() const;
     LinkVerdict review(bool mayRelease);
     LinkVerdict steady();
     void move();
@@ -76,6 +84,7 @@ private:
     bool m_isBegun = false;
     bool m_factored = false;
     bool m_wasOpen = false;
+    bool m_hasLoop = false;
 };
 
 } // namespace carom::detail

@@ -40,6 +40,12 @@ public:
         return {m_axes[0].dot(change), m_axes[1].dot(change)};
     }
 
+    /// A bound from below on response(), where the articulations on both sides have `mass` together.
+    [[nodiscard]] double leastResponse(double mass) const {
+        const double own = std::max(m_mobility.x, m_mobility.y);
+        return m_view == nullptr && own > 0 ? std::min(own, 1 / mass) : 1 / mass;
+    }
+
     /// The resting solver's velocity changes as if the body had no joints, since they answer that change later.
     void apply(Vec2d impulses) const {
         const Triple impulse = m_axes[0] * impulses.x + m_axes[1] * impulses.y;
@@ -72,6 +78,19 @@ Vec2d changesFor(Vec2d lack, Vec2d before, Vec2d first, Vec2d second) {
 
 } // namespace
 
+void JointSolver::weigh(const State& state, std::uint32_t index) {
+    const JointPlan::Group& group = m_plan.articulations[index];
+    Entry& entry = m_articulations[index];
+    entry.mass = entry.heaviest = 0;
+    for (const std::uint32_t body : bodiesOf(group).subspan(group.fixed)) {
+        entry.mass += 1 / state.bodies[body].inverseMass;
+        entry.heaviest = std::max(entry.heaviest, 1 / state.bodies[body].inverseMass);
+    }
+    const auto isDriven = [](const Link& link) { return link.slide.force > 0 || link.spin.force > 0; };
+    if (group.fixed > 0 && std::ranges::any_of(entry.view.links, isDriven))
+        entry.heaviest = infinity;
+}
+
 void JointSolver::findPressures(const State& state, std::span<const Constraint> constraints,
                                 const SolverBodies& bodies) {
     m_pressures.clear();
@@ -82,13 +101,19 @@ void JointSolver::findPressures(const State& state, std::span<const Constraint> 
     for (std::uint32_t i = 0; !m_single.empty() && i < constraints.size(); ++i) {
         const SolverBody& a = bodies.masses[constraints[i].bodies.a];
         const SolverBody& b = bodies.masses[constraints[i].bodies.b];
-        if (constraints[i].bodies.b >= bodies.nodes || (!a.jointed && !b.jointed))
+        if (!a.jointed && !b.jointed)
             continue;
         const IdPair pair = state.contacts.pairs[constraints[i].pair].bodies;
         const std::array places{placeOf(pair.a), placeOf(pair.b)};
-        const float ratio = std::max(places[0].a != none ? a.inverseMass / b.inverseMass : 0,
-                                     places[1].a != none ? b.inverseMass / a.inverseMass : 0);
-        if (places[0].a != places[1].a && ratio >= tolerance::leastPressingMass)
+        const auto ratioOn = [&](IdPair place, const SolverBody& member, const SolverBody& other) {
+            if (place.a == none)
+                return 0.F;
+            return member.inverseMass *
+                   (other.inverseMass > 0 ? 1 / other.inverseMass : m_articulations[place.a].heaviest);
+        };
+        const float ratio = std::max(ratioOn(places[0], a, b), ratioOn(places[1], b, a));
+        const float least = b.inverseMass > 0 ? tolerance::leastPressingMass : tolerance::leastCarriedMass;
+        if (places[0].a != places[1].a && ratio >= least)
             m_pressures.push_back({i, ratio, places});
     }
     std::ranges::sort(m_pressures, {}, [](const Pressure& one) { return std::pair{-one.ratio, one.constraint}; });
@@ -114,11 +139,30 @@ bool JointSolver::solvePressure(const Pressure& pressure, ContactBatches& batche
     };
     if (!isWrong(lack.x, before.x) && !isWrong(lack.y, before.y))
         return false;
-    const Vec2d first = a.response(0) + b.response(0);
-    // Where joints hold both bodies fast, no impulse would help.
-    if (first.x * batch.points[0].mass[lane] < tolerance::leastMobility)
-        return false;
-    const Vec2d changes = changesFor(lack, before, first, hasTwo ? a.response(1) + b.response(1) : Vec2d{});
+    // Where joints hold both bodies fast, the impulse that would part them has no bound.
+    double mass = 0;
+    bool inLoop = false;
+    for (const IdPair place : pressure.places) {
+        mass += place.a != none ? m_articulations[place.a].mass : 0;
+        inLoop = inLoop || (place.a != none && articulation(place.a).hasLoop());
+    }
+    const double least = std::min(a.leastResponse(mass), b.leastResponse(mass));
+    Vec2d first = a.response(0) + b.response(0);
+    Vec2d second = hasTwo ? a.response(1) + b.response(1) : Vec2d{};
+    if (const double lacking = least - std::min(first.x, hasTwo ? second.y : first.x); lacking > 0) {
+        first = first + Vec2d{lacking, lacking};
+        second = hasTwo ? second + Vec2d{lacking, lacking} : second;
+    }
+    // A loop may fit too tightly, so its overlaps are springs, as in the kernels, and its forces stay finite.
+    const double damped = 2 * tolerance::dampingRatio + tolerance::stiffness;
+    const double softness = 1 / (tolerance::stiffness * damped);
+    const Vec2d squeeze = (first * before.x + second * before.y) * softness;
+    const auto springAt = [&](float gap, double load) {
+        const double push = std::min(-gap, tolerance::mostSquash) * tolerance::stiffness / (damped * substepSeconds());
+        return gap > 0 ? 0 : std::min(push, 2 * std::max(load, 0.)) - load;
+    };
+    const Vec2d spring{springAt(batch.points[0].gap[lane], squeeze.x), springAt(batch.points[1].gap[lane], squeeze.y)};
+    const Vec2d changes = changesFor(inLoop ? lack + spring : lack, before, first, second);
     batch.points[0].impulse[lane] = static_cast<float>(before.x + changes.x);
     batch.points[1].impulse[lane] = static_cast<float>(before.y + changes.y);
     a.apply(changes);

@@ -47,6 +47,10 @@ public:
     [[nodiscard]] std::span<const std::uint32_t> bodiesOf(const Group& group) const {
         return sliceOf(bodies, group.members);
     }
+    /// How many joints tie the articulation of a dynamic body to something fixed. A door has one, and a bridge two.
+    [[nodiscard]] std::uint32_t tiesOf(std::uint32_t body) const {
+        return placeOf(body).a != none ? articulations[placeOf(body).a].fixed : 0;
+    }
     /// The place of a dynamic body in `articulations`, and its member there; `none` twice if it is in no articulation.
     [[nodiscard]] IdPair placeOf(std::uint32_t body) const {
         return body < m_places.size() ? m_places[body] : IdPair{none, none};

@@ -86,7 +86,7 @@ std::span<Twist> JointSolver::kicksOf(const JointPlan::Group& group, unsigned su
                                       group.members.size());
 }
 
-void JointSolver::loadArticulation(const State& state, std::uint32_t index) {
+void JointSolver::loadArticulation(const State& state, std::uint32_t index, bool keepsLoads) {
     const JointPlan::Group& group = m_plan.articulations[index];
     Articulation& view = m_articulations[index].view;
     for (std::uint32_t i = 0; i < view.members.size(); ++i) {
@@ -94,8 +94,11 @@ void JointSolver::loadArticulation(const State& state, std::uint32_t index) {
         view.members[i] = Member::of(jointedBody(state.bodies, bodiesOf(group)[i]),
                                      {.velocity = start.linear(), .spin = start.angle});
     }
-    for (std::uint32_t i = 0; i < view.links.size(); ++i)
+    for (std::uint32_t i = 0; i < view.links.size(); ++i) {
+        const Triple taken = keepsLoads ? view.links[i].total : Triple{};
         view.links[i].load(state, m_plan.links[group.links.begin + i], view.members);
+        view.links[i].total = taken;
+    }
     view.start(substepSeconds(), tolerance::jointDrift);
 }
 
@@ -111,7 +114,9 @@ void JointSolver::load(const State& state, const Paths& paths, std::span<const s
             const Twist start{motion.velocity.x, motion.velocity.y, motion.spin};
             m_exchanges[group.members.begin + i] = {i < group.fixed ? none : nodeOf[body.slot], start, start};
         }
-        loadArticulation(state, index);
+        loadArticulation(state, index, false);
+        weigh(state, index);
+        m_articulations[index].isRelieved = false;
         for (unsigned substep = 0; substep <= m_substeps; ++substep)
             std::ranges::fill(kicksOf(group, substep), Twist{});
         readVelocities(index, bodies, 0);
@@ -152,6 +157,21 @@ void JointSolver::beforeContacts(Bodies bodies) {
         m_nets[index].solve(bodies.velocities);
 }
 
+/// A heavy load gives a light body an enormous kick, which its joints take back. Were the step run again with the body
+/// at a slightly different angle, the two would no longer cancel. So only their sum is kept, unless a spring had a part
+/// in it, which would then act twice.
+void JointSolver::relieve(std::uint32_t index, unsigned substep) {
+    const JointPlan::Group& group = m_plan.articulations[index];
+    const std::span<Twist> kicks = kicksOf(group, substep);
+    const auto isHeavy = [](const Twist& kick) { return manhattan(kick.linear()) > tolerance::heavyKick; };
+    const auto isSprung = [](const Link& link) { return link.spring.hertz > 0; };
+    if (std::ranges::none_of(kicks, isHeavy) || std::ranges::any_of(sliceOf(m_links, group.links), isSprung))
+        return;
+    m_articulations[index].isRelieved = true;
+    for (std::uint32_t i = group.fixed; i < kicks.size(); ++i)
+        kicks[i] = sum(kicks[i], m_exchanges[group.members.begin + i].reaction);
+}
+
 void JointSolver::moveArticulation(std::uint32_t index, Bodies bodies, unsigned substep) {
     const JointPlan::Group& group = m_plan.articulations[index];
     const auto exchanges = sliceOf(m_exchanges, group.members);
@@ -164,10 +184,13 @@ void JointSolver::moveArticulation(std::uint32_t index, Bodies bodies, unsigned 
         Exchange& exchange = exchanges[i];
         bodies.velocities[exchange.node] = exchange.written = twistOf(members[i].velocity);
         bodies.displacements[exchange.node] = twistOf(members[i].moved);
-        exchange.reaction = substep + 1 < m_substeps ? difference(exchange.written, exchange.reaction) : Twist{};
+        exchange.reaction = difference(exchange.written, exchange.reaction);
         if (substep == (m_substeps - 1) / 2)
             exchange.midway = twistOf(members[i].moved);
     }
+    relieve(index, substep);
+    for (Exchange& exchange : exchanges.first(substep + 1 < m_substeps ? 0 : exchanges.size()))
+        exchange.reaction = {};
 }
 
 void JointSolver::afterMove(Bodies bodies, unsigned substep) {
@@ -246,6 +269,13 @@ void JointSolver::finish(const State& state, const Paths& paths, Bodies bodies, 
         keepParabola(paths, state, index);
         finishArticulation(index, bodies, moves);
     });
+    for (const Pressure& pressure : m_pressures) {
+        for (const IdPair place : pressure.places) {
+            const std::uint32_t member = place.a != none ? m_plan.articulations[place.a].members.begin + place.b : none;
+            if (member != none && m_plan.articulations[place.a].fixed == 1 && !state.bodies[m_plan.bodies[member]].disc)
+                m_articulations[place.a].isCurved |= std::abs(m_members[member].moved.angle) > tolerance::pressingTurn;
+        }
+    }
 }
 
 void JointSolver::store(State& state) {
@@ -294,6 +324,7 @@ void JointSolver::takeOver(std::uint32_t index) {
 
 void JointSolver::rewind(const State& state, std::uint32_t index) {
     const bool wasAsleep = !std::exchange(m_articulations[index].isLoaded, true);
+    const bool wasRelieved = !wasAsleep && !m_trees.has(index) && m_articulations[index].isRelieved;
     if (wasAsleep || m_trees.has(index)) {
         m_single.push_back(index);
         m_singleLinks += m_plan.articulations[index].links.size();
@@ -302,7 +333,7 @@ void JointSolver::rewind(const State& state, std::uint32_t index) {
         std::ranges::fill(sliceOf(m_exchanges, m_plan.articulations[index].members), Exchange{});
     else if (m_trees.has(index))
         takeOver(index);
-    loadArticulation(state, index);
+    loadArticulation(state, index, wasRelieved);
     if (wasAsleep)
         holdUp(index);
 }

@@ -44,7 +44,7 @@ public:
     /// Reads the bodies' motions, once the velocities have the first substep's gravity and the contacts' warm start.
     /// `nodeOf` gives the node of each slot that has a joint.
     void load(const State& state, const Paths& paths, std::span<const std::uint32_t> nodeOf, Bodies bodies);
-    /// Finds the contacts in which another dynamic body presses on an articulation. See joint_contacts.cpp.
+    /// Finds the contacts in which more than a member's own mass presses it on another body. See joint_contacts.cpp.
     void findPressures(const State& state, std::span<const Constraint> constraints, const SolverBodies& bodies);
     /// Starts a substep. In all but the first, the velocities already have what the joints added in the one before.
     void beforeContacts(Bodies bodies);
@@ -81,6 +81,9 @@ private:
         Articulation view;
         bool isCurved = false;
         bool isLoaded = false;
+        bool isRelieved = false;
+        float mass = 0;       // Of all its dynamic members.
+        float heaviest = 0;   // The mass of the heaviest, or infinity if a motor may press it on something fixed.
         unsigned pressed = 0; // By so many contacts since it was last solved.
     };
     struct Pressure {
@@ -98,8 +101,11 @@ private:
     };
 
     void replan(const State& state);
-    void loadArticulation(const State& state, std::uint32_t index);
+    /// With `keepsLoads`, the links go on from the impulses that they have counted.
+    void loadArticulation(const State& state, std::uint32_t index, bool keepsLoads);
     void holdUp(std::uint32_t index);
+    void weigh(const State& state, std::uint32_t index);
+    void relieve(std::uint32_t index, unsigned substep);
     void takeOver(std::uint32_t index);
     [[nodiscard]] std::span<Twist> kicksOf(const JointPlan::Group& group, unsigned substep);
     /// Takes in what gravity and contacts have added to the nodes' velocities since they were last read or written.

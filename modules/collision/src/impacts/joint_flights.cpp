@@ -54,16 +54,22 @@ void JointFlights::arriveAt(std::uint32_t index, float now) {
     }
     flight.clock.time = now;
     flight.clock.kicked = std::max<double>(flight.clock.kicked, now);
+    double furthest = 0;
     for (std::uint32_t i = 0; i < group.members.size(); ++i) {
-        const Motion path = m_paths.motionOf(jointedBody(m_state.bodies, m_solver.bodiesOf(group)[i])).from(now);
+        const Body& body = jointedBody(m_state.bodies, m_solver.bodiesOf(group)[i]);
+        const Motion path = m_paths.motionOf(body).from(now);
         Member& member = articulation.members[i];
-        member.shift(Triple{path.offset.x, path.offset.y, path.turned} - member.moved);
+        const Triple off = Triple{path.offset.x, path.offset.y, path.turned} - member.moved;
+        furthest = std::max(furthest, sweepOf(off, body));
+        member.shift(off);
     }
+    // Straight paths cut corners, which opens the joints. That must be made good by the end of the step.
+    flight.closing = std::max<double>(flight.closing, m_paths.seconds) + 2 * furthest / tolerance::pushSpeed;
     articulation.measure();
     articulation.start(m_solver.substepSeconds(), tolerance::jointGap);
 }
 
-void JointFlights::depart(std::uint32_t index, float work) {
+void JointFlights::depart(std::uint32_t index, float work, bool isBrief) {
     Flight& flight = m_flights[index];
     const JointPlan::Group& group = m_solver.plan().articulations[index];
     const Articulation& articulation = m_solver.articulation(index);
@@ -72,11 +78,15 @@ void JointFlights::depart(std::uint32_t index, float work) {
     flight.saved = flight.clock;
     for (std::uint32_t i = 0; i < group.members.size(); ++i)
         m_legs[group.members.begin + i].to = articulation.members[i].moved;
-    planChords(index, flight.clock.time, work);
+    planChords(index, flight.clock.time, work, isBrief);
+}
+
+bool JointFlights::isBrief(std::uint32_t index, float now) const {
+    return m_flights[index].until - now < 2 * tolerance::briefChord * m_solver.substepSeconds();
 }
 
 void JointFlights::continueOn(std::uint32_t index) {
-    planChords(index, m_flights[index].until, 1);
+    planChords(index, m_flights[index].until, 1, false);
 }
 
 bool JointFlights::straysFrom(std::uint32_t index, std::span<const Leg> legs, double since) const {
@@ -90,7 +100,7 @@ bool JointFlights::straysFrom(std::uint32_t index, std::span<const Leg> legs, do
 }
 
 /// A chord lasts for as long as the bodies keep close to the directions in which they set out on it.
-void JointFlights::planChords(std::uint32_t index, double now, float work) {
+void JointFlights::planChords(std::uint32_t index, double now, float work, bool isBrief) {
     Flight& flight = m_flights[index];
     Articulation& articulation = m_solver.articulation(index);
     const std::span<const Member> members = articulation.members;
@@ -112,18 +122,19 @@ void JointFlights::planChords(std::uint32_t index, double now, float work) {
     for (Leg& leg : legs)
         leg.from = leg.to;
     if (flight.clock.time <= now)
-        runOnce(index, end);
+        runOnce(index, isBrief ? std::min(now + tolerance::briefChord * m_solver.substepSeconds(), end) : end);
     reach();
     for (std::size_t i = 0; i < legs.size(); ++i)
         legs[i].velocity = meanVelocityOf(i);
-    while (runOnce(index, end) && (flight.stage == Stage::Loose || !straysFrom(index, legs, flight.clock.time - now)))
+    while (runOnce(index, end) &&
+           (flight.stage == Stage::Loose || (!isBrief && !straysFrom(index, legs, flight.clock.time - now))))
         reach();
     for (std::size_t i = 0; i < legs.size(); ++i)
         legs[i].velocity = meanVelocityOf(i);
     const bool isLast = flight.until == flight.clock.time;
     if (isLast) {
         m_solver.applyKicks(index, m_solver.substeps(), 1);
-        articulation.closeGaps(flight.until - now);
+        articulation.closeGaps(flight.closing);
         articulation.project();
         reach();
     }

@@ -34,7 +34,9 @@ public:
     [[nodiscard]] Triple chordVelocityOf(IdPair place) const { return legsOf(place.a)[place.b].velocity; }
 
     /// Plans the chords from the moment that it has been brought to. `work` is counted against its budget.
-    void depart(std::uint32_t index, float work);
+    void depart(std::uint32_t index, float work, bool isBrief = false);
+    /// Whether the present chords are too short to differ much from the true velocities at `now`.
+    [[nodiscard]] bool isBrief(std::uint32_t index, float now) const;
     /// Plans the next chords, when the present ones end.
     void continueOn(std::uint32_t index);
     /// Two members of one articulation whose joints keep an impact from parting them pass through each other until the
@@ -66,6 +68,7 @@ private:
         Clock clock{}; // Of the articulation's own arrays, which run ahead of the chords.
         Clock saved{}; // Of the copies, which hold it as it left its last impact.
         double until = 0;
+        double closing = 0; // Seconds' worth of Articulation::closeGaps() that its last chords take.
     };
     /// One member's chord.
     struct Leg {
@@ -82,7 +85,7 @@ private:
     /// Runs one substep, or less if `limit` comes first. Returns false if it is there already.
     bool runOnce(std::uint32_t index, double limit);
     [[nodiscard]] bool straysFrom(std::uint32_t index, std::span<const Leg> legs, double since) const;
-    void planChords(std::uint32_t index, double now, float work);
+    void planChords(std::uint32_t index, double now, float work, bool isBrief);
 
     const State& m_state;
     const Paths& m_paths;

@@ -46,8 +46,9 @@ void ImpactSolver::endChords(const ImpactQueue::Entry& entry) {
     lookAlongChords(index, entry.time);
 }
 
-/// The impulse acts on the true velocities. If the chords that follow from those still close, because a motor or
-/// gravity presses on, the same impact comes `again` at once, and is then worked out for the chords.
+/// The impulse acts on the true velocities. If the chords that follow from those still close, the same impact comes
+/// again at once, and brief chords are tried. If even those close, because a motor or gravity presses on, it is worked
+/// out `again` for the chords.
 bool ImpactSolver::exchangeImpulse(const Encounter& pair, const Forecast& impact, const std::array<IdPair, 2>& places,
                                    bool again, std::array<Motion, 2>& motions) {
     const std::array<Striker, 2> strikers{{{pair.a, motions[0]}, {pair.b, motions[1]}}};
@@ -75,7 +76,9 @@ bool ImpactSolver::exchangeImpulse(const Encounter& pair, const Forecast& impact
     }
     notePush(pair, impact, blow.impulse, blow.closing, material);
     for (std::size_t side = 0; side < 2; ++side) {
-        if (places[side].a == none && strikers[side].body.isDynamic())
+        // The budget of an articulation that is tied to something fixed is bound enough, as a wall's would be.
+        if (places[side].a == none && strikers[side].body.isDynamic() &&
+            m_joints.plan().articulations[places[1 - side].a].fixed == 0)
             charge(strikers[side].body, strikers[1 - side].body, material.restitution);
     }
     return !again || blow.stopped * pair.left() > tolerance::touch;
@@ -91,17 +94,20 @@ void ImpactSolver::strikeJointed(const Forecast& impact, const std::array<IdPair
     const auto articulations = std::span{indices}.first(twoInFlight ? 2 : 1);
     const bool again =
         std::ranges::all_of(articulations, [&](std::uint32_t index) { return m_flights.isAt(index, impact.time); });
+    const bool wereBrief =
+        std::ranges::all_of(articulations, [&](std::uint32_t index) { return m_flights.isBrief(index, impact.time); });
     for (const std::uint32_t index : articulations)
         m_flights.arriveAt(index, impact.time);
     std::array motions{withReaction(pair.motionA, m_paths.reactionOf(pair.a)),
                        withReaction(pair.motionB, m_paths.reactionOf(pair.b))};
-    const bool isStuck = impact.near.count > 0 && !exchangeImpulse(pair, impact, places, again, motions);
+    const bool isStuck = impact.near.count > 0 && !exchangeImpulse(pair, impact, places, again && wereBrief, motions);
     if (isStuck && isWithinOne)
         m_flights.noteJam(impact.bodies);
 
     const bool piled = pair.a.support == Support::Piled || pair.b.support == Support::Piled;
     for (const std::uint32_t index : articulations) {
-        m_flights.depart(index, isStuck && !isWithinOne ? infinity : piled ? tolerance::piledFlightWork : 1);
+        const bool isInHeap = piled && m_joints.plan().articulations[index].fixed == 0;
+        m_flights.depart(index, isStuck && !isWithinOne ? infinity : isInHeap ? tolerance::piledFlightWork : 1, again);
         takeChords(index);
     }
     const std::size_t other = places[0].a == none ? 0 : 1;
@@ -111,6 +117,21 @@ void ImpactSolver::strikeJointed(const Forecast& impact, const std::array<IdPair
         motions[other].offset = m_paths.motions[body.slot].offsetAt(impact.time);
         limitToTopSpeed(m_state, index, motions[other].velocity);
         redirect(body, motions[other]);
+        // Left to themselves, the bodies of a bridge would go along with a load that is too heavy for them.
+        const std::uint32_t member = other == 0 ? impact.bodies.b : impact.bodies.a;
+        if (m_flights.placeOf(member).a == none && m_joints.plan().tiesOf(member) > 0 &&
+            body.inverseMass < m_state.bodies[member].inverseMass) {
+            const auto halt = [&](std::uint32_t stopped, const auto&...) {
+                const Body& one = m_state.bodies[stopped];
+                const Motion path = m_paths.motions[one.slot].from(impact.time);
+                m_paths.reactions[one.slot].velocity += path.velocity;
+                m_paths.reactions[one.slot].spin += path.spin;
+                m_tracks[one.slot].reacted = true;
+                redirect(one, {path.offset, path.turned, impact.time});
+            };
+            m_flights.forEachChord(articulations[0], halt);
+            halt(index);
+        }
         lookAlong(index, impact.time);
     }
     for (const std::uint32_t index : articulations)

@@ -63,6 +63,17 @@ void addImpulses(const Sides& sides, const Coupling::Values& impulses, double sh
     }
 }
 
+/// px/s: the most by which the solution changes a member's velocity.
+double largestChange(const Sides& sides) {
+    double largest = 0;
+    forEachArticulationOf(sides, [&](const Articulation& articulation) {
+        for (std::uint32_t i = articulation.fixed; i < articulation.members.size(); ++i)
+            largest =
+                std::max(largest, (articulation.solutionOf(i) - articulation.members[i].velocity).linear().length());
+    });
+    return largest;
+}
+
 } // namespace
 
 /// It starts with every limit and motor holding that could. Those that the result shows cannot are let go, and it is
@@ -94,6 +105,14 @@ JointedBlow resolveJointedImpact(std::array<Striker, 2> strikers, std::array<Joi
             articulation.solve();
             released = (round < tolerance::jointRounds && articulation.releaseOverloaded()) || released;
         });
+        // An impulse that is worked out for the chords adds energy, so it must not be one that the joints magnify.
+        if (!released && (sides[0].velocity || sides[1].velocity) &&
+            largestChange(sides) > tolerance::mostLeverage * std::max(closing, 0.F)) {
+            addImpulses(sides, coupling.applied, -1);
+            strikers[0].motion = before[0];
+            strikers[1].motion = before[1];
+            return {};
+        }
         if (!released) {
             forEachArticulationOf(sides, [](Articulation& articulation) { articulation.adopt(); });
             const float stopped = closing - closingOf(strikers, near);

@@ -182,23 +182,43 @@ inline constexpr double jointClosingSpin = 9;
 /// place of one.
 inline constexpr double jointTurn = 0.25;
 inline constexpr std::uint32_t mostJointSubsteps = 64;
+/// The share of a substep down to which one that finds no solution is halved. It then only keeps the joints from
+/// opening.
+inline constexpr double leastRetry = 0.126;
+/// The share of their energy that jointed bodies may gain in a substep beyond what motors and springs give, and px/s
+/// that they may gain from rest. A loop that is pulled straight can magnify small corrections without bound.
+inline constexpr double jointEnergyGain = 0.1;
+inline constexpr double jointSpeedGain = 30;
 /// Solutions of one substep, while limits and motors settle which of them hold. The last half only take hold.
 inline constexpr std::uint32_t jointRounds = 10;
-/// The same for a tree that is solved in vector code, and the most by which its bodies' masses may differ. Single
-/// precision has room for no more, so other trees are solved one by one.
+/// The same for a tree that is solved in vector code, and the most by which its bodies' masses may differ. The
+/// contacts of a more uneven tree need the masses that its joints give them, so it is solved by itself.
 inline constexpr unsigned pinTreeRounds = 6;
-inline constexpr float pinTreeMassRatio = 256;
+inline constexpr float pinTreeMassRatio = 16;
 /// A lasting contact on a jointed body is solved with the mass that the joints give it if the other body has at least
 /// this share of its own mass, and the contact's speed is wrong by more than so many px/s.
 inline constexpr float leastPressingMass = 0.125F;
 inline constexpr double pressingSlip = 0.1;
+/// The same for a contact with something fixed, if the articulation has a motor or a body this many times as heavy.
+inline constexpr float leastCarriedMass = 4;
 /// That is done in so many rounds in a substep. In each, an articulation answers so many contacts, the heaviest first.
 inline constexpr unsigned pressingRounds = 2;
 inline constexpr unsigned mostPressures = 12;
+/// Radians a step. A lasting contact keeps its normal through a step, so a pressed body that turns by more is followed
+/// through the step by impacts.
+inline constexpr double pressingTurn = 0.03;
+/// px/s in a substep. A push by contacts that is larger than this is mostly taken by the joints. See
+/// JointSolver::relieve.
+inline constexpr float heavyKick = 200;
+/// The most by which the joints may multiply a speed that only keeps two straight paths apart. More means a jam.
+inline constexpr double mostLeverage = 8;
 /// A motor that makes less than this share of its speed has stalled, and lets its bodies sleep.
 inline constexpr double stalledMotor = 0.01;
 /// px by which a jointed body's straight path may miss its true one, before it is followed in several.
 inline constexpr double jointChord = 0.25;
+/// The share of a substep that a brief chord lasts. It follows the bodies' true velocities, where a longer one would
+/// not.
+inline constexpr double briefChord = 1. / 16;
 /// Planning an articulation's paths anew costs its number of bodies. In a step it may spend so much, and enough for so
 /// many more plans. An impact in a pile costs so many times more, since lasting contacts will do the rest.
 inline constexpr float flightBudget = 4096;

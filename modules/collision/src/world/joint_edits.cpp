@@ -26,10 +26,10 @@ Joint jointFrom(const State& state, std::uint32_t indexA, std::uint32_t indexB, 
     return joint;
 }
 
-JointId addJoint(Core& core, BodyId a, BodyId b, const JointDef& def) {
-    State& state = core.state;
+void checkJointBodies(const State& state, BodyId a, BodyId b, const JointDef& def) {
     checkChangeable(state);
-    const std::uint32_t indexA = a ? indexOf(state, a) : none;
+    if (a)
+        static_cast<void>(indexOf(state, a));
     const std::uint32_t indexB = indexOf(state, b);
     if (a == b)
         throw Error("it would join " + labelOf(state, indexB) + " to itself");
@@ -39,14 +39,6 @@ JointId addJoint(Core& core, BodyId a, BodyId b, const JointDef& def) {
         throw Error("a drag joint pulls one body towards a point of the world, so it takes no body a");
     if (state.joints.size() >= limits::joints)
         throw Error("the world is at its limit of " + std::to_string(limits::joints) + " joints");
-    JointDetails details{.userData = def.userData, .collide = def.collide};
-    if (!def.name.empty())
-        details.name = std::make_shared<const std::string>(def.name);
-    const std::uint32_t index = state.joints.add(jointFrom(state, indexA, indexB, def), std::move(details));
-    if (a && !def.collide)
-        holdIgnoredPair(core, indexA, indexB);
-    changeJoint(core, index);
-    return state.joints.idOf(index);
 }
 
 } // namespace
@@ -68,9 +60,23 @@ std::string jointLabelOf(const State& state, std::uint32_t joint) {
     return "joint " + (name ? inQuotes(*name) : std::to_string(joint));
 }
 
-JointId createJoint(Core& core, BodyId a, BodyId b, const JointDef& def) {
+void checkNewJoint(const State& state, BodyId a, BodyId b, const JointDef& def) {
     checkJoint(def);
-    return onNewJoint(def, [&] { return addJoint(core, a, b, def); });
+    onNewJoint(def, [&] { checkJointBodies(state, a, b, def); });
+}
+
+JointId createJoint(Core& core, BodyId a, BodyId b, const JointDef& def) {
+    State& state = core.state;
+    const std::uint32_t indexA = a ? a.index : none;
+    const std::uint32_t indexB = b.index;
+    JointDetails details{.userData = def.userData, .collide = def.collide};
+    if (!def.name.empty())
+        details.name = std::make_shared<const std::string>(def.name);
+    const std::uint32_t index = state.joints.add(jointFrom(state, indexA, indexB, def), std::move(details));
+    if (a && !def.collide)
+        holdIgnoredPair(core, indexA, indexB);
+    changeJoint(core, index);
+    return state.joints.idOf(index);
 }
 
 void createJoints(Core& core, std::span<const SceneJoint> joints, std::span<const BodyId> bodies) {
@@ -80,7 +86,9 @@ void createJoints(Core& core, std::span<const SceneJoint> joints, std::span<cons
                 throw Error("there is no body " + std::to_string(last) + " in a scene of " +
                             std::to_string(bodies.size()));
         });
-        createJoint(core, joint.a ? bodies[*joint.a] : BodyId{}, bodies[joint.b], joint.def);
+        const BodyId a = joint.a ? bodies[*joint.a] : BodyId{};
+        checkNewJoint(core.state, a, bodies[joint.b], joint.def);
+        createJoint(core, a, bodies[joint.b], joint.def);
     }
 }
 

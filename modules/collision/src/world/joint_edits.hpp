@@ -22,6 +22,9 @@ auto onNewJoint(const JointDef& def, const Action& action) {
 /// Like checkJoint(), but the message does not name the joint.
 void checkJointDef(const JointDef& def);
 
+/// Throws any Error that making this joint could give.
+void checkNewJoint(const State& state, BodyId a, BodyId b, const JointDef& def);
+/// Call checkNewJoint() first.
 JointId createJoint(Core& core, BodyId a, BodyId b, const JointDef& def);
 void removeJoint(Core& core, std::uint32_t joint);
 /// A definition with only the type and what World's setters can change: limits, motor, spring, target and strength.

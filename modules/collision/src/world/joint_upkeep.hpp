@@ -13,7 +13,9 @@ void remapJoints(Core& core, std::uint32_t body, const Transform& change);
 
 class JointUpkeep {
 public:
-    /// Brings along what is joined to teleported bodies, and wakes what is joined to bodies that move or changed.
+    /// Brings along what is joined to teleported bodies.
+    void followTeleports(Core& core);
+    /// Does that, and wakes what is joined to bodies that move or changed.
     void beforeStep(Core& core);
     /// Removes the joints that carried too much in this step.
     void breakOverloaded(Core& core);
@@ -24,7 +26,6 @@ public:
 private:
     enum class Mark : std::uint8_t { None, Teleported, Reached };
 
-    void followTeleports(Core& core);
     /// Lists in m_followers the dynamic bodies that `first` is joined to without passing a teleported one. Returns
     /// false if a joint ties them to something fixed that stayed where it was.
     bool gatherFollowers(const State& state, std::uint32_t first);

@@ -35,6 +35,11 @@ std::span<const JointBreak> World::jointBreaks() const {
 JointId World::join(BodyId a, BodyId b, const JointDef& def) {
     if (const Backend* other = m_data->link.backend())
         onNewJoint(def, [&] { requireJoints(*other); });
+    checkNewJoint(m_data->state, a, b, def);
+    // A teleport that came before the joint is no business of it.
+    const JointSet& set = m_data->state.joints;
+    if ((a && set.teleportOf(a.index) != none) || set.teleportOf(b.index) != none)
+        m_data->jointUpkeep.followTeleports(*m_data);
     return createJoint(*m_data, a, b, def);
 }
 
