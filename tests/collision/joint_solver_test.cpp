@@ -208,6 +208,26 @@ TEST_CASE("An impact on a free chain keeps momentum and energy") {
     CHECK_THAT(energy, WithinRel(double{speed * speed / 4}, 0.02));
 }
 
+TEST_CASE("Joints between the lightest, heaviest and fastest bodies that are allowed stay finite") {
+    Random random{GENERATE(range<std::uint64_t>(0, 40))};
+    const auto magnitude = [&](float low, float high) { return std::pow(10.F, random.uniform(low, high)); };
+    World world{{.gravity = random.point(magnitude(0, 6))}};
+    const float size = magnitude(-1, 4);
+    std::vector<BodyId> bodies;
+    for (int i = 0; i < 4; ++i) {
+        bodies.push_back(world.create({.hitbox = Hitbox{random.shape(size)},
+                                       .position = random.point(size),
+                                       .velocity = random.point(magnitude(0, 6)),
+                                       .spin = degrees(magnitude(0, 5)),
+                                       .mass = magnitude(-9, 15)}));
+        if (i > 0 && random.chance(0.7F))
+            world.join(bodies[0], bodies.back(), {.type = static_cast<JointType>(random.between(0, 4))});
+    }
+    run(world, 4);
+    for (const BodyId body : bodies)
+        CHECK(std::isfinite(length(world.position(body)) + length(world.velocity(body))));
+}
+
 TEST_CASE("Random tangles of joints stay finite and never gain speed from nothing") {
     Random random{GENERATE(range<std::uint64_t>(0, 30))};
     World world{{.gravity = {0, 980}, .walls = Walls{{{-300, -300}, {300, 300}}}}};

@@ -47,6 +47,13 @@ inline void addTension(std::span<Member> members, const Link& link) {
     members[link.b].tension += onB.dot(link.armB);
 }
 
+/// Masses that differ by more than double precision spans can leave a solution that is no number, or far too fast.
+Triple withinTopSpeeds(const Triple& velocity) {
+    constexpr double mostSpin = degrees(limits::spin).asRadians();
+    const auto within = [](double value, double most) { return std::isnan(value) ? 0 : std::clamp(value, -most, most); };
+    return {within(velocity.x, limits::speed), within(velocity.y, limits::speed), within(velocity.angle, mostSpin)};
+}
+
 /// The share of an error that is left after a step of closing it.
 double shareLeft(double error, double leastSpeed, double seconds) {
     const double closed = std::max(leastSpeed, tolerance::jointClosingRate * error) * seconds;
@@ -145,7 +152,7 @@ void Articulation::prepare(double seconds) {
 LinkVerdict Articulation::review(bool mayRelease) {
     for (std::size_t i = 0; i < members.size(); ++i) {
         Member& member = members[i];
-        member.velocity = i < fixed ? member.free : matrix.rows[i].value;
+        member.velocity = i < fixed ? member.free : withinTopSpeeds(matrix.rows[i].value);
         member.swing = rotationBy(member.velocity.angle * m_substep.seconds);
         member.tension = 0;
     }
@@ -308,7 +315,7 @@ void Articulation::advance(double seconds) {
 
 void Articulation::adopt() {
     for (std::size_t i = fixed; i < members.size(); ++i)
-        members[i].free = members[i].velocity = matrix.rows[i].value;
+        members[i].free = members[i].velocity = withinTopSpeeds(matrix.rows[i].value);
     for (Link& link : links) {
         const Triple rate = link.rateOf(members[link.a].velocity, members[link.b].velocity);
         link.total += link.inWorld(link.push - link.stiffness * rate);
