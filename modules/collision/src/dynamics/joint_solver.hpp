@@ -57,6 +57,9 @@ public:
     void finish(const State& state, const Paths& paths, Bodies bodies, std::span<Twist> moves);
     /// Writes the loads into the joints, once the step's impacts are over. Keeps awake what is being driven.
     void store(State& state);
+    /// A ragdoll that lies in a pile does so with all its bones, so that what lands on any of them is caught by lasting
+    /// contacts and needs no exact impact.
+    void sharePiles(const State& state, Paths& paths) const;
 
     // For the impact solver, which runs an articulation's substeps again from the moment at which it is struck.
 

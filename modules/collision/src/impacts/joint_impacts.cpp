@@ -94,8 +94,12 @@ void ImpactSolver::strikeJointed(const Forecast& impact, const std::array<IdPair
     const auto articulations = std::span{indices}.first(twoInFlight ? 2 : 1);
     const bool again =
         std::ranges::all_of(articulations, [&](std::uint32_t index) { return m_flights.isAt(index, impact.time); });
-    const bool wereBrief =
-        std::ranges::all_of(articulations, [&](std::uint32_t index) { return m_flights.isBrief(index, impact.time); });
+    // What is free to give way answers an impulse at once, and needs no brief chords.
+    const auto isBound = [&](std::uint32_t index) {
+        return m_joints.plan().articulations[index].fixed > 0 || m_joints.articulation(index).hasLoop();
+    };
+    const bool wereBrief = std::ranges::all_of(
+        articulations, [&](std::uint32_t index) { return !isBound(index) || m_flights.isBrief(index, impact.time); });
     for (const std::uint32_t index : articulations)
         m_flights.arriveAt(index, impact.time);
     std::array motions{withReaction(pair.motionA, m_paths.reactionOf(pair.a)),
@@ -106,8 +110,13 @@ void ImpactSolver::strikeJointed(const Forecast& impact, const std::array<IdPair
 
     const bool piled = pair.a.support == Support::Piled || pair.b.support == Support::Piled;
     for (const std::uint32_t index : articulations) {
-        const bool isInHeap = piled && m_joints.plan().articulations[index].fixed == 0;
-        m_flights.depart(index, isStuck && !isWithinOne ? infinity : isInHeap ? tolerance::piledFlightWork : 1, again);
+        const bool isInHeap =
+            piled && pair.b.isDynamic() && !isWithinOne && m_joints.plan().articulations[index].fixed == 0;
+        m_flights.depart(index,
+                         isStuck && !isWithinOne ? infinity
+                         : isInHeap              ? tolerance::piledFlightWork
+                                                 : 1,
+                         again && isBound(index));
         takeChords(index);
     }
     const std::size_t other = places[0].a == none ? 0 : 1;
