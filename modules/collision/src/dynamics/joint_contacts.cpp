@@ -7,6 +7,7 @@
 
 #include "dynamics/contact_batches.hpp"
 #include "model/tolerances.hpp"
+#include "simd/joint_batch.hpp"
 
 namespace carom::detail {
 namespace {
@@ -196,6 +197,51 @@ void JointSolver::solvePressures(ContactBatches& batches, SolverBodies& bodies, 
                 forEachSide(pressure, [](Entry& entry, std::uint32_t) { ++entry.pressed; });
         }
     }
+}
+
+/// A ragdoll that lies in a pile does so with all its bones, so that what lands on any of them is caught by lasting
+/// contacts and needs no exact impact.
+void JointSolver::sharePiles(const State& state, Paths& paths) const {
+    const auto supportOf = [&](std::uint32_t body) -> Support& {
+        return paths.reactions[state.bodies[body].slot].support;
+    };
+    for (const std::uint32_t index : m_awake) {
+        const JointPlan::Group& group = m_plan.articulations[index];
+        const auto isPiled = [&](std::uint32_t body) { return supportOf(body) == Support::Piled; };
+        if (group.fixed > 0 || group.members.size() > mostBones || std::ranges::none_of(bodiesOf(group), isPiled))
+            continue;
+        for (const std::uint32_t body : bodiesOf(group))
+            supportOf(body) = Support::Piled;
+    }
+}
+
+/// A door, flipper or lift supports a lone body as a floor does, so the two make no pile and keep their exact impacts.
+void JointSolver::unpileSupported(const State& state, Paths& paths) const {
+    const auto replace = [&](bool onSupports, Support before, Support after) {
+        for (const BodyPair& pair : state.contacts.pairs) {
+            const auto [a, b] = pair.bodies;
+            const bool isSupport =
+                state.joints.holds(a) != state.joints.holds(b) && m_plan.tiesOf(a) + m_plan.tiesOf(b) == 1;
+            const auto pushes = [](const LeafContact& contact) { return contact.total > 0; };
+            if (isSupport != onSupports || !state.bodies[b].isDynamic() ||
+                std::ranges::none_of(state.contacts.of(pair), pushes))
+                continue;
+            for (const std::uint32_t body : {a, b}) {
+                Support& support = paths.reactions[state.bodies[body].slot].support;
+                support = support == before ? after : support;
+            }
+        }
+    };
+    // A body that a contact pushed is never free, so that marks those whose other contacts must decide.
+    replace(true, Support::Piled, Support::Free);
+    replace(false, Support::Free, Support::Piled);
+    replace(true, Support::Free, Support::Held);
+}
+
+void JointSolver::reviewSupports(const State& state, Paths& paths) const {
+    if (std::ranges::any_of(m_single, [&](std::uint32_t index) { return m_plan.articulations[index].fixed == 1; }))
+        unpileSupported(state, paths);
+    sharePiles(state, paths);
 }
 
 } // namespace carom::detail

@@ -292,20 +292,6 @@ void JointSolver::store(State& state) {
         m_nets[index].store(state, m_seconds);
 }
 
-void JointSolver::sharePiles(const State& state, Paths& paths) const {
-    const auto supportOf = [&](std::uint32_t body) -> Support& {
-        return paths.reactions[state.bodies[body].slot].support;
-    };
-    for (const std::uint32_t index : m_awake) {
-        const JointPlan::Group& group = m_plan.articulations[index];
-        const auto isPiled = [&](std::uint32_t body) { return supportOf(body) == Support::Piled; };
-        if (group.fixed > 0 || group.members.size() > mostBones || std::ranges::none_of(bodiesOf(group), isPiled))
-            continue;
-        for (const std::uint32_t body : bodiesOf(group))
-            supportOf(body) = Support::Piled;
-    }
-}
-
 /// It was at rest, so gravity and contacts gave each body the opposite of what its joints did.
 void JointSolver::holdUp(std::uint32_t index) {
     const JointPlan::Group& group = m_plan.articulations[index];

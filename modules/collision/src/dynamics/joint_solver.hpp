@@ -57,9 +57,8 @@ public:
     void finish(const State& state, const Paths& paths, Bodies bodies, std::span<Twist> moves);
     /// Writes the loads into the joints, once the step's impacts are over. Keeps awake what is being driven.
     void store(State& state);
-    /// A ragdoll that lies in a pile does so with all its bones, so that what lands on any of them is caught by lasting
-    /// contacts and needs no exact impact.
-    void sharePiles(const State& state, Paths& paths) const;
+    /// Corrects what the contacts said of which bodies are in a pile, for the next step.
+    void reviewSupports(const State& state, Paths& paths) const;
 
     // For the impact solver, which runs an articulation's substeps again from the moment at which it is struck.
 
@@ -109,6 +108,8 @@ private:
     void holdUp(std::uint32_t index);
     void weigh(const State& state, std::uint32_t index);
     void relieve(std::uint32_t index, unsigned substep);
+    void sharePiles(const State& state, Paths& paths) const;
+    void unpileSupported(const State& state, Paths& paths) const;
     void takeOver(std::uint32_t index);
     [[nodiscard]] std::span<Twist> kicksOf(const JointPlan::Group& group, unsigned substep);
     /// Takes in what gravity and contacts have added to the nodes' velocities since they were last read or written.

@@ -95,7 +95,7 @@ void Solver::step(Stopwatch& watch) {
     if (!pairs.empty() || m_joints.isAwake())
         m_impacts.solve({m_graph, pairs, m_contacts.nearMisses(), m_resting.moved()});
     m_joints.store(m_core.state);
-    m_joints.sharePiles(m_core.state, m_core);
+    m_joints.reviewSupports(m_core.state, m_core);
     watch.lap(m_core.times.impacts);
 }
 
