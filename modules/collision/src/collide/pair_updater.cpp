@@ -154,9 +154,6 @@ private:
 
     /// Keeps a pair if its bodies have strayed no more than `allowed`, and returns how far they have; otherwise -1.
     float reuse(const BodyPair& earlier, const BodySummary& a, const BodySummary& b, Vec2 apart, float allowed) {
-        // Turning together keeps the pivots as far apart as they were, so this rules out most that have moved.
-        if (std::abs(length(apart) - length(earlier.offset)) > allowed)
-            return -1;
         Strayed strayed{earlier, a, b, apart};
         BodyPair* kept = nullptr;
         if (strayed.isWithin(earlier, allowed)) {

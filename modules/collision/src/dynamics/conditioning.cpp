@@ -45,6 +45,7 @@ void Conditioning::burden(const BodyPair& pair, const LeafContact& contact, IdPa
     const float heavyMass = 1 / bodies.masses[heavy].inverseMass;
     const Twist& a = bodies.velocities[nodes.a];
     const Twist& b = bodies.velocities[nodes.b];
+    const float force = (contact.points[0].impulse + contact.points[1].impulse) / pair.substep;
     float blow = 0;
     for (const ContactPoint& point : std::span{contact.points}.first(contact.count)) {
         const float ofA = dot(a.linear(), contact.normal) + a.angle * cross(point.anchor, contact.normal);
@@ -52,8 +53,10 @@ void Conditioning::burden(const BodyPair& pair, const LeafContact& contact, IdPa
         const float closing = ofA - ofB - std::max(point.gap, 0.F) / seconds;
         // A light body that hits a heavy one at rest is not squeezed by it.
         blow = std::max(blow, std::min(closing, std::abs(firstIsLight ? ofB : ofA)));
+        // An overlap that no load explains is pushed out, which the light body passes on as slowly as a blow.
+        if (force == 0)
+            blow = std::max(blow, std::min(-point.gap * tolerance::overlapUrgency, tolerance::blowSpeed));
     }
-    const float force = (contact.points[0].impulse + contact.points[1].impulse) / pair.substep;
     const float leaning = std::min(heavyMass, force / tolerance::leaningAcceleration);
     const float mass = std::max(leaning - tolerance::easyLoadRatio * lightMass, 0.F) +
                        (heavyMass - tolerance::easyBlowRatio * lightMass) * blow / tolerance::blowSpeed;

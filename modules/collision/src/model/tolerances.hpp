@@ -102,6 +102,8 @@ inline constexpr float easyBlowRatio = 2;
 inline constexpr float leaningAcceleration = 250;
 /// px/s. A blow at this speed is as much of a burden as leaning, since the error that it leaves grows with its speed.
 inline constexpr float blowSpeed = 50;
+/// Per second. An overlap that no load explains counts as a blow at this times its depth, up to `blowSpeed`.
+inline constexpr float overlapUrgency = 250;
 /// The share of a body's burden that reaches each body that it touches.
 inline constexpr float burdenFade = 0.7F;
 /// The most extra sweeps in a substep, and the most burden, in a body's own masses. They bound the work.

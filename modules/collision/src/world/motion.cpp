@@ -69,12 +69,14 @@ struct HalfDamping {
     float spin = 1;
 };
 
-HalfDamping halfDamping(const Core& core, const Body& body, std::uint32_t index) {
-    if (body.damping == 0 && !body.hasAngularDamping)
-        return {};
+HalfDamping dampingOfDamped(const Core& core, const Body& body, std::uint32_t index) {
     const auto factorOf = [&](float damping) { return damping > 0 ? decay(double{damping} * core.seconds / 2) : 1; };
     const float speed = factorOf(body.damping);
     return {speed, body.hasAngularDamping ? factorOf(core.state.details[index].angularDamping) : speed};
+}
+
+inline HalfDamping halfDamping(const Core& core, const Body& body, std::uint32_t index) {
+    return body.damping > 0 || body.hasAngularDamping ? dampingOfDamped(core, body, index) : HalfDamping{};
 }
 
 /// Takes off as much of the acceleration along the velocity as would pass the top speed within the step. What acts
