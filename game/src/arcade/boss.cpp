@@ -16,41 +16,41 @@ namespace {
 constexpr Vec2 hullMiddle{104, 104}; // Of the hull's picture.
 
 /// A part that turns about the middle of its picture.
-struct Limb {
+struct BossPart {
     std::string name;
     std::string picture;
     Vec2 at; ///< In the pixels of its parent's picture.
     int health = 1;
-    std::vector<Limb> children{};
+    std::vector<BossPart> children{};
 };
 
 /// `side` is -1 or 1.
-std::array<Limb, 2> jointsOf(const std::string& name, float side) {
+std::array<BossPart, 2> jointsOf(const std::string& name, float side) {
     constexpr Vec2 limbEnd{136, 24};
-    const Limb claw{name + " claw", "arcade/boss-claw.png", limbEnd, 12};
-    const Limb forearm{name + " forearm", "arcade/boss-limb.png", limbEnd, 18, {claw}};
+    const BossPart claw{name + " claw", "arcade/boss-claw.png", limbEnd, 12};
+    const BossPart forearm{name + " forearm", "arcade/boss-limb.png", limbEnd, 18, {claw}};
     return {{{name + " arm", "arcade/boss-limb.png", hullMiddle + Vec2{-2, 82 * side}, 24, {forearm}},
              {name + " turret", "arcade/boss-turret.png", hullMiddle + Vec2{70, 50 * side}, 16}}};
 }
 
-Hitbox hitboxOf(const Arena& arena, const Limb& joint) {
+Hitbox hitboxOf(const Arena& arena, const BossPart& joint) {
     std::vector<Hitbox> parts{arena.flesh(joint.picture)};
-    for (const Limb& child : joint.children)
+    for (const BossPart& child : joint.children)
         parts.push_back(hitboxOf(arena, child));
     const Vec2 pivot = arena.stage.engine.assets().texture(joint.picture).size() / 2;
     return group({group(parts).at(-pivot)}).named(joint.name).at(joint.at).priority(1);
 }
 
 /// The picture of a joint, or of one inside it. Empty if none has the name.
-std::string pictureOf(const Limb& joint, std::string_view name) {
+std::string pictureOf(const BossPart& joint, std::string_view name) {
     std::string picture = joint.name == name ? joint.picture : "";
-    for (const Limb& child : joint.children)
+    for (const BossPart& child : joint.children)
         picture += pictureOf(child, name);
     return picture;
 }
 
 /// Blows a joint off the boss, with all that hangs on it. It tumbles among the asteroids, harms nothing and fades.
-void breakOff(Arena& arena, Object boss, const Limb& joint) {
+void breakOff(Arena& arena, Object boss, const BossPart& joint) {
     constexpr float lifetime = 7;
     const RagdollDef wreckage{
         .root = joint.name, .limits = {{degrees(-110), degrees(110)}}, .options = {.role = Role::Solid}};
@@ -74,12 +74,12 @@ void breakOff(Arena& arena, Object boss, const Limb& joint) {
 class Boss final : public Component {
 public:
     Boss(Object boss, Arena& arena) : Component(boss), m_arena(arena) {
-        std::vector<Limb> joints;
+        std::vector<BossPart> joints;
         std::vector<Hitbox> parts{
             arena.flesh("arcade/boss-hull.png").named("armour"), arena.mirror("arcade/boss-visor.png").named("visor"),
             circle(hullMiddle + Vec2{36, 0}, 23).named("core").as(Role::Hurt).layer(layer::foe).priority(2)};
         for (const auto& [name, side] : sides) {
-            for (const Limb& joint : jointsOf(name, side)) {
+            for (const BossPart& joint : jointsOf(name, side)) {
                 joints.push_back(joint);
                 parts.push_back(hitboxOf(arena, joint));
             }
@@ -90,7 +90,7 @@ public:
                 arena.stage.particles.sparks(hit.point, {.color = palette::steel, .count = 3, .speed = 120});
                 arena.stage.play("clink", 0.3F);
             });
-        for (const Limb& joint : joints)
+        for (const BossPart& joint : joints)
             attach(joint, boss);
         m_visor = arena.stage.spawn("visor", "arcade/boss-visor.png", hullMiddle).setParent(boss);
         moveArms();
@@ -99,13 +99,13 @@ public:
 private:
     static constexpr std::array<std::pair<const char*, float>, 2> sides{{{"left", -1}, {"right", 1}}};
 
-    void attach(const Limb& joint, Object parent) {
+    void attach(const BossPart& joint, Object parent) {
         const Object picture = m_arena.stage.spawn(joint.name, joint.picture, joint.at).setParent(parent);
         m_pictures[joint.name] = picture;
         makeBreakable(m_arena, object(), joint.name, picture,
                       {.health = joint.health * (m_arena.wave + 5) / 10, .points = 300, .radius = 42},
                       [&arena = m_arena, boss = object(), joint] { breakOff(arena, boss, joint); });
-        for (const Limb& child : joint.children)
+        for (const BossPart& child : joint.children)
             attach(child, picture);
     }
 
