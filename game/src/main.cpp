@@ -36,7 +36,8 @@ CLI::Option* addNumber(CLI::App& app, const std::string& name, std::uint32_t lea
 
 void describe(CLI::App& app, Arguments& to) {
     constexpr std::uint32_t any = std::numeric_limits<std::uint32_t>::max();
-    app.add_option("--mode", to.game.mode, "Start in arcade, balls, billiards, duel, pile or pinball")->type_name("NAME");
+    app.add_option("--mode", to.game.mode, "Start in arcade, balls, billiards, duel, pile or pinball")
+        ->type_name("NAME");
     app.add_option("--backend", to.game.backend, "The solver: carom or box2d")->type_name("NAME");
     addNumber(
         app, "--seed", 0, any, [&](std::uint32_t n) { to.seed = n; }, "By default 1 with --frames, otherwise random");
@@ -52,7 +53,8 @@ void describe(CLI::App& app, Arguments& to) {
     app.add_flag("--overlay", to.game.overlay, "Start with the overlay on");
     app.add_option("--screenshot", to.screenshot, "Save the last picture")->type_name("OUT.png");
     app.add_option("--assets", to.assets, "The folder of pictures, sounds and levels")->type_name("FOLDER");
-    app.add_option("--save-folder", to.game.saveFolder, "Where the high score is kept")->type_name("FOLDER");
+    const auto saveIn = [&](const std::string& folder) { to.game.saveFolder = pathFromUtf8(folder); };
+    app.add_option_function<std::string>("--save-folder", saveIn, "Where the high score is kept")->type_name("FOLDER");
 }
 
 /// Steps and draws with no waiting. Returns its figures as members of a JSON object.

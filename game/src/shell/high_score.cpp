@@ -53,11 +53,15 @@ void HighScore::submit(std::uint64_t score) {
     carom::writeFile(m_file, std::to_string(m_best) + '\n');
 }
 
+std::filesystem::path pathFromUtf8(std::string_view text) {
+    return std::u8string{text.begin(), text.end()};
+}
+
 std::filesystem::path defaultSaveFolder() {
     for (const auto& [variable, inside] :
          {std::pair{"XDG_DATA_HOME", "carom"}, {"APPDATA", "carom"}, {"HOME", ".local/share/carom"}}) {
         if (const char* folder = std::getenv(variable); folder != nullptr && *folder != '\0')
-            return std::filesystem::path{folder} / inside;
+            return pathFromUtf8(folder) / inside;
     }
     return ".";
 }

@@ -23,5 +23,7 @@ private:
 
 /// Where this system keeps a user's data.
 [[nodiscard]] std::filesystem::path defaultSaveFolder();
+/// For an argument or an environment variable. On Windows, a path made from a plain string is not read as UTF-8.
+[[nodiscard]] std::filesystem::path pathFromUtf8(std::string_view text);
 
 } // namespace game
