@@ -22,7 +22,9 @@ public:
     /// That of the textures which it loads.
     [[nodiscard]] Filter filter() const { return m_filter; }
 
+    /// The picture of this name, which is loaded when it is first asked for.
     [[nodiscard]] Texture texture(std::string_view name);
+    /// The sound of this name, which is loaded when it is first asked for.
     [[nodiscard]] Sound sound(std::string_view name);
     /// An image as a single frame, or a file that a reader was added for. CollisionModule adds Aseprite's files
     /// and atlases.

@@ -15,21 +15,29 @@ namespace carom {
 
 struct SfmlEffect;
 
+/// The coordinates in which a Canvas draws.
 enum class Space : std::uint8_t {
     World, ///< Seen through the camera.
     Screen ///< From (0, 0) to EngineConfig::size, whatever the camera and the window's size.
 };
 
+/// How what is drawn combines with what is already there.
 enum class Blend : std::uint8_t {
-    Alpha,
-    Add ///< For light: it only brightens.
+    Alpha, ///< It covers what is there, as far as it is opaque.
+    Add    ///< For light: it only brightens.
 };
 
-enum class Align : std::uint8_t { Left, Center, Right };
+/// Where a line of text lies against its position.
+enum class Align : std::uint8_t {
+    Left,   ///< The line starts at the position.
+    Center, ///< Its middle is at the position.
+    Right   ///< It ends at the position.
+};
 
+/// How Canvas::text draws.
 struct TextStyle {
-    float size = 16; ///< From one line to the next. A character is half as wide, and a capital 0.6 as tall.
-    Color color{};
+    float size = 16;           ///< From one line to the next. A character is half as wide, and a capital 0.6 as tall.
+    Color color{};             ///< White by default.
     Align align = Align::Left; ///< Of each line, about the position.
 };
 
@@ -44,7 +52,9 @@ public:
     struct Data; ///< Private to the engine.
     explicit Canvas(Data& data) : m_data(data) {}
 
+    /// Chooses the coordinates of what is drawn next.
     void setSpace(Space space);
+    /// Chooses how what is drawn next combines with what is there.
     void setBlend(Blend blend);
     /// Any of SFML's blend modes and a shader, for what is drawn next. See <carom/engine/sfml.hpp>.
     void setEffect(const SfmlEffect& effect);
@@ -56,15 +66,21 @@ public:
     /// drawn in between; use it for what you move yourself.
     [[nodiscard]] float progress() const;
 
+    /// Draws a straight line.
     void line(Vec2 from, Vec2 to, Color color, float width = 1);
     /// Joins the points, but not the last to the first.
     void path(std::span<const Vec2> points, Color color, float width = 1);
+    /// Joins the points, and the last to the first.
     void strokePolygon(std::span<const Vec2> points, Color color, float width = 1);
+    /// Draws the outline of a rectangle.
     void strokeRect(const Rect& rect, Color color, float width = 1);
+    /// Draws the outline of a circle.
     void strokeCircle(Vec2 center, float radius, Color color, float width = 1);
     /// The polygon must be convex.
     void fillPolygon(std::span<const Vec2> points, Color color);
+    /// Draws a filled rectangle.
     void fillRect(const Rect& rect, Color color);
+    /// Draws a filled circle.
     void fillCircle(Vec2 center, float radius, Color color);
     /// A spot that fades from `color` at its centre to nothing at `radius`.
     void glow(Vec2 center, float radius, Color color);
@@ -74,8 +90,8 @@ public:
     /// Part of a texture. `transform` maps pixels counted from the top left of `source`.
     void image(const Texture& texture, const Rect& source, const Transform& transform, Color tint = {});
 
-    /// In the built-in font, with the top of the first line at `position`. The text is UTF-8; '\n' starts a line, and a
-    /// character outside ASCII is drawn as a box.
+    /// In the built-in font, with the top of the first line at `position`. The text is UTF-8; a line feed starts a
+    /// line, and a character outside ASCII is drawn as a box.
     void text(std::string_view text, Vec2 position, const TextStyle& style = {});
 
     /// Anything of SFML's, such as an sf::Text in a font of your own. Each is a batch of its own.

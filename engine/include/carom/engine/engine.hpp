@@ -11,11 +11,12 @@ namespace priv {
 struct EngineAccess;
 } // namespace priv
 
+/// The settings with which an Engine starts.
 struct EngineConfig {
-    std::string title = "Carom";
+    std::string title = "Carom"; ///< Of the window.
     /// Of screen space, and of the window when it opens. A resized window shows the same picture, scaled to fit.
     Vec2 size{1280, 720};
-    Color background = rgb(0x10141c);
+    Color background = rgb(0x10141c);               ///< Each picture starts filled with it.
     std::vector<std::string> assets{"assets", "."}; ///< Folders; see Assets.
     Filter filter = Filter::Smooth;                 ///< Of the textures that are loaded from files.
     bool headless = false;                          ///< If true, run() opens no window: for servers.
@@ -27,8 +28,9 @@ struct EngineConfig {
 struct Camera {
     Vec2 center{};  ///< The point of the world in the middle of the screen.
     float zoom = 1; ///< Above 0; 2 shows everything twice as large.
-    Angle angle{};
+    Angle angle{};  ///< How far the camera is turned about `center`.
 
+    /// Compares every field.
     bool operator==(const Camera&) const = default;
 };
 
@@ -36,11 +38,13 @@ struct Camera {
 /// Modules are called in the order in which they were added, and stopped and destroyed in reverse.
 class Module {
 public:
+    /// Pass on the engine that Engine::add gives to your constructor.
     explicit Module(Engine& engine) : m_engine(engine) {}
     Module(const Module&) = delete;
     Module& operator=(const Module&) = delete;
     virtual ~Module() = default;
 
+    /// The engine that owns it.
     [[nodiscard]] Engine& engine() const { return m_engine; }
 
 protected:
@@ -64,27 +68,35 @@ private:
 /// One thread uses it. An exception from a game's code passes through, and the engine can go on afterwards.
 class Engine {
 public:
-    static constexpr float stepSeconds = 1.0F / 60;
-    static constexpr float largestTimeScale = 16;
+    static constexpr float stepSeconds = 1.0F / 60; ///< The length of a step, at a time scale of 1.
+    static constexpr float largestTimeScale = 16;   ///< The most that setTimeScale() takes.
 
-    /// Throws Error for a setting out of range.
+    /// Makes an engine with an empty scene, and no window yet. Throws Error for a setting out of range.
     explicit Engine(const EngineConfig& config);
+    /// The same with the default EngineConfig.
     Engine();
     ~Engine();
 
     // References to these, and to modules, are valid as long as the engine.
 
+    /// The game's objects.
     [[nodiscard]] Scene& scene();
+    /// The keyboard, mouse and gamepads.
     [[nodiscard]] Input& input();
+    /// The game's files.
     [[nodiscard]] Assets& assets();
+    /// Plays sounds.
     [[nodiscard]] Audio& audio();
     /// Change it in a step; pictures glide from one step's camera to the next.
     [[nodiscard]] Camera& camera();
 
     /// Screen space: from (0, 0) to EngineConfig::size.
     [[nodiscard]] Rect bounds() const;
+    /// The point of the world that the camera shows at a point of the screen.
     [[nodiscard]] Vec2 toWorld(Vec2 screenPoint) const;
+    /// The point of the screen at which the camera shows a point of the world.
     [[nodiscard]] Vec2 toScreen(Vec2 worldPoint) const;
+    /// The point of the world under the mouse.
     [[nodiscard]] Vec2 mouseInWorld() const;
 
     /// Makes `M(engine, args...)`, at any time. A second module of one type is an Error.
@@ -111,7 +123,7 @@ public:
 
     // For a game too small for a module of its own. Each adds a function, which runs before the modules do.
 
-    /// As Module::handleInput.
+    /// Runs at the start of every step, also while paused.
     void onInput(std::function<void()> handle);
     /// Given secondsPerStep(). It runs before the scene's components.
     void onUpdate(std::function<void(float)> update);
@@ -134,6 +146,7 @@ public:
 
     // Steps keep their pace, and these change how much of the game's time passes in each. Snapshots hold them.
 
+    /// See setTimeScale().
     [[nodiscard]] float timeScale() const;
     /// 1 by default, and below 1 for slow motion. An Error unless it is from 0 to largestTimeScale.
     void setTimeScale(float scale);
@@ -145,6 +158,7 @@ public:
 
     /// While paused, steps only handle input.
     [[nodiscard]] bool isPaused() const;
+    /// Pauses the game, or lets it go on.
     void setPaused(bool paused);
     /// Pauses, but lets one more step update the game.
     void singleStep();
@@ -152,6 +166,7 @@ public:
     /// Opens the window if need be, takes its input and shows one picture, with no waiting. With advance(), it makes a
     /// loop of your own. False once the window has been closed. Throws Error if there is no display.
     bool present();
+    /// What setFullscreen() or the EngineConfig last asked for.
     [[nodiscard]] bool isFullscreen() const;
     /// Fills the screen at the desktop's resolution, or goes back to a window, before the next picture. The change
     /// releases all buttons.

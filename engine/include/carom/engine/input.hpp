@@ -12,6 +12,7 @@
 namespace carom {
 
 // clang-format off
+/// The keys of the keyboard, named as in SFML.
 enum class Key : std::uint8_t {
     A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, T, U, V, W, X, Y, Z,
     Num0, Num1, Num2, Num3, Num4, Num5, Num6, Num7, Num8, Num9,
@@ -22,26 +23,33 @@ enum class Key : std::uint8_t {
 };
 // clang-format on
 
+/// The buttons of the mouse.
 enum class Mouse : std::uint8_t { Left, Right, Middle };
 
 /// The buttons of an Xbox-style gamepad. To Input all gamepads act as one; Input::pad tells them apart.
 enum class Pad : std::uint8_t { A, B, X, Y, LeftBumper, RightBumper, Back, Start };
 
+/// The two sticks of a gamepad, and its direction pad.
 enum class Stick : std::uint8_t { Left, Right, DPad };
 
 /// A gamepad keeps its number for as long as it stays plugged in.
 enum class Gamepad : std::uint8_t { One, Two, Three, Four, Five, Six, Seven, Eight };
 
+/// Every Gamepad, for a loop over them.
 inline constexpr std::array allGamepads{Gamepad::One,  Gamepad::Two, Gamepad::Three, Gamepad::Four,
                                         Gamepad::Five, Gamepad::Six, Gamepad::Seven, Gamepad::Eight};
 
 /// A key, mouse button or gamepad button.
 class Button {
 public:
+    /// A key of the keyboard.
     constexpr Button(Key key) : m_index(static_cast<std::size_t>(key)) {}
+    /// A button of the mouse.
     constexpr Button(Mouse button) : m_index(firstMouse + static_cast<std::size_t>(button)) {}
+    /// A button of any gamepad.
     constexpr Button(Pad button) : m_index(firstPad + static_cast<std::size_t>(button)) {}
 
+    /// True for the same button.
     constexpr bool operator==(const Button&) const = default;
 
 private:
@@ -84,22 +92,31 @@ struct ButtonBits {
 /// One gamepad. Its calls mean what those of Input do.
 class GamepadInput {
 public:
+    /// True while it is plugged in.
     [[nodiscard]] bool isConnected() const { return m_connected; }
+    /// True if the button is held now, or was tapped since the last step.
     [[nodiscard]] bool isDown(Pad button) const;
+    /// True if the button went down since the last step.
     [[nodiscard]] bool wasPressed(Pad button) const;
+    /// True if the button came up since the last step.
     [[nodiscard]] bool wasReleased(Pad button) const;
+    /// Where a stick is: at most 1 long, with y down, and zero near the middle.
     [[nodiscard]] Vec2 stick(Stick which) const;
 
     // The window calls these. So can a test, an automatic player or the code that hears from a remote one.
 
+    /// Marks it as plugged in.
     void connect() { m_connected = true; }
     /// Releases its buttons and centres its sticks.
     void disconnect();
     /// Pressing a button or moving a stick connects the gamepad.
     void press(Pad button);
+    /// Lets go of a button.
     void release(Pad button);
+    /// Puts a stick somewhere, with each axis from -1 to 1.
     void moveStick(Stick which, Vec2 position);
 
+    /// True if both give the same answer to every call.
     bool operator==(const GamepadInput&) const = default;
 
 private:
@@ -119,7 +136,9 @@ class Input {
 public:
     /// Held now, or tapped since the last step.
     [[nodiscard]] bool isDown(Button button) const;
+    /// True if the button went down since the last step.
     [[nodiscard]] bool wasPressed(Button button) const;
+    /// True if the button came up since the last step.
     [[nodiscard]] bool wasReleased(Button button) const;
     /// -1, 0 or 1.
     [[nodiscard]] float axis(Button negative, Button positive) const;
@@ -130,7 +149,9 @@ public:
     /// At most 1 long, with y down; zero near the middle. Of all gamepads, that whose stick is furthest out.
     [[nodiscard]] Vec2 stick(Stick which) const;
 
+    /// One gamepad by itself, for a game with several players.
     [[nodiscard]] const GamepadInput& pad(Gamepad which) const;
+    /// The same, for a test or an automatic player that holds this gamepad.
     [[nodiscard]] GamepadInput& pad(Gamepad which);
 
     /// The characters that were typed since the last step, as UTF-8, in the user's keyboard layout.
@@ -143,18 +164,22 @@ public:
 
     // The window calls these. So can a test or an automatic player, who holds Gamepad::One.
 
+    /// Holds a button down until it is released.
     void press(Button button);
     /// A gamepad's button is released on all of them.
     void release(Button button);
-    /// As when the window loses the focus.
+    /// Lets go of every button, as when the window loses the focus.
     void releaseAll();
+    /// Puts the mouse at a point of screen space.
     void moveMouse(Vec2 position) { m_mouse = position; }
+    /// Turns the mouse's wheel. Positive is away from the user.
     void turnWheel(float notches) { m_wheel += notches; }
     /// Each axis from -1 to 1.
     void moveStick(Stick which, Vec2 position);
-    /// UTF-8, with '\b' for Backspace. Other control characters are dropped.
+    /// UTF-8, with the character 8 for Backspace. Other control characters are dropped.
     void type(std::string_view characters);
 
+    /// True if both give the same answer to every call.
     bool operator==(const Input&) const = default;
 
 private:

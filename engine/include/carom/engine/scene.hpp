@@ -25,6 +25,7 @@ struct SceneData;
 struct SceneNode;
 } // namespace priv
 
+/// The number of an Object within its scene, for use as a key.
 using ObjectId = Handle<struct ObjectTag>;
 
 /// What happened to a component's object.
@@ -38,7 +39,7 @@ enum class Change : std::uint8_t {
 
 /// An object's map to the world, split into a rigid part and the rest: it is `Transform::from(pose) * shape`.
 struct Placement {
-    Pose pose;
+    Pose pose;       ///< The rigid part: where it is in the world, and how it is turned.
     Transform shape; ///< Origin, scale, mirroring and shear. Rigid motion leaves its bits as they are.
 };
 
@@ -49,35 +50,54 @@ struct Placement {
 /// and find() throw Error. So does a number that is not finite or is past carom::limits.
 class Object {
 public:
+    /// The default handle, which names no object.
     Object() = default;
 
+    /// False once it is destroyed, and for the default handle.
     [[nodiscard]] bool alive() const;
+    /// The same as alive().
     explicit operator bool() const { return alive(); }
     /// Also destroys its children. Safe at any time, and safe twice.
     void destroy() const;
 
+    /// A number that names it within its scene.
     [[nodiscard]] ObjectId id() const { return m_id; }
+    /// The name that it was spawned with.
     [[nodiscard]] std::string name() const;
+    /// The engine whose scene it is in.
     [[nodiscard]] Engine& engine() const;
 
     // As in SFML: the local point `origin` is scaled and turned about, and lands on `position`, which is in the
     // parent's local pixels. A negative scale mirrors. Setters return the handle, so they can be chained.
 
+    /// Where its origin is, in its parent's pixels or, if it has no parent, in the world.
     [[nodiscard]] Vec2 position() const;
+    /// How far it is turned against its parent, clockwise.
     [[nodiscard]] Angle angle() const;
+    /// How much it is stretched along its own axes.
     [[nodiscard]] Vec2 scale() const;
+    /// The point of its own pixels that sits on position().
     [[nodiscard]] Vec2 origin() const;
+    /// Sets position(). A kinematic collider strikes and pushes what lies on the way.
     Object setPosition(Vec2 position) const;
+    /// Sets angle().
     Object setAngle(Angle angle) const;
+    /// Sets scale(). A negative one mirrors.
     Object setScale(Vec2 scale) const;
+    /// Sets origin().
     Object setOrigin(Vec2 origin) const;
+    /// Adds to position().
     Object move(Vec2 offset) const;
+    /// Adds to angle().
     Object rotate(Angle angle) const;
     /// Jumps there, with its children: nothing is drawn, struck or pushed on the way.
     Object teleport(Vec2 position) const;
+    /// The same, and also sets the angle.
     Object teleport(Pose pose) const;
 
+    /// Where its origin is in the world, whatever its parents.
     [[nodiscard]] Vec2 worldPosition() const;
+    /// Its map to the world, as a pose and a shape.
     [[nodiscard]] Placement placement() const;
     /// Sets the position and angle that give this placement().pose. An Error under a parent with a scale of zero.
     Object setWorldPose(Pose pose) const;
@@ -86,8 +106,9 @@ public:
     /// The same, where it is drawn: Canvas::progress() of the way through its last step.
     [[nodiscard]] Transform transform(const Canvas& canvas) const;
 
-    /// The default handle if it has none.
+    /// Its parent, or the default handle if it has none.
     [[nodiscard]] Object parent() const;
+    /// The objects whose parent it is.
     [[nodiscard]] std::vector<Object> children() const;
     /// Keeps the local transform; the default handle makes it a root. An Error if it would be its own ancestor,
     /// or past limits::objectDepth. A destroyed parent takes it along.
@@ -95,17 +116,20 @@ public:
 
     /// Objects are drawn from the lowest z to the highest, then oldest first. A child's z adds to its parent's.
     [[nodiscard]] int z() const;
+    /// Sets z().
     Object setZ(int z) const;
     /// Hiding an object hides its children. It changes nothing but drawing.
     [[nodiscard]] bool isVisible() const;
+    /// Shows or hides it, with its children.
     Object setVisible(bool visible) const;
 
     // An object has a time of its own, which its children share. Its components and its collider's body follow it.
 
+    /// See setTimeScale().
     [[nodiscard]] float timeScale() const;
-    /// As Engine::setTimeScale, and on top of it.
+    /// Slows or speeds this object's time, on top of Engine::setTimeScale.
     Object setTimeScale(float scale) const;
-    /// As Engine::hitStop, for this object alone.
+    /// Stops this object's time for so many steps, as Engine::hitStop does the game's.
     Object hitStop(int steps) const;
     /// How fast its time runs against the game's: its scale times those of its ancestors, up to
     /// Engine::largestTimeScale, or 0 while any of them is in a hit-stop.
@@ -118,13 +142,13 @@ public:
     /// step in which the component is removed or its object destroyed.
     template <typename T, typename... Args>
     T& add(Args&&... args) const;
-    /// Null if it has none, or if the object is gone.
+    /// Its component of this type. Null if it has none, or if the object is gone.
     template <typename T>
     [[nodiscard]] T* find() const;
-    /// An Error if it has none.
+    /// Its component of this type. An Error if it has none.
     template <typename T>
     [[nodiscard]] T& get() const;
-    /// Does nothing if it has none.
+    /// Removes its component of this type, if it has one.
     template <typename T>
     void remove() const {
         removeComponent(typeid(T));
@@ -135,6 +159,7 @@ public:
     /// Adds a function that draws in this object's turn. It is given transform(canvas).
     Object onDraw(std::function<void(Canvas&, const Transform&)> draw) const;
 
+    /// True if both are handles to the same object.
     bool operator==(const Object&) const = default;
 
 private:
@@ -160,11 +185,13 @@ private:
 /// need. Any of these calls may create and destroy anything.
 class Component {
 public:
+    /// Pass on the object that Object::add gives to your constructor.
     explicit Component(Object object) : m_object(object) {}
     Component(const Component&) = delete;
     Component& operator=(const Component&) = delete;
     virtual ~Component() = default;
 
+    /// The object that has it.
     [[nodiscard]] Object object() const { return m_object; }
 
 protected:
@@ -173,6 +200,7 @@ protected:
     /// Once a step, oldest component first, before the modules. One that is added during a step starts with the next.
     /// An override must not call this one, which marks the component as having nothing to update.
     virtual void update(float seconds);
+    /// Once for each picture, in its object's turn, unless that is hidden.
     virtual void draw(Canvas& /*canvas*/) {}
     /// At once. If it throws when the object moves, the move is undone.
     virtual void changed(Change /*change*/) {}
@@ -180,6 +208,7 @@ protected:
     virtual void removed() {}
     /// What a SceneSnapshot keeps of this component, and gives back to restore().
     [[nodiscard]] virtual std::any save() const { return {}; }
+    /// Takes back what save() returned.
     virtual void restore(const std::any& /*state*/) {}
 
     /// Calls changed() on all the object's components.
@@ -205,6 +234,7 @@ class SceneSnapshot {
 /// All the objects of an Engine.
 class Scene {
 public:
+    /// The Engine makes one: see Engine::scene.
     explicit Scene(Engine& engine);
     ~Scene();
 
@@ -223,6 +253,7 @@ public:
     }
     /// Those whose timeRate() is not 1. It takes no time if there are none.
     [[nodiscard]] std::vector<Object> retimedObjects() const;
+    /// The number of living objects.
     [[nodiscard]] std::size_t size() const;
     /// Destroys every object.
     void clear();

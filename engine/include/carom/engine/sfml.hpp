@@ -9,7 +9,7 @@ namespace carom {
 
 /// A blend mode and a shader, for Sprite::setEffect and Canvas::setEffect.
 struct SfmlEffect {
-    sf::BlendMode blend = sf::BlendAlpha;
+    sf::BlendMode blend = sf::BlendAlpha; ///< How it combines with what is there.
     /// It is borrowed, as an sf::Sprite borrows its texture. Each thing that is drawn with one is a batch of its own.
     const sf::Shader* shader = nullptr;
     /// Runs just before the thing is drawn, so that things that share a shader can each set its uniforms.
@@ -25,6 +25,7 @@ struct SfmlEffect {
 /// Throws Error if there is no display.
 [[nodiscard]] const sf::Texture& sfmlTexture(const Texture& texture);
 
+/// What becomes of one of SFML's events after a handler has seen it.
 enum class SfmlEventUse : std::uint8_t {
     Passed, ///< Later handlers and the engine see the event too.
     /// They do not, so a GUI can keep a click from the game, and a game can refuse to close. Input still hears of
@@ -32,6 +33,7 @@ enum class SfmlEventUse : std::uint8_t {
     Consumed
 };
 
+/// A function that sees each of SFML's events before the engine does.
 using SfmlEventHandler = std::function<SfmlEventUse(const sf::Event&)>;
 
 /// Adds a function that is given each of the window's events, between steps and before the engine sees it.

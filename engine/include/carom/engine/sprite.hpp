@@ -8,6 +8,7 @@ namespace carom {
 
 struct SfmlEffect;
 
+/// One picture of a SpriteSheet.
 struct SpriteFrame {
     Rect source;           ///< The pixels of the texture to draw.
     Vec2 offset{};         ///< Where their top left goes, in the object's pixels.
@@ -16,7 +17,7 @@ struct SpriteFrame {
 
 /// A named run of frames.
 struct SpriteClip {
-    std::string name;
+    std::string name;                ///< For Sprite::play.
     std::vector<std::size_t> frames; ///< In the order shown; one may recur.
     bool loop = true;                ///< If false, it stops on its final frame.
 };
@@ -35,8 +36,11 @@ public:
 
     // References are valid while any copy of this sheet lives.
 
+    /// The picture that holds all the frames.
     [[nodiscard]] const Texture& texture() const;
+    /// The width and height of an untrimmed frame, in px.
     [[nodiscard]] Vec2 size() const;
+    /// All its frames, in order.
     [[nodiscard]] const std::vector<SpriteFrame>& frames() const;
     /// "" is all frames in a loop. Throws Error, listing the clips, for an unknown name.
     [[nodiscard]] const SpriteClip& clip(std::string_view name) const;
@@ -51,10 +55,12 @@ private:
 /// Draws a picture whose pixels are its object's local coordinates. A new sprite loops through all its frames.
 class Sprite final : public Component {
 public:
-    /// See Assets::sheet.
+    /// Shows the picture or animation that Assets::sheet finds under this name.
     Sprite(Object object, std::string_view asset);
+    /// Shows a sheet, or a texture, that the game has made or loaded itself.
     Sprite(Object object, SpriteSheet sheet);
 
+    /// The frames that it shows.
     [[nodiscard]] const SpriteSheet& sheet() const { return m_state.sheet; }
     /// Carries on from the same place in the clip of the same name, as far as the new sheet has them. If the object's
     /// hitbox is animated, give it one with as many frames before the next step.
@@ -66,6 +72,7 @@ public:
 
     /// Multiplies the picture's colours.
     [[nodiscard]] Color color() const { return m_state.color; }
+    /// Sets color().
     Sprite& setColor(Color color);
     /// Draws it with any of SFML's blend modes and a shader. See <carom/engine/sfml.hpp>; `{}` takes both away.
     Sprite& setEffect(const SfmlEffect& effect);
@@ -81,6 +88,7 @@ public:
     /// How fast clips run: 1 by default. An Error unless it is from 0 to 1000.
     Sprite& setSpeed(float speed);
 
+    /// The number of the frame that it shows, from 0.
     [[nodiscard]] std::size_t frame() const { return m_state.frame; }
     /// Shows one frame and stops any clip. An Error for a frame that the sheet does not have.
     Sprite& setFrame(std::size_t frame);

@@ -18,14 +18,15 @@ class Assets;
 
 /// Red, green, blue and alpha, 0 to 255, not premultiplied. The default is white.
 struct Color {
-    std::uint8_t r = 255;
-    std::uint8_t g = 255;
-    std::uint8_t b = 255;
-    std::uint8_t a = 255;
+    std::uint8_t r = 255; ///< Red.
+    std::uint8_t g = 255; ///< Green.
+    std::uint8_t b = 255; ///< Blue.
+    std::uint8_t a = 255; ///< Alpha: 0 is clear.
 
     /// With its alpha multiplied by `opacity`, which is held between 0 and 1.
     [[nodiscard]] Color faded(float opacity) const;
 
+    /// Compares every field.
     constexpr bool operator==(const Color&) const = default;
 };
 
@@ -40,35 +41,36 @@ struct Color {
 
 /// Pixels in memory.
 struct Image {
-    int width = 0;
-    int height = 0;
+    int width = 0;                    ///< In pixels.
+    int height = 0;                   ///< In pixels.
     std::vector<std::uint8_t> rgba{}; ///< Row by row from the top left, four bytes a pixel.
 
     /// Reads any format that SFML does. The path is UTF-8. Throws Error, naming the file, if it cannot.
     [[nodiscard]] static Image load(const std::string& path);
     /// The path's extension chooses the format. Throws Error if it cannot be written.
     void save(const std::string& path) const;
-    /// Throws Error outside the image.
+    /// The colour of one pixel. Throws Error outside the image.
     [[nodiscard]] Color pixel(int x, int y) const;
 };
 
 /// How a texture is enlarged and turned.
 enum class Filter : std::uint8_t {
-    Smooth,
+    Smooth,   ///< Neighbouring pixels are blended.
     Pixelated ///< For pixel art and tiles. It is also the quicker one without a graphics card.
 };
 
 /// An image to draw. Copies share it, and it goes to the graphics card when it is first drawn.
 class Texture {
 public:
-    /// Throws Error if the image is empty or its bytes do not match its size.
+    /// Takes over an image. Throws Error if the image is empty or its bytes do not match its size.
     explicit Texture(Image image, Filter filter = Filter::Smooth);
 
-    /// Valid while any copy of this texture lives.
+    /// Its pixels, which are valid while any copy of this texture lives.
     [[nodiscard]] const Image& image() const;
-    /// px.
+    /// Its width and height in px.
     [[nodiscard]] Vec2 size() const;
 
+    /// True if one is a copy of the other.
     bool operator==(const Texture&) const = default;
 
 private:

@@ -16,13 +16,16 @@ struct Handle {
 
     /// True unless null. Ask the owner whether the thing still exists.
     constexpr explicit operator bool() const { return generation != 0; }
+    /// Orders by each field in turn.
     constexpr auto operator<=>(const Handle&) const = default;
 };
 
 } // namespace carom
 
+/// Lets a handle be the key of a std::unordered_map.
 template <typename Tag>
 struct std::hash<carom::Handle<Tag>> {
+    /// Mixes the index and the generation.
     std::size_t operator()(carom::Handle<Tag> handle) const noexcept {
         return std::hash<std::uint64_t>{}(std::uint64_t{handle.generation} << 32U | handle.index);
     }

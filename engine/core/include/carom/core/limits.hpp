@@ -19,20 +19,20 @@ inline constexpr float spin = 1.0e6F;                ///< degrees/s. The solver 
 inline constexpr float acceleration = 1.0e9F;        ///< px/s², of gravity.
 inline constexpr float smallestScale = 1.0e-4F;      ///< Of either axis, whatever its sign.
 inline constexpr float largestScale = 1.0e4F;        ///< Of either axis, whatever its sign.
-inline constexpr float smallestMass = 1.0e-9F;
-inline constexpr float largestMass = 1.0e15F;
-inline constexpr float force = 1.0e24F; ///< Of one force, torque or impulse.
-inline constexpr float friction = 1.0e6F;
-inline constexpr float restitution = 100;     ///< Of a part. That of a body is at most 1.
-inline constexpr float density = 1.0e9F;      ///< Mass per px², of a part or a fluid.
-inline constexpr float drag = 1.0e6F;         ///< Per second, of a field.
-inline constexpr float gravityScale = 1.0e3F; ///< Either way.
-inline constexpr float stepSeconds = 1.0F;    ///< The longest single step.
-inline constexpr std::size_t threads = 256;   ///< Of one world.
+inline constexpr float smallestMass = 1.0e-9F;       ///< The least mass of a body.
+inline constexpr float largestMass = 1.0e15F;        ///< The greatest mass of a body.
+inline constexpr float force = 1.0e24F;              ///< Of one force, torque or impulse.
+inline constexpr float friction = 1.0e6F;            ///< The greatest friction, and rolling resistance.
+inline constexpr float restitution = 100;            ///< Of a part. That of a body is at most 1.
+inline constexpr float density = 1.0e9F;             ///< Mass per px², of a part or a fluid.
+inline constexpr float drag = 1.0e6F;                ///< Per second, of a field.
+inline constexpr float gravityScale = 1.0e3F;        ///< Either way.
+inline constexpr float stepSeconds = 1.0F;           ///< The longest single step.
+inline constexpr std::size_t threads = 256;          ///< Of one world.
 
 inline constexpr std::size_t joints = 8'000'000; ///< In one world at one time.
-inline constexpr float springHertz = 1.0e6F;
-inline constexpr float springDamping = 1.0e6F; ///< As a ratio to critical damping.
+inline constexpr float springHertz = 1.0e6F;     ///< The highest frequency of a joint's spring.
+inline constexpr float springDamping = 1.0e6F;   ///< As a ratio to critical damping.
 
 inline constexpr int substeps = 64; ///< Of WorldSettings::substeps.
 

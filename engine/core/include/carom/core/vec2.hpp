@@ -15,38 +15,54 @@ concept ForeignVec2 = !std::same_as<T, Vec2> && std::same_as<decltype(T::x), flo
 
 /// A point or a vector, in pixels unless stated: x to the right, y down. Converts to and from sf::Vector2f.
 struct Vec2 {
-    float x = 0;
-    float y = 0;
+    float x = 0; ///< To the right.
+    float y = 0; ///< Down.
 
+    /// The vector (0, 0).
     constexpr Vec2() = default;
+    /// The vector (x, y).
     constexpr Vec2(float xValue, float yValue) : x(xValue), y(yValue) {}
 
+    /// Converts from another library's vector.
     template <ForeignVec2 T>
     constexpr Vec2(const T& other) : x(other.x), y(other.y) {}
 
+    /// Converts to another library's vector.
     template <ForeignVec2 T>
     constexpr operator T() const {
         return T{x, y};
     }
 
+    /// Compares every field.
     constexpr bool operator==(const Vec2&) const = default;
+    /// The opposite vector.
     constexpr Vec2 operator-() const { return {-x, -y}; }
+    /// The sum of two vectors.
     constexpr Vec2 operator+(Vec2 other) const { return {x + other.x, y + other.y}; }
+    /// The difference of two vectors.
     constexpr Vec2 operator-(Vec2 other) const { return {x - other.x, y - other.y}; }
+    /// The vector times a number.
     constexpr Vec2 operator*(float factor) const { return {x * factor, y * factor}; }
+    /// The vector divided by a number.
     constexpr Vec2 operator/(float divisor) const { return {x / divisor, y / divisor}; }
+    /// Adds another vector to this one.
     constexpr Vec2& operator+=(Vec2 other) { return *this = *this + other; }
+    /// Takes another vector from this one.
     constexpr Vec2& operator-=(Vec2 other) { return *this = *this - other; }
+    /// Multiplies this vector by a number.
     constexpr Vec2& operator*=(float factor) { return *this = *this * factor; }
+    /// Divides this vector by a number.
     constexpr Vec2& operator/=(float divisor) { return *this = *this / divisor; }
     friend constexpr Vec2 operator*(float factor, Vec2 v) { return v * factor; }
 };
 
 // These are compiled into the library, out of reach of a program's own flags, and give the same bits everywhere.
 
+/// The dot product: the lengths of the two vectors times the cosine of the angle between them.
 [[nodiscard]] float dot(Vec2 a, Vec2 b);
 /// Positive when `b` points clockwise of `a` on screen.
 [[nodiscard]] float cross(Vec2 a, Vec2 b);
+/// The length of a vector.
 [[nodiscard]] float length(Vec2 v);
 /// `v` at length 1; the zero vector stays zero.
 [[nodiscard]] Vec2 normalized(Vec2 v);
@@ -58,6 +74,7 @@ struct Vec2 {
 [[nodiscard]] Vec2 reflect(Vec2 v, Vec2 normal);
 /// `from` at 0 and `to` at 1.
 [[nodiscard]] Vec2 lerp(Vec2 from, Vec2 to, float fraction);
+/// `v` turned by `angle`, clockwise on screen.
 [[nodiscard]] Vec2 rotated(Vec2 v, Angle angle);
 /// The unit vector (cos, sin); exact at multiples of 90 degrees.
 [[nodiscard]] Vec2 direction(Angle angle);
@@ -69,8 +86,11 @@ struct Rect {
     Vec2 min; ///< The top left corner.
     Vec2 max; ///< The bottom right corner.
 
+    /// Compares every field.
     constexpr bool operator==(const Rect&) const = default;
+    /// The width and height.
     [[nodiscard]] constexpr Vec2 size() const { return max - min; }
+    /// The point in the middle.
     [[nodiscard]] constexpr Vec2 center() const { return (min + max) * 0.5F; }
 
     /// The edge counts as inside.

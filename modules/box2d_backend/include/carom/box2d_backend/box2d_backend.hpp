@@ -6,6 +6,7 @@
 
 namespace carom {
 
+/// The settings of the Box2D backend.
 struct Box2dSettings {
     /// From 1 to 1000. Box2D's tolerances are fixed in metres, so a larger scale raises its speed cap, its bounce
     /// threshold and its skin alike. Above 50, bodies at rest may lie far enough apart for their contact to end.

@@ -8,37 +8,37 @@ namespace carom {
 
 /// How a body lies and moves.
 struct BodyMotion {
-    BodyId body;
+    BodyId body;   ///< The body that this is about.
     Pose pose;     ///< Of the body's origin.
     Vec2 velocity; ///< Of BackendBody::mass.center.
-    Angle spin;
+    Angle spin;    ///< Per second, clockwise.
 };
 
 /// All that a backend needs to know of a body.
 struct BackendBody {
-    BodyMotion motion;
-    BodyType type = BodyType::Dynamic;
+    BodyMotion motion;                 ///< Its handle, pose and velocity.
+    BodyType type = BodyType::Dynamic; ///< What moves it.
     /// In the body's frame. Mass and inertia are 0 where they are infinite: for a body that is not dynamic, and the
     /// inertia of one with fixed rotation. A kinematic body turns about the centre too.
     MassProperties mass;
-    float friction = 0;
-    float restitution = 0;
-    float damping = 0;
-    float gravityScale = 1;
+    float friction = 0;            ///< Of the pieces that have none of their own.
+    float restitution = 0;         ///< Of the pieces that have none of their own.
+    float damping = 0;             ///< See BodyDef::damping.
+    float gravityScale = 1;        ///< Multiplies BackendInput::gravity.
     std::vector<BodyPiece> pieces; ///< Its Solid pieces, scaled, in the body's frame. May be empty.
     float angularDamping = 0;      ///< Of the spin; `damping` is that of the speed.
     /// The World holds the body to these two after each step, so a backend that cannot is only less exact.
     Axes lockedAxes = Axes::None;
-    std::optional<float> topSpeed{};
+    std::optional<float> topSpeed{}; ///< px/s. See BodyDef::topSpeed.
     /// ContactFilter::blocks may refuse its contacts for more than layers and one-way parts, so all must be put to it.
     bool filtered = false;
 };
 
 /// All that a backend needs to know of a joint.
 struct BackendJoint {
-    JointId joint;
-    BodyId a; ///< Null for the world.
-    BodyId b;
+    JointId joint; ///< The joint that this is about.
+    BodyId a;      ///< Null for the world.
+    BodyId b;      ///< Never null.
     /// The type and options, with no name. A distance joint always has its `length`, and a drag joint its `target` and
     /// `spring`. The World breaks joints itself, and ContactFilter applies `collide`.
     JointDef def;
@@ -50,16 +50,16 @@ struct BackendJoint {
 
 /// What a joint did to its body `b` at the anchor, as a mean over one step.
 struct JointLoad {
-    JointId joint;
-    Vec2 force;
-    float torque = 0;
+    JointId joint;    ///< The joint that this is about.
+    Vec2 force;       ///< In mass times px/s².
+    float torque = 0; ///< Clockwise, in mass times px²/s² per radian.
 };
 
 /// A force on a body's centre of mass that acts throughout one step. Fields act through these too.
 struct BodyForce {
-    BodyId body;
-    Vec2 force;
-    float torque = 0;
+    BodyId body;      ///< The body that it acts on.
+    Vec2 force;       ///< In mass times px/s².
+    float torque = 0; ///< Clockwise, in mass times px²/s² per radian.
 };
 
 /// Decides whether two solid pieces that meet should push each other.
@@ -75,18 +75,19 @@ public:
                                       bool pushedLastStep) const = 0;
 };
 
+/// What a Backend is given for one step.
 struct BackendInput {
-    float seconds = 0; ///< Above 0.
-    Vec2 gravity;
-    std::span<const BodyForce> forces;
-    const ContactFilter& filter; ///< Valid during the call.
+    float seconds = 0;                 ///< Above 0.
+    Vec2 gravity;                      ///< px/s².
+    std::span<const BodyForce> forces; ///< They act in this step only.
+    const ContactFilter& filter;       ///< Valid during the call.
 };
 
 /// A corner in a body's path.
 struct Waypoint {
-    BodyId body;
+    BodyId body;    ///< The body whose path this is.
     float time = 0; ///< Within the step, between 0 and 1.
-    Pose pose;
+    Pose pose;      ///< Of the body's origin at `time`.
 };
 
 /// Empty when a step starts.
@@ -122,6 +123,7 @@ public:
 
     /// What World::useBackend calls it, such as "box2d".
     [[nodiscard]] virtual std::string name() const = 0;
+    /// Where it departs from exact physics, and what it cannot do.
     [[nodiscard]] virtual BackendLimits limits() const = 0;
 
     /// Forgets every body and joint. Called when it is taken into or out of use, and when a snapshot is restored.
@@ -132,6 +134,7 @@ public:
     virtual void define(std::span<const BackendBody> bodies) = 0;
     /// Sets the pose and velocity of bodies that the game changed, and of moving kinematic bodies.
     virtual void place(std::span<const BodyMotion> motions) = 0;
+    /// Moves the bodies on by `input.seconds`, and says in `output` where they went and what they touched.
     virtual void step(const BackendInput& input, BackendOutput& output) = 0;
 
     // A backend that sets BackendLimits::joints overrides these.

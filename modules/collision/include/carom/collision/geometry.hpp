@@ -17,35 +17,39 @@ namespace carom {
 
 /// With radius 0, a point.
 struct Circle {
-    Vec2 center{};
-    float radius = 0;
+    Vec2 center{};    ///< In the shape's own frame.
+    float radius = 0; ///< 0 or more.
 
+    /// Compares every field.
     bool operator==(const Circle&) const = default;
 };
 
 /// Upright in its own frame.
 struct Box {
-    Vec2 center{};
+    Vec2 center{};    ///< In the shape's own frame.
     Vec2 size{};      ///< The full width and height.
     float radius = 0; ///< Rounds the corners off, within `size`. At most half of the shorter side.
 
+    /// Compares every field.
     bool operator==(const Box&) const = default;
 };
 
 /// Everything within `radius` of the line between two points.
 struct Capsule {
-    Vec2 from{};
-    Vec2 to{};
-    float radius = 0;
+    Vec2 from{};      ///< The centre of one round end.
+    Vec2 to{};        ///< The centre of the other.
+    float radius = 0; ///< 0 or more.
 
+    /// Compares every field.
     bool operator==(const Capsule&) const = default;
 };
 
 /// A line with no thickness, solid from both sides.
 struct Segment {
-    Vec2 from{};
-    Vec2 to{};
+    Vec2 from{}; ///< One end.
+    Vec2 to{};   ///< The other end.
 
+    /// Compares every field.
     bool operator==(const Segment&) const = default;
 };
 
@@ -55,15 +59,17 @@ public:
     /// Takes either winding; repeated points and points along a straight edge are left out. Throws Error if the
     /// outline is concave, crosses itself, has no area or has too many corners.
     explicit Polygon(std::span<const Vec2> points);
+    /// The same for points in braces.
     explicit Polygon(std::initializer_list<Vec2> points);
 
     /// The corners, clockwise on screen. Valid while this polygon lives.
     [[nodiscard]] std::span<const Vec2> points() const { return {m_points.data(), m_count}; }
     /// Everything within `radius` of the polygon that points() gives, so it is larger and has round corners.
     [[nodiscard]] Polygon rounded(float radius) const;
-    /// 0 unless rounded.
+    /// How far it reaches beyond points(): 0 unless it is rounded.
     [[nodiscard]] float radius() const { return m_radius; }
 
+    /// Compares the corners and the radius.
     bool operator==(const Polygon&) const = default;
 
 private:
@@ -72,6 +78,7 @@ private:
     float m_radius = 0;
 };
 
+/// Any one convex shape.
 using Shape = std::variant<Circle, Box, Capsule, Segment, Polygon>;
 
 /// How two shapes lie to each other.
@@ -82,6 +89,7 @@ struct Separation {
     Vec2 pointB;        ///< The second shape's.
 };
 
+/// One point of a Manifold.
 struct ManifoldPoint {
     Vec2 point;      ///< Midway between the two surfaces.
     float depth = 0; ///< 0 where they just touch; negative for a gap.
@@ -89,10 +97,10 @@ struct ManifoldPoint {
 
 /// Where two shapes touch: one point, or the two ends of a shared stretch of edge.
 struct Manifold {
-    Vec2 normal;     ///< Unit length, from the first shape towards the second.
-    float depth = 0; ///< The least move along `normal` that separates them.
-    std::array<ManifoldPoint, 2> points{};
-    std::size_t count = 0; ///< How many of `points` are in use.
+    Vec2 normal;                           ///< Unit length, from the first shape towards the second.
+    float depth = 0;                       ///< The least move along `normal` that separates them.
+    std::array<ManifoldPoint, 2> points{}; ///< The first `count` are in use.
+    std::size_t count = 0;                 ///< How many of `points` are in use.
 };
 
 /// The first touch of a moving shape.
@@ -102,22 +110,24 @@ struct CastResult {
     Vec2 normal;        ///< Of the surface that was struck: unit length, towards the moving shape.
 };
 
+/// How much mass something has, and how that is spread.
 struct MassProperties {
-    float mass = 0;
+    float mass = 0;    ///< At a density of 1, the area in px².
     Vec2 center;       ///< The centre of mass.
     float inertia = 0; ///< About `center`, in mass times px².
 };
 
-/// Shapes that exactly touch count.
+/// True if two shapes overlap. Shapes that exactly touch count.
 [[nodiscard]] bool overlaps(const Shape& a, Pose poseA, const Shape& b, Pose poseB);
-/// Rectangles that exactly touch count.
+/// True if two rectangles overlap. Rectangles that exactly touch count.
 [[nodiscard]] bool overlaps(const Rect& a, const Rect& b);
 /// True only if the rectangles share some area: a common edge or corner is no overlap.
 [[nodiscard]] bool overlapsStrictly(const Rect& a, const Rect& b);
 
+/// How far apart two shapes are, or how deeply they overlap, and where.
 [[nodiscard]] Separation distance(const Shape& a, Pose poseA, const Shape& b, Pose poseB);
 
-/// Nothing if the gap between the shapes is wider than `margin`.
+/// Where two shapes touch. Nothing if the gap between the shapes is wider than `margin`.
 [[nodiscard]] std::optional<Manifold> manifold(const Shape& a, Pose poseA, const Shape& b, Pose poseB,
                                                float margin = 0);
 

@@ -10,6 +10,7 @@ public:
     /// Pieces of work that may run in any order, or all at once. They never wait for one another, and never throw.
     class Batch {
     public:
+        /// Does one piece of the work, on the calling thread.
         virtual void run(std::size_t piece) = 0;
 
     protected:

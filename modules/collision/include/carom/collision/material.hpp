@@ -24,6 +24,7 @@ struct Material {
     std::optional<float> rollingResistance{};
     std::optional<MaterialId> id{}; ///< 0. It comes back in events, query results and the mover's surfaces.
 
+    /// Compares every field.
     bool operator==(const Material&) const = default;
 };
 
@@ -45,6 +46,7 @@ struct ForceField {
     /// Otherwise they are in the world's frame.
     bool attached = false;
 
+    /// Compares every field.
     bool operator==(const ForceField&) const = default;
 };
 

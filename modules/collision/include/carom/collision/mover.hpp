@@ -19,6 +19,7 @@ struct Surface {
     /// If the surface is a tile. Of several flush tiles, it is the one nearest to the character's middle.
     std::optional<Cell> cell{};
 
+    /// Compares every field.
     bool operator==(const Surface&) const = default;
 };
 
@@ -31,6 +32,7 @@ struct MoveResult {
     std::optional<Surface> ceiling; ///< Likewise.
     bool crushed = false;           ///< It is caught between solids, with no room to get out.
 
+    /// Compares every field.
     bool operator==(const MoveResult&) const = default;
 };
 
@@ -74,7 +76,7 @@ class Mover {
 public:
     /// With the default settings.
     Mover() = default;
-    /// Throws Error for a setting that is out of range.
+    /// Makes a mover that has not moved yet. Throws Error for a setting that is out of range.
     explicit Mover(const MoverSettings& settings);
 
     /// Moves a kinematic body by `velocity * seconds` through World::moveTo, without turning it. Its Solid parts slide
@@ -89,7 +91,7 @@ public:
     /// the last move was of this body, and the body is still kinematic and solid.
     Vec2 catchUp(World& world, BodyId body);
 
-    /// As they were last given.
+    /// Its settings, as they were last given.
     [[nodiscard]] const MoverSettings& settings() const { return m_settings; }
     /// Unlike making a new mover, this keeps it on its floor. Throws Error for a setting that is out of range.
     void setSettings(const MoverSettings& settings);

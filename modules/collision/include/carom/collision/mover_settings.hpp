@@ -26,6 +26,7 @@ struct MoverSettings {
     /// ceiling during a jump; from above, any corner.
     float cornerCorrection = 0;
 
+    /// Compares every field.
     bool operator==(const MoverSettings&) const = default;
 };
 

@@ -10,24 +10,26 @@ namespace carom {
 
 /// The line from `origin` to `origin + move`. With a radius, a circle swept along it.
 struct Ray {
-    Vec2 origin{};
-    Vec2 move{};
-    float radius = 0;
+    Vec2 origin{};    ///< Where it starts.
+    Vec2 move{};      ///< Its direction and length.
+    float radius = 0; ///< 0 for a line.
 };
 
 /// A shape swept from `pose` by `move`, without turning.
 struct ShapeCast {
-    Shape shape;
-    Pose pose{};
-    Vec2 move{};
+    Shape shape; ///< What is swept.
+    Pose pose{}; ///< Where it starts.
+    Vec2 move{}; ///< The direction and length of the sweep.
 };
 
 /// A point, or a shape at a pose.
 struct Probe {
-    Shape shape;
-    Pose pose;
+    Shape shape; ///< For a point, a circle with no radius.
+    Pose pose;   ///< Where the shape lies.
 
+    /// A point of the world.
     Probe(Vec2 point) : shape(Circle{}), pose{point} {}
+    /// A shape, which by default is in world coordinates already.
     Probe(const Shape& probeShape, Pose probePose = {}) : shape(probeShape), pose(probePose) {}
 };
 
@@ -42,7 +44,7 @@ enum class Pick : std::uint8_t {
 struct QueryFilter {
     Layers layers = Layers::all(); ///< The part must be on one of these.
     Role roles = Role::Any;        ///< The part must have one of these.
-    BodyId ignore{};
+    BodyId ignore{};               ///< A body to skip, such as the one that asks.
     /// Return false to skip a part. It runs on the calling thread, may run queries, and must not change the world.
     std::function<bool(BodyId, Part)> accept{};
     Counters* counters = nullptr;     ///< If set, the query adds its gate and leaf tests to it.
@@ -54,14 +56,16 @@ struct QueryFilter {
     /// Gives a result for each cell of a tile grid, where Pick::All would give one for each part.
     bool eachCell = false;
 
+    /// True if the body is `ignore`, or is in `ignoreAlso`.
     [[nodiscard]] bool ignores(BodyId body) const {
         return body == ignore || std::find(ignoreAlso.begin(), ignoreAlso.end(), body) != ignoreAlso.end();
     }
 };
 
+/// A part that a query found.
 struct QueryHit {
-    BodyId body;
-    Part part;
+    BodyId body; ///< The body that was found.
+    Part part;   ///< Its part that was found.
     Vec2 point;  ///< On the part's surface; for a cast that starts inside it, a point that they share.
     Vec2 normal; ///< Of the part's surface: unit length, towards the query.
     /// px. For a cast, the way travelled. Otherwise the gap, which is negative in an overlap.
@@ -74,7 +78,7 @@ struct QueryHit {
 
 /// A blast for World::explode. Each bit of a Solid part that faces the centre is pushed straight away from it.
 struct Explosion {
-    Vec2 center{};
+    Vec2 center{};     ///< In the world.
     float radius = 0;  ///< px. It has its full strength up to here.
     float falloff = 0; ///< px beyond the radius, over which its strength falls evenly to nothing.
     /// In mass times px/s, for each px of a body's width as seen from the centre. A negative one pulls inwards.
@@ -87,24 +91,24 @@ struct Explosion {
 
 /// A body that an explosion reached, whatever its type.
 struct ExplosionHit {
-    BodyId body;
-    Part part;          ///< The nearest that was exposed.
-    Vec2 point;         ///< The nearest exposed point of that part.
-    float distance = 0; ///< px from the centre to that point.
-    float strength = 0; ///< Of the blast at that point, from 1 within the radius down to 0.
-    float width = 0;    ///< px of the body that were exposed.
-    Vec2 impulse;       ///< On its Solid parts. It moved the body only if that is dynamic.
-    MaterialId material = 0;
+    BodyId body;             ///< The body that was reached.
+    Part part;               ///< The nearest that was exposed.
+    Vec2 point;              ///< The nearest exposed point of that part.
+    float distance = 0;      ///< px from the centre to that point.
+    float strength = 0;      ///< Of the blast at that point, from 1 within the radius down to 0.
+    float width = 0;         ///< px of the body that were exposed.
+    Vec2 impulse;            ///< On its Solid parts. It moved the body only if that is dynamic.
+    MaterialId material = 0; ///< Of the shape at `point`.
 };
 
 /// A convex leaf of a body, as it is now.
 struct BodyPiece {
-    BodyId body;
-    Part part;
-    Shape shape;
-    Role role = Role::Solid;
-    Layers layer;
-    Layers mask;
+    BodyId body;                       ///< The body that has it.
+    Part part;                         ///< The part that it belongs to.
+    Shape shape;                       ///< The piece itself.
+    Role role = Role::Solid;           ///< What it does.
+    Layers layer;                      ///< The layers that it is on.
+    Layers mask;                       ///< The layers that it meets.
     std::optional<Vec2> oneWay;        ///< If set, the unit vector towards the only side from which the piece blocks.
     Material material{};               ///< A value is unset if it is the body's, or the default.
     std::optional<ForceField> field{}; ///< With its centre, and any attached vectors, in the frame of `shape`.
@@ -112,7 +116,7 @@ struct BodyPiece {
 
 /// A group's gate, for drawing.
 struct BodyGate {
-    BodyId body;
+    BodyId body;           ///< The body that has it.
     Shape shape;           ///< In world coordinates.
     std::size_t depth = 0; ///< 0 for the root.
     bool opened = false;   ///< The last step went through it. Needs World::traceGates.

@@ -11,36 +11,36 @@ class Sprite;
 
 /// A touch, as one of its two sides sees it.
 struct CollisionEvent {
-    Object self;
+    Object self; ///< The object whose handler is called.
     /// The default handle for the walls and for a body made directly in the World. In an end, it may be long gone.
     Object other;
-    Part part; ///< Of `self`.
-    Part otherPart;
-    BodyId otherBody;
-    bool wall = false; ///< The other side is one of the world's walls.
-    Vec2 point;
-    Vec2 normal; ///< Unit length, from `self` towards `other`.
-    TouchKind kind = TouchKind::Contact;
-    float time = 0;          ///< Within the step, 0 to 1.
-    float impulse = 0;       ///< In mass times px/s; 0 except in an impact and in a Contact's begin.
-    float speed = 0;         ///< px/s at which the two closed; 0 except in an impact.
-    MaterialId material = 0; ///< Of `self`, at `point`.
-    MaterialId otherMaterial = 0;
-    std::optional<Cell> cell{};      ///< If the shape of `self` at `point` is a tile's.
-    std::optional<Cell> otherCell{}; ///< Likewise for `other`. Level::layerOf finds its layer.
+    Part part;                           ///< Of `self`.
+    Part otherPart;                      ///< Of the other side.
+    BodyId otherBody;                    ///< The other side's body, also if it has no object.
+    bool wall = false;                   ///< The other side is one of the world's walls.
+    Vec2 point;                          ///< Where they touch.
+    Vec2 normal;                         ///< Unit length, from `self` towards `other`.
+    TouchKind kind = TouchKind::Contact; ///< Why it is reported.
+    float time = 0;                      ///< Within the step, 0 to 1.
+    float impulse = 0;                   ///< In mass times px/s; 0 except in an impact and in a Contact's begin.
+    float speed = 0;                     ///< px/s at which the two closed; 0 except in an impact.
+    MaterialId material = 0;             ///< Of `self`, at `point`.
+    MaterialId otherMaterial = 0;        ///< Likewise, of the other side.
+    std::optional<Cell> cell{};          ///< If the shape of `self` at `point` is a tile's.
+    std::optional<Cell> otherCell{};     ///< Likewise for `other`. Level::layerOf finds its layer.
 };
 
 /// A Hit part struck a Hurt part. A body made directly in the World has the default handle.
 struct HitEvent {
-    Object attacker;
-    Object target;
-    Part weapon; ///< The attacker's Hit part.
-    Part part;   ///< The target's Hurt part.
-    Vec2 point;
-    Vec2 normal;    ///< Unit length, from the attacker towards the target.
-    float time = 0; ///< Within the step, 0 to 1.
-    MaterialId weaponMaterial = 0;
-    MaterialId partMaterial = 0;
+    Object attacker;                  ///< The object that struck.
+    Object target;                    ///< The object that was struck.
+    Part weapon;                      ///< The attacker's Hit part.
+    Part part;                        ///< The target's Hurt part.
+    Vec2 point;                       ///< Where the two parts met.
+    Vec2 normal;                      ///< Unit length, from the attacker towards the target.
+    float time = 0;                   ///< Within the step, 0 to 1.
+    MaterialId weaponMaterial = 0;    ///< Of the weapon's shape at `point`.
+    MaterialId partMaterial = 0;      ///< Of the target's shape at `point`.
     std::optional<Cell> weaponCell{}; ///< If the weapon is a tile's.
     std::optional<Cell> partCell{};   ///< If the part that was struck is a tile's.
 };
@@ -81,9 +81,12 @@ class Collider final : public Component {
     };
 
 public:
+    /// A function for onBegin() and onEnd().
     using TouchHandler = std::function<void(const CollisionEvent&)>;
+    /// A function for onHit() and onHurt().
     using HitHandler = std::function<void(const HitEvent&)>;
     using ClashHandler = std::function<void(const ClashEvent&)>; ///< For onClash().
+    /// A function that says whether a contact should happen.
     using TouchPredicate = std::function<bool(const CollisionEvent&)>;
 
     /// An Error if the engine has no CollisionModule, and if sprite and hitbox have different numbers of frames
@@ -103,15 +106,19 @@ public:
 
     /// When it first touches another body or, with `part`, when any two parts do. Solid contacts are then reported too.
     Collider& onBegin(TouchHandler handler);
+    /// When this part, or one inside it, begins to touch a part of another body.
     Collider& onBegin(std::string_view part, TouchHandler handler);
     /// Once for each begin.
     Collider& onEnd(TouchHandler handler);
+    /// When this part, or one inside it, stops touching a part of another body.
     Collider& onEnd(std::string_view part, TouchHandler handler);
     /// When it strikes. This runs before the target's onHurt.
     Collider& onHit(HitHandler handler);
+    /// When this part, or one inside it, strikes.
     Collider& onHit(std::string_view part, HitHandler handler);
     /// When it is struck.
     Collider& onHurt(HitHandler handler);
+    /// When this part, or one inside it, is struck.
     Collider& onHurt(std::string_view part, HitHandler handler);
     /// When one of its Hit parts clashes. Both sides hear of it, before any hit at the same time.
     Collider& onClash(ClashHandler handler);
@@ -120,7 +127,9 @@ public:
     /// For each blow to it that closes faster than `speed` px/s, also from a body that it already touches.
     /// Without `speed`, that is the body's impact speed or, if it has none, 0. Resting contacts are silent.
     Collider& onImpact(TouchHandler handler);
+    /// When it takes a blow from a solid at a closing speed above `speed` px/s.
     Collider& onImpact(float speed, TouchHandler handler);
+    /// The same for blows to this part, or to one inside it.
     Collider& onImpact(std::string_view part, float speed, TouchHandler handler);
     /// When any of its joints breaks, after the step's other handlers.
     Collider& onBreak(BreakHandler handler);
@@ -136,31 +145,54 @@ public:
 
     /// For whatever else World can do. Null once the object is destroyed. Never destroy the body yourself.
     [[nodiscard]] BodyId body() const { return m_state.body; }
+    /// The world that body() is in.
     [[nodiscard]] World& world() const;
 
     // As in World and BodyDef.
 
+    /// The body's velocity, in px/s.
     [[nodiscard]] Vec2 velocity() const;
+    /// How fast the body turns: an angle per second, clockwise.
     [[nodiscard]] Angle spin() const;
+    /// Sets velocity(). The body then moves its object.
     Collider& setVelocity(Vec2 velocity);
+    /// Sets spin(). The body then turns its object.
     Collider& setSpin(Angle spin);
+    /// Pushes a dynamic body throughout the next step. See World::applyForce.
     Collider& applyForce(Vec2 force, std::optional<Vec2> point = {});
+    /// Changes a dynamic body's velocity at once. See World::applyImpulse.
     Collider& applyImpulse(Vec2 impulse, std::optional<Vec2> point = {});
+    /// Turns a dynamic body throughout the next step. See World::applyTorque.
     Collider& applyTorque(float torque);
+    /// Makes the body static, kinematic or dynamic.
     Collider& setType(BodyType type);
+    /// Sets the mass, which is otherwise the area of the Solid parts times their density.
     Collider& setMass(float mass);
+    /// Sets how much it resists sliding. See BodyDef::friction.
     Collider& setFriction(float friction);
+    /// Sets the share of its speed that it keeps in a bounce, from 0 to 1.
     Collider& setRestitution(float restitution);
+    /// Sets the rate per second at which it slows by itself. See BodyDef::damping.
     Collider& setDamping(float damping);
+    /// Multiplies the world's gravity for this body. At 0 it floats.
     Collider& setGravityScale(float scale);
+    /// If true, collisions and torques do not turn it.
     Collider& setFixedRotation(bool fixed);
+    /// Gives the spin a damping of its own or, with none given, that of the speed again.
     Collider& setAngularDamping(std::optional<float> damping);
+    /// Keeps a dynamic body from moving along these axes of the world.
     Collider& setLockedAxes(Axes axes);
+    /// Sets the px/s to which a dynamic body is slowed if it goes faster, or takes that limit away.
     Collider& setTopSpeed(std::optional<float> speed);
+    /// Switches the body off or on. See World::setEnabled.
     Collider& setEnabled(bool enabled);
+    /// Puts it in a group, whose bodies pass through each other.
     Collider& setCollisionGroup(CollisionGroup group);
+    /// Gives it other shapes. See World::setHitbox.
     Collider& setHitbox(const Hitbox& hitbox);
+    /// Switches a part, and all inside it, off or on.
     Collider& setPartEnabled(std::string_view part, bool enabled);
+    /// Moves and turns a part, and all inside it. See World::setPartPose.
     Collider& setPartPose(std::string_view part, Pose pose);
     /// See World::poseParts. Its handles come from part().
     Collider& poseParts(std::span<const Part> parts, std::span<const Pose> poses);
@@ -170,7 +202,9 @@ public:
     Collider& setPivot(std::optional<Vec2> pivot);
     /// See World::part.
     [[nodiscard]] Part part(std::string_view name) const;
+    /// Lets a Hit part or, by default, all of them strike their targets again.
     Collider& rearm(std::string_view part = {});
+    /// Lets it fall through the one-way parts that it stands on.
     Collider& dropThrough();
 
     // Parts come off as new objects with no parent, each with a dynamic Collider and no handlers. An object lies at its
@@ -183,13 +217,21 @@ public:
 
     // These act on the whole body, or on one part and all inside it.
 
+    /// Sets those values that `material` has, for the whole body. See World::setMaterial.
     Collider& setMaterial(const Material& material) { return setMaterial({}, material); }
+    /// The same for one part and all inside it.
     Collider& setMaterial(std::string_view part, const Material& material);
+    /// Fills all its Sensor parts with a field. See World::setField.
     Collider& setField(const ForceField& field) { return setField({}, field); }
+    /// The same for one part and all inside it.
     Collider& setField(std::string_view part, const ForceField& field);
+    /// Puts the whole body on these layers, and on no others.
     Collider& setLayers(Layers layers) { return setLayers({}, layers); }
+    /// The same for one part and all inside it.
     Collider& setLayers(std::string_view part, Layers layers);
+    /// Makes the whole body meet these layers, and no others.
     Collider& setMask(Layers mask) { return setMask({}, mask); }
+    /// The same for one part and all inside it.
     Collider& setMask(std::string_view part, Layers mask);
 
     // What the setters have set.
@@ -219,7 +261,9 @@ public:
 
     /// It then neither strikes nor collides with `owner`, which must have a Collider.
     Collider& setOwner(Object owner);
+    /// If false, its first strike is its last until a new swing.
     Collider& setPierce(bool pierce);
+    /// Lets it strike the same target again after so many seconds; 0 for never.
     Collider& setHitInterval(float seconds);
 
     /// Moves a kinematic character, and its object, for one step; see Mover::move. Call it once a step.

@@ -13,12 +13,12 @@ namespace carom {
 
 /// A query's result, with the object that the body belongs to, if any.
 struct ObjectHit : QueryHit {
-    Object object;
+    Object object; ///< The default handle if the body has no Collider.
 };
 
 /// A body that an explosion reached, with its object, if any.
 struct ObjectExplosionHit : ExplosionHit {
-    Object object;
+    Object object; ///< The default handle if the body has no Collider.
 };
 
 /// A buffer for CollisionModule::save. Reuse it.
@@ -34,17 +34,22 @@ class GameSnapshot {
 /// Modules added before it run before the world's step; those added after it see that step's results.
 class CollisionModule final : public Module {
 public:
+    /// What Engine::add takes in braces.
     using Config = WorldSettings;
 
+    /// Do not call this yourself: use `engine.add<CollisionModule>(config)`.
     explicit CollisionModule(Engine& engine, const Config& config = {});
     ~CollisionModule() override;
 
     /// Always up to date with the objects. Bodies made directly in it collide and show in the overlay like any other.
     /// Don't step it or restore it yourself.
     [[nodiscard]] World& world() { return m_world; }
+    /// The same, to read only.
     [[nodiscard]] const World& world() const { return m_world; }
+    /// The debug drawing that F1 shows.
     [[nodiscard]] Overlay& overlay() { return m_overlay; }
-    /// The default handle for a body that has no Collider. It knows every body in the last step's events.
+    /// The object of a body, or the default handle if that has no Collider. It knows every body in the last step's
+    /// events.
     [[nodiscard]] Object objectOf(BodyId body) const;
 
     // Hitboxes from assets. Each is made once, and shared. A missing or bad file is an Error that names it.
@@ -69,17 +74,27 @@ public:
 
     // As in World
 
+    /// Sets off a blast, and returns each body that it reached, nearest first. See World::explode.
     std::vector<ObjectExplosionHit> explode(const Explosion& explosion);
 
+    /// Adds another solver. See World::addBackend.
     void addBackend(std::unique_ptr<Backend> backend) { m_world.addBackend(std::move(backend)); }
+    /// Swaps solvers. See World::useBackend.
     void useBackend(std::string_view name) { m_world.useBackend(name); }
 
+    /// The first part in the way of a ray, with its object.
     [[nodiscard]] std::optional<ObjectHit> cast(const Ray& ray, const QueryFilter& filter = {}) const;
+    /// The first part in the way of a moving shape, with its object.
     [[nodiscard]] std::optional<ObjectHit> cast(const ShapeCast& shape, const QueryFilter& filter = {}) const;
+    /// Each part in the way of a ray, closest first.
     [[nodiscard]] std::vector<ObjectHit> castAll(const Ray& ray, const QueryFilter& filter = {}) const;
+    /// Each part in the way of a moving shape, closest first.
     [[nodiscard]] std::vector<ObjectHit> castAll(const ShapeCast& shape, const QueryFilter& filter = {}) const;
+    /// The part that a point or shape overlaps most deeply.
     [[nodiscard]] std::optional<ObjectHit> overlap(const Probe& probe, const QueryFilter& filter = {}) const;
+    /// Each part that a point or shape overlaps, deepest first.
     [[nodiscard]] std::vector<ObjectHit> overlapAll(const Probe& probe, const QueryFilter& filter = {}) const;
+    /// The closest part no further than `range` px from a point or shape.
     [[nodiscard]] std::optional<ObjectHit> nearest(const Probe& probe, float range,
                                                    const QueryFilter& filter = {}) const;
 

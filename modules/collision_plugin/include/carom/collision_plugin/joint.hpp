@@ -10,10 +10,11 @@ class CollisionModule;
 
 /// A joint broke. The world, and a body made directly in the World, have the default handle.
 struct BreakEvent : JointBreak {
-    Object objectA;
-    Object objectB;
+    Object objectA; ///< The object of the joint's body `a`, if it has one.
+    Object objectB; ///< Likewise, of `b`.
 };
 
+/// A function that is called when a joint breaks.
 using BreakHandler = std::function<void(const BreakEvent&)>;
 
 /// A checked handle to a joint. Copy it freely; it may be used while its Engine lives.
@@ -22,16 +23,21 @@ using BreakHandler = std::function<void(const BreakEvent&)>;
 /// zero, as they do on the default handle. Otherwise calls throw Error as World's do.
 class Joint {
 public:
+    /// The default handle, which names no joint.
     Joint() = default;
     /// For a joint that was made directly in the World.
     Joint(CollisionModule& module, JointId id) : m_module(&module), m_id(id) {}
 
+    /// False once it has broken or been destroyed, and for the default handle.
     [[nodiscard]] bool alive() const;
+    /// The same as alive().
     explicit operator bool() const { return alive(); }
     /// No handler hears of it. Safe twice.
     void destroy() const;
 
+    /// Its handle in the World.
     [[nodiscard]] JointId id() const { return m_id; }
+    /// The name that it was made with.
     [[nodiscard]] std::string name() const;
     /// Its anchors, angle, length, speeds and load.
     [[nodiscard]] JointState state() const;
@@ -42,17 +48,28 @@ public:
 
     // As in World. Setters return the handle, so they can be chained.
 
+    /// Sets how far a hinge may turn.
     Joint setAngleLimits(const std::optional<AngleLimits>& range) const;
+    /// Sets how far it may slide or stretch.
     Joint setLengthLimits(const std::optional<LengthLimits>& range) const;
+    /// Sets the motor that turns a hinge or a wheel.
     Joint setAngularMotor(const std::optional<AngularMotor>& motor) const;
+    /// Sets the motor that drives a slider or a distance joint.
     Joint setLinearMotor(const std::optional<LinearMotor>& motor) const;
+    /// Sets its spring.
     Joint setSpring(const std::optional<JointSpring>& spring) const;
+    /// Sets the length of a rod, or that of a spring at rest.
     Joint setLength(float length) const;
+    /// Sets the point of the world that a drag joint pulls towards.
     Joint setTarget(Vec2 target) const;
+    /// Sets the most force with which a drag joint pulls.
     Joint setMaxForce(std::optional<float> force) const;
+    /// Sets the force above which it breaks.
     Joint setBreakForce(std::optional<float> force) const;
+    /// Sets the torque above which it breaks.
     Joint setBreakTorque(std::optional<float> torque) const;
 
+    /// Compares every field.
     bool operator==(const Joint&) const = default;
 
 private:

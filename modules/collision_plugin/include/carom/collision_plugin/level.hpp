@@ -7,6 +7,7 @@
 
 namespace carom {
 
+/// The objects that were made from a map or a scene file.
 struct Level {
     Object root;  ///< The parent of all the rest: destroy it to unload the level.
     TiledMap map; ///< For spawn points, paths and properties. Empty for a scene file.

@@ -12,6 +12,7 @@ struct LiveCheckSettings;
 
 /// Outlines a shape, which is in the canvas's current space.
 void strokeShape(Canvas& canvas, const Shape& shape, Color color, float width = 1);
+/// Fills a shape, which is in the canvas's current space.
 void fillShape(Canvas& canvas, const Shape& shape, Color color);
 
 /// Draws over the game: the library's debugLines(), the name of the part under the mouse, the counters and the time of
@@ -22,7 +23,9 @@ public:
     Overlay& operator=(const Overlay&) = delete;
     ~Overlay();
 
+    /// True while it is shown.
     [[nodiscard]] bool isVisible() const { return m_visible; }
+    /// Shows or hides it, as F1 does.
     void setVisible(bool visible);
     /// Chooses which of the lines are drawn. By default all are.
     void setOptions(const DebugOptions& options) { m_options = options; }
@@ -32,8 +35,9 @@ public:
     /// Validates every step from now on against another backend, whose bodies are drawn as ghosts, also while the rest
     /// is hidden. The settings are in <carom/validation/live_check.hpp>. Throws Error as LiveCheck does.
     void showGhosts(const LiveCheckSettings& settings);
+    /// Ends what showGhosts() began.
     void hideGhosts();
-    /// Null unless ghosts are shown; valid until they are next shown or hidden.
+    /// The comparison behind the ghosts. Null unless ghosts are shown; valid until they are next shown or hidden.
     [[nodiscard]] const LiveCheck* liveCheck() const { return m_check.get(); }
 
 private:

@@ -16,13 +16,16 @@ struct AreaAccuracy {
     double largestGap = 0;
 };
 
+/// Compares the area that a hitbox covers with that of the solid pixels.
 [[nodiscard]] AreaAccuracy measureArea(const PixelMask& mask, const Hitbox& hitbox);
 
+/// The settings of measureQueries().
 struct QueryTrial {
     std::size_t poses = 2000; ///< At least 1.
     std::uint64_t seed = 1;   ///< The same mask and seed give the same poses, whatever the hitbox.
 };
 
+/// What measureQueries() found.
 struct QueryAccuracy {
     std::size_t trueHits = 0;     ///< Poses in which the probe overlaps a solid pixel.
     std::size_t missedHits = 0;   ///< Those of them in which the hitbox reports nothing.

@@ -18,8 +18,8 @@ struct AsepriteFrame {
 struct AsepriteSheet {
     /// The sheet, ready to open. It may not exist. It is empty if the sheet is in `pixels`.
     std::filesystem::path image;
-    std::vector<AsepriteFrame> frames;
-    std::vector<Clip> clips; ///< From the tags.
+    std::vector<AsepriteFrame> frames; ///< Where each frame is in the image.
+    std::vector<Clip> clips;           ///< From the tags.
     /// In canvas pixels: a named part for each slice and each painted layer or, if the file has neither, a fit to each
     /// frame's pixels. It is animated, except for an `.aseprite` file with one frame and no tags.
     Hitbox hitbox;

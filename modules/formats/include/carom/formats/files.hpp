@@ -7,6 +7,7 @@
 
 namespace carom {
 
+/// The kinds of file that Carom reads.
 enum class FileFormat : std::uint8_t {
     Hitbox,        ///< Carom's own `*.hitbox.json`.
     Scene,         ///< Carom's own `*.scene.json`.
@@ -45,6 +46,7 @@ void writeFile(const std::filesystem::path& file, std::string_view bytes);
 
 /// Writes toJson() with writeFile().
 void saveHitbox(const std::filesystem::path& file, const Hitbox& hitbox);
+/// Writes toJson() with writeFile().
 void saveScene(const std::filesystem::path& file, const SceneDef& scene);
 
 } // namespace carom

@@ -12,18 +12,19 @@ namespace carom {
 
 /// A colour, not premultiplied. The default is white, which as a tint changes nothing.
 struct Rgba {
-    std::uint8_t r = 255;
-    std::uint8_t g = 255;
-    std::uint8_t b = 255;
-    std::uint8_t a = 255;
+    std::uint8_t r = 255; ///< Red.
+    std::uint8_t g = 255; ///< Green.
+    std::uint8_t b = 255; ///< Blue.
+    std::uint8_t a = 255; ///< Alpha: 0 is clear.
 
+    /// Orders by each field in turn.
     auto operator<=>(const Rgba&) const = default;
 };
 
 /// A decoded image.
 struct Bitmap {
-    int width = 0;
-    int height = 0;
+    int width = 0;                    ///< In pixels.
+    int height = 0;                   ///< In pixels.
     std::vector<std::uint8_t> rgba{}; ///< Row by row from the top left, four bytes a pixel, not premultiplied.
 };
 

@@ -7,6 +7,7 @@
 
 namespace carom {
 
+/// What to take from a PhysicsEditor export.
 struct PhysicsEditorChoice {
     std::string body{}; ///< May be left out if the export has only one.
     /// px. With it, the hitbox is in the image's pixels; without, it lies about the export's own origin, with y down.

@@ -8,10 +8,10 @@ namespace carom {
 
 /// A tile, object or image layer, with the offset, opacity and visibility of the groups around it worked in.
 struct TiledLayer {
-    std::string name;
-    std::string type; ///< Its class.
-    TiledProperties properties;
-    bool visible = true;
+    std::string name;                  ///< As Tiled shows it.
+    std::string type;                  ///< Its class.
+    TiledProperties properties;        ///< Its custom properties.
+    bool visible = true;               ///< False if it is hidden in Tiled.
     float opacity = 1;                 ///< 0 to 1.
     std::vector<TiledSprite> sprites;  ///< From back to front.
     std::optional<std::size_t> body;   ///< In TiledMap::scene: the first of `bodies`, if there is one.
@@ -25,8 +25,8 @@ struct TiledLayer {
 
 /// An object of an object layer, with its template worked in.
 struct TiledObject {
-    int id = 0;
-    std::string name;
+    int id = 0;                         ///< The number that Tiled gave it.
+    std::string name;                   ///< As Tiled shows it; may be empty.
     std::string type;                   ///< Its class, or else its tile's.
     TiledProperties properties;         ///< Its own, over its template's and its tile's.
     std::size_t layer = 0;              ///< In TiledMap::layers.
@@ -45,10 +45,11 @@ struct TiledTileset {
     TileGid first = 0; ///< The number that the map gives to its tile 0.
 };
 
+/// All that was read from a Tiled map: its bodies, and what a game needs to draw it and to find things in it.
 struct TiledMap {
     SceneDef scene; ///< A body for each tile layer and object that collides, in the map's order. It may have none.
     Rect bounds;    ///< Around the map's cells; for an infinite map, around those in use.
-    TiledProperties properties;
+    TiledProperties properties;                ///< The custom properties of the map itself.
     std::vector<std::filesystem::path> images; ///< Ready to open. They may not exist.
     std::vector<TiledLayer> layers;            ///< From back to front.
     std::vector<TiledObject> objects;          ///< In the map's order.

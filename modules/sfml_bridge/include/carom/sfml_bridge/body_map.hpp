@@ -16,21 +16,29 @@ class BodyMap {
 public:
     /// Replaces any value that the body had.
     Value& set(BodyId body, Value value) { return m_values.insert_or_assign(body, std::move(value)).first->second; }
-    /// False if it had none. The body itself stays.
+    /// Forgets a body's value, and returns false if it had none. The body itself stays.
     bool remove(BodyId body) { return m_values.erase(body) > 0; }
+    /// Forgets every value.
     void clear() { m_values.clear(); }
 
-    /// Null if it has none.
+    /// A body's value, or null if it has none.
     [[nodiscard]] Value* find(BodyId body) { return findIn(m_values, body); }
+    /// The same, to read only.
     [[nodiscard]] const Value* find(BodyId body) const { return findIn(m_values, body); }
-    /// An Error if it has none.
+    /// A body's value. An Error if it has none.
     [[nodiscard]] Value& get(BodyId body) { return *required(find(body), body); }
+    /// The same, to read only.
     [[nodiscard]] const Value& get(BodyId body) const { return *required(find(body), body); }
 
+    /// The number of bodies that have a value.
     [[nodiscard]] std::size_t size() const { return m_values.size(); }
+    /// The first pair of a body and its value, for a loop over all.
     [[nodiscard]] auto begin() { return m_values.begin(); }
+    /// The end of that loop.
     [[nodiscard]] auto end() { return m_values.end(); }
+    /// The first pair of a body and its value, for a loop over all.
     [[nodiscard]] auto begin() const { return m_values.begin(); }
+    /// The end of that loop.
     [[nodiscard]] auto end() const { return m_values.end(); }
 
 private:

@@ -20,7 +20,9 @@ namespace carom {
 /// Calls throw Error for a picture that was never loaded, for a bad option, and past limits::imageSide.
 class Fitter {
 public:
+    /// Fits the solid pixels of an image.
     [[nodiscard]] Hitbox fit(const sf::Image& image, const FitOptions& options = {});
+    /// Fits the solid pixels of a whole texture.
     [[nodiscard]] Hitbox fit(const sf::Texture& texture, const FitOptions& options = {});
     /// Fits what the sprite's texture rectangle shows: mirrored if its size is negative, and repeated if the texture
     /// is.

@@ -8,6 +8,7 @@
 
 namespace carom {
 
+/// The settings of a FixedStep.
 struct FixedStepSettings {
     float seconds = 1.0F / 60; ///< Of one step: above 0, and up to limits::stepSeconds.
     int maxCatchUp = 5;        ///< Steps for one frame, 1 or more. A machine that needs more runs the game slower.
@@ -16,6 +17,7 @@ struct FixedStepSettings {
 /// Steps a World by the game's clock, and shows its bodies between the last two steps. The world must outlive it.
 class FixedStep {
 public:
+    /// A function that advance() calls before or after each step.
     using Callback = std::function<void()>;
 
     /// Throws Error for a setting out of range.
@@ -24,6 +26,7 @@ public:
     /// Lets a frame's time pass, runs the steps that are due, and returns how many. An Error if it is negative.
     /// Read a step's events in `afterStep`, since a frame may have several steps or none. Either function may be empty.
     std::size_t advance(sf::Time elapsed, const Callback& afterStep = {});
+    /// The same, with a function that runs before each step, in which to move bodies and apply forces.
     std::size_t advance(sf::Time elapsed, const Callback& beforeStep, const Callback& afterStep);
 
     /// The length of a step.

@@ -17,12 +17,14 @@ enum class Arrival : std::uint8_t {
 
 /// Makes a body where the object is. The object gives the position, angle, scale and origin, in place of `def`'s.
 BodyId addBody(World& world, const sf::Transformable& object, BodyDef def);
+/// A short form of the call above, for a body that needs only a hitbox and a type.
 BodyId addBody(World& world, const sf::Transformable& object, const Hitbox& hitbox,
                BodyType type = BodyType::Kinematic);
 
 /// The same for a node of a scene graph, given its transform to the world, which may mirror and shear.
 /// `def.origin` is the point of the hitbox that the body turns about within a step.
 BodyId addBody(World& world, const sf::Transform& transform, BodyDef def);
+/// A short form of the call above, for a body that needs only a hitbox and a type.
 BodyId addBody(World& world, const sf::Transform& transform, const Hitbox& hitbox, BodyType type = BodyType::Kinematic);
 
 /// Gives a body its object's position, angle, origin and scale. Call it before each step.
@@ -36,7 +38,9 @@ void followScale(World& world, BodyId body, const sf::Transformable& object);
 /// Sets an object's position and rotation. For smooth motion, see FixedStep::place.
 void applyPose(sf::Transformable& object, Pose pose);
 
+/// The same transform as Carom's type.
 [[nodiscard]] Transform fromSfml(const sf::Transform& transform);
+/// The same transform as SFML's type.
 [[nodiscard]] sf::Transform toSfml(const Transform& transform);
 
 } // namespace carom

@@ -20,6 +20,7 @@ namespace carom {
 template <typename GameObject = sf::Transformable>
 class Bridge {
 public:
+    /// Makes an empty world, which advance() steps.
     explicit Bridge(const WorldSettings& settings = {}, const FixedStepSettings& steps = {})
         : m_world(settings), m_steps(m_world, steps) {}
     Bridge(const Bridge&) = delete;
@@ -27,7 +28,9 @@ public:
 
     /// For events, queries and all else. Don't step it yourself.
     [[nodiscard]] World& world() { return m_world; }
+    /// The same, to read only.
     [[nodiscard]] const World& world() const { return m_world; }
+    /// The clock that steps the world, for the poses of bodies between two steps.
     [[nodiscard]] const FixedStep& steps() const { return m_steps; }
 
     /// Takes an sf::Sprite, an sf::Texture or an sf::Image. See Fitter.
@@ -43,6 +46,7 @@ public:
         m_bodies.emplace(&object, body);
         return body;
     }
+    /// A short form of the call above, for a body that needs only a hitbox and a type.
     BodyId attach(GameObject& object, sf::Transformable& node, const Hitbox& hitbox,
                   BodyType type = BodyType::Kinematic) {
         return attach(object, node, BodyDef{.type = type, .hitbox = hitbox});
@@ -52,6 +56,7 @@ public:
     BodyId attach(Node& object, const BodyDef& def) {
         return attach(object, object, def);
     }
+    /// A short form of the call above, for a body that needs only a hitbox and a type.
     template <std::derived_from<sf::Transformable> Node>
     BodyId attach(Node& object, const Hitbox& hitbox, BodyType type = BodyType::Kinematic) {
         return attach(object, object, hitbox, type);

@@ -5,11 +5,12 @@
 
 namespace carom {
 
+/// The settings of a LiveCheck.
 struct LiveCheckSettings {
     BackendFactory reference{};  ///< Moves the ghosts. It is compared with Carom's own solver.
     std::size_t ghostSteps = 30; ///< Steps after which the ghosts go back to their bodies; 1 or more.
     std::size_t checkEvery = 1;  ///< Compares one step in this many; 1 or more.
-    Tolerances tolerances{};
+    Tolerances tolerances{};     ///< How far the two may differ.
 };
 
 /// Shadows a world with copies of its solid bodies. It never changes the world, and keeps no reference to it.
@@ -18,7 +19,9 @@ class LiveCheck {
 public:
     /// Throws Error for a setting out of range, and for a factory that returns null.
     explicit LiveCheck(LiveCheckSettings settings);
+    /// Takes over all that the other has.
     LiveCheck(LiveCheck&&) noexcept;
+    /// Takes over all that the other has, in place of its own.
     LiveCheck& operator=(LiveCheck&&) noexcept;
     ~LiveCheck();
 

@@ -19,13 +19,14 @@ struct Tolerances {
     float motion = 0.03F;      ///< A fraction of what a joint, a belt, rolling resistance or a field does.
 };
 
+/// The settings of validate().
 struct ValidationSettings {
-    BackendFactory subject{};   ///< The backend under test. Every comparison starts from a state of its run.
-    BackendFactory reference{}; ///< The backend that it is held against.
-    std::size_t steps = 600;
-    float stepSeconds = 1.0F / 60;
-    Tolerances tolerances{};
-    bool strict = false; ///< Counts approximations as disagreements too.
+    BackendFactory subject{};      ///< The backend under test. Every comparison starts from a state of its run.
+    BackendFactory reference{};    ///< The backend that it is held against.
+    std::size_t steps = 600;       ///< How many steps to run.
+    float stepSeconds = 1.0F / 60; ///< The length of each.
+    Tolerances tolerances{};       ///< How far the two may differ.
+    bool strict = false;           ///< Counts approximations as disagreements too.
 };
 
 /// What was compared.
@@ -57,53 +58,54 @@ enum class Cause : std::uint8_t {
     JointModel       ///< Joints act, and each backend lets them give, and closes their gaps, in its own way.
 };
 
-/// Such as "velocity".
+/// Its name in reports, such as "velocity".
 [[nodiscard]] std::string_view nameOf(Quantity quantity);
-/// Such as "speed-cap".
+/// Its name in reports, such as "speed-cap".
 [[nodiscard]] std::string_view nameOf(Cause cause);
 
 /// One place where the backends differ by more than the tolerance.
 struct Difference {
-    std::size_t step = 0; ///< Counted from 1.
-    Quantity quantity = Quantity::Velocity;
-    Cause cause = Cause::Unexplained;
-    std::string bodyA{}; ///< Empty if the difference is of the whole scene.
-    std::string partA{};
-    std::string bodyB{}; ///< Empty if only one body is concerned.
-    std::string partB{};
-    Vec2 point{};          ///< Where, in the world.
-    float size = 0;        ///< In the quantity's unit.
-    float tolerance = 0;   ///< Likewise.
-    std::string message{}; ///< One sentence, with what each backend gave.
-    std::string joint{};   ///< The joint's name, or `#` and its index. Empty unless a joint's replay shows it.
+    std::size_t step = 0;                   ///< Counted from 1.
+    Quantity quantity = Quantity::Velocity; ///< What differs.
+    Cause cause = Cause::Unexplained;       ///< Why it does.
+    std::string bodyA{};                    ///< Empty if the difference is of the whole scene.
+    std::string partA{};                    ///< The path of the part of `bodyA`.
+    std::string bodyB{};                    ///< Empty if only one body is concerned.
+    std::string partB{};                    ///< The path of the part of `bodyB`.
+    Vec2 point{};                           ///< Where, in the world.
+    float size = 0;                         ///< In the quantity's unit.
+    float tolerance = 0;                    ///< Likewise.
+    std::string message{};                  ///< One sentence, with what each backend gave.
+    std::string joint{}; ///< The joint's name, or `#` and its index. Empty unless a joint's replay shows it.
 };
 
 /// All the differences that have one cause.
 struct Approximation {
-    Cause cause = Cause::Skin;
+    Cause cause = Cause::Skin; ///< What they have in common.
     std::string explanation{}; ///< Which backend approximates what, with its figures.
-    std::size_t count = 0;
-    Difference first{};
+    std::size_t count = 0;     ///< How many there were.
+    Difference first{};        ///< The earliest of them.
 };
 
 /// What the comparisons from equal states have found.
 struct Findings {
-    std::size_t steps = 0;    ///< Steps compared.
-    std::size_t contacts = 0; ///< Contacts compared.
-    std::size_t replays = 0;  ///< Pairs of bodies replayed alone from the moment they touch.
-    std::size_t disagreements = 0;
+    std::size_t steps = 0;             ///< Steps compared.
+    std::size_t contacts = 0;          ///< Contacts compared.
+    std::size_t replays = 0;           ///< Pairs of bodies replayed alone from the moment they touch.
+    std::size_t disagreements = 0;     ///< Differences that no approximation explains.
     std::optional<Difference> first{}; ///< The first disagreement.
     /// The bodies of the first disagreement, as they were just before it. Validating this scene shows it again.
     std::optional<SceneDef> reproduction{};
     std::vector<Approximation> approximations{}; ///< In order of first appearance.
     std::size_t jointReplays = 0;                ///< Joints replayed alone.
 
+    /// True if there was no disagreement.
     [[nodiscard]] bool agree() const { return disagreements == 0; }
 };
 
 /// A scene left to run on one backend.
 struct FreeRun {
-    std::string backend{};
+    std::string backend{}; ///< Its name.
     /// The largest change that gravity does not account for, over the sum of the undamped bodies' momenta.
     /// Measured until a dynamic body first touches one that is not, or one that is damped, locked, held to a
     /// top speed or in a field. Not measured if a joint holds it to such a body.
@@ -120,9 +122,10 @@ struct FreeRun {
     SceneDef end{}; ///< The scene after the last step.
 };
 
+/// What validate() found: the comparisons, and how each backend did when it was left to run alone.
 struct ValidationReport : Findings {
-    FreeRun subject{};
-    FreeRun reference{};
+    FreeRun subject{};   ///< The run of the backend under test.
+    FreeRun reference{}; ///< The run of the other.
 };
 
 /// Runs a scene on both backends. Throws Error for a scene that World refuses, a step that is not above 0, a negative
