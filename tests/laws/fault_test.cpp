@@ -75,3 +75,44 @@ TEST_CASE("Bouncy bodies that fly apart from one point take at most three leaf t
         REQUIRE(allocatedMegabytes() - before < 64);
     }
 }
+
+TEST_CASE("A steady force off the centre of a crate on the floor gives it no speed and no spin") {
+    const float weights = GENERATE(2.F, 55.F);
+    World world{{.gravity = {0, 980}, .sleep = false}};
+    world.create({.type = BodyType::Static, .hitbox = box({0, 20}, {400, 40})});
+    const BodyId crate = world.create({.hitbox = box({30, 30}), .position = {0, -15}, .mass = 1});
+    for (int step = 0; step < 120; ++step) {
+        world.applyForce(crate, {0, 980 * weights}, world.position(crate) + Vec2{5, -15});
+        world.step();
+    }
+    CHECK(length(world.velocity(crate)) < 0.1F);
+    CHECK(std::abs(world.spin(crate).asDegrees()) < 0.5F);
+    CHECK(std::abs(world.angle(crate).asDegrees()) < 0.5F);
+}
+
+TEST_CASE("A steady force off the centre of a plank lets a rope bridge settle") {
+    World world{{.gravity = {0, 980}}};
+    std::vector<BodyId> planks;
+    for (int i = 0; i < 8; ++i)
+        planks.push_back(world.create(
+            {.hitbox = box({15, 4}), .position = {16.F * static_cast<float>(i) + 8, 0}, .mass = 1, .damping = 2}));
+    const auto tie = [&](BodyId a, BodyId b, float from, float to) {
+        world.join(a, b,
+                   {.type = JointType::Distance,
+                    .anchor = {from, 0},
+                    .anchorB = Vec2{to, 0},
+                    .lengthLimits = LengthLimits{0, 2.3F}});
+    };
+    for (std::size_t i = 0; i < planks.size(); ++i)
+        tie(i > 0 ? planks[i - 1] : BodyId{}, planks[i], 16.F * static_cast<float>(i) - 1,
+            16.F * static_cast<float>(i) + 1);
+    tie({}, planks.back(), 129, 127);
+    const BodyId loaded = planks[GENERATE(4U, 6U)];
+    for (int step = 0; step < 360; ++step) {
+        world.applyForce(loaded, {0, 5 * 980}, world.position(loaded) + Vec2{-6, -2});
+        world.step();
+    }
+    // The force has moved less than 30 px, which is work for 540 px/s on one plank. Damping has had 6 s to take that.
+    for (const BodyId plank : planks)
+        CHECK(length(world.velocity(plank)) < 30);
+}

@@ -1,5 +1,6 @@
 #include "collide/pair_updater.hpp"
 
+#include <bit>
 #include <utility>
 
 namespace carom::detail {
@@ -346,6 +347,12 @@ void updatePairs(const PairInput& input, Range range, PairContext around, PairRe
     results.contacts.clear();
     results.edges.clear();
     results.nearMisses.clear();
+    // With this room, a step that has a few more contacts than any before it allocates nothing.
+    const std::size_t room = std::bit_ceil(range.size() + 1);
+    results.contacts.pairs.reserve(room);
+    results.contacts.contacts.reserve(room);
+    results.edges.reserve(room);
+    results.nearMisses.reserve(room);
     if (range.size() > 0)
         PairUpdater{input, around, results}.run(range);
 }

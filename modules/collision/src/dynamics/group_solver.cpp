@@ -76,18 +76,14 @@ void GroupSolver::gatherBodies(const Step& step, Range nodes) {
         const ContactGraph::Island& island = step.graph.islands()[node.island];
         const Body& body = step.state.bodies[step.state.active[node.slot]];
         const Motion& motion = step.paths.motions[node.slot];
-        const float spinRate = node.jointed ? 0 : spinRateOf(body, step.state.details[step.state.active[node.slot]]);
-        const float kick = spinRate * step.paths.seconds / 2;
-        m_bodies.masses[i] = {body.inverseMass,
-                              body.inverseInertia,
-                              kick,
-                              body.locked,
-                              body.disc,
-                              body.wantsImpacts,
-                              island.grounded,
-                              island.wasGrounded && !island.grounded,
-                              node.jointed};
-        m_bodies.velocities[i] = {motion.velocity.x, motion.velocity.y, motion.spin - kick};
+        const float spinRate = spinRateOf(body, step.state.details[step.state.active[node.slot]]);
+        const float kick = spinRate * step.paths.seconds;
+        const float early = kick * earlyKickShare(node.jointed);
+        m_bodies.masses[i] = {
+            body.inverseMass, body.inverseInertia, kick - early,    body.locked,
+            body.disc,        body.wantsImpacts,   island.grounded, island.wasGrounded && !island.grounded,
+            node.jointed};
+        m_bodies.velocities[i] = {motion.velocity.x, motion.velocity.y, motion.spin - early};
         m_bodies.accelerations[i] = {motion.acceleration.x, motion.acceleration.y, spinRate};
     });
 }
@@ -238,7 +234,7 @@ bool GroupSolver::finishBody(Paths& paths, std::uint32_t node, std::uint32_t slo
     // Adding zero turns a negative zero, whose sign may depend on other islands, into a plain one.
     motion = {.velocity = moved / seconds + Vec2{}, .spin = (displacement.angle + move.angle) / seconds + 0.F};
     paths.reactions[slot] = {velocity.linear() - motion.velocity + Vec2{},
-                             velocity.angle - motion.spin - m_bodies.masses[node].kick + 0.F, m_supports[node]};
+                             velocity.angle - motion.spin - m_bodies.masses[node].lateKick + 0.F, m_supports[node]};
     return true;
 }
 

@@ -12,12 +12,16 @@ inline float spinRateOf(const Body& body, const Details& details) {
     return details.torque * body.inverseInertia + (body.inField ? details.fieldSpinRate : 0);
 }
 
+/// A step's torque adds this share of its spin to a body before the move, and the rest after it. Contacts and joints
+/// must meet a torque as it comes, so the resting solver takes both kicks out and works with the rate.
+inline float earlyKickShare(bool jointed) {
+    return jointed ? 1 : 0.5F;
+}
+
 struct SolverBody {
     float inverseMass = 0;
     float inverseInertia = 0; ///< Under a load it is less than the body's own; see Conditioning.
-    /// The spin that a torque adds to a free body before a step's move, and again after it. Contacts must meet that
-    /// torque as it comes, so the solver takes both out and works with its rate.
-    float kick = 0;
+    float lateKick = 0;       ///< The spin that its torque will add after the move. See earlyKickShare().
     Axes locked = Axes::None;
     bool disc = false;
     bool wantsImpacts = false;

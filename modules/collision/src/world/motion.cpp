@@ -59,7 +59,8 @@ enum class Half : std::uint8_t { First, Second };
 float kickOf(const Core& core, const Body& body, std::uint32_t index, Half half) {
     if (!body.forced && !body.inField)
         return 0;
-    const float share = !core.state.joints.holds(index) ? 0.5F : half == Half::First ? 1.F : 0.F;
+    const float early = earlyKickShare(core.state.joints.holds(index));
+    const float share = half == Half::First ? early : 1 - early;
     return spinRateOf(body, core.state.details[index]) * core.seconds * share;
 }
 
