@@ -90,7 +90,6 @@ std::uint32_t Reporter::describePaths(const State& state, Paths& paths, const Ru
 template <typename Item, typename ListOf>
 void Reporter::join(Range Piece::*range, const ListOf& listOf, std::vector<Item>& whole) {
     if (std::ranges::all_of(m_pieces, [](const Piece& piece) { return piece.thread == 0; })) {
-        whole.reserve(listOf(m_threads[0]).capacity());
         std::swap(whole, listOf(m_threads[0]));
         return;
     }
@@ -128,9 +127,12 @@ void Reporter::report(State& state, const Paths& paths, Runtime& runtime, float 
     deliver(state, input, runtime);
 }
 
-/// Leaves room for a step that is much busier than those so far, so that it need not allocate.
+/// Leaves room for a step that is much busier than those so far, so that it need not allocate. Any thread may take
+/// every piece, and lists trade places, so all get the same room.
 void Reporter::makeRoom(State& state) {
-    const std::size_t room = state.seekers > 0 ? std::bit_ceil(std::min<std::size_t>(state.seekers, 16'000) + 64) : 0;
+    const std::size_t expected = state.seekers > 0 ? std::min<std::size_t>(state.seekers, 16'000) + 64 : 0;
+    const std::size_t room = std::max({expected > 0 ? std::bit_ceil(expected) : 0, state.touches.capacity(),
+                                       partEvents.capacity(), bodyEvents.capacity(), m_strikes.capacity()});
     const auto reserve = [room](auto&... arrays) { (arrays.reserve(room), ...); };
     reserve(partEvents, bodyEvents, hits, state.touches, m_pairs, m_pushes, m_order, m_sorted, m_strikes);
     m_pieces.reserve(room / pairsPerPiece + 1);
@@ -234,7 +236,6 @@ void Reporter::sortByTime(std::vector<TouchEvent>& events) {
         m_order[next[classOf(events[i].time)]++] =
             std::uint64_t{std::bit_cast<std::uint32_t>(events[i].time)} << 32U | i;
     std::sort(m_order.begin() + next[0], m_order.begin() + next[1]);
-    m_sorted.reserve(events.capacity());
     m_sorted.clear();
     for (const std::uint64_t order : m_order)
         m_sorted.push_back(events[order & 0xFFFFFFFFU]);
