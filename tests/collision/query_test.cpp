@@ -244,12 +244,12 @@ TEST_CASE("A large batch of rays gives the bits of single casts, among few bodie
 }
 
 TEST_CASE("A batch with one bad ray names it, and leaves the results as they were") {
-    const float notANumber = std::numeric_limits<float>::quiet_NaN();
+    const float badNumber = std::numeric_limits<float>::quiet_NaN();
     const World world;
     std::vector<Ray> rays(50, {.move = {1.5F * limits::coordinate, 0}});
     std::vector<QueryHit> results(3);
     rays[41] =
-        GENERATE_COPY(Ray{.origin = {0, notANumber}}, Ray{.move = {-3 * limits::coordinate, 0}}, Ray{.radius = -1});
+        GENERATE_COPY(Ray{.origin = {0, badNumber}}, Ray{.move = {-3 * limits::coordinate, 0}}, Ray{.radius = -1});
     CHECK_THROWS_WITH(world.castBatch(rays, results), mentions("query 41"));
     CHECK_THROWS_WITH(world.castBatch(std::span{rays}.subspan(41, 1), results), mentions("query 0"));
     CHECK(results.size() == 3);

@@ -41,13 +41,13 @@ void overridePart(Core& core, std::uint32_t index, PartRef part, std::optional<V
         [&](PartEdit& edit) { (edit.*member).reset(); });
 }
 
-std::vector<Leaf> leavesOf(const State& state, std::uint32_t index, PartRef part) {
+std::vector<Leaf> leavesInPart(const State& state, std::uint32_t index, PartRef part) {
     return state.details[index].form->leavesOf(part, state.details[index].playback.frame);
 }
 
 Layers layersOf(const State& state, std::uint32_t index, PartRef part, std::uint32_t Leaf::*member) {
     std::uint32_t bits = 0;
-    for (const Leaf& leaf : leavesOf(state, index, part))
+    for (const Leaf& leaf : leavesInPart(state, index, part))
         bits |= leaf.*member;
     return Layers::fromBits(bits);
 }
@@ -104,7 +104,7 @@ void World::setMask(BodyId body, std::string_view name, Layers mask) {
 }
 
 Material World::material(BodyId body, std::string_view name) const {
-    const std::vector<Leaf> leaves = leavesOf(m_data->state, body.index, m_data->partOf(body, name));
+    const std::vector<Leaf> leaves = leavesInPart(m_data->state, body.index, m_data->partOf(body, name));
     const LeafMaterial material = leaves.empty() ? LeafMaterial{} : leaves[0].material;
     const Transform map = hitboxTransform(body);
     return {material.frictionOr(friction(body)),
@@ -128,7 +128,7 @@ void World::setMaterial(BodyId body, std::string_view name, const Material& mate
 }
 
 std::optional<ForceField> World::field(BodyId body, std::string_view name) const {
-    for (const Leaf& leaf : leavesOf(m_data->state, body.index, m_data->partOf(body, name))) {
+    for (const Leaf& leaf : leavesInPart(m_data->state, body.index, m_data->partOf(body, name))) {
         if (leaf.field.values != nullptr)
             return *leaf.field.values;
     }
@@ -140,7 +140,7 @@ void World::setField(BodyId body, std::string_view name, const ForceField& field
     onOwnBody(m_data->state, body, [&](std::uint32_t index) {
         onPart(part, [&] {
             checkField(field);
-            if (std::ranges::none_of(leavesOf(m_data->state, index, part),
+            if (std::ranges::none_of(leavesInPart(m_data->state, index, part),
                                      [](const Leaf& leaf) { return hasAny(leaf.role, Role::Sensor); }))
                 throw Error("a field needs a sensor, and there is none");
         });
