@@ -6,7 +6,7 @@
 namespace carom::detail {
 namespace {
 
-constexpr auto leavesOf = [](const LeafContact& contact) { return std::pair{contact.leafA, contact.leafB}; };
+constexpr auto leafIdsOf = [](const LeafContact& contact) { return std::pair{contact.leafA, contact.leafB}; };
 
 /// Compares as the pair does, with no branch.
 std::uint64_t keyOf(IdPair pair) {
@@ -234,7 +234,7 @@ private:
         }
         const Range contacts{first, countOf(m_output.contacts)};
         if (contacts.size() > 1)
-            std::ranges::sort(std::span{m_output.contacts}.subspan(first), {}, leavesOf);
+            std::ranges::sort(std::span{m_output.contacts}.subspan(first), {}, leafIdsOf);
         if (contacts.size() == 0 && !(found.lasting && pair.a.support != Support::Free && found.clearance >= margin))
             return found.clearance;
         BodyPair& added = m_output.pairs.emplace_back();
@@ -296,9 +296,9 @@ private:
         }
         if (shapeA.count + shapeB.count == 2 && shapeA.corner(0) == shapeB.corner(0))
             leaves.near.normal = normalForTwins(pair.ids, pair.a.center.rounded());
-        const auto match = std::ranges::lower_bound(found.before, std::pair{a.id, b.id}, {}, leavesOf);
+        const auto match = std::ranges::lower_bound(found.before, std::pair{a.id, b.id}, {}, leafIdsOf);
         const LeafContact* old =
-            match != found.before.end() && leavesOf(*match) == std::pair{a.id, b.id} ? &*match : nullptr;
+            match != found.before.end() && leafIdsOf(*match) == std::pair{a.id, b.id} ? &*match : nullptr;
         leaves.pushed = old != nullptr && old->total > 0;
         const Verdict verdict = verdictOn(pair, leaves, Moment::StepStart, m_around);
         if (verdict == Verdict::Rests) {
