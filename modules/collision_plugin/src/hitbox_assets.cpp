@@ -163,12 +163,10 @@ Hitbox CollisionModule::load(std::string_view asset, std::string_view body, std:
 Object CollisionModule::spawnSprite(std::string_view asset, Vec2 position, BodyType type) {
     const SpriteSheet sheet = engine().assets().sheet(asset);
     const Hitbox hitbox = isSheet(asset) ? load(asset) : fit(asset);
-    const std::optional<Vec2> pivot = isSheet(asset) ? asepriteOf(engine().assets(), asset)->pivot : std::nullopt;
-    const Object object = spawn({.name = std::string{asset},
-                                 .type = type,
-                                 .hitbox = hitbox,
-                                 .position = position,
-                                 .origin = pivot.value_or(sheet.size() / 2)});
+    const Vec2 middle = sheet.size() / 2;
+    const Vec2 origin = isSheet(asset) ? asepriteOf(engine().assets(), asset)->pivot.value_or(middle) : middle;
+    const Object object =
+        spawn({.name = std::string{asset}, .type = type, .hitbox = hitbox, .position = position, .origin = origin});
     object.add<Sprite>(sheet);
     return object;
 }

@@ -35,8 +35,8 @@ void replaceHitbox(CollisionModule& collision, BodyId body, const Hitbox& hitbox
         if (kept.contains(path))
             parts.emplace_back(path, world.isPartEnabled(body, path), world.partPose(body, path));
     const std::string clip = world.clip(body);
-    const std::optional<std::size_t> stillFrame =
-        world.isPlaying(body) || world.hitbox(body).frameCount() == 1 ? std::nullopt : std::optional(world.frame(body));
+    const bool isStill = !world.isPlaying(body) && world.hitbox(body).frameCount() > 1;
+    const std::size_t frame = isStill ? world.frame(body) : 0;
     const Vec2 velocity = world.velocity(body);
 
     if (auto* const collider = collision.objectOf(body).find<Collider>())
@@ -55,8 +55,8 @@ void replaceHitbox(CollisionModule& collision, BodyId body, const Hitbox& hitbox
     const auto* const animation = std::get_if<Animation>(&hitbox.node().content);
     if (animation == nullptr || !world.isPlaying(body)) // A sprite has set its frame.
         return;
-    if (stillFrame)
-        world.setFrame(body, std::min(*stillFrame, hitbox.frameCount() - 1));
+    if (isStill)
+        world.setFrame(body, std::min(frame, hitbox.frameCount() - 1));
     else if (std::ranges::find(animation->clips, clip, &Clip::name) != animation->clips.end())
         world.play(body, clip);
 }
