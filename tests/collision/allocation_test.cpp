@@ -128,6 +128,7 @@ TEST_CASE("Saving, restoring, changing frames and querying allocate nothing once
 
 TEST_CASE("After a body's first pose, posing allocates nothing, also between saves and rollbacks") {
     std::vector<Hitbox> paddles;
+    paddles.reserve(64);
     for (int i = 0; i < 64; ++i)
         paddles.push_back(
             box({10, 0}, {20, 2}).named("paddle " + std::to_string(i)).at({25.F * static_cast<float>(i), 0}));

@@ -232,6 +232,7 @@ TEST_CASE("Random tangles of joints stay finite and never gain speed from nothin
     Random random{GENERATE(range<std::uint64_t>(0, 30))};
     World world{{.gravity = {0, 980}, .walls = Walls{{{-300, -300}, {300, 300}}}}};
     std::vector<BodyId> bodies;
+    bodies.reserve(10);
     for (int i = 0; i < 10; ++i)
         bodies.push_back(world.create({.hitbox = Hitbox{random.shape(15)},
                                        .position = random.point(200),
