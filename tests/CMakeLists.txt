@@ -52,7 +52,7 @@ function(carom_test name)
         target_precompile_headers(test-${name} REUSE_FROM carom_precompiled)
     endif()
     if(ARG_DISPLAY AND CAROM_XVFB_RUN)
-        add_test(NAME ${name} COMMAND ${CAROM_XVFB_RUN} -a -s "-screen 0 1280x720x24" $<TARGET_FILE:test-${name}>)
+        add_test(NAME ${name} COMMAND ${CAROM_XVFB_RUN} -a -s "-screen 0 1280x720x24 -noreset" $<TARGET_FILE:test-${name}>)
         # Two that start together can pick the same display number.
         set_tests_properties(${name} PROPERTIES RESOURCE_LOCK display)
     else()

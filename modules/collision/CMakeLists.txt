@@ -131,7 +131,8 @@ carom_library(collision
 # Both let the compiler keep small structs in registers and choose without branching. Neither changes a result.
 target_compile_options(carom_collision PRIVATE
     $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-fno-trapping-math>
-    $<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=128 --param=inline-unit-growth=150>)
+    $<$<AND:$<CXX_COMPILER_ID:GNU>,$<NOT:$<CONFIG:Sanitize>>>:--param=sra-max-scalarization-size-Ospeed=128
+        --param=inline-unit-growth=150>)
 target_link_libraries(carom_collision PUBLIC carom::core PRIVATE Threads::Threads)
 carom_use_highway(carom_collision)
 carom_keep_fast(carom_collision)
@@ -139,3 +140,5 @@ carom_keep_fast(carom_collision)
 set_source_files_properties(src/simd/kernels.cpp src/geometry/geometry.cpp src/geometry/outline.cpp
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(src/world/debug_lines.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Checks for undefined behaviour in every inlined vector operation would take minutes to compile.
+set_source_files_properties(src/simd/kernels.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Sanitize>:-fno-sanitize=undefined>)

@@ -172,7 +172,10 @@ TEST_CASE("A rope bridge sags under a character, who crosses it at the full pace
         for (int step = 0; step < 300; ++step) {
             REQUIRE(hero.walk(60, 1) == 0);
             REQUIRE_FALSE((hero.mover.onWall() || hero.mover.last().crushed));
-            quarter = hero.feet().x < 50 ? hero.feet().y : quarter;
+            if (step == 80) { // It stands for a while at x = 50, so that the bridge settles.
+                hero.walk(0, 90);
+                quarter = hero.feet().y;
+            }
         }
         CHECK(hero.feet().x > 255);
         return quarter;

@@ -26,7 +26,7 @@ endif()
 if(CAROM_XVFB_RUN)
     foreach(name IN LISTS self_ending)
         add_test(NAME example-${name}
-            COMMAND ${CAROM_XVFB_RUN} -a -s "-screen 0 1280x720x24" $<TARGET_FILE:example-${name}>
+            COMMAND ${CAROM_XVFB_RUN} -a -s "-screen 0 1280x720x24 -noreset" $<TARGET_FILE:example-${name}>
             WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
         set_tests_properties(example-${name} PROPERTIES RESOURCE_LOCK display TIMEOUT 120)
     endforeach()

@@ -26,6 +26,7 @@ struct Container {
         BodyDef def{.type = BodyType::Static, .friction = trial.between("wall friction", 0, 0.8F)};
         if (trial.choice("kinematic", 3) > 0) {
             def.type = BodyType::Kinematic;
+            def.pivot = Vec2{};
             def.velocity = {trial.between("vx", -600, 600), trial.between("vy", -600, 600)};
             def.spin = degrees(trial.between("spin", -300, 300));
         }

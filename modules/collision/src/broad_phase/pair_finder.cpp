@@ -7,6 +7,8 @@ namespace {
 
 /// Bodies whose candidates are held at one time, before those of no interest are dropped.
 constexpr std::size_t chunkSize = 512;
+/// Room for more candidates than this is given back if few of them were pairs.
+constexpr std::size_t mostKeptCandidates = 65'536;
 /// Up to this many resting bodies look for the active ones, and not the other way round.
 constexpr std::size_t fewResting = 16;
 
@@ -50,10 +52,10 @@ void PairFinder::start() {
     }
 }
 
-std::span<const IdPair> PairFinder::findAll(Discs discs) {
+std::span<const IdPair> PairFinder::findAll(Pairing pairing) {
     start();
     chooseSearch();
-    findAmongActive(discs);
+    findAmongActive(pairing);
     m_fewResting = m_resting.size() <= fewResting;
     if (m_fewResting)
         searchFromResting();
@@ -70,7 +72,7 @@ std::span<const IdPair> PairFinder::findSparse(std::uint32_t seekers, std::uint3
     const std::size_t seekerCount = countWith(seekers);
     const std::size_t targets = countWith(sought);
     if (m_runtime.settings.broadPhase != BroadPhase::Auto || std::min(seekerCount, targets) > boxes.size() / 8)
-        return findAll(Discs::AsBoxes);
+        return findAll(Pairing::Boxes);
 
     start();
     m_few.clear();
@@ -133,7 +135,21 @@ void PairFinder::addActivePair(IdPair slots, Finds& finds) const {
     append(finds.pairs, slots.a ^ ((slots.a ^ slots.b) & swap), b ^ ((a ^ b) & swap));
 }
 
-void PairFinder::findAmongActive(Discs discs) {
+/// A level is active in the step after it is made or changed. Even then, it is paired by the boxes that it has at rest.
+bool PairFinder::missesEveryChild(IdPair slots) const {
+    if ((interests[slots.a].has & interests[slots.b].has & trait::dynamic) != 0)
+        return false;
+    const auto [mover, level] = (interests[slots.a].has & trait::dynamic) != 0 ? slots : IdPair{slots.b, slots.a};
+    const Body& body = m_state.bodies[m_state.active[level]];
+    if (!body.isFixed())
+        return false;
+    const Rect& moving = boxes[mover];
+    bool meets = false;
+    forEachRestingBox(body, boxes[level], [&](const Rect& box) { meets = meets || meet(box, moving); });
+    return !meets;
+}
+
+void PairFinder::findAmongActive(Pairing pairing) {
     const auto pieces = static_cast<std::uint32_t>(boxes.size() / chunkSize + 1);
     m_runtime.workers.split(pieces, 2, [&](Chunk chunk) {
         Finds& finds = m_finds[chunk.index];
@@ -141,10 +157,18 @@ void PairFinder::findAmongActive(Discs discs) {
         for (std::uint32_t i = range.begin; i < range.end; ++i) {
             finds.candidates.clear();
             finds.compared += m_search->findPairs({i, pieces}, finds.candidates, finds.scratch);
-            if (discs == Discs::Exactly)
-                finds.candidates.resize(m_runtime.kernels.keepMeetingDiscs(finds.candidates, flights.data()));
-            for (const IdPair slots : finds.candidates)
-                addActivePair(slots, finds);
+            if (pairing == Pairing::SolidsInFlight)
+                finds.candidates.resize(
+                    m_runtime.kernels.keepMeetingDiscs(finds.candidates, flights.data(), boxes.data()));
+            for (const IdPair slots : finds.candidates) {
+                if (pairing == Pairing::Boxes || !missesEveryChild(slots))
+                    addActivePair(slots, finds);
+            }
+        }
+        // A level that was just made meets every body in the world, once.
+        if (finds.candidates.capacity() > mostKeptCandidates && finds.pairs.size() < finds.candidates.capacity() / 2) {
+            finds.candidates = std::vector<IdPair>{};
+            finds.scratch = std::vector<std::uint32_t>{};
         }
     });
 }

@@ -39,7 +39,8 @@ public:
 
     /// Sorted. The first body of a pair is active; if both are, it is the only dynamic one, or has the lower index.
     std::span<const IdPair> find() {
-        return findAll(std::ranges::any_of(flights, &Flight::isKnown) ? Discs::Exactly : Discs::AsBoxes);
+        const auto isKnown = [](const Flight& flight) { return flight.angle < infinity; };
+        return findAll(std::ranges::any_of(flights, isKnown) ? Pairing::SolidsInFlight : Pairing::Solids);
     }
     /// The same, where few bodies may be of interest to many others. findActive() cannot follow it.
     std::span<const IdPair> findSparse(std::uint32_t seekers, std::uint32_t sought);
@@ -50,7 +51,8 @@ public:
     void findResting(const Rect& box, std::vector<std::uint32_t>& bodies) const;
 
 private:
-    enum class Discs : std::uint8_t { AsBoxes, Exactly };
+    /// What a pair must pass besides its boxes.
+    enum class Pairing : std::uint8_t { Boxes, Solids, SolidsInFlight };
 
     struct Finds {
         std::vector<IdPair> pairs; // A slot, and a body.
@@ -62,8 +64,9 @@ private:
     void start();
     void chooseSearch();
     void addActivePair(IdPair slots, Finds& finds) const;
-    std::span<const IdPair> findAll(Discs discs);
-    void findAmongActive(Discs discs);
+    std::span<const IdPair> findAll(Pairing pairing);
+    [[nodiscard]] bool missesEveryChild(IdPair slots) const;
+    void findAmongActive(Pairing pairing);
     void sieveFew(Range slots, Finds& finds) const;
     void searchResting();
     void searchFromResting();

@@ -60,8 +60,10 @@ float Move::fly(float seconds) {
             break;
         const bool stuck = length(way) * seconds * block->fraction < m_around.slop();
         seconds *= 1 - block->fraction;
-        if (!nudged && (nudged = slipPast(*block, way * seconds)))
+        if (!nudged && slipPast(*block, way * seconds)) {
+            nudged = true;
             continue;
+        }
         bool pushing = false;
         if (m_slopes.isWalkable(block->normal)) {
             standOn(*block);

@@ -13,6 +13,7 @@ struct ContactEdge {
     std::uint32_t pair = 0;
     Vec2 flatLoad; ///< The last substep's impulse, as far as a flat face carried it.
     bool wasGrounded = false;
+    bool deep = false; ///< Both bodies are dynamic, and deep in each other.
     bool bouncy = false;
     bool extended = false; ///< It needs BatchExtras.
 };

@@ -21,6 +21,8 @@ public:
     PiecedSurface(const Encounter& pair, Side owner, Side visitor, const PairContext& around)
         : m_pair(pair), m_owner(owner), m_visitor(visitor), m_around(around) {}
 
+    [[nodiscard]] bool isRound() const { return m_owner.shape.radius > 0; }
+
     [[nodiscard]] bool isAtInnerEdge(const Proximity& near) const {
         const Vec2 point = surfacePoint(near, near.deepest());
         return isCovered(point, near.normal, near.face == Face::OfA ? tolerance::flush : tolerance::touch);
@@ -150,9 +152,10 @@ bool crossSeam(const PiecedSurface& surface, Proximity& near, bool& atSeam) {
     if (!surface.isAtInnerEdge(near))
         return true;
     const Proximity open = surface.toOpenFace(near);
-    // A body that is buried in a surface has to be pushed out somehow.
+    // A body that is buried in a surface has to be pushed out somehow. So has one that slides into the wedge where a
+    // round piece leaves its neighbour, since no face is there to stop it.
     if (open.count == 0)
-        return near.distance < -tolerance::deepOverlap;
+        return near.distance < -(surface.isRound() ? tolerance::graze : tolerance::deepOverlap);
     atSeam = atSeam || dot(open.normal, near.normal) < tolerance::sameNormal;
     near = open;
     return true;

@@ -149,6 +149,9 @@ private:
         }
         if (const float gap = length(apart) - (a.reach + b.reach); gap > margin)
             return gap;
+        const bool isNew = earlier == nullptr || earlier->contacts.size() == 0;
+        if (m_deepPairs > tolerance::heapPairs && isNew && b.is(BodySummary::dynamic))
+            return infinity;
         const Encounter pair{m_state, m_paths, ids};
         return test(pair, pair.a.isFresh() || pair.b.isFresh() ? nullptr : earlier, margin, lasting);
     }
@@ -207,6 +210,7 @@ private:
             edge.pair = countOf(m_output.pairs) - 1;
             edge.flatLoad = contact.normal * load;
             edge.wasGrounded = pair.grounded;
+            edge.deep = slotB != none && first.gap < -tolerance::deepOverlap;
             edge.bouncy = material.restitution > 0;
             edge.extended = pair.posed || material.beltSpeed != 0 || material.rollingLever > 0;
         }
@@ -348,7 +352,7 @@ void updatePairs(const PairInput& input, Range range, PairContext around, PairRe
     results.edges.clear();
     results.nearMisses.clear();
     // With this room, a step that has a few more contacts than any before it allocates nothing.
-    const std::size_t room = std::bit_ceil(range.size() + 1);
+    const std::size_t room = std::bit_ceil(std::min(range.size() + 1, 4096U));
     results.contacts.pairs.reserve(room);
     results.contacts.contacts.reserve(room);
     results.edges.reserve(room);

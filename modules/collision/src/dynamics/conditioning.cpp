@@ -11,7 +11,7 @@ float Conditioning::sweepsFor(float burden) {
 }
 
 float Conditioning::complianceFor(float burden) {
-    return 1 / (1 + burden / tolerance::burdenPerStiffness);
+    return 1 / (1 + burden / tolerance::burdenPerStiffness + burden / (burden + tolerance::lightBurden));
 }
 
 void Conditioning::measure(const ContactSet& contacts, std::span<const ContactEdge> edges,

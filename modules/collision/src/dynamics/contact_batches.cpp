@@ -75,7 +75,7 @@ void ContactBatches::pack(const ContactSet& contacts, std::span<const Constraint
     m_burdened.clear();
     for (std::uint32_t i = 0; conditioning.anyBurden() && i < constraints.size(); ++i) {
         if (const float burden = conditioning.burdenOf(bodies, constraints[i].bodies); burden > 0)
-            m_burdened.push_back({burden, i});
+            m_burdened.push_back({burden, Conditioning::sweepsFor(burden), i});
     }
     std::ranges::sort(m_burdened, std::greater{}, &Burdened::burden);
     layOut(countOf(bodies.velocities));
@@ -90,13 +90,13 @@ void ContactBatches::pack(const ContactSet& contacts, std::span<const Constraint
                  constraint.bodies, bodies);
     });
     m_extras.clear();
-    m_extraSolves = 0;
-    for (const auto [burden, i] : m_burdened) {
+    for (const auto [burden, sweeps, i] : m_burdened) {
         BatchExtras& extras = extrasAt(m_places[i]);
-        const float sweeps = Conditioning::sweepsFor(burden);
         extras.effort[m_places[i] % lanes] = sweeps;
-        extras.compliance[m_places[i] % lanes] = Conditioning::complianceFor(burden);
-        m_extraSolves += static_cast<std::size_t>(std::ceil(sweeps));
+        const IdPair nodes = constraints[i].bodies;
+        const bool jointed = bodies.masses[nodes.a].jointed || bodies.masses[nodes.b].jointed;
+        extras.compliance[m_places[i] % lanes] =
+            Conditioning::complianceFor(burden * (jointed ? tolerance::jointedBurden : 1));
     }
     for (const std::uint32_t i : extended) {
         BatchExtras& extras = extrasAt(m_places[i]);
@@ -130,20 +130,24 @@ void ContactBatches::unpack(std::span<const Constraint> constraints, std::span<L
 }
 
 /// Sweeps count down, so that all contacts have their last one together and none depends on what others need.
-void ContactBatches::iterate(Kernel kernel, const SolverPass& pass) {
+std::size_t ContactBatches::iterate(Kernel kernel, const SolverPass& pass) {
+    std::size_t solves = m_places.size();
     if (!m_burdened.empty()) {
         m_sweeping.clear();
         for (const Range colour : m_colours)
             m_sweeping.push_back({colour.begin, colour.begin});
         SolverPass extra = pass;
-        for (auto left = static_cast<int>(std::ceil(Conditioning::sweepsFor(m_burdened[0].burden))); left > 0; --left) {
+        for (auto left = static_cast<int>(std::ceil(m_burdened[0].sweeps)); left > 0; --left) {
             extra.sweep = static_cast<float>(left);
+            const auto takesPart = [&](float effort) { return (effort - (extra.sweep - 1)) * pass.turns > pass.turn; };
+            solves += static_cast<std::size_t>(std::ranges::partition_point(m_burdened, takesPart, &Burdened::sweeps) -
+                                               m_burdened.begin());
             const float pace = extra.sweep - 1 + tolerance::overRelaxationSweeps;
             extra.overRelaxation = 2 * pace / (pace + tolerance::overRelaxationSweeps);
             for (std::size_t colour = 0; colour < m_colours.size(); ++colour) {
                 Range& range = m_sweeping[colour];
                 while (range.end < m_colours[colour].end && m_batches[range.end].extras != none &&
-                       m_extras[m_batches[range.end].extras].effort[0] > extra.sweep - 1)
+                       takesPart(m_extras[m_batches[range.end].extras].effort[0]))
                     ++range.end;
                 if (range.size() > 0)
                     runBatches(kernel, range, extra);
@@ -151,6 +155,7 @@ void ContactBatches::iterate(Kernel kernel, const SolverPass& pass) {
         }
     }
     run(kernel, pass);
+    return solves;
 }
 
 std::uint32_t ContactBatches::pickColour(IdPair bodies, bool bothDynamic) {

@@ -26,8 +26,6 @@ public:
         return {m_batches[m_places[constraint] / lanes], m_places[constraint] % lanes};
     }
     [[nodiscard]] BatchExtras* extras() { return m_extras.data(); }
-    /// How many contacts the extra sweeps of iterate() solve.
-    [[nodiscard]] std::size_t extraSolves() const { return m_extraSolves; }
 
     /// Runs a kernel over every batch, one colour after another.
     template <typename Pass>
@@ -35,8 +33,8 @@ public:
         for (const Range colour : m_colours)
             runBatches(kernel, colour, pass);
     }
-    /// The same, after the extra sweeps over the contacts that need them.
-    void iterate(Kernel kernel, const SolverPass& pass);
+    /// The same, after the extra sweeps over the contacts that need them. Returns how many contacts it solved.
+    std::size_t iterate(Kernel kernel, const SolverPass& pass);
 
 private:
     /// The colours that a body's contacts have taken.
@@ -46,6 +44,7 @@ private:
     };
     struct Burdened {
         float burden;
+        float sweeps;
         std::uint32_t constraint;
     };
 
@@ -74,7 +73,6 @@ private:
     std::vector<ContactBatch> m_batches;
     std::vector<BatchExtras> m_extras;
     std::vector<Range> m_sweeping; // By colour: the batches that a sweep has reached.
-    std::size_t m_extraSolves = 0;
 };
 
 } // namespace carom::detail

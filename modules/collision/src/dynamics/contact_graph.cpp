@@ -33,14 +33,14 @@ void ContactGraph::connect(const State& state, const JointSolver& joints) {
         const std::uint32_t top = root(edge.a);
         Member& member = m_members[edge.a];
         ++member.contacts;
-        member.grounded |= edge.b == none;
-        member.wasGrounded |= edge.wasGrounded;
+        member.grounded = member.grounded || edge.b == none;
+        member.wasGrounded = member.wasGrounded || edge.wasGrounded;
         if (edge.b != none)
             unite(top, edge.b);
     }
     joints.forEachGroup([&](std::span<const std::uint32_t> bodies, bool isTied) {
         std::uint32_t top = root(state.bodies[bodies.front()].slot);
-        m_members[top].grounded |= isTied;
+        m_members[top].grounded = m_members[top].grounded || isTied;
         for (const std::uint32_t body : bodies) {
             top = unite(top, state.bodies[body].slot);
             m_members[state.bodies[body].slot].jointed = true;

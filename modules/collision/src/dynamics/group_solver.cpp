@@ -49,15 +49,15 @@ void GroupSolver::solve(const Step& step, const ContactGraph::Group& group, Join
     pass.velocities = m_bodies.velocities.data();
     pass.displacements = m_bodies.displacements.data();
     pass.extras = m_batches.extras();
+    pass.turns = static_cast<float>(2 * step.substeps);
     pass.posed =
         std::ranges::any_of(m_extended, [&](std::uint32_t i) { return contacts.pairs[m_constraints[i].pair].posed; });
     runSubsteps(step, pass, joints);
     m_totals.resize(m_constraints.size());
     m_batches.unpack(m_constraints, contacts.contacts, m_totals);
-    pushApart(pass, seconds, resolveBlows(step));
+    pushApart(step, pass, resolveBlows(step));
     if (joints != nullptr)
         joints->finish(step.state, step.paths, {m_bodies.velocities, m_bodies.displacements}, m_bodies.moves);
-    tally.contactSolves += (m_constraints.size() + m_batches.extraSolves()) * 2 * step.substeps;
 
     findSupports(seconds);
     m_workers.forEach(m_bodies.nodes, bodiesPerChunk, [&](std::uint32_t node) {
@@ -96,6 +96,7 @@ void GroupSolver::gatherConstraints(const Step& step, const ContactGraph::Group&
     m_constraints.resize(contacts.size());
     m_extended.clear();
     m_lively.clear();
+    refill(m_supports, m_bodies.nodes, Support::Free);
     for (std::uint32_t i = 0; i < contacts.size(); ++i) {
         const ContactEdge& edge = edges[contacts[i]];
         const IdPair nodes{nodeOf[edge.a] - first, edge.b != none ? nodeOf[edge.b] - first : countOf(m_bodies.masses)};
@@ -111,6 +112,8 @@ void GroupSolver::gatherConstraints(const Step& step, const ContactGraph::Group&
         const SolverBody& b = m_bodies.masses[nodes.b];
         if (edge.wasGrounded != a.grounded)
             pair.grounded = a.grounded;
+        if (edge.deep)
+            m_supports[nodes.a] = m_supports[nodes.b] = Support::Piled;
         if (edge.extended || (a.locked | b.locked) != Axes::None)
             m_extended.push_back(i);
         if (edge.bouncy || a.wantsImpacts || b.wantsImpacts)
@@ -148,14 +151,16 @@ void GroupSolver::runSubsteps(const Step& step, SolverPass pass, JointSolver* jo
         }
         if (joints != nullptr)
             joints->beforeContacts(jointed);
-        m_batches.iterate(kernels.solveSoft, pass);
+        pass.turn = static_cast<float>(i);
+        tally.contactSolves += m_batches.iterate(kernels.solveSoft, pass);
         if (joints != nullptr)
             joints->solvePressures(m_batches, m_bodies, i);
         integrate(m_bodies.displacements, m_bodies.velocities);
         if (joints != nullptr)
             joints->afterMove(jointed, i);
         pass.elapsed = m_substep * static_cast<float>(i + 1);
-        m_batches.iterate(kernels.relax, pass);
+        pass.turn = static_cast<float>(step.substeps + i);
+        tally.contactSolves += m_batches.iterate(kernels.relax, pass);
     }
 }
 
@@ -183,9 +188,9 @@ bool GroupSolver::resolveBlows(const Step& step) {
 }
 
 /// Where there is no overlap to remove this moves nothing, so skipping it changes no result.
-void GroupSolver::pushApart(SolverPass pass, float seconds, bool bounced) {
+void GroupSolver::pushApart(const Step& step, SolverPass pass, bool bounced) {
     pass.velocities = m_bodies.moves.data();
-    pass.mostPush = tolerance::pushSpeed * seconds;
+    pass.mostPush = tolerance::pushSpeed * step.paths.seconds;
     std::atomic<bool> needed = bounced;
     m_batches.run(
         [&](std::span<ContactBatch> batches, const SolverPass& shared) {
@@ -196,12 +201,12 @@ void GroupSolver::pushApart(SolverPass pass, float seconds, bool bounced) {
     if (!needed)
         return;
     m_batches.iterate(m_runtime.kernels.push, pass);
-    for (int i = 2; i < std::max(m_runtime.settings.substeps, tolerance::leastPushes + 1); ++i)
+    for (int i = 2; i < std::max(static_cast<int>(step.substeps), tolerance::leastPushes + 1); ++i)
         m_batches.run(m_runtime.kernels.push, pass);
 }
 
 void GroupSolver::findSupports(float seconds) {
-    refill(m_supports, m_bodies.masses.size(), Support::Free);
+    m_supports.resize(m_bodies.masses.size());
     const float leastChange = tolerance::leaningRate * seconds;
     const std::span<Support> supports = m_supports;
     const std::span<const SolverBody> masses = m_bodies.masses;

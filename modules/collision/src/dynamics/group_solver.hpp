@@ -41,7 +41,7 @@ private:
     void integrate(std::vector<Twist>& values, std::span<const Twist> rates) const;
     /// Returns whether any contact bounced.
     bool resolveBlows(const Step& step);
-    void pushApart(SolverPass pass, float seconds, bool bounced);
+    void pushApart(const Step& step, SolverPass pass, bool bounced);
     void findSupports(float seconds);
     /// Returns false if the body keeps its exact parabola.
     bool finishBody(Paths& paths, std::uint32_t node, std::uint32_t slot) const;

@@ -49,10 +49,12 @@ bool Elimination::run(std::uint32_t mostNeighbours) {
             if (isReady(node))
                 m_queue.push_back(node);
         }
-        for (std::size_t next = 0; next < m_queue.size(); ++next) {
-            if (!isReady(m_queue[next]))
+        // The queue grows while it is read.
+        for (std::size_t next = 0; next < m_queue.size();) {
+            const std::uint32_t node = m_queue[next++];
+            if (!isReady(node))
                 continue;
-            eliminate(m_queue[next]);
+            eliminate(node);
             std::ranges::copy_if(m_around, std::back_inserter(m_queue), isReady);
         }
     }

@@ -29,6 +29,16 @@ Blow arrivalAt(const Encounter& start, const BodyPair& pair, const LeafContact& 
     return {speed, 2 * gap / (closing + speed)};
 }
 
+/// Whether the load of a pile holds two of its bodies together, so that what closes between them is only a rattle. As
+/// with gravity in Encounter::bounceThreshold, that is what presses them together in two steps.
+bool isPressedInPile(const Encounter& start, const LeafContact& contact, float speed) {
+    if (start.a.support != Support::Piled || start.b.support != Support::Piled)
+        return false;
+    const float falling = 2 * start.paths.seconds * manhattan(start.motionA.acceleration);
+    const float pressing = contact.total * std::min(start.a.inverseMass, start.b.inverseMass) - speed;
+    return speed < falling + 2 * std::max(pressing, 0.F);
+}
+
 } // namespace
 
 Blow applyRestitution(const State& state, const Paths& paths, const BodyPair& pair, LeafContact& contact, IdPair nodes,
@@ -44,9 +54,13 @@ Blow applyRestitution(const State& state, const Paths& paths, const BodyPair& pa
                               contact.count > 1 ? arrivalAt(start, pair, contact, 1, pull, threshold) : ofFirst};
     const auto order = [](const Blow& blow) { return blow.speed > 0 ? blow.time : infinity; };
     Blow first = order(arrivals[0]) <= order(arrivals[1]) ? arrivals[0] : arrivals[1];
+    // One end of a face may be at rest while the other is still on its way, as when a post topples.
+    const unsigned moving = arrivals[0].speed > 0 ? 0 : 1;
+    if (arrivals[1 - moving].speed == 0 && first.time > paths.seconds && contact.points[moving].impulse == 0)
+        return {};
     first.time = std::min(first.time, paths.seconds);
     const float restitution = contact.material.restitution;
-    if (first.speed == 0 || restitution == 0)
+    if (first.speed == 0 || restitution == 0 || isPressedInPile(start, contact, first.speed))
         return first;
 
     // A point that is still on its way when the step ends takes no part.

@@ -154,7 +154,7 @@ void fetch([[maybe_unused]] const T& object) {
 template <typename T>
 void refill(std::vector<T>& items, std::size_t count, const T& value = {}) {
     if (count > items.capacity())
-        items.reserve(2 * count);
+        items.reserve(count + std::min<std::size_t>(count, 4096) + count / 32);
     items.assign(count, value);
 }
 

@@ -48,7 +48,7 @@ Outcome forecastDiscs(const Paths& paths, const Body& a, const Body& b, float no
     result.leafA = a.tree->leaves.data();
     result.leafB = b.tree->leaves.data();
     result.ofCore = false;
-    result.coreParting = 0;
+    result.coreParting = result.coreLift = 0;
     return Outcome::Impact;
 }
 
@@ -253,10 +253,12 @@ private:
         if (!arrival)
             return;
         const Proximity& near = arrival->near;
+        const float roomLeft = std::max(near.distance + radius, 0.F);
+        const float lift = std::clamp(radius / 2 - roomLeft, 0.F, tolerance::coreLift * roomLeft);
         if (!arrival->reached)
             keep({m_pair.ids, arrival->time}, a, b);
         else if (blocks(m_pair.a, a->oneWay, m_pair.b, b->oneWay, near.normal, 0, true))
-            keep({m_pair.ids, arrival->time, near, a.leaf, b.leaf, true, partingAt(-near.distance)}, a, b);
+            keep({m_pair.ids, arrival->time, near, a.leaf, b.leaf, true, partingAt(-near.distance), lift}, a, b);
     }
 
     /// Keeps the earliest few in an order that does not depend on how the trees were descended.

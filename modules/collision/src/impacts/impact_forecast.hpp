@@ -13,6 +13,8 @@ struct Forecast {
     const Leaf* leafB = nullptr;
     bool ofCore = false;   ///< It is the first leaf's core that meets a wall.
     float coreParting = 0; ///< px/s at which the core's path must then part from it.
+    float coreLift =
+        0; ///< px by which the body is moved away at once, so that a core that keeps sinking cannot get through.
 
     /// Takes in a later forecast if it is the same meeting with the same surface, so that a floor in pieces acts as
     /// one. `speed` is that of the approach, or more.

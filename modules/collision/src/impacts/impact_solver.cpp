@@ -124,6 +124,7 @@ void ImpactSolver::strike(const Forecast& impact) {
         motionA = withoutReaction(motionA, posed[0]);
         motionB = withoutReaction(motionB, posed[1]);
     }
+    motionA.offset -= a.alongFreeAxes(near.normal) * impact.coreLift;
     redirect(a, motionA);
     charge(a, b, material.restitution);
     if (b.isDynamic()) {

@@ -20,13 +20,26 @@ void Neighbourhood::start() {
     m_slack = 0;
     m_mostSlack = slackFor(m_finder.boxes);
     m_strays.clear();
+    for (const std::uint32_t slot : m_straySlots)
+        m_strayOf[slot] = none;
+    m_straySlots.clear();
     for (auto& slots : m_surveyed)
         slots.clear();
 }
 
+void Neighbourhood::fileStray(std::uint32_t slot) {
+    if (m_strayOf.size() <= slot)
+        m_strayOf.resize(m_finder.boxes.size(), none);
+    if (m_strayOf[slot] == none) {
+        m_strayOf[slot] = countOf(m_straySlots);
+        m_straySlots.push_back(slot);
+    }
+    m_strays.insert(m_strayOf[slot], m_finder.boxes[slot]);
+}
+
 void Neighbourhood::addWoken(const Body& body) {
     m_finder.boxes.push_back(body.bounds(body.tree->solid, body.center.rounded(), body.rotation));
-    m_strays.insert(countOf(m_strayed), m_finder.boxes.back());
+    fileStray(countOf(m_strayed));
     m_strayed.push_back(infinity);
 }
 
@@ -43,7 +56,7 @@ float Neighbourhood::update(std::uint32_t slot) {
     if (m_strayed[slot] <= m_mostSlack)
         m_slack = std::max(m_slack, m_strayed[slot]);
     else
-        m_strays.insert(slot, box);
+        fileStray(slot);
     return strayed;
 }
 
@@ -74,7 +87,7 @@ void Neighbourhood::search(const Rect& box, const Survey& survey) {
     if (m_strays.size() > 0) {
         Traversal traversal{m_kernels.testGates};
         m_strays.commit();
-        m_strays.search(box, 1, 1, traversal, [&](std::uint32_t other) { m_found.push_back(other); });
+        m_strays.search(box, 1, 1, traversal, [&](std::uint32_t stray) { m_found.push_back(m_straySlots[stray]); });
     }
     m_finder.findResting(grown(box, 2 * tolerance::flush), m_foundResting);
 }

@@ -46,6 +46,7 @@ public:
     void prefetchBodies(const Survey& survey) const;
 
 private:
+    void fileStray(std::uint32_t slot);
     [[nodiscard]] std::span<const std::uint32_t> slotsOf(const Survey& survey) const {
         return std::span{m_surveyed[survey.chunk]}.subspan(survey.found.begin, survey.found.size());
     }
@@ -58,7 +59,9 @@ private:
     std::vector<float> m_strayed;                              // By slot.
     float m_slack = 0;
     float m_mostSlack = 0;
-    BoxIndex m_strays;
+    BoxIndex m_strays; // Its ids are places in m_straySlots, since it keeps an entry for every id.
+    std::vector<std::uint32_t> m_straySlots;
+    std::vector<std::uint32_t> m_strayOf; // By slot: its id there, or `none`.
     std::vector<std::uint32_t> m_found;
     std::vector<std::uint32_t> m_foundResting;
     std::vector<IdPair> m_neighbours;

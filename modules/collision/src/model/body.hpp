@@ -28,7 +28,7 @@ enum class Drive : std::uint8_t {
 enum class Support : std::uint8_t {
     Free,
     Held, ///< Some contact pushed it.
-    Piled ///< Another dynamic body leant on it, or it had more impacts than one step can take.
+    Piled ///< Another dynamic body leant on it or was deep in it, or it had more impacts than one step can take.
 };
 
 /// The bits of Body::refusals: the reasons for which a body may pass through some other.

@@ -34,6 +34,8 @@ inline constexpr float deepOverlap = 2;
 /// Lasting contacts that one body starts with others that it overlaps so deeply. It bounds the memory that a heap of
 /// bodies on one point takes; those that get none part in later steps.
 inline constexpr std::uint32_t deepContacts = 8;
+/// A body that is so deep in more than this many others is lost in such a heap, and starts no other contact with it.
+inline constexpr std::uint32_t heapPairs = 24;
 
 // Seams
 
@@ -113,6 +115,10 @@ inline constexpr float mostBurden = 20'000;
 inline constexpr float overRelaxationSweeps = 3;
 /// The burden, in a body's own masses, that adds its stiffness to a spring once more.
 inline constexpr float burdenPerStiffness = 16;
+/// A light burden is easy to solve, and adds that stiffness sooner: half of it at this many masses.
+inline constexpr float lightBurden = 1;
+/// A burden counts so many times for the springs of a jointed body, which its joints make heavier than it is.
+inline constexpr float jointedBurden = 2;
 /// px by which the gaps at the two ends of a face may differ before it no longer carries weight as a flat one.
 inline constexpr float flatTilt = 1;
 /// The most weight, in a body's own, that makes it stiffer, and how far from buckling that keeps a column.
@@ -151,6 +157,8 @@ inline constexpr float leastCore = 0.05F;
 inline constexpr float coreRoom = 0.2F;
 /// The share of its distance from a wall that the centre of a touching core may lose without an impact.
 inline constexpr float coreGive = 0.1F;
+/// A core that is more than half in a wall regains this share of that distance with each impact.
+inline constexpr float coreLift = 0.3F;
 
 // Sleep
 

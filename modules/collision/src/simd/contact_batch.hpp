@@ -45,7 +45,7 @@ struct alignas(64) BatchExtras {
     std::array<Row, 2> posedSpeeds{}; ///< See LeafContact::posedSpeeds.
     Row rollingLever{};
     Row rollingImpulse{};
-    Row effort{};          ///< The extra sweeps in which the contact takes part. A fraction counts as part of one.
+    Row effort{};          ///< The extra sweeps in which the contact takes part.
     Row compliance = ones; ///< Multiplies the softness of its spring.
 };
 
@@ -68,6 +68,10 @@ struct SolverPass {
     bool posed = false;       ///< Some contact has posed speeds.
     float elapsed = 0;        ///< Seconds of the step that the displacements cover.
     float wallCompliance = 1; ///< Multiplies the softness of a contact with a body that is not dynamic.
+    /// This pass's place among those of the step, and their number. A fraction of a sweep is made in that share of
+    /// them, so that cost grows smoothly with effort.
+    float turn = 0;
+    float turns = 1;
 };
 
 } // namespace carom::detail

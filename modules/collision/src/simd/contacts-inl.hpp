@@ -102,7 +102,9 @@ struct Contacts {
     [[nodiscard]] HWY_INLINE Vector weight() const {
         if constexpr (Extended) {
             if (pass.sweep > 0)
-                return smaller(larger(at(extras->effort) - all(pass.sweep - 1), all(0)), all(1)) *
+                return smaller(larger((at(extras->effort) - all(pass.sweep - 1)) * all(pass.turns) - all(pass.turn),
+                                      all(0)),
+                               all(1)) *
                        all(pass.overRelaxation);
         }
         return all(1);
@@ -270,7 +272,7 @@ struct Relax {
 struct PushApart {
     template <bool Extended>
     static HWY_INLINE void run(Contacts<Extended>& c) {
-        const Vector softness = all(c.pass.pushSoftness) * c.compliance();
+        const Vector softness = all(c.pass.pushSoftness) * c.compliance() * c.compliance();
         const Vector scale = c.weight() / (all(1) + softness);
         PerPoint wanted = c.parting();
         for (std::size_t i = 0; i < 2; ++i) {

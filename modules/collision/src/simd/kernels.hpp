@@ -123,14 +123,10 @@ struct Buckets {
     std::uint32_t rowStep = 0;
 };
 
-/// A circle that holds a body all along a straight path through the step.
-struct alignas(32) Flight {
-    Twist disc; ///< Its centre at the start, with its radius in place of the angle. That is infinite if it has no such
-                ///< path.
-    Twist move;
-
-    [[nodiscard]] bool isKnown() const { return disc.angle < infinity; }
-};
+/// A circle that holds a body all along a straight path through the step: its centre at the start, with its radius in
+/// place of the angle. That is infinite if it has no such path. The middle of the body's box is half way along the
+/// path.
+using Flight = Twist;
 
 /// 16 pairs of boxes of any direction, with rounded corners. A vector is a row of x and a row of y.
 struct alignas(64) BoxPairBatch {
@@ -179,7 +175,7 @@ struct Kernels {
                                   std::vector<IdPair>& found);
 
     /// Keeps, at the front, the pairs whose flights come to touch, and returns how many.
-    std::size_t (*keepMeetingDiscs)(std::span<IdPair> pairs, const Flight* flights);
+    std::size_t (*keepMeetingDiscs)(std::span<IdPair> pairs, const Flight* flights, const Rect* boxes);
 
     /// Fills in the results of every lane.
     void (*measureBoxes)(std::span<BoxPairBatch> batches);

@@ -30,6 +30,11 @@ HWY_INLINE Twists gather(const Twist* twists, const std::uint32_t* ids) {
     return {all(twists[*ids].x), all(twists[*ids].y), all(twists[*ids].angle)};
 }
 
+/// The sum of each box's two corners, as x and y.
+HWY_INLINE Twists gatherCornerSums(const Rect* boxes, const std::uint32_t* ids) {
+    return {all(boxes[*ids].min.x + boxes[*ids].max.x), all(boxes[*ids].min.y + boxes[*ids].max.y), all(0)};
+}
+
 HWY_INLINE void scatter(const Twists& values, Twist* twists, const std::uint32_t* ids) {
     twists[*ids] = {hn::GetLane(values.x), hn::GetLane(values.y), hn::GetLane(values.angle)};
 }
@@ -39,10 +44,11 @@ HWY_INLINE void scatter(const Twists& values, Twist* twists, const std::uint32_t
 // Whole Twists are loaded and then transposed, which is several times faster than gather instructions.
 
 /// Every fourth Twist from `ids` on, side by side.
-template <typename Tag>
-HWY_INLINE hn::Vec<Tag> loadSpaced(Tag tag, const Twist* twists, const std::uint32_t* ids) {
+template <typename Tag, typename Four>
+HWY_INLINE hn::Vec<Tag> loadSpaced(Tag tag, const Four* twists, const std::uint32_t* ids) {
+    static_assert(sizeof(Four) == 4 * sizeof(float));
     if constexpr (hn::MaxLanes(Tag{}) == 4) {
-        return hn::Load(tag, &twists[*ids].x);
+        return hn::LoadU(tag, reinterpret_cast<const float*>(&twists[*ids]));
     } else {
         constexpr hn::Half<Tag> half;
         return hn::Combine(tag, loadSpaced(half, twists, ids + hn::MaxLanes(half)), loadSpaced(half, twists, ids));
@@ -71,6 +77,18 @@ HWY_INLINE Twists gather(const Twist* twists, const std::uint32_t* ids) {
             hn::InterleaveLower(floats, hn::InterleaveUpper(floats, t0, t2), hn::InterleaveUpper(floats, t1, t3))};
 }
 
+/// The sum of each box's two corners, as x and y.
+HWY_INLINE Twists gatherCornerSums(const Rect* boxes, const std::uint32_t* ids) {
+    const auto sumsOf = [&](unsigned first) HWY_ATTR {
+        const Vector one = loadSpaced(floats, boxes, ids + first);
+        const Vector other = loadSpaced(floats, boxes, ids + first + 2);
+        return hn::InterleaveLower(floats, one, other) + hn::InterleaveUpper(floats, one, other);
+    };
+    const Vector even = sumsOf(0);
+    const Vector odd = sumsOf(1);
+    return {hn::InterleaveLower(floats, even, odd), hn::InterleaveUpper(floats, even, odd), all(0)};
+}
+
 HWY_INLINE void scatter(const Twists& values, Twist* twists, const std::uint32_t* ids) {
     const Vector lowX = hn::InterleaveLower(floats, values.x, values.angle);
     const Vector lowY = hn::InterleaveLower(floats, values.y, all(0));
@@ -84,25 +102,24 @@ HWY_INLINE void scatter(const Twists& values, Twist* twists, const std::uint32_t
 
 #endif
 
-std::size_t keepMeetingDiscs(std::span<IdPair> pairs, const Flight* flights) {
-    const auto* twists = reinterpret_cast<const Twist*>(flights);
+std::size_t keepMeetingDiscs(std::span<IdPair> pairs, const Flight* flights, const Rect* boxes) {
     std::size_t kept = 0;
     for (std::size_t first = 0; first < pairs.size(); first += width) {
         const std::size_t count = std::min<std::size_t>(width, pairs.size() - first);
         std::array<std::uint32_t, width> a{};
         std::array<std::uint32_t, width> b{};
         for (std::size_t i = 0; i < count; ++i) {
-            a[i] = 2 * pairs[first + i].a;
-            b[i] = 2 * pairs[first + i].b;
+            a[i] = pairs[first + i].a;
+            b[i] = pairs[first + i].b;
         }
-        const Twists discA = gather(twists, a.data());
-        const Twists discB = gather(twists, b.data());
-        const Twists moveA = gather(twists + 1, a.data());
-        const Twists moveB = gather(twists + 1, b.data());
+        const Twists discA = gather(flights, a.data());
+        const Twists discB = gather(flights, b.data());
+        const Twists cornersA = gatherCornerSums(boxes, a.data());
+        const Twists cornersB = gatherCornerSums(boxes, b.data());
         const Vector x = discB.x - discA.x;
         const Vector y = discB.y - discA.y;
-        const Vector moveX = moveA.x - moveB.x;
-        const Vector moveY = moveA.y - moveB.y;
+        const Vector moveX = (cornersA.x - cornersB.x) + (x + x);
+        const Vector moveY = (cornersA.y - cornersB.y) + (y + y);
         const Vector along = (x * moveX + y * moveY) / (moveX * moveX + moveY * moveY + all(1e-20F));
         const Vector nearest = smaller(larger(along, all(0)), all(1));
         const Vector gapX = x - moveX * nearest;

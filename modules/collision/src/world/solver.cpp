@@ -13,7 +13,7 @@ void describeSweep(const Core& core, PairFinder& finder, std::uint32_t slot) {
     if (solid.empty() || solid.masks == 0) {
         finder.boxes[slot] = emptyRect;
         finder.interests[slot] = {};
-        finder.flights[slot].disc.angle = infinity;
+        finder.flights[slot].angle = infinity;
         return;
     }
     const Motion& motion = core.motions[slot];
@@ -27,8 +27,7 @@ void describeSweep(const Core& core, PairFinder& finder, std::uint32_t slot) {
     const float fall = manhattan(motion.acceleration) * core.seconds * core.seconds;
     // Each of a pair brings half of the margin within which two bodies that bounce get a contact.
     const float margin = tolerance::contactMargin / 2 + 3 * fall + padding(manhattan(center) + manhattan(move));
-    finder.flights[slot].disc = {center.x, center.y, isInFlight(body) ? reachOf(body) + margin : infinity};
-    finder.flights[slot].move = {move.x, move.y};
+    finder.flights[slot] = {center.x, center.y, isInFlight(body) ? reachOf(body) + margin : infinity};
     // Boxes of resting bodies have no margin, so this one has all of it.
     if (body.disc && fall == 0)
         finder.boxes[slot] = grown({lower(center, center + move), upper(center, center + move)},

@@ -94,7 +94,7 @@ public:
         const ExplainedLeaves kinds = mostPromisingKinds();
         if (kinds.a == nullptr)
             return ofBodies(MissReason::Roles, missingRoles());
-        if (const PairFinding filtered = byFilters(); filtered.reason != MissReason::None)
+        if (PairFinding filtered = byFilters(); filtered.reason != MissReason::None)
             return filtered;
         // Parts that touch are what the game expects to meet, even if others further off could.
         ExplainedLeaves leaves = mostPromisingTouch();

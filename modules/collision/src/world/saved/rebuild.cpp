@@ -193,9 +193,10 @@ void addActivity(State& state, const SavedWorld& world) {
     for (const SavedIsland& saved : world.islands) {
         require(!saved.bodies.empty(), "an island is empty");
         const std::uint32_t island = state.islands.open();
-        for (auto member = saved.bodies.rbegin(); member != saved.bodies.rend(); ++member) {
-            unplaced(*member).island = island;
-            state.islands.add(island, *member);
+        for (std::size_t left = saved.bodies.size(); left > 0; --left) {
+            const std::uint32_t member = saved.bodies[left - 1];
+            unplaced(member).island = island;
+            state.islands.add(island, member);
         }
         for (auto pair = saved.contacts.pairs.rbegin(); pair != saved.contacts.pairs.rend(); ++pair)
             state.islands.add(island, *pair, saved.contacts.of(*pair));
