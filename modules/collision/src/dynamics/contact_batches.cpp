@@ -94,7 +94,8 @@ void ContactBatches::pack(const ContactSet& contacts, std::span<const Constraint
         BatchExtras& extras = extrasAt(m_places[i]);
         extras.effort[m_places[i] % lanes] = sweeps;
         const IdPair nodes = constraints[i].bodies;
-        const bool jointed = bodies.masses[nodes.a].jointed || bodies.masses[nodes.b].jointed;
+        // Between two jointed bodies, stiffer springs would fight the joints.
+        const bool jointed = nodes.b < bodies.nodes && bodies.masses[nodes.a].jointed != bodies.masses[nodes.b].jointed;
         extras.compliance[m_places[i] % lanes] =
             Conditioning::complianceFor(burden * (jointed ? tolerance::jointedBurden : 1));
     }
