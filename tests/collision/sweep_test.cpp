@@ -95,9 +95,13 @@ TEST_CASE("Thousands of shots among a few hundred targets strike what every broa
             addKinematic(world, circle(2).as(Role::Hit), position, random.point(2000));
         }
         world.step();
-        return std::vector<Hit>{world.hits().begin(), world.hits().end()};
+        // A Part does not outlive its world, so the hits are compared without them.
+        std::vector<std::tuple<BodyId, BodyId, Vec2, Vec2, float>> found;
+        for (const Hit& hit : world.hits())
+            found.emplace_back(hit.attacker, hit.target, hit.point, hit.normal, hit.time);
+        return found;
     };
-    const std::vector<Hit> hits = hitsWith(BroadPhase::Auto);
+    const auto hits = hitsWith(BroadPhase::Auto);
     CHECK(hits.size() > 100);
     CHECK(hits == hitsWith(BroadPhase::Bvh));
 }

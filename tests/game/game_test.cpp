@@ -142,9 +142,10 @@ TEST_CASE("A frozen game moves only by single steps") {
 
 TEST_CASE("A lost game ends, saves its score and can be played again") {
     Session session{{.mode = "arcade"}};
-    session.hold(Key::Right, 600);
-    for (int seconds = 0; seconds < 600 && session.game.screen() == Screen::Playing; ++seconds)
-        session.engine.step(60);
+    // A ship that stays in one place may never be hit, so this one wanders.
+    const std::array keys{Key::Right, Key::Up, Key::Left, Key::Up, Key::Down};
+    for (std::size_t seconds = 0; seconds < 600 && session.game.screen() == Screen::Playing; ++seconds)
+        session.hold(keys[seconds % keys.size()], 60);
     REQUIRE(session.game.screen() == Screen::Ended);
     CHECK(session.figure("score") > 0);
     CHECK(HighScore{session.folder / ""}.best() == session.figure("score"));
