@@ -15,6 +15,8 @@ namespace {
 /// The memory that the process occupies, with free blocks given back first. Nothing on systems that cannot say.
 std::optional<double> residentMiB() {
 #ifdef __GLIBC__
+    // Left alone, glibc raises this threshold as it runs, and the figure would depend on which scenes came before.
+    mallopt(M_MMAP_THRESHOLD, 128 * 1024);
     malloc_trim(0);
     double mappedPages = 0;
     double residentPages = 0;
