@@ -7,6 +7,7 @@ namespace carom::detail {
 
 /// Changes both velocities by an instant impact, and returns its impulse along the normal.
 /// With a restitution of 1 and no friction it keeps energy exactly.
-float resolveImpact(Striker a, Striker b, const Proximity& near, const ContactMaterial& material, Coupling* coupling = nullptr);
+float resolveImpact(Striker a, Striker b, const Proximity& near, const ContactMaterial& material,
+                    Coupling* coupling = nullptr);
 
 } // namespace carom::detail

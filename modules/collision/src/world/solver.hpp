@@ -13,7 +13,8 @@ namespace carom::detail {
 class Solver {
 public:
     Solver(Core& core, PairFinder& finder)
-        : m_core(core), m_finder(finder), m_contacts(core.state, core, core), m_joints(core), m_resting(core.state, core, core, m_joints),
+        : m_core(core), m_finder(finder), m_contacts(core.state, core, core), m_joints(core),
+          m_resting(core.state, core, core, m_joints),
           m_impacts(core.state, core, core, finder, m_joints, [&core](std::uint32_t body) { core.activate(body); }) {}
 
     void step(Stopwatch& watch);
