@@ -93,6 +93,7 @@ TEST_CASE("A steady force off the centre of a crate on the floor gives it no spe
 TEST_CASE("A steady force off the centre of a plank gives a rope bridge no more energy than its work") {
     World world{{.gravity = {0, 980}}};
     std::vector<BodyId> planks;
+    planks.reserve(8);
     for (int i = 0; i < 8; ++i)
         planks.push_back(world.create(
             {.hitbox = box({15, 4}), .position = {16.F * static_cast<float>(i) + 8, 0}, .mass = 1, .damping = 2}));

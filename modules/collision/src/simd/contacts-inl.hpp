@@ -42,7 +42,8 @@ struct Contacts {
 
     /// The second body gets the impulse (x, y) and `torqueB`, and the first the opposite impulse and `-torqueA`.
     HWY_INLINE void apply(Vector x, Vector y, Vector torqueA, Vector torqueB) {
-        const auto moved = [&](Vector impulse, const Row& inverseMass, auto free, std::size_t axis) HWY_ATTR {
+        const auto moved = [&](Vector impulse, const Row& inverseMass, [[maybe_unused]] auto free,
+                               [[maybe_unused]] std::size_t axis) HWY_ATTR {
             if constexpr (Extended)
                 return impulse * at(inverseMass) * at((extras->*free)[axis]);
             else
@@ -73,7 +74,7 @@ struct Contacts {
 
     /// How much a unit impulse along (x, y) adds to the speed at which the pivots part.
     [[nodiscard]] HWY_INLINE Vector linearResponse(Vector x, Vector y) const {
-        const auto ofBody = [&](const Row& inverseMass, auto free) HWY_ATTR {
+        const auto ofBody = [&](const Row& inverseMass, [[maybe_unused]] auto free) HWY_ATTR {
             if constexpr (Extended) {
                 const Vector freeX = at((extras->*free)[0]);
                 const Vector freeY = at((extras->*free)[1]);
