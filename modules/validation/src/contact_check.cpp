@@ -100,13 +100,27 @@ private:
                 (manifold.depth <= depth + m_slack && (mayBeClipped || manifold.depth >= depth - m_slack)));
     }
 
+    /// Whether one body touches a further body that is not dynamic, which may form one surface with the other.
+    [[nodiscard]] bool isBetweenWalls() const {
+        if (m_a.isDynamic() && m_b.isDynamic())
+            return false;
+        const BodyId mover = m_a.isDynamic() ? m_a.id : m_b.id;
+        const auto isFurtherWall = [&](BodyId body) {
+            return body != m_a.id && body != m_b.id && !m_step.start[body].isDynamic();
+        };
+        return std::ranges::any_of(m_step.outcomes, [&](const Outcome& outcome) {
+            return std::ranges::any_of(outcome[mover].partners, isFurtherWall);
+        });
+    }
+
     /// Two manifolds that differ are both right if each fits some pair of the pieces that touch.
     [[nodiscard]] Cause causeOfManifolds(const Contact& ours, const Contact& theirs) const {
         const Encounter pair = encounter();
         const std::vector<PiecePair> touching = pair.touching();
+        const bool hasSeams = pair.hasSeams() || isBetweenWalls();
         const auto fitsAny = [&](const Contact& contact) {
             return std::ranges::any_of(touching,
-                                       [&](const PiecePair& pieces) { return fits(contact, pieces, pair.hasSeams()); });
+                                       [&](const PiecePair& pieces) { return fits(contact, pieces, hasSeams); });
         };
         if (isInWall())
             return Cause::DeepOverlap;
