@@ -200,16 +200,20 @@ TEST_CASE("A jam does not freeze bodies elsewhere") {
 }
 
 TEST_CASE("Elastic balls that friction has brought down into a pile come to rest") {
+    // A bounce that gained height for free would keep a fountain going in about a third of these.
+    const float shift = 0.01F * static_cast<float>(GENERATE(range(0, 12)));
+    CAPTURE(shift);
     World world{WorldSettings{.gravity = {0, gravity}, .walls = Rect{{0, 0}, {800, 600}}}};
     for (int i = 0; i < 1000; ++i) {
         const int row = i / 40;
-        const Vec2 position{static_cast<float>(20 + i % 40 * 19 + i * 7 % 3), static_cast<float>(580 - row * 20)};
+        const Vec2 position{static_cast<float>(20 + i % 40 * 19 + i * 7 % 3) + shift,
+                            static_cast<float>(580 - row * 20)};
         world.create({.hitbox = circle(8), .position = position, .restitution = 1});
     }
     endure(world, 200);
     CHECK(world.counters().heldBodies == 0);
     // A few may go on bouncing on top.
-    CHECK(std::ranges::count_if(world.bodies(), [&](BodyId ball) { return length(world.velocity(ball)) > 5; }) < 50);
+    CHECK(std::ranges::count_if(world.bodies(), [&](BodyId ball) { return length(world.velocity(ball)) > 5; }) < 20);
 }
 
 TEST_CASE("Pushing elastic bodies out of each other uses up no impacts") {

@@ -1,6 +1,12 @@
 #include "broad_phase/box_index.hpp"
 
 namespace carom::detail {
+namespace {
+
+/// A tree is built anew once its gates have grown by this factor. It changes only cost.
+constexpr float mostLooseness = 1.15F;
+
+} // namespace
 
 void BoxIndex::insert(std::uint32_t id, const Rect& box, std::uint32_t roles, std::uint32_t layers) {
     remove(id);
@@ -25,6 +31,41 @@ void BoxIndex::remove(std::uint32_t id) {
     }
     place.roles = 0;
     --m_size;
+}
+
+void BoxIndex::move(std::uint32_t id, const Rect& box) {
+    Place& place = m_places[id];
+    place.box = box;
+    m_levels[place.level].blocks[place.position / lanes].setGate(place.position % lanes,
+                                                                 {box.center(), box.size() / 2});
+}
+
+void BoxIndex::refit() {
+    for (std::uint32_t i = 0; i < m_used; ++i) {
+        std::vector<GateBlock>& blocks = m_levels[i].blocks;
+        float girth = 0;
+        // A block comes after all those behind its gates.
+        for (GateBlock& block : blocks) {
+            for (unsigned lane = 0; lane < block.count && block.groups != 0; ++lane) {
+                const GateBlock& inner = blocks[block.target[lane]];
+                Rect whole = emptyRect;
+                for (unsigned child = 0; child < inner.count; ++child) {
+                    const RoundBox gate = inner.gate(child);
+                    if (inner.roles[child] != 0)
+                        whole = merged(whole, grown({gate.center - gate.half, gate.center + gate.half}, gate.radius));
+                }
+                if (whole == emptyRect) {
+                    block.roles[lane] = 0;
+                    continue;
+                }
+                block.setGate(lane, {whole.center(), whole.size() / 2});
+                girth += manhattan(whole.size());
+            }
+        }
+        while (girth > mostLooseness * m_levels[i].girth && m_used > i)
+            dissolveLastLevel();
+    }
+    commit();
 }
 
 void BoxIndex::reserve(std::size_t count) {
@@ -65,6 +106,7 @@ void BoxIndex::commit() {
     Level& level = m_levels[m_used++];
     level.blocks.clear();
     level.built = level.alive = m_waiting.size();
+    level.girth = 0;
     build(m_waiting);
     m_waiting.clear();
 }
@@ -89,6 +131,7 @@ BoxIndex::Place BoxIndex::build(std::span<Item> items) {
         forEachCluster(items, clustersFor(items.size()), [&](std::span<Item> run) {
             const Place child = build(run);
             adopt(child, child.position, true);
+            m_levels[m_used - 1].girth += manhattan(child.box.size());
         });
     }
     whole.position = countOf(blocks);

@@ -7,7 +7,7 @@
 namespace carom::detail {
 
 /// Bounding-volume trees of 16 children a node, over boxes that come and go.
-/// A tree is never edited: new boxes get a small one, and trees of like size are merged, so that a change costs
+/// A tree never gains a box: new boxes get a small one, and trees of like size are merged, so that a change costs
 /// O(log² n) on average and a search sees O(log n) well-built trees.
 class BoxIndex {
 public:
@@ -16,6 +16,10 @@ public:
     void remove(std::uint32_t id);
     void clear();
     void commit();
+    /// Gives a box that has been committed a new place. It cannot be found until refit().
+    void move(std::uint32_t id, const Rect& box);
+    /// Fits the trees around the boxes that have moved, and builds anew any that has become too loose.
+    void refit();
     /// After this, no change to boxes with ids below `count` allocates.
     void reserve(std::size_t count);
 
@@ -94,6 +98,7 @@ private:
         std::vector<GateBlock> blocks; // The root comes last.
         std::size_t built = 0;
         std::size_t alive = 0;
+        float girth = 0; // The sizes of its inner gates, summed, when it was built.
     };
 
     struct Item {

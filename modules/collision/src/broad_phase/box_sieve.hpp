@@ -28,27 +28,19 @@ public:
 
 private:
     static constexpr std::size_t samples = 64;
-    static constexpr std::size_t strips = 256;
-    static constexpr std::size_t pageWords = 4;
+    static constexpr std::size_t strips = SievePage::strips;
+    static constexpr std::size_t pageWords = SievePage::words;
     static constexpr std::size_t pageBoxes = 64 * pageWords;
 
-    using Bits = std::array<std::uint64_t, pageWords>;
-    /// The strips of a box's left, top, right and bottom.
-    using Edges = std::array<std::uint32_t, 4>;
-    /// For each edge of a region and each strip, the boxes that are not wholly beyond that edge.
-    using Page = std::array<std::array<Bits, strips>, 4>;
-
     bool fill(const Kernels& kernels, std::span<const BoxIndex* const> indices, std::size_t regions);
-    void fillPage(Page& page, std::span<const Rect> boxes) const;
-    [[nodiscard]] bool isSelective(std::span<const Rect> sample) const;
-    [[nodiscard]] Edges edgesOf(const Rect& box) const;
-    [[nodiscard]] static Bits boxesNear(const Page& page, const Edges& edges);
+    void fillPage(SievePage& page, std::span<const Rect> boxes) const;
+    [[nodiscard]] bool isSelective(const std::array<Rect, samples>& sample) const;
 
+    const Kernels* m_kernels = nullptr;
     std::vector<Rect> m_boxes;
     std::vector<std::uint32_t> m_ids;
-    std::vector<Page> m_pages;
-    std::array<float, 4> m_origin{}; // For each edge.
-    std::array<float, 4> m_perStrip{};
+    std::vector<SievePage> m_pages;
+    SieveScale m_scale;
 };
 
 } // namespace carom::detail

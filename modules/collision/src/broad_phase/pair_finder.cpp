@@ -9,8 +9,14 @@ namespace {
 constexpr std::size_t chunkSize = 512;
 /// Room for more candidates than this is given back if few of them were pairs.
 constexpr std::size_t mostKeptCandidates = 65'536;
-/// Up to this many resting bodies look for the active ones, and not the other way round.
+/// Resting bodies look for the active ones, and not the other way round, if those of any interest are no more than the
+/// first number, plus one for so many active ones.
 constexpr std::size_t fewResting = 16;
+constexpr std::size_t activePerResting = 2;
+/// However many are active, since each brings up to 16 boxes.
+constexpr std::size_t mostListedResting = 256;
+/// Up to so many of their boxes are scanned faster than their index is searched.
+constexpr std::uint32_t mostScannedBoxes = 128;
 
 auto seeking(std::span<const Interest> interests) {
     return [interests](std::uint32_t slot) {
@@ -18,23 +24,52 @@ auto seeking(std::span<const Interest> interests) {
     };
 }
 
-/// Calls `visit(box)` for the boxes by which a resting body is paired. Walls and levels hold the whole world in their
-/// one box, so those that are not turned bring one for each child of their root.
-template <typename Visit>
-void forEachRestingBox(const Body& body, const Rect& whole, const Visit& visit) {
-    const Tree& tree = *body.tree;
-    if (tree.blocks.empty() || tree.grid || body.angle != 0) {
-        visit(whole);
-        return;
+/// The boxes by which a resting body is paired. Walls and levels hold the whole world in their one box, so those that
+/// are not turned bring one for each child of their root.
+class RestingBoxes {
+public:
+    RestingBoxes(const Body& body, const Rect& whole) : m_whole(whole) {
+        if (body.tree->blocks.empty() || body.tree->grid || body.angle != 0)
+            return;
+        m_children = &body.tree->blocks.back();
+        m_origin = body.origin().rounded();
+        m_pad = padding(manhattan(m_origin));
     }
-    const Vec2 origin = body.origin().rounded();
-    const float pad = padding(manhattan(origin));
-    for (unsigned lane = 0; lane < tree.blocks.back().count; ++lane) {
-        const RoundBox gate = tree.blocks.back().gate(lane);
-        const Rect box = grown({origin + gate.center - gate.half, origin + gate.center + gate.half}, gate.radius + pad);
-        visit(Rect{upper(box.min, whole.min), lower(box.max, whole.max)});
+
+    template <typename Visit>
+    void forEach(const Visit& visit) const {
+        if (m_children == nullptr)
+            return visit(m_whole);
+        for (unsigned lane = 0; lane < m_children->count; ++lane)
+            visit(Rect{upper(childBox(lane).min, m_whole.min), lower(childBox(lane).max, m_whole.max)});
     }
-}
+
+    /// For a box that meets the whole. The compiler makes vector code of it.
+    [[nodiscard]] bool meetAny(Rect box) const {
+        if (m_children == nullptr)
+            return true;
+        const unsigned count = m_children->count;
+        unsigned met = 0;
+        for (unsigned lane = 0; lane < lanes; ++lane) {
+            const Rect child = childBox(lane);
+            met |= static_cast<unsigned>(lane < count) & static_cast<unsigned>(child.min.x <= box.max.x) &
+                   static_cast<unsigned>(child.min.y <= box.max.y) & static_cast<unsigned>(box.min.x <= child.max.x) &
+                   static_cast<unsigned>(box.min.y <= child.max.y);
+        }
+        return met != 0;
+    }
+
+private:
+    [[nodiscard]] Rect childBox(unsigned lane) const {
+        const RoundBox gate = m_children->gate(lane);
+        return grown({m_origin + gate.center - gate.half, m_origin + gate.center + gate.half}, gate.radius + m_pad);
+    }
+
+    const Rect& m_whole;
+    const GateBlock* m_children = nullptr;
+    Vec2 m_origin;
+    float m_pad = 0;
+};
 
 } // namespace
 
@@ -56,7 +91,7 @@ std::span<const IdPair> PairFinder::findAll(Pairing pairing) {
     start();
     chooseSearch();
     findAmongActive(pairing);
-    m_fewResting = m_resting.size() <= fewResting;
+    m_fewResting = listResting(pairing == Pairing::Boxes ? ~0U : bitsOf(Role::Solid));
     if (m_fewResting)
         searchFromResting();
     else
@@ -65,12 +100,12 @@ std::span<const IdPair> PairFinder::findAll(Pairing pairing) {
 }
 
 std::span<const IdPair> PairFinder::findSparse(std::uint32_t seekers, std::uint32_t sought) {
-    const auto countWith = [&](std::uint32_t traits) {
-        return static_cast<std::size_t>(
-            std::ranges::count_if(interests, [&](const Interest& interest) { return (interest.has & traits) != 0; }));
-    };
-    const std::size_t seekerCount = countWith(seekers);
-    const std::size_t targets = countWith(sought);
+    std::uint32_t seekerCount = 0;
+    std::uint32_t targets = 0;
+    for (const Interest& interest : interests) {
+        seekerCount += (interest.has & seekers) != 0 ? 1U : 0U;
+        targets += (interest.has & sought) != 0 ? 1U : 0U;
+    }
     if (m_runtime.settings.broadPhase != BroadPhase::Auto || std::min(seekerCount, targets) > boxes.size() / 8)
         return findAll(Pairing::Boxes);
 
@@ -141,12 +176,7 @@ bool PairFinder::missesEveryChild(IdPair slots) const {
         return false;
     const auto [mover, level] = (interests[slots.a].has & trait::dynamic) != 0 ? slots : IdPair{slots.b, slots.a};
     const Body& body = m_state.bodies[m_state.active[level]];
-    if (!body.isFixed())
-        return false;
-    const Rect& moving = boxes[mover];
-    bool meets = false;
-    forEachRestingBox(body, boxes[level], [&](const Rect& box) { meets = meets || meet(box, moving); });
-    return !meets;
+    return body.isFixed() && !RestingBoxes{body, boxes[level]}.meetAny(boxes[mover]);
 }
 
 void PairFinder::findAmongActive(Pairing pairing) {
@@ -180,24 +210,38 @@ void PairFinder::searchResting() {
         Traversal traversal;
         m_resting.search(m_runtime.kernels, boxes, chunk.of(boxes.size()), seeking(interests), traversal,
                          [&](std::uint32_t slot, std::uint32_t body) {
-                             bool meets = false;
-                             forEachRestingBox(m_state.bodies[body], m_resting.box(body),
-                                               [&](const Rect& box) { meets = meets || meet(box, boxes[slot]); });
-                             if (meets)
+                             if (RestingBoxes{m_state.bodies[body], m_resting.box(body)}.meetAny(boxes[slot]))
                                  append(m_finds[chunk.index].pairs, slot, body);
                          });
     });
 }
 
+bool PairFinder::listResting(std::uint32_t traits) {
+    const std::size_t most = std::min(fewResting + boxes.size() / activePerResting, mostListedResting);
+    if (m_restingBoxes.ids.size() <= most * lanes + lanes)
+        m_restingBoxes.resize(2 * most * lanes);
+    m_restingCount = 0;
+    std::array<std::uint32_t, mostListedResting> listed;
+    std::size_t count = 0;
+    Traversal traversal{m_runtime.kernels.testGates};
+    GateProbe everywhere{{{}, {}, 1e18F}, {}, 0, traits};
+    m_resting.search(everywhere, traversal, [&](std::uint32_t index) {
+        if (count < most)
+            listed[count++] = index;
+        else
+            everywhere.roles = 0;
+    });
+    if (everywhere.roles == 0)
+        return false;
+    for (const std::uint32_t index : std::span{listed}.first(count)) {
+        RestingBoxes{m_state.bodies[index], m_resting.box(index)}.forEach(
+            [&](const Rect& box) { m_restingBoxes.set(m_restingCount++, box, index); });
+    }
+    return true;
+}
+
 /// It finds the same pairs as searchResting(), so that the number of resting bodies changes no result.
 void PairFinder::searchFromResting() {
-    m_restingBoxes.resize(fewResting * lanes);
-    m_restingCount = 0;
-    Traversal traversal{m_runtime.kernels.testGates};
-    m_resting.search(GateProbe{{{}, {}, 1e18F}}, traversal, [&](std::uint32_t index) {
-        forEachRestingBox(m_state.bodies[index], m_resting.box(index),
-                          [&](const Rect& box) { m_restingBoxes.set(m_restingCount++, box, index); });
-    });
     Finds& finds = m_finds[0];
     for (std::uint32_t i = 0; i < m_restingCount; ++i) {
         const std::uint32_t index = m_restingBoxes.ids[i];
@@ -213,7 +257,7 @@ void PairFinder::searchFromResting() {
 
 void PairFinder::findResting(const Rect& box, std::vector<std::uint32_t>& bodies) const {
     Traversal traversal{m_runtime.kernels.testGates};
-    if (m_fewResting)
+    if (m_fewResting && m_restingCount <= mostScannedBoxes)
         m_runtime.kernels.scanBoxes(m_restingBoxes, std::array{Range{0, m_restingCount}}, box, bodies);
     else
         m_resting.search(box, bitsOf(Role::Solid), ~0U, traversal, [&](std::uint32_t body) { bodies.push_back(body); });
@@ -270,8 +314,22 @@ std::span<const IdPair> PairFinder::sort() {
             m_pairs[place] = m_pairs[place - 1];
         m_pairs[place] = pair;
     }
-    m_pairs.erase(std::unique(m_pairs.begin(), m_pairs.end()), m_pairs.end());
+    if (std::ranges::adjacent_find(m_pairs, {}, keyOf) != m_pairs.end())
+        dropRepeats();
     return m_pairs;
+}
+
+void PairFinder::dropRepeats() {
+    std::uint32_t kept = 0;
+    for (std::size_t slot = 0; slot < boxes.size(); ++slot) {
+        const std::uint32_t first = std::exchange(m_starts[slot], kept);
+        for (std::uint32_t i = first; i < m_starts[slot + 1]; ++i) {
+            if (i == first || m_pairs[i].b != m_pairs[kept - 1].b)
+                m_pairs[kept++] = m_pairs[i];
+        }
+    }
+    m_starts.back() = kept;
+    m_pairs.resize(kept);
 }
 
 } // namespace carom::detail

@@ -44,6 +44,12 @@ public:
     }
     /// The same, where few bodies may be of interest to many others. findActive() cannot follow it.
     std::span<const IdPair> findSparse(std::uint32_t seekers, std::uint32_t sought);
+    /// Whether the last search listed the body in this slot first, with that partner.
+    [[nodiscard]] bool hasFound(std::uint32_t slot, std::uint32_t partner) const {
+        return slot + 1 < m_starts.size() &&
+               std::ranges::binary_search(m_pairs.begin() + m_starts[slot], m_pairs.begin() + m_starts[slot + 1],
+                                          partner, {}, &IdPair::b);
+    }
     /// Appends the slots whose boxes meet `box`, perhaps more than once.
     void findActive(const Rect& box, std::vector<std::uint32_t>& slots) const { m_search->findMeeting(box, slots); }
 
@@ -69,9 +75,12 @@ private:
     void findAmongActive(Pairing pairing);
     void sieveFew(Range slots, Finds& finds) const;
     void searchResting();
+    /// Fills m_restingBoxes from the resting bodies that have any of these traits. Returns false if they are many.
+    bool listResting(std::uint32_t traits);
     void searchFromResting();
     std::span<const IdPair> byFallingPartner();
     std::span<const IdPair> sort();
+    void dropRepeats();
 
     const State& m_state;
     BoxIndex& m_resting;
@@ -84,7 +93,7 @@ private:
     BoxColumns m_restingBoxes; // If they are few: those of their roots' children.
     std::uint32_t m_restingCount = 0;
     std::vector<Apart<Finds>> m_finds;
-    std::vector<std::uint32_t> m_starts;
+    std::vector<std::uint32_t> m_starts; // Of each slot's run in m_pairs, and the end of the last.
     std::vector<std::uint32_t> m_partnerStarts;
     std::vector<IdPair> m_byPartner;
     std::vector<IdPair> m_pairs;

@@ -33,44 +33,24 @@ struct Census {
     }
 };
 
-struct Spread {
+struct Level : CellLayout {
     Census census;
-    float leastSide = infinity; ///< Negative if a box is empty.
-
-    void add(const Spread& other) {
-        census.add(other.census);
-        leastSide = std::min(leastSide, other.leastSide);
-    }
-};
-
-struct Level {
-    Census census;
-    double perCell = 1; ///< Cells per px.
-    std::uint32_t rowStep = 0;
-    std::uint32_t buckets = 0;
     std::uint32_t firstBucket = 0;
     Range members;
 
     void layOut() {
         const Vec2 spread = census.corners.size();
-        perCell = 1 / (census.side * 1.001 + 0.01 + 1e-8 * manhattan(spread));
-        const double columns = std::floor(spread.x * perCell) + 4;
-        const double cells = columns * (std::floor(spread.y * perCell) + 3);
+        origin = census.corners.min;
+        // The room to spare covers the rounding of a cell's number.
+        perPixel = 1 / (census.side * 1.001F + 0.01F + 1e-6F * manhattan(spread));
+        const double columns = std::floor(spread.x * perPixel) + 4;
+        const double cells = columns * (std::floor(spread.y * perPixel) + 3);
         const double most = 8. * census.count + 32;
         buckets = std::bit_ceil(static_cast<std::uint32_t>(cells <= most ? std::max(cells, 32.) : most / 4 + 24));
         // Where cells must share buckets, the golden section spreads rows most evenly.
         rowStep = static_cast<std::uint32_t>(cells <= most ? columns : 0.381966 * buckets) | (cells <= most ? 0U : 1U);
     }
 
-    [[nodiscard]] std::uint32_t column(float x) const {
-        return static_cast<std::uint32_t>((double{x} - census.corners.min.x) * perCell);
-    }
-    [[nodiscard]] std::uint32_t row(float y) const {
-        return static_cast<std::uint32_t>((double{y} - census.corners.min.y) * perCell);
-    }
-    [[nodiscard]] std::uint32_t key(std::uint32_t cellColumn, std::uint32_t cellRow) const {
-        return (cellRow * rowStep + cellColumn) & (buckets - 1);
-    }
     [[nodiscard]] std::uint32_t bucketOf(const Rect& box) const {
         return firstBucket + key(column(box.min.x), row(box.min.y));
     }
@@ -86,36 +66,27 @@ public:
             chooseLevels(boxes, workers);
         m_bucketOf.resize(boxes.size());
         const std::uint32_t spare = m_levels.empty() ? 0 : m_levels.back().firstBucket + m_levels.back().buckets;
-        workers.split(boxes.size(), 4096, [&](Chunk chunk) {
+        workers.split(boxes.size(), bodiesWorthAThread, [&](Chunk chunk) {
             const Range range = chunk.of(boxes.size());
-            if (alike) {
-                const Level level = m_levels[0];
-                for (std::uint32_t i = range.begin; i < range.end; ++i)
-                    m_bucketOf[i] = level.bucketOf(boxes[i]);
-                return;
-            }
+            if (alike)
+                return m_kernels.findKeys(boxes.subspan(range.begin, range.size()), m_levels[0],
+                                          &m_bucketOf[range.begin]);
             for (std::uint32_t i = range.begin; i < range.end; ++i)
                 m_bucketOf[i] =
                     isEmpty(boxes[i]) ? spare : m_levels[m_levelOf[sizeClassOf(boxes[i])]].bucketOf(boxes[i]);
         });
         sortByBucket(spare + 1);
-        m_keys.resize(boxes.size());
-        for (Level& level : m_levels) {
+        for (Level& level : m_levels)
             level.members = {m_starts[level.firstBucket], m_starts[level.firstBucket + level.buckets]};
-            workers.forEach(level.members.size(), 4096, [&](std::uint32_t member) {
-                const std::uint32_t i = level.members.begin + member;
-                const std::uint32_t id = m_boxes.ids[i];
-                m_boxes.set(i, boxes[id], id);
-                m_keys[i] = m_bucketOf[id] - level.firstBucket;
-            });
-        }
+        workers.split(m_starts[spare], bodiesWorthAThread,
+                      [&](Chunk chunk) { m_kernels.fillColumns(m_boxes, chunk.of(m_starts[spare]), boxes.data()); });
     }
 
     std::size_t findPairs(Chunk chunk, std::vector<IdPair>& found, std::vector<std::uint32_t>& scratch) const override {
         std::size_t compared = 0;
         for (auto level = m_levels.begin(); level != m_levels.end(); ++level) {
             const Buckets buckets{std::span{m_starts}.subspan(level->firstBucket, level->buckets + 1), m_keys,
-                                  level->rowStep};
+                                  level->firstBucket, level->rowStep};
             compared += m_kernels.pairNeighbours(m_boxes, buckets, shareOf(*level, chunk), found);
             for (auto larger = level + 1; larger != m_levels.end(); ++larger) {
                 const bool fromLarger = searchCost(*larger, *level) < searchCost(*level, *larger);
@@ -146,25 +117,26 @@ private:
 
     /// In rows, for every box of one level to look into another.
     static double searchCost(const Level& from, const Level& into) {
-        return from.census.count * std::min(from.census.side * into.perCell + 2, into.census.count / 8. + 1);
+        return from.census.count * std::min(from.census.side * double{into.perPixel} + 2, into.census.count / 8. + 1);
     }
 
     /// Boxes of like size, which is what most scenes have, need no census by size. Returns false if these are not.
     bool chooseOneLevel(std::span<const Rect> boxes, const Workers& workers) {
-        m_spreads.assign(workers.mostShares(), {});
-        workers.split(boxes.size(), 4096, [&](Chunk chunk) {
+        m_shares.assign(workers.mostShares(), {});
+        workers.split(boxes.size(), bodiesWorthAThread, [&](Chunk chunk) {
             const Range range = chunk.of(boxes.size());
-            Spread spread;
-            for (const Rect& box : boxes.subspan(range.begin, range.size()))
-                spread.add({{1, sideOf(box), {box.min, box.min}}, sideOf(box)});
-            m_spreads[chunk.index] = spread;
+            m_shares[chunk.index] = m_kernels.takeCensus(boxes.subspan(range.begin, range.size()));
         });
-        Spread all;
-        for (const Spread& spread : m_spreads)
-            all.add(spread);
-        if (!(all.census.side < 3 * all.leastSide) || boxes.empty())
+        Level level;
+        level.census.count = countOf(boxes);
+        float leastSide = infinity;
+        for (const BoxCensus& share : m_shares) {
+            level.census.add({0, share.side, share.corners});
+            leastSide = std::min(leastSide, share.leastSide);
+        }
+        if (!(level.census.side < 3 * leastSide) || boxes.empty())
             return false;
-        m_levels.assign(1, {all.census});
+        m_levels.assign(1, level);
         m_levels[0].layOut();
         return true;
     }
@@ -172,7 +144,7 @@ private:
     /// A level takes the smallest tenth of the boxes that are left, and those up to about four times their size.
     void chooseLevels(std::span<const Rect> boxes, const Workers& workers) {
         m_censuses.assign(workers.mostShares(), {});
-        workers.split(boxes.size(), 4096, [&](Chunk chunk) {
+        workers.split(boxes.size(), bodiesWorthAThread, [&](Chunk chunk) {
             const Range range = chunk.of(boxes.size());
             auto& classes = m_censuses[chunk.index];
             for (const Rect& box : boxes.subspan(range.begin, range.size())) {
@@ -209,18 +181,27 @@ private:
         }
     }
 
-    /// A counting sort, which fills m_starts and the ids of m_boxes.
+    /// A counting sort, which fills m_starts, m_keys and the ids of m_boxes.
     void sortByBucket(std::uint32_t buckets) {
         refill(m_starts, buckets + 1);
-        m_sharing = 0;
-        for (const std::uint32_t bucket : m_bucketOf)
-            m_sharing += m_starts[bucket]++;
-        const std::size_t empty = m_starts[buckets - 1];
-        m_sharing -= empty * (empty - 1) / 2;
-        std::partial_sum(m_starts.begin(), m_starts.end(), m_starts.begin());
         m_boxes.resize(m_bucketOf.size());
-        for (std::uint32_t i = countOf(m_bucketOf); i-- > 0;)
-            m_boxes.ids[--m_starts[m_bucketOf[i]]] = i;
+        m_keys.resize(m_bucketOf.size());
+        const std::span starts = m_starts;
+        const std::span bucketOf = m_bucketOf;
+        const std::span ids = m_boxes.ids;
+        const std::span keys = m_keys;
+        std::size_t sharing = 0;
+        for (const std::uint32_t bucket : bucketOf)
+            sharing += starts[bucket]++;
+        const std::size_t empty = starts[buckets - 1];
+        m_sharing = sharing - empty * (empty - 1) / 2;
+        std::partial_sum(starts.begin(), starts.end(), starts.begin());
+        for (std::uint32_t i = countOf(bucketOf); i-- > 0;) {
+            const std::uint32_t bucket = bucketOf[i];
+            const std::uint32_t place = --starts[bucket];
+            ids[place] = i;
+            keys[place] = bucket;
+        }
     }
 
     std::size_t search(const Level& level, const Rect& box, std::vector<std::uint32_t>& found) const {
@@ -254,7 +235,7 @@ private:
     }
 
     Kernels m_kernels;
-    std::vector<Spread> m_spreads;                           // For each chunk.
+    std::vector<BoxCensus> m_shares;                         // For each chunk.
     std::vector<std::array<Census, sizeClasses>> m_censuses; // For each chunk.
     std::vector<Level> m_levels;                             // From the smallest boxes up.
     std::array<std::uint8_t, sizeClasses> m_levelOf{};

@@ -54,10 +54,11 @@ Landmark landmarkOf(const State& state, std::uint32_t body, std::optional<std::u
     Landmark landmark{state.idOf(body), part.value_or(0), 0, state.bodies[body].pose(), {}};
     if (!part)
         return landmark;
-    for (const auto& [name, frame] : state.bodies[body].tree->partFrames) {
-        if (name->key == *part) {
+    const Tree& tree = *state.bodies[body].tree;
+    for (std::uint32_t bone = 0; bone < tree.partFrames.size(); ++bone) {
+        if (tree.partFrames[bone].first->key == *part) {
             landmark.form = formHashOf(state.details[body]);
-            landmark.partFrame = frame;
+            landmark.partFrame = tree.frameOf(bone);
             break;
         }
     }

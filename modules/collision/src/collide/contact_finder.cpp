@@ -5,7 +5,7 @@
 namespace carom::detail {
 namespace {
 
-constexpr std::size_t bodiesWorthAThread = 2048;
+constexpr std::size_t summariesWorthAThread = 2048;
 constexpr std::size_t pairsWorthAThread = 2560;
 
 bool approaches(const Encounter& pair, Traversal& traversal) {
@@ -54,9 +54,10 @@ std::span<const std::uint32_t> ContactFinder::approachedSleepers(std::span<const
 void ContactFinder::summarise() {
     if (m_summaries.size() < m_state.bodies.size())
         m_summaries.resize(m_state.bodies.size());
-    m_runtime.workers.forEach(m_state.active.size(), bodiesWorthAThread, [&](std::uint32_t slot) {
+    m_runtime.workers.forEach(m_state.active.size(), summariesWorthAThread, [&](std::uint32_t slot) {
         const std::uint32_t index = m_state.active[slot];
-        (m_summaries[index] = {m_state.bodies[index], m_paths.motions[slot]}).stamp = m_stamp;
+        // Filled in place: copying a record that has just been written stalls the processor.
+        std::construct_at(&m_summaries[index], m_state.bodies[index], m_paths.motions[slot])->stamp = m_stamp;
     });
 }
 
@@ -103,7 +104,7 @@ void ContactFinder::join(std::uint32_t chunks) {
     all.contacts.resize(total.b);
     m_edges.resize(total.b);
     m_runtime.workers.forEach(chunks, 1, [&](std::uint32_t chunk) {
-        const ChunkData& data = m_chunks[chunk];
+        ChunkData& data = m_chunks[chunk];
         std::ranges::copy(data.output.contacts.contacts, all.contacts.begin() + data.firstContact);
         auto pair = all.pairs.begin() + data.firstPair;
         for (const BodyPair& own : data.output.contacts.pairs) {
@@ -115,6 +116,8 @@ void ContactFinder::join(std::uint32_t chunks) {
             *edge = own;
             (edge++)->pair += data.firstPair;
         }
+        for (NearMiss& miss : data.output.nearMisses)
+            miss.lasting = {miss.lasting.begin + data.firstContact, miss.lasting.end + data.firstContact};
     });
 }
 

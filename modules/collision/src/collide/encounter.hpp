@@ -20,6 +20,13 @@ inline float swingOf(const Body& a, float turnA, const Body& b, float turnB, flo
     return std::abs(turnA) * local(a, b) + std::abs(turnB) * local(b, a);
 }
 
+/// px/s. Slower than this, two bodies rest and do not bounce: it is what presses them together in two steps. It takes
+/// their accelerations along the normal, and whether both are in free fall.
+inline float bounceThresholdOf(float alongA, float alongB, bool falling, float seconds) {
+    const float rate = falling ? std::abs(alongA - alongB) : std::max(std::abs(alongA), std::abs(alongB));
+    return tolerance::slowestBounce + 2 * seconds * rate;
+}
+
 /// Two bodies at one moment of a step. The first is active. Points count from where its pivot began the step, and so
 /// do the offsets of both motions.
 struct Encounter {
@@ -67,13 +74,10 @@ struct Encounter {
                stride();
     }
 
-    /// px/s. Slower than this, the bodies rest and do not bounce: it is what presses them together in two steps.
+    /// See bounceThresholdOf().
     [[nodiscard]] float bounceThreshold(Vec2 normal) const {
-        const float alongA = dot(pressing(a, motionA), normal);
-        const float alongB = dot(pressing(b, motionB), normal);
-        const bool falling = a.support == Support::Free && b.support == Support::Free;
-        const float rate = falling ? std::abs(alongA - alongB) : std::max(std::abs(alongA), std::abs(alongB));
-        return tolerance::slowestBounce + 2 * paths.seconds * rate;
+        return bounceThresholdOf(dot(pressing(a, motionA), normal), dot(pressing(b, motionB), normal),
+                                 a.support == Support::Free && b.support == Support::Free, paths.seconds);
     }
 
     const State& state;

@@ -23,6 +23,7 @@ struct NearMiss {
     std::uint32_t pair = 0; ///< In the broad phase's list.
     std::uint32_t a = 0;    ///< The first body's slot.
     std::uint32_t b = none; ///< The second's, if it is active.
+    Range lasting;          ///< Its contacts in State::contacts.
     float room = 0;         ///< px that they may move against each other with no impact.
     float leverA = 0;
     float leverB = 0;

@@ -79,7 +79,7 @@ private:
         forEachNeighbourNear(point, [&](const PlacedTree& tree, const LeafRef& leaf) {
             const Vec2 local = tree.frame.undo(point);
             const Vec2 axis = turnBack(tree.frame.rotation, normal);
-            const float beyond = leaf->shape.extent(axis) + tree.extraRadius - dot(local - leaf.offset, axis);
+            const float beyond = leaf->shape().extent(axis) + tree.extraRadius - dot(local - leaf.offset, axis);
             covered = covered || (beyond > proud + roundingAt(local, point) && touches(tree, leaf, point));
         });
         return covered;
@@ -90,7 +90,7 @@ private:
     [[nodiscard]] bool touches(const PlacedTree& tree, const LeafRef& leaf, Vec2 point) const {
         const Vec2 local = tree.frame.undo(point);
         const float near = tolerance::flush + roundingAt(local, point);
-        return proximity(leaf->shape, Convex::disc(local - leaf.offset, tree.extraRadius), near).distance <= near &&
+        return proximity(leaf->shape(), Convex::disc(local - leaf.offset, tree.extraRadius), near).distance <= near &&
                holdsVisitor(tree, leaf);
     }
 
@@ -163,11 +163,9 @@ bool crossSeam(const PiecedSurface& surface, Proximity& near, bool& atSeam) {
 
 } // namespace
 
-ContactMaterial materialAlongSlide(const Encounter& pair, const LeafPair& leaves, const PairContext& around) {
-    ContactMaterial material = materialOf(pair.a, *leaves.a.leaf, pair.b, *leaves.b.leaf);
+void blendAlongSlide(const Encounter& pair, const LeafPair& leaves, const PairContext& around,
+                     ContactMaterial& material) {
     const Proximity& near = leaves.near;
-    if (near.face != Face::OfB || (!pair.b.tree->hasMaterials && (pair.b.isDynamic() || around.pairs.size() < 2)))
-        return material;
     const Vec2 point = (near.points[0] + near.points[near.count - 1]) / 2 +
                        near.normal * ((near.gaps[0] + near.gaps[near.count - 1]) / 4);
     const float slide = dot(pair.move(), perpendicular(near.normal));
@@ -175,7 +173,7 @@ ContactMaterial materialAlongSlide(const Encounter& pair, const LeafPair& leaves
     const float toEnd = std::max(leaves.shapeB.extent(heading) - dot(point, heading), 0.F);
     const float beyond = std::abs(slide) - toEnd;
     if (beyond <= 0)
-        return material;
+        return;
     const PiecedSurface surface{pair,
                                 {pair.ids.b, pair.b, pair.motionB, leaves.b, leaves.shapeB},
                                 {pair.ids.a, pair.a, pair.motionA, leaves.a, leaves.shapeA},
@@ -185,7 +183,6 @@ ContactMaterial materialAlongSlide(const Encounter& pair, const LeafPair& leaves
              {&ContactMaterial::friction, &ContactMaterial::beltSpeed, &ContactMaterial::rollingLever})
             material.*value += (*next.*value - material.*value) * (beyond / std::abs(slide));
     }
-    return material;
 }
 
 bool avoidInnerEdges(const Encounter& pair, LeafPair& leaves, const PairContext& around) {

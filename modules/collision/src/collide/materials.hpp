@@ -20,8 +20,7 @@ inline ContactMaterial materialOf(const Body& a, const Leaf& leafA, const Body& 
         return {frictionOf(a.friction, b.friction), std::max(a.restitution, b.restitution)};
     const LeafMaterial& first = leafA.material;
     const LeafMaterial& second = leafB.material;
-    const float radius =
-        std::max(leafA.shape.radius + a.extraRadius, b.isDynamic() ? leafB.shape.radius + b.extraRadius : 0);
+    const float radius = std::max(leafA.radius() + a.extraRadius, b.isDynamic() ? leafB.radius() + b.extraRadius : 0);
     return {frictionOf(first.frictionOr(a.friction), second.frictionOr(b.friction)),
             std::max(first.restitutionOr(a.restitution), second.restitutionOr(b.restitution)),
             first.surfaceSpeed + second.surfaceSpeed,

@@ -6,12 +6,11 @@
 namespace carom::detail {
 namespace {
 
-constexpr auto leafIdsOf = [](const LeafContact& contact) { return std::pair{contact.leafA, contact.leafB}; };
+// Copying these is quicker than the `rep stos` with which g++ clears a new one.
+const LeafContact blankContact;
+const BodyPair blankPair{};
 
-/// Compares as the pair does, with no branch.
-std::uint64_t keyOf(IdPair pair) {
-    return std::uint64_t{pair.a} << 32U | pair.b;
-}
+constexpr auto leafIdsOf = [](const LeafContact& contact) { return std::pair{contact.leafA, contact.leafB}; };
 
 void scaleImpulses(LeafContact& contact, float scale) {
     for (float* impulse :
@@ -60,16 +59,24 @@ struct Strayed {
 };
 
 /// px that two bodies may move against each other before their leaves are tested again; negative if they must be now.
-float reuseDistance(const BodyPair& earlier, const BodySummary& a, const BodySummary& b, float margin) {
-    constexpr unsigned plain = BodySummary::lone | BodySummary::dynamic | BodySummary::piled;
+float reuseDistance(const BodyPair& earlier, const BodySummary& a, const BodySummary& b, Vec2 apart, float seconds) {
+    constexpr unsigned piled = BodySummary::dynamic | BodySummary::piled;
+    constexpr unsigned plain = piled | BodySummary::lone;
     const bool touching = earlier.contacts.size() > 0;
+    const float inPile =
+        std::clamp(tolerance::pileReuse * std::min(a.radius, b.radius), tolerance::reuse, tolerance::mostReuse);
     // The one contact of two single leaves follows them as they close, and no other leaf can come between.
     if (touching && (a.facts & b.facts & plain) == plain && earlier.margin > 0)
-        return std::clamp(tolerance::pileReuse * std::min(a.radius, b.radius), tolerance::reuse, tolerance::mostReuse);
-    const float spare = earlier.margin - margin;
+        return inPile;
+    const float spare = earlier.margin - contactMarginOf(a, b, apart, seconds);
     if (spare < -tolerance::contactMargin / 2)
         return -1;
-    return tolerance::reuse + (touching ? 0 : std::max(spare, 0.F));
+    const float exact = tolerance::reuse + (touching ? 0 : std::max(spare, 0.F));
+    if ((a.facts & b.facts & piled) != piled)
+        return exact;
+    // Within this, no leaves that were too far apart for a contact can touch before the step ends.
+    const float clear = spare + tolerance::contactMargin;
+    return std::max(exact, touching ? std::min(clear, inPile) : clear);
 }
 
 /// Works through one chunk of the pairs.
@@ -91,11 +98,15 @@ public:
             for (const IdPair ids : m_around.pairs) {
                 if (m_input.summaries.empty() && i + 8 < pairs.size())
                     prefetchPair(m_state, m_paths, pairs[i + 8], pairs[i + 4]);
+                else if (i + 8 < pairs.size())
+                    fetch(m_input.summaries[pairs[i + 8].b]);
                 while (earlier != old.end() && keyOf(earlier->bodies) < keyOf(ids))
                     ++earlier;
                 const BodySummary& b = summaryOf(ids.b, spares[1]);
                 const bool known = earlier != old.end() && keyOf(earlier->bodies) == keyOf(ids);
-                noteClearance(i++, a, b, update(ids, a, b, known ? &*earlier : nullptr));
+                const std::uint32_t first = countOf(m_output.contacts);
+                const float clearance = update(ids, a, b, known ? &*earlier : nullptr);
+                noteClearance(i++, first, a, b, clearance);
             }
         }
     }
@@ -113,20 +124,30 @@ private:
     const BodySummary& summaryOf(std::uint32_t index, BodySummary& spare) const {
         if (!m_input.summaries.empty() && m_input.summaries[index].stamp == m_input.stamp)
             return m_input.summaries[index];
-        return spare = {m_state.bodies[index], m_paths.motionOf(m_state.bodies[index])};
+        return *std::construct_at(&spare, m_state.bodies[index], m_paths.motionOf(m_state.bodies[index]));
     }
 
-    void noteClearance(std::uint32_t pair, const BodySummary& a, const BodySummary& b, float clearance) {
+    void noteClearance(std::uint32_t pair, std::uint32_t firstContact, const BodySummary& a, const BodySummary& b,
+                       float clearance) {
         if (clearance == infinity)
             return;
         const unsigned facts = a.facts | b.facts;
-        const bool gives = (facts & BodySummary::piled) != 0 && b.is(BodySummary::dynamic) && b.slot != none &&
-                           ((a.facts & b.facts & BodySummary::held) != 0 || (facts & BodySummary::bouncy) == 0);
+        const bool gives = b.is(BodySummary::dynamic) && b.slot != none &&
+                           givesInPile((facts & BodySummary::piled) != 0, (a.facts & b.facts & BodySummary::held) != 0,
+                                       (facts & BodySummary::bouncy) != 0);
         float room = std::max(clearance, 0.F) + (gives ? giveInPile(a.reach, b.reach) : 0);
         if ((facts & BodySummary::changed) != 0) [[unlikely]]
             room -= m_state.bodies[m_input.pairs[pair].a].stride + m_state.bodies[m_input.pairs[pair].b].stride;
-        const NearMiss miss{pair, a.slot, b.slot, room, a.lever, b.lever};
-        m_results.nearMisses.push_back(miss);
+        // Filled in place: copying a record that has just been written stalls the processor.
+        NearMiss& miss = m_results.nearMisses.emplace_back();
+        miss.pair = pair;
+        miss.a = a.slot;
+        miss.b = b.slot;
+        miss.lasting.begin = firstContact;
+        miss.lasting.end = countOf(m_output.contacts);
+        miss.room = room;
+        miss.leverA = a.lever;
+        miss.leverB = b.lever;
     }
 
     /// Returns the pair's clearance.
@@ -142,11 +163,12 @@ private:
             lasting = lasting && !m_around.veto.concerns(m_state.bodies[ids.a], m_state.bodies[ids.b]);
         }
         const Vec2 apart = b.center - a.center;
-        const float margin = contactMarginOf(a, b, apart, m_paths.seconds);
         if (earlier != nullptr && lasting && ((a.facts | b.facts) & BodySummary::changed) == 0) {
-            if (const float way = reuse(*earlier, a, b, apart, reuseDistance(*earlier, a, b, margin)); way >= 0)
+            const float allowed = reuseDistance(*earlier, a, b, apart, m_paths.seconds);
+            if (const float way = allowed >= 0 ? reuse(*earlier, a, b, apart, allowed) : -1; way >= 0)
                 return earlier->clearance - way;
         }
+        const float margin = contactMarginOf(a, b, apart, m_paths.seconds);
         if (const float gap = length(apart) - (a.reach + b.reach); gap > margin)
             return gap;
         const bool isNew = earlier == nullptr || earlier->contacts.size() == 0;
@@ -241,7 +263,7 @@ private:
             std::ranges::sort(std::span{m_output.contacts}.subspan(first), {}, leafIdsOf);
         if (contacts.size() == 0 && !(found.lasting && pair.a.support != Support::Free && found.clearance >= margin))
             return found.clearance;
-        BodyPair& added = m_output.pairs.emplace_back();
+        BodyPair& added = m_output.pairs.emplace_back(blankPair);
         added.bodies = pair.ids;
         added.contacts = contacts;
         added.clearance = found.clearance;
@@ -320,14 +342,16 @@ private:
 
     void addContact(const Encounter& pair, const LeafPair& leaves, const LeafContact* old) {
         const Proximity& near = leaves.near;
-        LeafContact& contact = m_output.contacts.emplace_back();
+        LeafContact& contact = m_output.contacts.emplace_back(blankContact);
         contact.leafA = leaves.a.id;
         contact.leafB = leaves.b.id;
         contact.partA = leaves.a->part;
         contact.partB = leaves.b->part;
         contact.normal = near.normal;
         contact.count = near.count;
-        contact.material = materialAlongSlide(pair, leaves, m_around);
+        contact.material = materialOf(pair.a, *leaves.a.leaf, pair.b, *leaves.b.leaf);
+        if (near.face == Face::OfB && (pair.b.tree->hasMaterials || (!pair.b.isDynamic() && m_around.pairs.size() > 1)))
+            blendAlongSlide(pair, leaves, m_around, contact.material);
         for (unsigned i = 0; i < near.count; ++i)
             contact.points[i] = {near.points[i], near.gaps[i]};
         if (old != nullptr)

@@ -23,7 +23,12 @@ struct PairResults {
 /// Works out the contacts of a range of the pairs, from those that State::contacts has of the last step.
 void updatePairs(const PairInput& input, Range range, PairContext around, PairResults& results);
 
-/// px by which a body may run into another with no impact. See tolerance::pileGive.
+/// Whether one of two dynamic bodies that are awake may run into the other with no impact. See tolerance::pileGive.
+inline bool givesInPile(bool eitherPiled, bool bothHeld, bool bouncy) {
+    return eitherPiled && (bothHeld || !bouncy);
+}
+
+/// px by which it may.
 inline float giveInPile(float reachA, float reachB) {
     return tolerance::pileGive * std::min(reachA, reachB);
 }

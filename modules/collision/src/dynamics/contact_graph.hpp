@@ -52,11 +52,11 @@ public:
 private:
     /// What is known of a slot while islands are found.
     struct Member {
-        std::uint32_t parent = none;     // A lower slot of the same island, or itself. Later, the island.
-        std::uint32_t contacts : 29 = 0; // Of which it is the first body.
-        bool jointed : 1 = false;
-        bool grounded : 1 = false;
-        bool wasGrounded : 1 = false;
+        std::uint32_t parent = none; // A lower slot of the same island, or itself. Later, the island.
+        std::uint32_t contacts = 0;  // Of which it is the first body.
+        bool jointed = false;
+        bool grounded = false;
+        bool wasGrounded = false;
     };
 
     std::uint32_t root(std::uint32_t slot);

@@ -39,6 +39,9 @@ void GroupSolver::solve(const Step& step, const ContactGraph::Group& group, Join
     m_substep = seconds / static_cast<float>(step.substeps);
     gatherBodies(step, group.nodes);
     gatherConstraints(step, group);
+    m_bodies.starts.reserve(std::bit_ceil(m_bodies.velocities.size() + 64));
+    if (!m_lively.empty())
+        m_bodies.starts = m_bodies.velocities;
     m_conditioning.measure(contacts, step.graph.edges(), m_constraints, m_bodies,
                            {seconds, m_substep, frequencyFor(m_substep)});
     m_batches.pack(contacts, m_constraints, m_extended, m_conditioning, m_bodies);
@@ -82,7 +85,7 @@ void GroupSolver::gatherBodies(const Step& step, Range nodes) {
         m_bodies.masses[i] = {
             body.inverseMass, body.inverseInertia, kick - early,    body.locked,
             body.disc,        body.wantsImpacts,   island.grounded, island.wasGrounded && !island.grounded,
-            node.jointed};
+            node.jointed,     body.support};
         m_bodies.velocities[i] = {motion.velocity.x, motion.velocity.y, motion.spin - early};
         m_bodies.accelerations[i] = {motion.acceleration.x, motion.acceleration.y, spinRate};
     });
@@ -166,14 +169,21 @@ void GroupSolver::runSubsteps(const Step& step, SolverPass pass, JointSolver* jo
 
 bool GroupSolver::resolveBlows(const Step& step) {
     bool bounced = false;
+    std::size_t count = 0;
     for (const std::uint32_t i : m_lively) {
-        if (m_totals[i] == 0)
-            continue;
+        m_lively[count] = i;
+        count += m_totals[i] != 0 ? 1U : 0U;
+    }
+    for (std::size_t place = 0; place < count; ++place) {
+        const Constraint& ahead = m_constraints[m_lively[std::min(place + 6, count - 1)]];
+        fetch(step.state.contacts.contacts[ahead.contact]);
+        fetch(step.state.contacts.pairs[ahead.pair]);
+        const std::uint32_t i = m_lively[place];
         const Constraint& constraint = m_constraints[i];
         LeafContact& contact = step.state.contacts.contacts[constraint.contact];
         const BodyPair& pair = step.state.contacts.pairs[constraint.pair];
         const IdPair nodes = constraint.bodies;
-        const Blow blow = applyRestitution(step.state, step.paths, pair, contact, nodes, m_bodies);
+        const Blow blow = applyRestitution(step.state, step.paths.seconds, pair, contact, nodes, m_bodies);
         m_totals[i] =
             blow.bounced && contact.points[0].gap >= -tolerance::contactMargin ? -contact.total : contact.total;
         bounced = bounced || blow.bounced;

@@ -17,11 +17,24 @@ void addScaled(Twist& twist, const Motion& after, const Twist& before, float sca
              twist.angle + (after.spin - before.angle) * scale};
 }
 
-/// Of one point: when and how fast it arrived, if the bodies fell together at `pull` px/s².
-Blow arrivalAt(const Encounter& start, const BodyPair& pair, const LeafContact& contact, unsigned point, float pull,
+/// One of a contact's bodies as the step began.
+struct Arriving {
+    Arriving(const SolverBodies& bodies, std::uint32_t node)
+        : body(bodies.masses[node]), velocity(bodies.starts[node]),
+          acceleration(node < bodies.nodes ? bodies.accelerations[node].linear() : Vec2{}) {}
+
+    [[nodiscard]] float speedAlong(Vec2 normal, Vec2 lever) const {
+        return dot(velocity.linear(), normal) + velocity.angle * cross(lever, normal);
+    }
+
+    const SolverBody& body;
+    const Twist& velocity;
+    Vec2 acceleration;
+};
+
+/// Of one point that closes at some px/s: when and how fast it arrived, if the bodies fell together at `pull` px/s².
+Blow arrivalAt(const BodyPair& pair, const LeafContact& contact, unsigned point, float closing, float pull,
                float threshold) {
-    const float closing =
-        -dot(start.relativeVelocity(contact.points[point].anchor), contact.normal) - contact.posedSpeeds[point];
     if (closing <= threshold)
         return {};
     const float gap = std::max(gapOf(pair, contact.normal, contact.points[point]), 0.F);
@@ -30,50 +43,61 @@ Blow arrivalAt(const Encounter& start, const BodyPair& pair, const LeafContact& 
 }
 
 /// Whether the load of a pile holds two of its bodies together, so that what closes between them is only a rattle. As
-/// with gravity in Encounter::bounceThreshold, that is what presses them together in two steps.
-bool isPressedInPile(const Encounter& start, const LeafContact& contact, float speed) {
-    if (start.a.support != Support::Piled || start.b.support != Support::Piled)
-        return false;
-    const float falling = 2 * start.paths.seconds * manhattan(start.motionA.acceleration);
-    const float pressing = contact.total * std::min(start.a.inverseMass, start.b.inverseMass) - speed;
-    return speed < falling + 2 * std::max(pressing, 0.F);
+/// with gravity in bounceThresholdOf(), that is what presses them together in two steps.
+bool isPressedInPile(const Arriving& a, const Arriving& b, const LeafContact& contact, float speed, float seconds) {
+    const float falling = 2 * seconds * manhattan(a.acceleration);
+    const float pressing = contact.total * std::min(a.body.inverseMass, b.body.inverseMass) - speed;
+    return std::min(a.body.support, b.body.support) == Support::Piled && speed < falling + 2 * std::max(pressing, 0.F);
 }
 
 } // namespace
 
-Blow applyRestitution(const State& state, const Paths& paths, const BodyPair& pair, LeafContact& contact, IdPair nodes,
+Blow applyRestitution(const State& state, float seconds, const BodyPair& pair, LeafContact& contact, IdPair nodes,
                       SolverBodies& bodies) {
-    const Encounter start{state, paths, pair.bodies};
-    const auto falling = [](const Body& body, const Motion& motion) {
-        return body.support == Support::Free ? motion.acceleration : Vec2{};
+    const Arriving startA{bodies, nodes.a};
+    const Arriving startB{bodies, nodes.b};
+    const auto closingAt = [&](unsigned point) {
+        const Vec2 anchor = contact.points[point].anchor;
+        return startA.speedAlong(contact.normal, anchor) -
+               startB.speedAlong(contact.normal, anchor - (pair.offset + pair.drift)) - contact.posedSpeeds[point];
     };
-    const float pull = dot(falling(start.a, start.motionA) - falling(start.b, start.motionB), contact.normal);
-    const float threshold = start.bounceThreshold(contact.normal);
-    const Blow ofFirst = arrivalAt(start, pair, contact, 0, pull, threshold);
-    const std::array arrivals{ofFirst,
-                              contact.count > 1 ? arrivalAt(start, pair, contact, 1, pull, threshold) : ofFirst};
+    const std::array closing{closingAt(0), closingAt(contact.count - 1)};
+    // Most contacts end here, and nobody hears of a rattle unless a body asks.
+    if (!startA.body.wantsImpacts && !startB.body.wantsImpacts &&
+        isPressedInPile(startA, startB, contact, std::max(closing[0], closing[1]), seconds))
+        return {};
+    const float alongA = dot(startA.acceleration, contact.normal);
+    const float alongB = dot(startB.acceleration, contact.normal);
+    const bool fallsA = startA.body.support == Support::Free;
+    const bool fallsB = startB.body.support == Support::Free;
+    const float pull = (fallsA ? alongA : 0) - (fallsB ? alongB : 0);
+    const float threshold = bounceThresholdOf(alongA, alongB, fallsA && fallsB, seconds);
+    const std::array arrivals{arrivalAt(pair, contact, 0, closing[0], pull, threshold),
+                              arrivalAt(pair, contact, contact.count - 1, closing[1], pull, threshold)};
     const auto order = [](const Blow& blow) { return blow.speed > 0 ? blow.time : infinity; };
     Blow first = order(arrivals[0]) <= order(arrivals[1]) ? arrivals[0] : arrivals[1];
     // One end of a face may be at rest while the other is still on its way, as when a post topples.
     const unsigned moving = arrivals[0].speed > 0 ? 0 : 1;
-    if (arrivals[1 - moving].speed == 0 && first.time > paths.seconds && contact.points[moving].impulse == 0)
+    if (arrivals[1 - moving].speed == 0 && first.time > seconds && contact.points[moving].impulse == 0)
         return {};
-    first.time = std::min(first.time, paths.seconds);
+    first.time = std::min(first.time, seconds);
     const float restitution = contact.material.restitution;
-    if (first.speed == 0 || restitution == 0 || isPressedInPile(start, contact, first.speed))
+    if (first.speed == 0 || restitution == 0 || isPressedInPile(startA, startB, contact, first.speed, seconds))
         return first;
 
     // A point that is still on its way when the step ends takes no part.
     const auto pointOf = [&](unsigned i) {
-        const bool arrives =
-            order(arrivals[i]) <= std::max(paths.seconds, std::min(order(arrivals[0]), order(arrivals[1])));
+        const bool arrives = order(arrivals[i]) <= std::max(seconds, std::min(order(arrivals[0]), order(arrivals[1])));
         return arrives ? i : 1 - i;
     };
-    const float left = paths.seconds - first.time;
+    const float left = seconds - first.time;
+    // The upper of two bodies in a pile leaves its support when it bounces, and must pay for the height that it gains.
+    const bool inPile = !fallsA && !fallsB && std::max(startA.body.support, startB.body.support) == Support::Piled;
+    const float pullBack = inPile ? std::max(std::abs(alongA), std::abs(alongB)) : pull;
     const std::array before{bodies.velocities[nodes.a], bodies.velocities[nodes.b]};
     Motion a = motionFrom(before[0], {});
     Motion b = motionFrom(before[1], pair.offset);
-    Response response{{start.a, a}, {start.b, b}};
+    Response response{{state.bodies[pair.bodies.a], a}, {state.bodies[pair.bodies.b], b}};
     std::array<Axis, 2> axes;
     std::array<float, 2> targets{};
     std::array<float, 2> halting{}; // The speeds at which the bodies part if the leaves do not.
@@ -81,7 +105,7 @@ Blow applyRestitution(const State& state, const Paths& paths, const BodyPair& pa
         const unsigned point = std::min(pointOf(i), contact.count - 1);
         axes[i] = response.normalAxis(contact.points[point].anchor, contact.normal);
         halting[i] = 0 - contact.posedSpeeds[point];
-        targets[i] = std::max(restitution * arrivals[pointOf(i)].speed - pull * left, 0.F);
+        targets[i] = std::max(restitution * arrivals[pointOf(i)].speed - pullBack * left, 0.F);
     }
     const std::array stopping = response.impulsesFor(axes, {}, halting);
     const std::array wanted = response.impulsesFor(axes, {}, {targets[0] + halting[0], targets[1] + halting[1]});

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "dynamics/solver_bodies.hpp"
-#include "model/paths.hpp"
+#include "model/state.hpp"
 
 namespace carom::detail {
 
@@ -13,8 +13,8 @@ struct Blow {
 };
 
 /// The substeps only stop an approach. This gives back the restitution's share of the speed, and moves the bodies as
-/// far as they would have gone with it. `paths` still holds the motions with which they began the step.
-Blow applyRestitution(const State& state, const Paths& paths, const BodyPair& pair, LeafContact& contact, IdPair nodes,
+/// far as they would have gone with it.
+Blow applyRestitution(const State& state, float seconds, const BodyPair& pair, LeafContact& contact, IdPair nodes,
                       SolverBodies& bodies);
 
 } // namespace carom::detail

@@ -28,6 +28,7 @@ struct SolverBody {
     bool grounded = false;  ///< Its island touches a body that is not dynamic.
     bool coldStart = false; ///< Its island has just lost the ground, so its impulses carry no weight any more.
     bool jointed = false;
+    Support support = Support::Free; ///< In the last step.
 };
 
 /// The nodes of one group of the ContactGraph come first, in its order. After them, each contact with a body that is
@@ -36,6 +37,7 @@ struct SolverBodies {
     std::uint32_t nodes = 0;
     std::vector<SolverBody> masses;
     std::vector<Twist> velocities;
+    std::vector<Twist> starts; ///< The velocities with which the step began. Set only if some contact may need them.
     std::vector<Twist> accelerations; ///< Of the nodes alone.
     std::vector<Twist> displacements; ///< Since the step began.
     std::vector<Twist> moves;         ///< Further displacements that are no velocity, such as a push out of an overlap.

@@ -31,7 +31,9 @@ inline void checkSize(std::string_view what, float size) {
 
 inline void checkPose(Pose pose, std::string_view what = "position") {
     checkVector(what, pose.position);
-    checkRange("angle", pose.angle.asDegrees(), -limits::angle, limits::angle);
+    // The first test spares nearly every pose a division.
+    if (!(std::abs(pose.angle.asPreciseRadians()) < 1e9)) [[unlikely]]
+        checkRange("angle", pose.angle.asDegrees(), -limits::angle, limits::angle);
 }
 
 void checkShape(const Shape& shape);

@@ -40,14 +40,13 @@ struct Convex {
     [[nodiscard]] Convex placed(const Frame& frame, float extraRadius = 0) const {
         const float c = frame.rotation.x;
         const float s = frame.rotation.y;
-        Convex result = *this;
+        Convex result{radius + extraRadius, count};
         for (unsigned i = 0; i < capacity; ++i) {
             result.x[i] = c * x[i] - s * y[i] + frame.position.x;
             result.y[i] = s * x[i] + c * y[i] + frame.position.y;
             result.normalX[i] = c * normalX[i] - s * normalY[i];
             result.normalY[i] = s * normalX[i] + c * normalY[i];
         }
-        result.radius += extraRadius;
         return result;
     }
 

@@ -57,6 +57,10 @@ struct Frame {
 
     [[nodiscard]] static Frame of(Pose pose) { return {pose.position, rotationOf(pose.angle.asPreciseRadians())}; }
     [[nodiscard]] Vec2 apply(Vec2 v) const { return turn(rotation, v) + position; }
+    /// `inner` lies in this frame. The result is where it lies outside it.
+    [[nodiscard]] Frame apply(const Frame& inner) const {
+        return {apply(inner.position), turn(rotation, inner.rotation)};
+    }
     [[nodiscard]] Vec2 undo(Vec2 v) const { return turnBack(rotation, v - position); }
     /// `other` as seen from this frame.
     [[nodiscard]] Frame undo(const Frame& other) const {
@@ -94,9 +98,12 @@ inline Vec2 turnedHalf(Vec2 rotation, Vec2 half) {
     return {r.x * half.x + r.y * half.y, r.y * half.x + r.x * half.y};
 }
 
+inline constexpr float leastPadding = 0.002F;
+inline constexpr float paddingPerPixel = 1e-6F;
+
 /// px: more than rounding can move a result whose inputs are this large. Gates and bounds are padded by it.
 inline float padding(float magnitude) {
-    return 0.002F + magnitude * 1e-6F;
+    return leastPadding + magnitude * paddingPerPixel;
 }
 
 inline constexpr Rect emptyRect{{infinity, infinity}, {-infinity, -infinity}};

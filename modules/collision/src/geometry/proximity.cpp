@@ -2,6 +2,8 @@
 /// where it does not, the nearest pair of corner and edge does.
 #include "geometry/convex.hpp"
 
+#include <bit>
+
 namespace carom::detail {
 namespace {
 
@@ -10,25 +12,37 @@ struct FaceGap {
     unsigned face;
 };
 
-/// The face of `a` from which the corners of `b` stand furthest out.
-FaceGap widestFace(const Convex& a, const Convex& b) {
-    Convex::Row gaps;
+/// Looks at so many faces of `a` and corners of `b`. Loops of a fixed length have no branch to mispredict.
+template <unsigned Faces, unsigned Corners>
+FaceGap widestOfFirst(const Convex& a, const Convex& b) {
+    std::array<float, Faces> gaps;
     gaps.fill(infinity);
-    for (unsigned j = 0; j < b.count; ++j) {
+    for (unsigned j = 0; j < Corners; ++j) {
 #ifdef __GNUC__
 #pragma GCC unroll 1
 #endif
-        for (unsigned i = 0; i < Convex::capacity; ++i) {
+        for (unsigned i = 0; i < Faces; ++i) {
             const float gap = a.normalX[i] * (b.x[j] - a.x[i]) + a.normalY[i] * (b.y[j] - a.y[i]);
             gaps[i] = gaps[i] < gap ? gaps[i] : gap;
         }
     }
-    FaceGap best{gaps[0], 0};
-    for (unsigned i = 1; i < a.count; ++i) {
-        best.face = gaps[i] > best.gap ? i : best.face;
-        best.gap = std::max(best.gap, gaps[i]);
-    }
-    return best;
+    float widest = gaps[0];
+    for (unsigned i = 1; i < Faces; ++i)
+        widest = std::max(widest, gaps[i]);
+    unsigned faces = 1U << Faces;
+    for (unsigned i = 0; i < Faces; ++i)
+        faces |= static_cast<unsigned>(gaps[i] >= widest) << i;
+    return {widest, static_cast<unsigned>(std::countr_zero(faces)) % Faces};
+}
+
+/// The face of `a` from which the corners of `b` stand furthest out.
+FaceGap widestFace(const Convex& a, const Convex& b) {
+    constexpr unsigned all = Convex::capacity;
+    return std::max(a.count, b.count) <= 4 ? widestOfFirst<4, 4>(a, b) : widestOfFirst<all, all>(a, b);
+}
+
+FaceGap widestFaceToPoint(const Convex& a, const Convex& point) {
+    return a.count <= 4 ? widestOfFirst<4, 1>(a, point) : widestOfFirst<Convex::capacity, 1>(a, point);
 }
 
 /// The result for cores whose nearest points are `onA` and `gap` further along `normal`.
@@ -75,7 +89,7 @@ Proximity beyondMargin(float leastDistance) {
 }
 
 Proximity edgesAndDisc(const Convex& a, const Convex& b, float margin) {
-    const auto [gap, face] = widestFace(a, b);
+    const auto [gap, face] = widestFaceToPoint(a, b);
     if (gap - (a.radius + b.radius) > margin)
         return beyondMargin(gap - (a.radius + b.radius));
     const Vec2 center = b.corner(0);

@@ -98,7 +98,7 @@ MassProperties massOf(const Tree& tree, const Kernels& kernels) {
             if (std::pair{-other->material.density, other.id} >= std::pair{-density, leaf.id})
                 return;
             const Convex placed = other.placed(fromMiddle, 0);
-            if (proximity(shape, placed, 0).distance < -1e-4F * (leaf->shape.radius + manhattan(leaf->half)))
+            if (proximity(shape, placed, 0).distance < -1e-4F * (leaf->radius() + manhattan(leaf->half)))
                 earlier.push_back(placed);
         };
         LeafWalk{probe, traversal, 0, collect}.walk(tree);

@@ -11,47 +11,6 @@ Convex stretched(const Convex& shape, const Transform& shift) {
     return Convex::of(std::span{corners.data(), shape.count}, shape.radius);
 }
 
-/// Like Convex::placed(), but straight into `to`, which has the radius and the count already.
-void placeInto(Convex& to, const Convex& from, Frame frame) {
-    const float c = frame.rotation.x;
-    const float s = frame.rotation.y;
-    if (from.count <= 2) {
-        // A circle or a capsule. All corners but the second repeat the first.
-        const auto fill = [](Convex::Row& x, Convex::Row& y, Vec2 first, Vec2 second) {
-            x.fill(first.x);
-            y.fill(first.y);
-            x[1] = second.x;
-            y[1] = second.y;
-        };
-        fill(to.x, to.y, frame.apply(from.corner(0)), frame.apply(from.corner(1)));
-        fill(to.normalX, to.normalY, turn(frame.rotation, from.normal(0)), turn(frame.rotation, from.normal(1)));
-        return;
-    }
-    const auto turnRows = [&](Convex::Row& toX, Convex::Row& toY, const Convex::Row x, const Convex::Row y, Vec2 move) {
-        for (unsigned i = 0; i < Convex::capacity; ++i)
-            toX[i] = c * x[i] - s * y[i] + move.x;
-        for (unsigned i = 0; i < Convex::capacity; ++i)
-            toY[i] = s * x[i] + c * y[i] + move.y;
-    };
-    turnRows(to.x, to.y, from.x, from.y, frame.position);
-    turnRows(to.normalX, to.normalY, from.normalX, from.normalY, {});
-}
-
-constexpr Transform noShift{};
-
-/// Skeleton::shiftOf() in half the arithmetic, for an even scale. `shift` comes with the direction of the pose's angle
-/// as its first axis, and `posed` becomes the bone's frame.
-void shiftRigidly(const Transform& frame, Vec2 offset, float handedness, const Transform& outer, Transform& shift,
-                  Transform& posed) {
-    const Vec2 rotation = turn(outer.xAxis, {shift.xAxis.x, handedness * shift.xAxis.y});
-    const Vec2 pivot = turn(outer.xAxis, frame.translation + mapVector(frame, offset)) + outer.translation;
-    const Vec2 translation = pivot - turn(rotation, frame.translation);
-    const Vec2 xAxis = turn(rotation, frame.xAxis);
-    const Vec2 yAxis = turn(rotation, frame.yAxis);
-    shift = {rotation, perpendicular(rotation), translation};
-    posed = {xAxis, yAxis, pivot};
-}
-
 void fitExtent(Extent& extent, const Extent& atRest, Rect box, bool hasTiles, float margin) {
     if (extent.empty())
         return;
@@ -71,21 +30,35 @@ void PosedTree::show(const Skeleton& skeleton, std::span<const PartPose> poses, 
     m_tree.blocks = skeleton.blocks;
     m_tree.thinnest *= skeleton.squeeze;
     const std::size_t bones = skeleton.bones.size();
+    m_phases.resize(bones);
     m_shifts.resize(bones);
+    m_stretches.resize(skeleton.rigid ? 0 : bones);
+    m_tree.shifts = skeleton.rigid ? m_shifts.data() : nullptr;
+    for (Leaf& leaf : m_tree.leaves)
+        leaf.isShifted = skeleton.rigid;
     m_outermost.reserve(bones);
     m_motions.assign(m_tree.solid.empty() ? 0 : bones, {});
     m_journeys.resize(m_motions.size());
-    m_bounds.resize(skeleton.blocks.size());
-    m_staleBlocks.reserve(skeleton.blocks.size());
-    m_isStale.assign(skeleton.blocks.size(), false);
+    m_bounds.resize(skeleton.boxes.size());
+    m_staleBlocks.reserve(skeleton.boxes.size());
+    m_isStale.assign(skeleton.boxes.size(), false);
     placeAll(poses, step);
 }
 
 void PosedTree::placeAll(std::span<const PartPose> poses, std::optional<std::uint64_t> step) {
     placeBranch(0, poses, step);
-    for (std::uint32_t block = 0; block < m_tree.blocks.size(); ++block)
-        refitBlock(block);
+    for (std::uint32_t block = 0; block < m_bounds.size(); ++block)
+        placeBlock(block);
     setExtents(0);
+}
+
+void PosedTree::prefetch() const {
+    constexpr std::size_t perLine = 64 / sizeof(Frame);
+    fetch(m_phases.front());
+    for (std::size_t i = 0; i < std::min<std::size_t>(m_shifts.size(), BoneTurns::capacity); i += perLine)
+        fetch(m_shifts[i]);
+    for (std::size_t i = 0; i < std::min<std::size_t>(m_tree.leaves.size(), lanes); ++i)
+        fetch(m_tree.leaves[i].center);
 }
 
 void PosedTree::place(std::span<const std::uint32_t> slots, std::span<const PartPose> poses) {
@@ -93,8 +66,8 @@ void PosedTree::place(std::span<const std::uint32_t> slots, std::span<const Part
     for (const std::uint32_t top : m_outermost) {
         placeBranch(top, poses, {});
         const Range leaves = m_skeleton->bones[top].leaves;
-        for (std::uint32_t leaf = leaves.begin; leaf < leaves.end && !m_tree.blocks.empty(); ++leaf) {
-            std::uint32_t block = m_skeleton->leafGates[leaf] / lanes;
+        for (std::uint32_t leaf = leaves.begin; leaf < leaves.end; ++leaf) {
+            std::uint32_t block = m_skeleton->leafBlocks[leaf];
             for (; block != none && !m_isStale[block]; block = m_skeleton->outerBlocks[block]) {
                 m_isStale[block] = true;
                 m_staleBlocks.push_back(block);
@@ -104,7 +77,7 @@ void PosedTree::place(std::span<const std::uint32_t> slots, std::span<const Part
     // A block comes after all those behind its gates.
     std::ranges::sort(m_staleBlocks);
     for (const std::uint32_t block : m_staleBlocks) {
-        refitBlock(block);
+        placeBlock(block);
         m_isStale[block] = false;
     }
     m_staleBlocks.clear();
@@ -127,107 +100,140 @@ void PosedTree::findOutermost(std::span<const std::uint32_t> slots) {
 }
 
 void PosedTree::placeBranch(std::uint32_t top, std::span<const PartPose> poses, std::optional<std::uint64_t> step) {
-    const Skeleton& skeleton = *m_skeleton;
-    const Range leaves = skeleton.bones[top].leaves;
-    const Range bones{top, skeleton.bones[top].end};
+    const Bone& bone = m_skeleton->bones[top];
     const std::uint64_t undone = step.value_or(~std::uint64_t{0}); // No step has that number.
-    const auto poseOf = [&](std::uint32_t bone) -> const Pose& {
-        return poses[skeleton.bones[bone].slot].before(undone);
-    };
-    // The sines come first, since none waits for another. Meanwhile the leaves are fetched, which among many bodies are
-    // all misses in the cache.
-    for (std::uint32_t i = bones.begin; i < bones.end; ++i) {
-        if (leaves.begin + (i - top) < leaves.end && leaves.begin != none)
-            fetch(m_tree.leaves[leaves.begin + (i - top)]);
-        fetch(m_tree.partFrames[i]);
-        m_shifts[i].xAxis = direction(poseOf(i).angle);
-    }
-    for (std::uint32_t i = bones.begin; i < bones.end; ++i) {
-        const Bone& bone = skeleton.bones[i];
-        const Transform& outer = i > 0 ? m_shifts[bone.parent] : noShift;
-        Transform& frame = m_tree.partFrames[i].second;
-        if (skeleton.rigid) [[likely]] {
-            shiftRigidly(bone.frame, poseOf(i).position, skeleton.handedness, outer, m_shifts[i], frame);
-        } else {
-            m_shifts[i] = skeleton.shiftOf(bone, poseOf(i), outer);
-            frame = chained(m_shifts[i], bone.frame);
-        }
-    }
-    for (std::uint32_t leaf = leaves.begin; leaf < leaves.end; ++leaf)
-        placeLeaf(leaf);
-    for (std::uint32_t leaf = leaves.begin; leaf < leaves.end && (m_tree.oneWay || m_tree.hasFields); ++leaf)
+    if (m_skeleton->rigid) [[likely]]
+        shiftRigidly({top, bone.end}, poses, undone);
+    else
+        stretch({top, bone.end}, poses, undone);
+    for (std::uint32_t leaf = bone.leaves.begin; leaf < bone.leaves.end && (m_tree.oneWay || m_tree.hasFields); ++leaf)
         turnDirections(leaf);
 }
 
-void PosedTree::placeLeaf(std::uint32_t index) {
-    const Leaf& atRest = m_skeleton->rest.leaves[index];
-    Leaf& leaf = m_tree.leaves[index];
-    const Transform& shift = m_shifts[atRest.bone];
-    RoundBox gate{{}, {}, atRest.shape.radius};
-    if (m_skeleton->rigid && atRest.isBox) [[likely]] {
-        const Frame frame{shift.translation, shift.xAxis};
-        const Vec2 axis = turn(frame.rotation, atRest.axis);
-        gate.center = frame.apply(atRest.center);
-        gate.half = turnedHalf(axis, atRest.half);
-        leaf.center = gate.center;
-        leaf.axis = axis;
-        placeInto(leaf.shape, atRest.shape, frame);
-    } else if (m_skeleton->rigid) {
-        placeInto(leaf.shape, atRest.shape, {shift.translation, shift.xAxis});
-        const Rect core = leaf.shape.coreBounds();
-        leaf.center = gate.center = core.center();
-        leaf.half = gate.half = core.size() / 2;
-    } else {
-        setShape(leaf, stretched(atRest.shape, shift));
-        gate = leaf.gate();
+/// Angles add up along a chain, so no bone's sine waits for its parent's.
+void PosedTree::shiftRigidly(Range bones, std::span<const PartPose> poses, std::uint64_t undone) {
+    const Bone* all = m_skeleton->bones.data();
+    const double handedness = m_skeleton->handedness;
+    Phase* phases = m_phases.data();
+    Frame* shifts = m_shifts.data();
+    BoneTurns& turns = m_tools.turns;
+    // The root is rarely posed, and skipping it leaves whole vectors for the usual numbers of parts.
+    if (bones.begin == 0 && poses[0].before(undone) == Pose{}) {
+        phases[0] = {};
+        shifts[0] = {};
+        bones.begin = 1;
     }
-    if (const std::uint32_t place = m_skeleton->leafGates[index]; !m_tree.blocks.empty())
-        m_tree.blocks[place / lanes].setGate(place % lanes, gate);
+    for (std::uint32_t first = bones.begin; first < bones.end; first += BoneTurns::capacity) {
+        const std::uint32_t end = std::min(first + BoneTurns::capacity, bones.end);
+        std::uint64_t offsetBits = 0;
+        // Most bones hang from the one before, and then need not wait for what was stored of that.
+        Phase phase = first > 0 ? phases[first - 1] : Phase{};
+        for (std::uint32_t i = first; i < end; ++i) {
+            const Pose& pose = poses[all[i].slot].before(undone);
+            if (all[i].parent != i - 1)
+                phase = phases[all[i].parent];
+            turns.outer[i - first] = phase;
+            phase = phase + phaseOf(pose.angle, handedness);
+            turns.own[i - first] = phases[i] = phase;
+            offsetBits |= std::bit_cast<std::uint64_t>(pose.position);
+        }
+        turns.count = end - first;
+        m_tools.kernels.turnBones(turns, &m_skeleton->pivotX[first], &m_skeleton->pivotY[first]);
+        for (std::uint32_t i = first; i < end && offsetBits != 0; ++i) {
+            const std::uint32_t parent = all[i].parent;
+            const Vec2 outer =
+                i == 0 ? Vec2{1, 0} : (parent < first ? shifts[parent] : turns.shifts[parent - first]).rotation;
+            turns.shifts[i - first].position +=
+                turn(outer, mapVector(all[i].frame, poses[all[i].slot].before(undone).position));
+        }
+        Vec2 position = first > 0 ? shifts[first - 1].position : Vec2{};
+        for (std::uint32_t i = first; i < end; ++i) {
+            if (all[i].parent != i - 1)
+                position = shifts[all[i].parent].position;
+            position += turns.shifts[i - first].position;
+            shifts[i].position = position;
+            shifts[i].rotation = turns.shifts[i - first].rotation;
+        }
+    }
+}
+
+void PosedTree::stretch(Range bones, std::span<const PartPose> poses, std::uint64_t undone) {
+    const Skeleton& skeleton = *m_skeleton;
+    for (std::uint32_t i = bones.begin; i < bones.end; ++i) {
+        const Bone& bone = skeleton.bones[i];
+        m_stretches[i] =
+            skeleton.shiftOf(bone, poses[bone.slot].before(undone), i > 0 ? m_stretches[bone.parent] : Transform{});
+        m_tree.partFrames[i].second = chained(m_stretches[i], bone.frame);
+    }
+    const Range leaves = skeleton.bones[bones.begin].leaves;
+    for (std::uint32_t i = leaves.begin; i < leaves.end; ++i) {
+        const Leaf& atRest = skeleton.rest.leaves[i];
+        setShape(m_tree.leaves[i], stretched(atRest.unposed, m_stretches[atRest.bone]));
+    }
+}
+
+Transform PosedTree::shiftOf(std::uint32_t bone) const {
+    const Frame& shift = m_shifts[bone];
+    return m_skeleton->rigid ? Transform{shift.rotation, perpendicular(shift.rotation), shift.position}
+                             : m_stretches[bone];
 }
 
 void PosedTree::turnDirections(std::uint32_t index) {
     const Leaf& atRest = m_skeleton->rest.leaves[index];
     Leaf& leaf = m_tree.leaves[index];
     if (atRest.isOneWay()) {
-        const Transform& shift = m_shifts[m_skeleton->ancestorOf(atRest.bone, atRest.oneWayLevel)];
+        const Transform shift = shiftOf(m_skeleton->ancestorOf(atRest.bone, atRest.oneWayLevel));
         leaf.oneWay = -perpendicular(unitOr(mapVector(shift, perpendicular(atRest.oneWay)), {1, 0}));
     }
     if (atRest.field.values != nullptr) {
-        const Transform& shift = m_shifts[m_skeleton->ancestorOf(atRest.bone, atRest.fieldLevel)];
+        const Transform shift = shiftOf(m_skeleton->ancestorOf(atRest.bone, atRest.fieldLevel));
         leaf.field.center = mapPoint(shift, atRest.field.center);
         leaf.field.xAxis = unitOr(mapVector(shift, atRest.field.xAxis), {1, 0});
     }
 }
 
-void PosedTree::refitBlock(std::uint32_t index) {
-    GateBlock& block = m_tree.blocks[index];
-    Bounds bounds;
-    for (unsigned lane = 0; lane < block.count; ++lane) {
-        if ((block.groups >> lane & 1U) != 0) {
-            const Bounds& inner = m_bounds[block.target[lane]];
-            block.setGate(lane, {inner.all.center(), inner.all.size() / 2});
-            bounds = {merged(bounds.all, inner.all), merged(bounds.solid, inner.solid)};
-            continue;
+void PosedTree::placeBlock(std::uint32_t index) {
+    const BoneBlock& boxes = m_skeleton->boxes[index];
+    const std::uint32_t solidRoles = m_tree.solid.empty() ? 0 : bitsOf(Role::Solid);
+    GateBlock& block = m_tree.blocks.empty() ? m_tools.ofLoneLeaf : m_tree.blocks[index];
+    Leaf* leaves = m_tree.leaves.data();
+    PlacedBoxes& placed = m_tools.placed;
+    if (m_skeleton->rigid) [[likely]] {
+        m_tools.kernels.placeBoxes(boxes, m_shifts.data(), solidRoles, block, placed);
+        for (std::uint32_t left = boxes.leafLanes; left != 0;) {
+            const unsigned lane = takeLowestBit(left);
+            const Frame frame = placed.frames[lane];
+            Leaf& leaf = leaves[boxes.leaves[lane]];
+            leaf.center = frame.position;
+            leaf.axis = frame.rotation;
         }
-        const RoundBox gate = block.gate(lane);
-        const Rect box = grown({gate.center - gate.half, gate.center + gate.half}, gate.radius);
-        bounds.all = merged(bounds.all, box);
-        if ((block.roles[lane] & bitsOf(Role::Solid)) != 0)
-            bounds.solid = merged(bounds.solid, box);
+    } else {
+        BoneBlock& current = m_tools.stretched = {};
+        for (std::uint32_t left = boxes.leafLanes; left != 0;) {
+            const unsigned lane = takeLowestBit(left);
+            setLane(current, lane, leaves[boxes.leaves[lane]], 0);
+        }
+        const Frame noShift;
+        m_tools.kernels.placeBoxes(current, &noShift, solidRoles, block, placed);
     }
-    m_bounds[index] = bounds;
+    Bounds& bounds = m_bounds[index];
+    bounds.all = placed.all;
+    bounds.solid = placed.solid;
+    for (std::uint32_t left = block.groups; left != 0;) {
+        const unsigned lane = takeLowestBit(left);
+        const Bounds& inner = m_bounds[block.target[lane]];
+        block.setGate(lane, {inner.all.center(), inner.all.size() / 2});
+        bounds = {merged(bounds.all, inner.all), merged(bounds.solid, inner.solid)};
+    }
 }
 
 void PosedTree::setExtents(float margin) {
-    Bounds bounds;
-    if (!m_bounds.empty())
-        bounds = m_bounds.back();
-    else if (!m_tree.leaves.empty())
-        bounds.all = bounds.solid = grown(m_tree.leaves[0].bounds(), padding(manhattan(m_tree.leaves[0].center)));
+    static constexpr Bounds nothing;
+    const Bounds& bounds = m_bounds.empty() ? nothing : m_bounds.back();
     const Tree& rest = m_skeleton->rest;
     fitExtent(m_tree.all, rest.all, bounds.all, rest.grid.has_value(), margin);
     fitExtent(m_tree.solid, rest.solid, bounds.solid, rest.grid.has_value(), margin);
-    m_tree.gate = m_tree.all.gate(Gate::Box);
+    m_tree.gate = {m_tree.all.center, m_tree.all.half};
 }
 
 float PosedTree::startMotions(std::span<const std::uint32_t> slots, std::span<const PartPose> poses, std::uint64_t step,
@@ -238,7 +244,7 @@ float PosedTree::startMotions(std::span<const std::uint32_t> slots, std::span<co
     const std::span<const Bone> bones = m_skeleton->bones;
     float fastest = 0;
     for (const std::uint32_t top : m_outermost) {
-        const Transform above = top > 0 ? m_shifts[bones[top].parent] : Transform{};
+        const Transform above = top > 0 ? shiftOf(bones[top].parent) : Transform{};
         const Skeleton::Journey still{above, above};
         for (std::uint32_t i = top; i < bones[top].end; ++i) {
             const Skeleton::Journey& outer = i == top ? still : m_journeys[bones[i].parent];
@@ -248,9 +254,10 @@ float PosedTree::startMotions(std::span<const std::uint32_t> slots, std::span<co
         for (std::uint32_t i = bones[top].leaves.begin; i < bones[top].leaves.end; ++i) {
             const Leaf& leaf = m_tree.leaves[i];
             const PartMotion& motion = m_motions[leaf.bone];
-            const float reach = leaf.shape.coreReach(motion.pivot) + leaf.shape.radius;
-            if (hasAny(leaf.role, Role::Solid))
-                fastest = std::max(fastest, length(motion.velocity) + std::abs(motion.spin) * reach);
+            if (!hasAny(leaf.role, Role::Solid))
+                continue;
+            const float reach = leaf.shape().coreReach(motion.pivot) + leaf.radius();
+            fastest = std::max(fastest, length(motion.velocity) + std::abs(motion.spin) * reach);
         }
     }
     m_tree.motions = m_motions.data();

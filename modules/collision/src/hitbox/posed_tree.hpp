@@ -4,12 +4,27 @@
 
 namespace carom::detail {
 
-/// One body's copy of a shared tree, with the leaves where its poses put them. Posing moves the leaves inside the posed
-/// parts and refits the gates above those. The result depends on the poses alone, never on those that came before.
+/// What posed trees work with. Those that share one must take turns.
+struct PosingTools {
+    explicit PosingTools(const Kernels& given) : kernels(given) {}
+
+    const Kernels& kernels;
+    BoneTurns turns;
+    PlacedBoxes placed;
+    BoneBlock stretched;  ///< For leaves that are in place already.
+    GateBlock ofLoneLeaf; ///< For a tree that has no gates.
+};
+
+/// One body's copy of a shared tree, with the leaves where its poses put them. Posing moves the boxes of the leaves
+/// inside the posed parts, 16 at a time, and refits the gates above those. A shape follows its box only when a test
+/// needs it. The result depends on the poses alone, never on those that came before.
 ///
 /// Each call takes the poses by slot. Only show() allocates, and only for a larger tree than any before.
 class PosedTree {
 public:
+    explicit PosedTree(PosingTools& tools) : m_tools(tools) {}
+
+    [[nodiscard]] PosingTools& tools() const { return m_tools; }
     [[nodiscard]] const Tree& tree() const { return m_tree; }
     [[nodiscard]] const Skeleton& skeleton() const { return *m_skeleton; }
 
@@ -18,6 +33,8 @@ public:
     /// Moves the parts in these slots to their poses.
     void place(std::span<const std::uint32_t> slots, std::span<const PartPose> poses);
     void placeAll(std::span<const PartPose> poses, std::optional<std::uint64_t> step = {});
+    /// Asks the cache for what placeAll() writes first.
+    void prefetch() const;
 
     /// Works out how the parts in these slots move in a step, and widens the extents to hold the way. Returns the
     /// furthest that any point of a Solid leaf goes, in px.
@@ -35,16 +52,24 @@ private:
     /// Sets m_outermost to the bones of these slots that are inside no other of them.
     void findOutermost(std::span<const std::uint32_t> slots);
     void placeBranch(std::uint32_t top, std::span<const PartPose> poses, std::optional<std::uint64_t> step);
-    void placeLeaf(std::uint32_t index);
+    /// These two find the shifts of a branch's bones, under an even scale and under an uneven one. A step numbered
+    /// `undone` is taken back.
+    void shiftRigidly(Range bones, std::span<const PartPose> poses, std::uint64_t undone);
+    void stretch(Range bones, std::span<const PartPose> poses, std::uint64_t undone);
+    [[nodiscard]] Transform shiftOf(std::uint32_t bone) const;
     /// Turns a leaf's one-way side and its field.
     void turnDirections(std::uint32_t index);
-    void refitBlock(std::uint32_t index);
+    void placeBlock(std::uint32_t index);
     void setExtents(float margin);
 
+    PosingTools& m_tools;
     const Skeleton* m_skeleton = nullptr;
+    // By bone. An even scale uses the first two, and an uneven one the third.
+    std::vector<Phase> m_phases;
+    std::vector<Frame> m_shifts;
+    std::vector<Transform> m_stretches;
+    std::vector<Bounds> m_bounds; // By block.
     Tree m_tree;
-    std::vector<Transform> m_shifts; // By bone.
-    std::vector<Bounds> m_bounds;    // By block.
     // The next two are by bone, and empty if the tree has no Solid leaf.
     std::vector<PartMotion> m_motions; // All still, except within a step.
     std::vector<Skeleton::Journey> m_journeys;

@@ -40,19 +40,45 @@ GateBlock oneBlockOf(std::span<const Leaf> leaves) {
 
 } // namespace
 
+void setLane(BoneBlock& block, unsigned lane, const Leaf& leaf, std::uint32_t bone) {
+    const auto set = [lane](std::array<Row, 2>& rows, Vec2 value) {
+        rows[0][lane] = value.x;
+        rows[1][lane] = value.y;
+    };
+    set(block.center, leaf.center);
+    set(block.axis, leaf.axis);
+    set(block.half, leaf.half);
+    block.radius[lane] = leaf.radius();
+    block.bones[lane] = bone;
+    block.roles[lane] = bitsOf(leaf.role);
+    block.leafLanes |= 1U << lane;
+}
+
 Skeleton::Skeleton(const Tree& tree, const PartList& parts)
-    : rest(tree), bones(bonesIn(tree, parts)), bySlot(bones.size()), leafGates(tree.leaves.size()) {
+    : rest(tree), bones(bonesIn(tree, parts)), pivotX(bones.size() + lanes), pivotY(pivotX.size()),
+      bySlot(bones.size()), leafBlocks(tree.leaves.size()) {
+    for (std::size_t i = 0; i < bones.size(); ++i) {
+        pivotX[i] = bones[i].frame.translation.x;
+        pivotY[i] = bones[i].frame.translation.y;
+    }
     std::iota(bySlot.begin(), bySlot.end(), 0U);
     std::ranges::sort(bySlot, {}, [&](std::uint32_t bone) { return std::pair{bones[bone].slot, bone}; });
 
     blocks = tree.blocks.size() > 1 && tree.leaves.size() <= lanes ? std::vector{oneBlockOf(tree.leaves)} : tree.blocks;
-    outerBlocks.assign(blocks.size(), none);
+    boxes.resize(tree.leaves.size() == 1 ? 1 : blocks.size());
+    outerBlocks.assign(boxes.size(), none);
+    if (tree.leaves.size() == 1)
+        setLane(boxes[0], 0, tree.leaves[0], tree.leaves[0].bone);
     for (std::uint32_t block = 0; block < blocks.size(); ++block) {
         for (unsigned lane = 0; lane < blocks[block].count; ++lane) {
-            if ((blocks[block].groups >> lane & 1U) != 0)
-                outerBlocks[blocks[block].target[lane]] = block;
-            else
-                leafGates[blocks[block].target[lane]] = block * lanes + lane;
+            const std::uint32_t target = blocks[block].target[lane];
+            if ((blocks[block].groups >> lane & 1U) != 0) {
+                outerBlocks[target] = block;
+                continue;
+            }
+            setLane(boxes[block], lane, tree.leaves[target], tree.leaves[target].bone);
+            boxes[block].leaves[lane] = target;
+            leafBlocks[target] = block;
         }
     }
 

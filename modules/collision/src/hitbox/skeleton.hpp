@@ -26,6 +26,9 @@ struct Bone {
     Range leaves{none, 0}; ///< Its own, and those of the bones inside it.
 };
 
+/// Fills one lane from a leaf, which goes with `bone`.
+void setLane(BoneBlock& block, unsigned lane, const Leaf& leaf, std::uint32_t bone);
+
 /// What it takes to pose a tree, worked out once for all the bodies that share the tree.
 ///
 /// A bone's *shift* is the map that takes its leaves from where the tree has them to where the poses put them.
@@ -54,12 +57,16 @@ struct Skeleton {
 
     const Tree& rest;
     std::vector<Bone> bones;
+    // Their pivots, followed by `lanes` spare entries that a vector may read.
+    std::vector<float> pivotX;
+    std::vector<float> pivotY;
     std::vector<std::uint32_t> bySlot; ///< The bones, sorted.
     /// Those of the tree, except that leaves that fit one block get no inner gates, which would only cost time to
     /// refit.
     std::vector<GateBlock> blocks;
-    std::vector<std::uint32_t> leafGates;   ///< For each leaf: its block times `lanes`, plus its lane.
-    std::vector<std::uint32_t> outerBlocks; ///< For each block: the one that holds its gate, or `none`.
+    std::vector<BoneBlock> boxes;           ///< For each block. A lone leaf has one too.
+    std::vector<std::uint32_t> leafBlocks;  ///< For each leaf: its place in `boxes`.
+    std::vector<std::uint32_t> outerBlocks; ///< For each of `boxes`: the block that holds its gate, or `none`.
     bool rigid = true;                      ///< The body's scale is even, so a pose changes no shape.
     float handedness = 1;                   ///< -1 if the body is mirrored.
     float squeeze = 1;                      ///< A pose can make a leaf thinner by this factor.

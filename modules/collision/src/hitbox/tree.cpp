@@ -79,7 +79,7 @@ Extent extentOf(std::span<const Leaf> leaves, Role roles) {
     for (const Leaf& leaf : leaves) {
         if (!hasAny(leaf.role, roles))
             continue;
-        box = merged(box, leaf.shape.bounds());
+        box = merged(box, leaf.unposed.bounds());
         extent.roles |= bitsOf(leaf.role);
         extent.layers |= leaf.layer;
         extent.masks |= leaf.mask;
@@ -91,9 +91,9 @@ Extent extentOf(std::span<const Leaf> leaves, Role roles) {
     for (const Leaf& leaf : leaves) {
         if (!hasAny(leaf.role, roles))
             continue;
-        const float reach = leaf.shape.coreReach(extent.center);
+        const float reach = leaf.unposed.coreReach(extent.center);
         extent.coreRadius = std::max(extent.coreRadius, reach);
-        extent.radius = std::max(extent.radius, reach + leaf.shape.radius);
+        extent.radius = std::max(extent.radius, reach + leaf.radius());
     }
     return extent;
 }
@@ -287,7 +287,7 @@ private:
         const Transform toCellSteps{grid.toCells.xAxis, grid.toCells.yAxis};
         for (const Tree& tile : *grid.tiles) {
             for (const Leaf& leaf : tile.leaves)
-                grid.overhang = merged(grid.overhang, toCellSteps.apply(leaf.shape.bounds()));
+                grid.overhang = merged(grid.overhang, toCellSteps.apply(leaf.unposed.bounds()));
             addTile(m_tree.all, tile.all, grid);
             addTile(m_tree.solid, tile.solid, grid);
             m_tree.weapons.insert(m_tree.weapons.end(), tile.weapons.begin(), tile.weapons.end());
@@ -321,11 +321,12 @@ void setShape(Leaf& leaf, const Convex& shape) {
     const Vec2 half{halfAt(0).x, shape.count > 2 ? halfAt(0).y : 0};
     const float rounding = 4e-7F * (manhattan(core.center()) + manhattan(half));
     const auto fits = [&](unsigned corner) { return manhattan(halfAt(corner) - half) <= rounding; };
-    leaf.shape = shape;
+    leaf.unposed = shape;
     leaf.isBox = shape.count <= 2 || (shape.count == 4 && fits(1) && fits(2) && fits(3));
     leaf.center = core.center();
     leaf.axis = leaf.isBox ? axis : Vec2{1, 0};
     leaf.half = leaf.isBox ? half : core.size() / 2;
+    leaf.unposedBox = {leaf.center, leaf.axis};
 }
 
 Trunk trunkOf(std::span<const Leaf> leaves) {

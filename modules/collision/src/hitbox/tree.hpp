@@ -25,9 +25,11 @@ struct alignas(64) Leaf {
     Vec2 oneWay; ///< Towards the side from which it blocks; zero if it blocks from all.
     Role role = Role::Solid;
     Sweep sweep = Sweep::Motion;
-    bool isBox = false;       ///< Its corners are those of the box: it is a circle, a capsule, a segment or a box.
-    bool hasMaterial = false; ///< `material` is not the default, and so is worth fetching.
-    Convex shape;
+    bool isBox : 1 = false;       ///< Its corners are those of the box: it is a circle, a capsule, a segment or a box.
+    bool hasMaterial : 1 = false; ///< `material` is not the default, and so is worth fetching.
+    bool isShifted : 1 = false;   ///< Poses move its box alone, and `unposed` has to follow that.
+    Convex unposed;               ///< See shape().
+    Frame unposedBox;             ///< `center` and `axis` around that.
     LeafMaterial material;
     std::uint32_t bone = 0; ///< Its place in Tree::partFrames; 0 in a tile.
     ClashMode clash = ClashMode::None;
@@ -36,9 +38,21 @@ struct alignas(64) Leaf {
     std::uint8_t fieldLevel = 0;
     LeafField field; ///< Only a Sensor has one.
 
-    [[nodiscard]] RoundBox gate() const { return {center, turnedHalf(axis, half), shape.radius}; }
+    /// The map that takes `unposed` to where the leaf is.
+    [[nodiscard]] Frame shift() const {
+        const Vec2 rotation = turnBack(unposedBox.rotation, axis);
+        return {center - turn(rotation, unposedBox.position), rotation};
+    }
+    /// In the frame of its body, or of its tile.
+    [[nodiscard]] Convex shape() const { return isShifted ? unposed.placed(shift()) : unposed; }
+    /// The same, if that frame is at `frame`.
+    [[nodiscard]] Convex placed(const Frame& frame, float extraRadius) const {
+        return unposed.placed(isShifted ? frame.apply(shift()) : frame, extraRadius);
+    }
+    [[nodiscard]] float radius() const { return unposed.radius; }
+    [[nodiscard]] RoundBox gate() const { return {center, turnedHalf(axis, half), radius()}; }
     [[nodiscard]] Rect bounds() const {
-        const Vec2 reach = turnedHalf(axis, half) + Vec2{shape.radius, shape.radius};
+        const Vec2 reach = turnedHalf(axis, half) + Vec2{radius(), radius()};
         return {center - reach, center + reach};
     }
     [[nodiscard]] bool meets(const Leaf& other) const { return (layer & other.mask) != 0 && (other.layer & mask) != 0; }
@@ -55,7 +69,7 @@ struct LeafRef {
     const Leaf* operator->() const { return leaf; }
     /// Its shape, if the body's origin is at `frame`.
     [[nodiscard]] Convex placed(const Frame& frame, float extraRadius) const {
-        return leaf->shape.placed({frame.apply(offset), frame.rotation}, extraRadius);
+        return leaf->placed({frame.apply(offset), frame.rotation}, extraRadius);
     }
     /// Likewise its field.
     [[nodiscard]] std::optional<ForceField> field(const Frame& frame) const {
@@ -136,11 +150,12 @@ struct Tree {
     Extent solid;
     RoundBox gate; ///< The root's.
     std::optional<Grid> grid;
-    std::vector<std::pair<PartRef, Transform>> partFrames; ///< Of the root and each named node, switched on or not.
-    std::vector<PartRef> weapons;                          ///< The parts with a Hit leaf.
-    float thinnest = infinity;                             ///< The least width of any Solid leaf.
-    bool oneWay = false;                                   ///< Some leaf is.
-    bool sweepsMotion = false;                             ///< Some Sensor or Hit leaf does.
+    /// Of the root and each named node, switched on or not. See frameOf().
+    std::vector<std::pair<PartRef, Transform>> partFrames;
+    std::vector<PartRef> weapons; ///< The parts with a Hit leaf.
+    float thinnest = infinity;    ///< The least width of any Solid leaf.
+    bool oneWay = false;          ///< Some leaf is.
+    bool sweepsMotion = false;    ///< Some Sensor or Hit leaf does.
     bool sweepsPoses = false;
     bool ranked = false;       ///< Some Hurt leaf has a priority.
     bool hasMaterials = false; ///< Some Solid leaf, or tile, has a material that is not the default.
@@ -151,6 +166,16 @@ struct Tree {
     Trunk trunk;                         ///< Before any pose.
     const Tree* rest = nullptr;          ///< If this is a PosedTree's: the shared tree of which it is a copy.
     const PartMotion* motions = nullptr; ///< By bone. Set only within a step in which some Solid leaf moves.
+    const Frame* shifts = nullptr;       ///< By bone, if this is a PosedTree's whose poses change no shape.
+
+    /// Where a bone is, in the body's frame.
+    [[nodiscard]] Transform frameOf(std::uint32_t bone) const {
+        const Transform& frame = partFrames[bone].second;
+        if (shifts == nullptr)
+            return frame;
+        const Frame& shift = shifts[bone];
+        return {turn(shift.rotation, frame.xAxis), turn(shift.rotation, frame.yAxis), shift.apply(frame.translation)};
+    }
 
     /// Null unless the leaf is Solid, and moves on its body in this step.
     [[nodiscard]] const PartMotion* motionOf(const Leaf& leaf) const {

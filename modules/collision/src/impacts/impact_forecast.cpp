@@ -126,12 +126,13 @@ private:
             m_ends = {{m_treeB.frame.undo(m_treeA.frame), last.treeB().frame.undo(last.treeA().frame)},
                       curve / 8 + m_pair.bulge() + padding(manhattan(m_treeB.frame.position))};
         }
-        const Convex& wall = b->shape;
+        const Convex wall = b->shape();
+        const Convex own = a->shape();
         const float radii = wall.radius + m_treeA.extraRadius + m_treeB.extraRadius;
         const auto heightOver = [&](unsigned face, const Frame& frame) {
             const Vec2 normal = wall.normal(face);
             const float origin = dot(frame.apply(a.offset) - b.offset - wall.corner(face), normal);
-            return origin - a->shape.extent(-turnBack(frame.rotation, normal)) - radii;
+            return origin - own.extent(-turnBack(frame.rotation, normal)) - radii;
         };
         Heights best;
         for (unsigned face = 0; face < wall.edges(); ++face) {

@@ -23,9 +23,9 @@ bool staysClear(const Paths& paths, const Body& a, const Body& b, float now, flo
 
 /// px. See tolerance::pileGive.
 float giveBetween(const Body& a, const Body& b) {
-    const bool piled = a.support == Support::Piled || b.support == Support::Piled;
-    const bool held = a.support != Support::Free && b.support != Support::Free;
-    const bool gives = piled && (held || mostRestitutionOf(a) + mostRestitutionOf(b) == 0);
+    const bool gives =
+        givesInPile(std::max(a.support, b.support) == Support::Piled, std::min(a.support, b.support) != Support::Free,
+                    mostRestitutionOf(a) + mostRestitutionOf(b) > 0);
     return gives && b.isDynamic() && !b.isAsleep() ? giveInPile(reachOf(a), reachOf(b)) : 0;
 }
 
@@ -137,7 +137,8 @@ void ImpactSolver::forecastChunk(const Input& input, Chunk chunk) {
             prefetchPair(m_state, m_paths, input.pairs[misses[i + 8].pair], input.pairs[misses[i + 4].pair]);
         const IdPair pair = input.pairs[misses[i].pair];
         if (!mayCollide(misses[i], pair) ||
-            !forecastPair(pair, 0, pairsOfOneBody(input.pairs, misses[i].pair), data.traversal, found))
+            !forecastPair(pair, 0, misses[i].lasting, pairsOfOneBody(input.pairs, misses[i].pair), data.traversal,
+                          found))
             continue;
         if (!data.floors.empty() && data.floors.front().bodies.a != pair.a)
             keep(takeFloor(m_state, m_paths, data.floors));
@@ -159,8 +160,8 @@ Survey ImpactSolver::survey(const Forecast& impact, Chunk chunk, std::size_t ear
     return m_near.survey(chunk, merged(m_near.box(a.slot), m_near.box(both ? b.slot : a.slot)), way, earlier);
 }
 
-bool ImpactSolver::forecastPair(IdPair bodies, float now, std::span<const IdPair> around, Traversal& traversal,
-                                Forecast& result) const {
+bool ImpactSolver::forecastPair(IdPair bodies, float now, Range lasting, std::span<const IdPair> around,
+                                Traversal& traversal, Forecast& result) const {
     const Body& a = m_state.bodies[bodies.a];
     const Body& b = m_state.bodies[bodies.b];
     const Track& track = m_tracks[a.slot];
@@ -175,13 +176,8 @@ bool ImpactSolver::forecastPair(IdPair bodies, float now, std::span<const IdPair
     }
     if (!m_state.mayMeet(bodies.a, bodies.b))
         return false;
-    // Lasting contacts hold only while both bodies follow the resting solver's paths.
-    const bool undisturbed =
-        now == 0 && m_graph->nodeOf(a.slot) != none && versionsOf(bodies) == ImpactQueue::Versions{};
-    const BodyPair* pair = undisturbed ? m_state.contacts.find(bodies) : nullptr;
-    return forecast(m_state, m_paths, bodies, now,
-                    pair != nullptr ? m_state.contacts.of(*pair) : std::span<const LeafContact>{},
-                    {around, m_runtime.veto, traversal}, result);
+    return forecast(m_state, m_paths, bodies, now, m_state.contacts.of(lasting), {around, m_runtime.veto, traversal},
+                    result);
 }
 
 /// Forecasts a body's impacts with what the last search of the Neighbourhood found.
@@ -192,7 +188,12 @@ void ImpactSolver::lookAround(std::uint32_t body, float now, const Skip& skip) {
     Forecast found;
     for (const IdPair neighbour : around) {
         const IdPair pair = ordered(m_state, neighbour);
-        if (skip(pair) || !forecastPair(pair, now, around, m_traversal, found))
+        if (skip(pair))
+            continue;
+        // Lasting contacts hold only while both bodies follow the resting solver's paths.
+        const bool undisturbed = now == 0 && versionsOf(pair) == ImpactQueue::Versions{} && m_near.wasPaired(pair);
+        const BodyPair* lasting = undisturbed ? m_state.contacts.find(pair) : nullptr;
+        if (!forecastPair(pair, now, lasting != nullptr ? lasting->contacts : Range{}, around, m_traversal, found))
             continue;
         if (m_state.bodies[pair.b].isFixed())
             floors.push_back(found);
@@ -210,12 +211,11 @@ void ImpactSolver::lookAround(std::uint32_t body, float now, const Skip& skip) {
     }
 }
 
-void ImpactSolver::forecastStrays(std::span<const IdPair> known) {
+void ImpactSolver::forecastStrays() {
     for (const std::uint32_t body : m_strays) {
         m_near.search(m_near.box(m_state.bodies[body].slot));
-        lookAround(body, 0, [&](IdPair pair) {
-            return versionsOf(pair) == ImpactQueue::Versions{} && std::ranges::binary_search(known, pair);
-        });
+        lookAround(body, 0,
+                   [&](IdPair pair) { return versionsOf(pair) == ImpactQueue::Versions{} && m_near.wasPaired(pair); });
     }
 }
 

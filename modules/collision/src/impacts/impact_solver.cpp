@@ -25,7 +25,7 @@ void ImpactSolver::solve(const Input& input) {
 
     reviewMoved(input.moved);
     forecastFirst(input);
-    forecastStrays(input.pairs);
+    forecastStrays();
     startFlights();
     while (const std::optional<ImpactQueue::Entry> entry = m_queue.pop()) {
         prefetch();

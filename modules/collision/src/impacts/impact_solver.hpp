@@ -75,8 +75,9 @@ private:
     void forecastFirst(const Input& input);
     void forecastChunk(const Input& input, Chunk chunk);
     [[nodiscard]] bool mayCollide(const NearMiss& miss, IdPair pair) const;
-    void forecastStrays(std::span<const IdPair> known);
-    bool forecastPair(IdPair bodies, float now, std::span<const IdPair> around, Traversal& traversal,
+    void forecastStrays();
+    /// `lasting` has those of the bodies' contacts in State::contacts that still hold.
+    bool forecastPair(IdPair bodies, float now, Range lasting, std::span<const IdPair> around, Traversal& traversal,
                       Forecast& result) const;
     Survey survey(const Forecast& impact, Chunk chunk, std::size_t earlier);
     void lookAfter(const Plan& impact);

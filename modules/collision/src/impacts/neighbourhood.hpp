@@ -32,6 +32,10 @@ public:
     float update(std::uint32_t slot);
 
     [[nodiscard]] const Rect& box(std::uint32_t slot) const { return m_finder.boxes[slot]; }
+    /// Whether the step began with this pair, whose first body is active.
+    [[nodiscard]] bool wasPaired(IdPair bodies) const {
+        return m_finder.hasFound(m_state.bodies[bodies.a].slot, bodies.b);
+    }
     /// For an impact within `box`, after which the bodies may go `way` px outside it. Shares may call it at one time.
     /// `earlier` counts this chunk's surveys so far; in a jam, where they find too much, they come back empty.
     Survey survey(Chunk chunk, const Rect& box, float way, std::size_t earlier);

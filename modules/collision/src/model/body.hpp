@@ -208,6 +208,8 @@ inline Vec2 withinSpeed(Vec2 velocity, float top) {
 
 inline void limitSpeed(Vec2& velocity, float& spin) {
     constexpr float mostSpin = degrees(limits::spin).asRadians();
+    if (manhattan(velocity) + std::abs(spin) <= std::min(limits::speed, mostSpin)) [[likely]]
+        return;
     if (const float most = std::max(std::abs(velocity.x), std::abs(velocity.y)); most > limits::speed) [[unlikely]]
         velocity *= 0.999999F * limits::speed / most;
     if (std::abs(spin) > mostSpin) [[unlikely]]

@@ -71,9 +71,10 @@ struct ContactSet {
     [[nodiscard]] std::span<LeafContact> of(const BodyPair& pair) {
         return std::span{contacts}.subspan(pair.contacts.begin, pair.contacts.size());
     }
-    [[nodiscard]] std::span<const LeafContact> of(const BodyPair& pair) const {
-        return std::span{contacts}.subspan(pair.contacts.begin, pair.contacts.size());
+    [[nodiscard]] std::span<const LeafContact> of(Range range) const {
+        return std::span{contacts}.subspan(range.begin, range.size());
     }
+    [[nodiscard]] std::span<const LeafContact> of(const BodyPair& pair) const { return of(pair.contacts); }
 
     void clear() {
         pairs.clear();

@@ -40,7 +40,7 @@ Carrier::Carrier(const Body& whole, const Motion& ofBody, const Leaf& leaf, floa
                     ofBody.acceleration}
                  .from(ofBody.time);
     body.localCenter = part->pivot;
-    body.lever = leaf.shape.coreReach(part->pivot) + leaf.shape.radius;
+    body.lever = leaf.shape().coreReach(part->pivot) + leaf.radius();
 }
 
 } // namespace carom::detail

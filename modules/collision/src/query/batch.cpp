@@ -1,20 +1,28 @@
 #include "query/batch.hpp"
 
+#include <cstring>
+
 namespace carom::detail {
 
 bool areValid(std::span<const Ray> rays) {
     // As integers, the sizes of floats keep their order, and what is not a number is above them all.
-    const auto bits = [](float value) { return std::bit_cast<std::int32_t>(value); };
-    const std::int32_t most = bits(limits::coordinate);
-    std::array<std::int32_t, 4> room{};
-    std::int32_t radiusRoom = 0;
-    for (const Ray& ray : rays) {
-        const std::array values{ray.origin.x, ray.origin.y, ray.move.x, ray.move.y};
-        for (std::size_t i = 0; i < values.size(); ++i)
-            room[i] |= most - (bits(values[i]) & 0x7FFFFFFF);
-        radiusRoom |= bits(ray.radius) | (most - (bits(ray.radius) & 0x7FFFFFFF));
-    }
-    return (room[0] | room[1] | room[2] | room[3] | radiusRoom) >= 0;
+    using Words = std::array<std::int32_t, 20>; // Four rays fill whole vectors.
+    constexpr std::int32_t sign = std::numeric_limits<std::int32_t>::min();
+    constexpr Words radiusSigns{0, 0, 0, 0, sign, 0, 0, 0, 0, sign, 0, 0, 0, 0, sign, 0, 0, 0, 0, sign};
+    static_assert(sizeof(Words) == 4 * sizeof(Ray) && offsetof(Ray, radius) == 4 * sizeof(float));
+    Words room{};
+    const auto add = [&](const Ray* first, std::size_t count) {
+        Words words{};
+        std::memcpy(words.data(), first, count * sizeof(Ray));
+        for (std::size_t i = 0; i < words.size(); ++i)
+            room[i] |=
+                (std::bit_cast<std::int32_t>(limits::coordinate) - (words[i] & ~sign)) | (words[i] & radiusSigns[i]);
+    };
+    for (; rays.size() >= 4; rays = rays.subspan(4))
+        add(rays.data(), 4);
+    if (!rays.empty())
+        add(rays.data(), rays.size());
+    return std::ranges::min(room) >= 0;
 }
 
 QueryBatch::QueryBatch(const QueryView& world, const Workers& workers, const QueryFilter& filter, Pick pick,

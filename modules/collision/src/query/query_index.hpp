@@ -45,6 +45,9 @@ public:
 
 private:
     void update(const State& state, BoxIndex& resting) const;
+    /// Moves every box. Returns false if the index does not hold just the active bodies, as they are now.
+    bool follow(const State& state) const;
+    void insertChanged(const State& state) const;
 
     mutable std::mutex m_mutex;
     mutable std::atomic<bool> m_stale = true;

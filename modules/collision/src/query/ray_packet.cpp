@@ -106,7 +106,7 @@ void RayPacket::startDescents(const QueryFilter& filter) {
     forEachBit(m_pairs.size(), crosses, [&](std::uint32_t i, unsigned) {
         const Tree& tree = *m_passages[i].tree;
         const auto [ray, body] = m_pairs[i];
-        if (tree.blocks.empty() || tree.grid || descents[ray] == mostDescents) {
+        if (tree.blocks.empty() || tree.grid || tree.shifts != nullptr || descents[ray] == mostDescents) {
             m_candidates.push_back({std::max(0.F, m_passages[i].entry), body, none, ray});
             return;
         }
@@ -136,7 +136,7 @@ void RayPacket::descendOneLevel(const Kernels& kernels, Traversal& traversal) {
     forEachBit(tests.size(), reachedLeaves, [&](std::uint32_t i, unsigned lane) {
         const std::uint32_t probe = tests[i].probe;
         const std::uint32_t leaf = tests[i].block->target[lane];
-        const Convex* shape = &m_passages[probe].tree->leaves[leaf].shape;
+        const Convex* shape = &m_passages[probe].tree->leaves[leaf].unposed;
         ClipTest& clip = m_clips.emplace_back();
         clip.shape = shape;
         clip.probe = probe;

@@ -21,7 +21,7 @@ struct Combatant {
     [[nodiscard]] Rect boxOf(const LeafRef& leaf) const {
         const Vec2 center = frame.apply(leaf->center + leaf.offset);
         const Vec2 half = turnedHalf(turn(frame.rotation, leaf->axis), leaf->half);
-        return grown({center - half, center + half}, leaf->shape.radius + body.extraRadius);
+        return grown({center - half, center + half}, leaf->radius() + body.extraRadius);
     }
 
     const Body& body;

@@ -3,16 +3,18 @@
 #include "model/tolerances.hpp"
 
 namespace carom::detail {
-namespace {
 
-Vec2 inLane(const std::array<Row, 2>& rows, std::size_t lane) {
-    return {rows[0][lane], rows[1][lane]};
+void Meetings::measureAtOnce(const PlacedTree& treeA, const PlacedTree& treeB, Meeting& meeting) {
+    const Proximity near = proximity(treeA.shapeOf(meeting.leaves[0]), treeB.shapeOf(meeting.leaves[1]),
+                                     std::max(meeting.margin, meeting.stray));
+    meeting.distance = near.distance;
+    meeting.normal = near.normal;
+    meeting.point = near.middle();
 }
 
-} // namespace
-
 void Meetings::grow() {
-    m_all.resize(2 * m_all.size());
+    m_room *= 2;
+    m_all.resize(m_room);
     m_near.resize(m_all.size());
     m_boxes.resize(m_all.size());
     m_batches.resize(m_all.size() / lanes);
@@ -24,7 +26,8 @@ std::span<const std::uint32_t> Meetings::measure(const Kernels& kernels) {
         measureStarts(kernels);
     std::size_t count = 0;
     for (std::uint32_t i = 0; i < m_size; ++i) {
-        const Meeting& meeting = m_all[i];
+        Meeting& meeting = m_all[i];
+        meeting.course = meeting.distance <= meeting.stray ? Course::Unknown : meeting.course;
         m_near[count] = i;
         count += static_cast<std::size_t>(meeting.distance <= meeting.margin) |
                  static_cast<std::size_t>(meeting.course != Course::Clear);
@@ -38,27 +41,24 @@ void Meetings::measureEnds(const Kernels& kernels) {
         const BoxPairBatch& batch = m_batches[place / lanes];
         Meeting& meeting = m_all[m_boxes[place].meeting];
         meeting.distance = batch.distance[place % lanes];
-        meeting.normal = inLane(batch.normal, place % lanes);
-        meeting.point = inLane(batch.point, place % lanes);
+        meeting.normal = batch.contacts[place % lanes].rotation;
+        meeting.point = batch.contacts[place % lanes].position;
     }
 }
 
 /// Two convex shapes cannot touch while a line separates them. If the line across the gap at either end of the move
 /// does so throughout, that one test clears the whole sweep.
 void Meetings::measureStarts(const Kernels& kernels) {
-    for (std::size_t place = 0; place < m_boxCount; ++place) {
-        std::array<Row, 2>& center = m_batches[place / lanes].a.center;
-        center[0][place % lanes] -= m_boxes[place].move.x;
-        center[1][place % lanes] -= m_boxes[place].move.y;
-    }
+    for (std::size_t place = 0; place < m_boxCount; ++place)
+        m_batches[place / lanes].a.frames[place % lanes].position -= m_boxes[place].move;
     kernels.measureBoxes(std::span{m_batches}.first((m_boxCount + lanes - 1) / lanes));
     for (std::size_t place = 0; place < m_boxCount; ++place) {
         const BoxPairBatch& batch = m_batches[place / lanes];
         const auto [index, move] = m_boxes[place];
         Meeting& meeting = m_all[index];
         const float distance = batch.distance[place % lanes];
-        meeting.startNormal = inLane(batch.normal, place % lanes);
-        meeting.startPoint = inLane(batch.point, place % lanes);
+        meeting.startNormal = batch.contacts[place % lanes].rotation;
+        meeting.startPoint = batch.contacts[place % lanes].position;
         const float leastGap = std::max(std::min(distance, distance - dot(meeting.startNormal, move)),
                                         std::min(meeting.distance, meeting.distance + dot(meeting.normal, move)));
         const float doubt = tolerance::sweepDoubt * (1 + manhattan(move)) + padding(manhattan(meeting.point));

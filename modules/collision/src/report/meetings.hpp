@@ -15,6 +15,7 @@ enum class Course : std::uint8_t {
 struct Meeting {
     std::array<LeafRef, 2> leaves;
     float margin;   ///< Beyond this gap they are of no interest where the step ended.
+    float stray;    ///< Within this gap they may have touched on the way.
     float distance; ///< Negative in an overlap.
     Vec2 normal;    ///< From the first towards the second.
     Vec2 point;     ///< Midway between the surfaces, in the middle of any level stretch.
@@ -39,38 +40,39 @@ public:
         m_anyMoves = false;
     }
 
-    /// The trees are where the step ended. `move` is that of the first against the second, if they are to be followed
-    /// along it.
+    /// How the leaves of one pair of bodies are to be followed back from where the step ended.
+    struct Way {
+        /// If they went straight: the move of the first against the second.
+        Vec2 move{};
+        Course course = Course::Clear; ///< Unknown if so.
+        /// If they went any other way: px within which they lay as they do now.
+        float stray = -infinity;
+    };
+
+    /// The trees are where the step ended.
     void add(const PlacedTree& treeA, const LeafRef& a, const PlacedTree& treeB, const LeafRef& b, float margin,
-             const std::optional<Vec2>& move) {
-        Meeting& meeting = addUnmeasured(a, b);
+             const Way& way) {
+        Meeting& meeting = append(a, b);
         meeting.margin = margin;
-        meeting.course = move ? Course::Unknown : Course::Clear;
-        if (!a->isBox || !b->isBox) {
-            const Proximity near = proximity(treeA.shapeOf(a), treeB.shapeOf(b), margin);
-            meeting.distance = near.distance;
-            meeting.normal = near.normal;
-            meeting.point = near.middle();
-            return;
-        }
+        meeting.stray = way.stray;
+        meeting.course = way.course;
+        if (!a->isBox || !b->isBox)
+            return measureAtOnce(treeA, treeB, meeting);
         const std::uint32_t place = m_boxCount++;
-        put(treeA, a, m_batches[place / lanes].a, place % lanes);
-        put(treeB, b, m_batches[place / lanes].b, place % lanes);
-        m_boxes[place] = {m_size - 1, move.value_or(Vec2{})};
-        m_anyMoves = m_anyMoves || move;
+        BoxPairBatch& batch = m_batches[place / lanes];
+        put(treeA, a, batch.a, place % lanes);
+        put(treeB, b, batch.b, place % lanes);
+        m_boxes[place] = {m_size - 1, way.move};
+        m_anyMoves |= way.course != Course::Clear;
     }
 
     /// For leaves of which only the course matters.
-    Meeting& addUnmeasured(const LeafRef& a, const LeafRef& b) {
-        if (m_size == m_all.size())
-            grow();
-        Meeting& meeting = m_all[m_size++];
-        meeting.leaves[0] = a;
-        meeting.leaves[1] = b;
+    void addUnmeasured(const LeafRef& a, const LeafRef& b) {
+        Meeting& meeting = append(a, b);
         meeting.margin = 0;
+        meeting.stray = -infinity;
         meeting.distance = infinity;
         meeting.course = Course::Unknown;
-        return meeting;
     }
 
     /// Returns the indices of those that end within their margins or whose course is not clear, in order.
@@ -83,26 +85,40 @@ private:
         Vec2 move;
     };
 
-    static void put(const PlacedTree& tree, const LeafRef& leaf, BoxPairBatch::Boxes& boxes, std::size_t lane) {
-        const auto set = [lane](std::array<Row, 2>& rows, Vec2 value) {
-            rows[0][lane] = value.x;
-            rows[1][lane] = value.y;
+    Meeting& append(const LeafRef& a, const LeafRef& b) {
+        if (m_size == m_room) [[unlikely]]
+            grow();
+        Meeting& meeting = m_all[m_size++];
+        // Field by field: copying a record that has just been written stalls the processor.
+        const auto copy = [](const LeafRef& from, LeafRef& to) {
+            to.leaf = from.leaf;
+            to.offset = from.offset;
+            to.id = from.id;
         };
-        set(boxes.center, tree.frame.apply(leaf->center + leaf.offset));
-        set(boxes.axis, turn(tree.frame.rotation, leaf->axis));
-        set(boxes.half, leaf->half);
-        boxes.radius[lane] = leaf->shape.radius + tree.extraRadius;
+        copy(a, meeting.leaves[0]);
+        copy(b, meeting.leaves[1]);
+        return meeting;
+    }
+
+    static void measureAtOnce(const PlacedTree& treeA, const PlacedTree& treeB, Meeting& meeting);
+    static void put(const PlacedTree& tree, const LeafRef& leaf, BoxPairBatch::Boxes& boxes, std::size_t lane) {
+        boxes.frames[lane].position = tree.frame.position;
+        boxes.frames[lane].rotation = tree.frame.rotation;
+        boxes.inBody[lane].position = leaf->center + leaf.offset;
+        boxes.inBody[lane].rotation = leaf->axis;
+        boxes.sizes[lane].half = leaf->half;
+        boxes.sizes[lane].radius = leaf->radius() + tree.extraRadius;
     }
 
     void grow();
     void measureEnds(const Kernels& kernels);
     void measureStarts(const Kernels& kernels);
 
-    // Each has room for as many meetings as the first.
-    std::vector<Meeting> m_all = std::vector<Meeting>(4 * enough);
-    std::vector<std::uint32_t> m_near = std::vector<std::uint32_t>(4 * enough);
-    std::vector<BoxLane> m_boxes = std::vector<BoxLane>(4 * enough);
-    std::vector<BoxPairBatch> m_batches = std::vector<BoxPairBatch>(4 * enough / lanes);
+    std::uint32_t m_room = 4 * enough; // The meetings that each of the lists has room for.
+    std::vector<Meeting> m_all = std::vector<Meeting>(m_room);
+    std::vector<std::uint32_t> m_near = std::vector<std::uint32_t>(m_room);
+    std::vector<BoxLane> m_boxes = std::vector<BoxLane>(m_room);
+    std::vector<BoxPairBatch> m_batches = std::vector<BoxPairBatch>(m_room / lanes);
     std::uint32_t m_size = 0;
     std::uint32_t m_boxCount = 0;
     bool m_anyMoves = false;

@@ -8,8 +8,9 @@
 namespace carom::detail {
 namespace {
 
-/// Copying this is quicker than the `rep stos` with which g++ clears a new one.
+// Copying these is quicker than the `rep stos` with which g++ clears a new one.
 const Strike blankStrike;
+const Sighting blankSighting;
 
 /// A part of a step in which neither body's path has a corner.
 struct Stretch {
@@ -35,34 +36,48 @@ public:
         const bool solids = !m_a.body.tree->solid.empty() && !m_b.body.tree->solid.empty();
         Approach approach{rolesFor(m_contacts), solids ? m_input.solidMargin : tolerance::touch};
         PlacedTree searched = treeA;
-        std::optional<Vec2> move;
+        Meetings::Way way;
         if (isSwept() && isStraight(m_a) && isStraight(m_b)) {
-            move = m_input.paths.motionOf(m_a.body).offset - m_input.paths.motionOf(m_b.body).offset;
-            coverMove(*move, searched, approach);
+            way = {m_input.paths.motionOf(m_a.body).offset - m_input.paths.motionOf(m_b.body).offset, Course::Unknown};
+            coverMove(way.move, searched, approach);
+        } else if (isSwept()) {
+            // A short way of any shape is covered by a margin around its end.
+            const float stray = strayOf(m_a) + strayOf(m_b) + tolerance::sweepDoubt;
+            m_scansPaths = !(stray < std::min(reachOfAll(m_a.body), reachOfAll(m_b.body)));
+            if (!m_scansPaths) {
+                way.stray = stray;
+                approach.margin += stray;
+            }
         }
-        m_scansPaths = isSwept() && !move;
         Meetings& meetings = m_findings.meetings;
         const std::uint32_t first = meetings.size();
         forEachLeafPair(searched, treeB, approach, m_findings.traversal, [&](const LeafRef& a, const LeafRef& b) {
-            if (move && !(a->isBox && b->isBox) && isOnlySwept(*a.leaf, *b.leaf))
+            if (way.course != Course::Clear && !(a->isBox && b->isBox) && isOnlySwept(*a.leaf, *b.leaf))
                 meetings.addUnmeasured(a, b);
             else
                 meetings.add(treeA, a, treeB, b, areSolid(*a.leaf, *b.leaf) ? m_input.solidMargin : tolerance::touch,
-                             move);
+                             way);
         });
         m_meetingsEnd = meetings.size();
         return m_meetingsEnd > first || m_scansPaths;
     }
 
     /// Takes its own meetings off the front of `near`.
-    void report(std::span<const std::uint32_t>& near) {
+    void report(std::span<const std::uint32_t>& near, TouchFinder& before) {
+        m_before = &before;
         const std::size_t firstSighting = m_findings.sightings.size();
         if (m_scansPaths)
             scanPaths();
         for (; !near.empty() && near[0] < m_meetingsEnd; near = near.subspan(1))
             noteMeeting(m_findings.meetings[near[0]]);
         const std::span sightings = std::span{m_findings.sightings}.subspan(firstSighting);
-        if (!std::is_sorted(sightings.begin(), sightings.end()))
+        const auto mayBeUnsorted = [](const Sighting& first, const Sighting& second) {
+            const auto keysOf = [](const TouchRecord& one) {
+                return std::tuple{one.kind, one.partA->key, one.partB->key};
+            };
+            return keysOf(first.touch) >= keysOf(second.touch);
+        };
+        if (std::ranges::adjacent_find(sightings, mayBeUnsorted) != sightings.end())
             std::sort(sightings.begin(), sightings.end());
     }
 
@@ -133,7 +148,7 @@ private:
         const std::array<BodyId, 2> ids{BodyId{m_a.index, m_a.body.generation}, BodyId{m_b.index, m_b.body.generation}};
         if (purposes.touch) {
             // Filled in place: copying a record that has just been written stalls the processor.
-            Sighting& sighting = m_findings.sightings.emplace_back();
+            Sighting& sighting = m_findings.sightings.emplace_back(blankSighting);
             TouchRecord& touch = sighting.touch;
             touch.a = ids[0];
             touch.b = ids[1];
@@ -171,11 +186,8 @@ private:
             noteFromStart(meeting, endsNear);
             return;
         }
-        if (meeting.course != Course::Clear) {
-            const Paths& paths = m_input.paths;
-            sweepLeaves(stretchOf(m_a.motionFrom(Path{paths, m_a.body}, 0), m_b.motionFrom(Path{paths, m_b.body}, 0),
-                                  paths.seconds),
-                        a, b);
+        if (meeting.course != Course::Clear && isWorthSweeping(a, b)) {
+            forEachStretch([&](const Stretch& stretch) { sweepLeaves(stretch, a, b); });
         }
         if (endsNear)
             noteEnd(meeting, purposesOf(*a.leaf, *b.leaf));
@@ -210,20 +222,35 @@ private:
              -meeting.distance);
     }
 
-    void scanPaths() {
+    /// False if a sweep could only find a touch that has begun already.
+    [[nodiscard]] bool isWorthSweeping(const LeafRef& a, const LeafRef& b) {
+        const Purposes purposes = sweptPurposesOf(*a.leaf, *b.leaf);
+        if (purposes.strikers != 0 || (m_contacts && areSolid(*a.leaf, *b.leaf) && mayPass(*a.leaf, *b.leaf)))
+            return true;
+        if (purposes.touch && !m_earlierTouches)
+            m_earlierTouches = m_before->find(m_input.state, {m_a.index, m_b.index});
+        return purposes.touch && !hasTouch(*m_earlierTouches, *purposes.touch, a->part, b->part);
+    }
+
+    template <typename Visit>
+    void forEachStretch(const Visit& visit) const {
         const Path pathA{m_input.paths, m_a.body};
         const Path pathB{m_input.paths, m_b.body};
         for (float time = 0; time < m_input.paths.seconds;) {
             const float end = std::min(pathA.nextCorner(time), pathB.nextCorner(time));
-            const Motion motionA = m_a.motionFrom(pathA, time);
-            const Motion motionB = m_b.motionFrom(pathB, time);
-            scanStretch(stretchOf(motionA, motionB, end));
-            for (const PoseSweep& sweep : m_a.sweeps)
-                scanPoses(sweep, m_a, motionA, m_b, motionB, end);
-            for (const PoseSweep& sweep : m_b.sweeps)
-                scanPoses(sweep, m_b, motionB, m_a, motionA, end);
+            visit(stretchOf(m_a.motionFrom(pathA, time), m_b.motionFrom(pathB, time), end));
             time = end;
         }
+    }
+
+    void scanPaths() {
+        forEachStretch([&](const Stretch& stretch) {
+            scanStretch(stretch);
+            for (const PoseSweep& sweep : m_a.sweeps)
+                scanPoses(sweep, m_a, stretch.motionA, m_b, stretch.motionB, stretch.end);
+            for (const PoseSweep& sweep : m_b.sweeps)
+                scanPoses(sweep, m_b, stretch.motionB, m_a, stretch.motionA, stretch.end);
+        });
     }
 
     [[nodiscard]] Stretch stretchOf(const Motion& motionA, const Motion& motionB, float end) const {
@@ -247,7 +274,8 @@ private:
         forEachLeafPair(stretch.treeA, stretch.treeB, approach, m_findings.traversal,
                         [&](const LeafRef& a, const LeafRef& b) {
                             ++m_findings.traversal.leafTests;
-                            sweepLeaves(stretch, a, b);
+                            if (isWorthSweeping(a, b))
+                                sweepLeaves(stretch, a, b);
                         });
     }
 
@@ -321,9 +349,20 @@ private:
     }
 
     Findings& m_findings;
+    TouchFinder* m_before = nullptr;
+    std::optional<std::span<const TouchRecord>> m_earlierTouches;
     std::uint32_t m_meetingsEnd = 0;
     bool m_scansPaths = false; // The meetings do not cover the way that the bodies came.
 };
+
+/// A posed body has a tree of its own, which is rarely in the cache.
+void prefetchTrees(const State& state, IdPair forTrees, IdPair forGates) {
+    for (const auto side : {&IdPair::a, &IdPair::b}) {
+        fetch(*state.bodies[forTrees.*side].tree);
+        if (const Tree& tree = *state.bodies[forGates.*side].tree; !tree.blocks.empty())
+            fetch(tree.blocks.back());
+    }
+}
 
 /// Of the strikes from `first` on, keeps the earliest of each armed part on each target.
 void chooseStrikes(const State& state, std::vector<Strike>& strikes, std::size_t first) {
@@ -351,15 +390,20 @@ void chooseStrikes(const State& state, std::vector<Strike>& strikes, std::size_t
 
 } // namespace
 
-void scanPairs(const ScanInput& input, std::span<const IdPair> pairs, Findings& findings) {
+void scanPairs(const ScanInput& input, std::span<const IdPair> pairs, std::span<const TouchRecord> before,
+               Findings& findings) {
+    TouchFinder finder{before};
     std::array<std::optional<PairScanner>, 64> scanners;
     while (!pairs.empty()) {
         findings.meetings.clear();
         std::size_t count = 0;
         for (; !pairs.empty() && count < scanners.size() && findings.meetings.size() < Meetings::enough;
              pairs = pairs.subspan(1)) {
-            if (constexpr std::size_t ahead = 4; pairs.size() > 2 * ahead)
+            if (constexpr std::size_t ahead = 4; pairs.size() > 2 * ahead) {
                 prefetchPair(input.state, input.paths, pairs[2 * ahead], pairs[ahead]);
+                if (!input.state.posings.empty())
+                    prefetchTrees(input.state, pairs[ahead], pairs[ahead / 2]);
+            }
             count += scanners[count].emplace(input, pairs[0], findings).gather() ? 1U : 0U;
         }
         findings.traversal.leafTests += findings.meetings.size();
@@ -367,7 +411,7 @@ void scanPairs(const ScanInput& input, std::span<const IdPair> pairs, Findings& 
 
         const std::size_t firstStrike = findings.strikes.size();
         for (std::optional<PairScanner>& scanner : std::span{scanners}.first(count))
-            scanner->report(near);
+            scanner->report(near, finder);
         chooseStrikes(input.state, findings.strikes, firstStrike);
         for (Strike& strike : std::span{findings.strikes}.subspan(firstStrike)) {
             const IdPair bodies{strike.key.attacker.index, strike.key.target.index};

@@ -37,7 +37,8 @@ struct Findings {
 };
 
 /// Appends what the parts of each pair of bodies did to each other in the step that has just moved them.
-/// The pairs are sorted, each with its lower index first.
-void scanPairs(const ScanInput& input, std::span<const IdPair> pairs, Findings& findings);
+/// The pairs are sorted, each with its lower index first. No time is looked for at which a touch in `before` began.
+void scanPairs(const ScanInput& input, std::span<const IdPair> pairs, std::span<const TouchRecord> before,
+               Findings& findings);
 
 } // namespace carom::detail

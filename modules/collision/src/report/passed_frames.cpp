@@ -34,7 +34,8 @@ void PassedFrames::prepare(const State& state, PosedTree& scratch) {
             continue;
         const Tree* tree = &passed.form->tree(passed.frame);
         if (state.posingOf(body) != nullptr && passed.form->parts() == state.details[body].form->parts()) {
-            m_posed.resize(std::max(m_posed.size(), ++posed));
+            if (++posed > m_posed.size())
+                m_posed.emplace_back(scratch.tools());
             m_posed[posed - 1].show(passed.form->skeleton(passed.frame), state.posingOf(body)->parts);
             tree = &m_posed[posed - 1].tree();
         }
@@ -106,7 +107,7 @@ void PassedFrames::scanFrame(State& state, const ScanInput& input, const Showing
     m_findings.sightings.clear();
     const auto firstClash = static_cast<std::ptrdiff_t>(clashes.size());
     const Body actual = std::exchange(state.bodies[showing.body], bodyOf(state, showing));
-    scanPairs(ofFrame, m_pairs, m_findings);
+    scanPairs(ofFrame, m_pairs, {}, m_findings);
     scanClashes(ofFrame, m_pairs, m_findings.traversal, clashes);
     state.bodies[showing.body] = actual;
 

@@ -19,6 +19,21 @@ public:
     [[nodiscard]] bool hasCorners() const { return !m_corners.empty(); }
     [[nodiscard]] bool isStill() const { return m_corners.empty() && m_end.offset == Vec2{} && m_end.turned == 0; }
 
+    /// How far the body was from where it ended.
+    struct Spread {
+        Rect offsets;
+        float turn = 0; ///< Radians, either way.
+    };
+    [[nodiscard]] Spread spread() const {
+        Spread spread{{lower(-m_end.offset, {}), upper(-m_end.offset, {})}, std::abs(m_end.turned)};
+        for (const Corner& corner : m_corners) {
+            const Vec2 offset = corner.offset - m_end.offset;
+            spread = {merged(spread.offsets, {offset, offset}),
+                      std::max(spread.turn, std::abs(corner.turned - m_end.turned))};
+        }
+        return spread;
+    }
+
     /// The time of the first corner after `time`, or the end of the step.
     [[nodiscard]] float nextCorner(float time) const {
         const auto next = std::ranges::upper_bound(m_corners, time, {}, &Corner::time);
@@ -27,6 +42,8 @@ public:
 
     /// The straight stretch that starts at `time`, counted from where the body ended.
     [[nodiscard]] Motion from(float time) const {
+        if (m_corners.empty() && time == 0) [[likely]]
+            return {-m_end.offset, -m_end.turned, 0, m_end.offset * (1 / m_seconds), m_end.turned * (1 / m_seconds)};
         const auto next = std::ranges::upper_bound(m_corners, time, {}, &Corner::time);
         const Corner before = next != m_corners.begin() ? *std::prev(next) : Corner{};
         const Corner after = next != m_corners.end() ? *next : m_end;

@@ -49,23 +49,25 @@ void addPoseSweeps(const State& state, const EarlierPose& earlier, const Tree& t
             sameLeaves ? before.begin() + index
                        : std::ranges::find(continues ? old + 1 : before.begin(), before.end(), leaf.part, &Leaf::part);
         old = match != before.end() || !continues ? match : old;
-        if (old == before.end() || old->shape == leaf.shape)
+        if (old == before.end())
             continue;
-        const Vec2 from = middleOf(old->shape);
-        const Vec2 to = middleOf(leaf.shape);
+        const std::array shapes{old->shape(), leaf.shape()};
+        if (shapes[0] == shapes[1])
+            continue;
+        const Vec2 from = middleOf(shapes[0]);
+        const Vec2 to = middleOf(shapes[1]);
         PoseSweep sweep{earlier.body,
                         index,
-                        {old->shape.placed({-from}), leaf.shape.placed({-to})},
+                        {shapes[0].placed({-from}), shapes[1].placed({-to})},
                         from - body.localCenter,
                         to - body.localCenter};
-        sweep.angle = turnBetween(sweep.shapes, oldTree.partFrames[old->bone].second.xAxis,
-                                  tree.partFrames[leaf.bone].second.xAxis);
+        sweep.angle = turnBetween(sweep.shapes, oldTree.frameOf(old->bone).xAxis, tree.frameOf(leaf.bone).xAxis);
         const float lever = std::max(sweep.shapes[0].coreReach({}), sweep.shapes[1].coreReach({}));
         // An arc of up to half a turn is at most pi / 2 times its chord, and within half a chord of it.
         const float chord = length(to - from);
         sweep.way = 1.571F * chord + std::abs(sweep.angle) * lever;
-        sweep.reach = std::max(length(sweep.from), length(sweep.to)) + chord / 2 + lever +
-                      std::max(old->shape.radius, leaf.shape.radius);
+        sweep.reach =
+            std::max(length(sweep.from), length(sweep.to)) + chord / 2 + lever + std::max(old->radius(), leaf.radius());
         sweeps.push_back(sweep);
     }
 }

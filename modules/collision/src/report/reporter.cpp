@@ -21,33 +21,32 @@ Interest interestOf(const Body& body) {
 }
 
 /// Around all the parts of an active body, all along the way that it went.
-Rect boxAroundPath(const ScanInput& input, const Body& body) {
-    const Paths& paths = input.paths;
-    const std::uint32_t index = input.state.active[body.slot];
+inline Rect boxAroundPath(const ScanInput& input, const Body& body) {
     const Extent& all = body.tree->all;
     if (all.empty())
         return emptyRect;
-    const float margin = body.tree->solid.empty() ? 0 : input.solidMargin;
-    if (const Motion& ended = paths.motions[body.slot]; ended.turned == 0 && paths.corners.empty() && !body.posed) {
-        const Vec2 halfMove = ended.offset / 2;
-        const Rect end = body.bounds(all, body.center.rounded() - halfMove, body.rotation);
-        return grown({end.min - absolute(halfMove), end.max + absolute(halfMove)}, margin);
+    const auto [offsets, turned] = Path{input.paths, body}.spread();
+    const Vec2 pivot = body.center.rounded();
+    Vec2 middle;
+    Vec2 half{all.radius, all.radius};
+    // The corners of a circle about its pivot neither move nor turn.
+    if (const float lever = all.coreRadius + manhattan(all.center - body.localCenter); lever > 0) {
+        middle = turn(body.rotation, all.center - body.localCenter);
+        half = lower(turnedHalf(body.rotation, all.half), half) + Vec2{turned * lever, turned * lever};
     }
-    Rect box = emptyRect;
-    const Path path{paths, body};
-    const float lever = all.coreRadius + manhattan(all.center - body.localCenter);
-    for (float time = 0; time < paths.seconds;) {
-        const float end = path.nextCorner(time);
-        const Motion stretch = path.from(time);
-        box = merged(box, sweptBounds(body, all, lever, stretch, end));
-        if (body.posed) {
-            const Vec2 pivot = (body.center + stretch.offset).rounded();
-            for (const PoseSweep& sweep : std::ranges::equal_range(input.sweeps, index, {}, &PoseSweep::body))
-                box = merged(box, swept(grown({pivot, pivot}, sweep.reach), stretch.velocity * (end - time)));
-        }
-        time = end;
+    Rect box{middle - half, middle + half};
+    if (turned != 0) {
+        const float reach = manhattan(middle) + all.radius;
+        box = {upper(box.min, {-reach, -reach}), lower(box.max, {reach, reach})};
     }
-    return grown(box, margin);
+    if (body.posed) [[unlikely]] {
+        const std::uint32_t index = input.state.active[body.slot];
+        for (const PoseSweep& sweep : std::ranges::equal_range(input.sweeps, index, {}, &PoseSweep::body))
+            box = merged(box, grown({}, sweep.reach));
+    }
+    box = {pivot + (box.min + offsets.min), pivot + (box.max + offsets.max)};
+    const float margin = (body.traits & bitsOf(Role::Solid)) != 0 ? input.solidMargin : 0;
+    return grown(box, margin + body.extraRadius + padding(manhattan(box.min) + manhattan(box.max)));
 }
 
 } // namespace
@@ -69,7 +68,7 @@ std::uint32_t Reporter::describePaths(const State& state, Paths& paths, const Ru
     const ScanInput input{state, paths, runtime, m_sweeps, tolerance::contactMargin + skin};
     finder.boxes.resize(state.active.size());
     finder.interests.resize(state.active.size());
-    runtime.workers.forEach(state.active.size(), 512, [&](std::uint32_t slot) {
+    runtime.workers.forEach(state.active.size(), bodiesWorthAThread, [&](std::uint32_t slot) {
         const Body& body = state.bodies[state.active[slot]];
         finder.interests[slot] = interestOf(body);
         finder.boxes[slot] = boxAroundPath(input, body);
@@ -103,11 +102,7 @@ void Reporter::join(Range Piece::*range, const ListOf& listOf, std::vector<Item>
 
 void Reporter::report(State& state, const Paths& paths, Runtime& runtime, float skin, std::span<const IdPair> pairs) {
     makeRoom(state);
-    m_pairs.clear();
-    for (const IdPair pair : pairs)
-        append(m_pairs, std::min(pair.a, pair.b), std::max(pair.a, pair.b));
-    if (!std::ranges::is_sorted(m_pairs))
-        std::ranges::sort(m_pairs, {}, [](IdPair pair) { return std::uint64_t{pair.a} << 32U | pair.b; });
+    orderPairs(pairs);
     const ScanInput input{state, paths, runtime, m_sweeps, tolerance::contactMargin + skin};
     m_passed.scan(state, input, m_pairs, runtime.traversal());
     m_pushes.assign(m_passed.sightings.begin(), m_passed.sightings.end());
@@ -127,6 +122,20 @@ void Reporter::report(State& state, const Paths& paths, Runtime& runtime, float 
     deliver(state, input, runtime);
 }
 
+/// Puts the lower index of each pair first. Most pairs have it there already, and the others are often in order too.
+void Reporter::orderPairs(std::span<const IdPair> pairs) {
+    m_unturned.clear();
+    m_turned.clear();
+    for (const IdPair pair : pairs)
+        append(pair.a < pair.b ? m_unturned : m_turned, std::min(pair.a, pair.b), std::max(pair.a, pair.b));
+    for (std::vector<IdPair>* list : {&m_unturned, &m_turned}) {
+        if (!std::ranges::is_sorted(*list, {}, keyOf))
+            std::ranges::sort(*list, {}, keyOf);
+    }
+    m_pairs.resize(pairs.size());
+    std::ranges::merge(m_unturned, m_turned, m_pairs.begin(), {}, keyOf, keyOf);
+}
+
 /// Leaves room for a step that is much busier than those so far, so that it need not allocate. Any thread may take
 /// every piece, and lists trade places, so all get the same room.
 void Reporter::makeRoom(State& state) {
@@ -134,7 +143,8 @@ void Reporter::makeRoom(State& state) {
     const std::size_t room = std::max({expected > 0 ? std::bit_ceil(expected) : 0, state.touches.capacity(),
                                        partEvents.capacity(), bodyEvents.capacity(), m_strikes.capacity()});
     const auto reserve = [room](auto&... arrays) { (arrays.reserve(room), ...); };
-    reserve(partEvents, bodyEvents, hits, state.touches, m_pairs, m_pushes, m_order, m_sorted, m_strikes);
+    reserve(partEvents, bodyEvents, hits, state.touches, m_pairs, m_unturned, m_turned, m_pushes, m_order, m_sorted,
+            m_strikes);
     m_pieces.reserve(room / pairsPerPiece + 1);
     for (ThreadData& data : m_threads) {
         reserve(data.findings.sightings, data.findings.strikes, data.merged);
@@ -179,20 +189,27 @@ void Reporter::scanPiece(const ScanInput& input, Range range, ThreadData& data) 
     };
     auto& [findings, merged, changes] = data;
     findings.sightings.clear();
-    scanPairs(input, std::span{m_pairs}.subspan(range.begin, range.size()), findings);
+    const auto before = ownOf(input.state.touches, std::identity{});
+    scanPairs(input, std::span{m_pairs}.subspan(range.begin, range.size()), before, findings);
 
     const auto pushes = ownOf(m_pushes, &Sighting::touch);
     merged.clear();
     if (!pushes.empty())
         std::merge(findings.sightings.begin(), findings.sightings.end(), pushes.begin(), pushes.end(),
                    std::back_inserter(merged));
-    changes.find(input.state, ownOf(input.state.touches, std::identity{}),
-                 pushes.empty() ? findings.sightings : merged);
+    changes.find(input.state, before, pushes.empty() ? findings.sightings : merged);
 }
 
 void Reporter::collectPushes(const State& state, const Paths& paths) {
     const auto isReported = [&](IdPair bodies) {
         return hasAny(state.bodies[bodies.a].report | state.bodies[bodies.b].report, Report::Contacts);
+    };
+    // A push matters only to a touch that begins. Pairs come in order, with either body first.
+    std::array finders{TouchFinder{state.touches}, TouchFinder{state.touches}};
+    const auto isOld = [&](IdPair bodies, PartRef partA, PartRef partB) {
+        const auto [a, b] = bodies;
+        return a < b ? hasTouch(finders[0].find(state, bodies), TouchKind::Contact, partA, partB)
+                     : hasTouch(finders[1].find(state, {b, a}), TouchKind::Contact, partB, partA);
     };
     const auto add = [&](const ContactImpulse& push) {
         const auto [a, b] = push.bodies;
@@ -204,14 +221,14 @@ void Reporter::collectPushes(const State& state, const Paths& paths) {
         m_pushes.push_back({a < b ? touch : touch.reversed(), push.time, infinity, push.impulse});
     };
     for (const ContactImpulse& push : paths.pushes) {
-        if (push.impulse > 0 && isReported(push.bodies))
+        if (push.impulse > 0 && isReported(push.bodies) && !isOld(push.bodies, push.partA, push.partB))
             add(push);
     }
     for (const BodyPair& pair : state.contacts.pairs) {
         if (!isReported(pair.bodies))
             continue;
         for (const LeafContact& contact : state.contacts.of(pair)) {
-            if (contact.total > 0)
+            if (contact.total > 0 && !isOld(pair.bodies, contact.partA, contact.partB))
                 add({pair.bodies, contact.partA, contact.partB, pair.pivot + contact.middle(), contact.normal, 0,
                      contact.total, 0, contact.material.idA, contact.material.idB});
         }

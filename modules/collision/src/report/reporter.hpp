@@ -9,7 +9,7 @@ namespace carom::detail {
 /// paths, and turns the difference from State::touches into events.
 class Reporter {
 public:
-    explicit Reporter(const Runtime& runtime) : m_threads(runtime.workers.mostShares()) {}
+    explicit Reporter(const Runtime& runtime) : m_tools(runtime.kernels), m_threads(runtime.workers.mostShares()) {}
 
     /// Sorts the corners, and tells the finder the box around each active body's path and what the body looks for.
     /// Returns the roles that any of them looks for. Only a step in which State::seekers is above 0 needs it.
@@ -42,6 +42,7 @@ private:
         Range strikes;
     };
 
+    void orderPairs(std::span<const IdPair> pairs);
     void makeRoom(State& state);
     void collectPushes(const State& state, const Paths& paths);
     void scan(const ScanInput& input, Runtime& runtime);
@@ -53,10 +54,13 @@ private:
     void deliver(State& state, const ScanInput& input, Runtime& runtime);
 
     std::vector<PoseSweep> m_sweeps;
-    PosedTree m_earlier; // Room to pose a body as it was.
+    PosingTools m_tools;
+    PosedTree m_earlier{m_tools}; // Room to pose a body as it was.
     PassedFrames m_passed;
     std::vector<Strike> m_clashes;
     std::vector<IdPair> m_pairs;
+    std::vector<IdPair> m_unturned;
+    std::vector<IdPair> m_turned;
     std::vector<Sighting> m_pushes;
     std::vector<Apart<ThreadData>> m_threads;
     std::vector<Piece> m_pieces;

@@ -82,9 +82,21 @@ protected:
     /// Whether all of a body went along one straight line without turning, as most things that are swept do.
     [[nodiscard]] bool isStraight(const Party& party) const {
         const Body& body = party.body;
-        return m_input.paths.motionOf(body).turned == 0 && party.sweeps.empty() && body.stride == 0 &&
+        return (m_input.paths.motionOf(body).turned == 0 || body.leverOf(body.tree->all) == 0) &&
+               party.sweeps.empty() && body.stride == 0 &&
                (!body.isDynamic() || !Path{m_input.paths, body}.hasCorners());
     }
+
+    /// px: the furthest that any point of a body was from where it ended. It is infinite for a part that poses sweep.
+    [[nodiscard]] float strayOf(const Party& party) const {
+        if (!party.sweeps.empty())
+            return infinity;
+        const Body& body = party.body;
+        const auto [offsets, turned] = Path{m_input.paths, body}.spread();
+        return manhattan(upper(-offsets.min, offsets.max)) + turned * body.leverOf(body.tree->all) + body.stride;
+    }
+
+    static float reachOfAll(const Body& body) { return body.tree->all.radius + body.extraRadius; }
 
     /// True if where two leaves end adds nothing to what their sweep finds.
     [[nodiscard]] bool isOnlySwept(const Leaf& a, const Leaf& b) const {

@@ -3,6 +3,9 @@
 namespace carom::detail {
 namespace {
 
+/// Copying this is quicker than the `rep stos` with which g++ clears a new one.
+const TouchEvent blankEvent{};
+
 /// Zero if they have the same bodies and kind. This is cheaper than ordering them, and has no branch.
 std::uint64_t groupDifference(const TouchRecord& first, const TouchRecord& second) {
     const auto bits = [](BodyId body) { return std::bit_cast<std::uint64_t>(body); };
@@ -16,6 +19,24 @@ bool isSameTouch(const TouchRecord& first, const TouchRecord& second) {
 }
 
 } // namespace
+
+std::span<const TouchRecord> TouchFinder::find(const State& state, IdPair bodies) {
+    const auto bodiesOf = [](const TouchRecord& touch) { return keyOf({touch.a.index, touch.b.index}); };
+    const std::uint64_t key = keyOf(bodies);
+    std::size_t first = m_next > 0 && bodiesOf(m_touches[m_next - 1]) >= key ? 0 : m_next;
+    const std::size_t nearby = std::min(first + 8, m_touches.size());
+    while (first < nearby && bodiesOf(m_touches[first]) < key)
+        ++first;
+    if (first == nearby)
+        first = static_cast<std::size_t>(std::ranges::lower_bound(m_touches.subspan(first), key, {}, bodiesOf) -
+                                         m_touches.begin());
+    for (m_next = first; m_next < m_touches.size() && bodiesOf(m_touches[m_next]) == key;)
+        ++m_next;
+    // All touches of a step name the bodies of that step, which may have gone since.
+    const bool areTheirs =
+        m_next > first && m_touches[first].a == state.idOf(bodies.a) && m_touches[first].b == state.idOf(bodies.b);
+    return m_touches.subspan(first, areTheirs ? m_next - first : 0);
+}
 
 void TouchChanges::clear() {
     touches.clear();
@@ -88,7 +109,7 @@ void TouchChanges::noteSeen(bool touchedBefore, std::span<const Sighting> sighti
 }
 
 TouchEvent& TouchChanges::addEvent(const TouchRecord& touch, TouchPhase phase, float time) {
-    TouchEvent& event = partEvents.emplace_back();
+    TouchEvent& event = partEvents.emplace_back(blankEvent);
     publish(touch, event);
     event.phase = phase;
     event.time = time;

@@ -30,6 +30,27 @@ inline int compare(const TouchRecord& first, const TouchRecord& second) {
     return 4 * compareGroups(first, second) + compareParts(first, second);
 }
 
+/// Looks up pairs of bodies in a sorted list of touches. It is quickest if they are asked for in order.
+class TouchFinder {
+public:
+    explicit TouchFinder(std::span<const TouchRecord> touches) : m_touches(touches) {}
+
+    /// The touches of two bodies that exist. The first has the lower index.
+    [[nodiscard]] std::span<const TouchRecord> find(const State& state, IdPair bodies);
+
+private:
+    std::span<const TouchRecord> m_touches;
+    std::size_t m_next = 0; // After the last that were found.
+};
+
+inline bool hasTouch(std::span<const TouchRecord> touches, TouchKind kind, PartRef partA, PartRef partB) {
+    for (const TouchRecord& touch : touches) {
+        if (touch.kind == kind && touch.partA == partA && touch.partB == partB)
+            return true;
+    }
+    return false;
+}
+
 /// What two leaves did in a step. Several of these make up what two parts did.
 struct Sighting {
     TouchRecord touch;

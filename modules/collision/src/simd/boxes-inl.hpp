@@ -1,35 +1,8 @@
-/// The distance between turned boxes. kernels.cpp includes this once for each instruction set, after solver-inl.hpp.
+/// The distance between turned boxes. kernels.cpp includes this once for each instruction set, after frames-inl.hpp.
 
 HWY_BEFORE_NAMESPACE();
 namespace carom::detail::HWY_NAMESPACE {
 namespace {
-
-/// A Vec2 in each lane.
-struct Vectors {
-    Vector x;
-    Vector y;
-};
-
-HWY_INLINE Vectors loadVectors(const std::array<Row, 2>& rows, unsigned lane) {
-    return {load(rows[0], lane), load(rows[1], lane)};
-}
-
-HWY_INLINE void storeVectors(const Vectors& value, std::array<Row, 2>& rows, unsigned lane) {
-    store(value.x, rows[0], lane);
-    store(value.y, rows[1], lane);
-}
-
-HWY_INLINE Vectors turned(const Vectors& rotation, const Vectors& v) {
-    return {rotation.x * v.x - rotation.y * v.y, rotation.y * v.x + rotation.x * v.y};
-}
-
-HWY_INLINE Vectors turnedBack(const Vectors& rotation, const Vectors& v) {
-    return {rotation.x * v.x + rotation.y * v.y, rotation.x * v.y - rotation.y * v.x};
-}
-
-HWY_INLINE Vectors choose(hn::Mask<Floats> condition, const Vectors& yes, const Vectors& no) {
-    return {hn::IfThenElse(condition, yes.x, no.x), hn::IfThenElse(condition, yes.y, no.y)};
-}
 
 /// How another box lies to the core of an upright one about zero. Directions point at the other.
 struct Outlook {
@@ -85,13 +58,18 @@ HWY_INLINE Front frontOf(const Vectors& half, const Vectors& normal) {
 /// Works in the frame of the first box. The face of greatest separation gives the answer where the cores overlap or
 /// all but touch, and the nearest corner does where they are apart.
 HWY_INLINE void measureLanes(BoxPairBatch& batch, unsigned i) {
-    const Vectors centerA = loadVectors(batch.a.center, i);
-    const Vectors centerB = loadVectors(batch.b.center, i);
-    const Vectors axisA = loadVectors(batch.a.axis, i);
-    const Vectors halfA = loadVectors(batch.a.half, i);
-    const Vectors halfB = loadVectors(batch.b.half, i);
+    const auto placed = [&](const BoxPairBatch::Boxes& boxes) HWY_ATTR {
+        const Frames body = loadFrames(&boxes.frames[i]);
+        const Frames own = loadFrames(&boxes.inBody[i]);
+        const Vectors arm = turned(body.rotation, own.position);
+        return Frames{{arm.x + body.position.x, arm.y + body.position.y}, turned(body.rotation, own.rotation)};
+    };
+    const auto [centerA, axisA] = placed(batch.a);
+    const auto [centerB, axisB] = placed(batch.b);
+    const auto [halfA, roundingA] = loadFrames(&batch.a.sizes[i]);
+    const auto [halfB, roundingB] = loadFrames(&batch.b.sizes[i]);
     const Vectors center = turnedBack(axisA, {centerB.x - centerA.x, centerB.y - centerA.y});
-    const Vectors axis = turnedBack(axisA, loadVectors(batch.b.axis, i));
+    const Vectors axis = turnedBack(axisA, axisB);
     const Vectors back{hn::Neg(axis.x), hn::Neg(axis.y)};
 
     // A box is the same when turned half round, and B's outlook is taken so. Its directions then point from A to B.
@@ -107,8 +85,8 @@ HWY_INLINE void measureLanes(BoxPairBatch& batch, unsigned i) {
     const Vectors normal =
         choose(apart, {toCorner.x / way, toCorner.y / way},
                choose(hn::Ge(fromA.faceGap, fromB.faceGap), fromA.faceNormal, turned(axis, fromB.faceNormal)));
-    const Vector radiusA = load(batch.a.radius, i);
-    const Vector distance = hn::IfThenElse(apart, way, faceGap) - (radiusA + load(batch.b.radius, i));
+    const Vector radiusA = roundingA.x;
+    const Vector distance = hn::IfThenElse(apart, way, faceGap) - (radiusA + roundingB.x);
 
     const Front frontA = frontOf(halfA, normal);
     const Front frontB = frontOf(halfB, turnedBack(axis, normal));
@@ -124,8 +102,7 @@ HWY_INLINE void measureLanes(BoxPairBatch& batch, unsigned i) {
         turned(outer, {surface + distance * all(0.5F), hn::IfThenElse(atCorner, turnedBack(normal, corner).y, shared)});
 
     store(distance, batch.distance, i);
-    storeVectors(outer, batch.normal, i);
-    storeVectors({centerA.x + point.x, centerA.y + point.y}, batch.point, i);
+    storeFrames({{centerA.x + point.x, centerA.y + point.y}, outer}, &batch.contacts[i]);
 }
 
 void measureBoxes(std::span<BoxPairBatch> batches) {

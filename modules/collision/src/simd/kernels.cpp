@@ -28,10 +28,14 @@
 #include "simd/search-inl.hpp"
 #include "simd/twists-inl.hpp"
 
+#include "simd/frames-inl.hpp"
+
 #include "simd/boxes-inl.hpp"
+#include "simd/cells-inl.hpp"
 #include "simd/contacts-inl.hpp"
 #include "simd/pins-inl.hpp"
 
+#include "simd/bones-inl.hpp"
 #include "simd/pin_trees-inl.hpp"
 
 namespace carom::detail::HWY_NAMESPACE {
@@ -43,8 +47,15 @@ Kernels kernels() {
             clipRays,
             scanBoxes,
             pairNeighbours,
+            takeCensus,
+            findKeys,
+            fillColumns,
+            findStrips,
+            sieveRegions,
             keepMeetingDiscs,
             measureBoxes,
+            turnBones,
+            placeBoxes,
             integrate,
             extrapolate,
             forEachVector<WarmStart>,

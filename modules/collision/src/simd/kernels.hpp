@@ -2,6 +2,7 @@
 /// gives the same bits on all: none fuses a multiply with an add or sums across lanes.
 #pragma once
 
+#include "simd/bone_block.hpp"
 #include "simd/contact_batch.hpp"
 
 #include <array>
@@ -109,6 +110,9 @@ struct IdPair {
     auto operator<=>(const IdPair&) const = default;
 };
 
+/// Compares as the pair does, with no branch.
+inline constexpr auto keyOf = [](IdPair pair) { return std::uint64_t{pair.a} << 32U | pair.b; };
+
 /// Unlike push_back() of a temporary, this is inlined and keeps both numbers in registers.
 inline void append(std::vector<IdPair>& pairs, std::uint32_t a, std::uint32_t b) {
     const IdPair pair{a, b};
@@ -119,8 +123,49 @@ inline void append(std::vector<IdPair>& pairs, std::uint32_t a, std::uint32_t b)
 /// the one below it `rowStep` buckets on, both modulo the number of buckets.
 struct Buckets {
     std::span<const std::uint32_t> starts; ///< Of each bucket, and the end of the last.
-    std::span<const std::uint32_t> keys;   ///< The bucket of each box.
+    std::span<const std::uint32_t> keys;   ///< The bucket of each box, plus `firstKey`.
+    std::uint32_t firstKey = 0;
     std::uint32_t rowStep = 0;
+};
+
+/// Some boxes, summed up.
+struct BoxCensus {
+    Rect corners = emptyRect;   ///< Around their top left corners.
+    float side = 0;             ///< The longer side of the largest.
+    float leastSide = infinity; ///< Likewise of the smallest. It is negative if a box is empty.
+};
+
+/// Square cells, and the buckets in which they are filed.
+struct CellLayout {
+    Vec2 origin;
+    float perPixel = 1;
+    std::uint32_t rowStep = 0;
+    std::uint32_t buckets = 0; ///< A power of two.
+
+    [[nodiscard]] std::uint32_t column(float x) const { return static_cast<std::uint32_t>((x - origin.x) * perPixel); }
+    [[nodiscard]] std::uint32_t row(float y) const { return static_cast<std::uint32_t>((y - origin.y) * perPixel); }
+    [[nodiscard]] std::uint32_t key(std::uint32_t cellColumn, std::uint32_t cellRow) const {
+        return (cellRow * rowStep + cellColumn) & (buckets - 1);
+    }
+};
+
+/// The bit sets of a BoxSieve for up to 256 boxes.
+struct alignas(64) SievePage {
+    static constexpr std::size_t strips = 256;
+    static constexpr std::size_t words = 4;
+    using Bits = std::array<std::uint64_t, words>;
+
+    /// For each edge of a region and each strip, the boxes that are not wholly beyond that edge.
+    std::array<std::array<Bits, strips>, 4> sets;
+};
+
+/// The strips of a box's left, top, right and bottom.
+using SieveEdges = std::array<std::int32_t, 4>;
+
+/// For each of those edges: where the first strip begins, and how many there are to the px.
+struct SieveScale {
+    std::array<float, 4> origin{};
+    std::array<float, 4> perPixel{};
 };
 
 /// A circle that holds a body all along a straight path through the step: its centre at the start, with its radius in
@@ -128,20 +173,24 @@ struct Buckets {
 /// path.
 using Flight = Twist;
 
-/// 16 pairs of boxes of any direction, with rounded corners. A vector is a row of x and a row of y.
+/// 16 pairs of boxes of any direction, with rounded corners. Each comes as three groups of four floats, which are quick
+/// to write and which the kernel turns into rows.
 struct alignas(64) BoxPairBatch {
+    struct Size {
+        Vec2 half; ///< Along the axis and across it. A capsule has one of these, and a circle neither.
+        float radius = 0;
+        float unused = 0;
+    };
     struct Boxes {
-        std::array<Row, 2> center;
-        std::array<Row, 2> axis; ///< Unit length.
-        std::array<Row, 2> half; ///< Along the axis and across it. A capsule has one of these, and a circle neither.
-        Row radius;
+        std::array<Frame, lanes> frames; ///< Of their bodies.
+        std::array<Frame, lanes> inBody; ///< The centre and the axis.
+        std::array<Size, lanes> sizes;
     };
     Boxes a;
     Boxes b;
     // The results, as Proximity and its middle() have them.
     Row distance;
-    std::array<Row, 2> normal;
-    std::array<Row, 2> point;
+    std::array<Frame, lanes> contacts; ///< The point and the normal.
 };
 
 /// How the gates of one block lie in the frame of another, and what each looks for there.
@@ -174,11 +223,28 @@ struct Kernels {
     std::size_t (*pairNeighbours)(const BoxColumns& boxes, const Buckets& buckets, Range range,
                                   std::vector<IdPair>& found);
 
+    BoxCensus (*takeCensus)(std::span<const Rect> boxes);
+    /// The key of the cell of each box's top left corner.
+    void (*findKeys)(std::span<const Rect> boxes, const CellLayout& cells, std::uint32_t* keys);
+    /// Fills a range of the columns from the boxes that its ids name.
+    void (*fillColumns)(BoxColumns& columns, Range range, const Rect* boxes);
+
+    void (*findStrips)(std::span<const Rect> boxes, const SieveScale& scale, SieveEdges* edges);
+    /// Lists the regions that are near any of a page's boxes, each with the set of those. Returns how many.
+    std::size_t (*sieveRegions)(const SievePage& page, std::span<const SieveEdges> regions, std::uint32_t* places,
+                                SievePage::Bits* near);
+
     /// Keeps, at the front, the pairs whose flights come to touch, and returns how many.
     std::size_t (*keepMeetingDiscs)(std::span<IdPair> pairs, const Flight* flights, const Rect* boxes);
 
     /// Fills in the results of every lane.
     void (*measureBoxes)(std::span<BoxPairBatch> batches);
+
+    /// Turns each bone about its pivot. A vector may read past the last of those.
+    void (*turnBones)(BoneTurns& bones, const float* pivotX, const float* pivotY);
+    /// Moves each box by the shift of its bone, and sets its gate. It spoils the gates of the lanes that hold no leaf.
+    void (*placeBoxes)(const BoneBlock& block, const Frame* shifts, std::uint32_t solidRoles, GateBlock& gates,
+                       PlacedBoxes& placed);
 
     /// values[i] += rates[i] * seconds.
     void (*integrate)(std::span<Twist> values, const Twist* rates, float seconds);

@@ -147,9 +147,11 @@ struct Scanner {
         : minX(boxes.minX.data()), minY(boxes.minY.data()), maxX(boxes.maxX.data()), maxY(boxes.maxY.data()),
           ids(boxes.ids.data()) {}
 
+    [[nodiscard]] HWY_INLINE Rect box(std::uint32_t i) const { return {{minX[i], minY[i]}, {maxX[i], maxY[i]}}; }
+
     /// A bit for each of the first boxes of the range, up to a vector's worth, that meets `box`.
     [[nodiscard]] HWY_INLINE std::uint32_t meeting(Range range, const Rect& box) const {
-        const std::uint32_t i = range.begin;
+        const std::size_t i = range.begin;
         const auto inX = hn::And(hn::Le(hn::LoadU(tag, minX + i), hn::Set(tag, box.max.x)),
                                  hn::Ge(hn::LoadU(tag, maxX + i), hn::Set(tag, box.min.x)));
         const auto inY = hn::And(hn::Le(hn::LoadU(tag, minY + i), hn::Set(tag, box.max.y)),
@@ -180,8 +182,8 @@ void scanBoxes(const BoxColumns& boxes, std::span<const Range> runs, const Rect&
     // Four runs share one loop over their bits, whose end is what the processor fails to predict.
     for (std::size_t first = 0; first < runs.size(); first += 4) {
         std::uint64_t met = 0;
-        for (std::size_t i = 0; i < 4; ++i) {
-            const Range run = first + i < runs.size() ? runs[first + i] : Range{};
+        for (std::size_t i = 0; i < std::min<std::size_t>(4, runs.size() - first); ++i) {
+            const Range run = runs[first + i];
             met |= std::uint64_t{scanner.meeting(run, box)} << (lanes * i);
             if (run.size() > Scanner::span)
                 scanner.forEachMeeting({run.begin + Scanner::span, run.end}, box, add);
@@ -195,41 +197,63 @@ void scanBoxes(const BoxColumns& boxes, std::span<const Range> runs, const Rect&
 
 /// First notes which boxes of each run meet, with no branch on the outcome, and then lists those.
 std::size_t pairNeighbours(const BoxColumns& boxes, const Buckets& buckets, Range range, std::vector<IdPair>& found) {
-    struct Note {
-        std::uint32_t box;
-        std::uint32_t first;
-        std::uint32_t met;
-    };
     constexpr std::uint32_t chunk = 128;
-    std::array<Note, 2 * chunk + 1> notes;
+    // For each box: the run of the later boxes in its row, and then that of the row below.
+    std::array<std::uint32_t, 2 * chunk> begins;
+    std::array<std::uint32_t, 2 * chunk> ends;
+    std::array<std::uint64_t, 2 * chunk + 1> notes; // A run's place, and a bit for each of its first boxes that meets.
     const Scanner scanner{boxes};
     const std::uint32_t* starts = buckets.starts.data();
     const std::uint32_t* keys = buckets.keys.data();
     const std::uint32_t count = countOf(buckets.starts) - 1;
+    const std::uint32_t firstKey = buckets.firstKey;
     const std::uint32_t toBelow = buckets.rowStep - 1;
+    const auto pairUp = [&](std::uint32_t i, Range run) HWY_ATTR {
+        scanner.forEachMeeting(run, scanner.box(i), [&](std::uint32_t other) { append(found, scanner.ids[i], other); });
+    };
     std::size_t compared = 0;
     for (std::uint32_t first = range.begin; first < range.end; first += chunk) {
-        std::uint32_t noted = 0;
-        for (std::uint32_t i = first; i < std::min(first + chunk, range.end); ++i) {
-            const Rect box{{scanner.minX[i], scanner.minY[i]}, {scanner.maxX[i], scanner.maxY[i]}};
-            const auto add = [&](std::uint32_t other) { append(found, scanner.ids[i], other); };
-            const std::uint32_t below = (keys[i] + toBelow) & (count - 1);
-            for (const Range run : {Range{i + 1, starts[std::min(keys[i] + 2, count)]},
-                                    Range{starts[below], starts[std::min(below + 3, count)]}}) {
-                const std::uint32_t met = scanner.meeting(run, box);
-                notes[noted] = {i, run.begin, met};
-                noted += met != 0 ? 1 : 0;
-                compared += run.size();
-                if (HWY_UNLIKELY(run.size() > Scanner::span))
-                    scanner.forEachMeeting({run.begin + Scanner::span, run.end}, box, add);
+        const std::uint32_t size = std::min(chunk, range.end - first);
+        for (std::uint32_t i = 0; i < size; ++i) {
+            const std::uint32_t key = keys[first + i] - firstKey;
+            const std::uint32_t below = (key + toBelow) & (count - 1);
+            std::array last{key + 2, below + 3};
+            if (HWY_UNLIKELY((last[0] | last[1]) >= count)) {
+                pairUp(first + i, {starts[0], starts[std::max({last[0], last[1], count}) - count]});
+                last = {std::min(last[0], count), std::min(last[1], count)};
             }
-            if (const std::uint32_t last = std::max(keys[i] + 2, below + 3); HWY_UNLIKELY(last > count))
-                scanner.forEachMeeting({starts[0], starts[last - count]}, box, add);
+            begins[i] = first + i + 1;
+            ends[i] = starts[last[0]];
+            begins[chunk + i] = starts[below];
+            ends[chunk + i] = starts[last[1]];
         }
-        for (const Note& note : std::span{notes}.first(noted)) {
-            for (std::uint32_t met = note.met; met != 0; met &= met - 1)
-                append(found, scanner.ids[note.box],
-                       scanner.ids[note.first + static_cast<unsigned>(std::countr_zero(met))]);
+        std::uint32_t total = 0;
+        std::uint32_t longest = 0;
+        for (std::uint32_t i = 0; i < size; ++i) {
+            total += (ends[i] - begins[i]) + (ends[chunk + i] - begins[chunk + i]);
+            longest = std::max({longest, ends[i] - begins[i], ends[chunk + i] - begins[chunk + i]});
+        }
+        compared += total;
+        std::size_t noted = 0;
+        for (std::uint32_t i = 0; i < size; ++i) {
+            const Rect box = scanner.box(first + i);
+            const auto note = [&](std::uint32_t run) HWY_ATTR {
+                const std::uint32_t met = scanner.meeting({begins[run], ends[run]}, box);
+                notes[noted] = std::uint64_t{run} << 32U | met;
+                noted += met != 0 ? 1 : 0;
+            };
+            note(i);
+            note(chunk + i);
+        }
+        for (const std::uint64_t note : std::span{notes}.first(noted)) {
+            const std::uint32_t own = scanner.ids[first + (note >> 32U) % chunk];
+            const std::uint32_t* others = &scanner.ids[begins[note >> 32U]];
+            for (auto met = static_cast<std::uint32_t>(note); met != 0; met &= met - 1)
+                append(found, own, others[std::countr_zero(met)]);
+        }
+        for (std::uint32_t i = 0; i < size && longest > Scanner::span; ++i) {
+            pairUp(first + i, {begins[i] + Scanner::span, ends[i]});
+            pairUp(first + i, {begins[chunk + i] + Scanner::span, ends[chunk + i]});
         }
     }
     return compared;

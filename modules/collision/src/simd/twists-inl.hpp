@@ -4,14 +4,15 @@ HWY_BEFORE_NAMESPACE();
 namespace carom::detail::HWY_NAMESPACE {
 namespace {
 
-// Processors disagree on the sign of min(0, -0), but not on a comparison.
+// Processors disagree on the sign of min(0, -0), but not on a comparison. The instructions of x86 are that comparison.
+constexpr bool minIsComparison = HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128;
 
 HWY_INLINE Vector larger(Vector a, Vector b) {
-    return hn::IfThenElse(hn::Gt(a, b), a, b);
+    return minIsComparison ? hn::Max(a, b) : hn::IfThenElse(hn::Gt(a, b), a, b);
 }
 
 HWY_INLINE Vector smaller(Vector a, Vector b) {
-    return hn::IfThenElse(hn::Lt(a, b), a, b);
+    return minIsComparison ? hn::Min(a, b) : hn::IfThenElse(hn::Lt(a, b), a, b);
 }
 
 HWY_INLINE void store(Vector value, Row& row, unsigned lane) {
@@ -55,10 +56,10 @@ HWY_INLINE hn::Vec<Tag> loadSpaced(Tag tag, const Four* twists, const std::uint3
     }
 }
 
-template <typename Tag>
-HWY_INLINE void storeSpaced(Tag tag, hn::Vec<Tag> values, Twist* twists, const std::uint32_t* ids) {
+template <typename Tag, typename Four>
+HWY_INLINE void storeSpaced(Tag tag, hn::Vec<Tag> values, Four* twists, const std::uint32_t* ids) {
     if constexpr (hn::MaxLanes(Tag{}) == 4) {
-        hn::Store(values, tag, &twists[*ids].x);
+        hn::StoreU(values, tag, reinterpret_cast<float*>(&twists[*ids]));
     } else {
         constexpr hn::Half<Tag> half;
         storeSpaced(half, hn::LowerHalf(half, values), twists, ids);

@@ -21,6 +21,10 @@ struct Chunk {
     }
 };
 
+/// The least bodies that a thread takes in a pass which does little with each. With fewer, moving them between the
+/// cores' caches costs the later stages more than the pass gains.
+inline constexpr std::size_t bodiesWorthAThread = 8192;
+
 /// Keeps what each chunk writes off the cache lines of the others.
 template <typename T>
 struct alignas(128) Apart : T {};

@@ -15,7 +15,7 @@ struct Core : Runtime, Paths {
 
     FormCache forms;
     State state;
-    Rigs rigs{state};
+    Rigs rigs{state, kernels};
     mutable BoxIndex resting; ///< Mutable only for QueryIndex::ready.
     QueryIndex queryIndex;
 

@@ -70,14 +70,10 @@ struct HalfDamping {
     float spin = 1;
 };
 
-HalfDamping dampingOfDamped(const Core& core, const Body& body, std::uint32_t index) {
+HalfDamping halfDamping(const Core& core, const Body& body, std::uint32_t index) {
     const auto factorOf = [&](float damping) { return damping > 0 ? decay(double{damping} * core.seconds / 2) : 1; };
     const float speed = factorOf(body.damping);
     return {speed, body.hasAngularDamping ? factorOf(core.state.details[index].angularDamping) : speed};
-}
-
-inline HalfDamping halfDamping(const Core& core, const Body& body, std::uint32_t index) {
-    return body.damping > 0 || body.hasAngularDamping ? dampingOfDamped(core, body, index) : HalfDamping{};
 }
 
 /// Takes off as much of the acceleration along the velocity as would pass the top speed within the step. What acts
@@ -89,11 +85,13 @@ void holdToTopSpeed(Motion& motion, float top, float seconds) {
     motion.acceleration -= heading * std::max(0.F, dot(motion.acceleration, heading) - (top - speed) / seconds);
 }
 
-bool isIdle(const Core& core, std::uint32_t index, const Motion& ended) {
+/// For a dynamic body that may sleep, a static one, or a kinematic one that the game has not changed.
+bool isIdle(const Core& core, std::uint32_t index, Vec2 moved) {
     const Body& body = core.state.bodies[index];
     if (!body.isDynamic())
-        return !body.playing && body.velocity == Vec2{} && body.spin == 0 &&
-               (body.type == BodyType::Static || !body.isChanged());
+        return !body.playing && body.velocity == Vec2{} && body.spin == 0;
+    if (manhattan(body.velocity) >= tolerance::restSpeed)
+        return false;
     const bool weighs = body.gravityScale != 0 && body.alongFreeAxes(core.state.gravity) != Vec2{};
     const bool floats = body.inField && body.support == Support::Free;
     const float limit = floats                   ? tolerance::floatSpeed
@@ -102,28 +100,22 @@ bool isIdle(const Core& core, std::uint32_t index, const Motion& ended) {
     const float reach = body.lever + body.tree->all.radius - body.tree->all.coreRadius + body.extraRadius;
     return manhattan(body.velocity) + std::abs(body.spin) * std::max(reach, 1.F) < limit &&
            (body.support != Support::Free || floats || !weighs || core.state.joints.holds(index)) &&
-           manhattan(ended.offset) < limit * core.seconds && !body.forced && !body.playing && !body.isChanged();
+           manhattan(moved) < limit * core.seconds && !body.forced && !body.playing && !body.isChanged();
 }
 
-void startMotion(Core& core, std::uint32_t slot) {
+/// Whether anything but gravity and contacts acts on a dynamic body. One test then spares most bodies all the others.
+bool isInfluenced(const Body& body) {
+    return body.forced || body.inField || body.hasAngularDamping || body.hasTopSpeed || body.damping > 0;
+}
+
+void startInfluences(Core& core, std::uint32_t index, Motion& motion) {
     State& state = core.state;
-    const std::uint32_t index = state.active[slot];
     Body& body = state.bodies[index];
-    Motion& motion = core.motions[slot];
-    if (!body.isDynamic()) {
-        startKinematic(core, body, state.details[index]);
-        motion = {.velocity = body.velocity, .spin = body.spin};
-        return;
-    }
-    if (state.walls && (body.isFresh() || !state.walls->inside.contains(body.center.rounded())) &&
-        !body.tree->solid.empty())
-        putInsideWalls(state, body);
     if (body.inField && state.fieldBodies == 0)
         body.inField = false;
     const HalfDamping damping = halfDamping(core, body, index);
-    motion = {.velocity = body.velocity * damping.speed,
-              .spin = body.spin * damping.spin + kickOf(core, body, index, Half::First),
-              .acceleration = state.gravity * body.gravityScale};
+    motion.velocity *= damping.speed;
+    motion.spin = motion.spin * damping.spin + kickOf(core, body, index, Half::First);
     if (body.forced) {
         const Vec2 most{limits::acceleration, limits::acceleration};
         motion.acceleration += lower(upper(state.details[index].force * body.inverseMass, -most), most);
@@ -133,55 +125,39 @@ void startMotion(Core& core, std::uint32_t slot) {
         motion.acceleration += state.details[index].fieldAcceleration;
         limitSpeed(motion.velocity, motion.spin);
     }
-    if (body.locked != Axes::None)
-        motion.acceleration = body.alongFreeAxes(motion.acceleration);
+    motion.acceleration = body.alongFreeAxes(motion.acceleration);
     if (body.hasTopSpeed)
         holdToTopSpeed(motion, state.details[index].topSpeed, core.seconds);
 }
 
-bool finishMotion(Core& core, std::uint32_t slot, Forces forces) {
-    const std::uint32_t index = core.state.active[slot];
+void finishInfluences(Core& core, std::uint32_t index) {
     Body& body = core.state.bodies[index];
-    const Motion motion = core.motions[slot].from(core.seconds);
-    const Reaction& reaction = core.reactions[slot];
-    body.support = reaction.support;
-    core.motions[slot].offset = motion.offset;
-    core.motions[slot].turned = motion.turned;
-    if (body.drive == Drive::Arriving) {
-        body.drive = Drive::Arrived;
-        swapWithFrom(body, core.state.details[index]);
-        limitSpeed(body.velocity, body.spin);
-    } else if (body.type != BodyType::Static) {
-        constexpr double edge = limits::coordinate;
-        const Point center = body.center + motion.offset;
-        body.center = center;
-        if (std::max(std::abs(center.x), std::abs(center.y)) > edge) [[unlikely]]
-            body.center = {std::clamp(center.x, -edge, edge), std::clamp(center.y, -edge, edge)};
-        if (motion.turned != 0) {
-            body.angle += motion.turned;
-            body.rotation = rotationOf(body.angle);
-        }
+    const HalfDamping damping = halfDamping(core, body, index);
+    body.velocity *= damping.speed;
+    body.spin = (body.spin + kickOf(core, body, index, Half::Second)) * damping.spin;
+    if (body.hasTopSpeed)
+        body.velocity = withinSpeed(body.velocity, core.state.details[index].topSpeed);
+}
+
+inline void moveBy(Body& body, Vec2 offset, float turned) {
+    constexpr double edge = limits::coordinate;
+    const Point center = body.center + offset;
+    body.center = center;
+    if (std::abs(center.x) + std::abs(center.y) > edge) [[unlikely]]
+        body.center = {std::clamp(center.x, -edge, edge), std::clamp(center.y, -edge, edge)};
+    if (turned != 0) {
+        body.angle += turned;
+        body.rotation = rotationOf(body.angle);
     }
-    if (body.isDynamic() && forces == Forces::Ours) {
-        const HalfDamping damping = halfDamping(core, body, index);
-        body.velocity = (motion.velocity + reaction.velocity) * damping.speed;
-        body.spin = (motion.spin + reaction.spin + kickOf(core, body, index, Half::Second)) * damping.spin;
-        if (body.hasTopSpeed)
-            body.velocity = withinSpeed(body.velocity, core.state.details[index].topSpeed);
-        limitSpeed(body.velocity, body.spin);
-    }
+}
+
+/// Adds the step to the time for which a body has been idle. Returns whether it is ready to rest.
+bool countIdleTime(Core& core, std::uint32_t index, Vec2 moved) {
+    Body& body = core.state.bodies[index];
     // Two resting bodies are never looked at, so one that strikes at an interval must stay active.
-    const auto strikesAgain = [&] {
-        return (body.traits & bitsOf(Role::Hit)) != 0 && core.state.details[index].hitRules.interval > 0;
-    };
-    const bool mayRest = !body.isDynamic() || (core.settings.sleep && forces == Forces::Ours);
-    body.idleSeconds = mayRest && isIdle(core, index, motion) && !strikesAgain() ? body.idleSeconds + core.seconds : 0;
-    if (body.forced) {
-        core.state.details[index].force = {};
-        core.state.details[index].torque = 0;
-    }
-    body.change = Change::None;
-    body.forced = false;
+    const bool idle = isIdle(core, index, moved) &&
+                      !((body.traits & bitsOf(Role::Hit)) != 0 && core.state.details[index].hitRules.interval > 0);
+    body.idleSeconds = idle ? body.idleSeconds + core.seconds : 0;
     const float delay = body.isDynamic()                ? tolerance::sleepDelay
                         : body.type == BodyType::Static ? 0
                                                         : tolerance::idleDelay;
@@ -203,14 +179,71 @@ void orderActive(Core& core) {
 }
 
 void startMotions(Core& core, Range slots) {
-    for (std::uint32_t slot = slots.begin; slot < slots.end; ++slot)
-        startMotion(core, slot);
+    State& state = core.state;
+    const std::span bodies = state.bodies;
+    const std::span active = state.active;
+    const std::span motions = core.motions;
+    const Vec2 gravity = state.gravity;
+    const bool walled = state.walls.has_value();
+    for (std::uint32_t slot = slots.begin; slot < slots.end; ++slot) {
+        const std::uint32_t index = active[slot];
+        Body& body = bodies[index];
+        Motion& motion = motions[slot];
+        if (!body.isDynamic()) {
+            if (body.drive != Drive::None)
+                startKinematic(core, body, state.details[index]);
+            motion = {.velocity = body.velocity, .spin = body.spin};
+            continue;
+        }
+        if (walled && (body.isFresh() || !state.walls->inside.contains(body.center.rounded())) &&
+            !body.tree->solid.empty())
+            putInsideWalls(state, body);
+        motion = {.velocity = body.velocity, .spin = body.spin, .acceleration = gravity * body.gravityScale};
+        if (isInfluenced(body) || body.locked != Axes::None)
+            startInfluences(core, index, motion);
+    }
 }
 
 void finishMotions(Core& core, Range slots, Forces forces, std::vector<std::uint32_t>& sleepCandidates) {
+    State& state = core.state;
+    const std::span bodies = state.bodies;
+    const std::span active = state.active;
+    const std::span motions = core.motions;
+    const std::span reactions = core.reactions;
+    const float seconds = core.seconds;
+    const bool sleeps = core.settings.sleep && forces == Forces::Ours;
     for (std::uint32_t slot = slots.begin; slot < slots.end; ++slot) {
-        if (finishMotion(core, slot, forces))
-            sleepCandidates.push_back(core.state.active[slot]);
+        const std::uint32_t index = active[slot];
+        Body& body = bodies[index];
+        const Motion motion = motions[slot].from(seconds);
+        const Reaction reaction = reactions[slot];
+        motions[slot].offset = motion.offset;
+        motions[slot].turned = motion.turned;
+        body.support = reaction.support;
+        if (body.drive == Drive::Arriving) {
+            body.drive = Drive::Arrived;
+            swapWithFrom(body, state.details[index]);
+            limitSpeed(body.velocity, body.spin);
+        } else if (body.type != BodyType::Static) {
+            moveBy(body, motion.offset, motion.turned);
+        }
+        if (body.isDynamic() && forces == Forces::Ours) {
+            body.velocity = motion.velocity + reaction.velocity;
+            body.spin = motion.spin + reaction.spin;
+            if (isInfluenced(body))
+                finishInfluences(core, index);
+            limitSpeed(body.velocity, body.spin);
+        }
+        if (body.isDynamic() ? !sleeps : body.isChanged() && body.type != BodyType::Static)
+            body.idleSeconds = 0;
+        else if (countIdleTime(core, index, motion.offset))
+            sleepCandidates.push_back(index);
+        if (body.forced) [[unlikely]] {
+            state.details[index].force = {};
+            state.details[index].torque = 0;
+            body.forced = false;
+        }
+        body.change = Change::None;
     }
 }
 

@@ -1,6 +1,7 @@
 #include "world/rigs.hpp"
 
 #include <bit>
+#include <utility>
 
 namespace carom::detail {
 namespace {
@@ -18,7 +19,7 @@ Rigs::Rig* Rigs::rigOf(std::uint32_t body) const {
 
 void Rigs::add(std::uint32_t index) {
     m_state.posings.push_back({index, std::vector<PartPose>(m_state.details[index].form->parts()->all().size())});
-    m_rigs.push_back(std::make_unique<Rig>());
+    m_rigs.push_back(std::make_unique<Rig>(m_tools));
     build(countOf(m_rigs) - 1);
 }
 
@@ -54,7 +55,7 @@ void Rigs::adopt() {
     m_rigs.resize(m_state.posings.size());
     for (std::uint32_t place = 0; place < m_rigs.size(); ++place) {
         if (!m_rigs[place])
-            m_rigs[place] = std::make_unique<Rig>();
+            m_rigs[place] = std::make_unique<Rig>(m_tools);
         build(place);
     }
 }
@@ -62,14 +63,14 @@ void Rigs::adopt() {
 void Rigs::listMoving(std::uint32_t place) {
     const Posing& posing = m_state.posings[place];
     Rig& rig = *m_rigs[place];
-    rig.moving.clear();
-    rig.moving.reserve(posing.parts.size());
-    rig.stale.reserve(posing.parts.size());
+    rig.moving.count = 0;
+    rig.moving.room.resize(posing.parts.size());
+    rig.stale.room.resize(posing.parts.size());
     for (std::uint32_t slot = 0; slot < posing.parts.size(); ++slot) {
         if (posing.parts[slot].step == m_state.nextStep())
-            rig.moving.push_back(slot);
+            rig.moving.room[rig.moving.count++] = slot;
     }
-    if (!rig.moving.empty())
+    if (rig.moving.count > 0)
         m_moving.push_back(posing.body);
 }
 
@@ -84,7 +85,7 @@ const Tree& Rigs::show(std::uint32_t body, Form& form, std::uint32_t frame) {
         listMoving(place);
     }
     Rig& rig = *m_rigs[place];
-    rig.stale.clear();
+    rig.stale.count = 0;
     rig.posed.show(form.skeleton(frame), poses);
     return rig.posed.tree();
 }
@@ -92,30 +93,41 @@ const Tree& Rigs::show(std::uint32_t body, Form& form, std::uint32_t frame) {
 void Rigs::pose(std::uint32_t body, std::span<const std::uint32_t> slots, std::span<const Pose> poses, bool swept) {
     Posing& posing = m_state.posings[m_state.details[body].posing];
     Rig& rig = *m_rigs[m_state.details[body].posing];
-    const bool wasMoving = !rig.moving.empty();
-    const bool wasStale = !rig.stale.empty();
     const std::uint64_t step = m_state.nextStep();
     const std::span<PartPose> parts = posing.parts;
+    // A call that poses most of a body is the only one as a rule, so its tree is placed while it is in the cache.
+    const bool posesMost = 2 * slots.size() > parts.size();
+    if (posesMost)
+        rig.posed.prefetch();
+    const std::span moving = rig.moving.room;
+    const std::span stale = rig.stale.room;
+    std::uint32_t movingCount = rig.moving.count;
+    std::uint32_t staleCount = posesMost ? countOf(parts) : rig.stale.count;
     for (std::size_t i = 0; i < slots.size(); ++i) {
-        PartPose& part = parts[slots[i]];
-        if (part.now == poses[i] && (swept || !part.movesIn(step)))
+        const std::uint32_t slot = slots[i];
+        const Pose& pose = poses[i];
+        PartPose& part = parts[slot];
+        if (part.now.angle == pose.angle && part.now.position == pose.position && (swept || !part.movesIn(step)))
             continue;
         if (part.step != step) {
             part.from = part.now;
             part.step = step;
-            rig.moving.push_back(slots[i]);
+            moving[movingCount++] = slot;
         }
-        part.now = poses[i];
+        part.now = pose;
         if (!swept)
-            part.from = poses[i];
-        if (2 * rig.stale.size() < parts.size())
-            rig.stale.push_back(slots[i]);
+            part.from = pose;
+        if (2 * std::size_t{staleCount} < parts.size())
+            stale[staleCount++] = slot;
     }
-    if (!wasMoving && !rig.moving.empty()) {
+    if (std::exchange(rig.moving.count, movingCount) == 0 && movingCount > 0) {
         posing.step = step;
         m_moving.push_back(body);
     }
-    if (!wasStale && !rig.stale.empty()) {
+    const bool wasStale = std::exchange(rig.stale.count, staleCount) > 0;
+    if (posesMost) {
+        placeStaleOf(body);
+    } else if (!wasStale && staleCount > 0) {
         m_stale.push_back(body);
         m_anyStale.store(true, std::memory_order_relaxed);
     }
@@ -124,25 +136,28 @@ void Rigs::pose(std::uint32_t body, std::span<const std::uint32_t> slots, std::s
 void Rigs::stop(std::uint32_t body) {
     if (const Rig* rig = rigOf(body)) {
         std::vector<PartPose>& poses = m_state.posings[m_state.details[body].posing].parts;
-        for (const std::uint32_t slot : rig->moving)
+        for (const std::uint32_t slot : rig->moving.all())
             poses[slot].from = poses[slot].now;
     }
 }
 
+void Rigs::placeStaleOf(std::uint32_t body) const {
+    Rig* rig = rigOf(body);
+    if (rig == nullptr || rig->stale.count == 0)
+        return;
+    const std::span<const PartPose> poses = m_state.posingOf(body)->parts;
+    if (2 * rig->stale.all().size() >= poses.size())
+        rig->posed.placeAll(poses);
+    else
+        rig->posed.place(rig->stale.all(), poses);
+    rig->stale.count = 0;
+    fitLever(m_state.bodies[body]);
+}
+
 void Rigs::placeStale() const {
     const std::scoped_lock lock{m_mutex};
-    for (const std::uint32_t body : m_stale) {
-        Rig* rig = rigOf(body);
-        if (rig == nullptr || rig->stale.empty())
-            continue;
-        const std::span<const PartPose> poses = m_state.posingOf(body)->parts;
-        if (2 * rig->stale.size() >= poses.size())
-            rig->posed.placeAll(poses);
-        else
-            rig->posed.place(rig->stale, poses);
-        rig->stale.clear();
-        fitLever(m_state.bodies[body]);
-    }
+    for (const std::uint32_t body : m_stale)
+        placeStaleOf(body);
     m_stale.clear();
     m_anyStale.store(false, std::memory_order_release);
 }
@@ -154,7 +169,8 @@ void Rigs::startMotions(float seconds) {
         Rig* rig = rigOf(index);
         if (rig == nullptr || body.slot == none || (body.traits & bitsOf(Role::Solid)) == 0)
             continue;
-        body.stride = rig->posed.startMotions(rig->moving, m_state.posingOf(index)->parts, m_state.nextStep(), seconds);
+        body.stride =
+            rig->posed.startMotions(rig->moving.all(), m_state.posingOf(index)->parts, m_state.nextStep(), seconds);
         fitLever(body);
     }
 }
@@ -174,7 +190,7 @@ void Rigs::finishStep() {
     endMotions();
     for (const std::uint32_t index : m_moving) {
         if (Rig* rig = rigOf(index))
-            rig->moving.clear();
+            rig->moving.count = 0;
     }
     m_moving.clear();
 }

@@ -10,11 +10,11 @@ namespace carom::detail {
 
 /// The trees of the bodies that have a Posing. They follow from State, so snapshots do not hold them.
 ///
-/// A pose is only noted when it is given. The tree is brought up to date by the next step, or by the first call that
-/// looks at it, so posing a chain of bones moves each leaf once.
+/// The poses of a few parts are only noted when they are given. The tree is brought up to date by the next step, or by
+/// the first call that looks at it, so posing a chain of bones moves each leaf once.
 class Rigs {
 public:
-    explicit Rigs(State& state) : m_state(state) {}
+    Rigs(State& state, const Kernels& kernels) : m_tools(kernels), m_state(state) {}
 
     /// Gives a body a Posing, with every part at rest.
     void add(std::uint32_t body);
@@ -42,18 +42,30 @@ public:
     void finishStep();
 
 private:
+    /// Some slots, with room for all.
+    struct Slots {
+        std::vector<std::uint32_t> room;
+        std::uint32_t count = 0;
+
+        [[nodiscard]] std::span<const std::uint32_t> all() const { return std::span{room}.first(count); }
+    };
+
     struct Rig {
+        explicit Rig(PosingTools& tools) : posed(tools) {}
+
+        Slots moving; // Those that were posed since the last step.
+        Slots stale;  // Those posed since the tree was placed. Half of all, or more, means all.
         PosedTree posed;
-        std::vector<std::uint32_t> moving; // The slots that were posed since the last step.
-        std::vector<std::uint32_t> stale;  // Those posed since the tree was placed. Half of all, or more, means all.
     };
 
     /// Null if the body has none. The lists below may name bodies that have lost theirs.
     [[nodiscard]] Rig* rigOf(std::uint32_t body) const;
     void build(std::uint32_t posing);
     void listMoving(std::uint32_t posing);
+    void placeStaleOf(std::uint32_t body) const;
     void placeStale() const;
 
+    PosingTools m_tools;
     State& m_state;
     std::vector<std::unique_ptr<Rig>> m_rigs; // As State::posings.
     std::vector<std::uint32_t> m_moving;      // Bodies.

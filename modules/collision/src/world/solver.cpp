@@ -6,35 +6,49 @@
 namespace carom::detail {
 namespace {
 
-/// Tells the finder the box that a body's solids will sweep, and what they look for.
-void describeSweep(const Core& core, PairFinder& finder, std::uint32_t slot) {
-    const Body& body = core.state.bodies[core.state.active[slot]];
-    const Extent& solid = body.tree->solid;
-    if (solid.empty() || solid.masks == 0) {
-        finder.boxes[slot] = emptyRect;
-        finder.interests[slot] = {};
-        finder.flights[slot].angle = infinity;
-        return;
+/// Tells the finder the boxes that some bodies' solids will sweep, and what they look for.
+void describeSweeps(const Core& core, PairFinder& finder, Range slots) {
+    const std::span bodies = core.state.bodies;
+    const std::span active = core.state.active;
+    const std::span motions = core.motions;
+    const std::span boxes = finder.boxes;
+    const std::span interests = finder.interests;
+    const std::span flights = finder.flights;
+    const float seconds = core.seconds;
+    for (std::uint32_t slot = slots.begin; slot < slots.end; ++slot) {
+        const Body& body = bodies[active[slot]];
+        const Extent& solid = body.tree->solid;
+        if (solid.empty() || solid.masks == 0) {
+            boxes[slot] = emptyRect;
+            interests[slot] = {};
+            flights[slot].angle = infinity;
+            continue;
+        }
+        const Motion& motion = motions[slot];
+        const bool disturbs = body.isDynamic() || body.isChanged() || motion.velocity != Vec2{} || motion.spin != 0;
+        const std::uint32_t seeks = body.isDynamic() ? bitsOf(Role::Solid) : disturbs ? trait::dynamic : 0;
+        interests[slot] = {body.traits, static_cast<std::uint16_t>(seeks), solid.layers, solid.masks};
+        if ((body.refusals & refusal::group) != 0)
+            interests[slot].group = core.state.details[active[slot]].group;
+        const Vec2 center = body.center.rounded();
+        if (!body.disc) {
+            flights[slot] = {center.x, center.y, infinity};
+        } else {
+            const Vec2 move = motion.velocity * seconds;
+            const float fall = manhattan(motion.acceleration) * seconds * seconds;
+            // Each of a pair brings half of the margin within which two bodies that bounce get a contact.
+            const float reach = (solid.radius + body.extraRadius) + tolerance::contactMargin / 2 + 3 * fall +
+                                padding(manhattan(center) + manhattan(move));
+            flights[slot] = {center.x, center.y, isInFlight(body) ? reach : infinity};
+            // Boxes of resting bodies have no margin, so this one has all of it.
+            if (fall == 0) {
+                boxes[slot] = grown({lower(center, center + move), upper(center, center + move)},
+                                    reach + tolerance::contactMargin / 2);
+                continue;
+            }
+        }
+        boxes[slot] = grown(sweptBounds(body, solid, body.lever, motion, seconds), tolerance::contactMargin);
     }
-    const Motion& motion = core.motions[slot];
-    const bool disturbs = body.isDynamic() || body.isChanged() || motion.velocity != Vec2{} || motion.spin != 0;
-    const std::uint32_t seeks = body.isDynamic() ? bitsOf(Role::Solid) : disturbs ? trait::dynamic : 0;
-    finder.interests[slot] = {body.traits, static_cast<std::uint16_t>(seeks), solid.layers, solid.masks};
-    if ((body.refusals & refusal::group) != 0)
-        finder.interests[slot].group = core.state.details[core.state.active[slot]].group;
-    const Vec2 center = body.center.rounded();
-    const Vec2 move = motion.velocity * core.seconds;
-    const float fall = manhattan(motion.acceleration) * core.seconds * core.seconds;
-    // Each of a pair brings half of the margin within which two bodies that bounce get a contact.
-    const float margin = tolerance::contactMargin / 2 + 3 * fall + padding(manhattan(center) + manhattan(move));
-    finder.flights[slot] = {center.x, center.y, isInFlight(body) ? reachOf(body) + margin : infinity};
-    // Boxes of resting bodies have no margin, so this one has all of it.
-    if (body.disc && fall == 0)
-        finder.boxes[slot] = grown({lower(center, center + move), upper(center, center + move)},
-                                   reachOf(body) + margin + tolerance::contactMargin / 2);
-    else
-        finder.boxes[slot] =
-            grown(sweptBounds(body, solid, body.lever, motion, core.seconds), tolerance::contactMargin);
 }
 
 /// Starts every motion. Returns false if no body can be pushed.
@@ -45,14 +59,13 @@ bool sweepSolids(Core& core, PairFinder& finder) {
     finder.interests.resize(state.active.size());
     finder.flights.resize(state.active.size());
 
-    core.workers.split(state.active.size(), 1024, [&](Chunk chunk) {
+    core.workers.split(state.active.size(), bodiesWorthAThread, [&](Chunk chunk) {
         constexpr std::uint32_t run = 64; // Bodies that stay in the nearest cache between the two loops.
         const Range range = chunk.of(state.active.size());
         for (std::uint32_t first = range.begin; first < range.end; first += run) {
             const Range slots{first, std::min(first + run, range.end)};
             startMotions(core, slots);
-            for (std::uint32_t slot = slots.begin; slot < slots.end; ++slot)
-                describeSweep(core, finder, slot);
+            describeSweeps(core, finder, slots);
         }
     });
     return state.hasSleepers() || !state.joints.empty() ||

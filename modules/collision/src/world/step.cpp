@@ -45,7 +45,7 @@ void wakeVacated(Core& core, std::vector<std::uint32_t>& scratch) {
 
 void finishAll(Core& core, Forces forces, std::span<Apart<std::vector<std::uint32_t>>> sleepCandidates) {
     const State& state = core.state;
-    const std::uint32_t chunks = core.workers.split(state.active.size(), 1024, [&](Chunk chunk) {
+    const std::uint32_t chunks = core.workers.split(state.active.size(), bodiesWorthAThread, [&](Chunk chunk) {
         sleepCandidates[chunk.index].clear();
         sleepCandidates[chunk.index].reserve(std::bit_ceil(state.active.size()));
         finishMotions(core, chunk.of(state.active.size()), forces, sleepCandidates[chunk.index]);

@@ -7,7 +7,7 @@ namespace {
 
 using namespace detail;
 
-void putAt(Core& core, std::uint32_t index, Pose pose) {
+inline void putAt(Core& core, std::uint32_t index, Pose pose) {
     Body& body = change(core, index);
     if (const double angle = pose.angle.asPreciseRadians(); angle != body.angle) {
         body.angle = angle;
@@ -28,7 +28,7 @@ void jump(Core& core, std::uint32_t index, Pose pose) {
         body.drive = Drive::Arrived;
 }
 
-void drive(Core& core, std::uint32_t index, Pose pose) {
+inline void drive(Core& core, std::uint32_t index, Pose pose) {
     Body& body = core.state.bodies[index];
     if (body.drive != Drive::Pending) {
         const bool idle = body.drive != Drive::None || (body.velocity == Vec2{} && body.spin == 0);
@@ -41,6 +41,19 @@ void drive(Core& core, std::uint32_t index, Pose pose) {
         core.state.details[index].fromAngle = body.angle;
     }
     putAt(core, index, pose);
+}
+
+/// With no angle, the body keeps its own.
+void moveBodyTo(Core& core, BodyId id, Vec2 position, const Angle* angle) {
+    onOwnBody(core.state, id, [&](std::uint32_t index) {
+        const Body& body = core.state.bodies[index];
+        const Pose pose{position, angle != nullptr ? *angle : radians(body.angle)};
+        checkPose(pose);
+        if (body.type == BodyType::Kinematic && !body.disabled)
+            drive(core, index, pose);
+        else
+            jump(core, index, pose);
+    });
 }
 
 void setMotion(Core& core, BodyId id, std::optional<Vec2> velocity, std::optional<Angle> spin) {
@@ -86,17 +99,11 @@ Angle World::angle(BodyId body) const {
 }
 
 void World::moveTo(BodyId body, Pose pose) {
-    onOwnBody(m_data->state, body, [&](std::uint32_t index) {
-        checkPose(pose);
-        if (m_data->state.bodies[index].type == BodyType::Kinematic && isEnabled(body))
-            drive(*m_data, index, pose);
-        else
-            jump(*m_data, index, pose);
-    });
+    moveBodyTo(*m_data, body, pose.position, &pose.angle);
 }
 
 void World::moveTo(BodyId body, Vec2 position) {
-    moveTo(body, {position, angle(body)});
+    moveBodyTo(*m_data, body, position, nullptr);
 }
 
 void World::teleport(BodyId body, Pose pose) {

@@ -9,10 +9,12 @@ using namespace detail;
 
 enum class Swept : bool { No, Yes };
 
+/// True of nearly every pose, which then needs no other check.
+constexpr auto onlyTurns = [](const Pose& pose) {
+    return std::bit_cast<std::uint64_t>(pose.position) == 0 && std::abs(pose.angle.asPreciseRadians()) < 1e9;
+};
+
 void checkPartPose(const Form& form, const Pose& pose) {
-    // Nearly every pose only turns its part, and this spares those a division.
-    if (pose.position == Vec2{} && std::abs(pose.angle.asPreciseRadians()) < 1e9) [[likely]]
-        return;
     checkPose(pose, "the part's offset");
     checkVector("the part's scaled offset", mapVector(form.map(), pose.position), reachLimit);
 }
@@ -83,14 +85,18 @@ void poseMany(Core& core, BodyId body, std::span<const Part> parts, std::span<co
                         " poses");
         const Form& form = *core.state.details[index].form;
         const PartList& list = *form.parts();
-        const Posing* posing = core.state.posingOf(index);
-        slots.reserve(list.all().size());
+        const std::span<const PartRef> known = list.all();
+        slots.reserve(known.size());
         slots.resize(parts.size());
-        for (std::size_t i = 0; i < parts.size(); ++i) {
-            slots[i] = slotOf(list, parts[i]);
-            if (posing != nullptr)
-                fetch(posing->parts[slots[i]]);
-            checkPartPose(form, poses[i]);
+        // A game poses many bodies with one list of parts, so the slots of the last call are mostly right.
+        const auto isRight = [known](std::uint32_t slot, Part part) {
+            return slot < known.size() && known[slot] == part.data();
+        };
+        if (!std::ranges::equal(slots, parts, isRight))
+            std::ranges::transform(parts, slots.begin(), [&](Part part) { return slotOf(list, part); });
+        if (!std::ranges::all_of(poses, onlyTurns)) {
+            for (const Pose& pose : poses)
+                checkPartPose(form, pose);
         }
         poseSlots(core, index, slots, poses, how);
     });
@@ -150,7 +156,7 @@ Transform World::partTransform(BodyId id, std::string_view name) const {
     return onBody(m_data->state, id, [&](std::uint32_t index) {
         m_data->rigs.place();
         const Body& body = m_data->state.bodies[index];
-        return Transform::from(body.pose()) * body.tree->partFrames[boneOf(m_data->state, index, part)].second;
+        return Transform::from(body.pose()) * body.tree->frameOf(boneOf(m_data->state, index, part));
     });
 }
 

@@ -252,7 +252,7 @@ private:
     /// The body's origin is the part's pivot. It also takes the part's angle, unless an uneven scale would then shear
     /// it.
     [[nodiscard]] BodyDef definitionOf(const Cut& cut, const Hitbox& shapes) const {
-        const Transform& frame = m_before.tree->partFrames[cut.bone].second;
+        const Transform frame = m_before.tree->frameOf(cut.bone);
         const Pose turned{{}, m_whole.angle - radians(m_before.angle)};
         const Transform inHitbox = Transform::from(turned, m_whole.scale, m_whole.origin).inverse() * frame;
         const bool isEven = std::abs(m_whole.scale.x) == std::abs(m_whole.scale.y);

@@ -1,0 +1,81 @@
+/// Posing. kernels.cpp includes this once for each instruction set, after frames-inl.hpp.
+
+HWY_BEFORE_NAMESPACE();
+namespace carom::detail::HWY_NAMESPACE {
+namespace {
+
+/// Taylor series about the nearest quarter turn, at which they are exact.
+HWY_INLINE Vectors directionsOf(const Phase* phases) {
+    constexpr hn::RebindToSigned<Floats> integers;
+    const auto phase = hn::LoadU(words, reinterpret_cast<const std::uint32_t*>(phases));
+    const auto quarters = hn::And(phase + hn::Set(words, 1U << 29U), hn::Set(words, 3U << 30U));
+    const Vector x =
+        hn::ConvertTo(floats, hn::BitCast(integers, phase - quarters)) * all(std::numbers::pi_v<float> * 0x1p-31F);
+    const Vector s = x * x;
+    const Vector sine =
+        x + x * s * (all(-1.F / 6) + s * (all(1.F / 120) + s * (all(-1.F / 5040) + s * all(1.F / 362880))));
+    const Vector cosine =
+        all(1) + s * (all(-0.5F) + s * (all(1.F / 24) + s * (all(-1.F / 720) + s * all(1.F / 40320))));
+    const auto has = [&](std::uint32_t bit)
+                         HWY_ATTR { return hn::RebindMask(floats, hn::TestBit(quarters, hn::Set(words, bit))); };
+    const Vectors within = choose(has(1U << 30U), {all(0) - sine, cosine}, {cosine, sine});
+    return choose(has(1U << 31U), {all(0) - within.x, all(0) - within.y}, within);
+}
+
+void turnBones(BoneTurns& bones, const float* pivotX, const float* pivotY) {
+    for (unsigned i = 0; i < bones.count; i += width) {
+        const Vectors pivot{hn::LoadU(floats, pivotX + i), hn::LoadU(floats, pivotY + i)};
+        const Vectors rotation = directionsOf(&bones.own[i]);
+        const Vectors carried = turned(directionsOf(&bones.outer[i]), pivot);
+        const Vectors swung = turned(rotation, pivot);
+        storeFrames({{carried.x - swung.x, carried.y - swung.y}, rotation}, &bones.shifts[i]);
+    }
+}
+
+/// A Rect in each lane.
+struct Rects {
+    HWY_INLINE Rects() : min{all(infinity), all(infinity)}, max{all(-infinity), all(-infinity)} {}
+
+    HWY_INLINE void addUnless(hn::Mask<Floats> skipped, const Vectors& center, const Vectors& half) {
+        min = choose(skipped, min, {hn::Min(min.x, center.x - half.x), hn::Min(min.y, center.y - half.y)});
+        max = choose(skipped, max, {hn::Max(max.x, center.x + half.x), hn::Max(max.y, center.y + half.y)});
+    }
+    [[nodiscard]] HWY_INLINE Rect merged() const {
+        return {{leastOf(min.x), leastOf(min.y)}, {mostOf(max.x), mostOf(max.y)}};
+    }
+
+    Vectors min;
+    Vectors max;
+};
+
+void placeBoxes(const BoneBlock& block, const Frame* shifts, std::uint32_t solidRoles, GateBlock& gates,
+                PlacedBoxes& placed) {
+    Rects around;
+    Rects aroundSolid;
+    for (unsigned i = 0; i < lanes && block.leafLanes >> i != 0; i += width) {
+        const Frames shift = gatherFrames(shifts, &block.bones[i]);
+        const Vectors arm = turned(shift.rotation, loadVectors(block.center, i));
+        const Vectors center{arm.x + shift.position.x, arm.y + shift.position.y};
+        const Vectors axis = turned(shift.rotation, loadVectors(block.axis, i));
+        const Vectors own = loadVectors(block.half, i);
+        const Vectors half{hn::Abs(axis.x) * own.x + hn::Abs(axis.y) * own.y,
+                           hn::Abs(axis.y) * own.x + hn::Abs(axis.x) * own.y};
+        const Vector size = (hn::Abs(center.x) + hn::Abs(center.y)) + (half.x + half.y) + load(block.radius, i);
+        const Vector radius = load(block.radius, i) + (all(leastPadding) + size * all(paddingPerPixel));
+        storeFrames({center, axis}, &placed.frames[i]);
+        store(center.x, gates.x, i);
+        store(center.y, gates.y, i);
+        store(half.x, gates.halfX, i);
+        store(half.y, gates.halfY, i);
+        store(radius, gates.radius, i);
+        const Vectors reach{half.x + radius, half.y + radius};
+        around.addUnless(sharesNoBit(block.roles, i, ~0U), center, reach);
+        aroundSolid.addUnless(sharesNoBit(block.roles, i, solidRoles), center, reach);
+    }
+    placed.all = around.merged();
+    placed.solid = solidRoles != 0 ? aroundSolid.merged() : emptyRect;
+}
+
+} // namespace
+} // namespace carom::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

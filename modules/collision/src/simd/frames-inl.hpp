@@ -1,0 +1,93 @@
+/// Points and poses in vectors. kernels.cpp includes this once for each instruction set, after twists-inl.hpp.
+
+HWY_BEFORE_NAMESPACE();
+namespace carom::detail::HWY_NAMESPACE {
+namespace {
+
+HWY_INLINE float leastOf(Vector values) {
+    return hn::GetLane(hn::MinOfLanes(floats, values));
+}
+
+HWY_INLINE float mostOf(Vector values) {
+    return hn::GetLane(hn::MaxOfLanes(floats, values));
+}
+
+/// A Vec2 in each lane.
+struct Vectors {
+    Vector x;
+    Vector y;
+};
+
+HWY_INLINE Vectors loadVectors(const std::array<Row, 2>& rows, unsigned lane) {
+    return {load(rows[0], lane), load(rows[1], lane)};
+}
+
+HWY_INLINE Vectors turned(const Vectors& rotation, const Vectors& v) {
+    return {rotation.x * v.x - rotation.y * v.y, rotation.y * v.x + rotation.x * v.y};
+}
+
+HWY_INLINE Vectors turnedBack(const Vectors& rotation, const Vectors& v) {
+    return {rotation.x * v.x + rotation.y * v.y, rotation.x * v.y - rotation.y * v.x};
+}
+
+HWY_INLINE Vectors choose(hn::Mask<Floats> condition, const Vectors& yes, const Vectors& no) {
+    return {hn::IfThenElse(condition, yes.x, no.x), hn::IfThenElse(condition, yes.y, no.y)};
+}
+
+/// A Frame in each lane, or any other four floats.
+struct Frames {
+    Vectors position;
+    Vectors rotation;
+};
+
+constexpr BitRow inOrder{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+
+#if HWY_TARGET == HWY_SCALAR
+
+template <typename Four>
+HWY_INLINE Frames gatherFrames(const Four* frames, const std::uint32_t* ids) {
+    const auto frame = std::bit_cast<Frame>(frames[*ids]);
+    return {{all(frame.position.x), all(frame.position.y)}, {all(frame.rotation.x), all(frame.rotation.y)}};
+}
+
+HWY_INLINE void storeFrames(const Frames& values, Frame* frames) {
+    *frames = {{hn::GetLane(values.position.x), hn::GetLane(values.position.y)},
+               {hn::GetLane(values.rotation.x), hn::GetLane(values.rotation.y)}};
+}
+
+#else
+
+/// Swaps rows with columns within each four lanes.
+HWY_INLINE Frames transposed(Vector first, Vector second, Vector third, Vector fourth) {
+    const Vector evenLow = hn::InterleaveLower(floats, first, third);
+    const Vector oddLow = hn::InterleaveLower(floats, second, fourth);
+    const Vector evenHigh = hn::InterleaveUpper(floats, first, third);
+    const Vector oddHigh = hn::InterleaveUpper(floats, second, fourth);
+    return {{hn::InterleaveLower(floats, evenLow, oddLow), hn::InterleaveUpper(floats, evenLow, oddLow)},
+            {hn::InterleaveLower(floats, evenHigh, oddHigh), hn::InterleaveUpper(floats, evenHigh, oddHigh)}};
+}
+
+template <typename Four>
+HWY_INLINE Frames gatherFrames(const Four* frames, const std::uint32_t* ids) {
+    return transposed(loadSpaced(floats, frames, ids), loadSpaced(floats, frames, ids + 1),
+                      loadSpaced(floats, frames, ids + 2), loadSpaced(floats, frames, ids + 3));
+}
+
+HWY_INLINE void storeFrames(const Frames& values, Frame* frames) {
+    const Frames rows = transposed(values.position.x, values.position.y, values.rotation.x, values.rotation.y);
+    storeSpaced(floats, rows.position.x, frames, inOrder.data());
+    storeSpaced(floats, rows.position.y, frames, &inOrder[1]);
+    storeSpaced(floats, rows.rotation.x, frames, &inOrder[2]);
+    storeSpaced(floats, rows.rotation.y, frames, &inOrder[3]);
+}
+
+#endif
+
+template <typename Four>
+HWY_INLINE Frames loadFrames(const Four* frames) {
+    return gatherFrames(frames, inOrder.data());
+}
+
+} // namespace
+} // namespace carom::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
