@@ -35,6 +35,7 @@ TEST_CASE("The game's time scale and hit-stop change the seconds of a step, and 
     Engine engine;
     spawnTimed(engine, rates);
     engine.setTimeScale(0.5F);
+    CHECK(engine.timeScale() == 0.5F);
     engine.onUpdate([&](float) {
         if (engine.steps() == 1)
             engine.hitStop(3);

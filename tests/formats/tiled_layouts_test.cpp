@@ -68,3 +68,35 @@ TEST_CASE("tints multiply down the groups, and a transparent colour is cleared")
     CHECK(map.layers.at(0).tint == Rgba{64, 32, 0, 128});
     CHECK(loadMapImage(map, 0, memory.options()).rgba == std::vector<std::uint8_t>{0, 0, 0, 0, 255, 1, 255, 255});
 }
+
+TEST_CASE("a staggered numbering straightens its rows, and draws them from the top") {
+    const TiledNumbering numbering{.staggered = Axes::Y};
+    // Odd rows are shifted right by half a cell, so a straight line down and to the right gains a column every two
+    // rows.
+    for (const auto& [inMap, onLattice] :
+         {std::pair{Cell{3, 1}, Cell{3, 1}}, std::pair{Cell{4, 2}, Cell{3, 2}}, std::pair{Cell{2, -1}, Cell{3, -1}}}) {
+        CHECK(numbering.onLattice(inMap) == onLattice);
+        CHECK(numbering.inMap(onLattice) == inMap);
+    }
+    CHECK(numbering.depthOf({9, 1}) < numbering.depthOf({0, 2}));
+    const TiledNumbering isometric{.isometric = true};
+    CHECK(isometric.depthOf({0, 2}) < isometric.depthOf({9, 1}));
+}
+
+TEST_CASE("a grid finds its cells, their places and their tiles") {
+    const TiledGrid grid{.columns = 3,
+                         .rows = 2,
+                         .corners = {{16, 0}, {0, 8}, {100, 50}},
+                         .outline = {{0, 0}, {16, 0}, {16, 8}, {0, 8}},
+                         .first = {-5, 7},
+                         .cells = {{{1, 0}, 4}, {{0, 1}, 5}, {{2, 1}, 6}}};
+    CHECK(grid.cornerOf({2, 1}) == Vec2{132, 58});
+    CHECK(grid.centerOf({2, 1}) == Vec2{140, 62});
+    CHECK(grid.cellAt({140, 62}) == Cell{2, 1});
+    CHECK_FALSE(grid.cellAt({150, 62}));
+    CHECK((grid.contains({2, 1}) && !grid.contains({3, 1})));
+    CHECK((grid.at({2, 1}) == 6 && grid.at({1, 1}) == 0));
+    CHECK(grid.run({0, 1}, 2).size() == 2);
+    CHECK(grid.toEditor({2, 1}) == Cell{-3, 8});
+    CHECK(grid.fromEditor({-3, 8}) == Cell{2, 1});
+}

@@ -123,3 +123,63 @@ TEST_CASE_METHOD(Yard, "Shapes and polygons are filled and outlined") {
     CHECK(picture.pixel(440, 30).r > 0);
     CHECK(picture.pixel(452, 30).r == 0);
 }
+
+TEST_CASE_METHOD(Yard, "A force on a collider acts for one step") {
+    Collider& ball = add({}, circle(5), BodyType::Dynamic).setGravityScale(0);
+    ball.applyForce({600 * collision.world().mass(ball.body()).mass, 0});
+    engine.step(3);
+    CHECK_THAT(ball.velocity().x, WithinRel(10.F, 1e-4F));
+}
+
+TEST_CASE_METHOD(Yard, "Handlers for one part hear of that part alone, and one part can be re-armed") {
+    const auto twoParts = [](Role role) {
+        return group({circle({0, 0}, 5).named("upper"), circle({0, 50}, 5).named("lower")}).as(role);
+    };
+    std::string heard;
+    Collider& attacker = add({}, twoParts(Role::Hit)).onHit("upper", [&](const HitEvent&) { heard += 'h'; });
+    Collider& target = add({}, twoParts(Role::Hurt)).onHurt("lower", [&](const HitEvent&) { heard += 'u'; });
+    engine.step(2);
+    CHECK(heard.size() == 2);
+    heard.clear();
+    attacker.rearm("lower");
+    engine.step(2);
+    CHECK(heard == "u");
+
+    int ends = 0;
+    add({200, 0}, twoParts(Role::Sensor)).onEnd("lower", [&](const CollisionEvent&) { ++ends; });
+    target.object().setPosition({200, 0});
+    engine.step(2);
+    CHECK(ends == 0);
+    target.object().setPosition({300, 0});
+    engine.step(2);
+    CHECK(ends == 1);
+}
+
+TEST_CASE_METHOD(Yard, "The module's casts and searches name the objects that they find") {
+    const Object first = add({50, 0}, circle(10)).object();
+    const Object second = add({100, 0}, circle(10)).object();
+    const ShapeCast ball{Circle{{}, 5}, {}, {200, 0}};
+    CHECK(collision.cast(ball).value().object == first);
+    CHECK_THAT(collision.cast(ball).value().distance, WithinAbs(35, 1e-3));
+    for (const std::vector<ObjectHit>& all : {collision.castAll(ball), collision.castAll(Ray{{}, {200, 0}})}) {
+        REQUIRE(all.size() == 2);
+        CHECK((all[0].object == first && all[1].object == second));
+    }
+    CHECK(collision.nearest(Vec2{80, 0}, 15).value().object == second);
+    CHECK_FALSE(collision.nearest(Vec2{80, 0}, 5));
+}
+
+TEST_CASE_METHOD(Yard, "A canvas draws an open path, and a texture or a part of one") {
+    if (!canDraw(engine))
+        return;
+    const Texture texture{Image{20, 10, std::vector<std::uint8_t>(800, 255)}};
+    engine.onDraw([&](Canvas& canvas) {
+        canvas.path(std::array{Vec2{10, 10}, Vec2{90, 10}, Vec2{90, 90}}, rgb(0xffffff), 2);
+        canvas.image(texture, Transform::from({{110, 10}}));
+        canvas.image(texture, {{0, 0}, {5, 10}}, Transform::from({{210, 10}}));
+    });
+    CHECK(litIn({{20, 0}, {80, 20}}) == 120);
+    CHECK(litIn({{30, 30}, {70, 70}}) == 0);
+    CHECK(litIn({{100, 0}, {200, 100}}) == 200);
+    CHECK(litIn({{200, 0}, {300, 100}}) == 50);
+}

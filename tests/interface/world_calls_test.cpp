@@ -152,3 +152,40 @@ TEST_CASE("A cropped mask has the pixels of its region") {
     CHECK((mask.cropped({1, 1, 2, 1}) == PixelMask{ImageView{2, 1, corner}}));
     CHECK_THROWS_AS(mask.cropped({2, 1, 2, 1}), Error);
 }
+
+TEST_CASE("A batch of shape casts gives the way that each shape has to go") {
+    World world;
+    addStatic(world, roundedBox({100, 0}, {40, 40}, 10));
+    const std::array casts{ShapeCast{Circle{{}, 5}, {}, {200, 0}}, ShapeCast{Circle{{}, 5}, {}, {-200, 0}},
+                           ShapeCast{Circle{{}, 5}, {{0, -100}}, {200, 200}}};
+    std::vector<QueryHit> found;
+    world.castBatch(casts, found);
+    REQUIRE(found.size() == 2);
+    CHECK_THAT(found[0].distance, WithinAbs(75, 1e-3));
+    // The third goes straight at the middle of a rounded corner, which is at (90, -10).
+    CHECK(found[1].query == 2);
+    CHECK_THAT(found[1].distance, WithinAbs(90 * std::sqrt(2.) - 15, 1e-3));
+}
+
+TEST_CASE("A restitution that is set later decides the next bounce") {
+    World world;
+    addStatic(world, box({10, 100}), {50, 0});
+    const BodyId ball = world.create({.hitbox = circle(5), .velocity = {600, 0}});
+    world.setRestitution(ball, 0.5F);
+    run(world, 10);
+    CHECK(world.velocity(ball) == Near{{-300, 0}, 0.01F});
+}
+
+TEST_CASE("The gates in a region are those of the bodies there") {
+    World world;
+    const Hitbox dumbbell = group({circle({-20, 0}, 5), circle({20, 0}, 5)});
+    const BodyId near = addStatic(world, dumbbell);
+    addStatic(world, dumbbell, {500, 0});
+    const std::vector<BodyGate> gates = world.gates({{-1, -1}, {1, 1}});
+    REQUIRE_FALSE(gates.empty());
+    for (const BodyGate& gate : gates) {
+        CHECK(gate.body == near);
+        if (gate.depth == 0)
+            CHECK(distance(gate.shape, {}, Circle{{24, 0}, 0}, {}).distance <= 0);
+    }
+}

@@ -136,6 +136,8 @@ TEST_CASE("A fixed step catches up only so far, and refuses bad settings") {
     CHECK(steps.advance(
               sf::milliseconds(40), [&] { calls += '<'; }, [&] { calls += '>'; }) == 2);
     CHECK(calls == "<><>");
+    CHECK(steps.advance(sf::milliseconds(5)) == 0);
+    CHECK_THAT(steps.progress(), WithinAbs(0.25, 1e-3));
     CHECK(steps.advance(sf::seconds(100)) == 3);
     CHECK(steps.advance(sf::Time::Zero) == 0);
     CHECK_THROWS_WITH(steps.advance(sf::seconds(-1)), mentions("negative"));
