@@ -299,3 +299,25 @@ TEST_CASE("A diagonal shape cast gives the straight distance that it travelled")
     CHECK_THAT(world.cast(ball).value().distance, WithinAbs(50 - 10 - 5, hair));
     CHECK_THAT(world.castAll(ball).at(0).distance, WithinAbs(50 - 10 - 5, hair));
 }
+
+TEST_CASE("Queries find every body of a swarm that drifts and jumps from step to step") {
+    Random random{29};
+    World world;
+    std::vector<BodyId> bodies(400);
+    for (BodyId& body : bodies)
+        body = world.create({.type = BodyType::Kinematic,
+                             .hitbox = circle(2),
+                             .position = random.point(1000),
+                             .velocity = random.point(300)});
+    for (int step = 0; step < 60; ++step) {
+        if (step % 5 == 4)
+            world.teleport(random.pick(bodies), random.point(3000));
+        if (step % 20 == 19)
+            world.setVelocity(random.pick(bodies), {});
+        world.step();
+        CAPTURE(step);
+        REQUIRE(std::ranges::all_of(bodies, [&](BodyId body) {
+            return std::ranges::count(world.overlapAll(world.position(body)), body, &QueryHit::body) == 1;
+        }));
+    }
+}

@@ -1,6 +1,7 @@
 // Sensor and Hit parts that move in straight lines, against the tests between shapes.
 #include "checks.hpp"
 
+#include <cmath>
 #include <map>
 
 using namespace carom;
@@ -104,4 +105,18 @@ TEST_CASE("Thousands of shots among a few hundred targets strike what every broa
     const auto hits = hitsWith(BroadPhase::Auto);
     CHECK(hits.size() > 100);
     CHECK(hits == hitsWith(BroadPhase::Bvh));
+}
+
+TEST_CASE("A corner that swings through a sensor within one short turn is reported, and one that falls short is not") {
+    // The corner is 50 px from the pivot, and passes the top in the middle of the step. At either end it is 1 px lower.
+    const float depth = GENERATE(-0.3F, 0.3F);
+    const Angle top = degrees(-90) - angleOf({40, 30});
+    World world;
+    world.create({.type = BodyType::Static, .hitbox = box({0, depth - 100}, {200, 100}).as(Role::Sensor)});
+    world.create(
+        {.type = BodyType::Kinematic, .hitbox = box({80, 60}), .angle = top - radians(0.2), .spin = radians(0.4 * 60)});
+    world.step();
+    REQUIRE(world.bodyEvents().size() == (depth > 0 ? 2 : 0));
+    if (depth > 0)
+        CHECK_THAT(world.bodyEvents()[0].time, WithinAbs(0.5 - std::acos(1 - depth / 50) / 0.4, 0.01));
 }

@@ -1,6 +1,9 @@
 // Where posed parts are, their handles and names, and the pivot of a spinning body.
 #include "collision/checks.hpp"
 
+#include <cmath>
+#include <numbers>
+
 using namespace carom;
 using namespace carom::test;
 
@@ -232,4 +235,34 @@ TEST_CASE("A kinematic body spins about its centre of mass, or about the pivot t
     CHECK(world.pivot(door) == pivot);
     for (const BodyId body : {door, copy})
         CHECK(world.position(body) == Near{{2 * mirror * pivot.value_or(Vec2{50, 0}).x, 0}});
+}
+
+TEST_CASE("The end of a long chain is where the sum of its bones puts it, at any angles and on every vector target") {
+    constexpr int bones = 50;
+    const float mirror = GENERATE(1.F, -1.F);
+    const double turns = GENERATE(0., 1e3, 1e7);
+    std::optional<Transform> first;
+    for (const std::string& simd : simdTargets()) {
+        CAPTURE(mirror, turns, simd);
+        Random random{5};
+        World world{{.simd = simd}};
+        const BodyId body = world.create({.type = BodyType::Kinematic, .hitbox = chain(bones), .scale = {1, mirror}});
+        double heading = 0;
+        std::array<double, 2> tip{};
+        for (int bone = 0; bone < bones; ++bone) {
+            const double angle = random.uniform(-3, 3);
+            world.setPartPose(body, std::to_string(bone), {.angle = radians(angle + 2 * std::numbers::pi * turns)});
+            heading += angle;
+            tip = {tip[0] + 10 * std::cos(heading), tip[1] + 10 * mirror * std::sin(heading)};
+            // Looking in between places the later bones by themselves.
+            if (bone % 7 == 3)
+                (void)world.overlapAny(Vec2{});
+        }
+        const Vec2 expected{static_cast<float>(tip[0]), static_cast<float>(tip[1])};
+        const Transform last = world.partTransform(body, std::to_string(bones - 1));
+        CHECK(last.apply(Vec2{10, 0}) == Near{expected, 0.002F});
+        CHECK(world.nearest(expected, 1).value().distance < -1.99F);
+        CHECK(last == first.value_or(last));
+        first = last;
+    }
 }

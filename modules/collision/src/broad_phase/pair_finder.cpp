@@ -77,7 +77,7 @@ PairFinder::PairFinder(const State& state, BoxIndex& resting, Runtime& runtime)
     : m_state(state), m_resting(resting), m_runtime(runtime),
       m_searches{makePairwise(m_runtime.kernels), makeSpatialHash(m_runtime.kernels), makeBsp(m_runtime.kernels),
                  makeBvh(m_runtime.kernels)},
-      m_finds(m_runtime.workers.mostShares()) {}
+      m_finds(m_runtime.workers.mostChunks()) {}
 
 void PairFinder::start() {
     m_resting.commit();

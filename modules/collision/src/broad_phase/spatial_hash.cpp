@@ -122,17 +122,17 @@ private:
 
     /// Boxes of like size, which is what most scenes have, need no census by size. Returns false if these are not.
     bool chooseOneLevel(std::span<const Rect> boxes, const Workers& workers) {
-        m_shares.assign(workers.mostShares(), {});
+        m_wholes.assign(workers.mostChunks(), {});
         workers.split(boxes.size(), bodiesWorthAThread, [&](Chunk chunk) {
             const Range range = chunk.of(boxes.size());
-            m_shares[chunk.index] = m_kernels.takeCensus(boxes.subspan(range.begin, range.size()));
+            m_wholes[chunk.index] = m_kernels.takeCensus(boxes.subspan(range.begin, range.size()));
         });
         Level level;
         level.census.count = countOf(boxes);
         float leastSide = infinity;
-        for (const BoxCensus& share : m_shares) {
-            level.census.add({0, share.side, share.corners});
-            leastSide = std::min(leastSide, share.leastSide);
+        for (const BoxCensus& whole : m_wholes) {
+            level.census.add({0, whole.side, whole.corners});
+            leastSide = std::min(leastSide, whole.leastSide);
         }
         if (!(level.census.side < 3 * leastSide) || boxes.empty())
             return false;
@@ -143,7 +143,7 @@ private:
 
     /// A level takes the smallest tenth of the boxes that are left, and those up to about four times their size.
     void chooseLevels(std::span<const Rect> boxes, const Workers& workers) {
-        m_censuses.assign(workers.mostShares(), {});
+        m_censuses.assign(workers.mostChunks(), {});
         workers.split(boxes.size(), bodiesWorthAThread, [&](Chunk chunk) {
             const Range range = chunk.of(boxes.size());
             auto& classes = m_censuses[chunk.index];
@@ -235,7 +235,7 @@ private:
     }
 
     Kernels m_kernels;
-    std::vector<BoxCensus> m_shares;                         // For each chunk.
+    std::vector<BoxCensus> m_wholes;                         // For each chunk.
     std::vector<std::array<Census, sizeClasses>> m_censuses; // For each chunk.
     std::vector<Level> m_levels;                             // From the smallest boxes up.
     std::array<std::uint8_t, sizeClasses> m_levelOf{};

@@ -8,7 +8,7 @@ namespace carom::detail {
 class ContactFinder {
 public:
     ContactFinder(State& state, const Paths& paths, Runtime& runtime)
-        : m_state(state), m_paths(paths), m_runtime(runtime), m_chunks(runtime.workers.mostShares()) {}
+        : m_state(state), m_paths(paths), m_runtime(runtime), m_chunks(runtime.workers.mostChunks()) {}
 
     /// The sleeping bodies that the other of their pair will come near. Some may be listed twice.
     std::span<const std::uint32_t> approachedSleepers(std::span<const IdPair> pairs);

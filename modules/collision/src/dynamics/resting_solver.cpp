@@ -10,8 +10,8 @@ constexpr std::uint32_t largeGroup = 8192;
 
 RestingSolver::RestingSolver(State& state, Paths& paths, Runtime& runtime, JointSolver& joints)
     : m_state(state), m_paths(paths), m_runtime(runtime), m_joints(joints), m_shared(runtime, runtime.workers) {
-    m_solvers.reserve(runtime.workers.mostShares());
-    while (m_solvers.size() < runtime.workers.mostShares())
+    m_solvers.reserve(runtime.workers.mostChunks());
+    while (m_solvers.size() < runtime.workers.mostChunks())
         m_solvers.push_back({{runtime, m_alone}});
 }
 

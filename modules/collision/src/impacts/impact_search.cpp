@@ -121,6 +121,16 @@ bool ImpactSolver::mayCollide(const NearMiss& miss, IdPair pair) const {
     return !staysClear(m_paths, first, second, 0, miss.room + first.stride + second.stride);
 }
 
+void ImpactSolver::prefetchMiss(const NearMiss& miss, IdPair pair) const {
+    fetch(m_state.bodies[pair.a]);
+    fetch(m_state.bodies[pair.b]);
+    for (const std::uint32_t slot : {miss.a, miss.b != none ? miss.b : miss.a}) {
+        fetch(m_paths.motions[slot]);
+        fetch(m_tracks[slot]);
+        fetch(m_near.box(slot));
+    }
+}
+
 void ImpactSolver::forecastChunk(const Input& input, Chunk chunk) {
     ChunkData& data = m_chunks[chunk.index];
     data.plans.clear();
@@ -134,7 +144,7 @@ void ImpactSolver::forecastChunk(const Input& input, Chunk chunk) {
     Forecast found;
     for (std::size_t i = 0; i < misses.size(); ++i) {
         if (sparse && i + 8 < misses.size())
-            prefetchPair(m_state, m_paths, input.pairs[misses[i + 8].pair], input.pairs[misses[i + 4].pair]);
+            prefetchMiss(misses[i + 8], input.pairs[misses[i + 8].pair]);
         const IdPair pair = input.pairs[misses[i].pair];
         if (!mayCollide(misses[i], pair) ||
             !forecastPair(pair, 0, misses[i].lasting, pairsOfOneBody(input.pairs, misses[i].pair), data.traversal,
@@ -185,6 +195,8 @@ template <typename Skip>
 void ImpactSolver::lookAround(std::uint32_t body, float now, const Skip& skip) {
     std::vector<Forecast>& floors = m_chunks[0].floors;
     const std::span<const IdPair> around = m_near.neighboursOf(body);
+    if (around.empty())
+        return;
     Forecast found;
     for (const IdPair neighbour : around) {
         const IdPair pair = ordered(m_state, neighbour);

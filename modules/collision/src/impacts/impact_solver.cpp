@@ -44,14 +44,26 @@ void ImpactSolver::solve(const Input& input) {
 
 /// Impacts come in order of time, from all over the world, so little of what they need is in the cache.
 void ImpactSolver::prefetch() {
-    constexpr std::size_t stages = 6;
+    constexpr std::size_t stages = 8;
     if (m_queue.firstLeft() < stages || m_queue.firstLeft() == std::exchange(m_prefetched, m_queue.firstLeft()))
         return;
     fetch(m_queue.upcoming(stages));
-    m_near.prefetchSlots(m_queue.upcoming(4).survey);
-    m_near.prefetchBodies(m_queue.upcoming(2).survey);
-    fetch(m_state.bodies[m_queue.upcoming(2).forecast.bodies.a]);
-    fetch(m_state.bodies[m_queue.upcoming(2).forecast.bodies.b]);
+    m_near.prefetchSlots(m_queue.upcoming(6).survey);
+    m_near.prefetchBoxes(m_queue.upcoming(4).survey);
+    const IdPair later = m_queue.upcoming(4).forecast.bodies;
+    const Plan& sooner = m_queue.upcoming(2);
+    for (const auto side : {&IdPair::a, &IdPair::b}) {
+        fetch(m_state.bodies[later.*side]);
+        if (const std::uint32_t slot = m_state.bodies[sooner.forecast.bodies.*side].slot; slot != none) {
+            fetch(m_tracks[slot]);
+            fetch(m_paths.motions[slot]);
+            fetch(m_near.box(slot));
+        }
+    }
+    for (const std::uint32_t slot : m_near.closeSlotsOf(sooner.survey)) {
+        fetch(m_tracks[slot]);
+        fetch(m_state.bodies[m_state.active[slot]]);
+    }
 }
 
 bool ImpactSolver::resolve(const Forecast& impact) {

@@ -37,7 +37,7 @@ public:
                  std::function<void(std::uint32_t)> wake)
         : m_state(state), m_paths(paths), m_runtime(runtime), m_joints(joints), m_wake(std::move(wake)),
           m_flights(state, paths, joints), m_near(state, paths, runtime, finder),
-          m_chunks(runtime.workers.mostShares()) {}
+          m_chunks(runtime.workers.mostChunks()) {}
 
     struct Input {
         const ContactGraph& graph;
@@ -73,6 +73,7 @@ private:
     // impact_search.cpp finds the impacts.
     void reviewMoved(std::span<const std::uint8_t> moved);
     void forecastFirst(const Input& input);
+    void prefetchMiss(const NearMiss& miss, IdPair pair) const;
     void forecastChunk(const Input& input, Chunk chunk);
     [[nodiscard]] bool mayCollide(const NearMiss& miss, IdPair pair) const;
     void forecastStrays();

@@ -98,11 +98,16 @@ std::span<const IdPair> Neighbourhood::neighboursOf(std::uint32_t index) {
     const Rect box = m_finder.boxes[body.slot];
     const Extent& solid = body.tree->solid;
     m_neighbours.resize(m_found.size() + m_foundResting.size());
+    const std::span neighbours = m_neighbours;
+    const std::span boxes = m_finder.boxes;
+    const std::uint32_t own = body.slot;
     std::size_t count = 0;
     for (const std::uint32_t other : m_found) {
-        m_neighbours[count] = {index, state.active[other]};
-        count += static_cast<unsigned>(other != body.slot) & static_cast<unsigned>(meet(box, m_finder.boxes[other]));
+        neighbours[count].b = other;
+        count += static_cast<unsigned>(other != own) & static_cast<unsigned>(meet(box, boxes[other]));
     }
+    for (IdPair& neighbour : neighbours.first(count))
+        neighbour = {index, state.active[neighbour.b]};
     for (const std::uint32_t other : m_foundResting) {
         m_neighbours[count] = {index, other};
         count += state.bodies[other].slot == none ? 1U : 0U;
@@ -113,11 +118,11 @@ std::span<const IdPair> Neighbourhood::neighboursOf(std::uint32_t index) {
         m_neighbours[kept] = other;
         kept += (solid.layers & theirs.masks) != 0 && (theirs.layers & solid.masks) != 0 ? 1U : 0U;
     }
-    const std::span neighbours = std::span{m_neighbours}.first(kept);
+    const std::span result = neighbours.first(kept);
     if (kept < 2)
-        return neighbours;
-    std::ranges::sort(neighbours, {}, &IdPair::b);
-    return {neighbours.begin(), std::unique(neighbours.begin(), neighbours.end())};
+        return result;
+    std::ranges::sort(result, {}, &IdPair::b);
+    return {result.begin(), std::unique(result.begin(), result.end())};
 }
 
 void Neighbourhood::prefetchSlots(const Survey& survey) const {
@@ -127,13 +132,13 @@ void Neighbourhood::prefetchSlots(const Survey& survey) const {
     }
 }
 
-void Neighbourhood::prefetchBodies(const Survey& survey) const {
+void Neighbourhood::prefetchBoxes(const Survey& survey) const {
     for (const std::uint32_t slot : slotsOf(survey))
         fetch(box(slot));
-    for (const std::uint32_t slot : slotsOf(survey).first(survey.close)) {
+    for (const std::uint32_t slot : closeSlotsOf(survey)) {
         fetch(m_strayed[slot]);
         fetch(m_paths.motions[slot]);
-        fetch(m_state.bodies[m_state.active[slot]]);
+        fetch(m_state.active[slot]);
     }
 }
 

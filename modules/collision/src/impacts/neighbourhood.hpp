@@ -22,7 +22,7 @@ class Neighbourhood {
 public:
     Neighbourhood(const State& state, const Paths& paths, const Runtime& runtime, PairFinder& finder)
         : m_state(state), m_paths(paths), m_kernels(runtime.kernels), m_finder(finder),
-          m_surveyed(runtime.workers.mostShares()) {}
+          m_surveyed(runtime.workers.mostChunks()) {}
 
     /// PairFinder::boxes are kept up to date from here on.
     void start();
@@ -36,7 +36,7 @@ public:
     [[nodiscard]] bool wasPaired(IdPair bodies) const {
         return m_finder.hasFound(m_state.bodies[bodies.a].slot, bodies.b);
     }
-    /// For an impact within `box`, after which the bodies may go `way` px outside it. Shares may call it at one time.
+    /// For an impact within `box`, after which the bodies may go `way` px outside it. Chunks may call it at one time.
     /// `earlier` counts this chunk's surveys so far; in a jam, where they find too much, they come back empty.
     Survey survey(Chunk chunk, const Rect& box, float way, std::size_t earlier);
 
@@ -47,7 +47,11 @@ public:
 
     /// Fetch into the cache a survey's slots, and some time later what a search needs of those.
     void prefetchSlots(const Survey& survey) const;
-    void prefetchBodies(const Survey& survey) const;
+    void prefetchBoxes(const Survey& survey) const;
+    /// Those that are likely to be neighbours.
+    [[nodiscard]] std::span<const std::uint32_t> closeSlotsOf(const Survey& survey) const {
+        return slotsOf(survey).first(survey.close);
+    }
 
 private:
     void fileStray(std::uint32_t slot);

@@ -12,7 +12,7 @@ namespace carom::detail {
 struct Runtime {
     explicit Runtime(const WorldSettings& given)
         : settings(given), kernels(kernelsFor(given.simd)), workers(given.threads, given.jobs),
-          opened(workers.mostShares()) {}
+          opened(workers.mostChunks()) {}
 
     WorldSettings settings;
     Kernels kernels;

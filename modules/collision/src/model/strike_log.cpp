@@ -5,21 +5,6 @@
 
 namespace carom::detail {
 
-std::size_t StrikeLog::homeOf(const Key& key) const {
-    const std::uint64_t bodies = std::uint64_t{key.attacker.index} << 32U | key.target.index;
-    const std::uint64_t generations =
-        std::uint64_t{key.attacker.generation} << 43U ^ std::uint64_t{key.target.generation} << 22U;
-    return mixBits(bodies + generations + key.weapon->key) & (m_entries.size() - 1);
-}
-
-void StrikeLog::prefetch(const Key& key) const {
-    if (m_entries.empty())
-        return;
-    const std::size_t home = homeOf(key);
-    fetch(m_entries[home]);
-    fetch(m_entries[(home + 2) & (m_entries.size() - 1)]);
-}
-
 std::size_t StrikeLog::placeOf(const Key& key) const {
     const std::size_t mask = m_entries.size() - 1;
     std::size_t place = homeOf(key);

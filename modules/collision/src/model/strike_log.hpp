@@ -1,8 +1,11 @@
 #pragma once
 
+#include "geometry/math.hpp"
 #include "hitbox/part_table.hpp"
 
 #include <carom/collision/body.hpp>
+
+#include <bit>
 
 namespace carom::detail {
 
@@ -25,7 +28,10 @@ public:
     [[nodiscard]] bool isArmed(const State& state, const Key& key) const;
     /// Whether the log has an entry that is neither of an earlier swing nor older than the attacker's interval.
     [[nodiscard]] bool isCurrent(const State& state, const Key& key) const;
-    void prefetch(const Key& key) const;
+    void prefetch(const Key& key) const {
+        if (!m_entries.empty())
+            fetch(m_entries[homeOf(key)]);
+    }
     /// Notes a time on State::clock, by default the present.
     void note(const State& state, const Key& key, std::optional<double> time = {});
 
@@ -37,7 +43,11 @@ public:
     [[nodiscard]] std::span<const Entry> entries() const { return m_entries; }
 
 private:
-    [[nodiscard]] std::size_t homeOf(const Key& key) const;
+    [[nodiscard]] std::size_t homeOf(const Key& key) const {
+        const auto bits = [](BodyId body) { return std::bit_cast<std::uint64_t>(body); };
+        return mixBits(bits(key.attacker) * 0x9E3779B97F4A7C15ULL + bits(key.target) + key.weapon->key) &
+               (m_entries.size() - 1);
+    }
     /// Its place, or the empty one where it would go.
     [[nodiscard]] std::size_t placeOf(const Key& key) const;
     [[nodiscard]] double when(const Key& key) const { return m_entries.empty() ? -1 : m_entries[placeOf(key)].when; }

@@ -51,7 +51,7 @@ void QueryBatch::answer(std::span<const Ray> rays) {
         return;
     }
     BatchMemory& memory = *m_memory;
-    memory.packets.resize(std::max<std::size_t>(memory.packets.size(), maySpread() ? m_workers.mostShares() : 1));
+    memory.packets.resize(std::max<std::size_t>(memory.packets.size(), maySpread() ? m_workers.mostChunks() : 1));
     const bool sieves = memory.sieve.build(m_world.kernels, std::array{&m_world.active, &m_world.resting}, rays.size(),
                                            [&](std::size_t i) { return boundsOf(rays[i]); });
     run(rays.size(), raysPerPiece,

@@ -52,6 +52,8 @@ public:
         Meetings& meetings = m_findings.meetings;
         const std::uint32_t first = meetings.size();
         forEachLeafPair(searched, treeB, approach, m_findings.traversal, [&](const LeafRef& a, const LeafRef& b) {
+            if (hasAny(a->role | b->role, Role::Hit))
+                prefetchStrike({a.leaf, b.leaf});
             if (way.course != Course::Clear && !(a->isBox && b->isBox) && isOnlySwept(*a.leaf, *b.leaf))
                 meetings.addUnmeasured(a, b);
             else
@@ -129,6 +131,14 @@ public:
     }
 
 private:
+    /// Most weapons that touch a target have struck it already, which note() will look up.
+    void prefetchStrike(const std::array<const Leaf*, 2>& leaves) const {
+        const std::array ids{BodyId{m_a.index, m_a.body.generation}, BodyId{m_b.index, m_b.body.generation}};
+        const std::size_t side = hasAny(leaves[0]->role, Role::Hit) ? 0 : 1;
+        m_input.state.strikes.prefetch({ids[side], ids[1 - side], leaves[side]->part});
+        fetch(m_input.state.details[ids[side].index].hitRules);
+    }
+
     /// Widens the search for leaves, from where the step ended to the whole of a straight move. A short move is cheaper
     /// as a margin around its middle.
     void coverMove(Vec2 move, PlacedTree& treeA, Approach& approach) const {
@@ -168,8 +178,11 @@ private:
         }
         for (std::uint32_t strikers = time <= 1 ? purposes.strikers : 0; strikers != 0;) {
             const unsigned side = takeLowestBit(strikers);
+            const StrikeLog::Key key{ids[side], ids[1 - side], leaves[side]->part};
+            if (!m_input.state.strikes.isArmed(m_input.state, key))
+                continue;
             Strike& strike = m_findings.strikes.emplace_back(blankStrike);
-            strike.key = {ids[side], ids[1 - side], leaves[side]->part};
+            strike.key = key;
             strike.weapon = leaves[side];
             strike.part = leaves[1 - side];
             strike.time = time;
@@ -364,8 +377,8 @@ void prefetchTrees(const State& state, IdPair forTrees, IdPair forGates) {
     }
 }
 
-/// Of the strikes from `first` on, keeps the earliest of each armed part on each target.
-void chooseStrikes(const State& state, std::vector<Strike>& strikes, std::size_t first) {
+/// Of the strikes from `first` on, keeps the earliest of each part on each target.
+void chooseStrikes(std::vector<Strike>& strikes, std::size_t first) {
     const auto order = [](const Strike& one) {
         return std::tuple{one.time, one.part->part->key, one.weapon.id, one.part.id};
     };
@@ -376,16 +389,12 @@ void chooseStrikes(const State& state, std::vector<Strike>& strikes, std::size_t
         if (bodiesOf(strikes[firstOfPair]) != bodiesOf(strike))
             firstOfPair = kept;
         const std::span ofPair = std::span{strikes}.subspan(firstOfPair, kept - firstOfPair);
-        if (const auto known = std::ranges::find(ofPair, strike.key, &Strike::key); known == ofPair.end()) {
-            state.strikes.prefetch(strike.key);
-            fetch(state.details[strike.key.attacker.index].hitRules);
+        if (const auto known = std::ranges::find(ofPair, strike.key, &Strike::key); known == ofPair.end())
             strikes[kept++] = strike;
-        } else if (order(strike) < order(*known)) {
+        else if (order(strike) < order(*known))
             *known = strike;
-        }
     }
-    const auto isDisarmed = [&](const Strike& strike) { return !state.strikes.isArmed(state, strike.key); };
-    strikes.resize(kept - std::ranges::remove_if(std::span{strikes}.subspan(first, kept - first), isDisarmed).size());
+    strikes.resize(kept);
 }
 
 } // namespace
@@ -412,7 +421,7 @@ void scanPairs(const ScanInput& input, std::span<const IdPair> pairs, std::span<
         const std::size_t firstStrike = findings.strikes.size();
         for (std::optional<PairScanner>& scanner : std::span{scanners}.first(count))
             scanner->report(near, finder);
-        chooseStrikes(input.state, findings.strikes, firstStrike);
+        chooseStrikes(findings.strikes, firstStrike);
         for (Strike& strike : std::span{findings.strikes}.subspan(firstStrike)) {
             const IdPair bodies{strike.key.attacker.index, strike.key.target.index};
             if (input.state.bodies[bodies.b].tree->ranked)

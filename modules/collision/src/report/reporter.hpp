@@ -9,7 +9,7 @@ namespace carom::detail {
 /// paths, and turns the difference from State::touches into events.
 class Reporter {
 public:
-    explicit Reporter(const Runtime& runtime) : m_tools(runtime.kernels), m_threads(runtime.workers.mostShares()) {}
+    explicit Reporter(const Runtime& runtime) : m_tools(runtime.kernels), m_threads(runtime.workers.mostChunks()) {}
 
     /// Sorts the corners, and tells the finder the box around each active body's path and what the body looks for.
     /// Returns the roles that any of them looks for. Only a step in which State::seekers is above 0 needs it.

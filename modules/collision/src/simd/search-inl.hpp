@@ -198,10 +198,11 @@ void scanBoxes(const BoxColumns& boxes, std::span<const Range> runs, const Rect&
 /// First notes which boxes of each run meet, with no branch on the outcome, and then lists those.
 std::size_t pairNeighbours(const BoxColumns& boxes, const Buckets& buckets, Range range, std::vector<IdPair>& found) {
     constexpr std::uint32_t chunk = 128;
+    constexpr std::size_t runs = std::size_t{2} * chunk;
     // For each box: the run of the later boxes in its row, and then that of the row below.
-    std::array<std::uint32_t, 2 * chunk> begins;
-    std::array<std::uint32_t, 2 * chunk> ends;
-    std::array<std::uint64_t, 2 * chunk + 1> notes; // A run's place, and a bit for each of its first boxes that meets.
+    std::array<std::uint32_t, runs> begins;
+    std::array<std::uint32_t, runs> ends;
+    std::array<std::uint64_t, runs + 1> notes; // A run's place, and a bit for each of its first boxes that meets.
     const Scanner scanner{boxes};
     const std::uint32_t* starts = buckets.starts.data();
     const std::uint32_t* keys = buckets.keys.data();

@@ -36,7 +36,7 @@ public:
     Workers(std::size_t threads, JobSystem* jobs);
 
     /// No loop has more chunks than this.
-    [[nodiscard]] std::uint32_t mostShares() const { return m_threads; }
+    [[nodiscard]] std::uint32_t mostChunks() const { return m_threads; }
 
     /// Calls `work(Chunk)` on as many chunks as leave each at least `least` of the items. Returns how many.
     template <typename Work>
@@ -57,7 +57,7 @@ public:
     }
 
     /// Calls `work(piece, thread)` for each of so many pieces. A thread takes the next piece whenever it is idle, so a
-    /// slow core does not set the pace. `thread` is below mostShares(), and each takes its pieces in order.
+    /// slow core does not set the pace. `thread` is below mostChunks(), and each takes its pieces in order.
     template <typename Work>
     void deal(std::uint32_t pieces, const Work& work) const {
         std::atomic<std::uint32_t> next = 0;

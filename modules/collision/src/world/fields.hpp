@@ -13,7 +13,7 @@ void noteChangedFields(State& state, float seconds);
 
 class FieldStage {
 public:
-    explicit FieldStage(const Runtime& runtime) : m_scratch(runtime.workers.mostShares()) {}
+    explicit FieldStage(const Runtime& runtime) : m_scratch(runtime.workers.mostChunks()) {}
 
     /// Sets Body::inField of each active body, and with it the field's acceleration in Details.
     void apply(State& state, BoxIndex& resting, const Runtime& runtime, float seconds);

@@ -105,7 +105,7 @@ void endDrops(Core& core) {
 } // namespace
 
 World::Data::Data(const WorldSettings& given)
-    : Core(given), solver(std::make_unique<Solver>(*this, finder)), sleepCandidates(workers.mostShares()) {}
+    : Core(given), solver(std::make_unique<Solver>(*this, finder)), sleepCandidates(workers.mostChunks()) {}
 
 World::Data::~Data() = default;
 

@@ -29,7 +29,7 @@ struct World::Data : detail::Core {
     detail::JointUpkeep jointUpkeep;
     detail::SharedMoveMemory moveMemory;
     std::vector<std::uint32_t> posedSlots; ///< Of one call of poseParts().
-    /// For each share: the bodies that are ready to rest. The first ends up with all.
+    /// For each chunk: the bodies that are ready to rest. The first ends up with all.
     std::vector<detail::Apart<std::vector<std::uint32_t>>> sleepCandidates;
     /// Tells this world's snapshots from those of others, even of one that had the same address.
     std::shared_ptr<const char> identity = std::make_shared<const char>();
