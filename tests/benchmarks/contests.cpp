@@ -1,6 +1,7 @@
 #include "contests.hpp"
 
 #include <algorithm>
+#include <functional>
 
 namespace carom::bench {
 namespace {
@@ -52,6 +53,14 @@ void compareWithPeers(Figures& figures, const std::vector<Standing>& standings) 
 
 std::string times(double ratio) {
     return formatted(ratio) + "x";
+}
+
+/// The least and the greatest of the rounds' own ratios.
+std::string spreadOf(const Outcome& peer, const Outcome& carom) {
+    std::vector<double> ratios(carom.roundsMs.size());
+    std::ranges::transform(peer.roundsMs, carom.roundsMs, ratios.begin(), std::divides{});
+    const auto [least, most] = std::ranges::minmax(ratios);
+    return formatted(least) + " to " + formatted(most);
 }
 
 } // namespace
@@ -142,6 +151,7 @@ Row summary(const Contest& contest, const std::vector<Standing>& standings) {
         return row;
     if (const Outcome* peer = fastest(standings, Contender::Kind::Peer)) {
         row.push_back({"Against fastest peer", times(peer->meanMs / carom->meanMs)});
+        row.push_back({"Spread", spreadOf(*peer, *carom)});
         row.push_back({"Target", contest.target ? times(*contest.target) : ""});
         row.push_back({"At 99th percentile", times(peer->p99Ms / carom->p99Ms)});
         row.push_back({"Worst step", times(peer->worstMs / carom->worstMs)});

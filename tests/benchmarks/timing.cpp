@@ -117,9 +117,12 @@ std::vector<Outcome> interleave(const std::vector<Round>& entrants, const Option
 
     std::vector<Outcome> medians(entrants.size());
     std::ranges::transform(rounds, medians.begin(), [](const std::vector<Outcome>& all) {
-        return Outcome{medianOf(all, &Outcome::meanMs), medianOf(all, &Outcome::p99Ms),
-                       medianOf(all, &Outcome::worstMs), medianFigures(all, &Outcome::quality),
-                       medianFigures(all, &Outcome::profile)};
+        Outcome outcome{medianOf(all, &Outcome::meanMs), medianOf(all, &Outcome::p99Ms),
+                        medianOf(all, &Outcome::worstMs), medianFigures(all, &Outcome::quality),
+                        medianFigures(all, &Outcome::profile)};
+        outcome.roundsMs.resize(all.size());
+        std::ranges::transform(all, outcome.roundsMs.begin(), &Outcome::meanMs);
+        return outcome;
     });
     return medians;
 }

@@ -34,7 +34,8 @@ struct Outcome {
     double p99Ms = 0; ///< By nearest rank.
     double worstMs = 0;
     Figures quality{};
-    Figures profile{}; ///< Means per step.
+    Figures profile{};              ///< Means per step.
+    std::vector<double> roundsMs{}; ///< The mean of each round, if this is the median of several.
 
     [[nodiscard]] bool qualityMet() const;
 };

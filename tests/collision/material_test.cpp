@@ -191,3 +191,17 @@ TEST_CASE("A bad material is refused, and the message names the part") {
                       mentions("body \"wagon\": part \"front/tyre\": density is negative"));
     CHECK(world.describe(body).hitbox == wagon());
 }
+
+TEST_CASE("A touch that ends after a further bounce on the same part names the surface of that bounce") {
+    World world;
+    addStatic(world, group({box({-15, 0}, {10, 100}).materialId(1), box({35, 0}, {10, 100}).materialId(2)}));
+    const BodyId ball =
+        world.create({.hitbox = circle(5), .position = {-5, 0}, .restitution = 1, .report = Report::Contacts});
+    world.step();
+    world.setVelocity(ball, {2400, 0});
+    world.step();
+    REQUIRE(world.partEvents().size() == 1);
+    const TouchEvent& end = world.partEvents()[0];
+    CHECK((end.phase == TouchPhase::End && end.materialA == 2));
+    CHECK(end.point == Near{{30, 0}, 0.01F});
+}

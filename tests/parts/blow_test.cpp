@@ -207,3 +207,27 @@ TEST_CASE("Swept blades that are destroyed in any order leave the others their s
         world.destroy(blades[i * 7 % blades.size()]);
     CHECK(run(world, 1).hits.size() == 10);
 }
+
+TEST_CASE("A deep hit on a posed polygon has the normal that it has on one that was built in that pose") {
+    const auto normalOn = [](World& world, Vec2 from) {
+        addKinematic(world, group({circle(5).as(Role::Hurt), box({30, 0}, {50, 30}).as(Role::Hit)}), from);
+        world.step();
+        return world.hits().empty() ? Vec2{} : world.hits()[0].normal;
+    };
+    Random random{8};
+    int hits = 0;
+    for (int trial = 0; trial < 100; ++trial) {
+        CAPTURE(trial);
+        World posed;
+        const BodyId body =
+            addKinematic(posed, group({polygon({{0, 0}, {60, 0}, {0, 60}}).as(Role::Hurt).named("fin")}));
+        posed.teleportPart(body, "fin", {.angle = random.angle()});
+        World built;
+        built.create(posed.describe(body));
+        const Vec2 from = random.point(40) - Vec2{30, 0};
+        const Vec2 expected = normalOn(built, from);
+        hits += expected != Vec2{} ? 1 : 0;
+        CHECK(normalOn(posed, from) == Near{expected, 1e-3F});
+    }
+    CHECK(hits > 30);
+}

@@ -91,7 +91,7 @@ std::span<const IdPair> PairFinder::findAll(Pairing pairing) {
     start();
     chooseSearch();
     findAmongActive(pairing);
-    m_fewResting = listResting(pairing == Pairing::Boxes ? ~0U : bitsOf(Role::Solid));
+    m_fewResting = listResting(pairing == Pairing::Boxes ? ~0U : bitsOf(Role::Solid) | trait::dynamic);
     if (m_fewResting)
         searchFromResting();
     else

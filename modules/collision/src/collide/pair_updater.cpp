@@ -74,7 +74,7 @@ float reuseDistance(const BodyPair& earlier, const BodySummary& a, const BodySum
     const float exact = tolerance::reuse + (touching ? 0 : std::max(spare, 0.F));
     if ((a.facts & b.facts & piled) != piled)
         return exact;
-    // Within this, no leaves that were too far apart for a contact can touch before the step ends.
+    // Within this, leaves that were too far apart for a contact cannot have come to touch.
     const float clear = spare + tolerance::contactMargin;
     return std::max(exact, touching ? std::min(clear, inPile) : clear);
 }

@@ -1,5 +1,5 @@
 /// The bodies part at the restitution times the speed at which they met (Newton's law), unless that would take more
-/// than the restitution times the impulse that stopped them (Poisson's law). So a bounce in a pile gains no energy.
+/// than the restitution times the impulse that stopped them (Poisson's law).
 #include "dynamics/restitution.hpp"
 
 #include "collide/encounter.hpp"

@@ -52,6 +52,9 @@ struct alignas(64) Leaf {
     [[nodiscard]] float radius() const { return unposed.radius; }
     [[nodiscard]] RoundBox gate() const { return {center, turnedHalf(axis, half), radius()}; }
     [[nodiscard]] Rect bounds() const {
+        // The box of any other shape is no longer tight once a pose has turned it.
+        if (isShifted && !isBox)
+            return shape().bounds();
         const Vec2 reach = turnedHalf(axis, half) + Vec2{radius(), radius()};
         return {center - reach, center + reach};
     }

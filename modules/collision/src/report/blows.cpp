@@ -19,8 +19,10 @@ struct Combatant {
         return frame.apply(own.role != Role::None ? own.center : body.tree->all.center);
     }
     [[nodiscard]] Rect boxOf(const LeafRef& leaf) const {
-        const Vec2 center = frame.apply(leaf->center + leaf.offset);
-        const Vec2 half = turnedHalf(turn(frame.rotation, leaf->axis), leaf->half);
+        const Rect core = leaf->isBox ? Rect{} : leaf->shape().coreBounds();
+        const Vec2 center = frame.apply((leaf->isBox ? leaf->center : core.center()) + leaf.offset);
+        const Vec2 half = leaf->isBox ? turnedHalf(turn(frame.rotation, leaf->axis), leaf->half)
+                                      : turnedHalf(frame.rotation, core.size() / 2);
         return grown({center - half, center + half}, leaf->radius() + body.extraRadius);
     }
 

@@ -204,7 +204,7 @@ void Reporter::collectPushes(const State& state, const Paths& paths) {
     const auto isReported = [&](IdPair bodies) {
         return hasAny(state.bodies[bodies.a].report | state.bodies[bodies.b].report, Report::Contacts);
     };
-    // A push matters only to a touch that begins. Pairs come in order, with either body first.
+    // A lasting contact adds nothing to a touch that has begun. Its pairs come in order, with either body first.
     std::array finders{TouchFinder{state.touches}, TouchFinder{state.touches}};
     const auto isOld = [&](IdPair bodies, PartRef partA, PartRef partB) {
         const auto [a, b] = bodies;
@@ -221,7 +221,7 @@ void Reporter::collectPushes(const State& state, const Paths& paths) {
         m_pushes.push_back({a < b ? touch : touch.reversed(), push.time, infinity, push.impulse});
     };
     for (const ContactImpulse& push : paths.pushes) {
-        if (push.impulse > 0 && isReported(push.bodies) && !isOld(push.bodies, push.partA, push.partB))
+        if (push.impulse > 0 && isReported(push.bodies))
             add(push);
     }
     for (const BodyPair& pair : state.contacts.pairs) {

@@ -27,9 +27,10 @@ std::span<const TouchRecord> TouchFinder::find(const State& state, IdPair bodies
     const std::size_t nearby = std::min(first + 8, m_touches.size());
     while (first < nearby && bodiesOf(m_touches[first]) < key)
         ++first;
-    if (first == nearby)
-        first = static_cast<std::size_t>(std::ranges::lower_bound(m_touches.subspan(first), key, {}, bodiesOf) -
-                                         m_touches.begin());
+    if (first == nearby) {
+        const std::span rest = m_touches.subspan(first);
+        first += static_cast<std::size_t>(std::ranges::lower_bound(rest, key, {}, bodiesOf) - rest.begin());
+    }
     for (m_next = first; m_next < m_touches.size() && bodiesOf(m_touches[m_next]) == key;)
         ++m_next;
     // All touches of a step name the bodies of that step, which may have gone since.

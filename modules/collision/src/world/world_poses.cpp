@@ -59,7 +59,8 @@ void poseSlots(Core& core, std::uint32_t index, std::span<const std::uint32_t> s
     const bool swept = how == Swept::Yes && !state.bodies[index].disabled;
     const Posing* posing = state.posingOf(index);
     for (std::size_t i = 0; i < slots.size(); ++i) {
-        const PartPose part = posing != nullptr ? posing->parts[slots[i]] : PartPose{};
+        static constexpr PartPose atRest;
+        const PartPose& part = posing != nullptr ? posing->parts[slots[i]] : atRest;
         if (poses[i] != part.now || (!swept && part.movesIn(state.nextStep()))) {
             startPosing(core, index);
             core.rigs.pose(index, slots.subspan(i), poses.subspan(i), swept);
