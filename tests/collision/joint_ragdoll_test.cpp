@@ -76,8 +76,11 @@ TEST_CASE("A heap of dolls stays whole and within its limits, loses energy, and 
     JointDef hinge = limitedHinge;
     hinge.angularMotor = {{}, 1e5F};
     for (int row = 0; row < 6; ++row) {
-        for (const float x : {40.F, 100.F, 160.F, 220.F})
-            addDoll(world, Vec2{x, static_cast<float>(-60 - 110 * row)} + random.point(4), hinge, random.point(speed));
+        for (const float x : {40.F, 100.F, 160.F, 220.F}) {
+            // Compilers differ in the order in which they work out arguments.
+            const Vec2 velocity = random.point(speed);
+            addDoll(world, Vec2{x, static_cast<float>(-60 - 110 * row)} + random.point(4), hinge, velocity);
+        }
     }
     const double energy = energyOf(world);
     for (int step = 0; step < 120; ++step) {

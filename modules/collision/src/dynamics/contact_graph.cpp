@@ -31,19 +31,18 @@ void ContactGraph::connect(const State& state, const JointSolver& joints) {
     refill(m_members, state.active.size());
     for (const ContactEdge& edge : m_edges) {
         const std::uint32_t top = root(edge.a);
-        Member& member = m_members[edge.a];
-        ++member.contacts;
-        member.grounded = member.grounded || edge.b == none;
-        member.wasGrounded = member.wasGrounded || edge.wasGrounded;
+        std::uint32_t& tally = m_members[edge.a].tally;
+        tally = (tally + Member::oneContact) | (edge.b == none ? Member::grounded : 0) |
+                (edge.wasGrounded ? Member::wasGrounded : 0);
         if (edge.b != none)
             unite(top, edge.b);
     }
     joints.forEachGroup([&](std::span<const std::uint32_t> bodies, bool isTied) {
         std::uint32_t top = root(state.bodies[bodies.front()].slot);
-        m_members[top].grounded = m_members[top].grounded || isTied;
+        m_members[top].tally |= isTied ? Member::grounded : 0;
         for (const std::uint32_t body : bodies) {
             top = unite(top, state.bodies[body].slot);
-            m_members[state.bodies[body].slot].jointed = true;
+            m_members[state.bodies[body].slot].tally |= Member::jointed;
         }
     });
 }
@@ -61,10 +60,10 @@ void ContactGraph::listIslands() {
         }
         Island& island = m_islands[member.parent];
         ++island.size;
-        island.contacts += member.contacts;
-        island.jointed |= member.jointed;
-        island.grounded |= member.grounded;
-        island.wasGrounded |= member.wasGrounded;
+        island.contacts += member.tally / Member::oneContact;
+        island.jointed |= (member.tally & Member::jointed) != 0;
+        island.grounded |= (member.tally & Member::grounded) != 0;
+        island.wasGrounded |= (member.tally & Member::wasGrounded) != 0;
     }
 }
 
@@ -97,7 +96,7 @@ void ContactGraph::fillGroups() {
             continue;
         Group& group = m_groups[m_islands[member.parent].group];
         m_nodeOf[slot] = group.nodes.end;
-        m_nodes[group.nodes.end++] = {slot, member.parent, member.jointed};
+        m_nodes[group.nodes.end++] = {slot, member.parent, (member.tally & Member::jointed) != 0};
     }
     for (const ContactEdge& edge : m_edges)
         m_contacts[m_groups[m_islands[m_members[edge.a].parent].group].contacts.end++] = contact++;

@@ -52,11 +52,14 @@ public:
 private:
     /// What is known of a slot while islands are found.
     struct Member {
+        // The lowest bits of `tally`. Bit fields would be slower, since each edge changes several.
+        static constexpr std::uint32_t jointed = 1;
+        static constexpr std::uint32_t grounded = 2;
+        static constexpr std::uint32_t wasGrounded = 4;
+        static constexpr std::uint32_t oneContact = 8; // The rest counts those of which it is the first body.
+
         std::uint32_t parent = none; // A lower slot of the same island, or itself. Later, the island.
-        std::uint32_t contacts = 0;  // Of which it is the first body.
-        bool jointed = false;
-        bool grounded = false;
-        bool wasGrounded = false;
+        std::uint32_t tally = 0;
     };
 
     std::uint32_t root(std::uint32_t slot);

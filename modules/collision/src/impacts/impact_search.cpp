@@ -135,9 +135,13 @@ void ImpactSolver::forecastChunk(const Input& input, Chunk chunk) {
     ChunkData& data = m_chunks[chunk.index];
     data.plans.clear();
     data.traversal = m_runtime.traversal(chunk);
+    std::size_t kept = 0;
     const auto keep = [&](const Forecast& found) {
-        data.plans.push_back(
-            {found, m_paths.motions.size() >= largeWorld ? survey(found, chunk, data.plans.size()) : Survey{}});
+        const Plan plan{found, m_paths.motions.size() >= largeWorld ? survey(found, chunk, kept++) : Survey{}};
+        if (chunk.index == 0)
+            m_queue.addFirst(plan, {});
+        else
+            data.plans.push_back(plan);
     };
     const std::span<const NearMiss> misses = input.nearMisses[chunk.index];
     const bool sparse = input.pairs.size() < m_paths.motions.size();
@@ -180,8 +184,9 @@ bool ImpactSolver::forecastPair(IdPair bodies, float now, Range lasting, std::sp
             return false;
         if (const float give = giveBetween(a, b); give > 0 && staysClear(m_paths, a, b, now, give))
             return false;
-    } else if (track.ridden != none && (track.ridden == bodies.b || m_state.bodies[track.ridden].isFixed() ||
-                                        (track.rides >= tolerance::mostRides && !b.isFixed()))) {
+    } else if (const std::uint32_t ridden = track.rides > 0 ? m_ridden[a.slot] : none;
+               ridden != none && (ridden == bodies.b || m_state.bodies[ridden].isFixed() ||
+                                  (track.rides >= tolerance::mostRides && !b.isFixed()))) {
         return false;
     }
     if (!m_state.mayMeet(bodies.a, bodies.b))

@@ -194,7 +194,8 @@ void ImpactSolver::ride(const Forecast& impact) {
     m_runtime.counters.heldBodies += track.ignoresDynamic() ? 0U : 1U;
     ++track.rides;
     // A posed part may carry the body into the other parts of the same wall, which must still stop it.
-    track.ridden = isPosed && track.rides < tolerance::mostRides ? none : impact.bodies.b;
+    m_ridden.resize(std::max(m_ridden.size(), m_tracks.size()));
+    m_ridden[pair.a.slot] = isPosed && track.rides < tolerance::mostRides ? none : impact.bodies.b;
     track.reacted = true;
     redirect(pair.a, path);
 }

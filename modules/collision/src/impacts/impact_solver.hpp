@@ -57,15 +57,14 @@ private:
         std::uint16_t work = 0;     // On dynamic bodies, against tolerance::impactBudget.
         std::uint16_t wallWork = 0; // Likewise.
         std::uint8_t rides = 0;
-        bool reacted = false;        // Its Reaction may not be zero.
-        std::uint32_t ridden = none; // The wall that it moves with.
+        bool reacted = false; // Its Reaction may not be zero.
 
         [[nodiscard]] bool ignoresDynamic() const { return work >= tolerance::impactBudget || rides > 0; }
     };
 
     struct ChunkData {
         std::vector<std::uint32_t> suspects;
-        std::vector<Plan> plans;
+        std::vector<Plan> plans;      // The first chunk has none, since it fills the queue itself.
         std::vector<Forecast> floors; // The forecasts of the body in hand with static bodies.
         Traversal traversal;
     };
@@ -125,6 +124,8 @@ private:
     const ContactGraph* m_graph = nullptr;
     std::vector<Apart<ChunkData>> m_chunks;
     std::vector<Track> m_tracks; // By slot.
+    // By slot: the wall that a body moves with, or `none`. It is set only for those that have had a ride.
+    std::vector<std::uint32_t> m_ridden;
     ImpactQueue m_queue;
     std::size_t m_prefetched = 0; // ImpactQueue::firstLeft() when memory was last fetched.
     Traversal m_traversal;
