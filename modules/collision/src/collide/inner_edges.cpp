@@ -166,6 +166,8 @@ bool crossSeam(const PiecedSurface& surface, Proximity& near, bool& atSeam) {
 void blendAlongSlide(const Encounter& pair, const LeafPair& leaves, const PairContext& around,
                      ContactMaterial& material) {
     const Proximity& near = leaves.near;
+    if (near.face != Face::OfB || (!pair.b.tree->hasMaterials && (pair.b.isDynamic() || around.pairs.size() < 2)))
+        return;
     const Vec2 point = (near.points[0] + near.points[near.count - 1]) / 2 +
                        near.normal * ((near.gaps[0] + near.gaps[near.count - 1]) / 4);
     const float slide = dot(pair.move(), perpendicular(near.normal));

@@ -20,8 +20,8 @@ struct PairContext {
 /// false if they do not meet there at all.
 [[nodiscard]] bool avoidInnerEdges(const Encounter& pair, LeafPair& leaves, const PairContext& around);
 
-/// For a lasting contact on a face of the second leaf. If the first will slide off that and onto a neighbour within the
-/// step, it gets each one's friction for the share of the way that it spends there.
+/// Corrects the material of a lasting contact. If the first leaf will slide off the second and onto a neighbour within
+/// the step, it gets each one's friction for the share of the way that it spends there.
 void blendAlongSlide(const Encounter& pair, const LeafPair& leaves, const PairContext& around,
                      ContactMaterial& material);
 

@@ -350,8 +350,7 @@ private:
         contact.normal = near.normal;
         contact.count = near.count;
         contact.material = materialOf(pair.a, *leaves.a.leaf, pair.b, *leaves.b.leaf);
-        if (near.face == Face::OfB && (pair.b.tree->hasMaterials || (!pair.b.isDynamic() && m_around.pairs.size() > 1)))
-            blendAlongSlide(pair, leaves, m_around, contact.material);
+        blendAlongSlide(pair, leaves, m_around, contact.material);
         for (unsigned i = 0; i < near.count; ++i)
             contact.points[i] = {near.points[i], near.gaps[i]};
         if (old != nullptr)

@@ -207,9 +207,7 @@ void ImpactSolver::lookAround(std::uint32_t body, float now, const Skip& skip) {
         const IdPair pair = ordered(m_state, neighbour);
         if (skip(pair))
             continue;
-        // Lasting contacts hold only while both bodies follow the resting solver's paths.
-        const bool undisturbed = now == 0 && versionsOf(pair) == ImpactQueue::Versions{} && m_near.wasPaired(pair);
-        const BodyPair* lasting = undisturbed ? m_state.contacts.find(pair) : nullptr;
+        const BodyPair* lasting = now == 0 && isAsPaired(pair) ? m_state.contacts.find(pair) : nullptr;
         if (!forecastPair(pair, now, lasting != nullptr ? lasting->contacts : Range{}, around, m_traversal, found))
             continue;
         if (m_state.bodies[pair.b].isFixed())
@@ -231,8 +229,7 @@ void ImpactSolver::lookAround(std::uint32_t body, float now, const Skip& skip) {
 void ImpactSolver::forecastStrays() {
     for (const std::uint32_t body : m_strays) {
         m_near.search(m_near.box(m_state.bodies[body].slot));
-        lookAround(body, 0,
-                   [&](IdPair pair) { return versionsOf(pair) == ImpactQueue::Versions{} && m_near.wasPaired(pair); });
+        lookAround(body, 0, [&](IdPair pair) { return isAsPaired(pair); });
     }
 }
 

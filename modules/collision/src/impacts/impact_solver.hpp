@@ -90,6 +90,11 @@ private:
         };
         return {of(m_state.bodies[bodies.a]), of(m_state.bodies[bodies.b])};
     }
+    /// Whether the step began with this pair, and both bodies still follow the resting solver's paths. Only then do
+    /// their lasting contacts and their first forecast hold.
+    [[nodiscard]] bool isAsPaired(IdPair bodies) const {
+        return versionsOf(bodies) == ImpactQueue::Versions{} && m_near.wasPaired(bodies);
+    }
 
     // impact_solver.cpp resolves them.
     void prefetch();

@@ -13,8 +13,7 @@ void Meetings::measureAtOnce(const PlacedTree& treeA, const PlacedTree& treeB, M
 }
 
 void Meetings::grow() {
-    m_room *= 2;
-    m_all.resize(m_room);
+    m_all.resize(2 * m_all.size());
     m_near.resize(m_all.size());
     m_boxes.resize(m_all.size());
     m_batches.resize(m_all.size() / lanes);

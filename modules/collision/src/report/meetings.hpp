@@ -86,7 +86,7 @@ private:
     };
 
     Meeting& append(const LeafRef& a, const LeafRef& b) {
-        if (m_size == m_room) [[unlikely]]
+        if (m_size == m_all.size()) [[unlikely]]
             grow();
         Meeting& meeting = m_all[m_size++];
         // Field by field: copying a record that has just been written stalls the processor.
@@ -114,11 +114,11 @@ private:
     void measureEnds(const Kernels& kernels);
     void measureStarts(const Kernels& kernels);
 
-    std::uint32_t m_room = 4 * enough; // The meetings that each of the lists has room for.
-    std::vector<Meeting> m_all = std::vector<Meeting>(m_room);
-    std::vector<std::uint32_t> m_near = std::vector<std::uint32_t>(m_room);
-    std::vector<BoxLane> m_boxes = std::vector<BoxLane>(m_room);
-    std::vector<BoxPairBatch> m_batches = std::vector<BoxPairBatch>(m_room / lanes);
+    // Each has room for as many meetings as the first.
+    std::vector<Meeting> m_all = std::vector<Meeting>(4 * enough);
+    std::vector<std::uint32_t> m_near = std::vector<std::uint32_t>(4 * enough);
+    std::vector<BoxLane> m_boxes = std::vector<BoxLane>(4 * enough);
+    std::vector<BoxPairBatch> m_batches = std::vector<BoxPairBatch>(4 * enough / lanes);
     std::uint32_t m_size = 0;
     std::uint32_t m_boxCount = 0;
     bool m_anyMoves = false;

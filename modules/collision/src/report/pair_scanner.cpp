@@ -74,10 +74,7 @@ public:
             noteMeeting(m_findings.meetings[near[0]]);
         const std::span sightings = std::span{m_findings.sightings}.subspan(firstSighting);
         const auto mayBeUnsorted = [](const Sighting& first, const Sighting& second) {
-            const auto keysOf = [](const TouchRecord& one) {
-                return std::tuple{one.kind, one.partA->key, one.partB->key};
-            };
-            return keysOf(first.touch) >= keysOf(second.touch);
+            return compare(first.touch, second.touch) >= 0;
         };
         if (std::ranges::adjacent_find(sightings, mayBeUnsorted) != sightings.end())
             std::sort(sightings.begin(), sightings.end());

@@ -42,8 +42,6 @@ public:
 
     /// The straight stretch that starts at `time`, counted from where the body ended.
     [[nodiscard]] Motion from(float time) const {
-        if (m_corners.empty() && time == 0) [[likely]]
-            return {-m_end.offset, -m_end.turned, 0, m_end.offset * (1 / m_seconds), m_end.turned * (1 / m_seconds)};
         const auto next = std::ranges::upper_bound(m_corners, time, {}, &Corner::time);
         const Corner before = next != m_corners.begin() ? *std::prev(next) : Corner{};
         const Corner after = next != m_corners.end() ? *next : m_end;
