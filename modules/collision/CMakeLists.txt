@@ -6,6 +6,7 @@ carom_library(collision
     src/broad_phase/bsp.cpp
     src/broad_phase/bvh.cpp
     src/broad_phase/pair_finder.cpp
+    src/broad_phase/pair_sorter.cpp
     src/broad_phase/pairwise.cpp
     src/broad_phase/spatial_hash.cpp
     src/character/carried.cpp

@@ -35,7 +35,7 @@ std::unique_ptr<BoxSearch> makeBvh(const Kernels& kernels);
 inline std::size_t pairWithLater(const Kernels& kernels, const BoxColumns& boxes, std::uint32_t first,
                                  std::uint32_t end, std::vector<IdPair>& found, std::vector<std::uint32_t>& scratch) {
     scratch.clear();
-    kernels.scanBoxes(boxes, std::array{Range{first + 1, end}}, boxes.box(first), scratch);
+    kernels.scanBoxes(boxes, {first + 1, end}, boxes.box(first), scratch);
     for (const std::uint32_t other : scratch)
         append(found, boxes.ids[first], other);
     return end - first - 1;

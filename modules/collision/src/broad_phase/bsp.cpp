@@ -93,7 +93,7 @@ private:
     void search(std::uint32_t index, const Rect& box, std::vector<std::uint32_t>& found) const {
         const Node& node = m_nodes[index];
         if (node.axis == nullptr) {
-            m_kernels.scanBoxes(m_members, std::array{node.members}, box, found);
+            m_kernels.scanBoxes(m_members, node.members, box, found);
             return;
         }
         if (box.min.*node.axis < node.line)

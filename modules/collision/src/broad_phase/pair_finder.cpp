@@ -1,7 +1,5 @@
 #include "broad_phase/pair_finder.hpp"
 
-#include <numeric>
-
 namespace carom::detail {
 namespace {
 
@@ -77,7 +75,7 @@ PairFinder::PairFinder(const State& state, BoxIndex& resting, Runtime& runtime)
     : m_state(state), m_resting(resting), m_runtime(runtime),
       m_searches{makePairwise(m_runtime.kernels), makeSpatialHash(m_runtime.kernels), makeBsp(m_runtime.kernels),
                  makeBvh(m_runtime.kernels)},
-      m_finds(m_runtime.workers.mostChunks()) {}
+      m_finds(m_runtime.workers.mostChunks()), m_lists(m_finds.size()), m_sorter(m_runtime.workers) {}
 
 void PairFinder::start() {
     m_resting.commit();
@@ -123,11 +121,13 @@ std::span<const IdPair> PairFinder::findSparse(std::uint32_t seekers, std::uint3
         if (sieves)
             return sieveFew(chunk.of(boxes.size()), finds);
         Traversal traversal;
+        finds.candidates.clear();
         m_few.search(m_runtime.kernels, boxes, chunk.of(boxes.size()), seeking(interests), traversal,
                      [&](std::uint32_t slot, std::uint32_t other) {
                          if (other != slot)
-                             addActivePair({slot, other}, finds);
+                             append(finds.candidates, slot, other);
                      });
+        addActivePairs(finds.candidates, finds);
         finds.compared += traversal.gateTests;
     });
     searchResting();
@@ -139,10 +139,12 @@ void PairFinder::sieveFew(Range slots, Finds& finds) const {
         m_sieve.search(std::span{boxes}.subspan(first, std::min(BoxIndex::manyProbes, slots.end - first)),
                        finds.candidates);
         finds.compared += finds.candidates.size();
+        std::size_t kept = 0;
         for (const auto [place, other] : finds.candidates) {
-            if (first + place != other && meet(boxes[first + place], boxes[other]))
-                addActivePair({first + place, other}, finds);
+            finds.candidates[kept] = {first + place, other};
+            kept += first + place != other && meet(boxes[first + place], boxes[other]) ? 1U : 0U;
         }
+        addActivePairs(std::span{finds.candidates}.first(kept), finds);
     }
 }
 
@@ -157,17 +159,22 @@ void PairFinder::chooseSearch() {
         use(BroadPhase::Bvh);
 }
 
-void PairFinder::addActivePair(IdPair slots, Finds& finds) const {
-    if (!interests[slots.a].matches(interests[slots.b]))
-        return;
-    const std::uint32_t a = m_state.active[slots.a];
-    const std::uint32_t b = m_state.active[slots.b];
-    const bool dynamicA = (interests[slots.a].has & trait::dynamic) != 0;
-    const bool dynamicB = (interests[slots.b].has & trait::dynamic) != 0;
-    // Which comes first is as good as random, so it is chosen by a mask and not by a branch.
-    const auto rank = [](bool dynamic, std::uint32_t body) { return std::uint64_t{dynamic ? 0U : 1U} << 32U | body; };
-    const std::uint32_t swap = 0U - static_cast<std::uint32_t>(rank(dynamicB, b) < rank(dynamicA, a));
-    append(finds.pairs, slots.a ^ ((slots.a ^ slots.b) & swap), b ^ ((a ^ b) & swap));
+/// Keeps the pairs of slots that are of interest to each other, with no branch on that or on which comes first.
+void PairFinder::addActivePairs(std::span<IdPair> candidates, Finds& finds) const {
+    const std::span wants = interests;
+    const std::span active = m_state.active;
+    constexpr std::uint32_t notDynamic = 1U << 31U;
+    std::size_t kept = 0;
+    for (const IdPair slots : candidates) {
+        const Interest& a = wants[slots.a];
+        const Interest& b = wants[slots.b];
+        const std::uint32_t rankA = (~a.has & trait::dynamic) * (notDynamic / trait::dynamic) | slots.a;
+        const std::uint32_t rankB = (~b.has & trait::dynamic) * (notDynamic / trait::dynamic) | slots.b;
+        const std::uint32_t first = std::min(rankA, rankB) & ~notDynamic;
+        candidates[kept] = {first, active[slots.a ^ slots.b ^ first]};
+        kept += a.matches(b) ? 1U : 0U;
+    }
+    finds.pairs.insert(finds.pairs.end(), candidates.data(), candidates.data() + kept);
 }
 
 /// A level is active in the step after it is made or changed. Even then, it is paired by the boxes that it has at rest.
@@ -180,6 +187,7 @@ bool PairFinder::missesEveryChild(IdPair slots) const {
 }
 
 void PairFinder::findAmongActive(Pairing pairing) {
+    const bool hasLevels = pairing != Pairing::Boxes && anyActiveStatic;
     const auto pieces = static_cast<std::uint32_t>(boxes.size() / chunkSize + 1);
     m_runtime.workers.split(pieces, 2, [&](Chunk chunk) {
         Finds& finds = m_finds[chunk.index];
@@ -190,10 +198,9 @@ void PairFinder::findAmongActive(Pairing pairing) {
             if (pairing == Pairing::SolidsInFlight)
                 finds.candidates.resize(
                     m_runtime.kernels.keepMeetingDiscs(finds.candidates, flights.data(), boxes.data()));
-            for (const IdPair slots : finds.candidates) {
-                if (pairing == Pairing::Boxes || !missesEveryChild(slots))
-                    addActivePair(slots, finds);
-            }
+            if (hasLevels)
+                std::erase_if(finds.candidates, [&](IdPair slots) { return missesEveryChild(slots); });
+            addActivePairs(finds.candidates, finds);
         }
         // A level that was just made meets every body in the world, once.
         if (finds.candidates.capacity() > mostKeptCandidates && finds.pairs.size() < finds.candidates.capacity() / 2) {
@@ -240,13 +247,24 @@ bool PairFinder::listResting(std::uint32_t traits) {
     return true;
 }
 
+void PairFinder::keepFirstOfEach(std::vector<std::uint32_t>& slots) {
+    m_listed.resize(std::max(m_listed.size(), std::bit_ceil(boxes.size())));
+    std::erase_if(slots, [&](std::uint32_t slot) { return std::exchange(m_listed[slot], 1) != 0; });
+    for (const std::uint32_t slot : slots)
+        m_listed[slot] = 0;
+}
+
 /// It finds the same pairs as searchResting(), so that the number of resting bodies changes no result.
 void PairFinder::searchFromResting() {
     Finds& finds = m_finds[0];
-    for (std::uint32_t i = 0; i < m_restingCount; ++i) {
+    for (std::uint32_t i = 0; i < m_restingCount;) {
         const std::uint32_t index = m_restingBoxes.ids[i];
+        const std::uint32_t first = i;
         finds.scratch.clear();
-        findActive(m_restingBoxes.box(i), finds.scratch);
+        for (; i < m_restingCount && m_restingBoxes.ids[i] == index; ++i)
+            findActive(m_restingBoxes.box(i), finds.scratch);
+        if (i > first + 1)
+            keepFirstOfEach(finds.scratch);
         for (const std::uint32_t slot : finds.scratch) {
             if ((interests[slot].seeks & m_resting.roles(index)) != 0 &&
                 (interests[slot].masks & m_resting.layers(index)) != 0)
@@ -258,78 +276,17 @@ void PairFinder::searchFromResting() {
 void PairFinder::findResting(const Rect& box, std::vector<std::uint32_t>& bodies) const {
     Traversal traversal{m_runtime.kernels.testGates};
     if (m_fewResting && m_restingCount <= mostScannedBoxes)
-        m_runtime.kernels.scanBoxes(m_restingBoxes, std::array{Range{0, m_restingCount}}, box, bodies);
+        m_runtime.kernels.scanBoxes(m_restingBoxes, {0, m_restingCount}, box, bodies);
     else
         m_resting.search(box, bitsOf(Role::Solid), ~0U, traversal, [&](std::uint32_t body) { bodies.push_back(body); });
 }
 
-/// A counting sort by the leading bits of the partner, which are all of them unless most bodies are in no pair.
-std::span<const IdPair> PairFinder::byFallingPartner() {
-    const auto shift = static_cast<unsigned>(std::bit_width(m_state.bodies.size() / (m_pairs.size() + 1)));
-    const std::uint32_t last = countOf(m_state.bodies) >> shift;
-    refill(m_partnerStarts, last + 1);
-    for (const Finds& finds : m_finds) {
-        for (const IdPair pair : finds.pairs)
-            ++m_partnerStarts[last - (pair.b >> shift)];
-    }
-    std::partial_sum(m_partnerStarts.begin(), m_partnerStarts.end(), m_partnerStarts.begin());
-    m_byPartner.resize(m_pairs.size());
-    for (const Finds& finds : m_finds) {
-        for (const IdPair pair : finds.pairs)
-            m_byPartner[--m_partnerStarts[last - (pair.b >> shift)]] = pair;
-    }
-    return m_byPartner;
-}
-
-/// A counting sort by slot. An insertion sort then orders each slot's few partners. Where there are many pairs, they
-/// are first sorted by partner, since the processor cannot predict an insertion sort that has work to do.
 std::span<const IdPair> PairFinder::sort() {
-    refill(m_starts, boxes.size() + 1);
-    bool crowded = false;
-    for (const Finds& finds : m_finds) {
-        m_runtime.counters.bodyPairs += finds.compared;
-        for (const IdPair pair : finds.pairs)
-            crowded |= ++m_starts[pair.a] > 64;
+    for (std::size_t i = 0; i < m_finds.size(); ++i) {
+        m_runtime.counters.bodyPairs += m_finds[i].compared;
+        m_lists[i] = m_finds[i].pairs;
     }
-
-    std::partial_sum(m_starts.begin(), m_starts.end(), m_starts.begin());
-    m_pairs.resize(m_starts.back());
-    const auto deal = [&](std::span<const IdPair> pairs) {
-        for (const IdPair pair : pairs)
-            m_pairs[--m_starts[pair.a]] = {m_state.active[pair.a], pair.b};
-    };
-    if (m_pairs.size() > boxes.size()) {
-        deal(byFallingPartner());
-    } else {
-        for (const Finds& finds : m_finds)
-            deal(finds.pairs);
-    }
-    for (std::size_t slot = 0; crowded && slot < boxes.size(); ++slot)
-        std::sort(m_pairs.begin() + m_starts[slot], m_pairs.begin() + m_starts[slot + 1]);
-    const auto isAfter = [](IdPair before, IdPair pair) { return (before.a == pair.a ? before.b : 0) > pair.b; };
-    for (std::size_t i = 1; i < m_pairs.size(); ++i) {
-        const IdPair pair = m_pairs[i];
-        std::size_t place = i;
-        for (; place > 0 && isAfter(m_pairs[place - 1], pair); --place)
-            m_pairs[place] = m_pairs[place - 1];
-        m_pairs[place] = pair;
-    }
-    if (std::ranges::adjacent_find(m_pairs, {}, keyOf) != m_pairs.end())
-        dropRepeats();
-    return m_pairs;
-}
-
-void PairFinder::dropRepeats() {
-    std::uint32_t kept = 0;
-    for (std::size_t slot = 0; slot < boxes.size(); ++slot) {
-        const std::uint32_t first = std::exchange(m_starts[slot], kept);
-        for (std::uint32_t i = first; i < m_starts[slot + 1]; ++i) {
-            if (i == first || m_pairs[i].b != m_pairs[kept - 1].b)
-                m_pairs[kept++] = m_pairs[i];
-        }
-    }
-    m_starts.back() = kept;
-    m_pairs.resize(kept);
+    return m_sorter.sort(m_lists, m_state.active, countOf(m_state.bodies));
 }
 
 } // namespace carom::detail

@@ -2,6 +2,7 @@
 
 #include "broad_phase/box_sieve.hpp"
 #include "broad_phase/broad_phase.hpp"
+#include "broad_phase/pair_sorter.hpp"
 #include "model/runtime.hpp"
 #include "model/state.hpp"
 
@@ -20,8 +21,9 @@ struct Interest {
                  layers | other.layers, masks | other.masks};
     }
     [[nodiscard]] bool matches(const Interest& other) const {
-        return ((has & other.seeks) | (other.has & seeks)) != 0 && (layers & other.masks) != 0 &&
-               (other.layers & masks) != 0 && (group == CollisionGroup::None || group != other.group);
+        const auto any = [](std::uint32_t bits) { return static_cast<unsigned>(bits != 0); };
+        return (any((has & other.seeks) | (other.has & seeks)) & any(layers & other.masks) & any(other.layers & masks) &
+                (static_cast<unsigned>(group == CollisionGroup::None) | static_cast<unsigned>(group != other.group))) != 0;
     }
 };
 
@@ -35,20 +37,18 @@ public:
     /// By slot. A body with an empty box takes no part.
     std::vector<Rect> boxes;
     std::vector<Interest> interests;
-    std::vector<Flight> flights; ///< For find() alone.
+    // For find() alone.
+    std::vector<Flight> flights;
+    bool anyFlight = false;       ///< Some flight is known.
+    bool anyActiveStatic = false; ///< Some active body is static.
 
-    /// Sorted. The first body of a pair is active; if both are, it is the only dynamic one, or has the lower index.
-    std::span<const IdPair> find() {
-        const auto isKnown = [](const Flight& flight) { return flight.angle < infinity; };
-        return findAll(std::ranges::any_of(flights, isKnown) ? Pairing::SolidsInFlight : Pairing::Solids);
-    }
+    /// Sorted. The first body of a pair is active; if both are, it is the only dynamic one, or has the lower slot.
+    std::span<const IdPair> find() { return findAll(anyFlight ? Pairing::SolidsInFlight : Pairing::Solids); }
     /// The same, where few bodies may be of interest to many others. findActive() cannot follow it.
     std::span<const IdPair> findSparse(std::uint32_t seekers, std::uint32_t sought);
     /// Whether the last search listed the body in this slot first, with that partner.
     [[nodiscard]] bool hasFound(std::uint32_t slot, std::uint32_t partner) const {
-        return slot + 1 < m_starts.size() &&
-               std::ranges::binary_search(m_pairs.begin() + m_starts[slot], m_pairs.begin() + m_starts[slot + 1],
-                                          partner, {}, &IdPair::b);
+        return m_sorter.contains(slot, {m_state.active[slot], partner});
     }
     /// Appends the slots whose boxes meet `box`, perhaps more than once.
     void findActive(const Rect& box, std::vector<std::uint32_t>& slots) const { m_search->findMeeting(box, slots); }
@@ -69,7 +69,7 @@ private:
 
     void start();
     void chooseSearch();
-    void addActivePair(IdPair slots, Finds& finds) const;
+    void addActivePairs(std::span<IdPair> candidates, Finds& finds) const;
     std::span<const IdPair> findAll(Pairing pairing);
     [[nodiscard]] bool missesEveryChild(IdPair slots) const;
     void findAmongActive(Pairing pairing);
@@ -77,10 +77,9 @@ private:
     void searchResting();
     /// Fills m_restingBoxes from the resting bodies that have any of these traits. Returns false if they are many.
     bool listResting(std::uint32_t traits);
+    void keepFirstOfEach(std::vector<std::uint32_t>& slots);
     void searchFromResting();
-    std::span<const IdPair> byFallingPartner();
     std::span<const IdPair> sort();
-    void dropRepeats();
 
     const State& m_state;
     BoxIndex& m_resting;
@@ -92,11 +91,10 @@ private:
     bool m_fewResting = false;
     BoxColumns m_restingBoxes; // If they are few: those of their roots' children.
     std::uint32_t m_restingCount = 0;
+    std::vector<std::uint8_t> m_listed; // By slot. All are 0 outside keepFirstOfEach().
     std::vector<Apart<Finds>> m_finds;
-    std::vector<std::uint32_t> m_starts; // Of each slot's run in m_pairs, and the end of the last.
-    std::vector<std::uint32_t> m_partnerStarts;
-    std::vector<IdPair> m_byPartner;
-    std::vector<IdPair> m_pairs;
+    std::vector<std::span<const IdPair>> m_lists; // Of those.
+    PairSorter m_sorter;
 };
 
 } // namespace carom::detail

@@ -24,7 +24,7 @@ public:
     }
 
     void findMeeting(const Rect& box, std::vector<std::uint32_t>& found) const override {
-        m_kernels.scanBoxes(m_boxes, std::array{Range{0, m_count}}, box, found);
+        m_kernels.scanBoxes(m_boxes, {0, m_count}, box, found);
     }
 
 private:

@@ -1,5 +1,6 @@
 /// A spatial hash with a level for each size of box. A box is filed once, under the cell of its top left corner, and a
-/// level's cells are as large as its largest box. The hash is linear, so a row of cells is one run of memory.
+/// level's cells are as wide as its largest box. The hash is linear, so a row of cells is one run of memory. Cells are
+/// higher than they are wide, since most boxes then meet only those of their own row, which vectors do best.
 #include "broad_phase/broad_phase.hpp"
 
 #include <bit>
@@ -7,6 +8,10 @@
 
 namespace carom::detail {
 namespace {
+
+constexpr float cellAspect = 2.5F;
+/// Up to so many boxes are all scanned sooner than their cells are looked up.
+constexpr std::uint32_t fewMembers = 160;
 
 float sideOf(const Rect& box) {
     return std::max(box.max.x - box.min.x, box.max.y - box.min.y);
@@ -42,10 +47,10 @@ struct Level : CellLayout {
         const Vec2 spread = census.corners.size();
         origin = census.corners.min;
         // The room to spare covers the rounding of a cell's number.
-        perPixel = 1 / (census.side * 1.001F + 0.01F + 1e-6F * manhattan(spread));
-        const double columns = std::floor(spread.x * perPixel) + 4;
-        const double cells = columns * (std::floor(spread.y * perPixel) + 3);
-        const double most = 8. * census.count + 32;
+        perPixel = Vec2{1, 1 / cellAspect} / (census.side * 1.001F + 0.01F + 1e-6F * manhattan(spread));
+        const double columns = std::floor(spread.x * perPixel.x) + 4;
+        const double cells = columns * (std::floor(spread.y * perPixel.y) + 3);
+        const double most = 4. * census.count + 32;
         buckets = std::bit_ceil(static_cast<std::uint32_t>(cells <= most ? std::max(cells, 32.) : most / 4 + 24));
         // Where cells must share buckets, the golden section spreads rows most evenly.
         rowStep = static_cast<std::uint32_t>(cells <= most ? columns : 0.381966 * buckets) | (cells <= most ? 0U : 1U);
@@ -85,9 +90,7 @@ public:
     std::size_t findPairs(Chunk chunk, std::vector<IdPair>& found, std::vector<std::uint32_t>& scratch) const override {
         std::size_t compared = 0;
         for (auto level = m_levels.begin(); level != m_levels.end(); ++level) {
-            const Buckets buckets{std::span{m_starts}.subspan(level->firstBucket, level->buckets + 1), m_keys,
-                                  level->firstBucket, level->rowStep};
-            compared += m_kernels.pairNeighbours(m_boxes, buckets, shareOf(*level, chunk), found);
+            compared += m_kernels.pairNeighbours(m_boxes, bucketsOf(*level), shareOf(*level, chunk), found);
             for (auto larger = level + 1; larger != m_levels.end(); ++larger) {
                 const bool fromLarger = searchCost(*larger, *level) < searchCost(*level, *larger);
                 const Range range = shareOf(fromLarger ? *larger : *level, chunk);
@@ -107,9 +110,13 @@ public:
             search(level, box, found);
     }
 
-    [[nodiscard]] bool isCrowded() const override { return m_sharing > 48 * m_bucketOf.size(); }
+    [[nodiscard]] bool isCrowded() const override { return m_sharing > 120 * m_bucketOf.size(); }
 
 private:
+    [[nodiscard]] Buckets bucketsOf(const Level& level) const {
+        return {level, &m_starts[level.firstBucket], m_keys.data(), level.firstBucket};
+    }
+
     static Range shareOf(const Level& level, Chunk chunk) {
         const Range range = chunk.of(level.members.size());
         return {level.members.begin + range.begin, level.members.begin + range.end};
@@ -117,7 +124,7 @@ private:
 
     /// In rows, for every box of one level to look into another.
     static double searchCost(const Level& from, const Level& into) {
-        return from.census.count * std::min(from.census.side * double{into.perPixel} + 2, into.census.count / 8. + 1);
+        return from.census.count * std::min(from.census.side * double{into.perPixel.y} + 2, into.census.count / 8. + 1);
     }
 
     /// Boxes of like size, which is what most scenes have, need no census by size. Returns false if these are not.
@@ -185,7 +192,7 @@ private:
     void sortByBucket(std::uint32_t buckets) {
         refill(m_starts, buckets + 1);
         m_boxes.resize(m_bucketOf.size());
-        m_keys.resize(m_bucketOf.size());
+        m_keys.resize(m_bucketOf.size() + lanes);
         const std::span starts = m_starts;
         const std::span bucketOf = m_bucketOf;
         const std::span ids = m_boxes.ids;
@@ -202,36 +209,24 @@ private:
             ids[place] = i;
             keys[place] = bucket;
         }
+        std::ranges::fill(keys.subspan(starts[buckets - 1], lanes), Buckets::lastKey);
     }
 
     std::size_t search(const Level& level, const Rect& box, std::vector<std::uint32_t>& found) const {
-        const Rect& corners = level.census.corners;
-        const float side = level.census.side + padding(manhattan(box.min));
-        const Rect within{upper(box.min - Vec2{side, side}, corners.min), lower(box.max, corners.max)};
-        if (within.min.x > within.max.x || within.min.y > within.max.y)
-            return 0;
-        const std::uint32_t left = level.column(within.min.x);
-        const std::uint32_t columns = level.column(within.max.x) - left + 1;
-        const Range rows{level.row(within.min.y), level.row(within.max.y) + 1};
-        if (rows.size() > level.members.size() / lanes || std::uint64_t{rows.size()} * columns >= level.buckets) {
-            m_kernels.scanBoxes(m_boxes, std::array{level.members}, box, found);
-            return level.members.size();
+        if (level.members.size() > fewMembers) {
+            const Rect& corners = level.census.corners;
+            const float side = level.census.side + padding(manhattan(box.min));
+            const Rect within{upper(box.min - Vec2{side, side}, corners.min), lower(box.max, corners.max)};
+            if (within.min.x > within.max.x || within.min.y > within.max.y)
+                return 0;
+            const Range columns{level.column(within.min.x), level.column(within.max.x) + 1};
+            const Range rows{level.row(within.min.y), level.row(within.max.y) + 1};
+            if (rows.size() <= level.members.size() / lanes &&
+                std::uint64_t{rows.size()} * columns.size() < level.buckets)
+                return m_kernels.scanCells(m_boxes, bucketsOf(level), columns, rows, box, found);
         }
-        const std::uint32_t* starts = &m_starts[level.firstBucket];
-        std::size_t compared = 0;
-        for (std::uint32_t first = rows.begin; first < rows.end; first += 4) {
-            std::array<Range, 4> runs;
-            for (std::uint32_t i = 0; i < runs.size(); ++i) {
-                const std::uint32_t key = level.key(left, first + i);
-                const std::uint32_t end = key + columns * static_cast<std::uint32_t>(first + i < rows.end);
-                runs[i] = {starts[key], starts[std::min(end, level.buckets)]};
-                compared += runs[i].size();
-                if (end > level.buckets)
-                    m_kernels.scanBoxes(m_boxes, std::array{Range{starts[0], starts[end - level.buckets]}}, box, found);
-            }
-            m_kernels.scanBoxes(m_boxes, runs, box, found);
-        }
-        return compared;
+        m_kernels.scanBoxes(m_boxes, level.members, box, found);
+        return level.members.size();
     }
 
     Kernels m_kernels;

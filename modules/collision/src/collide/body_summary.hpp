@@ -12,11 +12,11 @@ struct alignas(64) BodySummary {
         : center(body.center), rotation(body.rotation), velocity(motion.velocity), spin(std::abs(motion.spin)),
           acceleration(manhattan(motion.acceleration)), lever(body.lever), reach(reachOf(body)),
           radius(body.tree->solid.radius + body.extraRadius), slot(body.slot),
-          facts(static_cast<std::uint8_t>(
+          facts(static_cast<std::uint16_t>(
               (body.isDynamic() ? dynamic : 0) | (body.support != Support::Free ? held : 0) |
               (body.support == Support::Piled ? piled : 0) | (mostRestitutionOf(body) > 0 ? bouncy : 0) |
               (body.isChanged() || body.stride > 0 ? changed : 0) | (body.tree->oneWay ? oneWay : 0) |
-              (body.tree->isLone() ? lone : 0) |
+              (body.tree->isLone() ? lone : 0) | (body.disc && !body.tree->hasMaterials ? plainDisc : 0) |
               (body.refusals != 0 || body.filtersContacts || body.isAsleep() ? special : 0))) {}
 
     // The bits of `facts`.
@@ -28,6 +28,7 @@ struct alignas(64) BodySummary {
     static constexpr unsigned oneWay = 32;
     static constexpr unsigned special = 64; ///< It is asleep, or may refuse some pairs or contacts.
     static constexpr unsigned lone = 128;   ///< It has one leaf.
+    static constexpr unsigned plainDisc = 256; ///< It is a disc with the body's own material.
 
     [[nodiscard]] bool is(unsigned any) const { return (facts & any) != 0; }
 
@@ -41,7 +42,7 @@ struct alignas(64) BodySummary {
     float radius = 0; ///< Of a circle around its solids.
     std::uint32_t slot = none;
     std::uint32_t stamp = 0; ///< Tells the step that it was made for.
-    std::uint8_t facts = 0;
+    std::uint16_t facts = 0;
 };
 
 } // namespace carom::detail

@@ -169,13 +169,15 @@ private:
                 return earlier->clearance - way;
         }
         const float margin = contactMarginOf(a, b, apart, m_paths.seconds);
-        if (const float gap = length(apart) - (a.reach + b.reach); gap > margin)
+        const float gap = length(apart) - (a.reach + b.reach);
+        if (gap > margin)
             return gap;
         const bool isNew = earlier == nullptr || earlier->contacts.size() == 0;
         if (m_deepPairs > tolerance::heapPairs && isNew && b.is(BodySummary::dynamic))
             return infinity;
-        const Encounter pair{m_state, m_paths, ids};
-        return test(pair, pair.a.isFresh() || pair.b.isFresh() ? nullptr : earlier, margin, lasting);
+        if (surelyStrike(a, b, apart, gap, m_paths.seconds))
+            return gap;
+        return test(ids, earlier, margin, lasting);
     }
 
     /// Keeps a pair if its bodies have strayed no more than `allowed`, and returns how far they have; otherwise -1.
@@ -238,7 +240,10 @@ private:
         }
     }
 
-    float test(const Encounter& pair, const BodyPair* earlier, float margin, bool lasting) {
+    float test(IdPair ids, const BodyPair* earlier, float margin, bool lasting) {
+        const Encounter pair{m_state, m_paths, ids};
+        if (pair.a.isFresh() || pair.b.isFresh())
+            earlier = nullptr;
         const PlacedTree treeA = pair.a.placed(pair.ids.a, pair.motionA.offset, pair.a.rotation);
         const PlacedTree treeB = pair.b.placed(pair.ids.b, pair.motionB.offset, pair.b.rotation);
         const std::uint32_t first = countOf(m_output.contacts);

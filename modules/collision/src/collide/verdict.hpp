@@ -46,6 +46,20 @@ enum class Moment : std::uint8_t {
            (facts & BodySummary::oneWay) == 0;
 }
 
+/// True if two bodies are discs whose verdict at the start of the step is sure to be that they strike, which then needs
+/// no test of their leaves. `gap` is between their circles.
+[[nodiscard]] inline bool surelyStrike(const BodySummary& a, const BodySummary& b, Vec2 apart, float gap, float seconds) {
+    constexpr unsigned unsure = BodySummary::piled | BodySummary::special;
+    const unsigned facts = a.facts | b.facts;
+    if ((a.facts & b.facts & BodySummary::plainDisc) == 0 || (facts & (unsure | BodySummary::bouncy)) != BodySummary::bouncy ||
+        !b.is(BodySummary::dynamic) || gap < -tolerance::contactMargin / 2)
+        return false;
+    // Above any threshold for a bounce, with room for rounding.
+    const float speed = 2 * tolerance::slowestBounce + 4 * seconds * std::max(a.acceleration, b.acceleration) +
+                        1e-3F * (a.spin * a.reach + b.spin * b.reach + manhattan(a.velocity) + manhattan(b.velocity));
+    return std::abs(dot(a.velocity - b.velocity, apart)) > speed * length(apart);
+}
+
 /// It may correct `leaves.near`; see avoidInnerEdges().
 [[nodiscard]] Verdict verdictOn(const Encounter& pair, LeafPair& leaves, Moment moment, const PairContext& around);
 

@@ -203,14 +203,20 @@ void ContactBatches::layOut(std::uint32_t spareBody) {
         place = (place & placedBit) != 0 ? place & ~placedBit : m_counts[place]++;
     if (batches > m_batches.size())
         m_batches.resize(batches);
+    for (ContactBatch& batch : std::span{m_batches}.first(batches)) {
+        batch.count = lanes;
+        batch.extras = none;
+    }
     // Spare lanes join a body that nothing moves to itself.
-    for (const Range colour : m_colours) {
-        ContactBatch& last = m_batches[colour.end - 1] = {};
+    for (const std::uint32_t end : m_counts) {
+        if (end % lanes == 0)
+            continue;
+        ContactBatch& last = m_batches[end / lanes] = {};
         last.a.fill(spareBody);
         last.b.fill(spareBody);
+        last.count = end % lanes;
+        last.extras = none;
     }
-    for (ContactBatch& batch : std::span{m_batches}.first(batches))
-        batch.extras = none;
 }
 
 BatchExtras& ContactBatches::extrasAt(std::uint32_t place) {

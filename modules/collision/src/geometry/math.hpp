@@ -9,6 +9,12 @@
 #include <limits>
 #include <vector>
 
+#ifdef _MSC_VER
+#define CAROM_NOINLINE __declspec(noinline)
+#else
+#define CAROM_NOINLINE [[gnu::noinline]]
+#endif
+
 namespace carom::detail {
 
 inline constexpr float infinity = std::numeric_limits<float>::infinity();

@@ -14,7 +14,7 @@ public:
 
     void walk(const Tree& tree) {
         walkLeaves(tree);
-        if (tree.grid && tree.grid->overhang.min.x <= tree.grid->overhang.max.x)
+        if (tree.layout == Layout::Any && tree.grid && tree.grid->overhang.min.x <= tree.grid->overhang.max.x)
             walkCells(*tree.grid);
     }
 
@@ -146,21 +146,24 @@ void forEachLeafNear(const PlacedTree& placed, const GateProbe& probe, Traversal
     LeafWalk{localProbe(placed, probe), traversal, placed.body, visit}.walk(*placed.tree);
 }
 
-/// For each role that a leaf has, the roles that it looks for in the other body.
-struct RolePairs {
-    std::array<std::uint8_t, 4> wanted{};
-
+/// For each set of roles that a leaf may have, the roles that it looks for in the other body.
+class RolePairs {
+public:
     constexpr RolePairs& add(Role first, Role second) {
-        for (unsigned bit = 0; bit < 4; ++bit) {
-            wanted[bit] |= static_cast<std::uint8_t>((bitsOf(first) >> bit & 1U) * bitsOf(second) |
-                                                     (bitsOf(second) >> bit & 1U) * bitsOf(first));
+        for (std::uint32_t roles = 0; roles < 16; ++roles) {
+            const std::uint64_t wanted =
+                ((roles & bitsOf(first)) != 0 ? bitsOf(second) : 0) | ((roles & bitsOf(second)) != 0 ? bitsOf(first) : 0);
+            m_table |= wanted << (4 * roles);
         }
         return *this;
     }
     [[nodiscard]] constexpr std::uint32_t partners(std::uint32_t roles) const {
-        return (roles & 1U) * wanted[0] | (roles >> 1U & 1U) * wanted[1] | (roles >> 2U & 1U) * wanted[2] |
-               (roles >> 3U & 1U) * wanted[3];
+        return static_cast<std::uint32_t>(m_table >> (4 * roles) & 15U);
     }
+    [[nodiscard]] constexpr std::uint64_t table() const { return m_table; }
+
+private:
+    std::uint64_t m_table = 0; // Four bits for each set.
 };
 
 inline constexpr RolePairs solidPairs = RolePairs{}.add(Role::Solid, Role::Solid);
@@ -186,7 +189,7 @@ void forEachFlatPair(const PlacedTree& a, const PlacedTree& b, const Approach& a
     traversal.gateTests += outer.count;
     BitRow reached;
     std::uint32_t any =
-        traversal.testGatePairs(outer, chosen, inner, {b.frame.undo(a.frame), margin, approach.roles.wanted}, reached);
+        traversal.testGatePairs(outer, chosen, inner, {b.frame.undo(a.frame), margin, approach.roles.table()}, reached);
     traversal.gateTests += static_cast<std::size_t>(std::popcount(chosen)) * inner.count;
     // One loop and not two, since its end is what the processor fails to predict.
     while (any != 0) {
@@ -199,22 +202,11 @@ void forEachFlatPair(const PlacedTree& a, const PlacedTree& b, const Approach& a
     }
 }
 
-/// Calls `visit(leafOfA, leafOfB)` for each pair of leaves that may come that near, in no set order.
-/// The smaller body's leaves are taken one by one, and each descends the larger body's tree.
+/// forEachLeafPair() for any trees. The smaller body's leaves are taken one by one, and each descends the larger body's
+/// tree.
 template <typename Visit>
-void forEachLeafPair(const PlacedTree& a, const PlacedTree& b, const Approach& approach, Traversal& traversal,
+CAROM_NOINLINE void forEachNestedPair(const PlacedTree& a, const PlacedTree& b, const Approach& approach, Traversal& traversal,
                      const Visit& visit) {
-    if (a.tree->isLone() && b.tree->isLone()) {
-        const Leaf& first = a.tree->leaves[0];
-        const Leaf& second = b.tree->leaves[0];
-        if ((approach.roles.partners(bitsOf(first.role)) & bitsOf(second.role)) != 0 && first.meets(second))
-            visit(LeafRef{&first}, LeafRef{&second});
-        return;
-    }
-    if (a.tree->isFlat() && b.tree->isFlat() && approach.move == Vec2{} && traversal.testGatePairs != nullptr) {
-        forEachFlatPair(a, b, approach, traversal, visit);
-        return;
-    }
     const bool aIsOuter = a.tree->isLone() || (!b.tree->isLone() && a.tree->all.radius <= 2 * b.tree->all.radius);
     const PlacedTree& outer = aIsOuter ? a : b;
     const PlacedTree& inner = aIsOuter ? b : a;
@@ -236,13 +228,33 @@ void forEachLeafPair(const PlacedTree& a, const PlacedTree& b, const Approach& a
         };
         LeafWalk{probe, traversal, inner.body, pairUp}.walk(*inner.tree);
     };
-    GateProbe whole;
-    if (!outer.tree->isLone())
-        whole =
-            probeFor(inner.tree->gate, outer.frame.undo(inner.frame), margin, turnBack(outer.frame.rotation, -move));
+    if (outer.tree->isLone()) {
+        const Leaf& leaf = outer.tree->leaves[0];
+        if ((approach.roles.partners(inner.tree->all.roles) & bitsOf(leaf.role)) != 0 && (leaf.layer & inner.tree->all.masks) != 0)
+            descend(LeafRef{&leaf});
+        return;
+    }
+    GateProbe whole =
+        probeFor(inner.tree->gate, outer.frame.undo(inner.frame), margin, turnBack(outer.frame.rotation, -move));
     whole.roles = approach.roles.partners(inner.tree->all.roles);
     whole.layers = inner.tree->all.masks;
     LeafWalk{whole, traversal, outer.body, descend}.walk(*outer.tree);
+}
+
+/// Calls `visit(leafOfA, leafOfB)` for each pair of leaves that may come that near, in no set order.
+template <typename Visit>
+inline void forEachLeafPair(const PlacedTree& a, const PlacedTree& b, const Approach& approach, Traversal& traversal,
+                     const Visit& visit) {
+    if (a.tree->isLone() && b.tree->isLone()) {
+        const Leaf& first = a.tree->leaves[0];
+        const Leaf& second = b.tree->leaves[0];
+        if ((approach.roles.partners(bitsOf(first.role)) & bitsOf(second.role)) != 0 && first.meets(second))
+            visit(LeafRef{&first}, LeafRef{&second});
+    } else if (a.tree->isFlat() && b.tree->isFlat() && approach.move == Vec2{} && traversal.testGatePairs != nullptr) {
+        forEachFlatPair(a, b, approach, traversal, visit);
+    } else {
+        forEachNestedPair(a, b, approach, traversal, visit);
+    }
 }
 
 } // namespace carom::detail

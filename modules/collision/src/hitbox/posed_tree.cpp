@@ -28,6 +28,7 @@ void PosedTree::show(const Skeleton& skeleton, std::span<const PartPose> poses, 
     m_tree = skeleton.rest;
     m_tree.rest = &skeleton.rest;
     m_tree.blocks = skeleton.blocks;
+    m_tree.updateLayout();
     m_tree.thinnest *= skeleton.squeeze;
     const std::size_t bones = skeleton.bones.size();
     m_phases.resize(bones);

@@ -129,6 +129,7 @@ public:
         m_tree.all = extentOf(m_tree.leaves, Role::Any);
         m_tree.solid = extentOf(m_tree.leaves, Role::Solid);
         m_tree.gate = root ? root->gate : RoundBox{};
+        m_tree.updateLayout();
         if (m_tree.grid)
             addTileExtents(*m_tree.grid);
         std::ranges::sort(m_tree.weapons, {}, &Part::Data::key);

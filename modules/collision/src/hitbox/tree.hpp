@@ -146,30 +146,39 @@ struct Trunk {
 
 [[nodiscard]] Trunk trunkOf(std::span<const Leaf> leaves);
 
-struct Tree {
+/// The kinds of tree that have a quick way to their leaves.
+enum class Layout : std::uint8_t {
+    Any,
+    Lone, ///< One leaf, and no tiles.
+    Flat  ///< One block of gates, and no tiles.
+};
+
+/// What every pair of bodies reads comes first, in two lines of the cache.
+struct alignas(64) Tree {
     std::vector<Leaf> leaves;
     std::vector<GateBlock> blocks; ///< The root's children come last. Empty if there is at most one leaf.
-    Extent all;
-    Extent solid;
-    RoundBox gate; ///< The root's.
-    std::optional<Grid> grid;
-    /// Of the root and each named node, switched on or not. See frameOf().
-    std::vector<std::pair<PartRef, Transform>> partFrames;
-    std::vector<PartRef> weapons; ///< The parts with a Hit leaf.
-    float thinnest = infinity;    ///< The least width of any Solid leaf.
-    bool oneWay = false;          ///< Some leaf is.
-    bool sweepsMotion = false;    ///< Some Sensor or Hit leaf does.
+    Layout layout = Layout::Any;   ///< See updateLayout().
+    bool oneWay = false;           ///< Some leaf is.
+    bool sweepsMotion = false;     ///< Some Sensor or Hit leaf does.
     bool sweepsPoses = false;
     bool ranked = false;       ///< Some Hurt leaf has a priority.
     bool hasMaterials = false; ///< Some Solid leaf, or tile, has a material that is not the default.
     bool hasBelts = false;     ///< Some Solid leaf has a surface speed.
     bool hasFields = false;
-    float mostRestitution = 0;           ///< Of the Solid leaves that have their own. The others have the body's.
-    bool clashes = false;                ///< Some Hit leaf asks for that.
-    Trunk trunk;                         ///< Before any pose.
+    bool clashes = false;      ///< Some Hit leaf asks for that.
+    float mostRestitution = 0; ///< Of the Solid leaves that have their own. The others have the body's.
+    Extent all;
+    RoundBox gate; ///< The root's.
+    Extent solid;
+    float thinnest = infinity; ///< The least width of any Solid leaf.
     const Tree* rest = nullptr;          ///< If this is a PosedTree's: the shared tree of which it is a copy.
     const PartMotion* motions = nullptr; ///< By bone. Set only within a step in which some Solid leaf moves.
     const Frame* shifts = nullptr;       ///< By bone, if this is a PosedTree's whose poses change no shape.
+    Trunk trunk; ///< Before any pose.
+    /// Of the root and each named node, switched on or not. See frameOf().
+    std::vector<std::pair<PartRef, Transform>> partFrames;
+    std::vector<PartRef> weapons; ///< The parts with a Hit leaf.
+    std::optional<Grid> grid;
 
     /// Where a bone is, in the body's frame.
     [[nodiscard]] Transform frameOf(std::uint32_t bone) const {
@@ -191,8 +200,12 @@ struct Tree {
         const auto place = static_cast<int>(leaf.id >> 32U) - 1;
         return place >= 0 ? std::optional{Cell{place % grid->columns, place / grid->columns}} : std::nullopt;
     }
-    [[nodiscard]] bool isFlat() const { return blocks.size() == 1 && !grid; }
-    [[nodiscard]] bool isLone() const { return leaves.size() == 1 && !grid; }
+    [[nodiscard]] bool isFlat() const { return layout == Layout::Flat; }
+    [[nodiscard]] bool isLone() const { return layout == Layout::Lone; }
+    /// Call it whenever the number of leaves or blocks has changed.
+    void updateLayout() {
+        layout = grid ? Layout::Any : leaves.size() == 1 ? Layout::Lone : blocks.size() == 1 ? Layout::Flat : Layout::Any;
+    }
 };
 
 /// What a body has done to one of its parts.

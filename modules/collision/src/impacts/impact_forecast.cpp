@@ -20,16 +20,29 @@ Proximity touchingPoints(Proximity near) {
 
 enum class Outcome : std::uint8_t { Miss, Impact, Unknown };
 
-/// In closed form, for discs that are apart and fall alike.
+/// Two discs whose verdict, if they touch, is always to strike, and which fall alike.
+bool arePlainDiscs(const Paths& paths, const Body& a, const Body& b, const ContactVeto& veto) {
+    return a.disc && b.disc && paths.motions[a.slot].acceleration == paths.motionOf(b).acceleration &&
+           !veto.concerns(a, b);
+}
+
+/// How the pivot of one body lies and moves against that of another.
+struct Bearing {
+    Bearing(const Paths& paths, const Body& a, const Body& b, float now)
+        : apart((b.center - a.center) + (paths.motionOf(b).offsetAt(now) - paths.motions[a.slot].offsetAt(now))),
+          velocity(paths.motionOf(b).velocityAt(now) - paths.motions[a.slot].velocityAt(now)),
+          closing(-(double{apart.x} * velocity.x + double{apart.y} * velocity.y)) {}
+
+    Vec2 apart;
+    Vec2 velocity;
+    double closing; ///< The speed at which they close, times their distance.
+};
+
+/// In closed form, for plain discs that are apart.
 Outcome forecastDiscs(const Paths& paths, const Body& a, const Body& b, float now, Forecast& result) {
     const Motion& motionA = paths.motions[a.slot];
-    const Motion& motionB = paths.motionOf(b);
-    if (motionA.acceleration != motionB.acceleration)
-        return Outcome::Unknown;
-    const Vec2 apart = (b.center - a.center) + (motionB.offsetAt(now) - motionA.offsetAt(now));
-    const Vec2 velocity = motionB.velocityAt(now) - motionA.velocityAt(now);
+    const auto [apart, velocity, closing] = Bearing{paths, a, b, now};
     const float radii = reachOf(a) + reachOf(b);
-    const double closing = -(double{apart.x} * velocity.x + double{apart.y} * velocity.y);
     const double outside = double{apart.x} * apart.x + double{apart.y} * apart.y - double{radii} * radii;
     const double squaredSpeed = double{velocity.x} * velocity.x + double{velocity.y} * velocity.y;
     // They part, or pass each other by, or are still apart and closing when the step ends. One branch serves all three.
@@ -297,6 +310,12 @@ private:
     std::optional<std::array<Candidate, 8>> m_candidates;
 };
 
+/// It is kept apart from its caller, whose quick way would otherwise pay for this one's large frame.
+CAROM_NOINLINE bool forecastLeaves(const State& state, const Paths& paths, float now,
+                                      std::span<const LeafContact> lasting, const PairContext& around, Forecast& result) {
+    return Forecaster{Encounter{state, paths, result.bodies}.at(now), around}.searchLeaves(lasting, result);
+}
+
 } // namespace
 
 void Forecast::absorb(const Forecast& other, float speed) {
@@ -314,16 +333,19 @@ void Forecast::absorb(const Forecast& other, float speed) {
     }
 }
 
+bool partForGood(const Paths& paths, const Body& a, const Body& b, float now, const ContactVeto& veto) {
+    return arePlainDiscs(paths, a, b, veto) && Bearing{paths, a, b, now}.closing <= 0;
+}
+
 bool forecast(const State& state, const Paths& paths, IdPair bodies, float now, std::span<const LeafContact> lasting,
               const PairContext& around, Forecast& result) {
     const Body& a = state.bodies[bodies.a];
     const Body& b = state.bodies[bodies.b];
     result.bodies = bodies;
-    // The verdict on two plain discs that touch is always to strike.
-    const bool plain = a.disc && b.disc && lasting.empty() && !around.veto.concerns(a, b);
+    const bool plain = lasting.empty() && arePlainDiscs(paths, a, b, around.veto);
     const Outcome outcome = plain ? forecastDiscs(paths, a, b, now, result) : Outcome::Unknown;
     if (outcome == Outcome::Unknown)
-        return Forecaster{Encounter{state, paths, bodies}.at(now), around}.searchLeaves(lasting, result);
+        return forecastLeaves(state, paths, now, lasting, around, result);
     ++around.traversal.leafTests;
     return outcome == Outcome::Impact;
 }

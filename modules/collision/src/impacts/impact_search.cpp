@@ -197,9 +197,9 @@ bool ImpactSolver::forecastPair(IdPair bodies, float now, Range lasting, std::sp
 
 /// Forecasts a body's impacts with what the last search of the Neighbourhood found.
 template <typename Skip>
-void ImpactSolver::lookAround(std::uint32_t body, float now, const Skip& skip) {
+void ImpactSolver::lookAround(std::uint32_t body, float now, std::uint32_t parted, const Skip& skip) {
     std::vector<Forecast>& floors = m_chunks[0].floors;
-    const std::span<const IdPair> around = m_near.neighboursOf(body);
+    const std::span<const IdPair> around = m_near.neighboursOf(body, now, parted);
     if (around.empty())
         return;
     Forecast found;
@@ -229,7 +229,7 @@ void ImpactSolver::lookAround(std::uint32_t body, float now, const Skip& skip) {
 void ImpactSolver::forecastStrays() {
     for (const std::uint32_t body : m_strays) {
         m_near.search(m_near.box(m_state.bodies[body].slot));
-        lookAround(body, 0, [&](IdPair pair) { return isAsPaired(pair); });
+        lookAround(body, 0, none, [&](IdPair pair) { return isAsPaired(pair); });
     }
 }
 
@@ -237,7 +237,7 @@ void ImpactSolver::lookAlong(std::uint32_t body, float now) {
     if (m_state.bodies[body].tree->solid.empty())
         return;
     m_near.search(m_near.box(m_state.bodies[body].slot));
-    lookAround(body, now, [](IdPair) { return false; });
+    lookAround(body, now, none, [](IdPair) { return false; });
 }
 
 /// Looks for what lies on the new paths of both bodies.
@@ -248,11 +248,12 @@ void ImpactSolver::lookAfter(const Plan& impact) {
     const float now = impact.forecast.time;
     const bool alike = areAlike(a, b);
     m_near.search(merged(m_near.box(a.slot), m_near.box(alike ? b.slot : a.slot)), impact.survey);
-    lookAround(ids.a, now, [](IdPair) { return false; });
+    const bool part = b.isDynamic() && partForGood(m_paths, a, b, now, m_runtime.veto);
+    lookAround(ids.a, now, part ? b.slot : none, [](IdPair) { return false; });
     if (b.isDynamic() && !alike)
         m_near.search(m_near.box(b.slot));
     if (b.isDynamic())
-        lookAround(ids.b, now, [&](IdPair pair) { return pair.a == ids.a || pair.b == ids.a; });
+        lookAround(ids.b, now, a.slot, [&](IdPair pair) { return pair.a == ids.a || pair.b == ids.a; });
 }
 
 } // namespace carom::detail

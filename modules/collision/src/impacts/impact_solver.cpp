@@ -57,12 +57,8 @@ void ImpactSolver::prefetch() {
         if (const std::uint32_t slot = m_state.bodies[sooner.forecast.bodies.*side].slot; slot != none) {
             fetch(m_tracks[slot]);
             fetch(m_paths.motions[slot]);
-            fetch(m_near.box(slot));
+            m_near.prefetch(slot);
         }
-    }
-    for (const std::uint32_t slot : m_near.closeSlotsOf(sooner.survey)) {
-        fetch(m_tracks[slot]);
-        fetch(m_state.bodies[m_state.active[slot]]);
     }
 }
 

@@ -83,7 +83,7 @@ private:
     void lookAfter(const Plan& impact);
     void lookAlong(std::uint32_t body, float now);
     template <typename Skip>
-    void lookAround(std::uint32_t body, float now, const Skip& skip);
+    void lookAround(std::uint32_t body, float now, std::uint32_t parted, const Skip& skip);
     [[nodiscard]] ImpactQueue::Versions versionsOf(IdPair bodies) const {
         const auto of = [&](const Body& body) {
             return body.slot != none ? m_tracks[body.slot].version : std::uint16_t{};

@@ -39,6 +39,7 @@ void Neighbourhood::fileStray(std::uint32_t slot) {
 
 void Neighbourhood::addWoken(const Body& body) {
     m_finder.boxes.push_back(body.bounds(body.tree->solid, body.center.rounded(), body.rotation));
+    m_finder.flights.push_back({0, 0, infinity});
     fileStray(countOf(m_strayed));
     m_strayed.push_back(infinity);
 }
@@ -46,6 +47,7 @@ void Neighbourhood::addWoken(const Body& body) {
 float Neighbourhood::update(std::uint32_t slot) {
     const Body& body = m_state.bodies[m_state.active[slot]];
     const Rect box = sweptBounds(body, body.tree->solid, body.lever, m_paths.motions[slot], m_paths.seconds);
+    m_finder.flights[slot].angle = infinity;
     Rect& old = m_finder.boxes[slot];
     const Vec2 beyond = upper(old.min - box.min, box.max - old.max);
     const float strayed = std::max(beyond.x, beyond.y);
@@ -92,12 +94,38 @@ void Neighbourhood::search(const Rect& box, const Survey& survey) {
     m_finder.findResting(grown(box, 2 * tolerance::flush), m_foundResting);
 }
 
-std::span<const IdPair> Neighbourhood::neighboursOf(std::uint32_t index) {
+/// Drops from some slots the one that is `parted`, and the discs whose flights pass the body by. It reads little of
+/// those, and nothing of their bodies. Returns how many are left.
+std::size_t Neighbourhood::sift(std::span<IdPair> slots, const Body& body, float now, std::uint32_t parted) const {
+    const Motion& motion = m_paths.motions[body.slot];
+    const float left = m_paths.seconds - now;
+    const float done = now / m_paths.seconds;
+    const Vec2 from = (body.center + motion.offsetAt(now)).rounded();
+    const Vec2 ownMove = motion.velocityAt(now) * left;
+    const float ownReach = reachOf(body) + body.stride + tolerance::contactMargin / 2 +
+                           manhattan(motion.acceleration) * left * left + padding(manhattan(from) + manhattan(ownMove));
+    std::size_t kept = 0;
+    for (const IdPair slot : slots) {
+        const Flight& flight = m_finder.flights[slot.b];
+        const Rect& way = m_finder.boxes[slot.b];
+        const Vec2 itsMove = (way.min - flight.linear()) + (way.max - flight.linear());
+        const Vec2 apart = (flight.linear() - from) + itsMove * done;
+        const Vec2 move = ownMove - itsMove * (1 - done);
+        const Vec2 gap = apart - move * std::clamp(dot(apart, move) / (dot(move, move) + 1e-20F), 0.F, 1.F);
+        const float reach = ownReach + flight.angle;
+        slots[kept] = slot;
+        kept += static_cast<unsigned>(slot.b != parted) & static_cast<unsigned>(!(dot(gap, gap) > reach * reach));
+    }
+    return kept;
+}
+
+std::span<const IdPair> Neighbourhood::neighboursOf(std::uint32_t index, float now, std::uint32_t parted) {
     const State& state = m_state;
     const Body& body = state.bodies[index];
     const Rect box = m_finder.boxes[body.slot];
     const Extent& solid = body.tree->solid;
-    m_neighbours.resize(m_found.size() + m_foundResting.size());
+    if (const std::size_t most = m_found.size() + m_foundResting.size(); m_neighbours.size() < most)
+        m_neighbours.resize(2 * most);
     const std::span neighbours = m_neighbours;
     const std::span boxes = m_finder.boxes;
     const std::uint32_t own = body.slot;
@@ -106,6 +134,11 @@ std::span<const IdPair> Neighbourhood::neighboursOf(std::uint32_t index) {
         neighbours[count].b = other;
         count += static_cast<unsigned>(other != own) & static_cast<unsigned>(meet(box, boxes[other]));
     }
+    if (m_foundResting.empty() && count == (parted != none ? 1 : 0) && (count == 0 || neighbours[0].b == parted))
+        return {};
+    // A crowd is handed on whole, since the body pays for its size.
+    if (count + m_foundResting.size() <= tolerance::freeNeighbours)
+        count = sift(neighbours.first(count), body, now, parted);
     for (IdPair& neighbour : neighbours.first(count))
         neighbour = {index, state.active[neighbour.b]};
     for (const std::uint32_t other : m_foundResting) {
@@ -135,10 +168,8 @@ void Neighbourhood::prefetchSlots(const Survey& survey) const {
 void Neighbourhood::prefetchBoxes(const Survey& survey) const {
     for (const std::uint32_t slot : slotsOf(survey))
         fetch(box(slot));
-    for (const std::uint32_t slot : closeSlotsOf(survey)) {
-        fetch(m_strayed[slot]);
-        fetch(m_paths.motions[slot]);
-        fetch(m_state.active[slot]);
+    for (const std::uint32_t slot : slotsOf(survey).first(survey.close)) {
+        fetch(m_finder.flights[slot]);
     }
 }
 

@@ -24,7 +24,7 @@ public:
         : m_state(state), m_paths(paths), m_kernels(runtime.kernels), m_finder(finder),
           m_surveyed(runtime.workers.mostChunks()) {}
 
-    /// PairFinder::boxes are kept up to date from here on.
+    /// PairFinder::boxes are kept up to date from here on, and a body that leaves its flight has none.
     void start();
     /// For the next slot, whose body has just woken.
     void addWoken(const Body& body);
@@ -43,18 +43,22 @@ public:
     /// Gathers the bodies that may meet a box, from the survey if that covers it.
     void search(const Rect& box, const Survey& survey = {});
     /// Of those, the bodies that may meet this one, each once and paired with it. Valid until the next call.
-    std::span<const IdPair> neighboursOf(std::uint32_t body);
+    /// `parted` is the slot of a dynamic body that may be left out, or `none`.
+    std::span<const IdPair> neighboursOf(std::uint32_t body, float now, std::uint32_t parted);
 
     /// Fetch into the cache a survey's slots, and some time later what a search needs of those.
     void prefetchSlots(const Survey& survey) const;
     void prefetchBoxes(const Survey& survey) const;
-    /// Those that are likely to be neighbours.
-    [[nodiscard]] std::span<const std::uint32_t> closeSlotsOf(const Survey& survey) const {
-        return slotsOf(survey).first(survey.close);
+    /// The same for update().
+    void prefetch(std::uint32_t slot) const {
+        fetch(m_finder.boxes[slot]);
+        fetch(m_finder.flights[slot]);
+        fetch(m_strayed[slot]);
     }
 
 private:
     void fileStray(std::uint32_t slot);
+    std::size_t sift(std::span<IdPair> slots, const Body& body, float now, std::uint32_t parted) const;
     [[nodiscard]] std::span<const std::uint32_t> slotsOf(const Survey& survey) const {
         return std::span{m_surveyed[survey.chunk]}.subspan(survey.found.begin, survey.found.size());
     }

@@ -63,6 +63,7 @@ struct State {
     bool activeSorted = true;
     std::size_t bodyCount = 0;   ///< The walls included.
     std::size_t seekers = 0;     ///< Bodies that look for touches or hits.
+    std::size_t dynamicBodies = 0;
     bool impactsWanted = false;  ///< Some body has, or has had, an impact speed.
     std::size_t clashers = 0;    ///< Bodies that have a part that asks for clashes.
     std::size_t fieldBodies = 0; ///< Bodies that have a field.

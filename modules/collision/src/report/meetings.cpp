@@ -15,14 +15,16 @@ void Meetings::measureAtOnce(const PlacedTree& treeA, const PlacedTree& treeB, M
 void Meetings::grow() {
     m_all.resize(2 * m_all.size());
     m_near.resize(m_all.size());
-    m_boxes.resize(m_all.size());
-    m_batches.resize(m_all.size() / lanes);
+    for (Boxes* boxes : {&m_still, &m_moving}) {
+        boxes->owners.resize(m_all.size());
+        boxes->batches.resize(m_all.size() / lanes);
+    }
 }
 
 std::span<const std::uint32_t> Meetings::measure(const Kernels& kernels) {
-    measureEnds(kernels);
-    if (m_anyMoves)
-        measureStarts(kernels);
+    measureEnds(kernels, m_still);
+    measureEnds(kernels, m_moving);
+    measureStarts(kernels);
     std::size_t count = 0;
     for (std::uint32_t i = 0; i < m_size; ++i) {
         Meeting& meeting = m_all[i];
@@ -34,11 +36,11 @@ std::span<const std::uint32_t> Meetings::measure(const Kernels& kernels) {
     return std::span{m_near}.first(count);
 }
 
-void Meetings::measureEnds(const Kernels& kernels) {
-    kernels.measureBoxes(std::span{m_batches}.first((m_boxCount + lanes - 1) / lanes));
-    for (std::size_t place = 0; place < m_boxCount; ++place) {
-        const BoxPairBatch& batch = m_batches[place / lanes];
-        Meeting& meeting = m_all[m_boxes[place].meeting];
+void Meetings::measureEnds(const Kernels& kernels, Boxes& boxes) {
+    kernels.measureBoxes(boxes.batches.data(), boxes.count);
+    for (std::size_t place = 0; place < boxes.count; ++place) {
+        const BoxPairBatch& batch = boxes.batches[place / lanes];
+        Meeting& meeting = m_all[boxes.owners[place].meeting];
         meeting.distance = batch.distance[place % lanes];
         meeting.normal = batch.contacts[place % lanes].rotation;
         meeting.point = batch.contacts[place % lanes].position;
@@ -48,12 +50,13 @@ void Meetings::measureEnds(const Kernels& kernels) {
 /// Two convex shapes cannot touch while a line separates them. If the line across the gap at either end of the move
 /// does so throughout, that one test clears the whole sweep.
 void Meetings::measureStarts(const Kernels& kernels) {
-    for (std::size_t place = 0; place < m_boxCount; ++place)
-        m_batches[place / lanes].a.frames[place % lanes].position -= m_boxes[place].move;
-    kernels.measureBoxes(std::span{m_batches}.first((m_boxCount + lanes - 1) / lanes));
-    for (std::size_t place = 0; place < m_boxCount; ++place) {
-        const BoxPairBatch& batch = m_batches[place / lanes];
-        const auto [index, move] = m_boxes[place];
+    auto& [owners, batches, count] = m_moving;
+    for (std::size_t place = 0; place < count; ++place)
+        batches[place / lanes].a.frames[place % lanes].position -= owners[place].move;
+    kernels.measureBoxes(batches.data(), count);
+    for (std::size_t place = 0; place < count; ++place) {
+        const BoxPairBatch& batch = batches[place / lanes];
+        const auto [index, move] = owners[place];
         Meeting& meeting = m_all[index];
         const float distance = batch.distance[place % lanes];
         meeting.startNormal = batch.contacts[place % lanes].rotation;
@@ -61,8 +64,7 @@ void Meetings::measureStarts(const Kernels& kernels) {
         const float leastGap = std::max(std::min(distance, distance - dot(meeting.startNormal, move)),
                                         std::min(meeting.distance, meeting.distance + dot(meeting.normal, move)));
         const float doubt = tolerance::sweepDoubt * (1 + manhattan(move)) + padding(manhattan(meeting.point));
-        const auto mayTouch =
-            static_cast<unsigned>(leastGap <= doubt) & static_cast<unsigned>(meeting.course != Course::Clear);
+        const auto mayTouch = static_cast<unsigned>(leastGap <= doubt);
         constexpr std::array courses{Course::Clear, Course::FromStart, Course::Unknown};
         meeting.course = courses[mayTouch << static_cast<unsigned>(distance > 0)];
     }

@@ -36,8 +36,7 @@ public:
     [[nodiscard]] const Meeting& operator[](std::uint32_t index) const { return m_all[index]; }
 
     void clear() {
-        m_size = m_boxCount = 0;
-        m_anyMoves = false;
+        m_size = m_still.count = m_moving.count = 0;
     }
 
     /// How the leaves of one pair of bodies are to be followed back from where the step ended.
@@ -58,12 +57,12 @@ public:
         meeting.course = way.course;
         if (!a->isBox || !b->isBox)
             return measureAtOnce(treeA, treeB, meeting);
-        const std::uint32_t place = m_boxCount++;
-        BoxPairBatch& batch = m_batches[place / lanes];
+        Boxes& boxes = way.course == Course::Clear ? m_still : m_moving;
+        const std::uint32_t place = boxes.count++;
+        BoxPairBatch& batch = boxes.batches[place / lanes];
         put(treeA, a, batch.a, place % lanes);
         put(treeB, b, batch.b, place % lanes);
-        m_boxes[place] = {m_size - 1, way.move};
-        m_anyMoves |= way.course != Course::Clear;
+        boxes.owners[place] = {m_size - 1, way.move};
     }
 
     /// For leaves of which only the course matters.
@@ -83,6 +82,13 @@ private:
     struct BoxLane {
         std::uint32_t meeting = 0;
         Vec2 move;
+    };
+
+    /// Pairs of boxes that wait to be measured.
+    struct Boxes {
+        std::vector<BoxLane> owners = std::vector<BoxLane>(4 * enough);
+        std::vector<BoxPairBatch> batches = std::vector<BoxPairBatch>(4 * enough / lanes);
+        std::uint32_t count = 0;
     };
 
     Meeting& append(const LeafRef& a, const LeafRef& b) {
@@ -111,17 +117,15 @@ private:
     }
 
     void grow();
-    void measureEnds(const Kernels& kernels);
+    void measureEnds(const Kernels& kernels, Boxes& boxes);
     void measureStarts(const Kernels& kernels);
 
     // Each has room for as many meetings as the first.
     std::vector<Meeting> m_all = std::vector<Meeting>(4 * enough);
     std::vector<std::uint32_t> m_near = std::vector<std::uint32_t>(4 * enough);
-    std::vector<BoxLane> m_boxes = std::vector<BoxLane>(4 * enough);
-    std::vector<BoxPairBatch> m_batches = std::vector<BoxPairBatch>(4 * enough / lanes);
+    Boxes m_still;  // Only where they end matters.
+    Boxes m_moving; // They are measured where they began too.
     std::uint32_t m_size = 0;
-    std::uint32_t m_boxCount = 0;
-    bool m_anyMoves = false;
 };
 
 } // namespace carom::detail

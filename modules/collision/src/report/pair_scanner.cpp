@@ -12,6 +12,9 @@ namespace {
 const Strike blankStrike;
 const Sighting blankSighting;
 
+/// So few bodies are in the cache anyway.
+constexpr std::size_t bodiesInCache = 256;
+
 /// A part of a step in which neither body's path has a corner.
 struct Stretch {
     Motion motionA;
@@ -33,7 +36,7 @@ public:
     bool gather() {
         const PlacedTree treeA = m_a.body.placed(m_a.index, m_zero);
         const PlacedTree treeB = m_b.body.placed(m_b.index, m_zero);
-        const bool solids = !m_a.body.tree->solid.empty() && !m_b.body.tree->solid.empty();
+        const bool solids = (m_a.body.tree->all.roles & m_b.body.tree->all.roles & bitsOf(Role::Solid)) != 0;
         Approach approach{rolesFor(m_contacts), solids ? m_input.solidMargin : tolerance::touch};
         PlacedTree searched = treeA;
         Meetings::Way way;
@@ -76,7 +79,7 @@ public:
         const auto mayBeUnsorted = [](const Sighting& first, const Sighting& second) {
             return compare(first.touch, second.touch) >= 0;
         };
-        if (std::ranges::adjacent_find(sightings, mayBeUnsorted) != sightings.end())
+        if (sightings.size() > 1 && std::ranges::adjacent_find(sightings, mayBeUnsorted) != sightings.end())
             std::sort(sightings.begin(), sightings.end());
     }
 
@@ -398,6 +401,7 @@ void chooseStrikes(std::vector<Strike>& strikes, std::size_t first) {
 
 void scanPairs(const ScanInput& input, std::span<const IdPair> pairs, std::span<const TouchRecord> before,
                Findings& findings) {
+    const bool prefetches = input.state.active.size() > bodiesInCache;
     TouchFinder finder{before};
     std::array<std::optional<PairScanner>, 64> scanners;
     while (!pairs.empty()) {
@@ -405,7 +409,7 @@ void scanPairs(const ScanInput& input, std::span<const IdPair> pairs, std::span<
         std::size_t count = 0;
         for (; !pairs.empty() && count < scanners.size() && findings.meetings.size() < Meetings::enough;
              pairs = pairs.subspan(1)) {
-            if (constexpr std::size_t ahead = 4; pairs.size() > 2 * ahead) {
+            if (constexpr std::size_t ahead = 4; prefetches && pairs.size() > 2 * ahead) {
                 prefetchPair(input.state, input.paths, pairs[2 * ahead], pairs[ahead]);
                 if (!input.state.posings.empty())
                     prefetchTrees(input.state, pairs[ahead], pairs[ahead / 2]);

@@ -13,7 +13,7 @@ public:
             return;
         m_end = {body.slot, paths.seconds, paths.motions[body.slot].offset, paths.motions[body.slot].turned};
         if (body.isDynamic() && !paths.corners.empty())
-            m_corners = std::ranges::equal_range(paths.corners, body.slot, {}, &Corner::slot);
+            m_corners = std::span{paths.corners}.subspan(paths.cornersOf[body.slot].begin, paths.cornersOf[body.slot].size());
     }
 
     [[nodiscard]] bool hasCorners() const { return !m_corners.empty(); }

@@ -14,6 +14,31 @@ namespace {
 /// Some tens of microseconds of work. It changes only cost.
 constexpr std::size_t pairsPerPiece = 128;
 
+void sortCorners(Paths& paths) {
+    paths.cornersOf.reserve(paths.motions.capacity());
+    if (paths.corners.empty())
+        return;
+    std::ranges::sort(paths.corners, {}, [](const Corner& corner) {
+        return std::tuple{corner.slot, corner.time, corner.offset.x, corner.offset.y, corner.turned};
+    });
+    paths.cornersOf.assign(paths.motions.size(), {});
+    for (std::uint32_t i = 0; i < paths.corners.size(); ++i) {
+        Range& own = paths.cornersOf[paths.corners[i].slot];
+        own = {i - own.size(), i + 1};
+    }
+}
+
+/// Merges sightings with a few more.
+void mergeFew(std::span<const Sighting> many, std::span<const Sighting> few, std::vector<Sighting>& merged) {
+    for (const Sighting& one : few) {
+        const auto place = std::upper_bound(many.begin(), many.end(), one);
+        merged.insert(merged.end(), many.begin(), place);
+        merged.push_back(one);
+        many = {place, many.end()};
+    }
+    merged.insert(merged.end(), many.begin(), many.end());
+}
+
 Interest interestOf(const Body& body) {
     const Extent& all = body.tree->all;
     const auto seeks = (body.traits & trait::wants) >> trait::wantShift | all.roles << trait::wantShift;
@@ -60,9 +85,7 @@ void Reporter::clear() {
 
 std::uint32_t Reporter::describePaths(const State& state, Paths& paths, const Runtime& runtime, float skin,
                                       PairFinder& finder) {
-    std::ranges::sort(paths.corners, {}, [](const Corner& corner) {
-        return std::tuple{corner.slot, corner.time, corner.offset.x, corner.offset.y, corner.turned};
-    });
+    sortCorners(paths);
     collectPoseSweeps(state, m_earlier, m_sweeps);
     m_passed.prepare(state, m_earlier);
     const ScanInput input{state, paths, runtime, m_sweeps, tolerance::contactMargin + skin};
@@ -195,8 +218,7 @@ void Reporter::scanPiece(const ScanInput& input, Range range, ThreadData& data) 
     const auto pushes = ownOf(m_pushes, &Sighting::touch);
     merged.clear();
     if (!pushes.empty())
-        std::merge(findings.sightings.begin(), findings.sightings.end(), pushes.begin(), pushes.end(),
-                   std::back_inserter(merged));
+        mergeFew(findings.sightings, pushes, merged);
     changes.find(input.state, before, pushes.empty() ? findings.sightings : merged);
 }
 

@@ -55,7 +55,10 @@ void TouchChanges::find(const State& state, std::span<const TouchRecord> before,
             noteBodies(firstEvent, before.data() != firstBefore, touches.size() > firstTouch);
     };
     while (!before.empty() || !seen.empty()) {
-        const int order = seen.empty() ? -1 : before.empty() ? 1 : compare(before[0], seen[0].touch);
+        const int order = seen.empty()                            ? -1
+                          : before.empty()                        ? 1
+                          : isSameTouch(before[0], seen[0].touch) ? 0
+                                                                  : compare(before[0], seen[0].touch);
         const TouchRecord& next = order <= 0 ? before[0] : seen[0].touch;
         if (group == nullptr || groupDifference(*group, next) != 0) {
             closeGroup();
@@ -70,7 +73,10 @@ void TouchChanges::find(const State& state, std::span<const TouchRecord> before,
             std::size_t count = 1;
             while (count < seen.size() && isSameTouch(seen[count].touch, next))
                 ++count;
-            noteSeen(order == 0, seen.first(count));
+            if (order == 0 && count == 1 && seen[0].gap < infinity)
+                touches.push_back(seen[0].touch);
+            else
+                noteSeen(order == 0, seen.first(count));
             seen = seen.subspan(count);
         }
         before = before.subspan(order <= 0 ? 1 : 0);

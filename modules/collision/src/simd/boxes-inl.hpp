@@ -105,11 +105,9 @@ HWY_INLINE void measureLanes(BoxPairBatch& batch, unsigned i) {
     storeFrames({{centerA.x + point.x, centerA.y + point.y}, outer}, &batch.contacts[i]);
 }
 
-void measureBoxes(std::span<BoxPairBatch> batches) {
-    for (BoxPairBatch& batch : batches) {
-        for (unsigned i = 0; i < lanes; i += width)
-            measureLanes(batch, i);
-    }
+void measureBoxes(BoxPairBatch* batches, std::uint32_t count) {
+    for (std::uint32_t i = 0; i < count; i += width)
+        measureLanes(batches[i / lanes], i % lanes);
 }
 
 } // namespace

@@ -32,6 +32,7 @@ struct alignas(64) ContactBatch {
     Row slideImpulse;
     Row total; ///< Of both points, over all substeps.
     std::array<Points, 2> points;
+    std::uint32_t count;  ///< Of the lanes that are in use. A vector of the others is skipped.
     std::uint32_t extras; ///< Its place in SolverPass::extras, or `none`.
 };
 

@@ -188,7 +188,7 @@ template <typename Stage>
 void forEachVector(std::span<ContactBatch> batches, const SolverPass& shared) {
     const SolverPass pass = shared; // A copy cannot alias what the stage stores.
     for (ContactBatch& batch : batches) {
-        for (unsigned i = 0; i < lanes; i += width) {
+        for (unsigned i = 0; i < batch.count; i += width) {
             if (batch.extras == none) {
                 Contacts<false> contacts{batch, i, pass, pass.velocities};
                 Stage::run(contacts);
@@ -306,7 +306,7 @@ HWY_INLINE bool preparePush(const Contacts<Extended>& c) {
 bool preparePushes(std::span<ContactBatch> batches, const SolverPass& pass) {
     bool needed = false;
     for (ContactBatch& batch : batches) {
-        for (unsigned i = 0; i < lanes; i += width) {
+        for (unsigned i = 0; i < batch.count; i += width) {
             needed |= batch.extras == none ? preparePush(Contacts<false>{batch, i, pass, pass.velocities})
                                            : preparePush(Contacts<true>{batch, i, pass, pass.velocities});
         }

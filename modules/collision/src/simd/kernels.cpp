@@ -9,6 +9,7 @@
 #include <carom/collision/world.hpp>
 
 #include <bit>
+#include <utility>
 
 // Every target is built even if the compiler's flags promise a better one. Scalable vectors and the slow SSSE3 are not.
 #define HWY_COMPILE_ALL_ATTAINABLE
@@ -33,6 +34,7 @@
 #include "simd/boxes-inl.hpp"
 #include "simd/cells-inl.hpp"
 #include "simd/contacts-inl.hpp"
+#include "simd/pairs-inl.hpp"
 #include "simd/pins-inl.hpp"
 
 #include "simd/bones-inl.hpp"
@@ -46,6 +48,7 @@ Kernels kernels() {
             testManyGates,
             clipRays,
             scanBoxes,
+            scanCells,
             pairNeighbours,
             takeCensus,
             findKeys,

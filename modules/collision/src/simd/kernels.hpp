@@ -119,15 +119,6 @@ inline void append(std::vector<IdPair>& pairs, std::uint32_t a, std::uint32_t b)
     pairs.push_back(pair);
 }
 
-/// A hash table of cells over boxes that are sorted by bucket. A cell's right neighbour is in the next bucket, and
-/// the one below it `rowStep` buckets on, both modulo the number of buckets.
-struct Buckets {
-    std::span<const std::uint32_t> starts; ///< Of each bucket, and the end of the last.
-    std::span<const std::uint32_t> keys;   ///< The bucket of each box, plus `firstKey`.
-    std::uint32_t firstKey = 0;
-    std::uint32_t rowStep = 0;
-};
-
 /// Some boxes, summed up.
 struct BoxCensus {
     Rect corners = emptyRect;   ///< Around their top left corners.
@@ -135,18 +126,32 @@ struct BoxCensus {
     float leastSide = infinity; ///< Likewise of the smallest. It is negative if a box is empty.
 };
 
-/// Square cells, and the buckets in which they are filed.
+/// Cells, and the buckets in which they are filed. A cell's right neighbour is in the next bucket, and the one below it
+/// `rowStep` buckets on, both modulo the number of buckets.
 struct CellLayout {
     Vec2 origin;
-    float perPixel = 1;
+    Vec2 perPixel{1, 1};
     std::uint32_t rowStep = 0;
     std::uint32_t buckets = 0; ///< A power of two.
 
-    [[nodiscard]] std::uint32_t column(float x) const { return static_cast<std::uint32_t>((x - origin.x) * perPixel); }
-    [[nodiscard]] std::uint32_t row(float y) const { return static_cast<std::uint32_t>((y - origin.y) * perPixel); }
+    [[nodiscard]] std::uint32_t column(float x) const {
+        return static_cast<std::uint32_t>((x - origin.x) * perPixel.x);
+    }
+    [[nodiscard]] std::uint32_t row(float y) const { return static_cast<std::uint32_t>((y - origin.y) * perPixel.y); }
     [[nodiscard]] std::uint32_t key(std::uint32_t cellColumn, std::uint32_t cellRow) const {
         return (cellRow * rowStep + cellColumn) & (buckets - 1);
     }
+};
+
+/// A hash table of cells over boxes that are sorted by bucket.
+struct Buckets {
+    /// The key of the `lanes` places that follow the last box. It is far beyond any other.
+    static constexpr std::uint32_t lastKey = 1U << 30U;
+
+    const CellLayout& cells;
+    const std::uint32_t* starts = nullptr; ///< Of each bucket, and the end of the last.
+    const std::uint32_t* keys = nullptr;   ///< The bucket of each box, plus `firstKey`.
+    std::uint32_t firstKey = 0;
 };
 
 /// The bit sets of a BoxSieve for up to 256 boxes.
@@ -197,7 +202,7 @@ struct alignas(64) BoxPairBatch {
 struct BlockMeeting {
     Frame frame;
     float margin = 0;
-    std::array<std::uint8_t, 4> wanted{}; ///< For each role, the roles that it looks for.
+    std::uint64_t wanted = 0; ///< For each set of roles, in four bits: the roles that it looks for.
 };
 
 // See joint_batch.hpp.
@@ -216,9 +221,11 @@ struct Kernels {
     /// testGates for many tests. None waits for another, so they overlap in time.
     void (*testManyGates)(std::span<GateTest> tests, const GateProbe* probes);
     void (*clipRays)(std::span<ClipTest> tests, const GateProbe* probes);
-    /// Appends the id of each box in the runs that meets `box`.
-    void (*scanBoxes)(const BoxColumns& boxes, std::span<const Range> runs, const Rect& box,
-                      std::vector<std::uint32_t>& found);
+    /// Appends the id of each box in the run that meets `box`.
+    void (*scanBoxes)(const BoxColumns& boxes, Range run, const Rect& box, std::vector<std::uint32_t>& found);
+    /// The same for the boxes in a block of cells. Returns how many it compared.
+    std::size_t (*scanCells)(const BoxColumns& boxes, const Buckets& buckets, Range columns, Range rows,
+                             const Rect& box, std::vector<std::uint32_t>& found);
     /// Appends the pairs of each box in the range with those in later neighbouring cells. Returns how many it compared.
     std::size_t (*pairNeighbours)(const BoxColumns& boxes, const Buckets& buckets, Range range,
                                   std::vector<IdPair>& found);
@@ -237,8 +244,8 @@ struct Kernels {
     /// Keeps, at the front, the pairs whose flights come to touch, and returns how many.
     std::size_t (*keepMeetingDiscs)(std::span<IdPair> pairs, const Flight* flights, const Rect* boxes);
 
-    /// Fills in the results of every lane.
-    void (*measureBoxes)(std::span<BoxPairBatch> batches);
+    /// Fills in the results of so many lanes, from batch to batch.
+    void (*measureBoxes)(BoxPairBatch* batches, std::uint32_t count);
 
     /// Turns each bone about its pivot. A vector may read past the last of those.
     void (*turnBones)(BoneTurns& bones, const float* pivotX, const float* pivotY);

@@ -31,11 +31,6 @@ HWY_INLINE Twists gather(const Twist* twists, const std::uint32_t* ids) {
     return {all(twists[*ids].x), all(twists[*ids].y), all(twists[*ids].angle)};
 }
 
-/// The sum of each box's two corners, as x and y.
-HWY_INLINE Twists gatherCornerSums(const Rect* boxes, const std::uint32_t* ids) {
-    return {all(boxes[*ids].min.x + boxes[*ids].max.x), all(boxes[*ids].min.y + boxes[*ids].max.y), all(0)};
-}
-
 HWY_INLINE void scatter(const Twists& values, Twist* twists, const std::uint32_t* ids) {
     twists[*ids] = {hn::GetLane(values.x), hn::GetLane(values.y), hn::GetLane(values.angle)};
 }
@@ -78,18 +73,6 @@ HWY_INLINE Twists gather(const Twist* twists, const std::uint32_t* ids) {
             hn::InterleaveLower(floats, hn::InterleaveUpper(floats, t0, t2), hn::InterleaveUpper(floats, t1, t3))};
 }
 
-/// The sum of each box's two corners, as x and y.
-HWY_INLINE Twists gatherCornerSums(const Rect* boxes, const std::uint32_t* ids) {
-    const auto sumsOf = [&](unsigned first) HWY_ATTR {
-        const Vector one = loadSpaced(floats, boxes, ids + first);
-        const Vector other = loadSpaced(floats, boxes, ids + first + 2);
-        return hn::InterleaveLower(floats, one, other) + hn::InterleaveUpper(floats, one, other);
-    };
-    const Vector even = sumsOf(0);
-    const Vector odd = sumsOf(1);
-    return {hn::InterleaveLower(floats, even, odd), hn::InterleaveUpper(floats, even, odd), all(0)};
-}
-
 HWY_INLINE void scatter(const Twists& values, Twist* twists, const std::uint32_t* ids) {
     const Vector lowX = hn::InterleaveLower(floats, values.x, values.angle);
     const Vector lowY = hn::InterleaveLower(floats, values.y, all(0));
@@ -102,38 +85,6 @@ HWY_INLINE void scatter(const Twists& values, Twist* twists, const std::uint32_t
 }
 
 #endif
-
-std::size_t keepMeetingDiscs(std::span<IdPair> pairs, const Flight* flights, const Rect* boxes) {
-    std::size_t kept = 0;
-    for (std::size_t first = 0; first < pairs.size(); first += width) {
-        const std::size_t count = std::min<std::size_t>(width, pairs.size() - first);
-        std::array<std::uint32_t, width> a{};
-        std::array<std::uint32_t, width> b{};
-        for (std::size_t i = 0; i < count; ++i) {
-            a[i] = pairs[first + i].a;
-            b[i] = pairs[first + i].b;
-        }
-        const Twists discA = gather(flights, a.data());
-        const Twists discB = gather(flights, b.data());
-        const Twists cornersA = gatherCornerSums(boxes, a.data());
-        const Twists cornersB = gatherCornerSums(boxes, b.data());
-        const Vector x = discB.x - discA.x;
-        const Vector y = discB.y - discA.y;
-        const Vector moveX = (cornersA.x - cornersB.x) + (x + x);
-        const Vector moveY = (cornersA.y - cornersB.y) + (y + y);
-        const Vector along = (x * moveX + y * moveY) / (moveX * moveX + moveY * moveY + all(1e-20F));
-        const Vector nearest = smaller(larger(along, all(0)), all(1));
-        const Vector gapX = x - moveX * nearest;
-        const Vector gapY = y - moveY * nearest;
-        const Vector reach = discA.angle + discB.angle;
-        const std::uint32_t meeting = bitsOf(hn::Le(gapX * gapX + gapY * gapY, reach * reach));
-        for (std::size_t i = 0; i < count; ++i) {
-            pairs[kept] = pairs[first + i];
-            kept += meeting >> i & 1U;
-        }
-    }
-    return kept;
-}
 
 void integrate(std::span<Twist> values, const Twist* rates, float seconds) {
     auto* value = reinterpret_cast<float*>(values.data());

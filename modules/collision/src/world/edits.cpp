@@ -289,11 +289,13 @@ void setPlaying(State& state, Body& body, bool playing) {
 
 void updateTraits(State& state, Body& body) {
     state.seekers -= (body.traits & trait::wants) != 0 ? 1 : 0;
+    state.dynamicBodies -= (body.traits & trait::dynamic) != 0 ? 1 : 0;
     state.fieldBodies -= (body.traits & trait::field) != 0 ? 1 : 0;
     state.clashers -= (body.traits & trait::clashes) != 0 ? 1 : 0;
     body.traits = body.tree != nullptr ? traitsOf(body) : 0;
     state.clashers += (body.traits & trait::clashes) != 0 ? 1 : 0;
     state.seekers += (body.traits & trait::wants) != 0 ? 1 : 0;
+    state.dynamicBodies += (body.traits & trait::dynamic) != 0 ? 1 : 0;
     state.fieldBodies += (body.traits & trait::field) != 0 ? 1 : 0;
 }
 

@@ -105,7 +105,7 @@ bool isIdle(const Core& core, std::uint32_t index, Vec2 moved) {
 
 /// Whether anything but gravity and contacts acts on a dynamic body. One test then spares most bodies all the others.
 bool isInfluenced(const Body& body) {
-    return body.forced || body.inField || body.hasAngularDamping || body.hasTopSpeed || body.damping > 0;
+    return (body.forced || body.inField) || (body.hasAngularDamping || body.hasTopSpeed) || body.damping > 0;
 }
 
 void startInfluences(Core& core, std::uint32_t index, Motion& motion) {
@@ -175,7 +175,7 @@ void orderActive(Core& core) {
         state.activeSorted = true;
     }
     core.motions.resize(state.active.size());
-    refill(core.reactions, state.active.size());
+    core.reactions.resize(state.active.size());
 }
 
 void startMotions(Core& core, Range slots) {
@@ -185,10 +185,12 @@ void startMotions(Core& core, Range slots) {
     const std::span motions = core.motions;
     const Vec2 gravity = state.gravity;
     const bool walled = state.walls.has_value();
+    const std::span reactions = core.reactions;
     for (std::uint32_t slot = slots.begin; slot < slots.end; ++slot) {
         const std::uint32_t index = active[slot];
         Body& body = bodies[index];
         Motion& motion = motions[slot];
+        reactions[slot] = {};
         if (!body.isDynamic()) {
             if (body.drive != Drive::None)
                 startKinematic(core, body, state.details[index]);

@@ -6,8 +6,16 @@
 namespace carom::detail {
 namespace {
 
+/// What some bodies' sweeps have among them.
+namespace among {
+
+constexpr unsigned flight = 1;
+constexpr unsigned level = 2; ///< A static body.
+
+} // namespace among
+
 /// Tells the finder the boxes that some bodies' solids will sweep, and what they look for.
-void describeSweeps(const Core& core, PairFinder& finder, Range slots) {
+unsigned describeSweeps(const Core& core, PairFinder& finder, Range slots) {
     const std::span bodies = core.state.bodies;
     const std::span active = core.state.active;
     const std::span motions = core.motions;
@@ -15,6 +23,7 @@ void describeSweeps(const Core& core, PairFinder& finder, Range slots) {
     const std::span interests = finder.interests;
     const std::span flights = finder.flights;
     const float seconds = core.seconds;
+    unsigned found = 0;
     for (std::uint32_t slot = slots.begin; slot < slots.end; ++slot) {
         const Body& body = bodies[active[slot]];
         const Extent& solid = body.tree->solid;
@@ -25,8 +34,11 @@ void describeSweeps(const Core& core, PairFinder& finder, Range slots) {
             continue;
         }
         const Motion& motion = motions[slot];
-        const bool disturbs = body.isDynamic() || body.isChanged() || motion.velocity != Vec2{} || motion.spin != 0;
-        const std::uint32_t seeks = body.isDynamic() ? bitsOf(Role::Solid) : disturbs ? trait::dynamic : 0;
+        std::uint32_t seeks = bitsOf(Role::Solid);
+        if (!body.isDynamic()) [[unlikely]] {
+            seeks = body.isChanged() || motion.velocity != Vec2{} || motion.spin != 0 ? trait::dynamic : 0;
+            found |= body.isFixed() ? among::level : 0;
+        }
         interests[slot] = {body.traits, static_cast<std::uint16_t>(seeks), solid.layers, solid.masks};
         if ((body.refusals & refusal::group) != 0)
             interests[slot].group = core.state.details[active[slot]].group;
@@ -40,6 +52,7 @@ void describeSweeps(const Core& core, PairFinder& finder, Range slots) {
             const float reach = (solid.radius + body.extraRadius) + tolerance::contactMargin / 2 + 3 * fall +
                                 padding(manhattan(center) + manhattan(move));
             flights[slot] = {center.x, center.y, isInFlight(body) ? reach : infinity};
+            found |= isInFlight(body) ? among::flight : 0;
             // Boxes of resting bodies have no margin, so this one has all of it.
             if (fall == 0) {
                 boxes[slot] = grown({lower(center, center + move), upper(center, center + move)},
@@ -49,6 +62,7 @@ void describeSweeps(const Core& core, PairFinder& finder, Range slots) {
         }
         boxes[slot] = grown(sweptBounds(body, solid, body.lever, motion, seconds), tolerance::contactMargin);
     }
+    return found;
 }
 
 /// Starts every motion. Returns false if no body can be pushed.
@@ -59,17 +73,25 @@ bool sweepSolids(Core& core, PairFinder& finder) {
     finder.interests.resize(state.active.size());
     finder.flights.resize(state.active.size());
 
+    // A world of sensors and weapons alone has no use for the boxes.
+    const auto isDynamic = [&](std::uint32_t body) { return state.bodies[body].isDynamic(); };
+    const bool pushes = state.hasSleepers() || !state.joints.empty() ||
+                        (state.dynamicBodies > 0 && std::ranges::any_of(state.active, isDynamic));
+    std::atomic<unsigned> found = 0;
     core.workers.split(state.active.size(), bodiesWorthAThread, [&](Chunk chunk) {
         constexpr std::uint32_t run = 64; // Bodies that stay in the nearest cache between the two loops.
         const Range range = chunk.of(state.active.size());
+        unsigned own = 0;
         for (std::uint32_t first = range.begin; first < range.end; first += run) {
             const Range slots{first, std::min(first + run, range.end)};
             startMotions(core, slots);
-            describeSweeps(core, finder, slots);
+            own |= pushes ? describeSweeps(core, finder, slots) : 0;
         }
+        found |= own;
     });
-    return state.hasSleepers() || !state.joints.empty() ||
-           std::ranges::any_of(finder.interests, [](const Interest& one) { return (one.has & trait::dynamic) != 0; });
+    finder.anyFlight = (found & among::flight) != 0;
+    finder.anyActiveStatic = (found & among::level) != 0;
+    return pushes;
 }
 
 } // namespace

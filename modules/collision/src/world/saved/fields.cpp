@@ -97,7 +97,7 @@ void optionFields(Archive& io, Joint& joint) {
 
 void worldFields(Archive& io, SavedWorld& world) {
     expectFields<WorldSettings, 10>(); // Five change only cost, and stay with the world that loads.
-    expectFields<State, 33>();         // capture() and rebuild() must each deal with every one.
+    expectFields<State, 34>();         // capture() and rebuild() must each deal with every one.
     WorldSettings& settings = world.settings;
     io.vector("gravity", settings.gravity, within(limits::acceleration));
     io.optional("walls", settings.walls, [&](Walls& walls) {

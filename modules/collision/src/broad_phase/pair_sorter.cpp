@@ -1,0 +1,134 @@
+/// A counting sort by slot. An insertion sort then orders each slot's few partners. Where there are many pairs, they
+/// are first sorted by partner, since the processor cannot predict an insertion sort that has work to do.
+#include "broad_phase/pair_sorter.hpp"
+
+#include <bit>
+#include <numeric>
+#include <utility>
+
+namespace carom::detail {
+namespace {
+
+constexpr std::size_t sortedPairsWorthAThread = 4096;
+/// A bucket with more pairs is not left to the insertion sort.
+constexpr std::uint32_t crowdedBucket = 64;
+
+/// By how many bits to shift numbers below `limit`, so that each value is left with about one of so many pairs.
+unsigned shiftFor(std::size_t limit, std::size_t pairs) {
+    return static_cast<unsigned>(std::bit_width(limit / (pairs + 1)));
+}
+
+/// Returns whether any pair is there twice.
+bool sortByInsertion(std::span<IdPair> pairs) {
+    bool repeats = false;
+    for (std::size_t i = 1; i < pairs.size(); ++i) {
+        const IdPair pair = pairs[i];
+        if (keyOf(pairs[i - 1]) < keyOf(pair))
+            continue;
+        std::size_t place = i;
+        for (; place > 0 && keyOf(pairs[place - 1]) > keyOf(pair); --place)
+            pairs[place] = pairs[place - 1];
+        pairs[place] = pair;
+        repeats = repeats || (place > 0 && pairs[place - 1] == pair);
+    }
+    return repeats;
+}
+
+} // namespace
+
+std::span<const IdPair> PairSorter::sort(std::span<const std::span<const IdPair>> lists,
+                                         std::span<const std::uint32_t> active, std::uint32_t bodies) {
+    std::uint32_t total = 0;
+    for (const std::span<const IdPair> list : lists)
+        total += countOf(list);
+    m_pairs.resize(total);
+    m_shift = shiftFor(active.size(), total);
+    const std::size_t buckets = (active.size() >> m_shift) + 1;
+    m_starts.reserve(std::bit_ceil(active.size() + 2));
+    m_starts.resize(buckets + 1);
+    m_starts.back() = total;
+    const std::uint32_t chunks = m_workers.split(total, sortedPairsWorthAThread, [&](Chunk chunk) {
+        Share& share = m_shares[chunk.index];
+        const bool isWhole = chunk.count == 1 && lists[0].size() == total;
+        const std::uint32_t first = isWhole ? 0 : pick(lists, chunk.of(buckets), share);
+        const std::span<const IdPair> own = isWhole ? lists[0] : share.own;
+        deal(total > active.size() ? byFallingPartner(own, bodies, share) : own, chunk.of(buckets), first);
+        const std::span sorted = std::span{m_pairs}.subspan(first, own.size());
+        share.repeats = sortByInsertion(sorted);
+        for (IdPair& pair : sorted)
+            pair.a = active[pair.a];
+    });
+    if (std::ranges::any_of(std::span{m_shares}.first(chunks), &Share::repeats))
+        dropRepeats();
+    return m_pairs;
+}
+
+std::uint32_t PairSorter::pick(std::span<const std::span<const IdPair>> lists, Range buckets, Share& share) const {
+    const Range slots{buckets.begin << m_shift, buckets.end << m_shift};
+    std::uint32_t earlier = 0;
+    share.own.reserve(m_pairs.capacity());
+    share.own.clear();
+    for (std::span<const IdPair> list : lists) {
+        for (std::array<IdPair, 256> picked; !list.empty();) {
+            const std::span run = list.first(std::min(list.size(), picked.size()));
+            std::size_t count = 0;
+            for (const IdPair pair : run) {
+                picked[count] = pair;
+                count += pair.a - slots.begin < slots.size() ? 1U : 0U;
+                earlier += pair.a < slots.begin ? 1U : 0U;
+            }
+            share.own.insert(share.own.end(), picked.data(), picked.data() + count);
+            list = list.subspan(run.size());
+        }
+    }
+    return earlier;
+}
+
+std::span<const IdPair> PairSorter::byFallingPartner(std::span<const IdPair> pairs, std::uint32_t bodies,
+                                                     Share& share) {
+    const unsigned shift = shiftFor(bodies, pairs.size());
+    const std::uint32_t last = bodies >> shift;
+    refill(share.partnerStarts, last + 1);
+    share.byPartner.resize(pairs.size());
+    const std::span starts = share.partnerStarts;
+    const std::span byPartner = share.byPartner;
+    for (const IdPair pair : pairs)
+        ++starts[last - (pair.b >> shift)];
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    for (const IdPair pair : pairs)
+        byPartner[--starts[last - (pair.b >> shift)]] = pair;
+    return byPartner;
+}
+
+void PairSorter::deal(std::span<const IdPair> pairs, Range buckets, std::uint32_t first) {
+    const std::span starts = m_starts;
+    const std::span sorted = m_pairs;
+    const std::span own = starts.subspan(buckets.begin, buckets.size());
+    const unsigned shift = m_shift;
+    std::ranges::fill(own, 0U);
+    std::uint32_t counts = 0;
+    for (const IdPair pair : pairs)
+        counts |= starts[pair.a >> shift]++;
+    std::uint32_t end = first;
+    for (std::uint32_t& start : own)
+        start = end += start;
+    for (const IdPair pair : pairs)
+        sorted[--starts[pair.a >> shift]] = pair;
+    for (std::size_t i = own.size(); counts >= crowdedBucket && i-- > 0; end = own[i])
+        std::ranges::sort(sorted.begin() + own[i], sorted.begin() + end, {}, keyOf);
+}
+
+void PairSorter::dropRepeats() {
+    std::uint32_t kept = 0;
+    for (std::size_t bucket = 0; bucket + 1 < m_starts.size(); ++bucket) {
+        const std::uint32_t first = std::exchange(m_starts[bucket], kept);
+        for (std::uint32_t i = first; i < m_starts[bucket + 1]; ++i) {
+            if (i == first || m_pairs[i] != m_pairs[kept - 1])
+                m_pairs[kept++] = m_pairs[i];
+        }
+    }
+    m_starts.back() = kept;
+    m_pairs.resize(kept);
+}
+
+} // namespace carom::detail

@@ -1,0 +1,255 @@
+/// Finding the boxes that meet. kernels.cpp includes this once for each instruction set, after frames-inl.hpp.
+
+HWY_BEFORE_NAMESPACE();
+namespace carom::detail::HWY_NAMESPACE {
+namespace {
+
+/// Columns of boxes, held where the compiler knows that nothing overwrites them.
+struct Scanner {
+    // Runs are a few boxes long, and a wider load would cross a line of the cache every time.
+    using Tag = hn::CappedTag<float, 8>;
+    static constexpr Tag tag{};
+    static constexpr auto span = static_cast<unsigned>(hn::MaxLanes(tag));
+
+    /// A box in each lane.
+    struct Boxes {
+        hn::Vec<Tag> minX;
+        hn::Vec<Tag> minY;
+        hn::Vec<Tag> maxX;
+        hn::Vec<Tag> maxY;
+    };
+
+    HWY_INLINE explicit Scanner(const BoxColumns& boxes)
+        : minX(boxes.minX.data()), minY(boxes.minY.data()), maxX(boxes.maxX.data()), maxY(boxes.maxY.data()),
+          ids(boxes.ids.data()) {}
+
+    [[nodiscard]] HWY_INLINE Rect box(std::size_t i) const { return {{minX[i], minY[i]}, {maxX[i], maxY[i]}}; }
+
+    [[nodiscard]] HWY_INLINE Boxes from(std::size_t i) const {
+        return {hn::LoadU(tag, minX + i), hn::LoadU(tag, minY + i), hn::LoadU(tag, maxX + i), hn::LoadU(tag, maxY + i)};
+    }
+
+    [[nodiscard]] static HWY_INLINE Boxes copiesOf(const Rect& box) {
+        return {hn::Set(tag, box.min.x), hn::Set(tag, box.min.y), hn::Set(tag, box.max.x), hn::Set(tag, box.max.y)};
+    }
+
+    /// A bit for each of the boxes from `first` on that meets the one in its lane of `own`.
+    [[nodiscard]] HWY_INLINE std::uint32_t meeting(std::size_t first, const Boxes& own) const {
+        const Boxes others = from(first);
+        return bitsOf(tag, hn::And(hn::And(hn::Ge(own.maxX, others.minX), hn::Le(own.minX, others.maxX)),
+                                   hn::And(hn::Ge(own.maxY, others.minY), hn::Le(own.minY, others.maxY))));
+    }
+
+    /// The same for the first boxes of a run, up to `Most` of them, with no branch.
+    template <unsigned Most>
+    [[nodiscard]] HWY_INLINE std::uint32_t meetingFirst(Range run, const Boxes& copies) const {
+        std::uint32_t met = 0;
+        for (unsigned i = 0; i < Most; i += span)
+            met |= meeting(std::size_t{run.begin} + i, copies) << i;
+        return met & ((1U << std::min(run.size(), Most)) - 1);
+    }
+
+    /// Calls `visit` with the id of each box in the run that meets `box`.
+    template <typename Visit>
+    HWY_INLINE void forEachMeeting(Range run, const Rect& box, const Visit& visit) const {
+        const Boxes copies = copiesOf(box);
+        for (std::size_t first = run.begin; first < run.end; first += 64) {
+            const std::size_t size = std::min<std::size_t>(64, run.end - first);
+            std::uint64_t met = 0;
+            for (std::size_t i = 0; i < size; i += span)
+                met |= std::uint64_t{meeting(first + i, copies)} << i;
+            for (met &= ~std::uint64_t{0} >> (64 - size); met != 0; met &= met - 1)
+                visit(ids[first + static_cast<unsigned>(std::countr_zero(met))]);
+        }
+    }
+
+    const float* minX;
+    const float* minY;
+    const float* maxX;
+    const float* maxY;
+    const std::uint32_t* ids;
+};
+
+HWY_NOINLINE void scanBoxes(const BoxColumns& boxes, Range run, const Rect& box, std::vector<std::uint32_t>& found) {
+    Scanner{boxes}.forEachMeeting(run, box, [&](std::uint32_t id) { found.push_back(id); });
+}
+
+std::size_t scanCells(const BoxColumns& boxes, const Buckets& buckets, Range columns, Range rows, const Rect& box,
+                      std::vector<std::uint32_t>& found) {
+    const Scanner scanner{boxes};
+    const std::uint32_t* starts = buckets.starts;
+    const std::uint32_t count = buckets.cells.buckets;
+    std::size_t compared = 0;
+    // Four rows share one loop over their bits, whose end is what the processor fails to predict.
+    for (std::array<std::uint32_t, 4> begins; rows.begin < rows.end;) {
+        std::uint64_t met = 0;
+        for (unsigned i = 0; i < begins.size() && rows.begin < rows.end; ++i) {
+            const std::uint32_t key = buckets.cells.key(columns.begin, rows.begin++);
+            const std::uint32_t end = key + columns.size();
+            const Range run{starts[key], starts[std::min(end, count)]};
+            compared += run.size();
+            begins[i] = run.begin;
+            met |= std::uint64_t{scanner.meetingFirst<lanes>(run, Scanner::copiesOf(box))} << (lanes * i);
+            if (HWY_UNLIKELY(run.size() > lanes))
+                scanBoxes(boxes, {run.begin + lanes, run.end}, box, found);
+            if (HWY_UNLIKELY(end > count))
+                scanBoxes(boxes, {starts[0], starts[end - count]}, box, found);
+        }
+        for (; met != 0; met &= met - 1) {
+            const auto bit = static_cast<unsigned>(std::countr_zero(met));
+            found.push_back(scanner.ids[begins[bit / lanes] + bit % lanes]);
+        }
+    }
+    return compared;
+}
+
+/// Notes which boxes meet with no branch on the outcome, and lists the pairs later.
+class PairNotes {
+public:
+    HWY_INLINE PairNotes(const std::uint32_t* ids, std::vector<IdPair>& found) : m_ids(ids), m_found(found) {}
+
+    /// Each bit of `met` is a box from `others` on. If they are `Abreast`, its partner is as far from `own`; if not, it
+    /// is `own` itself.
+    template <bool Abreast>
+    HWY_INLINE void add(std::uint32_t own, std::uint32_t others, std::uint32_t met) {
+        m_own[m_count] = own;
+        m_others[m_count] = others;
+        m_met[m_count] = met;
+        m_count += met != 0 ? 1 : 0;
+        if (HWY_UNLIKELY(m_count == room))
+            list<Abreast>();
+    }
+
+    /// Each round takes one bit of every note that has any left.
+    template <bool Abreast>
+    HWY_INLINE void list() {
+        for (std::array<IdPair, room> pairs; m_count > 0;) {
+            const std::size_t count = std::exchange(m_count, 0);
+            for (std::size_t i = 0; i < count; ++i) {
+                const auto lane = static_cast<unsigned>(std::countr_zero(m_met[i]));
+                pairs[i] = {m_ids[m_own[i] + (Abreast ? lane : 0)], m_ids[m_others[i] + lane]};
+                const std::uint32_t left = m_met[i] & (m_met[i] - 1);
+                m_own[m_count] = m_own[i];
+                m_others[m_count] = m_others[i];
+                m_met[m_count] = left;
+                m_count += left != 0 ? 1 : 0;
+            }
+            m_found.insert(m_found.end(), pairs.data(), pairs.data() + count);
+        }
+    }
+
+private:
+    static constexpr std::size_t room = 256;
+
+    const std::uint32_t* m_ids;
+    std::vector<IdPair>& m_found;
+    std::size_t m_count = 0;
+    std::array<std::uint32_t, room> m_own;
+    std::array<std::uint32_t, room> m_others;
+    std::array<std::uint32_t, room> m_met;
+};
+
+/// With the later boxes of the same cell and those of the next. Each lane has a box of its own, and all go on together.
+HWY_INLINE std::size_t pairAlongRows(const Scanner& scanner, const Buckets& buckets, Range range, PairNotes& notes) {
+    constexpr hn::RebindToSigned<Scanner::Tag> integers;
+    const auto* keys = reinterpret_cast<const std::int32_t*>(buckets.keys);
+    std::size_t compared = 0;
+    for (std::uint32_t first = range.begin; first < range.end; first += Scanner::span) {
+        const Scanner::Boxes own = scanner.from(first);
+        const auto beyond =
+            hn::IfThenElseZero(hn::FirstN(integers, std::min(range.end - first, Scanner::span)), hn::LoadU(integers, keys + first) + hn::Set(integers, 2));
+        for (std::uint32_t others = first + 1;; ++others) {
+            const std::uint32_t near = bitsOf(integers, hn::Lt(hn::LoadU(integers, keys + others), beyond));
+            if (near == 0)
+                break;
+            compared += static_cast<std::size_t>(std::popcount(near));
+            notes.add<true>(first, others, near & scanner.meeting(others, own));
+        }
+    }
+    notes.list<true>();
+    return compared;
+}
+
+/// Lists the boxes of a range that reach into the row below their own. Returns how many.
+HWY_INLINE std::size_t findReachingDown(const Scanner& scanner, const CellLayout& cells, Range range,
+                                        std::uint32_t* places) {
+    constexpr hn::RebindToSigned<Floats> integers;
+    std::size_t count = 0;
+    for (std::uint32_t first = range.begin; first < range.end; first += width) {
+        const auto rowOf = [&](const float* column) HWY_ATTR {
+            return hn::ConvertTo(integers,
+                                 (hn::LoadU(floats, column + first) - all(cells.origin.y)) * all(cells.perPixel.y));
+        };
+        const auto reaches =
+            hn::And(hn::FirstN(integers, std::min(range.end - first, width)), hn::Gt(rowOf(scanner.maxY), rowOf(scanner.minY)));
+        count += hn::CompressStore(hn::Iota(words, 0) + hn::Set(words, first), hn::RebindMask(words, reaches), words, places + count);
+    }
+    return count;
+}
+
+std::size_t pairNeighbours(const BoxColumns& boxes, const Buckets& buckets, Range range, std::vector<IdPair>& found) {
+    const Scanner scanner{boxes};
+    const std::uint32_t* starts = buckets.starts;
+    const std::uint32_t count = buckets.cells.buckets;
+    const auto pairUp = [&](std::uint32_t i, Range run) HWY_ATTR {
+        scanner.forEachMeeting(run, scanner.box(i), [&](std::uint32_t other) { append(found, scanner.ids[i], other); });
+    };
+    PairNotes notes{scanner.ids, found};
+    std::size_t compared = pairAlongRows(scanner, buckets, range, notes);
+    for (std::uint32_t i = std::max(range.begin, starts[count - 1]); i < range.end; ++i)
+        pairUp(i, {starts[0], starts[1]});
+
+    constexpr std::uint32_t chunk = 512;
+    const std::uint32_t toBelow = buckets.cells.rowStep - 1 - buckets.firstKey;
+    for (std::array<std::uint32_t, chunk + lanes> places; range.begin < range.end; range.begin += chunk) {
+        const Range part{range.begin, std::min(range.begin + chunk, range.end)};
+        for (const std::uint32_t i : std::span{places}.first(findReachingDown(scanner, buckets.cells, part, places.data()))) {
+            const std::uint32_t below = (buckets.keys[i] + toBelow) & (count - 1);
+            const Range run{starts[below], starts[std::min(below + 3, count)]};
+            compared += run.size();
+            notes.add<false>(i, run.begin, scanner.meetingFirst<lanes>(run, Scanner::copiesOf(scanner.box(i))));
+            if (HWY_UNLIKELY(run.size() > lanes))
+                pairUp(i, {run.begin + lanes, run.end});
+            if (HWY_UNLIKELY(below + 3 > count))
+                pairUp(i, {starts[0], starts[below + 3 - count]});
+        }
+    }
+    notes.list<false>();
+    return compared;
+}
+
+std::size_t keepMeetingDiscs(std::span<IdPair> pairs, const Flight* flights, const Rect* boxes) {
+    std::size_t kept = 0;
+    for (std::size_t first = 0; first < pairs.size(); first += width) {
+        const std::size_t count = std::min<std::size_t>(width, pairs.size() - first);
+        std::array<std::uint32_t, width> a{};
+        std::array<std::uint32_t, width> b{};
+        for (std::size_t i = 0; i < count; ++i) {
+            a[i] = pairs[first + i].a;
+            b[i] = pairs[first + i].b;
+        }
+        const Twists discA = gather(flights, a.data());
+        const Twists discB = gather(flights, b.data());
+        const auto [minA, maxA] = gatherFrames(boxes, a.data());
+        const auto [minB, maxB] = gatherFrames(boxes, b.data());
+        const Vector x = discB.x - discA.x;
+        const Vector y = discB.y - discA.y;
+        const Vector moveX = ((minA.x + maxA.x) - (minB.x + maxB.x)) + (x + x);
+        const Vector moveY = ((minA.y + maxA.y) - (minB.y + maxB.y)) + (y + y);
+        const Vector along = (x * moveX + y * moveY) / (moveX * moveX + moveY * moveY + all(1e-20F));
+        const Vector nearest = smaller(larger(along, all(0)), all(1));
+        const Vector gapX = x - moveX * nearest;
+        const Vector gapY = y - moveY * nearest;
+        const Vector reach = discA.angle + discB.angle;
+        const std::uint32_t meeting = bitsOf(hn::Le(gapX * gapX + gapY * gapY, reach * reach));
+        for (std::size_t i = 0; i < count; ++i) {
+            pairs[kept] = pairs[first + i];
+            kept += meeting >> i & 1U;
+        }
+    }
+    return kept;
+}
+
+} // namespace
+} // namespace carom::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
