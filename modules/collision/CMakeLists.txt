@@ -55,8 +55,10 @@ carom_library(collision
     src/hitbox/posed_tree.cpp
     src/hitbox/skeleton.cpp
     src/hitbox/tree.cpp
+    src/impacts/clusters.cpp
     src/impacts/impact_forecast.cpp
     src/impacts/impact_queue.cpp
+    src/impacts/impact_resolver.cpp
     src/impacts/impact_search.cpp
     src/impacts/impact_solver.cpp
     src/impacts/impulse.cpp
@@ -64,6 +66,8 @@ carom_library(collision
     src/impacts/joint_impacts.cpp
     src/impacts/joint_impulse.cpp
     src/impacts/neighbourhood.cpp
+    src/impacts/path_boxes.cpp
+    src/impacts/regions.cpp
     src/impacts/time_of_impact.cpp
     src/model/contact_veto.cpp
     src/model/ignored_pairs.cpp

@@ -1,6 +1,7 @@
 // Trigonometry from additions, multiplications and divisions alone, which IEEE 754 rounds alike on every machine.
 #include <carom/core/vec2.hpp>
 
+#include <array>
 #include <cmath>
 
 namespace carom {
@@ -40,19 +41,13 @@ Vec2 direction(Angle angle) {
         x = angle.wrapped().asPreciseRadians();
     if (!(std::abs(x) > pi / 4))
         return smallDirection(x);
-    const auto quarters = static_cast<long long>(x * (2 / pi) + (x < 0 ? -0.5 : 0.5));
+    const auto quarters = static_cast<long long>(x * (2 / pi) + std::copysign(0.5, x));
     const double rest = x - static_cast<double>(quarters) * (pi / 2);
     const Vec2 v = smallDirection(std::abs(rest) < 1e-14 ? 0 : rest);
-    switch (quarters & 3) {
-    case 0:
-        return v;
-    case 1:
-        return {0 - v.y, v.x};
-    case 2:
-        return {-v.x, 0 - v.y};
-    default:
-        return {v.y, -v.x};
-    }
+    // A table, since the processor cannot predict the quarter.
+    const std::array<float, 4> turned{v.x, v.y, -v.x, 0 - v.y};
+    const auto back = static_cast<std::size_t>(-quarters);
+    return {turned[back % 4], turned[(back + 1) % 4]};
 }
 
 Angle angleOf(Vec2 v) {

@@ -163,11 +163,17 @@ void fetch([[maybe_unused]] const T& object) {
 #endif
 }
 
-/// Like assign(), but with room to spare, so that a step that is a little busier than the last allocates nothing.
+/// Like reserve(), but with room to spare, so that a step that is a little busier than the last allocates nothing.
 template <typename T>
-void refill(std::vector<T>& items, std::size_t count, const T& value = {}) {
+void reserveAmply(std::vector<T>& items, std::size_t count) {
     if (count > items.capacity())
         items.reserve(count + std::min<std::size_t>(count, 4096) + count / 32);
+}
+
+/// Like assign(), with the same room.
+template <typename T>
+void refill(std::vector<T>& items, std::size_t count, const T& value = {}) {
+    reserveAmply(items, count);
     items.assign(count, value);
 }
 

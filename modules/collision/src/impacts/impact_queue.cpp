@@ -4,29 +4,32 @@
 
 namespace carom::detail {
 
-void ImpactQueue::clear() {
-    m_plans.clear();
-    m_freePlans.clear();
-}
-
-void ImpactQueue::addFirst(const Plan& plan, Versions versions) {
-    m_first.push_back({plan.forecast.time, plan.forecast.bodies, versions, countOf(m_plans)});
-    m_plans.push_back(plan);
+void ImpactQueue::reserve(std::size_t first) {
+    reserveAmply(m_first, first);
+    reserveAmply(m_heap, first);
+    reserveAmply(m_bucketStarts, first + 1);
+    reserveAmply(m_later, first / 2);
+    reserveAmply(m_freePlaces, first / 2);
 }
 
 /// Times are spread evenly over the step, so a pass that deals them into buckets leaves little to sort.
-void ImpactQueue::sortFirst(float seconds) {
+void ImpactQueue::start(std::span<const FirstForecast* const> first, float seconds) {
+    m_given = first;
+    m_later.clear();
+    m_freePlaces.clear();
+    m_heap.clear();
+    for (const FirstForecast* one : first)
+        m_heap.push_back({one->forecast.time, one->forecast.bodies, one->versions, countOf(m_heap)});
+    m_first.resize(first.size());
     const std::size_t buckets = m_first.size();
     const auto bucketOf = [&](const Entry& entry) {
         return buckets - 1 -
                std::min(static_cast<std::size_t>(entry.time / seconds * static_cast<float>(buckets)), buckets - 1);
     };
     refill(m_bucketStarts, buckets + 1);
-    for (const Entry& entry : m_first)
+    for (const Entry& entry : m_heap)
         ++m_bucketStarts[bucketOf(entry)];
     std::partial_sum(m_bucketStarts.begin(), m_bucketStarts.end(), m_bucketStarts.begin());
-    m_heap.reserve(m_first.capacity());
-    m_heap.assign(m_first.begin(), m_first.end());
     for (const Entry& entry : m_heap)
         m_first[--m_bucketStarts[bucketOf(entry)]] = entry;
     m_heap.clear();
@@ -37,14 +40,14 @@ void ImpactQueue::sortFirst(float seconds) {
 }
 
 void ImpactQueue::push(const Forecast& forecast, Versions versions) {
-    if (m_freePlans.empty()) {
-        m_freePlans.push_back(countOf(m_plans));
-        m_plans.emplace_back();
+    if (m_freePlaces.empty()) {
+        m_freePlaces.push_back(countOf(m_later));
+        m_later.emplace_back();
     }
-    const std::uint32_t index = m_freePlans.back();
-    m_freePlans.pop_back();
-    m_plans[index] = {forecast};
-    m_heap.push_back({forecast.time, forecast.bodies, versions, index});
+    const std::uint32_t place = m_freePlaces.back();
+    m_freePlaces.pop_back();
+    m_later[place] = forecast;
+    m_heap.push_back({forecast.time, forecast.bodies, versions, countOf(m_given) + place});
     std::push_heap(m_heap.begin(), m_heap.end());
 }
 
@@ -57,7 +60,8 @@ std::optional<ImpactQueue::Entry> ImpactQueue::pop() {
         return std::nullopt;
     const Entry entry = source.back();
     source.pop_back();
-    m_freePlans.push_back(entry.plan);
+    if (fromHeap)
+        m_freePlaces.push_back(entry.place - countOf(m_given));
     return entry;
 }
 

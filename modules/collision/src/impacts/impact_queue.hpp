@@ -1,48 +1,56 @@
 #pragma once
 
 #include "impacts/impact_forecast.hpp"
-#include "impacts/neighbourhood.hpp"
 
 namespace carom::detail {
+
+/// How often each of two bodies had changed its path when a forecast was made.
+using Versions = std::array<std::uint16_t, 2>;
+
+/// A forecast that was made before any impact of the step was resolved.
+struct FirstForecast {
+    Forecast forecast;
+    Versions versions{};
+    IdPair slots{}; ///< Of its bodies. If the second is not dynamic and active, both are the first's.
+    std::array<Vec2, 2> pivots{}; ///< Where those began the step.
+};
 
 /// Forecasts in order of time. Those of the same moment come in the order of their bodies.
 class ImpactQueue {
 public:
-    struct Plan {
-        Forecast forecast;
-        Survey survey{};
-    };
-    /// How often each body had changed its path when the forecast was made.
-    using Versions = std::array<std::uint16_t, 2>;
-
     struct Entry {
         float time;
         IdPair bodies;
         Versions versions;
-        std::uint32_t plan;
+        std::uint32_t place; ///< In the first forecasts, or after them.
 
         /// The heap has the greatest on top.
         bool operator<(const Entry& other) const { return std::tie(other.time, other.bodies) < std::tie(time, bodies); }
     };
 
-    void clear();
-    /// The step's first forecasts are added, and then sorted at once. Their order lets memory be fetched ahead.
-    void addFirst(const Plan& plan, Versions versions);
-    void sortFirst(float seconds);
+    /// Replaces all entries. The forecasts must stay where they are while they are in the queue.
+    void start(std::span<const FirstForecast* const> first, float seconds);
     void push(const Forecast& forecast, Versions versions);
+    /// After this, so many first forecasts allocate nothing.
+    void reserve(std::size_t first);
 
-    /// Takes off the earliest entry. Its plan stays valid until the next push().
+    /// Takes off the earliest entry. Its forecast stays valid until the next push().
     std::optional<Entry> pop();
-    [[nodiscard]] const Plan& planOf(const Entry& entry) const { return m_plans[entry.plan]; }
+    [[nodiscard]] const Forecast& forecastOf(const Entry& entry) const {
+        return entry.place < m_given.size() ? m_given[entry.place]->forecast : m_later[entry.place - m_given.size()];
+    }
 
     [[nodiscard]] std::size_t firstLeft() const { return m_first.size(); }
     /// One of those, counted from 1 for the next.
-    [[nodiscard]] const Plan& upcoming(std::size_t ahead) const { return planOf(m_first[m_first.size() - ahead]); }
+    [[nodiscard]] const FirstForecast& upcoming(std::size_t ahead) const {
+        return *m_given[m_first[m_first.size() - ahead].place];
+    }
 
 private:
-    std::vector<Plan> m_plans;
-    std::vector<std::uint32_t> m_freePlans;
-    std::vector<Entry> m_first; // The earliest last.
+    std::span<const FirstForecast* const> m_given;
+    std::vector<Forecast> m_later;
+    std::vector<std::uint32_t> m_freePlaces; // In m_later.
+    std::vector<Entry> m_first;              // The earliest last.
     std::vector<Entry> m_heap;
     std::vector<std::uint32_t> m_bucketStarts;
 };

@@ -1,12 +1,9 @@
-/// The half of ImpactSolver that fills the queue.
-#include "collide/contact_finder.hpp"
-#include "impacts/impact_solver.hpp"
+/// The half of ImpactResolver that fills the queue.
+#include "collide/pair_updater.hpp"
+#include "impacts/impact_resolver.hpp"
 
 namespace carom::detail {
 namespace {
-
-/// Active bodies from which the cache holds so little that surveys pay.
-constexpr std::size_t largeWorld = 16'384;
 
 /// Whether the bodies' paths are too short to close a gap.
 bool staysClear(const Paths& paths, const Body& a, const Body& b, float now, float clearance) {
@@ -52,59 +49,8 @@ Forecast takeFloor(const State& state, const Paths& paths, std::vector<Forecast>
 
 } // namespace
 
-/// The resting solver may have sent a body where the broad phase did not look, or spun it so wildly that its lasting
-/// contacts do not hold. A wild body starts at version 1, as if it had had an impact.
-void ImpactSolver::reviewMoved(std::span<const std::uint8_t> moved) {
-    const auto bodyAt = [&](std::uint32_t slot) -> const Body& { return m_state.bodies[m_state.active[slot]]; };
-    const auto isWild = [&](std::uint32_t slot) {
-        return std::abs(m_paths.motions[slot].spin) * m_paths.seconds > tolerance::wildTurn && bodyAt(slot).lever > 0 &&
-               bodyAt(slot).support != Support::Piled;
-    };
-    const std::uint32_t chunks = m_runtime.workers.split(moved.size(), 2048, [&](Chunk chunk) {
-        std::vector<std::uint32_t>& suspects = m_chunks[chunk.index].suspects;
-        suspects.clear();
-        const Range range = chunk.of(moved.size());
-        for (std::uint32_t node = range.begin; node < range.end; ++node) {
-            if (moved[node] == 0)
-                continue;
-            const std::uint32_t slot = m_graph->nodes()[node].slot;
-            const Motion& motion = m_paths.motions[slot];
-            m_tracks[slot].reacted = true;
-            if (bodyAt(slot).tree->solid.empty() || bodyAt(slot).tree->solid.masks == 0)
-                continue;
-            // Every box has the contact margin all round the body's start.
-            const float way =
-                (manhattan(motion.velocity) + std::abs(motion.spin) * bodyAt(slot).lever) * m_paths.seconds;
-            if (way > tolerance::contactMargin || isWild(slot) || isInFlight(bodyAt(slot)))
-                suspects.push_back(slot);
-        }
-    });
-    m_strays.clear();
-    for (const ChunkData& data : std::span{m_chunks}.first(chunks)) {
-        for (const std::uint32_t slot : data.suspects) {
-            const Body& body = bodyAt(slot);
-            m_tracks[slot].version = isWild(slot) ? 1 : 0;
-            const float allowed = body.support == Support::Piled ? tolerance::coreRoom * widthOf(body) : 0;
-            if (m_near.update(slot) > allowed || isInFlight(body) || isWild(slot))
-                m_strays.push_back(m_state.active[slot]);
-        }
-    }
-    std::ranges::sort(m_strays);
-}
-
-void ImpactSolver::forecastFirst(const Input& input) {
-    const std::uint32_t chunks = countOf(input.nearMisses);
-    m_runtime.workers.forEach(chunks, 1, [&](std::uint32_t chunk) { forecastChunk(input, {chunk, chunks}); });
-    for (const ChunkData& data : std::span{m_chunks}.first(chunks)) {
-        m_runtime.count(data.traversal);
-        for (const Plan& plan : data.plans)
-            m_queue.addFirst(plan, {});
-    }
-    m_queue.sortFirst(m_paths.seconds);
-}
-
 /// The first test reads nothing but the motions, and clears most pairs.
-bool ImpactSolver::mayCollide(const NearMiss& miss, IdPair pair) const {
+bool ImpactResolver::mayCollide(const NearMiss& miss, IdPair pair) const {
     static constexpr Motion still;
     const Motion& a = m_paths.motions[miss.a];
     const Motion& b = miss.b != none ? m_paths.motions[miss.b] : still;
@@ -121,61 +67,45 @@ bool ImpactSolver::mayCollide(const NearMiss& miss, IdPair pair) const {
     return !staysClear(m_paths, first, second, 0, miss.room + first.stride + second.stride);
 }
 
-void ImpactSolver::prefetchMiss(const NearMiss& miss, IdPair pair) const {
+void ImpactResolver::prefetchMiss(const NearMiss& miss, IdPair pair) const {
     fetch(m_state.bodies[pair.a]);
     fetch(m_state.bodies[pair.b]);
     for (const std::uint32_t slot : {miss.a, miss.b != none ? miss.b : miss.a}) {
         fetch(m_paths.motions[slot]);
         fetch(m_tracks[slot]);
-        fetch(m_near.box(slot));
     }
 }
 
-void ImpactSolver::forecastChunk(const Input& input, Chunk chunk) {
-    ChunkData& data = m_chunks[chunk.index];
-    data.plans.clear();
-    data.traversal = m_runtime.traversal(chunk);
-    std::size_t kept = 0;
-    const auto keep = [&](const Forecast& found) {
-        const Plan plan{found, m_paths.motions.size() >= largeWorld ? survey(found, chunk, kept++) : Survey{}};
-        if (chunk.index == 0)
-            m_queue.addFirst(plan, {});
-        else
-            data.plans.push_back(plan);
-    };
-    const std::span<const NearMiss> misses = input.nearMisses[chunk.index];
-    const bool sparse = input.pairs.size() < m_paths.motions.size();
+void ImpactResolver::keepFirst(const Forecast& found) {
+    const Body& a = m_state.bodies[found.bodies.a];
+    const Body& other = m_state.bodies[found.bodies.b];
+    const Body& b = other.isDynamic() && !other.isAsleep() ? other : a;
+    firstForecasts.push_back({found, versionsOf(found.bodies), {a.slot, b.slot}, {a.center.rounded(), b.center.rounded()}});
+}
+
+void ImpactResolver::forecastMisses(std::span<const NearMiss> misses, std::span<const IdPair> pairs) {
+    const bool sparse = pairs.size() < m_paths.motions.size();
     Forecast found;
     for (std::size_t i = 0; i < misses.size(); ++i) {
         if (sparse && i + 8 < misses.size())
-            prefetchMiss(misses[i + 8], input.pairs[misses[i + 8].pair]);
-        const IdPair pair = input.pairs[misses[i].pair];
+            prefetchMiss(misses[i + 8], pairs[misses[i + 8].pair]);
+        const IdPair pair = pairs[misses[i].pair];
         if (!mayCollide(misses[i], pair) ||
-            !forecastPair(pair, 0, misses[i].lasting, pairsOfOneBody(input.pairs, misses[i].pair), data.traversal,
-                          found))
+            !forecastPair(pair, 0, misses[i].lasting, pairsOfOneBody(pairs, misses[i].pair), found))
             continue;
-        if (!data.floors.empty() && data.floors.front().bodies.a != pair.a)
-            keep(takeFloor(m_state, m_paths, data.floors));
+        if (!m_floors.empty() && m_floors.front().bodies.a != pair.a)
+            keepFirst(takeFloor(m_state, m_paths, m_floors));
         if (m_state.bodies[pair.b].isFixed())
-            data.floors.push_back(found);
+            m_floors.push_back(found);
         else
-            keep(found);
+            keepFirst(found);
     }
-    if (!data.floors.empty())
-        keep(takeFloor(m_state, m_paths, data.floors));
+    if (!m_floors.empty())
+        keepFirst(takeFloor(m_state, m_paths, m_floors));
 }
 
-Survey ImpactSolver::survey(const Forecast& impact, Chunk chunk, std::size_t earlier) {
-    const Body& a = m_state.bodies[impact.bodies.a];
-    const Body& b = m_state.bodies[impact.bodies.b];
-    const float way =
-        length(m_paths.motions[a.slot].velocity - m_paths.motionOf(b).velocity) * (m_paths.seconds - impact.time);
-    const bool both = !b.isAsleep() && areAlike(a, b);
-    return m_near.survey(chunk, merged(m_near.box(a.slot), m_near.box(both ? b.slot : a.slot)), way, earlier);
-}
-
-bool ImpactSolver::forecastPair(IdPair bodies, float now, Range lasting, std::span<const IdPair> around,
-                                Traversal& traversal, Forecast& result) const {
+bool ImpactResolver::forecastPair(IdPair bodies, float now, Range lasting, std::span<const IdPair> around,
+                                  Forecast& result) {
     const Body& a = m_state.bodies[bodies.a];
     const Body& b = m_state.bodies[bodies.b];
     const Track& track = m_tracks[a.slot];
@@ -184,7 +114,7 @@ bool ImpactSolver::forecastPair(IdPair bodies, float now, Range lasting, std::sp
             return false;
         if (const float give = giveBetween(a, b); give > 0 && staysClear(m_paths, a, b, now, give))
             return false;
-    } else if (const std::uint32_t ridden = track.rides > 0 ? m_ridden[a.slot] : none;
+    } else if (const std::uint32_t ridden = track.rides > 0 ? m_stage.ridden[a.slot] : none;
                ridden != none && (ridden == bodies.b || m_state.bodies[ridden].isFixed() ||
                                   (track.rides >= tolerance::mostRides && !b.isFixed()))) {
         return false;
@@ -197,8 +127,7 @@ bool ImpactSolver::forecastPair(IdPair bodies, float now, Range lasting, std::sp
 
 /// Forecasts a body's impacts with what the last search of the Neighbourhood found.
 template <typename Skip>
-void ImpactSolver::lookAround(std::uint32_t body, float now, std::uint32_t parted, const Skip& skip) {
-    std::vector<Forecast>& floors = m_chunks[0].floors;
+void ImpactResolver::lookAround(std::uint32_t body, float now, std::uint32_t parted, const Skip& skip) {
     const std::span<const IdPair> around = m_near.neighboursOf(body, now, parted);
     if (around.empty())
         return;
@@ -208,15 +137,15 @@ void ImpactSolver::lookAround(std::uint32_t body, float now, std::uint32_t parte
         if (skip(pair))
             continue;
         const BodyPair* lasting = now == 0 && isAsPaired(pair) ? m_state.contacts.find(pair) : nullptr;
-        if (!forecastPair(pair, now, lasting != nullptr ? lasting->contacts : Range{}, around, m_traversal, found))
+        if (!forecastPair(pair, now, lasting != nullptr ? lasting->contacts : Range{}, around, found))
             continue;
         if (m_state.bodies[pair.b].isFixed())
-            floors.push_back(found);
+            m_floors.push_back(found);
         else
             m_queue.push(found, versionsOf(pair));
     }
-    if (!floors.empty()) {
-        found = takeFloor(m_state, m_paths, floors);
+    if (!m_floors.empty()) {
+        found = takeFloor(m_state, m_paths, m_floors);
         m_queue.push(found, versionsOf(found.bodies));
     }
     if (around.size() > tolerance::freeNeighbours) {
@@ -226,32 +155,45 @@ void ImpactSolver::lookAround(std::uint32_t body, float now, std::uint32_t parte
     }
 }
 
-void ImpactSolver::forecastStrays() {
-    for (const std::uint32_t body : m_strays) {
-        m_near.search(m_near.box(m_state.bodies[body].slot));
-        lookAround(body, 0, none, [&](IdPair pair) { return isAsPaired(pair); });
-    }
+/// Around the paths of two bodies, which may be the same.
+void ImpactResolver::searchAround(std::uint32_t slot, std::uint32_t otherSlot) {
+    const Rect box = merged(m_boxes[slot], m_boxes[otherSlot]);
+    if (m_trial == nullptr)
+        return m_near.search(box, box);
+    const Rect covered = merged(m_trial->coveredBy(slot), m_trial->coveredBy(otherSlot));
+    m_near.search(box, covered);
+    m_trial->screen(covered, m_near.found());
 }
 
-void ImpactSolver::lookAlong(std::uint32_t body, float now) {
+void ImpactResolver::forecastStrays(std::span<const std::uint32_t> bodies) {
+    m_queue.start({}, m_paths.seconds);
+    for (const std::uint32_t body : bodies) {
+        searchAround(m_state.bodies[body].slot, m_state.bodies[body].slot);
+        lookAround(body, 0, none, [&](IdPair pair) { return isAsPaired(pair); });
+    }
+    while (const std::optional<ImpactQueue::Entry> entry = m_queue.pop())
+        keepFirst(m_queue.forecastOf(*entry));
+}
+
+void ImpactResolver::lookAlong(std::uint32_t body, float now) {
     if (m_state.bodies[body].tree->solid.empty())
         return;
-    m_near.search(m_near.box(m_state.bodies[body].slot));
+    searchAround(m_state.bodies[body].slot, m_state.bodies[body].slot);
     lookAround(body, now, none, [](IdPair) { return false; });
 }
 
 /// Looks for what lies on the new paths of both bodies.
-void ImpactSolver::lookAfter(const Plan& impact) {
-    const IdPair ids = impact.forecast.bodies;
+void ImpactResolver::lookAfter(const Forecast& impact) {
+    const IdPair ids = impact.bodies;
     const Body& a = m_state.bodies[ids.a];
     const Body& b = m_state.bodies[ids.b];
-    const float now = impact.forecast.time;
+    const float now = impact.time;
     const bool alike = areAlike(a, b);
-    m_near.search(merged(m_near.box(a.slot), m_near.box(alike ? b.slot : a.slot)), impact.survey);
+    searchAround(a.slot, alike ? b.slot : a.slot);
     const bool part = b.isDynamic() && partForGood(m_paths, a, b, now, m_runtime.veto);
     lookAround(ids.a, now, part ? b.slot : none, [](IdPair) { return false; });
     if (b.isDynamic() && !alike)
-        m_near.search(m_near.box(b.slot));
+        searchAround(b.slot, b.slot);
     if (b.isDynamic())
         lookAround(ids.b, now, a.slot, [&](IdPair pair) { return pair.a == ids.a || pair.b == ids.a; });
 }

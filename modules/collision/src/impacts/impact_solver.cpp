@@ -1,221 +1,207 @@
 #include "impacts/impact_solver.hpp"
 
-#include "collide/materials.hpp"
-#include "impacts/impulse.hpp"
-
-#include <utility>
+#include <bit>
+#include <iterator>
 
 namespace carom::detail {
 namespace {
 
-/// Notes that a body's true velocity is that of `actual`, while it goes along `path`.
-void setReaction(Reaction& reaction, const Motion& actual, const Motion& path) {
-    reaction.velocity = actual.velocity - path.velocity;
-    reaction.spin = actual.spin - path.spin;
+// These change only cost.
+constexpr std::size_t forecastsPerRegion = 384;     // Up to twice as many stay in the cache.
+constexpr std::size_t leastForecastsPerRegion = 96; // Threads are worth regions so small.
+constexpr std::size_t regionsPerThread = 4;
+constexpr std::size_t bodiesBeyondCache = 32'768;   // With fewer, one thread gains nothing from regions.
+constexpr std::size_t leastBodiesPerForecast = 5; // With fewer, most clusters reach from region to region.
+constexpr std::size_t mostBodiesFetched = 32;     // For each forecast. Among more, few are needed.
+constexpr unsigned mostRounds = 12;
+constexpr unsigned pauseAfterFailure = 32; // Steps.
+
+/// The places for the members of a trial. Each forecast brings two bodies, and some bring more later.
+Range roomFor(Range forecasts, std::uint32_t trial) {
+    constexpr std::uint32_t spare = 64;
+    return {forecasts.begin * 9 / 4 + trial * spare, forecasts.end * 9 / 4 + (trial + 1) * spare};
 }
 
 } // namespace
 
+ImpactSolver::ImpactSolver(const State& state, Paths& paths, Runtime& runtime, PairFinder& finder, JointSolver& joints,
+                           std::function<void(std::uint32_t)> wake)
+    : m_stage{state, paths, runtime, joints, std::move(wake), {state, paths, joints}, {state, paths, runtime, finder}},
+      m_slots(runtime.workers.mostChunks()) {
+    m_resolvers.reserve(m_slots.size());
+    m_trials.reserve(m_slots.size());
+    while (m_resolvers.size() < m_slots.size()) {
+        m_resolvers.push_back({ImpactResolver{m_stage}});
+        m_trials.push_back({Clusters::Trial{m_clusters}});
+    }
+}
+
 void ImpactSolver::solve(const Input& input) {
-    m_near.start();
-    m_graph = &input.graph;
-    refill(m_tracks, m_state.active.size());
-    m_queue.clear();
-    m_traversal = m_runtime.traversal();
+    m_stage.boxes.start();
+    refill(m_stage.tracks, m_stage.state.active.size());
+    for (std::uint32_t thread = 0; thread < m_resolvers.size(); ++thread)
+        m_resolvers[thread].start({thread, countOf(m_resolvers)});
+    // The first thread adds to the step's own lists.
+    Paths& paths = m_stage.paths;
+    ImpactResults& all = m_resolvers[0].results;
+    const std::size_t earlierPushes = paths.pushes.size();
+    all.pushes.swap(paths.pushes);
+    all.corners.swap(paths.corners);
 
-    reviewMoved(input.moved);
+    reviewMoved(input.graph, input.moved);
     forecastFirst(input);
-    forecastStrays();
-    startFlights();
-    while (const std::optional<ImpactQueue::Entry> entry = m_queue.pop()) {
-        prefetch();
-        if (entry->bodies.b == none) {
-            endChords(*entry);
-            continue;
-        }
-        if (entry->versions != versionsOf(entry->bodies))
-            continue;
-        const Plan impact = m_queue.planOf(*entry);
-        if (resolve(impact.forecast))
-            lookAfter(impact);
+    m_pause -= m_pause > 0 ? 1 : 0;
+    if (const std::uint32_t regions = countRegions(); regions < 2 || !resolveByRegions(regions))
+        m_resolvers[0].resolveAll(m_first, nullptr);
+
+    Counters& counters = m_stage.runtime.counters;
+    for (const ImpactResolver& resolver : std::span{m_resolvers}.subspan(1)) {
+        all.pushes.insert(all.pushes.end(), resolver.results.pushes.begin(), resolver.results.pushes.end());
+        all.corners.insert(all.corners.end(), resolver.results.corners.begin(), resolver.results.corners.end());
     }
-    m_runtime.count(m_traversal);
+    for (const ImpactResolver& resolver : m_resolvers) {
+        counters.heldBodies += resolver.results.heldBodies;
+        m_stage.runtime.count(resolver.traversal);
+    }
+    counters.impacts += all.pushes.size() - earlierPushes;
+    paths.pushes.swap(all.pushes);
+    paths.corners.swap(all.corners);
 }
 
-/// Impacts come in order of time, from all over the world, so little of what they need is in the cache.
-void ImpactSolver::prefetch() {
-    constexpr std::size_t stages = 8;
-    if (m_queue.firstLeft() < stages || m_queue.firstLeft() == std::exchange(m_prefetched, m_queue.firstLeft()))
-        return;
-    fetch(m_queue.upcoming(stages));
-    m_near.prefetchSlots(m_queue.upcoming(6).survey);
-    m_near.prefetchBoxes(m_queue.upcoming(4).survey);
-    const IdPair later = m_queue.upcoming(4).forecast.bodies;
-    const Plan& sooner = m_queue.upcoming(2);
-    for (const auto side : {&IdPair::a, &IdPair::b}) {
-        fetch(m_state.bodies[later.*side]);
-        if (const std::uint32_t slot = m_state.bodies[sooner.forecast.bodies.*side].slot; slot != none) {
-            fetch(m_tracks[slot]);
-            fetch(m_paths.motions[slot]);
-            m_near.prefetch(slot);
+/// The resting solver may have sent a body where the broad phase did not look, or spun it so wildly that its lasting
+/// contacts do not hold. A wild body starts at version 1, as if it had had an impact.
+void ImpactSolver::reviewMoved(const ContactGraph& graph, std::span<const std::uint8_t> moved) {
+    const State& state = m_stage.state;
+    const Paths& paths = m_stage.paths;
+    const auto bodyAt = [&](std::uint32_t slot) -> const Body& { return state.bodies[state.active[slot]]; };
+    const auto isWild = [&](std::uint32_t slot) {
+        return std::abs(paths.motions[slot].spin) * paths.seconds > tolerance::wildTurn && bodyAt(slot).lever > 0 &&
+               bodyAt(slot).support != Support::Piled;
+    };
+    const std::uint32_t chunks = m_stage.runtime.workers.split(moved.size(), 2048, [&](Chunk chunk) {
+        std::vector<std::uint32_t>& suspects = m_slots[chunk.index];
+        suspects.clear();
+        const Range range = chunk.of(moved.size());
+        for (std::uint32_t node = range.begin; node < range.end; ++node) {
+            if (moved[node] == 0)
+                continue;
+            const std::uint32_t slot = graph.nodes()[node].slot;
+            const Motion& motion = paths.motions[slot];
+            m_stage.tracks[slot].reacted = true;
+            if (bodyAt(slot).tree->solid.empty() || bodyAt(slot).tree->solid.masks == 0)
+                continue;
+            // Every box has the contact margin all round the body's start.
+            const float way =
+                (manhattan(motion.velocity) + std::abs(motion.spin) * bodyAt(slot).lever) * paths.seconds;
+            if (way > tolerance::contactMargin || isWild(slot) || isInFlight(bodyAt(slot)))
+                suspects.push_back(slot);
         }
-    }
-}
-
-bool ImpactSolver::resolve(const Forecast& impact) {
-    const Body& a = m_state.bodies[impact.bodies.a];
-    const Body& b = m_state.bodies[impact.bodies.b];
-    if (b.isAsleep())
-        wake(impact.bodies.b);
-    if (b.isDynamic() && (m_tracks[a.slot].ignoresDynamic() || m_tracks[b.slot].ignoresDynamic()))
-        return false;
-    if (const std::array places{m_flights.placeOf(impact.bodies.a), m_flights.placeOf(impact.bodies.b)};
-        places[0].a != none || places[1].a != none) {
-        strikeJointed(impact, places);
-        return false;
-    }
-    if (!b.isDynamic() && m_tracks[a.slot].wallWork >= tolerance::impactBudget)
-        ride(impact);
-    else
-        strike(impact);
-    return true;
-}
-
-/// The impulse acts on the true velocities. Where the paths differ from those, they get a second one that only keeps
-/// them from closing, so that being pushed out of an overlap never turns into speed.
-void ImpactSolver::strike(const Forecast& impact) {
-    Encounter pair = Encounter{m_state, m_paths, impact.bodies}.at(impact.time);
-    const bool isPosed = pair.stride() > 0 && impact.near.count > 0;
-    std::array<Reaction, 2> posed;
-    if (isPosed) [[unlikely]] {
-        posed = posedVelocities(pair, *impact.leafA, *impact.leafB);
-        pair.motionA = withReaction(pair.motionA, posed[0]);
-        pair.motionB = withReaction(pair.motionB, posed[1]);
-    }
-    const Body& a = pair.a;
-    const Body& b = pair.b;
-    const Proximity& near = impact.near;
-    const bool reacted = m_tracks[a.slot].reacted || (b.isDynamic() && m_tracks[b.slot].reacted) || impact.ofCore;
-    const std::array reactions =
-        reacted ? std::array{m_paths.reactionOf(a), m_paths.reactionOf(b)} : std::array<Reaction, 2>{};
-    Motion motionA = withReaction(pair.motionA, reactions[0]);
-    Motion motionB = withReaction(pair.motionB, reactions[1]);
-    ContactMaterial material;
-    if (near.count > 0) {
-        const Vec2 point = near.middle();
-        const float closing = -dot(relativeVelocity(motionA, motionB, point), near.normal);
-        material = materialOf(a, *impact.leafA, b, *impact.leafB);
-        if (material.restitution > 0 && std::abs(closing) <= pair.bounceThreshold(near.normal))
-            material.restitution = 0;
-        const float impulse = resolveImpact({a, motionA}, {b, motionB}, near, material);
-        if (material.restitution > 1) {
-            limitToTopSpeed(m_state, pair.ids.a, motionA.velocity);
-            limitToTopSpeed(m_state, pair.ids.b, motionB.velocity);
-        }
-        notePush(pair, impact, impulse, closing, material);
-    }
-    if (reacted) {
-        const std::array actual{motionA, motionB};
-        motionA = withoutReaction(motionA, reactions[0]);
-        motionB = withoutReaction(motionB, reactions[1]);
-        motionB.velocity -= near.normal * impact.coreParting;
-        if (near.count > 0)
-            resolveImpact({a, motionA}, {b, motionB}, near, {});
-        setReaction(m_paths.reactions[a.slot], actual[0], motionA);
-        m_tracks[a.slot].reacted = true;
-        if (b.isDynamic()) {
-            setReaction(m_paths.reactions[b.slot], actual[1], motionB);
-            m_tracks[b.slot].reacted = true;
+    });
+    m_strays.clear();
+    for (const auto& suspects : std::span{m_slots}.first(chunks)) {
+        for (const std::uint32_t slot : suspects) {
+            const Body& body = bodyAt(slot);
+            m_stage.tracks[slot].version = isWild(slot) ? 1 : 0;
+            const float allowed = body.support == Support::Piled ? tolerance::coreRoom * widthOf(body) : 0;
+            const float strayed = m_stage.boxes.update(body);
+            if (strayed > 0 && m_stage.boxes.hasStrayedFar(slot))
+                m_stage.boxes.file(slot, m_stage.boxes[slot]);
+            if (strayed > allowed || isInFlight(body) || isWild(slot))
+                m_strays.push_back(state.active[slot]);
         }
     }
-    if (isPosed) [[unlikely]] {
-        motionA = withoutReaction(motionA, posed[0]);
-        motionB = withoutReaction(motionB, posed[1]);
-    }
-    motionA.offset -= a.alongFreeAxes(near.normal) * impact.coreLift;
-    redirect(a, motionA);
-    charge(a, b, material.restitution);
-    if (b.isDynamic()) {
-        motionB.offset = m_paths.motions[b.slot].offsetAt(impact.time);
-        redirect(b, motionB);
-        charge(b, a, material.restitution);
-    }
+    std::ranges::sort(m_strays);
 }
 
-void ImpactSolver::notePush(const Encounter& pair, const Forecast& impact, float impulse, float closing,
-                            const ContactMaterial& material) {
-    m_paths.pushes.push_back({pair.ids, impact.leafA->part, impact.leafB->part,
-                              (pair.a.center + impact.near.middle()).rounded(), impact.near.normal,
-                              impact.time / m_paths.seconds, impulse, closing, material.idA, material.idB});
-    ++m_runtime.counters.impacts;
-}
-
-/// Impacts that lose energy come ever faster, so they cost more. A heavy body pays little for a light one.
-void ImpactSolver::charge(const Body& body, const Body& other, float restitution) {
-    const float work = 1 + (tolerance::deadImpactWork - 1) * std::max(1 - restitution, 0.F);
-    if (other.isDynamic()) {
-        const float share = 2 * body.inverseMass / (body.inverseMass + other.inverseMass);
-        addWork(body, work * share * (body.support == Support::Piled ? tolerance::piledWork : 1));
-        return;
-    }
-    Track& track = m_tracks[body.slot];
-    track.wallWork = static_cast<std::uint16_t>(static_cast<float>(track.wallWork) + work);
-}
-
-void ImpactSolver::addWork(const Body& body, float work) {
-    Track& track = m_tracks[body.slot];
-    if (track.ignoresDynamic())
-        return;
-    track.work = static_cast<std::uint16_t>(
-        std::min<float>(static_cast<float>(track.work) + std::ceil(work), tolerance::impactBudget));
-    if (track.ignoresDynamic()) {
-        m_paths.reactions[body.slot].support = Support::Piled;
-        ++m_runtime.counters.heldBodies;
+void ImpactSolver::forecastFirst(const Input& input) {
+    m_stage.runtime.workers.forEach(input.nearMisses.size(), 1, [&](std::uint32_t chunk) {
+        m_resolvers[chunk].forecastMisses(input.nearMisses[chunk], input.pairs);
+    });
+    m_resolvers[0].forecastStrays(m_strays);
+    m_first.clear();
+    for (const ImpactResolver& resolver : m_resolvers) {
+        for (const FirstForecast& forecast : resolver.firstForecasts)
+            m_first.push_back(&forecast);
     }
 }
 
-/// The body keeps its true velocity, and ends the step where it is now, as the wall sees it.
-void ImpactSolver::ride(const Forecast& impact) {
-    const Encounter pair = Encounter{m_state, m_paths, impact.bodies}.at(impact.time);
-    const bool isPosed = impact.near.count > 0 && pair.b.tree->motionOf(*impact.leafB) != nullptr;
-    const Motion wall = isPosed ? PosedEncounter{pair, *impact.leafA, *impact.leafB}.pair.motionB : pair.motionB;
-    const float left = pair.left();
-    const Vec2 lever = pair.motionA.offset - wall.offset;
-    const Vec2 swing = left > 0 ? (turn(rotationOf(wall.spin * left), lever) - lever) / left : Vec2{};
-    const Motion path{pair.motionA.offset, pair.motionA.turned, impact.time,
-                      pair.a.alongFreeAxes(wall.velocity + swing), pair.a.inverseInertia > 0 ? wall.spin : 0};
-    Reaction& reaction = m_paths.reactions[pair.a.slot];
-    setReaction(reaction, withReaction(pair.motionA, reaction), path);
-    Track& track = m_tracks[pair.a.slot];
-    m_runtime.counters.heldBodies += track.ignoresDynamic() ? 0U : 1U;
-    ++track.rides;
-    // A posed part may carry the body into the other parts of the same wall, which must still stop it.
-    m_ridden.resize(std::max(m_ridden.size(), m_tracks.size()));
-    m_ridden[pair.a.slot] = isPosed && track.rides < tolerance::mostRides ? none : impact.bodies.b;
-    track.reacted = true;
-    redirect(pair.a, path);
+std::uint32_t ImpactSolver::countRegions() const {
+    const std::size_t bodies = m_stage.tracks.size();
+    const std::size_t threads = m_resolvers.size();
+    // Neither an impact on joints nor a call of the game's predicate can be undone.
+    if (m_pause > 0 || m_stage.joints.isAwake() || m_stage.runtime.veto.predicate || m_stage.runtime.tracing ||
+        m_first.size() * leastBodiesPerForecast > bodies || (threads == 1 && bodies < bodiesBeyondCache))
+        return 0;
+    const std::size_t forThreads = std::min(regionsPerThread * threads, m_first.size() / leastForecastsPerRegion);
+    return static_cast<std::uint32_t>(std::bit_floor(std::max(m_first.size() / forecastsPerRegion, forThreads)));
 }
 
-/// Its island has no contacts until the next step, so it floats until then.
-void ImpactSolver::wake(std::uint32_t body) {
-    m_wake(body);
-    for (auto slot = countOf(m_tracks); slot < m_state.active.size(); ++slot) {
-        const Body& woken = m_state.bodies[m_state.active[slot]];
-        m_paths.motions.emplace_back();
-        m_paths.reactions.push_back({.support = woken.support});
-        m_tracks.emplace_back();
-        m_near.addWoken(woken);
+bool ImpactSolver::resolveByRegions(std::uint32_t regions) {
+    const std::uint32_t forecasts = countOf(m_first);
+    m_regions.divide(m_first, regions);
+    m_clusters.start(roomFor({forecasts, forecasts + forecasts / 16}, regions).end);
+    m_stage.boxes.share();
+    reserveAmply(m_again, forecasts);
+    // Any thread may take every region.
+    for (std::size_t thread = 0; thread < m_trials.size(); ++thread) {
+        m_trials[thread].start(forecasts + forecasts / 8);
+        m_resolvers[thread].reserve(forecasts + forecasts / 8, 2 * forecasts / regions);
+        reserveAmply(m_slots[thread], 2 * m_stage.tracks.size() / regions);
     }
+    m_stage.runtime.workers.deal(regions, [&](Chunk region, std::uint32_t thread) { resolveRegion(region.index, thread); });
+    if (!resolveDoubts()) {
+        m_clusters.undoAll();
+        m_pause = pauseAfterFailure;
+    }
+    for (std::size_t thread = 0; thread < m_trials.size(); ++thread)
+        m_trials[thread].keepValid(m_resolvers[thread].results);
+    return m_pause == 0;
 }
 
-void ImpactSolver::redirect(const Body& body, const Motion& motion) {
-    Motion& path = m_paths.motions[body.slot] = motion;
-    limitSpeed(path.velocity, path.spin);
-    ++m_tracks[body.slot].version;
-    if (m_state.seekers > 0)
-        m_paths.corners.push_back({body.slot, motion.time, motion.offset, motion.turned});
-    if (!body.tree->solid.empty())
-        m_near.update(body.slot);
+void ImpactSolver::resolveRegion(std::uint32_t index, std::uint32_t thread) {
+    const Regions::Region& region = m_regions.all()[index];
+    const std::span forecasts = m_regions.forecastsOf(region);
+    Clusters::Trial& trial = m_trials[thread];
+    // Fetching all of a region in the order of memory is quicker than fetching each neighbour when it is needed.
+    if (!forecasts.empty() && m_stage.tracks.size() <= m_first.size() * mostBodiesFetched) {
+        const PairFinder& finder = m_stage.boxes.finder();
+        Rect busy = emptyRect;
+        for (const FirstForecast* forecast : forecasts)
+            busy = merged(busy, m_stage.boxes[forecast->slots.a]);
+        m_slots[thread].clear();
+        finder.findActive(busy, m_slots[thread]);
+        for (const std::uint32_t slot : m_slots[thread]) {
+            fetch(finder.boxes[slot]);
+            fetch(finder.flights[slot]);
+            trial.prefetch(slot);
+        }
+    }
+    trial.begin(roomFor(region.places, index), region.area);
+    m_resolvers[thread].resolveAll(forecasts, &trial);
+}
+
+/// Plays rounds until no cluster is in doubt. Returns false if that fails, or takes more than one queue would.
+bool ImpactSolver::resolveDoubts() {
+    const std::uint32_t forecasts = countOf(m_first);
+    const std::span crossing = m_regions.crossing();
+    m_trials[0].begin(roomFor({forecasts - countOf(crossing), forecasts + forecasts / 16}, countOf(m_regions.all())), std::nullopt);
+    const auto isUndone = [&](const FirstForecast* forecast) {
+        return m_clusters.isUndone(forecast->slots.a) || m_clusters.isUndone(forecast->slots.b);
+    };
+    for (std::size_t redone = 0; !m_clusters.hasFailed();) {
+        m_again.clear();
+        if (m_clusters.nextRound(m_trials) > 0)
+            std::ranges::copy_if(m_first, std::back_inserter(m_again), isUndone);
+        if (m_clusters.round() == 1)
+            std::ranges::remove_copy_if(crossing, std::back_inserter(m_again), isUndone);
+        if (m_again.empty())
+            return true;
+        redone += m_again.size();
+        if (redone > forecasts / 2 || m_clusters.round() > mostRounds)
+            break;
+        m_resolvers[0].resolveAll(m_again, &m_trials[0]);
+    }
+    return false;
 }
 
 } // namespace carom::detail

@@ -1,11 +1,11 @@
-/// The part of ImpactSolver that deals with jointed bodies. See JointFlights.
+/// The part of ImpactResolver that deals with jointed bodies. See JointFlights.
 #include "collide/materials.hpp"
-#include "impacts/impact_solver.hpp"
+#include "impacts/impact_resolver.hpp"
 #include "impacts/joint_impulse.hpp"
 
 namespace carom::detail {
 
-void ImpactSolver::startFlights() {
+void ImpactResolver::startFlights() {
     m_flights.start();
     for (const std::uint32_t index : m_joints.awake()) {
         if (!m_joints.isCurved(m_state, index))
@@ -17,7 +17,7 @@ void ImpactSolver::startFlights() {
     }
 }
 
-void ImpactSolver::takeChords(std::uint32_t index) {
+void ImpactResolver::takeChords(std::uint32_t index) {
     std::uint32_t last = none;
     m_flights.forEachChord(index, [&](std::uint32_t member, const Motion& path, const Triple& velocity) {
         const Body& body = m_state.bodies[last = member];
@@ -31,12 +31,12 @@ void ImpactSolver::takeChords(std::uint32_t index) {
         m_queue.push({{last, none}, end}, versionsOf({last, last}));
 }
 
-void ImpactSolver::lookAlongChords(std::uint32_t index, float now) {
+void ImpactResolver::lookAlongChords(std::uint32_t index, float now) {
     m_flights.forEachChord(index, [&](std::uint32_t member, const Motion&, const Triple&) { lookAlong(member, now); });
 }
 
 /// The last member's version stands for the articulation's, since all their paths change together.
-void ImpactSolver::endChords(const ImpactQueue::Entry& entry) {
+void ImpactResolver::endChords(const ImpactQueue::Entry& entry) {
     const std::uint32_t body = entry.bodies.a;
     if (entry.versions != versionsOf({body, body}))
         return;
@@ -49,7 +49,7 @@ void ImpactSolver::endChords(const ImpactQueue::Entry& entry) {
 /// The impulse acts on the true velocities. If the chords that follow from those still close, the same impact comes
 /// again at once, and brief chords are tried. If even those close, because a motor or gravity presses on, it is worked
 /// out `again` for the chords.
-bool ImpactSolver::exchangeImpulse(const Encounter& pair, const Forecast& impact, const std::array<IdPair, 2>& places,
+bool ImpactResolver::exchangeImpulse(const Encounter& pair, const Forecast& impact, const std::array<IdPair, 2>& places,
                                    bool again, std::array<Motion, 2>& motions) {
     const std::array<Striker, 2> strikers{{{pair.a, motions[0]}, {pair.b, motions[1]}}};
     std::array<JointedSide, 2> sides{};
@@ -84,7 +84,7 @@ bool ImpactSolver::exchangeImpulse(const Encounter& pair, const Forecast& impact
     return !again || blow.stopped * pair.left() > tolerance::touch;
 }
 
-void ImpactSolver::strikeJointed(const Forecast& impact, const std::array<IdPair, 2>& places) {
+void ImpactResolver::strikeJointed(const Forecast& impact, const std::array<IdPair, 2>& places) {
     const bool isWithinOne = places[0].a == places[1].a;
     if (isWithinOne && m_flights.isJammed(impact.bodies))
         return;

@@ -180,9 +180,12 @@ HWY_INLINE std::size_t findReachingDown(const Scanner& scanner, const CellLayout
             return hn::ConvertTo(integers,
                                  (hn::LoadU(floats, column + first) - all(cells.origin.y)) * all(cells.perPixel.y));
         };
-        const auto reaches =
-            hn::And(hn::FirstN(integers, std::min(range.end - first, width)), hn::Gt(rowOf(scanner.maxY), rowOf(scanner.minY)));
-        count += hn::CompressStore(hn::Iota(words, 0) + hn::Set(words, first), hn::RebindMask(words, reaches), words, places + count);
+        const std::uint32_t reaching = bitsOf(integers, hn::Gt(rowOf(scanner.maxY), rowOf(scanner.minY))) &
+                                       ((1U << std::min(range.end - first, width)) - 1);
+        for (unsigned lane = 0; lane < width; ++lane) {
+            places[count] = first + lane;
+            count += reaching >> lane & 1U;
+        }
     }
     return count;
 }

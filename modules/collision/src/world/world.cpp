@@ -174,6 +174,7 @@ std::vector<Contact> World::contacts() const {
                                     contact.material.idA, contact.material.idB});
         }
     }
+    const std::ptrdiff_t lasting = std::ssize(contacts);
     for (const ContactImpulse& push : m_data->pushes) {
         if (!push.lasting && lives(push.bodies.a) && lives(push.bodies.b))
             contacts.push_back({state.idOf(push.bodies.a),
@@ -186,6 +187,10 @@ std::vector<Contact> World::contacts() const {
                                 push.materialA,
                                 push.materialB});
     }
+    // The order in which the clusters of impacts were resolved must not show.
+    std::ranges::stable_sort(contacts.begin() + lasting, contacts.end(), {}, [](const Contact& contact) {
+        return std::tuple{contact.time, contact.a.index, contact.b.index};
+    });
     return contacts;
 }
 

@@ -1,0 +1,64 @@
+#include "impacts/regions.hpp"
+
+#include <utility>
+
+namespace carom::detail {
+namespace {
+
+constexpr std::size_t samplesPerRegion = 32;
+
+} // namespace
+
+void Regions::cut(std::uint32_t node, std::span<Vec2> sample, const Rect& area) {
+    if (node >= m_regions.size()) {
+        m_regions[node - m_regions.size()] = {area, {}};
+        return;
+    }
+    Rect spread = emptyRect;
+    for (const Vec2 point : sample)
+        spread = merged(spread, {point, point});
+    const auto axis = spread.size().x >= spread.size().y ? &Vec2::x : &Vec2::y;
+    const std::size_t half = sample.size() / 2;
+    std::ranges::nth_element(sample, sample.begin() + static_cast<std::ptrdiff_t>(half), {}, axis);
+    m_cuts[node] = {axis, sample[half].*axis};
+    std::array sides{area, area};
+    sides[0].max.*axis = sides[1].min.*axis = m_cuts[node].at;
+    cut(2 * node, sample.first(half), sides[0]);
+    cut(2 * node + 1, sample.subspan(half), sides[1]);
+}
+
+std::uint32_t Regions::regionOf(Vec2 point) const {
+    std::uint32_t node = 1;
+    while (node < m_cuts.size())
+        node = 2 * node + (point.*m_cuts[node].axis >= m_cuts[node].at ? 1 : 0);
+    return node - countOf(m_cuts);
+}
+
+void Regions::divide(std::span<const FirstForecast* const> forecasts, std::uint32_t count) {
+    m_sample.resize(count * samplesPerRegion);
+    for (std::size_t i = 0; i < m_sample.size(); ++i)
+        m_sample[i] = forecasts[i * forecasts.size() / m_sample.size()]->pivots[0];
+    m_cuts.resize(count);
+    m_regions.resize(count);
+    cut(1, m_sample, {emptyRect.max, emptyRect.min});
+
+    reserveAmply(m_regionOf, forecasts.size());
+    reserveAmply(m_sorted, forecasts.size());
+    m_regionOf.clear();
+    for (const FirstForecast* forecast : forecasts) {
+        const std::uint32_t region = regionOf(forecast->pivots[0]);
+        const bool isWithin = isInRegion(m_regions[region].area, forecast->pivots[1]);
+        m_regionOf.push_back(isWithin ? region : count);
+        m_regions[region].places.end += isWithin ? 1 : 0;
+    }
+    std::uint32_t next = 0;
+    for (Region& region : m_regions) {
+        const std::uint32_t first = std::exchange(next, next + region.places.end);
+        region.places = {first, first};
+    }
+    m_sorted.resize(forecasts.size());
+    for (std::size_t i = 0; i < forecasts.size(); ++i)
+        m_sorted[(m_regionOf[i] < count ? m_regions[m_regionOf[i]].places.end : next)++] = forecasts[i];
+}
+
+} // namespace carom::detail
