@@ -109,9 +109,12 @@ std::span<const IdPair> PairFinder::findSparse(std::uint32_t seekers, std::uint3
 
     start();
     m_few.clear();
-    for (std::uint32_t slot = 0; slot < boxes.size(); ++slot) {
-        if ((interests[slot].has & (seekerCount < targets ? seekers : sought)) != 0 && !isEmpty(boxes[slot]))
-            m_few.insert(slot, boxes[slot], interests[slot].has, interests[slot].layers);
+    const std::span all = interests;
+    const std::uint32_t few = seekerCount < targets ? seekers : sought;
+    for (const Interest& interest : all) {
+        const auto slot = static_cast<std::uint32_t>(&interest - all.data());
+        if ((interest.has & few) != 0 && !isEmpty(boxes[slot])) [[unlikely]]
+            m_few.insert(slot, boxes[slot], interest.has, interest.layers);
     }
     m_few.commit();
     const bool sieves = m_sieve.build(m_runtime.kernels, std::array<const BoxIndex*, 1>{&m_few}, boxes.size(),

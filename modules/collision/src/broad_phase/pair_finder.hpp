@@ -48,7 +48,7 @@ public:
     std::span<const IdPair> findSparse(std::uint32_t seekers, std::uint32_t sought);
     /// Whether the last search listed the body in this slot first, with that partner.
     [[nodiscard]] bool hasFound(std::uint32_t slot, std::uint32_t partner) const {
-        return m_sorter.contains(slot, {m_state.active[slot], partner});
+        return m_sorter.contains(slot, partner);
     }
     /// Appends the slots whose boxes meet `box`, perhaps more than once.
     void findActive(const Rect& box, std::vector<std::uint32_t>& slots) const { m_search->findMeeting(box, slots); }

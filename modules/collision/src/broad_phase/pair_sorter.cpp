@@ -10,13 +10,8 @@ namespace carom::detail {
 namespace {
 
 constexpr std::size_t sortedPairsWorthAThread = 4096;
-/// A bucket with more pairs is not left to the insertion sort.
-constexpr std::uint32_t crowdedBucket = 64;
-
-/// By how many bits to shift numbers below `limit`, so that each value is left with about one of so many pairs.
-unsigned shiftFor(std::size_t limit, std::size_t pairs) {
-    return static_cast<unsigned>(std::bit_width(limit / (pairs + 1)));
-}
+/// A slot with more pairs is not left to the insertion sort.
+constexpr std::uint32_t crowdedSlot = 64;
 
 /// Returns whether any pair is there twice.
 bool sortByInsertion(std::span<IdPair> pairs) {
@@ -42,17 +37,15 @@ std::span<const IdPair> PairSorter::sort(std::span<const std::span<const IdPair>
     for (const std::span<const IdPair> list : lists)
         total += countOf(list);
     m_pairs.resize(total);
-    m_shift = shiftFor(active.size(), total);
-    const std::size_t buckets = (active.size() >> m_shift) + 1;
-    m_starts.reserve(std::bit_ceil(active.size() + 2));
-    m_starts.resize(buckets + 1);
+    const std::size_t slots = active.size();
+    m_starts.resize(slots + 1);
     m_starts.back() = total;
     const std::uint32_t chunks = m_workers.split(total, sortedPairsWorthAThread, [&](Chunk chunk) {
         Share& share = m_shares[chunk.index];
         const bool isWhole = chunk.count == 1 && lists[0].size() == total;
-        const std::uint32_t first = isWhole ? 0 : pick(lists, chunk.of(buckets), share);
+        const std::uint32_t first = isWhole ? 0 : pick(lists, chunk.of(slots), share);
         const std::span<const IdPair> own = isWhole ? lists[0] : share.own;
-        deal(total > active.size() ? byFallingPartner(own, bodies, share) : own, chunk.of(buckets), first);
+        deal(total > active.size() ? sortByPartner(own, bodies, share) : own, chunk.of(slots), first);
         const std::span sorted = std::span{m_pairs}.subspan(first, own.size());
         share.repeats = sortByInsertion(sorted);
         for (IdPair& pair : sorted)
@@ -63,8 +56,7 @@ std::span<const IdPair> PairSorter::sort(std::span<const std::span<const IdPair>
     return m_pairs;
 }
 
-std::uint32_t PairSorter::pick(std::span<const std::span<const IdPair>> lists, Range buckets, Share& share) const {
-    const Range slots{buckets.begin << m_shift, buckets.end << m_shift};
+std::uint32_t PairSorter::pick(std::span<const std::span<const IdPair>> lists, Range slots, Share& share) const {
     std::uint32_t earlier = 0;
     share.own.reserve(m_pairs.capacity());
     share.own.clear();
@@ -84,45 +76,45 @@ std::uint32_t PairSorter::pick(std::span<const std::span<const IdPair>> lists, R
     return earlier;
 }
 
-std::span<const IdPair> PairSorter::byFallingPartner(std::span<const IdPair> pairs, std::uint32_t bodies,
+std::span<const IdPair> PairSorter::sortByPartner(std::span<const IdPair> pairs, std::uint32_t bodies,
                                                      Share& share) {
-    const unsigned shift = shiftFor(bodies, pairs.size());
-    const std::uint32_t last = bodies >> shift;
-    refill(share.partnerStarts, last + 1);
+    // By the leading bits of the partner, which are all of them unless most bodies are in no pair.
+    const auto shift = static_cast<unsigned>(std::bit_width(bodies / (pairs.size() + 1)));
+    refill(share.partnerStarts, (bodies >> shift) + 1);
     share.byPartner.resize(pairs.size());
     const std::span starts = share.partnerStarts;
     const std::span byPartner = share.byPartner;
     for (const IdPair pair : pairs)
-        ++starts[last - (pair.b >> shift)];
+        ++starts[pair.b >> shift];
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
     for (const IdPair pair : pairs)
-        byPartner[--starts[last - (pair.b >> shift)]] = pair;
+        byPartner[--starts[pair.b >> shift]] = pair;
     return byPartner;
 }
 
-void PairSorter::deal(std::span<const IdPair> pairs, Range buckets, std::uint32_t first) {
+void PairSorter::deal(std::span<const IdPair> pairs, Range slots, std::uint32_t first) {
     const std::span starts = m_starts;
     const std::span sorted = m_pairs;
-    const std::span own = starts.subspan(buckets.begin, buckets.size());
-    const unsigned shift = m_shift;
+    const std::span own = starts.subspan(slots.begin, slots.size());
     std::ranges::fill(own, 0U);
     std::uint32_t counts = 0;
     for (const IdPair pair : pairs)
-        counts |= starts[pair.a >> shift]++;
+        counts |= starts[pair.a]++;
     std::uint32_t end = first;
     for (std::uint32_t& start : own)
         start = end += start;
-    for (const IdPair pair : pairs)
-        sorted[--starts[pair.a >> shift]] = pair;
-    for (std::size_t i = own.size(); counts >= crowdedBucket && i-- > 0; end = own[i])
+    // Pairs keep their order within a slot.
+    for (std::size_t i = pairs.size(); i-- > 0;)
+        sorted[--starts[pairs[i].a]] = pairs[i];
+    for (std::size_t i = own.size(); counts >= crowdedSlot && i-- > 0; end = own[i])
         std::ranges::sort(sorted.begin() + own[i], sorted.begin() + end, {}, keyOf);
 }
 
 void PairSorter::dropRepeats() {
     std::uint32_t kept = 0;
-    for (std::size_t bucket = 0; bucket + 1 < m_starts.size(); ++bucket) {
-        const std::uint32_t first = std::exchange(m_starts[bucket], kept);
-        for (std::uint32_t i = first; i < m_starts[bucket + 1]; ++i) {
+    for (std::size_t slot = 0; slot + 1 < m_starts.size(); ++slot) {
+        const std::uint32_t first = std::exchange(m_starts[slot], kept);
+        for (std::uint32_t i = first; i < m_starts[slot + 1]; ++i) {
             if (i == first || m_pairs[i] != m_pairs[kept - 1])
                 m_pairs[kept++] = m_pairs[i];
         }

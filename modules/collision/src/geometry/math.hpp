@@ -9,9 +9,12 @@
 #include <limits>
 #include <vector>
 
+// For the few hot functions on which compilers decide badly.
 #ifdef _MSC_VER
+#define CAROM_INLINE __forceinline
 #define CAROM_NOINLINE __declspec(noinline)
 #else
+#define CAROM_INLINE [[gnu::always_inline]] inline
 #define CAROM_NOINLINE [[gnu::noinline]]
 #endif
 

@@ -1,7 +1,13 @@
 #include "hitbox/posed_tree.hpp"
 
+#include <cstddef>
+#include <cstring>
+
 namespace carom::detail {
 namespace {
+
+/// No step has this number.
+constexpr std::uint64_t noStep = ~std::uint64_t{0};
 
 /// Under an uneven scale a pose stretches a leaf. Such a leaf is always a polygon or a segment, with no radius.
 Convex stretched(const Convex& shape, const Transform& shift) {
@@ -56,10 +62,11 @@ void PosedTree::placeAll(std::span<const PartPose> poses, std::optional<std::uin
 void PosedTree::prefetch() const {
     constexpr std::size_t perLine = 64 / sizeof(Frame);
     fetch(m_phases.front());
-    for (std::size_t i = 0; i < std::min<std::size_t>(m_shifts.size(), BoneTurns::capacity); i += perLine)
-        fetch(m_shifts[i]);
-    for (std::size_t i = 0; i < std::min<std::size_t>(m_tree.leaves.size(), lanes); ++i)
-        fetch(m_tree.leaves[i].center);
+    const std::span shifts = std::span{m_shifts}.first(std::min<std::size_t>(m_shifts.size(), BoneTurns::capacity));
+    for (std::size_t i = 0; i < shifts.size(); i += perLine)
+        fetch(shifts[i]);
+    for (const Leaf& leaf : std::span{m_tree.leaves}.first(std::min<std::size_t>(m_tree.leaves.size(), lanes)))
+        fetch(leaf.center);
 }
 
 void PosedTree::place(std::span<const std::uint32_t> slots, std::span<const PartPose> poses) {
@@ -102,7 +109,7 @@ void PosedTree::findOutermost(std::span<const std::uint32_t> slots) {
 
 void PosedTree::placeBranch(std::uint32_t top, std::span<const PartPose> poses, std::optional<std::uint64_t> step) {
     const Bone& bone = m_skeleton->bones[top];
-    const std::uint64_t undone = step.value_or(~std::uint64_t{0}); // No step has that number.
+    const std::uint64_t undone = step.value_or(noStep);
     if (m_skeleton->rigid) [[likely]]
         shiftRigidly({top, bone.end}, poses, undone);
     else
@@ -129,15 +136,22 @@ void PosedTree::shiftRigidly(Range bones, std::span<const PartPose> poses, std::
         std::uint64_t offsetBits = 0;
         // Most bones hang from the one before, and then need not wait for what was stored of that.
         Phase phase = first > 0 ? phases[first - 1] : Phase{};
-        for (std::uint32_t i = first; i < end; ++i) {
-            const Pose& pose = poses[all[i].slot].before(undone);
-            if (all[i].parent != i - 1)
-                phase = phases[all[i].parent];
-            turns.outer[i - first] = phase;
-            phase = phase + phaseOf(pose.angle, handedness);
-            turns.own[i - first] = phases[i] = phase;
-            offsetBits |= std::bit_cast<std::uint64_t>(pose.position);
-        }
+        const auto addUp = [&](const auto& poseOf) {
+            const Bone* bone = all + first;
+            for (std::size_t i = 0; i < end - first; ++i, ++bone) {
+                const Pose& pose = poseOf(poses[bone->slot]);
+                if (!bone->followsParent)
+                    phase = phases[bone->parent];
+                turns.outer[i] = phase;
+                phase = phase + phaseOf(pose.angle, handedness);
+                turns.own[i] = phases[first + i] = phase;
+                offsetBits |= std::bit_cast<std::uint64_t>(pose.position);
+            }
+        };
+        if (undone == noStep) [[likely]]
+            addUp([](const PartPose& part) -> const Pose& { return part.now; });
+        else
+            addUp([undone](const PartPose& part) -> const Pose& { return part.before(undone); });
         turns.count = end - first;
         m_tools.kernels.turnBones(turns, &m_skeleton->pivotX[first], &m_skeleton->pivotY[first]);
         for (std::uint32_t i = first; i < end && offsetBits != 0; ++i) {
@@ -148,12 +162,14 @@ void PosedTree::shiftRigidly(Range bones, std::span<const PartPose> poses, std::
                 turn(outer, mapVector(all[i].frame, poses[all[i].slot].before(undone).position));
         }
         Vec2 position = first > 0 ? shifts[first - 1].position : Vec2{};
-        for (std::uint32_t i = first; i < end; ++i) {
-            if (all[i].parent != i - 1)
-                position = shifts[all[i].parent].position;
-            position += turns.shifts[i - first].position;
-            shifts[i].position = position;
-            shifts[i].rotation = turns.shifts[i - first].rotation;
+        const Bone* bone = all + first;
+        Frame* shift = shifts + first;
+        for (const Frame& own : std::span{turns.shifts}.first(end - first)) {
+            if (!bone->followsParent)
+                position = shifts[bone->parent].position;
+            position += own.position;
+            *shift++ = {position, own.rotation};
+            ++bone;
         }
     }
 }
@@ -201,12 +217,11 @@ void PosedTree::placeBlock(std::uint32_t index) {
     PlacedBoxes& placed = m_tools.placed;
     if (m_skeleton->rigid) [[likely]] {
         m_tools.kernels.placeBoxes(boxes, m_shifts.data(), solidRoles, block, placed);
-        for (std::uint32_t left = boxes.leafLanes; left != 0;) {
-            const unsigned lane = takeLowestBit(left);
-            const Frame frame = placed.frames[lane];
+        for (std::uint32_t left = boxes.leafLanes; left != 0; left &= left - 1) {
+            const auto lane = static_cast<std::size_t>(std::countr_zero(left));
             Leaf& leaf = leaves[boxes.leaves[lane]];
-            leaf.center = frame.position;
-            leaf.axis = frame.rotation;
+            static_assert(offsetof(Leaf, axis) == offsetof(Leaf, center) + offsetof(Frame, rotation));
+            std::memcpy(reinterpret_cast<char*>(&leaf) + offsetof(Leaf, center), &placed.frames[lane], sizeof(Frame));
         }
     } else {
         BoneBlock& current = m_tools.stretched = {};

@@ -58,6 +58,7 @@ Skeleton::Skeleton(const Tree& tree, const PartList& parts)
     : rest(tree), bones(bonesIn(tree, parts)), pivotX(bones.size() + lanes), pivotY(pivotX.size()),
       bySlot(bones.size()), leafBlocks(tree.leaves.size()) {
     for (std::size_t i = 0; i < bones.size(); ++i) {
+        bones[i].followsParent = i == 0 || bones[i].parent == i - 1;
         pivotX[i] = bones[i].frame.translation.x;
         pivotY[i] = bones[i].frame.translation.y;
     }

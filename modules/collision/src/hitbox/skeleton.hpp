@@ -24,6 +24,7 @@ struct Bone {
     std::uint32_t parent = none;
     std::uint32_t end = 0; ///< Of the bones inside it.
     Range leaves{none, 0}; ///< Its own, and those of the bones inside it.
+    bool followsParent = true; ///< Its parent is the bone just before it, or it is the root.
 };
 
 /// Fills one lane from a leaf, which goes with `bone`.

@@ -29,7 +29,8 @@ struct Stretch {
 class PairScanner : private ScannedPair {
 public:
     PairScanner(const ScanInput& input, IdPair bodies, Findings& findings)
-        : ScannedPair(input, bodies), m_findings(findings) {}
+        : ScannedPair(input, bodies), m_findings(findings),
+          m_ids{{{m_a.index, m_a.body.generation}, {m_b.index, m_b.body.generation}}} {}
 
     /// Adds the leaves that came near each other to Findings::meetings. Returns whether there is anything for report()
     /// to do.
@@ -76,10 +77,12 @@ public:
         for (; !near.empty() && near[0] < m_meetingsEnd; near = near.subspan(1))
             noteMeeting(m_findings.meetings[near[0]]);
         const std::span sightings = std::span{m_findings.sightings}.subspan(firstSighting);
-        const auto mayBeUnsorted = [](const Sighting& first, const Sighting& second) {
-            return compare(first.touch, second.touch) >= 0;
+        const auto areUnsorted = [](const Sighting& first, const Sighting& second) {
+            const bool areAlike = first.touch.kind == second.touch.kind;
+            const int order = areAlike ? compareParts(first.touch, second.touch) : 0;
+            return order > 0 || (order == 0 && second < first);
         };
-        if (sightings.size() > 1 && std::ranges::adjacent_find(sightings, mayBeUnsorted) != sightings.end())
+        if (sightings.size() > 1 && std::ranges::adjacent_find(sightings, areUnsorted) != sightings.end())
             std::sort(sightings.begin(), sightings.end());
     }
 
@@ -133,10 +136,9 @@ public:
 private:
     /// Most weapons that touch a target have struck it already, which note() will look up.
     void prefetchStrike(const std::array<const Leaf*, 2>& leaves) const {
-        const std::array ids{BodyId{m_a.index, m_a.body.generation}, BodyId{m_b.index, m_b.body.generation}};
         const std::size_t side = hasAny(leaves[0]->role, Role::Hit) ? 0 : 1;
-        m_input.state.strikes.prefetch({ids[side], ids[1 - side], leaves[side]->part});
-        fetch(m_input.state.details[ids[side].index].hitRules);
+        m_input.state.strikes.prefetch({m_ids[side], m_ids[1 - side], leaves[side]->part});
+        fetch(m_input.state.details[m_ids[side].index].rearmed);
     }
 
     /// Widens the search for leaves, from where the step ended to the whole of a straight move. A short move is cheaper
@@ -152,33 +154,28 @@ private:
     }
 
     /// `time` is infinite if they only came near, and `gap` if this is not where the step ended.
-    void note(const std::array<LeafRef, 2>& leaves, const Purposes& purposes, Vec2 point, Vec2 normal, float time,
+    CAROM_INLINE void note(const std::array<LeafRef, 2>& leaves, Purposes purposes, Vec2 point, Vec2 normal, float time,
               float gap, float depth) {
         const Vec2 inWorld = (m_zero + point).rounded();
-        const std::array<BodyId, 2> ids{BodyId{m_a.index, m_a.body.generation}, BodyId{m_b.index, m_b.body.generation}};
         if (purposes.touch) {
             // Filled in place: copying a record that has just been written stalls the processor.
             Sighting& sighting = m_findings.sightings.emplace_back(blankSighting);
             TouchRecord& touch = sighting.touch;
-            touch.a = ids[0];
-            touch.b = ids[1];
+            touch.a = m_ids[0];
+            touch.b = m_ids[1];
             touch.partA = leaves[0]->part;
             touch.partB = leaves[1]->part;
             touch.point = inWorld;
             touch.normal = normal;
             touch.kind = *purposes.touch;
-            touch.materialA = leaves[0]->materialId();
-            touch.materialB = leaves[1]->materialId();
-            if ((leaves[0].id | leaves[1].id) >> 32U != 0) {
-                touch.cellA = m_a.body.tree->cellOf(leaves[0]);
-                touch.cellB = m_b.body.tree->cellOf(leaves[1]);
-            }
+            if (leaves[0]->hasMaterial || leaves[1]->hasMaterial || (leaves[0].id | leaves[1].id) >> 32U != 0)
+                addSurfaces(leaves, touch);
             sighting.time = time;
             sighting.gap = gap;
         }
         for (std::uint32_t strikers = time <= 1 ? purposes.strikers : 0; strikers != 0;) {
             const unsigned side = takeLowestBit(strikers);
-            const StrikeLog::Key key{ids[side], ids[1 - side], leaves[side]->part};
+            const StrikeLog::Key key{m_ids[side], m_ids[1 - side], leaves[side]->part};
             if (!m_input.state.strikes.isArmed(m_input.state, key))
                 continue;
             Strike& strike = m_findings.strikes.emplace_back(blankStrike);
@@ -190,6 +187,13 @@ private:
             strike.point = inWorld;
             strike.normal = normal * (1 - 2 * static_cast<float>(side));
         }
+    }
+
+    CAROM_NOINLINE void addSurfaces(const std::array<LeafRef, 2>& leaves, TouchRecord& touch) const {
+        touch.materialA = leaves[0]->materialId();
+        touch.materialB = leaves[1]->materialId();
+        touch.cellA = m_a.body.tree->cellOf(leaves[0]);
+        touch.cellB = m_b.body.tree->cellOf(leaves[1]);
     }
 
     void noteMeeting(const Meeting& meeting) {
@@ -208,13 +212,13 @@ private:
 
     void noteFromStart(const Meeting& meeting, bool endsNear) {
         const auto& [a, b] = meeting.leaves;
-        const Purposes swept = sweptPurposesOf(*a.leaf, *b.leaf);
+        Purposes rest = purposesOf(*a.leaf, *b.leaf);
+        const Purposes swept = sweptShare(rest, *a.leaf, *b.leaf);
         const Vec2 point = meeting.startPoint - m_input.paths.motionOf(m_b.body).offset;
         note(meeting.leaves, {endsNear ? std::nullopt : swept.touch, swept.strikers}, point, meeting.startNormal, 0,
              infinity, infinity);
         if (!endsNear)
             return;
-        Purposes rest = purposesOf(*a.leaf, *b.leaf);
         rest.strikers &= ~swept.strikers;
         noteEnd(meeting, rest);
         if (swept.touch) {
@@ -224,7 +228,7 @@ private:
         }
     }
 
-    void noteEnd(const Meeting& meeting, Purposes purposes) {
+    CAROM_INLINE void noteEnd(const Meeting& meeting, Purposes purposes) {
         const auto& [a, b] = meeting.leaves;
         if (purposes.touch == TouchKind::Contact && mayPass(*a.leaf, *b.leaf) &&
             (passes(*a.leaf, *b.leaf, meeting.normal, -meeting.distance) ||
@@ -362,6 +366,7 @@ private:
     }
 
     Findings& m_findings;
+    std::array<BodyId, 2> m_ids;
     TouchFinder* m_before = nullptr;
     std::optional<std::span<const TouchRecord>> m_earlierTouches;
     std::uint32_t m_meetingsEnd = 0;

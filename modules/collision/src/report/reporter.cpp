@@ -6,6 +6,7 @@
 #include "report/clashes.hpp"
 #include "report/path.hpp"
 
+#include <atomic>
 #include <functional>
 
 namespace carom::detail {
@@ -45,23 +46,12 @@ Interest interestOf(const Body& body) {
     return {body.traits, static_cast<std::uint16_t>(seeks), all.layers, all.masks};
 }
 
-/// Around all the parts of an active body, all along the way that it went.
-inline Rect boxAroundPath(const ScanInput& input, const Body& body) {
+/// Around the parts of a body that turned or was posed on its way, counted from its pivot. `box` is where they ended.
+Rect boxAroundTurn(const ScanInput& input, const Body& body, Rect box, float turned) {
     const Extent& all = body.tree->all;
-    if (all.empty())
-        return emptyRect;
-    const auto [offsets, turned] = Path{input.paths, body}.spread();
-    const Vec2 pivot = body.center.rounded();
-    Vec2 middle;
-    Vec2 half{all.radius, all.radius};
-    // The corners of a circle about its pivot neither move nor turn.
-    if (const float lever = all.coreRadius + manhattan(all.center - body.localCenter); lever > 0) {
-        middle = turn(body.rotation, all.center - body.localCenter);
-        half = lower(turnedHalf(body.rotation, all.half), half) + Vec2{turned * lever, turned * lever};
-    }
-    Rect box{middle - half, middle + half};
     if (turned != 0) {
-        const float reach = manhattan(middle) + all.radius;
+        const float reach = manhattan(box.center()) + all.radius;
+        box = grown(box, turned * (all.coreRadius + manhattan(all.center - body.localCenter)));
         box = {upper(box.min, {-reach, -reach}), lower(box.max, {reach, reach})};
     }
     if (body.posed) [[unlikely]] {
@@ -69,9 +59,42 @@ inline Rect boxAroundPath(const ScanInput& input, const Body& body) {
         for (const PoseSweep& sweep : std::ranges::equal_range(input.sweeps, index, {}, &PoseSweep::body))
             box = merged(box, grown({}, sweep.reach));
     }
-    box = {pivot + (box.min + offsets.min), pivot + (box.max + offsets.max)};
-    const float margin = (body.traits & bitsOf(Role::Solid)) != 0 ? input.solidMargin : 0;
-    return grown(box, margin + body.extraRadius + padding(manhattan(box.min) + manhattan(box.max)));
+    return box;
+}
+
+/// Around all the parts of an active body, all along the way that it went.
+CAROM_INLINE Rect boxAroundPath(const ScanInput& input, const Body& body) {
+    const Extent& all = body.tree->all;
+    if (all.empty())
+        return emptyRect;
+    const Motion& end = input.paths.motions[body.slot];
+    Vec2 middle = end.offset * -0.5F;
+    Vec2 half = absolute(middle);
+    float turned = std::abs(end.turned);
+    if (!input.paths.corners.empty() && input.paths.cornersOf[body.slot].size() > 0) [[unlikely]] {
+        const Path::Spread spread = Path{input.paths, body}.spread();
+        middle = spread.offsets.center();
+        half = spread.offsets.size() / 2;
+        turned = spread.turn;
+    }
+    // A circle about its pivot is the same however it turns.
+    Vec2 own{all.radius, all.radius};
+    if (all.coreRadius > 0 || all.center != body.localCenter || body.posed) {
+        Vec2 arm = turn(body.rotation, all.center - body.localCenter);
+        own = lower(turnedHalf(body.rotation, all.half), own);
+        if (turned != 0 || body.posed) {
+            const Rect box = boxAroundTurn(input, body, {arm - own, arm + own}, turned);
+            arm = box.center();
+            own = box.size() / 2;
+        }
+        middle += arm;
+    }
+    middle += body.center.rounded();
+    half += own;
+    const float margin = ((body.traits & bitsOf(Role::Solid)) != 0 ? input.solidMargin : 0) + body.extraRadius +
+                         padding(2 * (manhattan(middle) + half.x + half.y));
+    half += {margin, margin};
+    return {middle - half, middle + half};
 }
 
 } // namespace
@@ -91,21 +114,30 @@ std::uint32_t Reporter::describePaths(const State& state, Paths& paths, const Ru
     const ScanInput input{state, paths, runtime, m_sweeps, tolerance::contactMargin + skin};
     finder.boxes.resize(state.active.size());
     finder.interests.resize(state.active.size());
-    runtime.workers.forEach(state.active.size(), bodiesWorthAThread, [&](std::uint32_t slot) {
-        const Body& body = state.bodies[state.active[slot]];
-        finder.interests[slot] = interestOf(body);
-        finder.boxes[slot] = boxAroundPath(input, body);
+    std::atomic<std::uint32_t> traits = 0;
+    runtime.workers.split(state.active.size(), bodiesWorthAThread, [&](Chunk chunk) {
+        const Range range = chunk.of(state.active.size());
+        const std::span bodies = state.bodies;
+        const std::span active = state.active;
+        const std::span interests = finder.interests;
+        const std::span boxes = finder.boxes;
+        std::uint32_t own = 0;
+        for (std::uint32_t slot = range.begin; slot < range.end; ++slot) {
+            const Body& body = bodies[active[slot]];
+            own |= body.traits;
+            interests[slot] = interestOf(body);
+            boxes[slot] = boxAroundPath(input, body);
+        }
+        traits |= own;
     });
     for (const PassedFrames::Showing& showing : m_passed.showings()) {
         const Body body = PassedFrames::bodyOf(state, showing);
         ScanInput ofFrame = input;
         ofFrame.sweeps = m_passed.sweepsOf(showing);
+        traits |= body.traits;
         finder.interests[body.slot].add(interestOf(body));
         finder.boxes[body.slot] = merged(finder.boxes[body.slot], boxAroundPath(ofFrame, body));
     }
-    std::uint32_t traits = 0;
-    for (const Interest& interest : finder.interests)
-        traits |= interest.has;
     return (traits & trait::wants) >> trait::wantShift;
 }
 

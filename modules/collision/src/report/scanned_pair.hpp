@@ -102,11 +102,11 @@ protected:
     /// True if where two leaves end adds nothing to what their sweep finds.
     [[nodiscard]] bool isOnlySwept(const Leaf& a, const Leaf& b) const {
         const Purposes purposes = purposesOf(a, b);
-        return !purposes.touch && purposes.strikers == sweptPurposesOf(a, b).strikers;
+        return !purposes.touch && purposes.strikers == sweptShare(purposes, a, b).strikers;
     }
 
     /// Solids that are `passing` through each other make no contact, but can still be a sensor and what it senses.
-    [[nodiscard]] Purposes purposesOf(const Leaf& a, const Leaf& b, bool passing = false) const {
+    [[nodiscard]] CAROM_INLINE Purposes purposesOf(const Leaf& a, const Leaf& b, bool passing = false) const {
         // Arithmetic, since the processor cannot predict which of the two has the weapon.
         const auto strikes = [](const Leaf& weapon, const Leaf& part) {
             return bitsOf(weapon.role) / bitsOf(Role::Hit) & bitsOf(part.role) / bitsOf(Role::Hurt) & 1U;
@@ -123,10 +123,13 @@ protected:
 
     /// Those for which the leaves are followed along their paths.
     [[nodiscard]] Purposes sweptPurposesOf(const Leaf& a, const Leaf& b, bool passing = false) const {
+        return sweptShare(purposesOf(a, b, passing), a, b);
+    }
+
+    [[nodiscard]] CAROM_INLINE Purposes sweptShare(Purposes purposes, const Leaf& a, const Leaf& b) const {
         const auto senses = [](const Leaf& leaf) {
             return hasAny(leaf.role, Role::Sensor) && leaf.sweep != Sweep::None;
         };
-        Purposes purposes = purposesOf(a, b, passing);
         purposes.strikers &= (a.sweep != Sweep::None ? 1U : 0U) | (b.sweep != Sweep::None ? 2U : 0U);
         const bool swept = purposes.touch == TouchKind::Contact  ? m_sweepsContacts
                            : purposes.touch == TouchKind::Sensor ? senses(a) || senses(b)

@@ -14,8 +14,9 @@ std::uint64_t groupDifference(const TouchRecord& first, const TouchRecord& secon
 }
 
 bool isSameTouch(const TouchRecord& first, const TouchRecord& second) {
-    return (groupDifference(first, second) | (first.partA->key ^ second.partA->key) |
-            (first.partB->key ^ second.partB->key)) == 0;
+    const auto bits = [](PartRef part) { return std::bit_cast<std::uintptr_t>(part); };
+    return (groupDifference(first, second) | (bits(first.partA) ^ bits(second.partA)) |
+            (bits(first.partB) ^ bits(second.partB))) == 0;
 }
 
 } // namespace

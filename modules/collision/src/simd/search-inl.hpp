@@ -82,7 +82,8 @@ std::uint32_t testGatePairs(const GateBlock& outer, std::uint32_t chosen, const 
         const auto lane = static_cast<unsigned>(std::countr_zero(chosen));
         const auto wanted = static_cast<std::uint32_t>(meeting.wanted >> (4 * outer.roles[lane]) & 15U);
         std::uint32_t met = 0;
-        for (unsigned i = 0; i < inner.count; i += width) {
+        // With wide vectors, the empty lanes cost less than a loop would.
+        for (unsigned i = 0; i < (2 * width >= lanes ? lanes : inner.count); i += width) {
             const Vector gapX = hn::Max(hn::Abs(load(inner.x, i) - all(placed[0][lane])) -
                                             (load(inner.halfX, i) + all(placed[2][lane])),
                                         all(0));

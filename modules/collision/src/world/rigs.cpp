@@ -100,26 +100,32 @@ void Rigs::pose(std::uint32_t body, std::span<const std::uint32_t> slots, std::s
     if (posesMost)
         rig.posed.prefetch();
     const std::span moving = rig.moving.room;
-    const std::span stale = rig.stale.room;
     std::uint32_t movingCount = rig.moving.count;
     std::uint32_t staleCount = posesMost ? countOf(parts) : rig.stale.count;
-    for (std::size_t i = 0; i < slots.size(); ++i) {
-        const std::uint32_t slot = slots[i];
-        const Pose& pose = poses[i];
-        PartPose& part = parts[slot];
-        if (part.now.angle == pose.angle && part.now.position == pose.position && (swept || !part.movesIn(step)))
-            continue;
-        if (part.step != step) {
-            part.from = part.now;
-            part.step = step;
-            moving[movingCount++] = slot;
+    const auto poseAll = [&](auto isSwept, auto listsStale) {
+        const Pose* pose = poses.data();
+        for (const std::uint32_t slot : slots) {
+            PartPose& part = parts[slot];
+            const Pose& next = *pose++;
+            if (part.now.angle == next.angle && part.now.position == next.position && (isSwept || !part.movesIn(step)))
+                continue;
+            if (part.step != step) [[likely]] {
+                part.from = part.now;
+                part.step = step;
+                moving[movingCount++] = slot;
+            }
+            part.now = next;
+            if (!isSwept)
+                part.from = next;
+            if (listsStale && 2 * std::size_t{staleCount} < parts.size())
+                rig.stale.room[staleCount++] = slot;
         }
-        part.now = pose;
-        if (!swept)
-            part.from = pose;
-        if (2 * std::size_t{staleCount} < parts.size())
-            stale[staleCount++] = slot;
-    }
+    };
+    // The usual call gets a loop of its own.
+    if (swept && posesMost)
+        poseAll(std::true_type{}, std::false_type{});
+    else
+        poseAll(swept, true);
     if (std::exchange(rig.moving.count, movingCount) == 0 && movingCount > 0) {
         posing.step = step;
         m_moving.push_back(body);

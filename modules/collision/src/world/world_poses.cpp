@@ -9,10 +9,19 @@ using namespace detail;
 
 enum class Swept : bool { No, Yes };
 
-/// True of nearly every pose, which then needs no other check.
-constexpr auto onlyTurns = [](const Pose& pose) {
-    return std::bit_cast<std::uint64_t>(pose.position) == 0 && std::abs(pose.angle.asPreciseRadians()) < 1e9;
-};
+/// True of nearly all poses, which then need no other check. Their bits tell it with no branch.
+bool onlyTurn(std::span<const Pose> poses) {
+    constexpr std::uint64_t sign = std::uint64_t{1} << 63U;
+    // Adding this to an angle's bits carries into the sign if it is not below 1e9.
+    constexpr std::uint64_t headroom = sign - std::bit_cast<std::uint64_t>(1e9);
+    std::uint64_t offsets = 0;
+    std::uint64_t carries = 0;
+    for (const Pose& pose : poses) {
+        offsets |= std::bit_cast<std::uint64_t>(pose.position);
+        carries |= (std::bit_cast<std::uint64_t>(pose.angle.asPreciseRadians()) & ~sign) + headroom;
+    }
+    return (offsets | (carries & sign)) == 0;
+}
 
 void checkPartPose(const Form& form, const Pose& pose) {
     checkPose(pose, "the part's offset");
@@ -95,7 +104,7 @@ void poseMany(Core& core, BodyId body, std::span<const Part> parts, std::span<co
         };
         if (!std::ranges::equal(slots, parts, isRight))
             std::ranges::transform(parts, slots.begin(), [&](Part part) { return slotOf(list, part); });
-        if (!std::ranges::all_of(poses, onlyTurns)) {
+        if (!onlyTurn(poses)) {
             for (const Pose& pose : poses)
                 checkPartPose(form, pose);
         }
