@@ -60,11 +60,10 @@ void PosedTree::placeAll(std::span<const PartPose> poses, std::optional<std::uin
 }
 
 void PosedTree::prefetch() const {
-    constexpr std::size_t perLine = 64 / sizeof(Frame);
-    fetch(m_phases.front());
-    const std::span shifts = std::span{m_shifts}.first(std::min<std::size_t>(m_shifts.size(), BoneTurns::capacity));
-    for (std::size_t i = 0; i < shifts.size(); i += perLine)
-        fetch(shifts[i]);
+    fetchFirst(std::span{m_phases}, BoneTurns::capacity);
+    fetchFirst(std::span{m_shifts}, BoneTurns::capacity);
+    fetchFirst(std::span{m_tree.blocks}, 1);
+    fetchFirst(std::span{m_bounds}, 1);
     for (const Leaf& leaf : std::span{m_tree.leaves}.first(std::min<std::size_t>(m_tree.leaves.size(), lanes)))
         fetch(leaf.center);
 }

@@ -152,9 +152,11 @@ Frame steppedFrame(const State& state, std::uint32_t index) {
 void vacate(Core& core, std::uint32_t index) {
     State& state = core.state;
     const Body& body = state.bodies[index];
+    if (!state.hasSleepers())
+        return;
     // What rests on a dynamic body is in its island, and wakes with it.
     const bool holdsOthers = (!body.tree->solid.empty() && !body.isDynamic()) || body.tree->hasFields;
-    if (!state.hasSleepers() || !holdsOthers || body.isNewborn() || body.disabled)
+    if (!holdsOthers || body.isNewborn() || body.disabled)
         return;
     core.rigs.place();
     const Frame frame = steppedFrame(state, index);

@@ -90,6 +90,24 @@ const Tree& Rigs::show(std::uint32_t body, Form& form, std::uint32_t frame) {
     return rig.posed.tree();
 }
 
+/// A game mostly poses its bodies in the same order every step, which is the order of their rigs. While it does, each
+/// call fetches what the next ones will need.
+void Rigs::prefetchAround(std::uint32_t place) {
+    const bool isInOrder = std::exchange(m_lastPosed, place) + 1 == place;
+    if (!isInOrder)
+        m_rigs[place]->posed.prefetch();
+    if (!isInOrder || place + 2 >= m_rigs.size())
+        return;
+    fetch(*m_rigs[place + 2]);
+    const Posing& posing = m_state.posings[place + 1];
+    const Rig& rig = *m_rigs[place + 1];
+    fetch(m_state.bodies[posing.body]);
+    fetch(m_state.details[posing.body]);
+    fetch(rig.moving.room.front());
+    fetchFirst(std::span{posing.parts}, BoneTurns::capacity);
+    rig.posed.prefetch();
+}
+
 void Rigs::pose(std::uint32_t body, std::span<const std::uint32_t> slots, std::span<const Pose> poses, bool swept) {
     Posing& posing = m_state.posings[m_state.details[body].posing];
     Rig& rig = *m_rigs[m_state.details[body].posing];
@@ -98,7 +116,7 @@ void Rigs::pose(std::uint32_t body, std::span<const std::uint32_t> slots, std::s
     // A call that poses most of a body is the only one as a rule, so its tree is placed while it is in the cache.
     const bool posesMost = 2 * slots.size() > parts.size();
     if (posesMost)
-        rig.posed.prefetch();
+        prefetchAround(m_state.details[body].posing);
     const std::span moving = rig.moving.room;
     std::uint32_t movingCount = rig.moving.count;
     std::uint32_t staleCount = posesMost ? countOf(parts) : rig.stale.count;
@@ -140,7 +158,7 @@ void Rigs::pose(std::uint32_t body, std::span<const std::uint32_t> slots, std::s
 }
 
 void Rigs::stop(std::uint32_t body) {
-    if (const Rig* rig = rigOf(body)) {
+    if (const Rig* rig = m_state.bodies[body].tree->rest != nullptr ? rigOf(body) : nullptr) {
         std::vector<PartPose>& poses = m_state.posings[m_state.details[body].posing].parts;
         for (const std::uint32_t slot : rig->moving.all())
             poses[slot].from = poses[slot].now;
@@ -172,8 +190,8 @@ void Rigs::startMotions(float seconds) {
     place();
     for (const std::uint32_t index : m_moving) {
         Body& body = m_state.bodies[index];
-        Rig* rig = rigOf(index);
-        if (rig == nullptr || body.slot == none || (body.traits & bitsOf(Role::Solid)) == 0)
+        Rig* rig = (body.traits & bitsOf(Role::Solid)) != 0 ? rigOf(index) : nullptr;
+        if (rig == nullptr || body.slot == none)
             continue;
         body.stride =
             rig->posed.startMotions(rig->moving.all(), m_state.posingOf(index)->parts, m_state.nextStep(), seconds);
@@ -183,8 +201,8 @@ void Rigs::startMotions(float seconds) {
 
 void Rigs::endMotions() {
     for (const std::uint32_t index : m_moving) {
-        Rig* rig = rigOf(index);
-        if (rig == nullptr || (m_state.bodies[index].traits & bitsOf(Role::Solid)) == 0)
+        Rig* rig = (m_state.bodies[index].traits & bitsOf(Role::Solid)) != 0 ? rigOf(index) : nullptr;
+        if (rig == nullptr)
             continue;
         rig->posed.endMotions();
         m_state.bodies[index].stride = 0;

@@ -61,6 +61,7 @@ private:
     /// Null if the body has none. The lists below may name bodies that have lost theirs.
     [[nodiscard]] Rig* rigOf(std::uint32_t body) const;
     void build(std::uint32_t posing);
+    void prefetchAround(std::uint32_t posing);
     void listMoving(std::uint32_t posing);
     void placeStaleOf(std::uint32_t body) const;
     void placeStale() const;
@@ -69,6 +70,7 @@ private:
     State& m_state;
     std::vector<std::unique_ptr<Rig>> m_rigs; // As State::posings.
     std::vector<std::uint32_t> m_moving;      // Bodies.
+    std::uint32_t m_lastPosed = none;
     mutable std::vector<std::uint32_t> m_stale;
     mutable std::atomic<bool> m_anyStale = false;
     mutable std::mutex m_mutex;
