@@ -68,8 +68,8 @@ bool BoxSieve::isSelective(const std::array<Rect, samples>& sample) const {
     std::size_t finds = 0;
     for (const SievePage& page : m_pages) {
         const std::size_t count = m_kernels->sieveRegions(page, edges, places.data(), near.data());
-        for (const SievePage::Bits& bits : std::span{near}.first(count))
-            for (const std::uint64_t word : bits)
+        for (const std::uint32_t place : std::span{places}.first(count))
+            for (const std::uint64_t word : near[place])
                 finds += static_cast<std::size_t>(std::popcount(word));
     }
     return finds <= sieveMostFinds * samples;
@@ -86,7 +86,7 @@ void BoxSieve::search(std::span<const Rect> regions, std::vector<IdPair>& pairs)
             m_kernels->sieveRegions(m_pages[page], std::span{edges}.first(regions.size()), places.data(), near.data());
         const std::uint32_t* ids = &m_ids[page * pageBoxes];
         forEachBit(
-            count * pageWords, [&](std::size_t word) { return near[word / pageWords][word % pageWords]; },
+            count * pageWords, [&](std::size_t word) { return near[places[word / pageWords]][word % pageWords]; },
             [&](std::uint32_t word, unsigned bit) {
                 append(pairs, places[word / pageWords], ids[word % pageWords * 64 + bit]);
             });

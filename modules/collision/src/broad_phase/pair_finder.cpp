@@ -1,5 +1,7 @@
 #include "broad_phase/pair_finder.hpp"
 
+#include "broad_phase/resting_boxes.hpp"
+
 namespace carom::detail {
 namespace {
 
@@ -11,7 +13,7 @@ constexpr std::size_t mostKeptCandidates = 65'536;
 /// first number, plus one for so many active ones.
 constexpr std::size_t fewResting = 16;
 constexpr std::size_t activePerResting = 2;
-/// However many are active, since each brings up to 16 boxes.
+/// However many are active, since each may bring many boxes.
 constexpr std::size_t mostListedResting = 256;
 /// Up to so many of their boxes are scanned faster than their index is searched.
 constexpr std::uint32_t mostScannedBoxes = 128;
@@ -21,53 +23,6 @@ auto seeking(std::span<const Interest> interests) {
         return std::pair{std::uint32_t{interests[slot].seeks}, interests[slot].masks};
     };
 }
-
-/// The boxes by which a resting body is paired. Walls and levels hold the whole world in their one box, so those that
-/// are not turned bring one for each child of their root.
-class RestingBoxes {
-public:
-    RestingBoxes(const Body& body, const Rect& whole) : m_whole(whole) {
-        if (body.tree->blocks.empty() || body.tree->grid || body.angle != 0)
-            return;
-        m_children = &body.tree->blocks.back();
-        m_origin = body.origin().rounded();
-        m_pad = padding(manhattan(m_origin));
-    }
-
-    template <typename Visit>
-    void forEach(const Visit& visit) const {
-        if (m_children == nullptr)
-            return visit(m_whole);
-        for (unsigned lane = 0; lane < m_children->count; ++lane)
-            visit(Rect{upper(childBox(lane).min, m_whole.min), lower(childBox(lane).max, m_whole.max)});
-    }
-
-    /// For a box that meets the whole. The compiler makes vector code of it.
-    [[nodiscard]] bool meetAny(Rect box) const {
-        if (m_children == nullptr)
-            return true;
-        const unsigned count = m_children->count;
-        unsigned met = 0;
-        for (unsigned lane = 0; lane < lanes; ++lane) {
-            const Rect child = childBox(lane);
-            met |= static_cast<unsigned>(lane < count) & static_cast<unsigned>(child.min.x <= box.max.x) &
-                   static_cast<unsigned>(child.min.y <= box.max.y) & static_cast<unsigned>(box.min.x <= child.max.x) &
-                   static_cast<unsigned>(box.min.y <= child.max.y);
-        }
-        return met != 0;
-    }
-
-private:
-    [[nodiscard]] Rect childBox(unsigned lane) const {
-        const RoundBox gate = m_children->gate(lane);
-        return grown({m_origin + gate.center - gate.half, m_origin + gate.center + gate.half}, gate.radius + m_pad);
-    }
-
-    const Rect& m_whole;
-    const GateBlock* m_children = nullptr;
-    Vec2 m_origin;
-    float m_pad = 0;
-};
 
 } // namespace
 
@@ -180,17 +135,30 @@ void PairFinder::addActivePairs(std::span<IdPair> candidates, Finds& finds) cons
     finds.pairs.insert(finds.pairs.end(), candidates.data(), candidates.data() + kept);
 }
 
-/// A level is active in the step after it is made or changed. Even then, it is paired by the boxes that it has at rest.
-bool PairFinder::missesEveryChild(IdPair slots) const {
-    if ((interests[slots.a].has & interests[slots.b].has & trait::dynamic) != 0)
+/// A level holds the whole world in its one box, so a body is paired with it only if it is near one of its gates.
+bool PairFinder::missesLevel(IdPair slots) const {
+    const unsigned hasA = interests[slots.a].has;
+    const unsigned hasB = interests[slots.b].has;
+    if (((hasA | hasB) & trait::level) == 0 || ((hasA | hasB) & trait::dynamic) == 0) [[likely]]
         return false;
-    const auto [mover, level] = (interests[slots.a].has & trait::dynamic) != 0 ? slots : IdPair{slots.b, slots.a};
+    const auto [mover, level] = (hasA & trait::dynamic) != 0 ? slots : IdPair{slots.b, slots.a};
     const Body& body = m_state.bodies[m_state.active[level]];
-    return body.isFixed() && !RestingBoxes{body, boxes[level]}.meetAny(boxes[mover]);
+    const Rect& box = boxes[mover];
+    // A static one is active in the step after it is made or changed, and has the same pairs then as at rest.
+    if (body.type == BodyType::Static)
+        return !RestingBoxes{body, boxes[level]}.meetAny(box);
+    const Vec2 apart = Point::at(box.center()) - body.center;
+    const Vec2 half = box.size() / 2;
+    const float move = manhattan(body.velocity) * m_seconds;
+    const float way = move + std::abs(body.spin) * m_seconds * (length(absolute(apart) + half) + move);
+    const GateProbe probe{{turnBack(body.rotation, apart) + body.localCenter, turnedHalf(body.rotation, half),
+                           way + padding(manhattan(box.center()) + manhattan(apart) + manhattan(half) + manhattan(body.localCenter))},
+                          {}, 0, bitsOf(Role::Solid)};
+    return m_runtime.kernels.testGates(body.tree->blocks.back(), probe) == 0;
 }
 
 void PairFinder::findAmongActive(Pairing pairing) {
-    const bool hasLevels = pairing != Pairing::Boxes && anyActiveStatic;
+    const bool hasLevels = pairing != Pairing::Boxes && anyLevel;
     const auto pieces = static_cast<std::uint32_t>(boxes.size() / chunkSize + 1);
     m_runtime.workers.split(pieces, 2, [&](Chunk chunk) {
         Finds& finds = m_finds[chunk.index];
@@ -202,7 +170,7 @@ void PairFinder::findAmongActive(Pairing pairing) {
                 finds.candidates.resize(
                     m_runtime.kernels.keepMeetingDiscs(finds.candidates, flights.data(), boxes.data()));
             if (hasLevels)
-                std::erase_if(finds.candidates, [&](IdPair slots) { return missesEveryChild(slots); });
+                std::erase_if(finds.candidates, [&](IdPair slots) { return missesLevel(slots); });
             addActivePairs(finds.candidates, finds);
         }
         // A level that was just made meets every body in the world, once.
@@ -228,8 +196,6 @@ void PairFinder::searchResting() {
 
 bool PairFinder::listResting(std::uint32_t traits) {
     const std::size_t most = std::min(fewResting + boxes.size() / activePerResting, mostListedResting);
-    if (m_restingBoxes.ids.size() <= most * lanes + lanes)
-        m_restingBoxes.resize(2 * most * lanes);
     m_restingCount = 0;
     std::array<std::uint32_t, mostListedResting> listed;
     std::size_t count = 0;
@@ -244,6 +210,9 @@ bool PairFinder::listResting(std::uint32_t traits) {
     if (everywhere.roles == 0)
         return false;
     for (const std::uint32_t index : std::span{listed}.first(count)) {
+        // Bodies that fall asleep are listed too, and then there is room for them already.
+        if (const std::size_t room = m_restingCount + RestingBoxes::most + most; m_restingBoxes.ids.size() < room + lanes)
+            m_restingBoxes.resize(2 * room);
         RestingBoxes{m_state.bodies[index], m_resting.box(index)}.forEach(
             [&](const Rect& box) { m_restingBoxes.set(m_restingCount++, box, index); });
     }

@@ -39,11 +39,14 @@ public:
     std::vector<Interest> interests;
     // For find() alone.
     std::vector<Flight> flights;
-    bool anyFlight = false;       ///< Some flight is known.
-    bool anyActiveStatic = false; ///< Some active body is static.
+    bool anyFlight = false; ///< Some flight is known.
+    bool anyLevel = false;  ///< Some interest has trait::level.
 
     /// Sorted. The first body of a pair is active; if both are, it is the only dynamic one, or has the lower slot.
-    std::span<const IdPair> find() { return findAll(anyFlight ? Pairing::SolidsInFlight : Pairing::Solids); }
+    std::span<const IdPair> find(float seconds) {
+        m_seconds = seconds;
+        return findAll(anyFlight ? Pairing::SolidsInFlight : Pairing::Solids);
+    }
     /// The same, where few bodies may be of interest to many others. findActive() cannot follow it.
     std::span<const IdPair> findSparse(std::uint32_t seekers, std::uint32_t sought);
     /// Whether the last search listed the body in this slot first, with that partner.
@@ -71,7 +74,7 @@ private:
     void chooseSearch();
     void addActivePairs(std::span<IdPair> candidates, Finds& finds) const;
     std::span<const IdPair> findAll(Pairing pairing);
-    [[nodiscard]] bool missesEveryChild(IdPair slots) const;
+    [[nodiscard]] bool missesLevel(IdPair slots) const;
     void findAmongActive(Pairing pairing);
     void sieveFew(Range slots, Finds& finds) const;
     void searchResting();
@@ -86,10 +89,11 @@ private:
     Runtime& m_runtime;
     std::array<std::unique_ptr<BoxSearch>, 4> m_searches; // In the order of BroadPhase, without Auto.
     BoxSearch* m_search = nullptr;
+    float m_seconds = 0; // Of the step.
     BoxIndex m_few;
     BoxSieve m_sieve; // Of the same boxes.
     bool m_fewResting = false;
-    BoxColumns m_restingBoxes; // If they are few: those of their roots' children.
+    BoxColumns m_restingBoxes; // If they are few: their RestingBoxes.
     std::uint32_t m_restingCount = 0;
     std::vector<std::uint8_t> m_listed; // By slot. All are 0 outside keepFirstOfEach().
     std::vector<Apart<Finds>> m_finds;

@@ -125,6 +125,14 @@ std::optional<CastResult> castDisc(Vec2 center, float radius, Vec2 move, const C
 std::optional<CastResult> castConvex(const Convex& a, Vec2 move, const Convex& b, float most) {
     if (a.count == 1)
         return castDisc(a.corner(0), a.radius, move, b, most);
+    if (b.count == 1) {
+        // As the first shape sees it, the disc comes the other way.
+        const std::optional<CastResult> back = castDisc(b.corner(0), b.radius, -move, a, most);
+        if (!back)
+            return std::nullopt;
+        if (back->fraction > 0)
+            return CastResult{back->fraction, back->point + move * back->fraction, -back->normal};
+    }
     const Proximity start = proximity(a, b, 0);
     if (start.distance <= 0)
         return atStart(start, start.middle());

@@ -33,8 +33,9 @@ float resolveImpact(Striker a, Striker b, const Proximity& near, const ContactMa
         const std::array<float, 2> stopping = response.impulsesFor(axes, pressed, {});
         response.apply(axes[0], stopping[0] - pressed[0]);
         response.apply(axes[1], stopping[1] - pressed[1]);
+        const float change = std::abs(stopping[0] - pressed[0]) + std::abs(stopping[1] - pressed[1]);
         pressed = stopping;
-        if (round == 0)
+        if (round == 0 || change < tolerance::settledImpulse * (pressed[0] + pressed[1]))
             break;
         solveFriction(friction * (pressed[0] + pressed[1]));
     }

@@ -74,8 +74,9 @@ public:
         const std::size_t firstSighting = m_findings.sightings.size();
         if (m_scansPaths)
             scanPaths();
+        std::optional<Stretch> whole;
         for (; !near.empty() && near[0] < m_meetingsEnd; near = near.subspan(1))
-            noteMeeting(m_findings.meetings[near[0]]);
+            noteMeeting(m_findings.meetings[near[0]], whole);
         const std::span sightings = std::span{m_findings.sightings}.subspan(firstSighting);
         const auto areUnsorted = [](const Sighting& first, const Sighting& second) {
             const bool areAlike = first.touch.kind == second.touch.kind;
@@ -196,7 +197,8 @@ private:
         touch.cellB = m_b.body.tree->cellOf(leaves[1]);
     }
 
-    void noteMeeting(const Meeting& meeting) {
+    /// `whole` keeps the stretch of two paths with no corner, once one meeting has needed it.
+    void noteMeeting(const Meeting& meeting, std::optional<Stretch>& whole) {
         const auto& [a, b] = meeting.leaves;
         const bool endsNear = meeting.distance <= meeting.margin;
         if (meeting.course == Course::FromStart && !areSolid(*a.leaf, *b.leaf)) {
@@ -204,7 +206,15 @@ private:
             return;
         }
         if (meeting.course != Course::Clear && isWorthSweeping(a, b)) {
-            forEachStretch([&](const Stretch& stretch) { sweepLeaves(stretch, a, b); });
+            if (whole) {
+                sweepLeaves(*whole, a, b);
+            } else {
+                forEachStretch([&](const Stretch& stretch) {
+                    sweepLeaves(stretch, a, b);
+                    if (stretch.motionA.time == 0 && stretch.end == m_input.paths.seconds)
+                        whole = stretch;
+                });
+            }
         }
         if (endsNear)
             noteEnd(meeting, purposesOf(*a.leaf, *b.leaf));

@@ -91,7 +91,7 @@ std::size_t sieveRegions(const SievePage& page, std::span<const SieveEdges> regi
                 return hn::Load(tag, &page.sets[edge][static_cast<std::uint32_t>(regions[i][edge])][word]);
             };
             const auto bits = hn::And(hn::And(setOf(0), setOf(1)), hn::And(setOf(2), setOf(3)));
-            hn::StoreU(bits, tag, &near[count][word]);
+            hn::StoreU(bits, tag, &near[i][word]);
             any = hn::Or(any, bits);
         }
         places[count] = i;

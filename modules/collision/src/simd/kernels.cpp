@@ -9,6 +9,7 @@
 #include <carom/collision/world.hpp>
 
 #include <bit>
+#include <cstring>
 #include <utility>
 
 // Every target is built even if the compiler's flags promise a better one. Scalable vectors and the slow SSSE3 are not.

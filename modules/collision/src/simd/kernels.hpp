@@ -237,7 +237,7 @@ struct Kernels {
     void (*fillColumns)(BoxColumns& columns, Range range, const Rect* boxes);
 
     void (*findStrips)(std::span<const Rect> boxes, const SieveScale& scale, SieveEdges* edges);
-    /// Lists the regions that are near any of a page's boxes, each with the set of those. Returns how many.
+    /// Gives each region the set of a page's boxes that are near it, and lists those that have any. Returns how many.
     std::size_t (*sieveRegions)(const SievePage& page, std::span<const SieveEdges> regions, std::uint32_t* places,
                                 SievePage::Bits* near);
 

@@ -233,6 +233,12 @@ std::size_t keepMeetingDiscs(std::span<IdPair> pairs, const Flight* flights, con
         }
         const Twists discA = gather(flights, a.data());
         const Twists discB = gather(flights, b.data());
+        const Vector reach = discA.angle + discB.angle;
+        if (hn::AllFalse(floats, hn::Lt(reach, all(infinity)))) {
+            std::memmove(&pairs[kept], &pairs[first], count * sizeof(IdPair));
+            kept += count;
+            continue;
+        }
         const auto [minA, maxA] = gatherFrames(boxes, a.data());
         const auto [minB, maxB] = gatherFrames(boxes, b.data());
         const Vector x = discB.x - discA.x;
@@ -243,7 +249,6 @@ std::size_t keepMeetingDiscs(std::span<IdPair> pairs, const Flight* flights, con
         const Vector nearest = smaller(larger(along, all(0)), all(1));
         const Vector gapX = x - moveX * nearest;
         const Vector gapY = y - moveY * nearest;
-        const Vector reach = discA.angle + discB.angle;
         const std::uint32_t meeting = bitsOf(hn::Le(gapX * gapX + gapY * gapY, reach * reach));
         for (std::size_t i = 0; i < count; ++i) {
             pairs[kept] = pairs[first + i];

@@ -105,7 +105,7 @@ bool isIdle(const Core& core, std::uint32_t index, Vec2 moved) {
 
 /// Whether anything but gravity and contacts acts on a dynamic body. One test then spares most bodies all the others.
 bool isInfluenced(const Body& body) {
-    return (body.forced || body.inField) || (body.hasAngularDamping || body.hasTopSpeed) || body.damping > 0;
+    return body.forced || body.inField || body.hasAngularDamping || body.hasTopSpeed || body.damping > 0;
 }
 
 void startInfluences(Core& core, std::uint32_t index, Motion& motion) {

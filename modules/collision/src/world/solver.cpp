@@ -10,7 +10,7 @@ namespace {
 namespace among {
 
 constexpr unsigned flight = 1;
-constexpr unsigned level = 2; ///< A static body.
+constexpr unsigned level = 2;
 
 } // namespace among
 
@@ -34,14 +34,16 @@ unsigned describeSweeps(const Core& core, PairFinder& finder, Range slots) {
             continue;
         }
         const Motion& motion = motions[slot];
-        std::uint32_t seeks = bitsOf(Role::Solid);
+        Interest& interest = interests[slot] = {body.traits, bitsOf(Role::Solid), solid.layers, solid.masks};
         if (!body.isDynamic()) [[unlikely]] {
-            seeks = body.isChanged() || motion.velocity != Vec2{} || motion.spin != 0 ? trait::dynamic : 0;
-            found |= body.isFixed() ? among::level : 0;
+            interest.seeks = body.isChanged() || motion.velocity != Vec2{} || motion.spin != 0 ? trait::dynamic : 0;
+            if (!body.tree->blocks.empty() && !body.tree->grid && body.stride == 0) {
+                interest.has |= trait::level;
+                found |= among::level;
+            }
         }
-        interests[slot] = {body.traits, static_cast<std::uint16_t>(seeks), solid.layers, solid.masks};
         if ((body.refusals & refusal::group) != 0)
-            interests[slot].group = core.state.details[active[slot]].group;
+            interest.group = core.state.details[active[slot]].group;
         const Vec2 center = body.center.rounded();
         if (!body.disc) {
             flights[slot] = {center.x, center.y, infinity};
@@ -90,7 +92,7 @@ bool sweepSolids(Core& core, PairFinder& finder) {
         found |= own;
     });
     finder.anyFlight = (found & among::flight) != 0;
-    finder.anyActiveStatic = (found & among::level) != 0;
+    finder.anyLevel = (found & among::level) != 0;
     return pushes;
 }
 
@@ -100,7 +102,7 @@ std::span<const IdPair> Solver::findPairs(Stopwatch& watch) {
     for (;;) {
         const bool needed = sweepSolids(m_core, m_finder);
         watch.lap(m_core.times.sweep);
-        const std::span<const IdPair> pairs = needed ? m_finder.find() : std::span<const IdPair>{};
+        const std::span<const IdPair> pairs = needed ? m_finder.find(m_core.seconds) : std::span<const IdPair>{};
         const std::span<const std::uint32_t> sleepers = m_contacts.approachedSleepers(pairs);
         watch.lap(m_core.times.pairs);
         if (sleepers.empty())
