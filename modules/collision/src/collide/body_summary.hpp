@@ -17,7 +17,7 @@ struct alignas(64) BodySummary {
               (body.support == Support::Piled ? piled : 0) | (mostRestitutionOf(body) > 0 ? bouncy : 0) |
               (body.isChanged() || body.stride > 0 ? changed : 0) | (body.tree->oneWay ? oneWay : 0) |
               (body.tree->isLone() ? lone : 0) | (body.disc && !body.tree->hasMaterials ? plainDisc : 0) |
-              (body.refusals != 0 || body.filtersContacts || body.isAsleep() ? special : 0))) {}
+              (isSpecial(body) ? special : 0))) {}
 
     // The bits of `facts`.
     static constexpr unsigned dynamic = 1;
@@ -29,6 +29,12 @@ struct alignas(64) BodySummary {
     static constexpr unsigned special = 64; ///< It is asleep, or may refuse some pairs or contacts.
     static constexpr unsigned lone = 128;   ///< It has one leaf.
     static constexpr unsigned plainDisc = 256; ///< It is a disc with the body's own material.
+
+    /// The pair finder has already kept apart the active bodies of one collision group.
+    [[nodiscard]] static bool isSpecial(const Body& body) {
+        const unsigned settled = body.slot != none ? refusal::group | refusal::groupTag : 0;
+        return (body.refusals & ~settled) != 0 || body.filtersContacts || body.isAsleep();
+    }
 
     [[nodiscard]] bool is(unsigned any) const { return (facts & any) != 0; }
 

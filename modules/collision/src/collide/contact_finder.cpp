@@ -77,7 +77,7 @@ void ContactFinder::update(std::span<const IdPair> pairs, float substep) {
     const std::uint32_t chunks = m_runtime.workers.split(shareable, pairsWorthAThread, [&](Chunk chunk) {
         ChunkData& data = m_chunks[chunk.index];
         data.traversal = m_runtime.traversal(chunk);
-        updatePairs(input, wholeBodies(pairs, chunk), {{}, m_runtime.veto, data.traversal}, data.output);
+        updatePairs(input, chunk, {{}, m_runtime.veto, data.traversal}, data.output);
     });
     m_nearMisses.clear();
     for (const ChunkData& data : std::span{m_chunks}.first(chunks)) {
@@ -88,37 +88,28 @@ void ContactFinder::update(std::span<const IdPair> pairs, float substep) {
         join(chunks);
         return;
     }
-    std::swap(m_state.contacts, m_chunks[0].output.contacts);
+    std::swap(m_state.contacts, m_chunks[0].output.made);
     std::swap(m_edges, m_chunks[0].output.edges);
 }
 
-/// Each thread copies its own output, which is still in its cache.
 void ContactFinder::join(std::uint32_t chunks) {
-    ContactSet& all = m_state.contacts;
     IdPair total{0, 0};
     for (ChunkData& data : std::span{m_chunks}.first(chunks)) {
-        data.firstPair = std::exchange(total.a, total.a + countOf(data.output.contacts.pairs));
-        data.firstContact = std::exchange(total.b, total.b + countOf(data.output.edges));
+        data.firstPair = std::exchange(total.a, total.a + data.output.pairCount());
+        data.firstContact = std::exchange(total.b, total.b + data.output.contactCount());
     }
-    all.pairs.resize(total.a);
-    all.contacts.resize(total.b);
-    m_edges.resize(total.b);
+    const auto resize = [](auto& list, std::size_t size) {
+        reserveAmply(list, size);
+        list.resize(size);
+    };
+    resize(m_joined.pairs, total.a);
+    resize(m_joined.contacts, total.b);
+    resize(m_edges, total.b);
     m_runtime.workers.forEach(chunks, 1, [&](std::uint32_t chunk) {
         ChunkData& data = m_chunks[chunk];
-        std::ranges::copy(data.output.contacts.contacts, all.contacts.begin() + data.firstContact);
-        auto pair = all.pairs.begin() + data.firstPair;
-        for (const BodyPair& own : data.output.contacts.pairs) {
-            *pair = own;
-            (pair++)->contacts = {own.contacts.begin + data.firstContact, own.contacts.end + data.firstContact};
-        }
-        auto edge = m_edges.begin() + data.firstContact;
-        for (const ContactEdge& own : data.output.edges) {
-            *edge = own;
-            (edge++)->pair += data.firstPair;
-        }
-        for (NearMiss& miss : data.output.nearMisses)
-            miss.lasting = {miss.lasting.begin + data.firstContact, miss.lasting.end + data.firstContact};
+        data.output.moveTo(m_joined, m_edges, data.firstPair, data.firstContact);
     });
+    std::swap(m_state.contacts, m_joined);
 }
 
 } // namespace carom::detail

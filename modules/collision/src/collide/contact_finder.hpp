@@ -36,6 +36,7 @@ private:
     std::vector<Apart<ChunkData>> m_chunks;
     std::vector<BodySummary> m_summaries; // By body.
     std::uint32_t m_stamp = 0;
+    ContactSet m_joined; // Where several chunks put the contacts of the next step.
     std::vector<ContactEdge> m_edges;
     std::vector<std::span<const NearMiss>> m_nearMisses;
     std::vector<std::uint32_t> m_sleepers;
@@ -46,16 +47,6 @@ inline bool needsVeto(const State& state, const ContactVeto& veto, std::span<con
     return veto.predicate && std::ranges::any_of(pairs, [&](IdPair pair) {
                return veto.concerns(state.bodies[pair.a], state.bodies[pair.b]);
            });
-}
-
-/// A chunk of sorted pairs, moved so that one body's pairs stay together.
-inline Range wholeBodies(std::span<const IdPair> pairs, Chunk chunk) {
-    const auto aligned = [&](std::uint32_t i) {
-        while (i > 0 && i < pairs.size() && pairs[i].a == pairs[i - 1].a)
-            ++i;
-        return i;
-    };
-    return {aligned(chunk.of(pairs.size()).begin), aligned(chunk.of(pairs.size()).end)};
 }
 
 } // namespace carom::detail

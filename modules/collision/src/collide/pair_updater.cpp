@@ -12,12 +12,6 @@ const BodyPair blankPair{};
 
 constexpr auto leafIdsOf = [](const LeafContact& contact) { return std::pair{contact.leafA, contact.leafB}; };
 
-void scaleImpulses(LeafContact& contact, float scale) {
-    for (float* impulse :
-         {&contact.points[0].impulse, &contact.points[1].impulse, &contact.slideImpulse, &contact.rollingImpulse})
-        *impulse *= scale;
-}
-
 /// Takes over the impulses of the same leaves' contact in the last step.
 void inheritImpulses(LeafContact& contact, const LeafContact& old, unsigned deepest) {
     if (dot(old.normal, contact.normal) < tolerance::warmStartFacing)
@@ -51,6 +45,8 @@ struct Strayed {
         return way <= allowed && (facing >= tolerance::reuseFacing || pair.contacts.size() == 0);
     }
 
+    [[nodiscard]] PairDrift driftOf(const BodySummary& a) const { return {a.center.rounded(), drift, turnA.y, turnB.y}; }
+
     Vec2 drift;
     Vec2 turnA;
     Vec2 turnB;
@@ -79,11 +75,21 @@ float reuseDistance(const BodyPair& earlier, const BodySummary& a, const BodySum
     return std::max(exact, touching ? std::min(clear, inPile) : clear);
 }
 
+/// A chunk of sorted pairs, moved so that one body's pairs stay together.
+Range wholeBodies(std::span<const IdPair> pairs, Chunk chunk) {
+    const auto aligned = [&](std::uint32_t i) {
+        while (i > 0 && i < pairs.size() && pairs[i].a == pairs[i - 1].a)
+            ++i;
+        return i;
+    };
+    return {aligned(chunk.of(pairs.size()).begin), aligned(chunk.of(pairs.size()).end)};
+}
+
 /// Works through one chunk of the pairs.
 class PairUpdater {
 public:
     PairUpdater(const PairInput& input, PairContext around, PairResults& results)
-        : m_input(input), m_state(input.state), m_paths(input.paths), m_around(around), m_output(results.contacts),
+        : m_input(input), m_state(input.state), m_paths(input.paths), m_around(around), m_output(results.made),
           m_results(results) {}
 
     void run(Range range) {
@@ -104,7 +110,7 @@ public:
                     ++earlier;
                 const BodySummary& b = summaryOf(ids.b, spares[1]);
                 const bool known = earlier != old.end() && keyOf(earlier->bodies) == keyOf(ids);
-                const std::uint32_t first = countOf(m_output.contacts);
+                const std::uint32_t first = m_results.contactCount();
                 const float clearance = update(ids, a, b, known ? &*earlier : nullptr);
                 noteClearance(i++, first, a, b, clearance);
             }
@@ -144,7 +150,7 @@ private:
         miss.a = a.slot;
         miss.b = b.slot;
         miss.lasting.begin = firstContact;
-        miss.lasting.end = countOf(m_output.contacts);
+        miss.lasting.end = m_results.contactCount();
         miss.room = room;
         miss.leverA = a.lever;
         miss.leverB = b.lever;
@@ -182,62 +188,33 @@ private:
 
     /// Keeps a pair if its bodies have strayed no more than `allowed`, and returns how far they have; otherwise -1.
     float reuse(const BodyPair& earlier, const BodySummary& a, const BodySummary& b, Vec2 apart, float allowed) {
-        Strayed strayed{earlier, a, b, apart};
-        BodyPair* kept = nullptr;
+        const IdPair slots{a.slot, b.is(BodySummary::dynamic) ? b.slot : none};
+        const Strayed strayed{earlier, a, b, apart};
         if (strayed.isWithin(earlier, allowed)) {
-            kept = &m_output.add(earlier, m_state.contacts.of(earlier));
-        } else {
-            // Bodies that turn together, as in a drum, still lie as they did. Their contacts turn with them.
-            const Vec2 rotation = strayed.turnB;
-            if (manhattan(apart - turn(rotation, earlier.offset)) > allowed)
-                return -1;
-            BodyPair turned = earlier;
-            turned.offset = turn(rotation, earlier.offset);
-            turned.rotationA = unitOr(turn(rotation, earlier.rotationA), a.rotation);
-            turned.rotationB = b.rotation;
-            strayed = {turned, a, b, apart};
-            if (!strayed.isWithin(earlier, allowed))
-                return -1;
-            kept = &m_output.add(turned, m_state.contacts.of(earlier));
-            // A rotation is of unit length only to within rounding, which would add up from step to step.
-            for (LeafContact& contact : m_output.of(*kept)) {
-                contact.normal = unitOr(turn(rotation, contact.normal), contact.normal);
-                for (ContactPoint& point : contact.points)
-                    point.anchor = turn(rotation, point.anchor);
-            }
+            m_results.keep(earlier, strayed.driftOf(a), slots);
+            return strayed.way;
         }
-        kept->pivot = a.center.rounded();
-        kept->drift = strayed.drift;
-        kept->turnedA = strayed.turnA.y;
-        kept->turnedB = strayed.turnB.y;
-        addEdges(*kept, a.slot, b.is(BodySummary::dynamic) ? b.slot : none);
-        return strayed.way;
-    }
-
-    /// For the last pair of the output.
-    void addEdges(BodyPair& pair, std::uint32_t slotA, std::uint32_t slotB) {
-        if (pair.substep != m_input.substep) [[unlikely]] {
-            const float scale =
-                pair.substep > 0 ? std::min(m_input.substep / pair.substep, tolerance::mostWarmStart) : 0;
-            for (LeafContact& contact : m_output.of(pair))
-                scaleImpulses(contact, scale);
-            pair.substep = m_input.substep;
+        // Bodies that turn together, as in a drum, still lie as they did. Their contacts turn with them.
+        const Vec2 rotation = strayed.turnB;
+        if (manhattan(apart - turn(rotation, earlier.offset)) > allowed)
+            return -1;
+        BodyPair turned = earlier;
+        turned.offset = turn(rotation, earlier.offset);
+        turned.rotationA = unitOr(turn(rotation, earlier.rotationA), a.rotation);
+        turned.rotationB = b.rotation;
+        const Strayed rest{turned, a, b, apart};
+        if (!rest.isWithin(earlier, allowed))
+            return -1;
+        BodyPair& kept = m_output.add(turned, m_state.contacts.of(earlier));
+        // A rotation is of unit length only to within rounding, which would add up from step to step.
+        for (LeafContact& contact : m_output.of(kept)) {
+            contact.normal = unitOr(turn(rotation, contact.normal), contact.normal);
+            for (ContactPoint& point : contact.points)
+                point.anchor = turn(rotation, point.anchor);
         }
-        for (const LeafContact& contact : m_output.of(pair)) {
-            const auto& [first, second] = contact.points;
-            const ContactMaterial& material = contact.material;
-            const float flatness = std::max(1 - std::abs(first.gap - second.gap) / tolerance::flatTilt, 0.F);
-            const float load = (first.impulse + second.impulse) * flatness * static_cast<float>(contact.count - 1);
-            ContactEdge& edge = m_results.edges.emplace_back();
-            edge.a = slotA;
-            edge.b = slotB;
-            edge.pair = countOf(m_output.pairs) - 1;
-            edge.flatLoad = contact.normal * load;
-            edge.wasGrounded = pair.grounded;
-            edge.deep = slotB != none && first.gap < -tolerance::deepOverlap;
-            edge.bouncy = material.restitution > 0;
-            edge.extended = pair.posed || material.beltSpeed != 0 || material.rollingLever > 0;
-        }
+        rest.driftOf(a).applyTo(kept);
+        m_results.addLastMade(slots);
+        return rest.way;
     }
 
     float test(IdPair ids, const BodyPair* earlier, float margin, bool lasting) {
@@ -282,7 +259,7 @@ private:
         added.offset = pair.apart();
         added.rotationA = pair.a.rotation;
         added.rotationB = pair.b.rotation;
-        addEdges(added, pair.a.slot, pair.b.isDynamic() ? pair.b.slot : none);
+        m_results.addLastMade({pair.a.slot, pair.b.isDynamic() ? pair.b.slot : none});
         return found.clearance;
     }
 
@@ -375,16 +352,9 @@ private:
 
 } // namespace
 
-void updatePairs(const PairInput& input, Range range, PairContext around, PairResults& results) {
-    results.contacts.clear();
-    results.edges.clear();
-    results.nearMisses.clear();
-    // With this room, a step that has a few more contacts than any before it allocates nothing.
-    const std::size_t room = std::bit_ceil(std::min(range.size() + 1, 4096U));
-    results.contacts.pairs.reserve(room);
-    results.contacts.contacts.reserve(room);
-    results.edges.reserve(room);
-    results.nearMisses.reserve(room);
+void updatePairs(const PairInput& input, Chunk chunk, PairContext around, PairResults& results) {
+    const Range range = wholeBodies(input.pairs, chunk);
+    results.start(input.state.contacts, range.size(), input.substep, chunk.count == 1);
     if (range.size() > 0)
         PairUpdater{input, around, results}.run(range);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collide/findings.hpp"
+#include "collide/pair_results.hpp"
 #include "collide/verdict.hpp"
 
 namespace carom::detail {
@@ -14,14 +14,8 @@ struct PairInput {
     float substep = 0; ///< Seconds.
 };
 
-struct PairResults {
-    ContactSet contacts;
-    std::vector<ContactEdge> edges;
-    std::vector<NearMiss> nearMisses;
-};
-
-/// Works out the contacts of a range of the pairs, from those that State::contacts has of the last step.
-void updatePairs(const PairInput& input, Range range, PairContext around, PairResults& results);
+/// Works out the contacts of one chunk of the pairs, from those that State::contacts has of the last step.
+void updatePairs(const PairInput& input, Chunk chunk, PairContext around, PairResults& results);
 
 /// Whether one of two dynamic bodies that are awake may run into the other with no impact. See tolerance::pileGive.
 inline bool givesInPile(bool eitherPiled, bool bothHeld, bool bouncy) {
