@@ -14,4 +14,4 @@ carom_test(joints SOURCES joint_test.cpp joint_solver_test.cpp joint_machines_te
                           ../examples/manual/joints.cpp
            LIBRARIES collision_scenes)
 carom_test(allocation SOURCES allocation_test.cpp LIBRARIES collision_scenes)
-carom_test(threads THREADS SOURCES threads_test.cpp LIBRARIES collision_scenes Threads::Threads)
+carom_test(threads THREADS SOURCES regions_test.cpp threads_test.cpp LIBRARIES collision_scenes Threads::Threads)

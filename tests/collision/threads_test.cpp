@@ -1,4 +1,5 @@
 // Everything that runs on more than one thread. It is a program of its own, for the thread sanitizer.
+#include "backwards_jobs.hpp"
 #include "checks.hpp"
 
 #include <thread>
@@ -11,19 +12,6 @@ using namespace carom;
 using namespace carom::test;
 
 namespace {
-
-/// Claims many threads, and runs the pieces last to first on the caller's.
-class BackwardsJobs final : public JobSystem {
-public:
-    [[nodiscard]] std::size_t threads() const override { return 7; }
-    void run(Batch& batch, std::size_t count) override {
-        ++batches;
-        while (count > 0)
-            batch.run(--count);
-    }
-
-    int batches = 0;
-};
 
 /// Starts a thread for every piece.
 class EagerJobs final : public JobSystem {
@@ -167,28 +155,4 @@ TEST_CASE("Worlds that share hitboxes step side by side") {
     const auto ours = play(def, {}, 20);
     other.join();
     CHECK(firstDifference(ours, theirs) == -1);
-}
-
-TEST_CASE("Balls bounce alike whether or not the world is large enough to survey its impacts") {
-    SceneDef def = makeScene(Scene::Balls, 1000);
-    def.walls.reset();
-    const auto ends = [&](std::size_t threads, int bystanders) {
-        World world{{.threads = threads}};
-        std::vector<BodyId> balls(def.bodies.size());
-        std::ranges::transform(def.bodies, balls.begin(), [&](const BodyDef& body) { return world.create(body); });
-        for (int i = 0; i < bystanders; ++i)
-            addDynamic(world, circle(5), {50'000 + 20 * static_cast<float>(i), 0}, {0, 1});
-        std::size_t impacts = 0;
-        for (int step = 0; step < 12; ++step) {
-            world.step();
-            impacts += world.counters().impacts;
-        }
-        CHECK(impacts > 1000);
-        std::vector<Vec2> positions(balls.size());
-        std::ranges::transform(balls, positions.begin(), [&](BodyId ball) { return world.position(ball); });
-        return positions;
-    };
-    const std::vector<Vec2> alone = ends(1, 0);
-    CHECK(ends(1, 17'000) == alone);
-    CHECK(ends(3, 17'000) == alone);
 }

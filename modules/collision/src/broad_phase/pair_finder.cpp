@@ -18,6 +18,17 @@ constexpr std::size_t mostListedResting = 256;
 /// Up to so many of their boxes are scanned faster than their index is searched.
 constexpr std::uint32_t mostScannedBoxes = 128;
 
+/// In a large world, asks the cache for two lists' entries of both slots of each pair.
+template <typename First, typename Second>
+void prefetch(std::span<const IdPair> pairs, const std::vector<First>& first, const std::vector<Second>& second) {
+    for (const IdPair slots : pairs.first(first.size() >= bodiesBeyondCache ? pairs.size() : 0)) {
+        for (const std::uint32_t slot : {slots.a, slots.b}) {
+            fetch(first[slot]);
+            fetch(second[slot]);
+        }
+    }
+}
+
 auto seeking(std::span<const Interest> interests) {
     return [interests](std::uint32_t slot) {
         return std::pair{std::uint32_t{interests[slot].seeks}, interests[slot].masks};
@@ -151,9 +162,12 @@ bool PairFinder::missesLevel(IdPair slots) const {
     const Vec2 half = box.size() / 2;
     const float move = manhattan(body.velocity) * m_seconds;
     const float way = move + std::abs(body.spin) * m_seconds * (length(absolute(apart) + half) + move);
-    const GateProbe probe{{turnBack(body.rotation, apart) + body.localCenter, turnedHalf(body.rotation, half),
-                           way + padding(manhattan(box.center()) + manhattan(apart) + manhattan(half) + manhattan(body.localCenter))},
-                          {}, 0, bitsOf(Role::Solid)};
+    const GateProbe probe{
+        {turnBack(body.rotation, apart) + body.localCenter, turnedHalf(body.rotation, half),
+         way + padding(manhattan(box.center()) + manhattan(apart) + manhattan(half) + manhattan(body.localCenter))},
+        {},
+        0,
+        bitsOf(Role::Solid)};
     return m_runtime.kernels.testGates(body.tree->blocks.back(), probe) == 0;
 }
 
@@ -166,9 +180,12 @@ void PairFinder::findAmongActive(Pairing pairing) {
         for (std::uint32_t i = range.begin; i < range.end; ++i) {
             finds.candidates.clear();
             finds.compared += m_search->findPairs({i, pieces}, finds.candidates, finds.scratch);
-            if (pairing == Pairing::SolidsInFlight)
+            if (pairing == Pairing::SolidsInFlight) {
+                prefetch(finds.candidates, flights, boxes);
                 finds.candidates.resize(
                     m_runtime.kernels.keepMeetingDiscs(finds.candidates, flights.data(), boxes.data()));
+                prefetch(finds.candidates, interests, m_state.active);
+            }
             if (hasLevels)
                 std::erase_if(finds.candidates, [&](IdPair slots) { return missesLevel(slots); });
             addActivePairs(finds.candidates, finds);
@@ -211,7 +228,8 @@ bool PairFinder::listResting(std::uint32_t traits) {
         return false;
     for (const std::uint32_t index : std::span{listed}.first(count)) {
         // Bodies that fall asleep are listed too, and then there is room for them already.
-        if (const std::size_t room = m_restingCount + RestingBoxes::most + most; m_restingBoxes.ids.size() < room + lanes)
+        if (const std::size_t room = m_restingCount + RestingBoxes::most + most;
+            m_restingBoxes.ids.size() < room + lanes)
             m_restingBoxes.resize(2 * room);
         RestingBoxes{m_state.bodies[index], m_resting.box(index)}.forEach(
             [&](const Rect& box) { m_restingBoxes.set(m_restingCount++, box, index); });

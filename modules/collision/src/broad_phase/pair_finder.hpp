@@ -23,7 +23,8 @@ struct Interest {
     [[nodiscard]] bool matches(const Interest& other) const {
         const auto any = [](std::uint32_t bits) { return static_cast<unsigned>(bits != 0); };
         return (any((has & other.seeks) | (other.has & seeks)) & any(layers & other.masks) & any(other.layers & masks) &
-                (static_cast<unsigned>(group == CollisionGroup::None) | static_cast<unsigned>(group != other.group))) != 0;
+                (static_cast<unsigned>(group == CollisionGroup::None) | static_cast<unsigned>(group != other.group))) !=
+               0;
     }
 };
 

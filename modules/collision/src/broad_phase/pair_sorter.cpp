@@ -76,8 +76,7 @@ std::uint32_t PairSorter::pick(std::span<const std::span<const IdPair>> lists, R
     return earlier;
 }
 
-std::span<const IdPair> PairSorter::sortByPartner(std::span<const IdPair> pairs, std::uint32_t bodies,
-                                                     Share& share) {
+std::span<const IdPair> PairSorter::sortByPartner(std::span<const IdPair> pairs, std::uint32_t bodies, Share& share) {
     // By the leading bits of the partner, which are all of them unless most bodies are in no pair.
     const auto shift = static_cast<unsigned>(std::bit_width(bodies / (pairs.size() + 1)));
     refill(share.partnerStarts, (bodies >> shift) + 1);

@@ -26,8 +26,8 @@ struct alignas(64) BodySummary {
     static constexpr unsigned bouncy = 8;
     static constexpr unsigned changed = 16; ///< The game has edited or posed it.
     static constexpr unsigned oneWay = 32;
-    static constexpr unsigned special = 64; ///< It is asleep, or may refuse some pairs or contacts.
-    static constexpr unsigned lone = 128;   ///< It has one leaf.
+    static constexpr unsigned special = 64;    ///< It is asleep, or may refuse some pairs or contacts.
+    static constexpr unsigned lone = 128;      ///< It has one leaf.
     static constexpr unsigned plainDisc = 256; ///< It is a disc with the body's own material.
 
     /// The pair finder has already kept apart the active bodies of one collision group.

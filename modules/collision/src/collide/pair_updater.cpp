@@ -45,7 +45,9 @@ struct Strayed {
         return way <= allowed && (facing >= tolerance::reuseFacing || pair.contacts.size() == 0);
     }
 
-    [[nodiscard]] PairDrift driftOf(const BodySummary& a) const { return {a.center.rounded(), drift, turnA.y, turnB.y}; }
+    [[nodiscard]] PairDrift driftOf(const BodySummary& a) const {
+        return {a.center.rounded(), drift, turnA.y, turnB.y};
+    }
 
     Vec2 drift;
     Vec2 turnA;

@@ -48,11 +48,13 @@ enum class Moment : std::uint8_t {
 
 /// True if two bodies are discs whose verdict at the start of the step is sure to be that they strike, which then needs
 /// no test of their leaves. `gap` is between their circles.
-[[nodiscard]] inline bool surelyStrike(const BodySummary& a, const BodySummary& b, Vec2 apart, float gap, float seconds) {
+[[nodiscard]] inline bool surelyStrike(const BodySummary& a, const BodySummary& b, Vec2 apart, float gap,
+                                       float seconds) {
     constexpr unsigned unsure = BodySummary::piled | BodySummary::special;
     const unsigned facts = a.facts | b.facts;
-    if ((a.facts & b.facts & BodySummary::plainDisc) == 0 || (facts & (unsure | BodySummary::bouncy)) != BodySummary::bouncy ||
-        !b.is(BodySummary::dynamic) || gap < -tolerance::contactMargin / 2)
+    if ((a.facts & b.facts & BodySummary::plainDisc) == 0 ||
+        (facts & (unsure | BodySummary::bouncy)) != BodySummary::bouncy || !b.is(BodySummary::dynamic) ||
+        gap < -tolerance::contactMargin / 2)
         return false;
     // Above any threshold for a bounce, with room for rounding.
     const float speed = 2 * tolerance::slowestBounce + 4 * seconds * std::max(a.acceleration, b.acceleration) +

@@ -106,7 +106,8 @@ Nearest nearestToCorners(const Convex& a, const Convex& b) {
     const Vec2 corner = b.corner(index);
     const float way = dot(corner - from, perpendicular(normal));
     const std::array choices{from, corner - normal * dot(corner - from, normal), to};
-    const Vec2 onEdge = choices[static_cast<unsigned>(way > 0) << static_cast<unsigned>(way >= dot(to - from, perpendicular(normal)))];
+    const Vec2 onEdge =
+        choices[static_cast<unsigned>(way > 0) << static_cast<unsigned>(way >= dot(to - from, perpendicular(normal)))];
     return {dot(corner - onEdge, corner - onEdge), onEdge, corner};
 }
 

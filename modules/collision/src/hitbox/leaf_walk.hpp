@@ -151,8 +151,8 @@ class RolePairs {
 public:
     constexpr RolePairs& add(Role first, Role second) {
         for (std::uint32_t roles = 0; roles < 16; ++roles) {
-            const std::uint64_t wanted =
-                ((roles & bitsOf(first)) != 0 ? bitsOf(second) : 0) | ((roles & bitsOf(second)) != 0 ? bitsOf(first) : 0);
+            const std::uint64_t wanted = ((roles & bitsOf(first)) != 0 ? bitsOf(second) : 0) |
+                                         ((roles & bitsOf(second)) != 0 ? bitsOf(first) : 0);
             m_table |= wanted << (4 * roles);
         }
         return *this;
@@ -205,8 +205,8 @@ void forEachFlatPair(const PlacedTree& a, const PlacedTree& b, const Approach& a
 /// forEachLeafPair() for any trees. The smaller body's leaves are taken one by one, and each descends the larger body's
 /// tree.
 template <typename Visit>
-CAROM_NOINLINE void forEachNestedPair(const PlacedTree& a, const PlacedTree& b, const Approach& approach, Traversal& traversal,
-                     const Visit& visit) {
+CAROM_NOINLINE void forEachNestedPair(const PlacedTree& a, const PlacedTree& b, const Approach& approach,
+                                      Traversal& traversal, const Visit& visit) {
     const bool aIsOuter = a.tree->isLone() || (!b.tree->isLone() && a.tree->all.radius <= 2 * b.tree->all.radius);
     const PlacedTree& outer = aIsOuter ? a : b;
     const PlacedTree& inner = aIsOuter ? b : a;
@@ -230,7 +230,8 @@ CAROM_NOINLINE void forEachNestedPair(const PlacedTree& a, const PlacedTree& b, 
     };
     if (outer.tree->isLone()) {
         const Leaf& leaf = outer.tree->leaves[0];
-        if ((approach.roles.partners(inner.tree->all.roles) & bitsOf(leaf.role)) != 0 && (leaf.layer & inner.tree->all.masks) != 0)
+        if ((approach.roles.partners(inner.tree->all.roles) & bitsOf(leaf.role)) != 0 &&
+            (leaf.layer & inner.tree->all.masks) != 0)
             descend(LeafRef{&leaf});
         return;
     }
@@ -244,7 +245,7 @@ CAROM_NOINLINE void forEachNestedPair(const PlacedTree& a, const PlacedTree& b, 
 /// Calls `visit(leafOfA, leafOfB)` for each pair of leaves that may come that near, in no set order.
 template <typename Visit>
 inline void forEachLeafPair(const PlacedTree& a, const PlacedTree& b, const Approach& approach, Traversal& traversal,
-                     const Visit& visit) {
+                            const Visit& visit) {
     if (a.tree->isLone() && b.tree->isLone()) {
         const Leaf& first = a.tree->leaves[0];
         const Leaf& second = b.tree->leaves[0];

@@ -22,8 +22,8 @@ struct Bone {
     Transform frame; ///< Before any pose, in the body's frame.
     std::uint32_t slot = 0;
     std::uint32_t parent = none;
-    std::uint32_t end = 0; ///< Of the bones inside it.
-    Range leaves{none, 0}; ///< Its own, and those of the bones inside it.
+    std::uint32_t end = 0;     ///< Of the bones inside it.
+    Range leaves{none, 0};     ///< Its own, and those of the bones inside it.
     bool followsParent = true; ///< Its parent is the bone just before it, or it is the root.
 };
 

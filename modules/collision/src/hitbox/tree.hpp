@@ -170,11 +170,11 @@ struct alignas(64) Tree {
     Extent all;
     RoundBox gate; ///< The root's.
     Extent solid;
-    float thinnest = infinity; ///< The least width of any Solid leaf.
+    float thinnest = infinity;           ///< The least width of any Solid leaf.
     const Tree* rest = nullptr;          ///< If this is a PosedTree's: the shared tree of which it is a copy.
     const PartMotion* motions = nullptr; ///< By bone. Set only within a step in which some Solid leaf moves.
     const Frame* shifts = nullptr;       ///< By bone, if this is a PosedTree's whose poses change no shape.
-    Trunk trunk; ///< Before any pose.
+    Trunk trunk;                         ///< Before any pose.
     /// Of the root and each named node, switched on or not. See frameOf().
     std::vector<std::pair<PartRef, Transform>> partFrames;
     std::vector<PartRef> weapons; ///< The parts with a Hit leaf.
@@ -204,7 +204,10 @@ struct alignas(64) Tree {
     [[nodiscard]] bool isLone() const { return layout == Layout::Lone; }
     /// Call it whenever the number of leaves or blocks has changed.
     void updateLayout() {
-        layout = grid ? Layout::Any : leaves.size() == 1 ? Layout::Lone : blocks.size() == 1 ? Layout::Flat : Layout::Any;
+        layout = grid                 ? Layout::Any
+                 : leaves.size() == 1 ? Layout::Lone
+                 : blocks.size() == 1 ? Layout::Flat
+                                      : Layout::Any;
     }
 };
 

@@ -312,7 +312,7 @@ private:
 
 /// It is kept apart from its caller, whose quick way would otherwise pay for this one's large frame.
 CAROM_NOINLINE bool forecastLeaves(const State& state, const Paths& paths, float now,
-                                      std::span<const LeafContact> lasting, const PairContext& around, Forecast& result) {
+                                   std::span<const LeafContact> lasting, const PairContext& around, Forecast& result) {
     return Forecaster{Encounter{state, paths, result.bodies}.at(now), around}.searchLeaves(lasting, result);
 }
 

@@ -11,7 +11,7 @@ using Versions = std::array<std::uint16_t, 2>;
 struct FirstForecast {
     Forecast forecast;
     Versions versions{};
-    IdPair slots{}; ///< Of its bodies. If the second is not dynamic and active, both are the first's.
+    IdPair slots{};               ///< Of its bodies. If the second is not dynamic and active, both are the first's.
     std::array<Vec2, 2> pivots{}; ///< Where those began the step.
 };
 

@@ -157,7 +157,7 @@ void ImpactResolver::strike(const Forecast& impact) {
 }
 
 void ImpactResolver::notePush(const Encounter& pair, const Forecast& impact, float impulse, float closing,
-                            const ContactMaterial& material) {
+                              const ContactMaterial& material) {
     results.pushes.push_back({pair.ids, impact.leafA->part, impact.leafB->part,
                               (pair.a.center + impact.near.middle()).rounded(), impact.near.normal,
                               impact.time / m_paths.seconds, impulse, closing, material.idA, material.idB});

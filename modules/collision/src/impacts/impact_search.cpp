@@ -80,7 +80,8 @@ void ImpactResolver::keepFirst(const Forecast& found) {
     const Body& a = m_state.bodies[found.bodies.a];
     const Body& other = m_state.bodies[found.bodies.b];
     const Body& b = other.isDynamic() && !other.isAsleep() ? other : a;
-    firstForecasts.push_back({found, versionsOf(found.bodies), {a.slot, b.slot}, {a.center.rounded(), b.center.rounded()}});
+    firstForecasts.push_back(
+        {found, versionsOf(found.bodies), {a.slot, b.slot}, {a.center.rounded(), b.center.rounded()}});
 }
 
 void ImpactResolver::forecastMisses(std::span<const NearMiss> misses, std::span<const IdPair> pairs) {

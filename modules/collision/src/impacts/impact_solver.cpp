@@ -10,7 +10,6 @@ namespace {
 constexpr std::size_t forecastsPerRegion = 384;     // Up to twice as many stay in the cache.
 constexpr std::size_t leastForecastsPerRegion = 96; // Threads are worth regions so small.
 constexpr std::size_t regionsPerThread = 4;
-constexpr std::size_t bodiesBeyondCache = 32'768;   // With fewer, one thread gains nothing from regions.
 constexpr std::size_t leastBodiesPerForecast = 5; // With fewer, most clusters reach from region to region.
 constexpr std::size_t mostBodiesFetched = 32;     // For each forecast. Among more, few are needed.
 constexpr unsigned mostRounds = 12;
@@ -91,8 +90,7 @@ void ImpactSolver::reviewMoved(const ContactGraph& graph, std::span<const std::u
             if (bodyAt(slot).tree->solid.empty() || bodyAt(slot).tree->solid.masks == 0)
                 continue;
             // Every box has the contact margin all round the body's start.
-            const float way =
-                (manhattan(motion.velocity) + std::abs(motion.spin) * bodyAt(slot).lever) * paths.seconds;
+            const float way = (manhattan(motion.velocity) + std::abs(motion.spin) * bodyAt(slot).lever) * paths.seconds;
             if (way > tolerance::contactMargin || isWild(slot) || isInFlight(bodyAt(slot)))
                 suspects.push_back(slot);
         }
@@ -148,7 +146,8 @@ bool ImpactSolver::resolveByRegions(std::uint32_t regions) {
         m_resolvers[thread].reserve(forecasts + forecasts / 8, 2 * forecasts / regions);
         reserveAmply(m_slots[thread], 2 * m_stage.tracks.size() / regions);
     }
-    m_stage.runtime.workers.deal(regions, [&](Chunk region, std::uint32_t thread) { resolveRegion(region.index, thread); });
+    m_stage.runtime.workers.deal(regions,
+                                 [&](Chunk region, std::uint32_t thread) { resolveRegion(region.index, thread); });
     if (!resolveDoubts()) {
         m_clusters.undoAll();
         m_pause = pauseAfterFailure;
@@ -184,7 +183,8 @@ void ImpactSolver::resolveRegion(std::uint32_t index, std::uint32_t thread) {
 bool ImpactSolver::resolveDoubts() {
     const std::uint32_t forecasts = countOf(m_first);
     const std::span crossing = m_regions.crossing();
-    m_trials[0].begin(roomFor({forecasts - countOf(crossing), forecasts + forecasts / 16}, countOf(m_regions.all())), std::nullopt);
+    m_trials[0].begin(roomFor({forecasts - countOf(crossing), forecasts + forecasts / 16}, countOf(m_regions.all())),
+                      std::nullopt);
     const auto isUndone = [&](const FirstForecast* forecast) {
         return m_clusters.isUndone(forecast->slots.a) || m_clusters.isUndone(forecast->slots.b);
     };

@@ -10,15 +10,15 @@
 namespace carom::detail {
 
 /// What impacts have done to an active body.
-    struct Track {
-        std::uint16_t version = 0;  // Counts its changes of path, so that older forecasts are dropped.
-        std::uint16_t work = 0;     // On dynamic bodies, against tolerance::impactBudget.
-        std::uint16_t wallWork = 0; // Likewise.
-        std::uint8_t rides = 0;
-        bool reacted = false; // Its Reaction may not be zero.
+struct Track {
+    std::uint16_t version = 0;  // Counts its changes of path, so that older forecasts are dropped.
+    std::uint16_t work = 0;     // On dynamic bodies, against tolerance::impactBudget.
+    std::uint16_t wallWork = 0; // Likewise.
+    std::uint8_t rides = 0;
+    bool reacted = false; // Its Reaction may not be zero.
 
-        [[nodiscard]] bool ignoresDynamic() const { return work >= tolerance::impactBudget || rides > 0; }
-    };
+    [[nodiscard]] bool ignoresDynamic() const { return work >= tolerance::impactBudget || rides > 0; }
+};
 
 /// What some impacts leave for the later stages.
 struct ImpactResults {

@@ -50,7 +50,7 @@ void ImpactResolver::endChords(const ImpactQueue::Entry& entry) {
 /// again at once, and brief chords are tried. If even those close, because a motor or gravity presses on, it is worked
 /// out `again` for the chords.
 bool ImpactResolver::exchangeImpulse(const Encounter& pair, const Forecast& impact, const std::array<IdPair, 2>& places,
-                                   bool again, std::array<Motion, 2>& motions) {
+                                     bool again, std::array<Motion, 2>& motions) {
     const std::array<Striker, 2> strikers{{{pair.a, motions[0]}, {pair.b, motions[1]}}};
     std::array<JointedSide, 2> sides{};
     for (std::size_t side = 0; side < 2; ++side) {

@@ -61,8 +61,8 @@ struct State {
     std::vector<std::uint32_t> freeBodies;
     std::vector<std::uint32_t> active;
     bool activeSorted = true;
-    std::size_t bodyCount = 0;   ///< The walls included.
-    std::size_t seekers = 0;     ///< Bodies that look for touches or hits.
+    std::size_t bodyCount = 0; ///< The walls included.
+    std::size_t seekers = 0;   ///< Bodies that look for touches or hits.
     std::size_t dynamicBodies = 0;
     bool impactsWanted = false;  ///< Some body has, or has had, an impact speed.
     std::size_t clashers = 0;    ///< Bodies that have a part that asks for clashes.

@@ -131,8 +131,8 @@ inline constexpr float bucklingMargin = 15;
 inline constexpr float sink = 0.1F;
 /// px. Dynamic bodies that overlap by more have no impacts with each other, since their normal means little.
 inline constexpr float buried = 1;
-/// Rounds in which an impact's friction and its normal impulse take turns. They end sooner once one changes that impulse
-/// by less than this share.
+/// Rounds in which an impact's friction and its normal impulse take turns. They end sooner once one changes that
+/// impulse by less than this share.
 inline constexpr int frictionRounds = 8;
 inline constexpr float settledImpulse = 1e-6F;
 /// In a pile, a body may run this many radii of the smaller one into another before the next step's contact stops it.

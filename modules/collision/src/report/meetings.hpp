@@ -35,9 +35,7 @@ public:
     [[nodiscard]] std::uint32_t size() const { return m_size; }
     [[nodiscard]] const Meeting& operator[](std::uint32_t index) const { return m_all[index]; }
 
-    void clear() {
-        m_size = m_still.count = m_moving.count = 0;
-    }
+    void clear() { m_size = m_still.count = m_moving.count = 0; }
 
     /// How the leaves of one pair of bodies are to be followed back from where the step ended.
     struct Way {

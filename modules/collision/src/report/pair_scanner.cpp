@@ -156,7 +156,7 @@ private:
 
     /// `time` is infinite if they only came near, and `gap` if this is not where the step ended.
     CAROM_INLINE void note(const std::array<LeafRef, 2>& leaves, Purposes purposes, Vec2 point, Vec2 normal, float time,
-              float gap, float depth) {
+                           float gap, float depth) {
         const Vec2 inWorld = (m_zero + point).rounded();
         if (purposes.touch) {
             // Filled in place: copying a record that has just been written stalls the processor.

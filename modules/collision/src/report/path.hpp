@@ -13,7 +13,8 @@ public:
             return;
         m_end = {body.slot, paths.seconds, paths.motions[body.slot].offset, paths.motions[body.slot].turned};
         if (body.isDynamic() && !paths.corners.empty())
-            m_corners = std::span{paths.corners}.subspan(paths.cornersOf[body.slot].begin, paths.cornersOf[body.slot].size());
+            m_corners =
+                std::span{paths.corners}.subspan(paths.cornersOf[body.slot].begin, paths.cornersOf[body.slot].size());
     }
 
     [[nodiscard]] bool hasCorners() const { return !m_corners.empty(); }

@@ -56,7 +56,8 @@ protected:
                      (m_a.body.type != BodyType::Static || m_b.body.type != BodyType::Static);
         m_overlaps = hasAny(report, Report::Overlaps);
         m_mayMeet = input.state.mayMeet(bodies.a, bodies.b);
-        m_mayPass = m_contacts && (m_a.body.tree->oneWay || m_b.body.tree->oneWay || input.runtime.veto.concerns(m_a.body, m_b.body));
+        m_mayPass = m_contacts &&
+                    (m_a.body.tree->oneWay || m_b.body.tree->oneWay || input.runtime.veto.concerns(m_a.body, m_b.body));
         m_sweepsContacts = m_contacts && !m_a.body.isDynamic() && !m_b.body.isDynamic();
     }
 
@@ -171,7 +172,7 @@ protected:
     bool m_mayMeet = false;
     bool m_contacts = false;
     bool m_overlaps = false;
-    bool m_mayPass = false; // Some of their solids may.
+    bool m_mayPass = false;        // Some of their solids may.
     bool m_sweepsContacts = false; // No solver reports these.
 };
 

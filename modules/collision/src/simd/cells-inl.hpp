@@ -32,7 +32,8 @@ void findKeys(std::span<const Rect> boxes, const CellLayout& cells, std::uint32_
     for (; boxes.size() >= width; boxes = boxes.subspan(width), keys += width) {
         const Vectors corner = loadFrames(boxes.data()).position;
         const auto cellOf = [&](Vector place, float Vec2::*axis) HWY_ATTR {
-            return hn::BitCast(words, hn::ConvertTo(integers, (place - all(cells.origin.*axis)) * all(cells.perPixel.*axis)));
+            return hn::BitCast(words,
+                               hn::ConvertTo(integers, (place - all(cells.origin.*axis)) * all(cells.perPixel.*axis)));
         };
         const auto key = cellOf(corner.y, &Vec2::y) * hn::Set(words, cells.rowStep) + cellOf(corner.x, &Vec2::x);
         hn::StoreU(hn::And(key, hn::Set(words, cells.buckets - 1)), words, keys);

@@ -156,8 +156,8 @@ HWY_INLINE std::size_t pairAlongRows(const Scanner& scanner, const Buckets& buck
     std::size_t compared = 0;
     for (std::uint32_t first = range.begin; first < range.end; first += Scanner::span) {
         const Scanner::Boxes own = scanner.from(first);
-        const auto beyond =
-            hn::IfThenElseZero(hn::FirstN(integers, std::min(range.end - first, Scanner::span)), hn::LoadU(integers, keys + first) + hn::Set(integers, 2));
+        const auto beyond = hn::IfThenElseZero(hn::FirstN(integers, std::min(range.end - first, Scanner::span)),
+                                               hn::LoadU(integers, keys + first) + hn::Set(integers, 2));
         for (std::uint32_t others = first + 1;; ++others) {
             const std::uint32_t near = bitsOf(integers, hn::Lt(hn::LoadU(integers, keys + others), beyond));
             if (near == 0)
@@ -206,7 +206,8 @@ std::size_t pairNeighbours(const BoxColumns& boxes, const Buckets& buckets, Rang
     const std::uint32_t toBelow = buckets.cells.rowStep - 1 - buckets.firstKey;
     for (std::array<std::uint32_t, chunk + lanes> places; range.begin < range.end; range.begin += chunk) {
         const Range part{range.begin, std::min(range.begin + chunk, range.end)};
-        for (const std::uint32_t i : std::span{places}.first(findReachingDown(scanner, buckets.cells, part, places.data()))) {
+        for (const std::uint32_t i :
+             std::span{places}.first(findReachingDown(scanner, buckets.cells, part, places.data()))) {
             const std::uint32_t below = (buckets.keys[i] + toBelow) & (count - 1);
             const Range run{starts[below], starts[std::min(below + 3, count)]};
             compared += run.size();

@@ -25,6 +25,9 @@ struct Chunk {
 /// cores' caches costs the later stages more than the pass gains.
 inline constexpr std::size_t bodiesWorthAThread = 8192;
 
+/// So many active bodies do not fit a processor's cache. It changes only cost.
+inline constexpr std::size_t bodiesBeyondCache = 32'768;
+
 /// Keeps what each chunk writes off the cache lines of the others.
 template <typename T>
 struct alignas(128) Apart : T {};
