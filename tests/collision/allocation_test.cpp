@@ -90,6 +90,28 @@ TEST_CASE("A scene that has been running for a while allocates nothing, also on 
     CHECK(allocationsOf([&] { step(world, 60); }) == 0);
 }
 
+TEST_CASE("Impacts by regions allocate nothing, whichever thread takes a region") {
+    World world{{.walls = Walls{{{0, 0}, {1536, 1536}}, 0, 1}, .threads = 3}};
+    Random random{1};
+    for (int row = 0; row < 64; ++row) {
+        for (int column = 0; column < 64; ++column) {
+            world.create({.hitbox = circle(6),
+                          .position = {24 * static_cast<float>(column) + 12, 24 * static_cast<float>(row) + 12},
+                          .velocity = random.point(200),
+                          .restitution = 1});
+        }
+    }
+    step(world, 10);
+    Snapshot start;
+    world.save(start);
+    for (int again = 0; again < 2; ++again) {
+        step(world, 10);
+        world.restore(start);
+    }
+    CHECK(allocationsOf([&] { step(world, 10); }) == 0);
+    CHECK(world.counters().impacts > 200);
+}
+
 TEST_CASE("Falling asleep and waking for the first time allocate nothing") {
     World world{{.gravity = {0, 980}, .walls = Walls{{{0, 0}, {2000, 100}}}}};
     for (int column = 0; column < 40; ++column) {

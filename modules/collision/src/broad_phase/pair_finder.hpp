@@ -38,12 +38,14 @@ public:
     /// By slot. A body with an empty box takes no part.
     std::vector<Rect> boxes;
     std::vector<Interest> interests;
-    // For find() alone.
+    // Only find() and the impact solver read these.
     std::vector<Flight> flights;
     bool anyFlight = false; ///< Some flight is known.
     bool anyLevel = false;  ///< Some interest has trait::level.
 
     /// Sorted. The first body of a pair is active; if both are, it is the only dynamic one, or has the lower slot.
+    /// It leaves out flights that pass each other by, and bodies that are near no gate of a level in a step of
+    /// `seconds`.
     std::span<const IdPair> find(float seconds) {
         m_seconds = seconds;
         return findAll(anyFlight ? Pairing::SolidsInFlight : Pairing::Solids);

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <span>
 #include <vector>
 
 // For the few hot functions on which compilers decide badly.
@@ -164,6 +165,14 @@ void fetch([[maybe_unused]] const T& object) {
     if constexpr (sizeof(T) > std::max<std::size_t>(16, alignof(T)) && alignof(T) < 64)
         __builtin_prefetch(reinterpret_cast<const char*>(&object) + sizeof(T) - 1);
 #endif
+}
+
+/// Asks the cache for up to so many of the first items.
+template <typename T>
+void fetchFirst(std::span<const T> items, std::size_t most) {
+    const std::span bytes = std::as_bytes(items.first(std::min(items.size(), most)));
+    for (std::size_t offset = 0; offset < bytes.size(); offset += 64)
+        fetch(bytes[offset]);
 }
 
 /// Like reserve(), but with room to spare, so that a step that is a little busier than the last allocates nothing.

@@ -63,52 +63,25 @@ struct Nearest {
     Vec2 onB;
 };
 
-/// Looks at so many edges of `a`, with no branch on any. Returns the nearest, and the corner of `b` that it is near.
-template <unsigned Edges>
-std::array<unsigned, 2> nearestOfFirst(const Convex& a, const Convex& b) {
-    std::array<float, Edges> spans;
-    for (unsigned i = 0; i < Edges; ++i)
-        spans[i] = dot(a.corner((i + 1) % Edges) - a.corner(i), perpendicular(a.normal(i)));
-    std::array<float, Edges> least;
-    std::array<unsigned, Edges> corners{};
-    least.fill(infinity);
-    for (unsigned j = 0; j < b.count; ++j) {
-#ifdef __GNUC__
-#pragma GCC unroll 1
-#endif
-        for (unsigned i = 0; i < Edges; ++i) {
-            const float x = b.x[j] - a.x[i];
-            const float y = b.y[j] - a.y[i];
-            const float way = y * a.normalX[i] - x * a.normalY[i];
-            const float height = x * a.normalX[i] + y * a.normalY[i];
-            const float outside = way - spans[i] > -way ? way - spans[i] : -way;
-            const float beyond = outside > 0 ? outside : 0;
-            const float squared = height * height + beyond * beyond;
-            corners[i] = squared < least[i] ? j : corners[i];
-            least[i] = squared < least[i] ? squared : least[i];
+Nearest nearestToCorners(const Convex& a, const Convex& b) {
+    Nearest best;
+    for (unsigned i = 0; i < (a.count > 2 ? a.count : 1); ++i) {
+        const Vec2 from = a.corner(i);
+        const Vec2 to = a.corner(a.next(i));
+        const Vec2 along = perpendicular(a.normal(i));
+        const float span = dot(to - from, along);
+        for (unsigned j = 0; j < b.count; ++j) {
+            const Vec2 corner = b.corner(j);
+            const float way = dot(corner - from, along);
+            const Vec2 onEdge = way <= 0      ? from
+                                : way >= span ? to
+                                              : corner - a.normal(i) * dot(corner - from, a.normal(i));
+            const float squared = dot(corner - onEdge, corner - onEdge);
+            if (squared < best.squared)
+                best = {squared, onEdge, corner};
         }
     }
-    float nearest = least[0];
-    for (unsigned i = 1; i < Edges; ++i)
-        nearest = std::min(nearest, least[i]);
-    unsigned edges = 1U << Edges;
-    for (unsigned i = 0; i < Edges; ++i)
-        edges |= static_cast<unsigned>(least[i] <= nearest) << i;
-    const auto edge = static_cast<unsigned>(std::countr_zero(edges)) % Edges;
-    return {edge < a.count ? edge : 0, corners[edge]};
-}
-
-Nearest nearestToCorners(const Convex& a, const Convex& b) {
-    const auto [edge, index] = a.count <= 4 ? nearestOfFirst<4>(a, b) : nearestOfFirst<Convex::capacity>(a, b);
-    const Vec2 from = a.corner(edge);
-    const Vec2 to = a.corner(a.next(edge));
-    const Vec2 normal = a.normal(edge);
-    const Vec2 corner = b.corner(index);
-    const float way = dot(corner - from, perpendicular(normal));
-    const std::array choices{from, corner - normal * dot(corner - from, normal), to};
-    const Vec2 onEdge =
-        choices[static_cast<unsigned>(way > 0) << static_cast<unsigned>(way >= dot(to - from, perpendicular(normal)))];
-    return {dot(corner - onEdge, corner - onEdge), onEdge, corner};
+    return best;
 }
 
 Proximity beyondMargin(float leastDistance) {

@@ -4,14 +4,6 @@
 
 namespace carom::detail {
 
-/// Asks the cache for up to so many of the first items.
-template <typename T>
-void fetchFirst(std::span<const T> items, std::size_t most) {
-    const std::span bytes = std::as_bytes(items.first(std::min(items.size(), most)));
-    for (std::size_t offset = 0; offset < bytes.size(); offset += 64)
-        fetch(bytes[offset]);
-}
-
 /// What posed trees work with. Those that share one must take turns.
 struct PosingTools {
     explicit PosingTools(const Kernels& given) : kernels(given) {}

@@ -28,7 +28,7 @@ void Clusters::unite(std::uint32_t a, std::uint32_t b) {
     a = rootOf(a);
     b = rootOf(b);
     m_members[b].parent = a;
-    // This makes one ring of two, and leaves one as it is.
+    // This splices the two rings. If both are the same, it changes nothing.
     std::swap(m_members[a].next, m_members[b].next);
 }
 

@@ -8,8 +8,8 @@ void ImpactQueue::reserve(std::size_t first) {
     reserveAmply(m_first, first);
     reserveAmply(m_heap, first);
     reserveAmply(m_bucketStarts, first + 1);
-    reserveAmply(m_later, first / 2);
-    reserveAmply(m_freePlaces, first / 2);
+    reserveAmply(m_later, first / 8 + 64);
+    reserveAmply(m_freePlaces, first / 8 + 64);
 }
 
 /// Times are spread evenly over the step, so a pass that deals them into buckets leaves little to sort.

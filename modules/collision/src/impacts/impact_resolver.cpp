@@ -24,7 +24,10 @@ void ImpactResolver::start(Chunk thread) {
 }
 
 void ImpactResolver::reserve(std::size_t impacts, std::size_t queued) {
+    constexpr std::size_t neighbours = 256; // More than a body has outside a jam.
     m_queue.reserve(queued);
+    m_near.reserve(neighbours);
+    m_floors.reserve(neighbours / 16);
     reserveAmply(results.pushes, results.pushes.size() + impacts);
     reserveAmply(results.corners, m_state.seekers > 0 ? 2 * impacts : 0);
 }
@@ -32,6 +35,7 @@ void ImpactResolver::reserve(std::size_t impacts, std::size_t queued) {
 void ImpactResolver::resolveAll(std::span<const FirstForecast* const> forecasts, Clusters::Trial* trial) {
     m_trial = trial;
     m_queue.start(forecasts, m_paths.seconds);
+    // No joint is awake in a trial, and none is woken.
     if (trial == nullptr)
         startFlights();
     while (const std::optional<ImpactQueue::Entry> entry = m_queue.pop()) {

@@ -140,10 +140,10 @@ bool ImpactSolver::resolveByRegions(std::uint32_t regions) {
     m_clusters.start(roomFor({forecasts, forecasts + forecasts / 16}, regions).end);
     m_stage.boxes.share();
     reserveAmply(m_again, forecasts);
-    // Any thread may take every region.
+    // Any thread may take every region, and the first may have to take all forecasts in one queue.
     for (std::size_t thread = 0; thread < m_trials.size(); ++thread) {
         m_trials[thread].start(forecasts + forecasts / 8);
-        m_resolvers[thread].reserve(forecasts + forecasts / 8, 2 * forecasts / regions);
+        m_resolvers[thread].reserve(forecasts + forecasts / 8, thread == 0 ? forecasts : 2 * forecasts / regions);
         reserveAmply(m_slots[thread], 2 * m_stage.tracks.size() / regions);
     }
     m_stage.runtime.workers.deal(regions,

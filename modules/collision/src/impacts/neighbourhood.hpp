@@ -10,6 +10,13 @@ public:
     Neighbourhood(const State& state, const Paths& paths, PathBoxes& boxes)
         : m_state(state), m_paths(paths), m_boxes(boxes), m_finder(boxes.finder()) {}
 
+    /// After this, a search that finds so many bodies allocates nothing.
+    void reserve(std::size_t bodies) {
+        m_found.reserve(bodies);
+        m_foundResting.reserve(bodies);
+        m_neighbours.reserve(2 * bodies);
+    }
+
     /// Gathers the resting bodies that may meet `box`, and the active ones that may meet `wider`, which holds it.
     void search(const Rect& box, const Rect& wider);
     /// The slots of the active ones. The caller may drop some.

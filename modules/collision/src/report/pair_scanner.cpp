@@ -12,8 +12,8 @@ namespace {
 const Strike blankStrike;
 const Sighting blankSighting;
 
-/// So few bodies are in the cache anyway.
-constexpr std::size_t bodiesInCache = 256;
+/// So few active bodies stay in the nearest caches, and fetching them ahead would only cost time.
+constexpr std::size_t fewBodies = 256;
 
 /// A part of a step in which neither body's path has a corner.
 struct Stretch {
@@ -68,13 +68,13 @@ public:
         return m_meetingsEnd > first || m_scansPaths;
     }
 
-    /// Takes its own meetings off the front of `near`.
-    void report(std::span<const std::uint32_t>& near, TouchFinder& before) {
+    /// Takes its own meetings off the front of `near`. `whole` is room for noteMeeting().
+    void report(std::span<const std::uint32_t>& near, TouchFinder& before, std::optional<Stretch>& whole) {
         m_before = &before;
         const std::size_t firstSighting = m_findings.sightings.size();
         if (m_scansPaths)
             scanPaths();
-        std::optional<Stretch> whole;
+        whole.reset();
         for (; !near.empty() && near[0] < m_meetingsEnd; near = near.subspan(1))
             noteMeeting(m_findings.meetings[near[0]], whole);
         const std::span sightings = std::span{m_findings.sightings}.subspan(firstSighting);
@@ -416,8 +416,9 @@ void chooseStrikes(std::vector<Strike>& strikes, std::size_t first) {
 
 void scanPairs(const ScanInput& input, std::span<const IdPair> pairs, std::span<const TouchRecord> before,
                Findings& findings) {
-    const bool prefetches = input.state.active.size() > bodiesInCache;
+    const bool prefetches = input.state.active.size() > fewBodies;
     TouchFinder finder{before};
+    std::optional<Stretch> whole;
     std::array<std::optional<PairScanner>, 64> scanners;
     while (!pairs.empty()) {
         findings.meetings.clear();
@@ -436,7 +437,7 @@ void scanPairs(const ScanInput& input, std::span<const IdPair> pairs, std::span<
 
         const std::size_t firstStrike = findings.strikes.size();
         for (std::optional<PairScanner>& scanner : std::span{scanners}.first(count))
-            scanner->report(near, finder);
+            scanner->report(near, finder, whole);
         chooseStrikes(findings.strikes, firstStrike);
         for (Strike& strike : std::span{findings.strikes}.subspan(firstStrike)) {
             const IdPair bodies{strike.key.attacker.index, strike.key.target.index};

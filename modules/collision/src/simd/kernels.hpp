@@ -175,7 +175,7 @@ struct SieveScale {
 
 /// A circle that holds a body all along a straight path through the step: its centre at the start, with its radius in
 /// place of the angle. That is infinite if it has no such path. The middle of the body's box is half way along the
-/// path.
+/// path. The centre must be right in either case, since it tells which region a body belongs to.
 using Flight = Twist;
 
 /// 16 pairs of boxes of any direction, with rounded corners. Each comes as three groups of four floats, which are quick

@@ -61,7 +61,7 @@ private:
     /// Null if the body has none. The lists below may name bodies that have lost theirs.
     [[nodiscard]] Rig* rigOf(std::uint32_t body) const;
     void build(std::uint32_t posing);
-    void prefetchAround(std::uint32_t posing);
+    void prefetchAround(std::uint32_t place);
     void listMoving(std::uint32_t posing);
     void placeStaleOf(std::uint32_t body) const;
     void placeStale() const;

@@ -14,7 +14,8 @@ constexpr unsigned level = 2;
 
 } // namespace among
 
-/// Tells the finder the boxes that some bodies' solids will sweep, and what they look for.
+/// Tells the finder the boxes that some bodies' solids will sweep, and what they look for. Returns the bits of
+/// namespace among that any of them has.
 unsigned describeSweeps(const Core& core, PairFinder& finder, Range slots) {
     const std::span bodies = core.state.bodies;
     const std::span active = core.state.active;
