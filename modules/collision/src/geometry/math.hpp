@@ -179,7 +179,7 @@ void fetchFirst(std::span<const T> items, std::size_t most) {
 template <typename T>
 void reserveAmply(std::vector<T>& items, std::size_t count) {
     if (count > items.capacity())
-        items.reserve(count + std::min<std::size_t>(count, 4096) + count / 32);
+        items.reserve(count + std::min<std::size_t>(count, 1024) + count / 16);
 }
 
 /// Like assign(), with the same room.

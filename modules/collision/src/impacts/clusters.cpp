@@ -35,7 +35,8 @@ void Clusters::unite(std::uint32_t a, std::uint32_t b) {
 void Clusters::undo(std::uint32_t index) {
     Member& member = m_members[index];
     m_rounds[index] = m_round;
-    m_stage.paths.motions[member.slot] = member.motion;
+    m_stage.paths.motions[member.slot] = {
+        .velocity = member.velocity, .spin = member.spin, .acceleration = member.acceleration};
     m_stage.paths.reactions[member.slot] = member.reaction;
     m_stage.tracks[member.slot] = member.track;
     m_stage.boxes.restore(member.slot, member.mark);
@@ -87,7 +88,10 @@ std::uint32_t Clusters::Trial::memberFor(std::uint32_t slot) {
     member.slot = slot;
     member.parent = member.next = index;
     member.mark = m_stage.boxes.markOf(slot);
-    member.motion = m_stage.paths.motions[slot];
+    const Motion& motion = m_stage.paths.motions[slot];
+    member.velocity = motion.velocity;
+    member.spin = motion.spin;
+    member.acceleration = motion.acceleration;
     member.reaction = m_stage.paths.reactions[slot];
     member.track = m_stage.tracks[slot];
     m_clusters.m_rounds[index] = m_clusters.m_round;

@@ -42,7 +42,10 @@ private:
         std::uint32_t parent = 0; // Another of its cluster, or itself if it is the root.
         std::uint32_t next = 0;   // In a ring of all of its cluster.
         PathBoxes::Mark mark;
-        Motion motion;
+        // Of its Motion, which still began where the step did.
+        Vec2 velocity;
+        float spin = 0;
+        Vec2 acceleration;
         Reaction reaction;
         Track track;
     };

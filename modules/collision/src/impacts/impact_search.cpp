@@ -87,7 +87,7 @@ void ImpactResolver::keepFirst(const Forecast& found) {
 void ImpactResolver::forecastMisses(std::span<const NearMiss> misses, std::span<const IdPair> pairs) {
     const bool sparse = pairs.size() < m_paths.motions.size();
     // Where pairs are few, most come to an impact.
-    reserveAmply(firstForecasts, sparse ? misses.size() * 3 / 4 : 0);
+    reserveAmply(firstForecasts, sparse ? misses.size() * 7 / 8 : 0);
     Forecast found;
     for (std::size_t i = 0; i < misses.size(); ++i) {
         if (sparse && i + 8 < misses.size())

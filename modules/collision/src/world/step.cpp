@@ -45,9 +45,12 @@ void wakeVacated(Core& core, std::vector<std::uint32_t>& scratch) {
 
 void finishAll(Core& core, Forces forces, std::span<Apart<std::vector<std::uint32_t>>> sleepCandidates) {
     const State& state = core.state;
+    const std::size_t mostCandidates = core.settings.sleep
+                                           ? state.active.size()
+                                           : std::min(state.active.size(), state.bodyCount - state.dynamicBodies);
     const std::uint32_t chunks = core.workers.split(state.active.size(), bodiesWorthAThread, [&](Chunk chunk) {
         sleepCandidates[chunk.index].clear();
-        sleepCandidates[chunk.index].reserve(std::bit_ceil(state.active.size()));
+        reserveAmply(sleepCandidates[chunk.index], mostCandidates);
         finishMotions(core, chunk.of(state.active.size()), forces, sleepCandidates[chunk.index]);
     });
     for (const auto& more : sleepCandidates.subspan(1, chunks - 1))
