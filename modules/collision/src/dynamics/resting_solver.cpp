@@ -29,7 +29,7 @@ void RestingSolver::solve(const ContactGraph& graph, unsigned substeps) {
         else
             m_dealt.push_back(&group);
     }
-    m_runtime.workers.deal(countOf(m_dealt), [&](Chunk piece, std::uint32_t thread) {
+    m_runtime.workers.deal(countOf(m_dealt), 1, [&](Chunk piece, std::uint32_t thread) {
         m_solvers[thread].solve(step, *m_dealt[piece.index], nullptr);
     });
 

@@ -146,7 +146,7 @@ bool ImpactSolver::resolveByRegions(std::uint32_t regions) {
         m_resolvers[thread].reserve(forecasts + forecasts / 8, thread == 0 ? forecasts : 2 * forecasts / regions);
         reserveAmply(m_slots[thread], 2 * m_stage.tracks.size() / regions);
     }
-    m_stage.runtime.workers.deal(regions,
+    m_stage.runtime.workers.deal(regions, 1,
                                  [&](Chunk region, std::uint32_t thread) { resolveRegion(region.index, thread); });
     if (!resolveDoubts()) {
         m_clusters.undoAll();

@@ -55,7 +55,7 @@ private:
         }
         auto& outputs = m_memory->pieceResults;
         outputs.resize(std::max<std::size_t>(outputs.size(), pieces));
-        m_workers.deal(pieces, [&](Chunk piece, std::uint32_t thread) {
+        m_workers.deal(pieces, 1, [&](Chunk piece, std::uint32_t thread) {
             Searcher searcher{m_world, m_filter};
             outputs[piece.index].clear();
             outputs[piece.index].reserve(2 * perPiece);

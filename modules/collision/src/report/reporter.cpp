@@ -12,8 +12,9 @@
 namespace carom::detail {
 namespace {
 
-/// Some tens of microseconds of work. It changes only cost.
-constexpr std::size_t pairsPerPiece = 128;
+// These change only cost.
+constexpr std::size_t pairsPerPiece = 128; // Some tens of microseconds of work.
+constexpr std::size_t posedTreesInCache = 4096;
 
 void sortCorners(Paths& paths) {
     paths.cornersOf.reserve(paths.motions.capacity());
@@ -215,7 +216,10 @@ void Reporter::scan(const ScanInput& input, Runtime& runtime) {
         data.changes.clear();
     }
     m_pieces.resize(std::max<std::size_t>(m_pairs.size() / pairsPerPiece, 1));
-    runtime.workers.deal(countOf(m_pieces), [&](Chunk piece, std::uint32_t thread) {
+    // The game poses trees on this thread. Passing one to another core and back costs more than a pair or two.
+    const std::size_t posed = input.state.posings.size();
+    const bool staysHere = posed <= posedTreesInCache && m_pairs.size() < 2 * posed;
+    runtime.workers.deal(countOf(m_pieces), staysHere ? m_pieces.size() : 1, [&](Chunk piece, std::uint32_t thread) {
         ThreadData& data = m_threads[thread];
         const auto counts = [&] {
             return std::array{countOf(data.changes.touches), countOf(data.changes.partEvents),

@@ -71,7 +71,8 @@ private:
     void serve(std::size_t own) {
         for (unsigned seen = 0; !m_stopping;) {
             for (unsigned tries = 0; m_round.load(std::memory_order_acquire) == seen; ++tries) {
-                if (tries > spins + yields) {
+                // A world that is too small to hand out any work must not pay for a spinning thread.
+                if (seen == 0 || tries > spins + yields) {
                     ++m_sleepers;
                     m_round.wait(seen);
                     --m_sleepers;

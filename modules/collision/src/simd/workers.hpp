@@ -60,11 +60,12 @@ public:
     }
 
     /// Calls `work(piece, thread)` for each of so many pieces. A thread takes the next piece whenever it is idle, so a
-    /// slow core does not set the pace. `thread` is below mostChunks(), and each takes its pieces in order.
+    /// slow core does not set the pace. `thread` is below mostChunks(), and each takes its pieces in order. There are
+    /// no more threads than one for each `least` pieces.
     template <typename Work>
-    void deal(std::uint32_t pieces, const Work& work) const {
+    void deal(std::uint32_t pieces, std::size_t least, const Work& work) const {
         std::atomic<std::uint32_t> next = 0;
-        split(pieces, 1, [&](Chunk own) {
+        split(pieces, least, [&](Chunk own) {
             for (std::uint32_t piece = next++; piece < pieces; piece = next++)
                 work(Chunk{piece, pieces}, own.index);
         });
