@@ -279,7 +279,7 @@ private:
     void keep(const Forecast& found, const LeafRef& a, const LeafRef& b) {
         Candidate candidate{found, a.id, b.id};
         if (!m_candidates)
-            m_candidates.emplace();
+            m_candidates = std::array<Candidate, 8>{};
         for (Candidate& kept : *m_candidates) {
             if (candidate.order() < kept.order())
                 std::swap(candidate, kept);

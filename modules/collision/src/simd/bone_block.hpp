@@ -14,7 +14,7 @@ enum class Phase : std::uint32_t {};
 /// `sense` is 1, or -1 for the opposite angle.
 inline Phase phaseOf(Angle angle, double sense) {
     if (!(std::abs(angle.asPreciseRadians()) < 1e6)) [[unlikely]]
-        angle = Angle{angle}.wrapped();
+        angle = Angle{angle}.wrapped(); // The copy lets `angle` stay in a register.
     // Adding this rounds a double to a whole number, and leaves that in its lowest bits.
     constexpr double rounder = 0x1.8p52;
     const double steps = angle.asPreciseRadians() * (sense * (0x1p31 / std::numbers::pi));
