@@ -237,6 +237,7 @@ bool PairFinder::listResting(std::uint32_t traits) {
     return true;
 }
 
+/// The sorter would drop these repeats too, but only by one more pass over every pair of the step.
 void PairFinder::keepFirstOfEach(std::vector<std::uint32_t>& slots) {
     m_listed.resize(std::max(m_listed.size(), std::bit_ceil(boxes.size())));
     std::erase_if(slots, [&](std::uint32_t slot) { return std::exchange(m_listed[slot], 1) != 0; });

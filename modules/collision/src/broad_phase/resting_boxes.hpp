@@ -24,9 +24,6 @@ public:
         if (m_blocks.empty())
             return visit(m_whole);
         const GateBlock& root = m_blocks.back();
-        const auto clipped = [](const Rect& a, const Rect& b) {
-            return Rect{upper(a.min, b.min), lower(a.max, b.max)};
-        };
         for (unsigned lane = 0; lane < root.count; ++lane) {
             const Rect child = clipped(boxOf(root, lane), m_whole);
             if ((opened() >> lane & 1U) == 0) {

@@ -216,7 +216,7 @@ private:
         if (level.members.size() > fewMembers) {
             const Rect& corners = level.census.corners;
             const float side = level.census.side + padding(manhattan(box.min));
-            const Rect within{upper(box.min - Vec2{side, side}, corners.min), lower(box.max, corners.max)};
+            const Rect within = clipped({box.min - Vec2{side, side}, box.max}, corners);
             if (within.min.x > within.max.x || within.min.y > within.max.y)
                 return 0;
             const Range columns{level.column(within.min.x), level.column(within.max.x) + 1};

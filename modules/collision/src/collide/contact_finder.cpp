@@ -98,13 +98,9 @@ void ContactFinder::join(std::uint32_t chunks) {
         data.firstPair = std::exchange(total.a, total.a + data.output.pairCount());
         data.firstContact = std::exchange(total.b, total.b + data.output.contactCount());
     }
-    const auto resize = [](auto& list, std::size_t size) {
-        reserveAmply(list, size);
-        list.resize(size);
-    };
-    resize(m_joined.pairs, total.a);
-    resize(m_joined.contacts, total.b);
-    resize(m_edges, total.b);
+    resizeAmply(m_joined.pairs, total.a);
+    resizeAmply(m_joined.contacts, total.b);
+    resizeAmply(m_edges, total.b);
     m_runtime.workers.forEach(chunks, 1, [&](std::uint32_t chunk) {
         ChunkData& data = m_chunks[chunk];
         data.output.moveTo(m_joined, m_edges, data.firstPair, data.firstContact);

@@ -8,7 +8,7 @@ void PairResults::start(const ContactSet& old, std::uint32_t pairs, float subste
     m_old = &old;
     m_substep = substep;
     m_isAlone = isAlone;
-    m_pairs = m_keptContacts = 0;
+    m_keptContacts = 0;
     // With this room, a step that has a few more contacts than any before it allocates nothing.
     const std::size_t room = std::bit_ceil(std::min(pairs + 1, 1024U));
     const auto prepare = [room](auto&... lists) { ((lists.clear(), lists.reserve(room)), ...); };

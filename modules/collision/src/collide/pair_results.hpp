@@ -44,13 +44,14 @@ public:
         if (!m_isAlone)
             return m_entries.push_back({nullptr, slots, {}});
         BodyPair& pair = made.pairs.back();
-        ++m_pairs;
-        finish(pair, made.of(pair), m_pairs - 1, slots, [&]() -> ContactEdge& { return edges.emplace_back(); });
+        finish(pair, made.of(pair), countOf(made.pairs) - 1, slots,
+               [&]() -> ContactEdge& { return edges.emplace_back(); });
     }
 
     /// Of all that were added so far.
     [[nodiscard]] std::uint32_t contactCount() const { return countOf(made.contacts) + m_keptContacts; }
-    [[nodiscard]] std::uint32_t pairCount() const { return m_pairs + countOf(m_entries); }
+    /// Likewise, but only for one of several chunks.
+    [[nodiscard]] std::uint32_t pairCount() const { return countOf(m_entries); }
 
     /// For one of several chunks: writes its pairs, contacts and edges to the step's lists, from these places on.
     void moveTo(ContactSet& all, std::span<ContactEdge> allEdges, std::uint32_t firstPair, std::uint32_t firstContact);
@@ -94,7 +95,6 @@ private:
     const ContactSet* m_old = nullptr;
     float m_substep = 0;
     bool m_isAlone = true;
-    std::uint32_t m_pairs = 0; // Only of a chunk that is alone.
     std::vector<Entry> m_entries;
     std::uint32_t m_keptContacts = 0;
 };

@@ -122,6 +122,11 @@ inline Rect merged(const Rect& a, const Rect& b) {
     return {lower(a.min, b.min), upper(a.max, b.max)};
 }
 
+/// What two boxes share. Where they do not meet, its least corner is past its greatest.
+inline Rect clipped(const Rect& a, const Rect& b) {
+    return {upper(a.min, b.min), lower(a.max, b.max)};
+}
+
 inline Rect grown(const Rect& rect, float margin) {
     return {rect.min - Vec2{margin, margin}, rect.max + Vec2{margin, margin}};
 }
@@ -180,6 +185,13 @@ template <typename T>
 void reserveAmply(std::vector<T>& items, std::size_t count) {
     if (count > items.capacity())
         items.reserve(count + std::min<std::size_t>(count, 1024) + count / 16);
+}
+
+/// Like resize(), with the same room.
+template <typename T>
+void resizeAmply(std::vector<T>& items, std::size_t count) {
+    reserveAmply(items, count);
+    items.resize(count);
 }
 
 /// Like assign(), with the same room.

@@ -228,15 +228,10 @@ CAROM_NOINLINE void forEachNestedPair(const PlacedTree& a, const PlacedTree& b, 
         };
         LeafWalk{probe, traversal, inner.body, pairUp}.walk(*inner.tree);
     };
-    if (outer.tree->isLone()) {
-        const Leaf& leaf = outer.tree->leaves[0];
-        if ((approach.roles.partners(inner.tree->all.roles) & bitsOf(leaf.role)) != 0 &&
-            (leaf.layer & inner.tree->all.masks) != 0)
-            descend(LeafRef{&leaf});
-        return;
-    }
-    GateProbe whole =
-        probeFor(inner.tree->gate, outer.frame.undo(inner.frame), margin, turnBack(outer.frame.rotation, -move));
+    GateProbe whole;
+    if (!outer.tree->isLone())
+        whole =
+            probeFor(inner.tree->gate, outer.frame.undo(inner.frame), margin, turnBack(outer.frame.rotation, -move));
     whole.roles = approach.roles.partners(inner.tree->all.roles);
     whole.layers = inner.tree->all.masks;
     LeafWalk{whole, traversal, outer.body, descend}.walk(*outer.tree);

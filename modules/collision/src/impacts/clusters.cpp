@@ -9,10 +9,8 @@ namespace carom::detail {
 void Clusters::start(std::uint32_t members) {
     refill(m_memberOf, m_stage.tracks.size(), none);
     if (members > m_members.size()) {
-        reserveAmply(m_members, members);
-        reserveAmply(m_rounds, members);
-        m_members.resize(members);
-        m_rounds.resize(members);
+        resizeAmply(m_members, members);
+        resizeAmply(m_rounds, members);
     }
     m_round = 0;
     m_failed = false;

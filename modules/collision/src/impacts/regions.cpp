@@ -43,7 +43,6 @@ void Regions::divide(std::span<const FirstForecast* const> forecasts, std::uint3
     cut(1, m_sample, {emptyRect.max, emptyRect.min});
 
     reserveAmply(m_regionOf, forecasts.size());
-    reserveAmply(m_sorted, forecasts.size());
     m_regionOf.clear();
     for (const FirstForecast* forecast : forecasts) {
         const std::uint32_t region = regionOf(forecast->pivots[0]);
@@ -56,7 +55,7 @@ void Regions::divide(std::span<const FirstForecast* const> forecasts, std::uint3
         const std::uint32_t first = std::exchange(next, next + region.places.end);
         region.places = {first, first};
     }
-    m_sorted.resize(forecasts.size());
+    resizeAmply(m_sorted, forecasts.size());
     for (std::size_t i = 0; i < forecasts.size(); ++i)
         m_sorted[(m_regionOf[i] < count ? m_regions[m_regionOf[i]].places.end : next)++] = forecasts[i];
 }

@@ -53,7 +53,7 @@ Vec2 wayOfBlow(const State& state, const Paths& paths, const Strike& strike, con
     }
     const Rect weapon = attacker.boxOf(strike.weapon);
     const Rect part = target.boxOf(strike.part);
-    const Rect wound{upper(weapon.min, part.min), lower(weapon.max, part.max)};
+    const Rect wound = clipped(weapon, part);
     return (wound.contains(source) ? part.center() : wound.center()) - source;
 }
 

@@ -30,7 +30,7 @@ class PairScanner : private ScannedPair {
 public:
     PairScanner(const ScanInput& input, IdPair bodies, Findings& findings)
         : ScannedPair(input, bodies), m_findings(findings),
-          m_ids{{{m_a.index, m_a.body.generation}, {m_b.index, m_b.body.generation}}} {}
+          m_ids{input.state.idOf(bodies.a), input.state.idOf(bodies.b)} {}
 
     /// Adds the leaves that came near each other to Findings::meetings. Returns whether there is anything for report()
     /// to do.

@@ -53,7 +53,7 @@ Rect boxAroundTurn(const ScanInput& input, const Body& body, Rect box, float tur
     if (turned != 0) {
         const float reach = manhattan(box.center()) + all.radius;
         box = grown(box, turned * (all.coreRadius + manhattan(all.center - body.localCenter)));
-        box = {upper(box.min, {-reach, -reach}), lower(box.max, {reach, reach})};
+        box = clipped(box, {{-reach, -reach}, {reach, reach}});
     }
     if (body.posed) [[unlikely]] {
         const std::uint32_t index = input.state.active[body.slot];
