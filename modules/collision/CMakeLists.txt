@@ -134,11 +134,12 @@ carom_library(collision
     src/world/world_queries.cpp
     src/world/world_ragdolls.cpp
 )
-# Both let the compiler keep small structs in registers and choose without branching. Neither changes a result.
+# These let the compiler keep small structs in registers and choose without branching. None changes a result.
 target_compile_options(carom_collision PRIVATE
     $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-fno-trapping-math>
     $<$<AND:$<CXX_COMPILER_ID:GNU>,$<NOT:$<CONFIG:Sanitize>>>:--param=sra-max-scalarization-size-Ospeed=128
-        --param=inline-unit-growth=150>)
+        --param=inline-unit-growth=150 --param=max-rtl-if-conversion-unpredictable-cost=80
+        --param=max-rtl-if-conversion-predictable-cost=40>)
 target_link_libraries(carom_collision PUBLIC carom::core PRIVATE Threads::Threads)
 carom_use_highway(carom_collision)
 carom_keep_fast(carom_collision)

@@ -128,15 +128,26 @@ void PairFinder::chooseSearch() {
         use(BroadPhase::Bvh);
 }
 
-/// Keeps the pairs of slots that are of interest to each other, with no branch on that or on which comes first.
+/// Keeps the pairs of slots that are of interest to each other, and puts the right one first.
 void PairFinder::addActivePairs(std::span<IdPair> candidates, Finds& finds) const {
     const std::span wants = interests;
     const std::span active = m_state.active;
     constexpr std::uint32_t notDynamic = 1U << 31U;
+    if (candidates.empty())
+        return;
+    // Most bodies of a scene have the same interest, which needs only one look.
+    const auto bitsOf = [](const Interest& interest) { return std::bit_cast<std::array<std::uint64_t, 2>>(interest); };
+    const Interest& sample = wants[candidates.back().a];
+    const std::array usual = bitsOf(sample.matches(sample) ? sample : Interest{.has = 0xFFFF});
+    const auto oddness = [&](const Interest& one) { return (bitsOf(one)[0] ^ usual[0]) | (bitsOf(one)[1] ^ usual[1]); };
     std::size_t kept = 0;
     for (const IdPair slots : candidates) {
         const Interest& a = wants[slots.a];
         const Interest& b = wants[slots.b];
+        if ((oddness(a) | oddness(b)) == 0) {
+            candidates[kept++] = {std::min(slots.a, slots.b), active[std::max(slots.a, slots.b)]};
+            continue;
+        }
         const std::uint32_t rankA = (~a.has & trait::dynamic) * (notDynamic / trait::dynamic) | slots.a;
         const std::uint32_t rankB = (~b.has & trait::dynamic) * (notDynamic / trait::dynamic) | slots.b;
         const std::uint32_t first = std::min(rankA, rankB) & ~notDynamic;

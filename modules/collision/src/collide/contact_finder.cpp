@@ -51,13 +51,13 @@ std::span<const std::uint32_t> ContactFinder::approachedSleepers(std::span<const
     return m_sleepers;
 }
 
-void ContactFinder::summarise() {
+void ContactFinder::summariseActive() {
     if (m_summaries.size() < m_state.bodies.size())
         m_summaries.resize(m_state.bodies.size());
     m_runtime.workers.forEach(m_state.active.size(), summariesWorthAThread, [&](std::uint32_t slot) {
         const std::uint32_t index = m_state.active[slot];
-        // Filled in place: copying a record that has just been written stalls the processor.
-        std::construct_at(&m_summaries[index], m_state.bodies[index], m_paths.motions[slot])->stamp = m_stamp;
+        summarise(m_state.bodies[index], m_paths.motions[slot], m_summaries[index]);
+        m_summaries[index].stamp = m_stamp;
     });
 }
 
@@ -70,42 +70,36 @@ void ContactFinder::update(std::span<const IdPair> pairs, float substep) {
     // Summaries pay if most bodies are in several pairs.
     const bool dense = pairs.size() > m_state.active.size();
     if (dense)
-        summarise();
-    const PairInput input{m_state, m_paths, pairs, std::span{m_summaries}.first(dense ? m_summaries.size() : 0),
-                          m_stamp, substep};
+        summariseActive();
+    const PairInput input{
+        m_state, m_paths, m_runtime.kernels, pairs, std::span{m_summaries}.first(dense ? m_summaries.size() : 0),
+        m_stamp, substep};
     const std::size_t shareable = needsVeto(m_state, m_runtime.veto, pairs) ? 0 : pairs.size();
     const std::uint32_t chunks = m_runtime.workers.split(shareable, pairsWorthAThread, [&](Chunk chunk) {
         ChunkData& data = m_chunks[chunk.index];
         data.traversal = m_runtime.traversal(chunk);
-        updatePairs(input, chunk, {{}, m_runtime.veto, data.traversal}, data.output);
+        updatePairs(input, chunk, {{}, m_runtime.veto, data.traversal}, data.output, m_lists);
     });
     m_nearMisses.clear();
     for (const ChunkData& data : std::span{m_chunks}.first(chunks)) {
         m_runtime.count(data.traversal);
         m_nearMisses.emplace_back(data.output.nearMisses);
     }
-    if (chunks > 1) {
-        join(chunks);
-        return;
-    }
-    std::swap(m_state.contacts, m_chunks[0].output.made);
-    std::swap(m_edges, m_chunks[0].output.edges);
+    join(chunks);
+    std::swap<ContactSet>(m_state.contacts, m_lists);
 }
 
 void ContactFinder::join(std::uint32_t chunks) {
     IdPair total{0, 0};
-    for (ChunkData& data : std::span{m_chunks}.first(chunks)) {
-        data.firstPair = std::exchange(total.a, total.a + data.output.pairCount());
-        data.firstContact = std::exchange(total.b, total.b + data.output.contactCount());
-    }
-    resizeAmply(m_joined.pairs, total.a);
-    resizeAmply(m_joined.contacts, total.b);
-    resizeAmply(m_edges, total.b);
-    m_runtime.workers.forEach(chunks, 1, [&](std::uint32_t chunk) {
-        ChunkData& data = m_chunks[chunk];
-        data.output.moveTo(m_joined, m_edges, data.firstPair, data.firstContact);
+    for (ChunkData& data : std::span{m_chunks}.first(chunks))
+        data.places = std::exchange(total, {total.a + data.output.sizes().a, total.b + data.output.sizes().b});
+    m_lists.resize(total);
+    m_runtime.workers.forEach(chunks > 1 ? chunks : 0, 1, [&](std::uint32_t chunk) {
+        auto& [output, traversal, places] = static_cast<ChunkData&>(m_chunks[chunk]);
+        output.moveTo(m_lists, places);
+        for (NearMiss& miss : output.nearMisses)
+            miss.lasting = {miss.lasting.begin + places.b, miss.lasting.end + places.b};
     });
-    std::swap(m_state.contacts, m_joined);
 }
 
 } // namespace carom::detail

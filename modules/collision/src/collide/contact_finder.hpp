@@ -15,7 +15,7 @@ public:
     /// Impulses that were kept are scaled to substeps of `substep` seconds.
     void update(std::span<const IdPair> pairs, float substep);
 
-    [[nodiscard]] std::span<const ContactEdge> edges() const { return m_edges; }
+    [[nodiscard]] std::span<const ContactEdge> edges() const { return m_lists.edges; }
     /// A list for each chunk of the pairs. No body is the first of a pair in two of them.
     [[nodiscard]] std::span<const std::span<const NearMiss>> nearMisses() const { return m_nearMisses; }
 
@@ -23,11 +23,10 @@ private:
     struct ChunkData {
         PairResults output;
         Traversal traversal;
-        std::uint32_t firstPair = 0; // Where its output goes in the whole.
-        std::uint32_t firstContact = 0;
+        IdPair places{}; // Of its first pair and its first contact in the whole.
     };
 
-    void summarise();
+    void summariseActive();
     void join(std::uint32_t chunks);
 
     State& m_state;
@@ -36,8 +35,7 @@ private:
     std::vector<Apart<ChunkData>> m_chunks;
     std::vector<BodySummary> m_summaries; // By body.
     std::uint32_t m_stamp = 0;
-    ContactSet m_joined; // Where several chunks put the contacts of the next step.
-    std::vector<ContactEdge> m_edges;
+    PairLists m_lists; // Its pairs and contacts trade places with those of the State.
     std::vector<std::span<const NearMiss>> m_nearMisses;
     std::vector<std::uint32_t> m_sleepers;
 };

@@ -1,50 +1,102 @@
 #include "collide/pair_results.hpp"
 
+#include "model/tolerances.hpp"
+
 #include <bit>
+#include <utility>
 
 namespace carom::detail {
+namespace {
 
-void PairResults::start(const ContactSet& old, std::uint32_t pairs, float substep, bool isAlone) {
-    m_old = &old;
-    m_substep = substep;
-    m_isAlone = isAlone;
-    m_keptContacts = 0;
-    // With this room, a step that has a few more contacts than any before it allocates nothing.
-    const std::size_t room = std::bit_ceil(std::min(pairs + 1, 1024U));
-    const auto prepare = [room](auto&... lists) { ((lists.clear(), lists.reserve(room)), ...); };
-    prepare(made.pairs, made.contacts, edges, nearMisses);
-    m_entries.clear();
-    m_entries.reserve(isAlone ? 0 : std::bit_ceil(pairs));
-}
-
-void PairResults::rescale(BodyPair& pair, std::span<LeafContact> contacts) const {
-    const float scale = pair.substep > 0 ? std::min(m_substep / pair.substep, tolerance::mostWarmStart) : 0;
-    for (LeafContact& contact : contacts) {
+CAROM_NOINLINE void rescale(BodyPair& pair, LeafContact* contacts, float substep) {
+    const float scale = pair.substep > 0 ? std::min(substep / pair.substep, tolerance::mostWarmStart) : 0;
+    for (LeafContact& contact : std::span{contacts, pair.contacts.size()}) {
         for (float* impulse :
              {&contact.points[0].impulse, &contact.points[1].impulse, &contact.slideImpulse, &contact.rollingImpulse})
             *impulse *= scale;
     }
-    pair.substep = m_substep;
+    pair.substep = substep;
 }
 
-void PairResults::moveTo(ContactSet& all, std::span<ContactEdge> allEdges, std::uint32_t firstPair,
-                         std::uint32_t firstContact) {
+/// For a contact of a pair that is at `place` in the step's list.
+CAROM_INLINE void describe(const LeafContact& contact, const BodyPair& pair, std::uint32_t place, IdPair slots,
+                           ContactEdge& edge) {
+    const auto& [first, second] = contact.points;
+    const ContactMaterial& material = contact.material;
+    const float flatness = std::max(1 - std::abs(first.gap - second.gap) / tolerance::flatTilt, 0.F);
+    const float load = (first.impulse + second.impulse) * flatness * static_cast<float>(contact.count - 1);
+    edge.a = slots.a;
+    edge.b = slots.b;
+    edge.pair = place;
+    edge.flatLoad = contact.normal * load;
+    edge.wasGrounded = pair.grounded;
+    edge.deep = first.gap < -tolerance::deepOverlap && slots.b != none;
+    edge.bouncy = material.restitution > 0;
+    edge.extended = pair.posed || std::abs(material.beltSpeed) + material.rollingLever > 0;
+}
+
+} // namespace
+
+void PairResults::start(const ContactSet& old, std::uint32_t pairs, float substep, PairLists* whole) {
+    m_old = &old;
+    m_whole = whole;
+    m_substep = substep;
+    m_sizes = m_flushed = {};
+    m_count = 0;
+    made.clear();
+    nearMisses.clear();
+    // With this room, a step that has a few more contacts than any before it allocates nothing.
+    const auto reserve = [room = std::bit_ceil(std::min(pairs + 1, 1024U))](auto&... lists) {
+        (lists.reserve(room), ...);
+    };
+    reserve(made.pairs, made.contacts, nearMisses);
+    if (whole != nullptr)
+        reserve(whole->pairs, whole->contacts, whole->edges);
+    m_entries.resize(std::max<std::size_t>(m_entries.size(), whole != nullptr ? lanes : std::bit_ceil(pairs)));
+}
+
+void PairResults::flush() {
+    if (m_whole == nullptr || m_count == 0)
+        return;
+    // The lists keep the sizes that they had, so that few records are cleared only to be overwritten.
+    const IdPair sizes{countOf(m_whole->pairs), std::min(countOf(m_whole->contacts), countOf(m_whole->edges))};
+    if (m_sizes.a > sizes.a || m_sizes.b > sizes.b)
+        m_whole->resize({std::max(m_sizes.a, sizes.a), std::max(m_sizes.b, sizes.b)});
+    moveTo(*m_whole, std::exchange(m_flushed, m_sizes));
+}
+
+void PairResults::moveTo(PairLists& whole, IdPair places) {
     const BodyPair* nextMade = made.pairs.data();
-    std::uint32_t place = firstPair;
-    std::uint32_t next = firstContact;
-    for (const Entry& entry : m_entries) {
-        BodyPair& pair = all.pairs[place] = entry.earlier != nullptr ? *entry.earlier : *nextMade++;
-        const std::span from = (entry.earlier != nullptr ? *m_old : made).of(pair.contacts);
-        const std::span to = std::span{all.contacts}.subspan(next, from.size());
-        for (std::size_t i = 0; i < from.size(); ++i)
-            to[i] = from[i];
-        pair.contacts = {next, next + countOf(from)};
-        if (entry.earlier != nullptr)
-            entry.drift.applyTo(pair);
-        finish(pair, to, place++, entry.slots, [&]() -> ContactEdge& { return allEdges[next++]; });
+    const std::array<const LeafContact*, 2> sources{m_old->contacts.data(), made.contacts.data()};
+    BodyPair* pairs = whole.pairs.data();
+    LeafContact* contacts = whole.contacts.data();
+    ContactEdge* edges = whole.edges.data();
+    const float substep = m_substep;
+    auto [place, next] = places;
+    for (const Entry& entry : std::span{m_entries}.first(m_count)) {
+        const std::size_t isMade = entry.earlier == nullptr ? 1 : 0;
+        const BodyPair& from = isMade != 0 ? *nextMade : *entry.earlier;
+        nextMade += isMade;
+        const std::span own{sources[isMade] + from.contacts.begin, from.contacts.size()};
+        BodyPair& pair = pairs[place] = from;
+        pair.contacts = {next, next + countOf(own)};
+        pair.pivot = entry.pivot;
+        pair.drift = entry.straying.drift;
+        pair.turnedA = entry.straying.turnedA;
+        pair.turnedB = entry.straying.turnedB;
+        for (const LeafContact& contact : own) {
+            contacts[next] = contact;
+            describe(contact, from, place, entry.slots, edges[next++]);
+        }
+        if (from.substep != substep) [[unlikely]] {
+            rescale(pair, contacts + pair.contacts.begin, substep);
+            for (std::uint32_t i = pair.contacts.begin; i < next; ++i)
+                describe(contacts[i], pair, place, entry.slots, edges[i]);
+        }
+        ++place;
     }
-    for (NearMiss& miss : nearMisses)
-        miss.lasting = {miss.lasting.begin + firstContact, miss.lasting.end + firstContact};
+    m_count = 0;
+    made.clear();
 }
 
 } // namespace carom::detail

@@ -1,102 +1,69 @@
 #pragma once
 
 #include "collide/findings.hpp"
-#include "model/tolerances.hpp"
 
 namespace carom::detail {
 
-/// What is new about a pair whose contacts are kept from the last step.
-struct PairDrift {
-    Vec2 pivot;
-    Vec2 drift;
-    float turnedA = 0;
-    float turnedB = 0;
+/// A step's pairs and contacts, and an edge for each contact.
+struct PairLists : ContactSet {
+    std::vector<ContactEdge> edges;
 
-    void applyTo(BodyPair& pair) const {
-        pair.pivot = pivot;
-        pair.drift = drift;
-        pair.turnedA = turnedA;
-        pair.turnedB = turnedB;
+    /// The first number is that of the pairs, and the second that of the contacts.
+    void resize(IdPair sizes) {
+        resizeAmply(pairs, sizes.a);
+        resizeAmply(contacts, sizes.b);
+        resizeAmply(edges, sizes.b);
     }
 };
 
-/// The pairs that one chunk of a step has found to be near each other, with their contacts.
-///
-/// A chunk that is alone builds the step's lists at once. One of several cannot know its place in those yet. It only
-/// notes which pairs of the last step it keeps, so that they are copied just once, by moveTo().
+/// The pairs that one chunk of a step has found to be near each other, with their contacts. Of those that it keeps from
+/// the last step it only takes a note, so that they are copied just once, by moveTo().
 class PairResults {
 public:
-    /// `old` has the last step's pairs. Impulses are scaled to substeps of `substep` seconds.
-    void start(const ContactSet& old, std::uint32_t pairs, float substep, bool isAlone);
+    /// `old` has the last step's pairs. Impulses are scaled to substeps of `substep` seconds. `whole` is null for one
+    /// of several chunks, which cannot know its place in the step's lists yet.
+    void start(const ContactSet& old, std::uint32_t pairs, float substep, PairLists* whole);
 
     /// Adds one of the old pairs. The second of `slots` is `none` unless that body is dynamic.
-    CAROM_INLINE void keep(const BodyPair& earlier, const PairDrift& drift, IdPair slots) {
-        if (m_isAlone) {
-            drift.applyTo(made.add(earlier, m_old->of(earlier)));
-            return addLastMade(slots);
-        }
-        m_entries.push_back({&earlier, slots, drift});
-        m_keptContacts += earlier.contacts.size();
+    void keep(const BodyPair& earlier, IdPair slots, Vec2 pivot, const Straying& straying) {
+        add(&earlier, earlier.contacts.size(), slots, pivot, straying);
     }
-
     /// Adds the last pair of `made`.
-    CAROM_INLINE void addLastMade(IdPair slots) {
-        if (!m_isAlone)
-            return m_entries.push_back({nullptr, slots, {}});
-        BodyPair& pair = made.pairs.back();
-        finish(pair, made.of(pair), countOf(made.pairs) - 1, slots,
-               [&]() -> ContactEdge& { return edges.emplace_back(); });
+    void addLastMade(IdPair slots, Vec2 pivot, const Straying& straying) {
+        add(nullptr, made.pairs.back().contacts.size(), slots, pivot, straying);
     }
+    /// A chunk that is alone moves its pairs to the step's lists while they are in the cache.
+    void flush();
 
-    /// Of all that were added so far.
-    [[nodiscard]] std::uint32_t contactCount() const { return countOf(made.contacts) + m_keptContacts; }
-    /// Likewise, but only for one of several chunks.
-    [[nodiscard]] std::uint32_t pairCount() const { return countOf(m_entries); }
+    /// How many pairs and contacts were added in all.
+    [[nodiscard]] IdPair sizes() const { return m_sizes; }
+    /// Writes the pairs, contacts and edges that it still has to the step's lists, from these places on.
+    void moveTo(PairLists& whole, IdPair places);
 
-    /// For one of several chunks: writes its pairs, contacts and edges to the step's lists, from these places on.
-    void moveTo(ContactSet& all, std::span<ContactEdge> allEdges, std::uint32_t firstPair, std::uint32_t firstContact);
-
-    ContactSet made;                ///< All of a chunk that is alone. Otherwise, the pairs that it did not keep.
-    std::vector<ContactEdge> edges; ///< Only of a chunk that is alone.
+    ContactSet made; ///< The pairs that it did not keep.
     std::vector<NearMiss> nearMisses;
 
 private:
     struct Entry {
-        const BodyPair* earlier = nullptr; // Null for the next of `made`.
+        Straying straying;
+        Vec2 pivot;
         IdPair slots{};
-        PairDrift drift;
+        const BodyPair* earlier = nullptr; // Null for the next of `made`.
     };
 
-    void rescale(BodyPair& pair, std::span<LeafContact> contacts) const;
-
-    /// For a pair that is at `place` in the step's list. Fills in an edge for each of its contacts.
-    template <typename NextEdge>
-    CAROM_INLINE void finish(BodyPair& pair, std::span<LeafContact> contacts, std::uint32_t place, IdPair slots,
-                             const NextEdge& nextEdge) const {
-        if (pair.substep != m_substep) [[unlikely]]
-            rescale(pair, contacts);
-        for (const LeafContact& contact : contacts) {
-            const auto& [first, second] = contact.points;
-            const ContactMaterial& material = contact.material;
-            const float flatness = std::max(1 - std::abs(first.gap - second.gap) / tolerance::flatTilt, 0.F);
-            const float load = (first.impulse + second.impulse) * flatness * static_cast<float>(contact.count - 1);
-            ContactEdge& edge = nextEdge();
-            edge.a = slots.a;
-            edge.b = slots.b;
-            edge.pair = place;
-            edge.flatLoad = contact.normal * load;
-            edge.wasGrounded = pair.grounded;
-            edge.deep = slots.b != none && first.gap < -tolerance::deepOverlap;
-            edge.bouncy = material.restitution > 0;
-            edge.extended = pair.posed || material.beltSpeed != 0 || material.rollingLever > 0;
-        }
+    void add(const BodyPair* earlier, std::uint32_t contacts, IdPair slots, Vec2 pivot, const Straying& straying) {
+        m_entries[m_count++] = {straying, pivot, slots, earlier};
+        ++m_sizes.a;
+        m_sizes.b += contacts;
     }
 
     const ContactSet* m_old = nullptr;
+    PairLists* m_whole = nullptr;
     float m_substep = 0;
-    bool m_isAlone = true;
     std::vector<Entry> m_entries;
-    std::uint32_t m_keptContacts = 0;
+    std::size_t m_count = 0; // Of those that are in use.
+    IdPair m_sizes{};
+    IdPair m_flushed{};
 };
 
 } // namespace carom::detail

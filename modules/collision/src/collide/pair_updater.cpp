@@ -28,53 +28,37 @@ Vec2 normalForTwins(IdPair bodies, Vec2 position) {
     return rotationOf(static_cast<double>(mixBits(seed) % 6283) / 1000);
 }
 
-/// How far two bodies have strayed from where they lay when their leaves were last tested.
-struct Strayed {
-    Strayed(const BodyPair& earlier, const BodySummary& a, const BodySummary& b, Vec2 apart)
-        : drift(apart - earlier.offset), turnA(turnBack(earlier.rotationA, a.rotation)),
-          turnB(turnBack(earlier.rotationB, b.rotation)) {
-        const auto swingOf = [&](Vec2 turned, const BodySummary& body, const BodySummary& other) {
-            return (std::abs(turned.y) + (1 - turned.x)) * std::min(body.lever, manhattan(apart) + other.reach);
-        };
-        way = manhattan(drift) + swingOf(turnA, a, b) + swingOf(turnB, b, a);
-        facing = std::min(a.lever > 0 ? turnA.x : 1, b.lever > 0 ? turnB.x : 1);
+PairLimits limitsFor(float seconds) {
+    return {seconds,          tolerance::contactMargin, tolerance::speculativeReach, tolerance::slowestBounce,
+            tolerance::reuse, tolerance::pileReuse,     tolerance::mostReuse,        tolerance::reuseFacing};
+}
+
+void setLane(PairBatch& batch, std::size_t lane, const BodySummary& a, const BodySummary& b, Vec2 apart) {
+    batch.a[lane] = &a;
+    batch.b[lane] = &b;
+    batch.apart[0][lane] = apart.x;
+    batch.apart[1][lane] = apart.y;
+}
+
+/// Fills in the results of so many lanes.
+void triage(const PairInput& input, PairBatch& batch, std::uint32_t count) {
+    for (std::uint32_t lane = count; lane < lanes; ++lane) {
+        setLane(batch, lane, *batch.a[0], *batch.b[0], {});
+        batch.earlier[lane] = &PairBatch::unknown;
     }
+    input.kernels.triagePairs(batch, count, limitsFor(input.paths.seconds));
+}
 
-    /// Whether what was found of a pair still holds, if its bodies may move so many px.
-    [[nodiscard]] bool isWithin(const BodyPair& pair, float allowed) const {
-        return way <= allowed && (facing >= tolerance::reuseFacing || pair.contacts.size() == 0);
-    }
-
-    [[nodiscard]] PairDrift driftOf(const BodySummary& a) const {
-        return {a.center.rounded(), drift, turnA.y, turnB.y};
-    }
-
-    Vec2 drift;
-    Vec2 turnA;
-    Vec2 turnB;
-    float way = 0;    ///< px.
-    float facing = 0; ///< The cosine of the larger turn.
-};
-
-/// px that two bodies may move against each other before their leaves are tested again; negative if they must be now.
-float reuseDistance(const BodyPair& earlier, const BodySummary& a, const BodySummary& b, Vec2 apart, float seconds) {
-    constexpr unsigned piled = BodySummary::dynamic | BodySummary::piled;
-    constexpr unsigned plain = piled | BodySummary::lone;
-    const bool touching = earlier.contacts.size() > 0;
-    const float inPile =
-        std::clamp(tolerance::pileReuse * std::min(a.radius, b.radius), tolerance::reuse, tolerance::mostReuse);
-    // The one contact of two single leaves follows them as they close, and no other leaf can come between.
-    if (touching && (a.facts & b.facts & plain) == plain && earlier.margin > 0)
-        return inPile;
-    const float spare = earlier.margin - contactMarginOf(a, b, apart, seconds);
-    if (spare < -tolerance::contactMargin / 2)
-        return -1;
-    const float exact = tolerance::reuse + (touching ? 0 : std::max(spare, 0.F));
-    if ((a.facts & b.facts & piled) != piled)
-        return exact;
-    // Within this, leaves that were too far apart for a contact cannot have come to touch.
-    const float clear = spare + tolerance::contactMargin;
-    return std::max(exact, touching ? std::min(clear, inPile) : clear);
+/// The PairBatch::margin of one pair.
+float contactMarginOf(const PairInput& input, const Encounter& pair) {
+    std::array<BodySummary, 2> bodies;
+    summarise(pair.a, pair.motionA, bodies[0]);
+    summarise(pair.b, pair.motionB, bodies[1]);
+    PairBatch batch;
+    setLane(batch, 0, bodies[0], bodies[1], pair.apart());
+    batch.earlier[0] = &PairBatch::unknown;
+    triage(input, batch, 1);
+    return batch.margin[0];
 }
 
 /// A chunk of sorted pairs, moved so that one body's pairs stay together.
@@ -95,27 +79,15 @@ public:
           m_results(results) {}
 
     void run(Range range) {
-        const std::span<const IdPair> pairs = m_input.pairs;
         const std::vector<BodyPair>& old = m_state.contacts.pairs;
-        auto earlier = std::ranges::lower_bound(old, pairs[range.begin], {}, &BodyPair::bodies);
-        std::array<BodySummary, 2> spares;
-        for (std::uint32_t i = range.begin; i < range.end;) {
-            m_around.pairs = pairsOfOneBody(pairs, i);
-            m_deepPairs = 0;
-            const BodySummary& a = summaryOf(pairs[i].a, spares[0]);
-            for (const IdPair ids : m_around.pairs) {
-                if (m_input.summaries.empty() && i + 8 < pairs.size())
-                    prefetchPair(m_state, m_paths, pairs[i + 8], pairs[i + 4]);
-                else if (i + 8 < pairs.size())
-                    fetch(m_input.summaries[pairs[i + 8].b]);
-                while (earlier != old.end() && keyOf(earlier->bodies) < keyOf(ids))
-                    ++earlier;
-                const BodySummary& b = summaryOf(ids.b, spares[1]);
-                const bool known = earlier != old.end() && keyOf(earlier->bodies) == keyOf(ids);
-                const std::uint32_t first = m_results.contactCount();
-                const float clearance = update(ids, a, b, known ? &*earlier : nullptr);
-                noteClearance(i++, first, a, b, clearance);
-            }
+        m_old = {std::ranges::lower_bound(old, m_input.pairs[range.begin], {}, &BodyPair::bodies), old.end()};
+        m_batch.kept = 0;
+        for (m_first = range.begin; m_first < range.end; m_first += lanes) {
+            const std::span pairs = m_input.pairs.subspan(m_first, std::min(lanes, range.end - m_first));
+            fillBatch(pairs);
+            triage(m_input, m_batch, countOf(pairs));
+            updateBatch(pairs);
+            m_results.flush();
         }
     }
 
@@ -129,21 +101,104 @@ private:
         bool lasting = false; // The contacts can be kept while the bodies lie as they do.
     };
 
-    const BodySummary& summaryOf(std::uint32_t index, BodySummary& spare) const {
-        if (!m_input.summaries.empty() && m_input.summaries[index].stamp == m_input.stamp)
-            return m_input.summaries[index];
-        return *std::construct_at(&spare, m_state.bodies[index], m_paths.motionOf(m_state.bodies[index]));
+    [[nodiscard]] CAROM_NOINLINE const BodySummary& summariseInto(std::uint32_t index, BodySummary& spare) const {
+        summarise(m_state.bodies[index], m_paths.motionOf(m_state.bodies[index]), spare);
+        return spare;
     }
 
-    void noteClearance(std::uint32_t pair, std::uint32_t firstContact, const BodySummary& a, const BodySummary& b,
-                       float clearance) {
-        if (clearance == infinity)
-            return;
+    void fillBatch(std::span<const IdPair> pairs) {
+        const std::span summaries = m_input.summaries;
+        const std::uint32_t stamp = m_input.stamp;
+        const auto summaryOf = [&](std::uint32_t index, BodySummary& spare) -> const BodySummary& {
+            return !summaries.empty() && summaries[index].stamp == stamp ? summaries[index]
+                                                                         : summariseInto(index, spare);
+        };
+        const std::span later = m_input.pairs.subspan(m_first + pairs.size());
+        for (std::size_t i = 0; summaries.empty() && i < std::min<std::size_t>(later.size(), lanes); ++i)
+            prefetchPair(m_state, m_paths, later[i], pairs[i % pairs.size()]);
+        // Where all pairs are kept, the bodies mostly lie in order, and the processor sees them coming.
+        const bool prefetches = !summaries.empty() && later.size() >= lanes && m_batch.kept != (1U << lanes) - 1;
+        for (std::size_t i = 0; prefetches && i < lanes; ++i)
+            fetch(summaries[later[i].b]);
+        const BodyPair* earlier = m_old.data();
+        const BodyPair* end = earlier + m_old.size();
+        for (std::size_t lane = 0; lane < pairs.size(); ++lane) {
+            const IdPair ids = pairs[lane];
+            const BodySummary& a = summaryOf(ids.a, m_spares[lane][0]);
+            const BodySummary& b = summaryOf(ids.b, m_spares[lane][1]);
+            setLane(m_batch, lane, a, b, b.center - a.center);
+            while (earlier != end && keyOf(earlier->bodies) < keyOf(ids))
+                ++earlier;
+            // Arithmetic, since the processor cannot predict which pairs are known.
+            const bool known = earlier != end && keyOf(earlier->bodies) == keyOf(ids);
+            const std::array<const BodyPair*, 2> choices{&PairBatch::unknown, earlier};
+            m_batch.earlier[lane] = choices[known ? 1 : 0];
+            earlier += known ? 1 : 0;
+        }
+        m_old = {earlier, end};
+    }
+
+    void updateBatch(std::span<const IdPair> pairs) {
+        PairBatch& batch = m_batch;
+        const std::uint32_t used = (1U << pairs.size()) - 1;
+        std::uint32_t open = used;
+        for (std::uint32_t left = batch.special & used; left != 0;) {
+            const unsigned lane = takeLowestBit(left);
+            open &= ~((admit(pairs[lane], lane) ? 0U : 1U) << lane);
+        }
+        // Those that have neither contacts nor a test need no turn in the next loop.
+        const std::uint32_t clear = batch.clear & ~batch.kept;
+        for (std::uint32_t left = open & ~batch.clear & ~batch.kept; left != 0;)
+            prefetchTest(takeLowestBit(left));
+        std::uint32_t near = open & clear;
+        for (std::uint32_t left = open & ~clear; left != 0;) {
+            const unsigned lane = takeLowestBit(left);
+            m_lasting[lane].begin = m_results.sizes().b;
+            const float clearance = (batch.kept >> lane & 1U) != 0 ? keep(lane) : test(lane);
+            m_lasting[lane].end = m_results.sizes().b;
+            batch.gap[lane] = clearance;
+            near |= (clearance < infinity ? 1U : 0U) << lane;
+        }
+        while (near != 0) {
+            const unsigned lane = takeLowestBit(near);
+            noteNearMiss(lane, (clear >> lane & 1U) != 0 ? Range{} : m_lasting[lane]);
+        }
+    }
+
+    void prefetchTest(unsigned lane) const {
+        const IdPair ids = m_input.pairs[m_first + lane];
+        fetch(m_state.bodies[ids.a]);
+        fetch(m_state.bodies[ids.b]);
+        fetch(m_paths.motions[m_batch.a[lane]->slot]);
+        fetch(m_paths.motions[std::min(m_batch.b[lane]->slot, countOf(m_paths.motions) - 1)]);
+    }
+
+    /// Takes from a special pair's results what the kernel could not know to be wrong. Returns false if the bodies
+    /// cannot meet.
+    bool admit(IdPair ids, unsigned lane) {
+        if (!m_batch.a[lane]->is(BodySummary::dynamic) || !m_state.mayMeet(ids.a, ids.b))
+            return false;
+        const Body& b = m_state.bodies[ids.b];
+        if (b.isAsleep() || m_around.veto.concerns(m_state.bodies[ids.a], b)) {
+            m_batch.kept &= ~(1U << lane);
+            m_batch.lasting &= ~(1U << lane);
+        }
+        if (b.isAsleep()) {
+            m_batch.clear |= 1U << lane;
+            m_batch.gap[lane] = 0;
+        }
+        return true;
+    }
+
+    void noteNearMiss(unsigned lane, Range lasting) {
+        const BodySummary& a = *m_batch.a[lane];
+        const BodySummary& b = *m_batch.b[lane];
+        const std::uint32_t pair = m_first + lane;
         const unsigned facts = a.facts | b.facts;
         const bool gives = b.is(BodySummary::dynamic) && b.slot != none &&
                            givesInPile((facts & BodySummary::piled) != 0, (a.facts & b.facts & BodySummary::held) != 0,
                                        (facts & BodySummary::bouncy) != 0);
-        float room = std::max(clearance, 0.F) + (gives ? giveInPile(a.reach, b.reach) : 0);
+        float room = std::max(m_batch.gap[lane], 0.F) + (gives ? giveInPile(a.reach, b.reach) : 0);
         if ((facts & BodySummary::changed) != 0) [[unlikely]]
             room -= m_state.bodies[m_input.pairs[pair].a].stride + m_state.bodies[m_input.pairs[pair].b].stride;
         // Filled in place: copying a record that has just been written stalls the processor.
@@ -151,77 +206,54 @@ private:
         miss.pair = pair;
         miss.a = a.slot;
         miss.b = b.slot;
-        miss.lasting.begin = firstContact;
-        miss.lasting.end = m_results.contactCount();
+        miss.lasting = lasting;
         miss.room = room;
         miss.leverA = a.lever;
         miss.leverB = b.lever;
     }
 
-    /// Returns the pair's clearance.
-    float update(IdPair ids, const BodySummary& a, const BodySummary& b, const BodyPair* earlier) {
-        if (!a.is(BodySummary::dynamic))
-            return infinity;
-        bool lasting = isVerdictLasting(a, b);
-        if (((a.facts | b.facts) & BodySummary::special) != 0) {
-            if (!m_state.mayMeet(ids.a, ids.b))
-                return infinity;
-            if (m_state.bodies[ids.b].isAsleep())
-                return 0;
-            lasting = lasting && !m_around.veto.concerns(m_state.bodies[ids.a], m_state.bodies[ids.b]);
+    /// This and test() return the pair's clearance.
+    CAROM_INLINE float keep(unsigned lane) {
+        const BodySummary& b = *m_batch.b[lane];
+        const IdPair slots{m_batch.a[lane]->slot, b.is(BodySummary::dynamic) ? b.slot : none};
+        const Vec2 pivot = m_batch.a[lane]->center.rounded();
+        if ((m_batch.turned >> lane & 1U) == 0) [[likely]] {
+            m_results.keep(*m_batch.earlier[lane], slots, pivot, m_batch.straying[lane]);
+        } else {
+            makeTurned(*m_batch.earlier[lane], b.rotation);
+            m_results.addLastMade(slots, pivot, m_batch.straying[lane]);
         }
-        const Vec2 apart = b.center - a.center;
-        if (earlier != nullptr && lasting && ((a.facts | b.facts) & BodySummary::changed) == 0) {
-            const float allowed = reuseDistance(*earlier, a, b, apart, m_paths.seconds);
-            if (const float way = allowed >= 0 ? reuse(*earlier, a, b, apart, allowed) : -1; way >= 0)
-                return earlier->clearance - way;
-        }
-        const float margin = contactMarginOf(a, b, apart, m_paths.seconds);
-        const float gap = length(apart) - (a.reach + b.reach);
-        if (gap > margin)
-            return gap;
-        const bool isNew = earlier == nullptr || earlier->contacts.size() == 0;
-        if (m_deepPairs > tolerance::heapPairs && isNew && b.is(BodySummary::dynamic))
-            return infinity;
-        if (surelyStrike(a, b, apart, gap, m_paths.seconds))
-            return gap;
-        return test(ids, earlier, margin, lasting);
+        return m_batch.clearance[lane];
     }
 
-    /// Keeps a pair if its bodies have strayed no more than `allowed`, and returns how far they have; otherwise -1.
-    float reuse(const BodyPair& earlier, const BodySummary& a, const BodySummary& b, Vec2 apart, float allowed) {
-        const IdPair slots{a.slot, b.is(BodySummary::dynamic) ? b.slot : none};
-        const Strayed strayed{earlier, a, b, apart};
-        if (strayed.isWithin(earlier, allowed)) {
-            m_results.keep(earlier, strayed.driftOf(a), slots);
-            return strayed.way;
-        }
-        // Bodies that turn together, as in a drum, still lie as they did. Their contacts turn with them.
-        const Vec2 rotation = strayed.turnB;
-        if (manhattan(apart - turn(rotation, earlier.offset)) > allowed)
-            return -1;
-        BodyPair turned = earlier;
-        turned.offset = turn(rotation, earlier.offset);
-        turned.rotationA = unitOr(turn(rotation, earlier.rotationA), a.rotation);
-        turned.rotationB = b.rotation;
-        const Strayed rest{turned, a, b, apart};
-        if (!rest.isWithin(earlier, allowed))
-            return -1;
-        BodyPair& kept = m_output.add(turned, m_state.contacts.of(earlier));
+    /// Makes a copy of a pair of the last step, turned until its second body has this rotation.
+    CAROM_NOINLINE void makeTurned(const BodyPair& earlier, Vec2 rotationB) {
+        const Vec2 rotation = turnBack(earlier.rotationB, rotationB);
+        BodyPair& kept = m_output.add(earlier, m_state.contacts.of(earlier));
+        kept.offset = turn(rotation, earlier.offset);
+        kept.rotationB = rotationB;
         // A rotation is of unit length only to within rounding, which would add up from step to step.
+        kept.rotationA = unitOr(turn(rotation, earlier.rotationA), earlier.rotationA);
         for (LeafContact& contact : m_output.of(kept)) {
             contact.normal = unitOr(turn(rotation, contact.normal), contact.normal);
             for (ContactPoint& point : contact.points)
                 point.anchor = turn(rotation, point.anchor);
         }
-        rest.driftOf(a).applyTo(kept);
-        m_results.addLastMade(slots);
-        return rest.way;
     }
 
-    float test(IdPair ids, const BodyPair* earlier, float margin, bool lasting) {
+    CAROM_NOINLINE float test(unsigned lane) {
+        const IdPair ids = m_input.pairs[m_first + lane];
+        if (m_around.pairs.empty() || m_around.pairs[0].a != ids.a) {
+            m_around.pairs = pairsOfOneBody(m_input.pairs, m_first + lane);
+            m_deepPairs = 0;
+        }
+        const BodyPair* earlier = m_batch.earlier[lane];
+        if (m_deepPairs > tolerance::heapPairs && earlier->contacts.size() == 0 && m_state.bodies[ids.b].isDynamic())
+            return infinity;
+        const float margin = m_batch.margin[lane];
+        const bool lasting = (m_batch.lasting >> lane & 1U) != 0;
         const Encounter pair{m_state, m_paths, ids};
-        if (pair.a.isFresh() || pair.b.isFresh())
+        if (earlier == &PairBatch::unknown || pair.a.isFresh() || pair.b.isFresh())
             earlier = nullptr;
         const PlacedTree treeA = pair.a.placed(pair.ids.a, pair.motionA.offset, pair.a.rotation);
         const PlacedTree treeB = pair.b.placed(pair.ids.b, pair.motionB.offset, pair.b.rotation);
@@ -257,11 +289,10 @@ private:
         added.substep = earlier != nullptr ? earlier->substep : m_input.substep;
         added.grounded = earlier != nullptr && contacts.size() > 0 && earlier->grounded;
         added.posed = pair.stride() > 0;
-        added.pivot = pair.a.center.rounded();
         added.offset = pair.apart();
         added.rotationA = pair.a.rotation;
         added.rotationB = pair.b.rotation;
-        m_results.addLastMade({pair.a.slot, pair.b.isDynamic() ? pair.b.slot : none});
+        m_results.addLastMade({pair.a.slot, pair.b.isDynamic() ? pair.b.slot : none}, pair.a.center.rounded(), {});
         return found.clearance;
     }
 
@@ -280,8 +311,7 @@ private:
         const PosedEncounter posed{whole, *a.leaf, *b.leaf};
         const Encounter& pair = posed.pair;
         const std::size_t earlier = m_output.contacts.size();
-        const float ownMargin =
-            contactMarginOf({pair.a, pair.motionA}, {pair.b, pair.motionB}, pair.apart(), m_paths.seconds);
+        const float ownMargin = contactMarginOf(m_input, pair);
         const float margin = std::exchange(found.margin, std::max(found.margin, ownMargin));
         testLeaves(pair, a, pair.treeA().shapeOf(a), b, pair.treeB().shapeOf(b), found);
         found.margin = margin;
@@ -347,6 +377,11 @@ private:
     PairContext m_around;
     ContactSet& m_output;
     PairResults& m_results;
+    std::span<const BodyPair> m_old; // Those of the last step that come after all pairs so far.
+    std::uint32_t m_first = 0;       // The place of the batch's first pair.
+    PairBatch m_batch;
+    std::array<Range, lanes> m_lasting; // The contacts of each lane, in the step's list.
+    std::array<std::array<BodySummary, 2>, lanes> m_spares;
     std::uint32_t m_deepPairs = 0;
     std::pair<std::uint32_t, std::uint64_t> m_placed{none, 0}; // The body and the leaf of m_placedShape.
     Convex m_placedShape;
@@ -354,9 +389,9 @@ private:
 
 } // namespace
 
-void updatePairs(const PairInput& input, Chunk chunk, PairContext around, PairResults& results) {
+void updatePairs(const PairInput& input, Chunk chunk, PairContext around, PairResults& results, PairLists& whole) {
     const Range range = wholeBodies(input.pairs, chunk);
-    results.start(input.state.contacts, range.size(), input.substep, chunk.count == 1);
+    results.start(input.state.contacts, range.size(), input.substep, chunk.count == 1 ? &whole : nullptr);
     if (range.size() > 0)
         PairUpdater{input, around, results}.run(range);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "collide/body_summary.hpp"
 #include "collide/pair_results.hpp"
 #include "collide/verdict.hpp"
 
@@ -8,14 +9,16 @@ namespace carom::detail {
 struct PairInput {
     const State& state;
     const Paths& paths;
+    const Kernels& kernels;
     std::span<const IdPair> pairs;
     std::span<const BodySummary> summaries; ///< By body. One that is missing or has another stamp is made anew.
     std::uint32_t stamp = 0;
     float substep = 0; ///< Seconds.
 };
 
-/// Works out the contacts of one chunk of the pairs, from those that State::contacts has of the last step.
-void updatePairs(const PairInput& input, Chunk chunk, PairContext around, PairResults& results);
+/// Works out the contacts of one chunk of the pairs, from those that State::contacts has of the last step. A chunk that
+/// is alone moves them to `whole`, which may be left too long.
+void updatePairs(const PairInput& input, Chunk chunk, PairContext around, PairResults& results, PairLists& whole);
 
 /// Whether one of two dynamic bodies that are awake may run into the other with no impact. See tolerance::pileGive.
 inline bool givesInPile(bool eitherPiled, bool bothHeld, bool bouncy) {

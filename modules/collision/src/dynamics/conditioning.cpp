@@ -19,16 +19,29 @@ void Conditioning::measure(const ContactSet& contacts, std::span<const ContactEd
     refill(m_burdens, bodies.masses.size());
     refill(m_loads, bodies.nodes);
     m_anyBurden = false;
+    const std::span loads = m_loads;
+    const std::span accelerations = bodies.accelerations;
     for (const Constraint& constraint : constraints) {
-        const IdPair nodes = constraint.bodies;
+        const auto [a, b] = constraint.bodies;
         const Vec2 load = edges[constraint.contact].flatLoad;
-        m_loads[nodes.a] += std::abs(dot(load, bodies.accelerations[nodes.a].linear()));
-        if (nodes.b >= bodies.nodes)
-            continue;
-        m_loads[nodes.b] += std::abs(dot(load, bodies.accelerations[nodes.b].linear()));
+        loads[a] += std::abs(dot(load, accelerations[a].linear()));
+        if (b < loads.size())
+            loads[b] += std::abs(dot(load, accelerations[b].linear()));
+    }
+    const auto differ = [](float first, float second) {
+        return std::max(first, second) > tolerance::easyBlowRatio * std::min(first, second);
+    };
+    float least = infinity;
+    float most = 0;
+    for (const SolverBody& body : std::span{bodies.masses}.first(bodies.nodes)) {
+        least = std::min(least, body.inverseMass);
+        most = std::max(most, body.inverseMass);
+    }
+    for (const Constraint& constraint : constraints.first(differ(least, most) ? constraints.size() : 0)) {
+        const IdPair nodes = constraint.bodies;
         const float first = bodies.masses[nodes.a].inverseMass;
         const float second = bodies.masses[nodes.b].inverseMass;
-        if (std::max(first, second) > tolerance::easyBlowRatio * std::min(first, second) && std::min(first, second) > 0)
+        if (differ(first, second) && std::min(first, second) > 0)
             burden(contacts.pairs[constraint.pair], contacts.contacts[constraint.contact], nodes, bodies, timing.step);
     }
     if (m_anyBurden)

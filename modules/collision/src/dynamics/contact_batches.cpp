@@ -16,18 +16,22 @@ float carriedShare(const SolverBody& first) {
     return first.coldStart ? 0 : 1;
 }
 
+std::uint32_t offsetOf(std::uint32_t body) {
+    return body * std::uint32_t{sizeof(Twist)};
+}
+
 void packLane(ContactBatch& batch, unsigned i, const BodyPair& pair, const LeafContact& contact, IdPair ids,
               const SolverBodies& bodies) {
-    const SolverBody a = bodies.masses[ids.a];
-    const SolverBody b = bodies.masses[ids.b];
+    const SolverBody& a = bodies.masses[ids.a];
+    const SolverBody& b = bodies.masses[ids.b];
     const Vec2 normal = contact.normal;
     const float carried = carriedShare(a);
     const float slideArm = dot(contact.middle(), normal);
     const float slideArmB = slideArm - dot(pair.offset, normal);
     const float drift = dot(pair.drift, normal);
     const float offsetArm = cross(pair.offset, normal);
-    batch.a[i] = ids.a;
-    batch.b[i] = ids.b;
+    batch.a[i] = offsetOf(ids.a);
+    batch.b[i] = offsetOf(ids.b);
     batch.normalX[i] = normal.x;
     batch.normalY[i] = normal.y;
     batch.inverseMassA[i] = a.inverseMass;
@@ -40,7 +44,7 @@ void packLane(ContactBatch& batch, unsigned i, const BodyPair& pair, const LeafC
     batch.slideImpulse[i] = contact.slideImpulse * carried;
     batch.points[1].mass[i] = static_cast<float>(contact.count - 1);
     for (unsigned j = 0; j < 2; ++j) {
-        const ContactPoint point = contact.points[j];
+        const ContactPoint& point = contact.points[j];
         // A disc's normal runs through its centre, whatever rounding says.
         const float armA = a.disc ? 0 : cross(point.anchor, normal);
         const float armB = b.disc ? 0 : cross(point.anchor, normal) - offsetArm;
@@ -159,33 +163,33 @@ std::size_t ContactBatches::iterate(Kernel kernel, const SolverPass& pass) {
     return solves;
 }
 
-std::uint32_t ContactBatches::pickColour(IdPair bodies, bool bothDynamic) {
-    Taken fixed;
-    Taken& a = m_taken[bodies.a];
-    Taken& b = bothDynamic ? m_taken[bodies.b] : fixed;
-    if (const std::uint32_t free = ~(a.first | b.first); free != 0) {
-        // What cannot move has the last word, so that nothing is squeezed into a wall.
-        const auto colour =
-            static_cast<std::uint32_t>(bothDynamic ? std::countr_zero(free) : 31 - std::countl_zero(free));
-        a.first |= 1U << colour;
-        b.first |= 1U << colour;
-        return colour;
-    }
-    a.overflow = b.overflow = std::max(a.overflow, b.overflow) + 1;
-    return 31 + a.overflow;
-}
-
 void ContactBatches::colour(std::span<const Constraint> constraints, const SolverBodies& bodies) {
     refill(m_taken, bodies.nodes);
     m_places.resize(constraints.size());
     m_counts.assign(32, 0);
+    const std::span taken = m_taken;
+    const std::span places = m_places;
+    std::array<std::uint32_t, 32> counts{};
     for (std::size_t i = 0; i < constraints.size(); ++i) {
-        const std::uint32_t colour = pickColour(constraints[i].bodies, constraints[i].bodies.b < bodies.nodes);
-        if (colour >= m_counts.size())
-            m_counts.resize(colour + 1);
-        ++m_counts[colour];
-        m_places[i] = colour;
+        const auto [a, b] = constraints[i].bodies;
+        const bool bothDynamic = b < taken.size();
+        Taken& first = taken[a];
+        Taken& second = taken[bothDynamic ? b : a];
+        const std::uint32_t free = ~(first.first | second.first);
+        if (free == 0) [[unlikely]] {
+            first.overflow = second.overflow = std::max(first.overflow, second.overflow) + 1;
+            places[i] = 31 + first.overflow;
+            m_counts.resize(std::max<std::size_t>(m_counts.size(), places[i] + 1));
+            ++m_counts[places[i]];
+            continue;
+        }
+        // What cannot move has the last word, so that nothing is squeezed into a wall.
+        const std::uint32_t bit = bothDynamic ? free & (0U - free) : std::bit_floor(free);
+        first.first |= bit;
+        second.first |= bit;
+        ++counts[places[i] = static_cast<std::uint32_t>(std::countr_zero(bit))];
     }
+    std::ranges::copy(counts, m_counts.begin());
 }
 
 void ContactBatches::layOut(std::uint32_t spareBody) {
@@ -212,8 +216,8 @@ void ContactBatches::layOut(std::uint32_t spareBody) {
         if (end % lanes == 0)
             continue;
         ContactBatch& last = m_batches[end / lanes] = {};
-        last.a.fill(spareBody);
-        last.b.fill(spareBody);
+        last.a.fill(offsetOf(spareBody));
+        last.b.fill(offsetOf(spareBody));
         last.count = end % lanes;
         last.extras = none;
     }

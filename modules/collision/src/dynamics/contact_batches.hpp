@@ -56,7 +56,6 @@ private:
         });
     }
 
-    std::uint32_t pickColour(IdPair bodies, bool bothDynamic);
     void colour(std::span<const Constraint> constraints, const SolverBodies& bodies);
     void layOut(std::uint32_t spareBody);
     BatchExtras& extrasAt(std::uint32_t place);

@@ -1,5 +1,6 @@
 #include "dynamics/contact_graph.hpp"
 
+#include <numeric>
 #include <utility>
 
 namespace carom::detail {
@@ -97,6 +98,12 @@ void ContactGraph::fillGroups() {
         Group& group = m_groups[m_islands[member.parent].group];
         m_nodeOf[slot] = group.nodes.end;
         m_nodes[group.nodes.end++] = {slot, member.parent, (member.tally & Member::jointed) != 0};
+    }
+    // One group has them all, in their order.
+    if (Group& last = m_groups.back(); last.contacts.begin == 0) {
+        std::iota(m_contacts.begin(), m_contacts.end(), 0U);
+        last.contacts.end = countOf(m_contacts);
+        return;
     }
     for (const ContactEdge& edge : m_edges)
         m_contacts[m_groups[m_islands[m_members[edge.a].parent].group].contacts.end++] = contact++;

@@ -31,6 +31,15 @@ SolverPass springsFor(float substep) {
     return pass;
 }
 
+/// Gives one contact its own copy of the second body of its pair, which is not dynamic.
+CAROM_NOINLINE std::uint32_t addFixedBody(const GroupSolver::Step& step, const BodyPair& pair, SolverBodies& bodies) {
+    const Body& fixed = step.state.bodies[pair.bodies.b];
+    const Motion& motion = step.paths.motionOf(fixed);
+    bodies.masses.push_back({.disc = fixed.disc, .wantsImpacts = fixed.wantsImpacts});
+    bodies.velocities.push_back({motion.velocity.x, motion.velocity.y, motion.spin});
+    return countOf(bodies.masses) - 1;
+}
+
 } // namespace
 
 void GroupSolver::solve(const Step& step, const ContactGraph::Group& group, JointSolver* joints) {
@@ -100,28 +109,33 @@ void GroupSolver::gatherConstraints(const Step& step, const ContactGraph::Group&
     m_extended.clear();
     m_lively.clear();
     refill(m_supports, m_bodies.nodes, Support::Free);
+    const std::span constraints = m_constraints;
+    const bool plain = std::ranges::all_of(m_bodies.masses, [&](const SolverBody& body) {
+        return body.grounded && body.locked == Axes::None && !body.wantsImpacts;
+    });
     for (std::uint32_t i = 0; i < contacts.size(); ++i) {
         const ContactEdge& edge = edges[contacts[i]];
-        const IdPair nodes{nodeOf[edge.a] - first, edge.b != none ? nodeOf[edge.b] - first : countOf(m_bodies.masses)};
-        BodyPair& pair = step.state.contacts.pairs[edge.pair];
-        if (edge.b == none) {
-            const Body& fixed = step.state.bodies[pair.bodies.b];
-            const Motion& motion = step.paths.motionOf(fixed);
-            m_bodies.masses.push_back({.disc = fixed.disc, .wantsImpacts = fixed.wantsImpacts});
-            m_bodies.velocities.push_back({motion.velocity.x, motion.velocity.y, motion.spin});
-        }
-        m_constraints[i] = {contacts[i], edge.pair, nodes};
-        const SolverBody& a = m_bodies.masses[nodes.a];
-        const SolverBody& b = m_bodies.masses[nodes.b];
-        if (edge.wasGrounded != a.grounded)
-            pair.grounded = a.grounded;
-        if (edge.deep)
-            m_supports[nodes.a] = m_supports[nodes.b] = Support::Piled;
-        if (edge.extended || (a.locked | b.locked) != Axes::None)
-            m_extended.push_back(i);
-        if (edge.bouncy || a.wantsImpacts || b.wantsImpacts)
-            m_lively.push_back(i);
+        const std::uint32_t second = edge.b != none
+                                         ? nodeOf[edge.b] - first
+                                         : addFixedBody(step, step.state.contacts.pairs[edge.pair], m_bodies);
+        constraints[i] = {contacts[i], edge.pair, {nodeOf[edge.a] - first, second}};
+        if (!plain || edge.b == none || !edge.wasGrounded || edge.deep || edge.extended || edge.bouncy)
+            noteNeeds(step, edge, i);
     }
+}
+
+void GroupSolver::noteNeeds(const Step& step, const ContactEdge& edge, std::uint32_t constraint) {
+    const IdPair nodes = m_constraints[constraint].bodies;
+    const SolverBody& a = m_bodies.masses[nodes.a];
+    const SolverBody& b = m_bodies.masses[nodes.b];
+    if (edge.wasGrounded != a.grounded)
+        step.state.contacts.pairs[edge.pair].grounded = a.grounded;
+    if (edge.deep)
+        m_supports[nodes.a] = m_supports[nodes.b] = Support::Piled;
+    if (edge.extended || (a.locked | b.locked) != Axes::None)
+        m_extended.push_back(constraint);
+    if (edge.bouncy || a.wantsImpacts || b.wantsImpacts)
+        m_lively.push_back(constraint);
 }
 
 void GroupSolver::integrate(std::vector<Twist>& values, std::span<const Twist> rates) const {

@@ -18,8 +18,9 @@ public:
     /// `view` is null unless the body is a member of that articulation.
     PressedSide(const ContactBatch& batch, unsigned lane, bool isFirst, SolverBodies& bodies, Articulation* view,
                 std::uint32_t member)
-        : m_view(view), m_member(member), m_velocity(bodies.velocities[isFirst ? batch.a[lane] : batch.b[lane]]) {
-        const SolverBody& body = bodies.masses[isFirst ? batch.a[lane] : batch.b[lane]];
+        : m_view(view), m_member(member),
+          m_velocity(bodies.velocities[(isFirst ? batch.a[lane] : batch.b[lane]) / sizeof(Twist)]) {
+        const SolverBody& body = bodies.masses[(isFirst ? batch.a[lane] : batch.b[lane]) / sizeof(Twist)];
         m_mobility = {hasAny(body.locked, Axes::X) ? 0 : body.inverseMass,
                       hasAny(body.locked, Axes::Y) ? 0 : body.inverseMass, body.inverseInertia};
         for (std::size_t i = 0; i < 2; ++i) {

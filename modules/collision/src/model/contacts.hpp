@@ -2,7 +2,7 @@
 #pragma once
 
 #include "hitbox/part_table.hpp"
-#include "simd/kernels.hpp"
+#include "simd/pair_batch.hpp"
 
 #include <carom/collision/material.hpp>
 
@@ -41,27 +41,6 @@ struct LeafContact {
     std::array<float, 2> posedSpeeds{};
 
     [[nodiscard]] Vec2 middle() const { return (points[0].anchor + points[count - 1U].anchor) / 2; }
-};
-
-/// Two solid bodies that are near each other. The first is dynamic; if both are, it has the lower index.
-struct BodyPair {
-    IdPair bodies;
-    Range contacts;
-    float clearance = 0;   ///< Until the bodies have moved this far against each other, they can have no impact.
-    float margin = 0;      ///< Within which leaves were looked for; 0 if they must be tested again.
-    float substep = 0;     ///< Seconds, to which the contacts' impulses belong.
-    bool grounded = false; ///< Its island touched a body that is not dynamic in the last step.
-    bool posed = false;    ///< Posing moves some solid of either body in this step.
-
-    Vec2 pivot; ///< The first body's, when the step began.
-
-    // How the bodies lay when the leaves were last tested, and how far they have strayed since.
-    Vec2 offset;
-    Vec2 rotationA;
-    Vec2 rotationB;
-    Vec2 drift;
-    float turnedA = 0;
-    float turnedB = 0;
 };
 
 struct ContactSet {

@@ -17,6 +17,7 @@ struct alignas(64) ContactBatch {
         Row impulse; ///< Of one substep.
     };
 
+    // The places of the bodies in an array of Twists, in bytes, which spares a shift for each use.
     BitRow a;
     BitRow b;
     Row normalX;

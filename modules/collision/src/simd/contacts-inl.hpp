@@ -11,12 +11,19 @@ HWY_INLINE Vector inverseOrZero(Vector value) {
     return hn::IfThenElseZero(hn::Gt(value, all(0)), all(1) / larger(value, all(1e-30F)));
 }
 
+/// Gives each lane's Twist, from its offset in bytes.
+template <typename Item>
+HWY_INLINE auto atOffsets(Item* twists, const std::uint32_t* offsets) {
+    using Byte = std::conditional_t<std::is_const_v<Item>, const char, char>;
+    return [=](std::size_t lane) { return reinterpret_cast<Item*>(reinterpret_cast<Byte*>(twists) + offsets[lane]); };
+}
+
 /// One vector's worth of a batch, with the motions of its bodies. `Extended` says whether it has BatchExtras.
 template <bool Extended>
 struct Contacts {
     HWY_INLINE Contacts(ContactBatch& contacts, unsigned first, const SolverPass& shared, const Twist* twists)
         : batch(contacts), extras(Extended ? &shared.extras[contacts.extras] : nullptr), pass(shared), lane(first),
-          a(gather(twists, &contacts.a[first])), b(gather(twists, &contacts.b[first])),
+          a(gather(atOffsets(twists, &contacts.a[first]))), b(gather(atOffsets(twists, &contacts.b[first]))),
           normalX(load(contacts.normalX, first)), normalY(load(contacts.normalY, first)) {}
 
     [[nodiscard]] HWY_INLINE Vector at(const Row& row) const { return load(row, lane); }
@@ -123,9 +130,9 @@ struct Contacts {
         return smaller(all(pass.give) * springCompliance() * impulse, all(pass.mostSquash) * at(point.mass));
     }
 
-    /// Takes the change of impulse that each point would need on its own, and solves both as one block in which neither
-    /// pulls. A guess from the unconstrained solution and one sweep give the exact answer. Returns the new sum.
-    HWY_INLINE Vector press(const PerPoint& wanted) {
+    /// Solves both points as one block in which neither pulls. A guess from the unconstrained solution and one sweep
+    /// give the exact answer.
+    HWY_INLINE void press() {
         auto& [first, second] = batch.points;
         const PerPoint before{at(first.impulse), at(second.impulse)};
         const Vector firstCoupling = at(first.coupling);
@@ -139,7 +146,7 @@ struct Contacts {
         store(after[0], first.impulse, lane);
         store(after[1], second.impulse, lane);
         applyNormal(after[0] - before[0], after[1] - before[1]);
-        return after[0] + after[1];
+        pressure = after[0] + after[1];
     }
 
     /// Changes an impulse that must stay within `limit` either way, and returns by how much.
@@ -154,7 +161,7 @@ struct Contacts {
         return after - before;
     }
 
-    HWY_INLINE void solveFriction(Vector pressure) {
+    HWY_INLINE void solveFriction() {
         Vector slip = ((b.y - a.y) * normalX - (b.x - a.x) * normalY) +
                       (b.angle * at(batch.slideArmB) - a.angle * at(batch.slideArmA));
         if constexpr (Extended)
@@ -169,8 +176,8 @@ struct Contacts {
     }
 
     HWY_INLINE void save() const {
-        scatter(a, pass.velocities, &batch.a[lane]);
-        scatter(b, pass.velocities, &batch.b[lane]);
+        scatter(a, atOffsets(pass.velocities, &batch.a[lane]));
+        scatter(b, atOffsets(pass.velocities, &batch.b[lane]));
     }
 
     ContactBatch& batch;
@@ -181,30 +188,50 @@ struct Contacts {
     Twists b;
     Vector normalX;
     Vector normalY;
+    PerPoint wanted{}; ///< The change of impulse that each point would need on its own.
+    Vector pressure{}; ///< The sum of their impulses.
 };
 
-/// Calls `Stage::run(contacts)` on each vector's worth of the batches.
+/// Runs a stage on some vectors' worth of one batch. Each of its three parts is a long chain of work, so the vectors
+/// take turns, and the processor has one to work on while the other waits.
+template <typename Stage, typename... Each>
+HWY_INLINE void runSideBySide(Each... contacts) {
+    (Stage::prepare(contacts), ...);
+    (Stage::press(contacts), ...);
+    (Stage::rub(contacts), ...);
+    (contacts.save(), ...);
+}
+
+/// fetch(), with no loop.
+template <std::size_t... Lines>
+HWY_INLINE void fetchBatch(const ContactBatch& batch, std::index_sequence<Lines...>) {
+    (fetch(reinterpret_cast<const char*>(&batch)[64 * Lines]), ...);
+}
+
 template <typename Stage>
 void forEachVector(std::span<ContactBatch> batches, const SolverPass& shared) {
-    const SolverPass pass = shared; // A copy cannot alias what the stage stores.
+    constexpr std::size_t fewBatches = 24; // Of one colour. So many are still in the cache from the last pass.
+    const SolverPass pass = shared;        // A copy cannot alias what the stage stores.
     for (ContactBatch& batch : batches) {
-        for (unsigned i = 0; i < batch.count; i += width) {
-            if (batch.extras == none) {
-                Contacts<false> contacts{batch, i, pass, pass.velocities};
-                Stage::run(contacts);
-                contacts.save();
-            } else {
-                Contacts<true> contacts{batch, i, pass, pass.velocities};
-                Stage::run(contacts);
-                contacts.save();
-            }
+        if (batches.size() > fewBatches)
+            fetchBatch(*std::min(&batch + 1, &batches.back()), std::make_index_sequence<sizeof(ContactBatch) / 64>{});
+        if (batch.extras != none) {
+            for (unsigned i = 0; i < batch.count; i += width)
+                runSideBySide<Stage>(Contacts<true>{batch, i, pass, pass.velocities});
+        } else if (2 * width == lanes && batch.count > width) {
+            runSideBySide<Stage>(Contacts<false>{batch, 0, pass, pass.velocities},
+                                 Contacts<false>{batch, width, pass, pass.velocities});
+        } else {
+            // Where the lanes are constants, so are the addresses of the rows.
+            for (unsigned i = 0; i < (2 * width >= lanes ? 1 : batch.count); i += width)
+                runSideBySide<Stage>(Contacts<false>{batch, i, pass, pass.velocities});
         }
     }
 }
 
 struct WarmStart {
     template <bool Extended>
-    static HWY_INLINE void run(Contacts<Extended>& c) {
+    static HWY_INLINE void prepare(Contacts<Extended>& c) {
         ContactBatch& batch = c.batch;
         auto& [first, second] = batch.points;
         const auto angular = [&](const Row& armA, const Row& otherA, const Row& armB, const Row& otherB) HWY_ATTR {
@@ -224,8 +251,14 @@ struct WarmStart {
                             angular(batch.slideArmA, batch.slideArmA, batch.slideArmB, batch.slideArmB)),
               batch.slideMass, c.lane);
         store(all(0), batch.total, c.lane);
-        c.applyNormal(c.at(first.impulse), c.at(second.impulse));
-        c.applySlide(c.at(batch.slideImpulse));
+    }
+    template <bool Extended>
+    static HWY_INLINE void press(Contacts<Extended>& c) {
+        c.applyNormal(c.at(c.batch.points[0].impulse), c.at(c.batch.points[1].impulse));
+    }
+    template <bool Extended>
+    static HWY_INLINE void rub(Contacts<Extended>& c) {
+        c.applySlide(c.at(c.batch.slideImpulse));
         if constexpr (Extended)
             c.applyRolling(c.at(c.extras->rollingImpulse));
     }
@@ -233,10 +266,10 @@ struct WarmStart {
 
 struct SolveSoft {
     template <bool Extended>
-    static HWY_INLINE void run(Contacts<Extended>& c) {
+    static HWY_INLINE void prepare(Contacts<Extended>& c) {
         const Vector softness = all(c.pass.softness) * c.springCompliance();
         const Vector massScale = all(1) / (all(1) + softness);
-        PerPoint wanted = c.partingWithPoses(1);
+        PerPoint& wanted = c.wanted = c.partingWithPoses(1);
         for (std::size_t i = 0; i < 2; ++i) {
             const Vector mass = c.at(c.batch.points[i].mass);
             const Vector room = mass * c.at(c.batch.points[i].gap);
@@ -246,16 +279,23 @@ struct SolveSoft {
             const Vector speculative = hn::Neg(momentum + room * all(c.pass.inverseSubstep));
             wanted[i] = hn::IfThenElse(hn::Gt(room, all(0)), speculative, soft) * c.weight();
         }
-        c.solveFriction(c.press(wanted));
+    }
+    template <bool Extended>
+    static HWY_INLINE void press(Contacts<Extended>& c) {
+        c.press();
+    }
+    template <bool Extended>
+    static HWY_INLINE void rub(Contacts<Extended>& c) {
+        c.solveFriction();
     }
 };
 
 struct Relax {
     template <bool Extended>
-    static HWY_INLINE void run(Contacts<Extended>& c) {
+    static HWY_INLINE void prepare(Contacts<Extended>& c) {
         const PerPoint moved =
             Contacts<Extended>{c.batch, c.lane, c.pass, c.pass.displacements}.partingWithPoses(c.pass.elapsed);
-        PerPoint wanted = c.partingWithPoses(1);
+        PerPoint& wanted = c.wanted = c.partingWithPoses(1);
         for (std::size_t i = 0; i < 2; ++i) {
             auto& point = c.batch.points[i];
             const Vector gap = c.at(point.startGap) + moved[i];
@@ -263,25 +303,36 @@ struct Relax {
             const Vector allowed = larger(gap, all(0)) * all(c.pass.inverseSubstep);
             wanted[i] = hn::Neg(c.at(point.mass) * (wanted[i] + allowed)) * c.weight();
         }
-        const Vector pressure = c.press(wanted);
+    }
+    template <bool Extended>
+    static HWY_INLINE void press(Contacts<Extended>& c) {
+        c.press();
         if (c.pass.sweep == 0)
-            store(c.at(c.batch.total) + pressure, c.batch.total, c.lane);
-        c.solveFriction(pressure);
+            store(c.at(c.batch.total) + c.pressure, c.batch.total, c.lane);
+    }
+    template <bool Extended>
+    static HWY_INLINE void rub(Contacts<Extended>& c) {
+        c.solveFriction();
     }
 };
 
 struct PushApart {
     template <bool Extended>
-    static HWY_INLINE void run(Contacts<Extended>& c) {
+    static HWY_INLINE void prepare(Contacts<Extended>& c) {
         const Vector softness = all(c.pass.pushSoftness) * c.compliance() * c.compliance();
         const Vector scale = c.weight() / (all(1) + softness);
-        PerPoint wanted = c.parting();
+        PerPoint& wanted = c.wanted = c.parting();
         for (std::size_t i = 0; i < 2; ++i) {
             const auto& point = c.batch.points[i];
             wanted[i] = (c.at(point.gap) - c.at(point.mass) * wanted[i] - softness * c.squeeze(i)) * scale;
         }
-        c.press(wanted);
     }
+    template <bool Extended>
+    static HWY_INLINE void press(Contacts<Extended>& c) {
+        c.press();
+    }
+    template <bool Extended>
+    static HWY_INLINE void rub(Contacts<Extended>&) {}
 };
 
 /// Afterwards `gap` is the least that each point must part, times its mass, and `impulse` is what has been pushed.

@@ -44,15 +44,17 @@ constexpr BitRow inOrder{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 
 #if HWY_TARGET == HWY_SCALAR
 
-template <typename Four>
-HWY_INLINE Frames gatherFrames(const Four* frames, const std::uint32_t* ids) {
-    const auto frame = std::bit_cast<Frame>(frames[*ids]);
-    return {{all(frame.position.x), all(frame.position.y)}, {all(frame.rotation.x), all(frame.rotation.y)}};
+template <typename PlaceOf>
+HWY_INLINE Frames gatherFrames(const PlaceOf& placeOf) {
+    std::array<float, 4> four;
+    std::memcpy(four.data(), placeOf(0), sizeof(four));
+    return {{all(four[0]), all(four[1])}, {all(four[2]), all(four[3])}};
 }
 
-HWY_INLINE void storeFrames(const Frames& values, Frame* frames) {
-    *frames = {{hn::GetLane(values.position.x), hn::GetLane(values.position.y)},
-               {hn::GetLane(values.rotation.x), hn::GetLane(values.rotation.y)}};
+template <typename Four>
+HWY_INLINE void storeFrames(const Frames& values, Four* frames) {
+    *frames = std::bit_cast<Four>(Frame{{hn::GetLane(values.position.x), hn::GetLane(values.position.y)},
+                                        {hn::GetLane(values.rotation.x), hn::GetLane(values.rotation.y)}});
 }
 
 #else
@@ -67,21 +69,37 @@ HWY_INLINE Frames transposed(Vector first, Vector second, Vector third, Vector f
             {hn::InterleaveLower(floats, evenHigh, oddHigh), hn::InterleaveUpper(floats, evenHigh, oddHigh)}};
 }
 
-template <typename Four>
-HWY_INLINE Frames gatherFrames(const Four* frames, const std::uint32_t* ids) {
-    return transposed(loadSpaced(floats, frames, ids), loadSpaced(floats, frames, ids + 1),
-                      loadSpaced(floats, frames, ids + 2), loadSpaced(floats, frames, ids + 3));
+/// The four floats from `placeOf(lane)` on, for each lane.
+template <typename PlaceOf>
+HWY_INLINE Frames gatherFrames(const PlaceOf& placeOf) {
+    return transposed(loadSpaced(floats, placeOf, 0), loadSpaced(floats, placeOf, 1), loadSpaced(floats, placeOf, 2),
+                      loadSpaced(floats, placeOf, 3));
 }
 
-HWY_INLINE void storeFrames(const Frames& values, Frame* frames) {
+template <typename Four>
+HWY_INLINE void storeFrames(const Frames& values, Four* frames) {
+    static_assert(sizeof(Four) == 4 * sizeof(float));
+    const auto placeOf = [=](std::size_t lane) { return frames + lane; };
     const Frames rows = transposed(values.position.x, values.position.y, values.rotation.x, values.rotation.y);
-    storeSpaced(floats, rows.position.x, frames, inOrder.data());
-    storeSpaced(floats, rows.position.y, frames, &inOrder[1]);
-    storeSpaced(floats, rows.rotation.x, frames, &inOrder[2]);
-    storeSpaced(floats, rows.rotation.y, frames, &inOrder[3]);
+    storeSpaced(floats, rows.position.x, placeOf, 0);
+    storeSpaced(floats, rows.position.y, placeOf, 1);
+    storeSpaced(floats, rows.rotation.x, placeOf, 2);
+    storeSpaced(floats, rows.rotation.y, placeOf, 3);
 }
 
 #endif
+
+template <typename Four>
+HWY_INLINE Frames gatherFrames(const Four* frames, const std::uint32_t* ids) {
+    static_assert(sizeof(Four) == 4 * sizeof(float));
+    return gatherFrames([=](std::size_t lane) { return &frames[ids[lane]]; });
+}
+
+/// Of each lane's record, the four words from one field on.
+template <typename Record, typename Field>
+HWY_INLINE Frames gatherFields(const Record* const* records, Field Record::*first) {
+    return gatherFrames([=](std::size_t lane) { return &(records[lane]->*first); });
+}
 
 template <typename Four>
 HWY_INLINE Frames loadFrames(const Four* frames) {

@@ -5,6 +5,7 @@
 #include "geometry/check.hpp"
 #include "geometry/convex.hpp"
 #include "simd/joint_batch.hpp"
+#include "simd/pair_batch.hpp"
 
 #include <carom/collision/world.hpp>
 
@@ -37,6 +38,7 @@
 #include "simd/contacts-inl.hpp"
 #include "simd/pairs-inl.hpp"
 #include "simd/pins-inl.hpp"
+#include "simd/triage-inl.hpp"
 
 #include "simd/bones-inl.hpp"
 #include "simd/pin_trees-inl.hpp"
@@ -57,6 +59,7 @@ Kernels kernels() {
             findStrips,
             sieveRegions,
             keepMeetingDiscs,
+            triagePairs,
             measureBoxes,
             turnBones,
             placeBoxes,

@@ -205,6 +205,9 @@ struct BlockMeeting {
     std::uint64_t wanted = 0; ///< For each set of roles, in four bits: the roles that it looks for.
 };
 
+// See pair_batch.hpp.
+struct PairBatch;
+struct PairLimits;
 // See joint_batch.hpp.
 struct PinBatch;
 struct NetPass;
@@ -243,6 +246,9 @@ struct Kernels {
 
     /// Keeps, at the front, the pairs whose flights come to touch, and returns how many.
     std::size_t (*keepMeetingDiscs)(std::span<IdPair> pairs, const Flight* flights, const Rect* boxes);
+
+    /// Fills in the results of so many lanes.
+    void (*triagePairs)(PairBatch& batch, std::uint32_t count, const PairLimits& limits);
 
     /// Fills in the results of so many lanes, from batch to batch.
     void (*measureBoxes)(BoxPairBatch* batches, std::uint32_t count);

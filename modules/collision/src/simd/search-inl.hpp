@@ -8,6 +8,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 using Floats = hn::CappedTag<float, lanes>;
 using Words = hn::RebindToUnsigned<Floats>;
 using Vector = hn::Vec<Floats>;
+using Flags = hn::Mask<Floats>;
 constexpr Floats floats;
 constexpr Words words;
 constexpr auto width = static_cast<unsigned>(hn::MaxLanes(floats));

@@ -27,64 +27,76 @@ struct Twists {
 
 #if HWY_TARGET == HWY_SCALAR
 
-HWY_INLINE Twists gather(const Twist* twists, const std::uint32_t* ids) {
-    return {all(twists[*ids].x), all(twists[*ids].y), all(twists[*ids].angle)};
+template <typename PlaceOf>
+HWY_INLINE Twists gather(const PlaceOf& placeOf) {
+    return {all(placeOf(0)->x), all(placeOf(0)->y), all(placeOf(0)->angle)};
 }
 
-HWY_INLINE void scatter(const Twists& values, Twist* twists, const std::uint32_t* ids) {
-    twists[*ids] = {hn::GetLane(values.x), hn::GetLane(values.y), hn::GetLane(values.angle)};
+template <typename PlaceOf>
+HWY_INLINE void scatter(const Twists& values, const PlaceOf& placeOf) {
+    *placeOf(0) = {hn::GetLane(values.x), hn::GetLane(values.y), hn::GetLane(values.angle)};
 }
 
 #else
 
 // Whole Twists are loaded and then transposed, which is several times faster than gather instructions.
 
-/// Every fourth Twist from `ids` on, side by side.
-template <typename Tag, typename Four>
-HWY_INLINE hn::Vec<Tag> loadSpaced(Tag tag, const Four* twists, const std::uint32_t* ids) {
-    static_assert(sizeof(Four) == 4 * sizeof(float));
+/// The four floats at `placeOf(lane)` and those of every fourth lane after it, side by side.
+template <typename Tag, typename PlaceOf>
+HWY_INLINE hn::Vec<Tag> loadSpaced(Tag tag, const PlaceOf& placeOf, std::size_t lane) {
     if constexpr (hn::MaxLanes(Tag{}) == 4) {
-        return hn::LoadU(tag, reinterpret_cast<const float*>(&twists[*ids]));
+        return hn::LoadU(tag, reinterpret_cast<const float*>(placeOf(lane)));
     } else {
         constexpr hn::Half<Tag> half;
-        return hn::Combine(tag, loadSpaced(half, twists, ids + hn::MaxLanes(half)), loadSpaced(half, twists, ids));
+        return hn::Combine(tag, loadSpaced(half, placeOf, lane + hn::MaxLanes(half)), loadSpaced(half, placeOf, lane));
     }
 }
 
-template <typename Tag, typename Four>
-HWY_INLINE void storeSpaced(Tag tag, hn::Vec<Tag> values, Four* twists, const std::uint32_t* ids) {
+template <typename Tag, typename PlaceOf>
+HWY_INLINE void storeSpaced(Tag tag, hn::Vec<Tag> values, const PlaceOf& placeOf, std::size_t lane) {
     if constexpr (hn::MaxLanes(Tag{}) == 4) {
-        hn::StoreU(values, tag, reinterpret_cast<float*>(&twists[*ids]));
+        hn::StoreU(values, tag, reinterpret_cast<float*>(placeOf(lane)));
     } else {
         constexpr hn::Half<Tag> half;
-        storeSpaced(half, hn::LowerHalf(half, values), twists, ids);
-        storeSpaced(half, hn::UpperHalf(half, values), twists, ids + hn::MaxLanes(half));
+        storeSpaced(half, hn::LowerHalf(half, values), placeOf, lane);
+        storeSpaced(half, hn::UpperHalf(half, values), placeOf, lane + hn::MaxLanes(half));
     }
 }
 
-HWY_INLINE Twists gather(const Twist* twists, const std::uint32_t* ids) {
-    const Vector t0 = loadSpaced(floats, twists, ids);
-    const Vector t1 = loadSpaced(floats, twists, ids + 1);
-    const Vector t2 = loadSpaced(floats, twists, ids + 2);
-    const Vector t3 = loadSpaced(floats, twists, ids + 3);
+/// `placeOf(lane)` points to the Twist of each lane.
+template <typename PlaceOf>
+HWY_INLINE Twists gather(const PlaceOf& placeOf) {
+    const Vector t0 = loadSpaced(floats, placeOf, 0);
+    const Vector t1 = loadSpaced(floats, placeOf, 1);
+    const Vector t2 = loadSpaced(floats, placeOf, 2);
+    const Vector t3 = loadSpaced(floats, placeOf, 3);
     const Vector evenLinear = hn::InterleaveLower(floats, t0, t2);
     const Vector oddLinear = hn::InterleaveLower(floats, t1, t3);
     return {hn::InterleaveLower(floats, evenLinear, oddLinear), hn::InterleaveUpper(floats, evenLinear, oddLinear),
             hn::InterleaveLower(floats, hn::InterleaveUpper(floats, t0, t2), hn::InterleaveUpper(floats, t1, t3))};
 }
 
-HWY_INLINE void scatter(const Twists& values, Twist* twists, const std::uint32_t* ids) {
+template <typename PlaceOf>
+HWY_INLINE void scatter(const Twists& values, const PlaceOf& placeOf) {
     const Vector lowX = hn::InterleaveLower(floats, values.x, values.angle);
     const Vector lowY = hn::InterleaveLower(floats, values.y, all(0));
     const Vector highX = hn::InterleaveUpper(floats, values.x, values.angle);
     const Vector highY = hn::InterleaveUpper(floats, values.y, all(0));
-    storeSpaced(floats, hn::InterleaveLower(floats, lowX, lowY), twists, ids);
-    storeSpaced(floats, hn::InterleaveUpper(floats, lowX, lowY), twists, ids + 1);
-    storeSpaced(floats, hn::InterleaveLower(floats, highX, highY), twists, ids + 2);
-    storeSpaced(floats, hn::InterleaveUpper(floats, highX, highY), twists, ids + 3);
+    storeSpaced(floats, hn::InterleaveLower(floats, lowX, lowY), placeOf, 0);
+    storeSpaced(floats, hn::InterleaveUpper(floats, lowX, lowY), placeOf, 1);
+    storeSpaced(floats, hn::InterleaveLower(floats, highX, highY), placeOf, 2);
+    storeSpaced(floats, hn::InterleaveUpper(floats, highX, highY), placeOf, 3);
 }
 
 #endif
+
+HWY_INLINE Twists gather(const Twist* twists, const std::uint32_t* ids) {
+    return gather([=](std::size_t lane) { return &twists[ids[lane]]; });
+}
+
+HWY_INLINE void scatter(const Twists& values, Twist* twists, const std::uint32_t* ids) {
+    scatter(values, [=](std::size_t lane) { return &twists[ids[lane]]; });
+}
 
 void integrate(std::span<Twist> values, const Twist* rates, float seconds) {
     auto* value = reinterpret_cast<float*>(values.data());
