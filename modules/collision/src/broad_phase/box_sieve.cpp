@@ -76,6 +76,25 @@ bool BoxSieve::isSelective(const std::array<Rect, samples>& sample) const {
 }
 
 void BoxSieve::search(std::span<const Rect> regions, std::vector<IdPair>& pairs) const {
+    findNear(regions, pairs);
+    putIds(pairs);
+}
+
+std::size_t BoxSieve::searchAlong(std::span<const Ray> rays, std::span<const Rect> regions,
+                                  std::vector<IdPair>& pairs) const {
+    findNear(regions, pairs);
+    const std::size_t tried = pairs.size();
+    pairs.resize(m_kernels->keepCrossing(pairs, rays.data(), m_boxes.data()));
+    putIds(pairs);
+    return tried;
+}
+
+void BoxSieve::putIds(std::span<IdPair> pairs) const {
+    for (IdPair& pair : pairs)
+        pair.b = m_ids[pair.b];
+}
+
+void BoxSieve::findNear(std::span<const Rect> regions, std::vector<IdPair>& pairs) const {
     std::array<SieveEdges, BoxIndex::manyProbes> edges;
     std::array<SievePage::Bits, BoxIndex::manyProbes> near;
     std::array<std::uint32_t, BoxIndex::manyProbes> places;
@@ -84,11 +103,11 @@ void BoxSieve::search(std::span<const Rect> regions, std::vector<IdPair>& pairs)
     for (std::size_t page = 0; page < m_pages.size(); ++page) {
         const std::size_t count =
             m_kernels->sieveRegions(m_pages[page], std::span{edges}.first(regions.size()), places.data(), near.data());
-        const std::uint32_t* ids = &m_ids[page * pageBoxes];
+        const auto first = static_cast<std::uint32_t>(page * pageBoxes);
         forEachBit(
             count * pageWords, [&](std::size_t word) { return near[places[word / pageWords]][word % pageWords]; },
             [&](std::uint32_t word, unsigned bit) {
-                append(pairs, places[word / pageWords], ids[word % pageWords * 64 + bit]);
+                append(pairs, places[word / pageWords], first + word % std::uint32_t{pageWords} * 64 + bit);
             });
     }
 }

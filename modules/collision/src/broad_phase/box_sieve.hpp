@@ -25,6 +25,8 @@ public:
     /// For up to BoxIndex::manyProbes regions, replaces `pairs` with each region's place and the id of each box that
     /// meets it or is within a strip of it.
     void search(std::span<const Rect> regions, std::vector<IdPair>& pairs) const;
+    /// The same for the regions around some rays, but only the boxes that they may cross. Returns how many it tried.
+    std::size_t searchAlong(std::span<const Ray> rays, std::span<const Rect> regions, std::vector<IdPair>& pairs) const;
 
 private:
     static constexpr std::size_t samples = 64;
@@ -33,6 +35,9 @@ private:
     static constexpr std::size_t pageBoxes = 64 * pageWords;
 
     bool fill(const Kernels& kernels, std::span<const BoxIndex* const> indices, std::size_t regions);
+    /// search(), with places in m_boxes for ids.
+    void findNear(std::span<const Rect> regions, std::vector<IdPair>& pairs) const;
+    void putIds(std::span<IdPair> pairs) const;
     void fillPage(SievePage& page, std::span<const Rect> boxes) const;
     [[nodiscard]] bool isSelective(const std::array<Rect, samples>& sample) const;
 

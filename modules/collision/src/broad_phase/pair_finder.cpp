@@ -145,7 +145,8 @@ void PairFinder::addActivePairs(std::span<IdPair> candidates, Finds& finds) cons
         const Interest& a = wants[slots.a];
         const Interest& b = wants[slots.b];
         if ((oddness(a) | oddness(b)) == 0) {
-            candidates[kept++] = {std::min(slots.a, slots.b), active[std::max(slots.a, slots.b)]};
+            const std::uint32_t first = std::min(slots.a, slots.b);
+            candidates[kept++] = {first, active[slots.a ^ slots.b ^ first]};
             continue;
         }
         const std::uint32_t rankA = (~a.has & trait::dynamic) * (notDynamic / trait::dynamic) | slots.a;

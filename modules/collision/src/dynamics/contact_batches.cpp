@@ -20,6 +20,11 @@ std::uint32_t offsetOf(std::uint32_t body) {
     return body * std::uint32_t{sizeof(Twist)};
 }
 
+/// With no branch, since the processor cannot predict a mix of shapes.
+float zeroIf(bool condition, float value) {
+    return std::bit_cast<float>(std::bit_cast<std::uint32_t>(value) & (static_cast<std::uint32_t>(condition) - 1));
+}
+
 void packLane(ContactBatch& batch, unsigned i, const BodyPair& pair, const LeafContact& contact, IdPair ids,
               const SolverBodies& bodies) {
     const SolverBody& a = bodies.masses[ids.a];
@@ -46,8 +51,8 @@ void packLane(ContactBatch& batch, unsigned i, const BodyPair& pair, const LeafC
     for (unsigned j = 0; j < 2; ++j) {
         const ContactPoint& point = contact.points[j];
         // A disc's normal runs through its centre, whatever rounding says.
-        const float armA = a.disc ? 0 : cross(point.anchor, normal);
-        const float armB = b.disc ? 0 : cross(point.anchor, normal) - offsetArm;
+        const float armA = zeroIf(a.disc, cross(point.anchor, normal));
+        const float armB = zeroIf(b.disc, cross(point.anchor, normal) - offsetArm);
         ContactBatch::Points& row = batch.points[j];
         row.armA[i] = armA;
         row.armB[i] = armB;

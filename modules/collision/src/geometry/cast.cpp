@@ -14,6 +14,42 @@ struct Entry {
     bool found = false;
 };
 
+/// A bit for each edge whose front a moving disc is heading for, and for each corner that it may be.
+struct Sides {
+    unsigned edges;
+    unsigned corners;
+};
+
+/// Looks at so many corners, of which the unused ones repeat the first.
+template <unsigned Corners>
+Sides sidesOf(Vec2 origin, Vec2 move, const Convex& shape, float radius) {
+    static constexpr std::array<unsigned, Convex::capacity> bits{1, 2, 4, 8, 16, 32, 64, 128};
+    std::array<float, Corners> nextX;
+    std::array<float, Corners> nextY;
+    for (unsigned i = 0; i < Corners; ++i) {
+        nextX[i] = shape.x[(i + 1) % Corners];
+        nextY[i] = shape.y[(i + 1) % Corners];
+    }
+    const float width = 1.001F * radius * length(move) + 1e-18F;
+    unsigned found = 0;
+#ifdef __GNUC__
+#pragma GCC unroll 1
+#endif
+    for (unsigned i = 0; i < Corners; ++i) {
+        // Neighbouring edges get the same side for their shared corner, so nothing slips between them.
+        const Vec2 from = shape.corner(i) + shape.normal(i) * radius - origin;
+        const Vec2 to = Vec2{nextX[i], nextY[i]} + shape.normal(i) * radius - origin;
+        const unsigned edge = static_cast<unsigned>(dot(shape.normal(i), move) < 0) &
+                              static_cast<unsigned>(cross(move, from) >= 0) &
+                              static_cast<unsigned>(cross(move, to) <= 0);
+        const Vec2 toCorner = shape.corner(i) - origin;
+        const unsigned corner = static_cast<unsigned>(dot(move, toCorner) > 0) &
+                                static_cast<unsigned>(std::abs(cross(move, toCorner)) <= width);
+        found |= (bits[i] & (0U - edge)) | (bits[i] & (0U - corner)) << Convex::capacity;
+    }
+    return {found, found >> Convex::capacity};
+}
+
 /// Lowers `entry` to where a point that starts outside comes within `radius` of the core of `shape`.
 bool enter(Vec2 origin, Vec2 move, const Convex& shape, float radius, Entry& entry) {
     bool lowered = false;
@@ -23,29 +59,26 @@ bool enter(Vec2 origin, Vec2 move, const Convex& shape, float radius, Entry& ent
             lowered = true;
         }
     };
-    for (unsigned i = 0; i < shape.edges(); ++i) {
+    // Most edges and corners are off the line. One pass with no branch finds the few that are not.
+    const Sides sides = shape.count <= 4 ? sidesOf<4>(origin, move, shape, radius)
+                                         : sidesOf<Convex::capacity>(origin, move, shape, radius);
+    for (unsigned left = sides.edges & ((1U << shape.edges()) - 1); left != 0; left &= left - 1) {
+        const auto i = static_cast<unsigned>(std::countr_zero(left));
         const Vec2 normal = shape.normal(i);
-        const float closing = -dot(normal, move);
-        if (closing <= 0)
-            continue;
-        // Neighbouring edges get the same side for their shared corner, so nothing slips between them.
         const Vec2 from = shape.corner(i) + normal * radius - origin;
-        const Vec2 to = shape.corner(shape.next(i)) + normal * radius - origin;
-        if (cross(move, from) < 0 || cross(move, to) > 0)
-            continue;
         const float gap = -dot(normal, from);
         if (gap >= -1e-6F * manhattan(from))
-            offer(std::max(gap, 0.F) / closing, normal);
+            offer(std::max(gap, 0.F) / -dot(normal, move), normal);
     }
     if (lowered || (radius == 0 && shape.count > 2))
         return lowered;
     const float squared = dot(move, move);
-    for (unsigned i = 0; i < shape.count; ++i) {
-        const Vec2 toCorner = shape.corner(i) - origin;
+    for (unsigned left = sides.corners & ((1U << shape.count) - 1); left != 0; left &= left - 1) {
+        const Vec2 toCorner = shape.corner(static_cast<unsigned>(std::countr_zero(left))) - origin;
         const double side = cross(move, toCorner);
         const double room = double{radius} * radius * squared - side * side;
         const float ahead = dot(move, toCorner);
-        if (room < 0 || ahead <= 0)
+        if (room < 0)
             continue;
         const float fraction = std::max(0.F, static_cast<float>((ahead - std::sqrt(room)) / squared));
         const Vec2 back = -unitOr(move, {1, 0});

@@ -40,14 +40,15 @@ struct Convex {
     [[nodiscard]] Convex placed(const Frame& frame, float extraRadius = 0) const {
         const float c = frame.rotation.x;
         const float s = frame.rotation.y;
-        Convex result{radius + extraRadius, count};
+        // Rows of their own are not cleared first.
+        std::array<Row, 4> rows;
         for (unsigned i = 0; i < capacity; ++i) {
-            result.x[i] = c * x[i] - s * y[i] + frame.position.x;
-            result.y[i] = s * x[i] + c * y[i] + frame.position.y;
-            result.normalX[i] = c * normalX[i] - s * normalY[i];
-            result.normalY[i] = s * normalX[i] + c * normalY[i];
+            rows[0][i] = c * x[i] - s * y[i] + frame.position.x;
+            rows[1][i] = s * x[i] + c * y[i] + frame.position.y;
+            rows[2][i] = c * normalX[i] - s * normalY[i];
+            rows[3][i] = s * normalX[i] + c * normalY[i];
         }
-        return result;
+        return {radius + extraRadius, count, rows[0], rows[1], rows[2], rows[3]};
     }
 
     /// How far the shape reaches along a unit vector.

@@ -93,6 +93,8 @@ struct alignas(64) Body {
     bool posed : 1 = false;    ///< It is in State::earlierPoses.
 
     float stride = 0; ///< px: the furthest that posing moves any of its solids in this step. It is 0 between steps.
+    /// Counts up whenever one of its weapons may have been armed again. It changes only cost; see Disarmed.
+    std::uint32_t armings = 0;
 
     [[nodiscard]] bool isDynamic() const { return type == BodyType::Dynamic; }
     /// None of its solids moves in this step, and none ever does by itself.

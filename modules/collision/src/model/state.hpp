@@ -13,6 +13,22 @@
 
 namespace carom::detail {
 
+/// Which of two parts that touch are known to have no strike left for the other's body. It saves asking the StrikeLog
+/// again in every step. In a set of `strikers`, bit 0 stands for the first part and bit 1 for the second.
+class Disarmed {
+public:
+    Disarmed() = default;
+    Disarmed(const Body& a, const Body& b, std::uint32_t strikers) : m_bits((a.armings + b.armings) << 2U | strikers) {}
+
+    /// Whether it says all that `other` does, and neither body has been armed in between.
+    [[nodiscard]] bool covers(Disarmed other) const {
+        return (other.m_bits & 3U) == 0 || (m_bits & (other.m_bits | ~3U)) == other.m_bits;
+    }
+
+private:
+    std::uint32_t m_bits = 0;
+};
+
 /// Two parts that touch, or did at some time in the step.
 struct TouchRecord {
     BodyId a; ///< Has the lower index.
@@ -26,6 +42,7 @@ struct TouchRecord {
     MaterialId materialB = 0;
     std::optional<Cell> cellA{};
     std::optional<Cell> cellB{};
+    Disarmed disarmed{};
 
     [[nodiscard]] TouchRecord reversed() const {
         return {b, a, partB, partA, point, -normal, kind, materialB, materialA, cellB, cellA};

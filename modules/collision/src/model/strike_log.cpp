@@ -56,6 +56,7 @@ bool isStopped(const State& state, const StrikeLog::Key& key) {
 }
 
 void rearmWeapon(State& state, std::uint32_t body, PartRef weapon, double time) {
+    ++state.bodies[body].armings;
     state.details[body].spent = false;
     state.details[body].partRearmed = true;
     state.strikes.note(state, {state.idOf(body), {}, weapon}, time);
@@ -72,6 +73,7 @@ void rearmNewWeapons(State& state, std::uint32_t body, const Tree& before, const
 
 void rearmBody(State& state, std::uint32_t body, double time) {
     Details& details = state.details[body];
+    ++state.bodies[body].armings;
     details.rearmed = time;
     details.spent = details.partRearmed = details.stopped = false;
 }

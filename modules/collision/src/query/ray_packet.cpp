@@ -27,11 +27,13 @@ void addTest(std::vector<GateTest>& tests, const GateBlock& block, std::uint32_t
 
 RayPacket::RayPacket() {
     const auto reserve = [](auto&... lists) { (lists.reserve(std::size_t{16} * capacity), ...); };
-    reserve(m_pairs, m_passages, m_probes, m_gates, m_innerGates, m_clips, m_candidates);
+    reserve(m_pairs, m_passages, m_probes, m_gates, m_innerGates, m_clips, m_wholes, m_earlier);
 }
 
 void RayPacket::trace(const QueryView& world, const BoxSieve* sieve, std::span<const Ray> rays,
                       const QueryFilter& filter, Traversal& traversal) {
+    for (const IdPair pair : m_pairs)
+        m_prospects[pair.a] = {};
     findBodies(world, sieve, rays, filter, traversal);
     enterBodies(world.state, rays);
     startDescents(filter);
@@ -39,18 +41,17 @@ void RayPacket::trace(const QueryView& world, const BoxSieve* sieve, std::span<c
     while (!m_gates.empty())
         descendOneLevel(world.kernels, traversal);
     traversal.leafTests += m_clips.size();
-    clipLeaves(world.kernels);
-    linkCandidates();
+    world.kernels.clipRays(m_clips, m_probes.data());
+    m_clips.insert(m_clips.end(), m_wholes.begin(), m_wholes.end());
+    rankClips();
 }
 
 void RayPacket::findBodies(const QueryView& world, const BoxSieve* sieve, std::span<const Ray> rays,
                            const QueryFilter& filter, Traversal& traversal) {
     if (sieve != nullptr) {
-        std::array<Rect, capacity> regions;
         for (std::size_t i = 0; i < rays.size(); ++i)
-            regions[i] = boundsOf(rays[i]);
-        sieve->search(std::span{regions}.first(rays.size()), m_pairs);
-        traversal.gateTests += m_pairs.size();
+            m_regions[i] = boundsOf(rays[i]);
+        traversal.gateTests += sieve->searchAlong(rays, std::span{m_regions}.first(rays.size()), m_pairs);
         return;
     }
     std::array<GateProbe, capacity> probes;
@@ -96,7 +97,7 @@ void RayPacket::enterBodies(const State& state, std::span<const Ray> rays) {
 void RayPacket::startDescents(const QueryFilter& filter) {
     std::array<std::uint8_t, capacity> descents{};
     m_gates.clear();
-    m_candidates.clear();
+    m_wholes.clear();
     const auto crosses = [&](std::size_t i) {
         const float entry = m_passages[i].entry;
         const float exit = m_passages[i].exit;
@@ -105,9 +106,9 @@ void RayPacket::startDescents(const QueryFilter& filter) {
     };
     forEachBit(m_pairs.size(), crosses, [&](std::uint32_t i, unsigned) {
         const Tree& tree = *m_passages[i].tree;
-        const auto [ray, body] = m_pairs[i];
+        const std::uint32_t ray = m_pairs[i].a;
         if (tree.blocks.empty() || tree.grid || tree.shifts != nullptr || descents[ray] == mostDescents) {
-            m_candidates.push_back({std::max(0.F, m_passages[i].entry), body, none, ray});
+            m_wholes.push_back({nullptr, i, none, std::max(0.F, m_passages[i].entry)});
             return;
         }
         ++descents[ray];
@@ -146,32 +147,20 @@ void RayPacket::descendOneLevel(const Kernels& kernels, Traversal& traversal) {
     std::swap(m_gates, m_innerGates);
 }
 
-void RayPacket::clipLeaves(const Kernels& kernels) {
+void RayPacket::rankClips() {
+    m_earlier.resize(std::max(m_earlier.size(), m_clips.size()));
     const std::span clips = m_clips;
-    kernels.clipRays(clips, m_probes.data());
-    const auto crosses = [&](std::size_t i) { return clips[i].entry <= clips[i].exit; };
-    forEachBit(clips.size(), crosses, [&](std::uint32_t i, unsigned) {
-        const ClipTest clip = clips[i];
-        const auto [ray, body] = m_pairs[clip.probe];
-        Candidate& candidate = m_candidates.emplace_back();
-        candidate.entry = clip.entry;
-        candidate.body = body;
-        candidate.leaf = clip.id;
-        candidate.ray = ray;
-    });
-}
-
-void RayPacket::linkCandidates() {
-    m_promising = {};
-    m_first.fill(none);
-    m_soonest.fill(~std::uint64_t{0});
-    for (std::uint32_t i = 0; i < m_candidates.size(); ++i) {
-        Candidate& candidate = m_candidates[i];
-        m_promising[candidate.ray / 64] |= std::uint64_t{1} << candidate.ray % 64;
-        candidate.next = std::exchange(m_first[candidate.ray], i);
-        const std::uint64_t order = std::uint64_t{std::bit_cast<std::uint32_t>(candidate.entry + 0.F)} << 32U | i;
-        m_soonest[candidate.ray] = std::min(m_soonest[candidate.ray], order);
+    const std::span pairs = m_pairs;
+    const std::span earlier = m_earlier;
+    for (std::uint32_t i = 0; i < clips.size(); ++i) {
+        const ClipTest& clip = clips[i];
+        Prospects& prospects = m_prospects[pairs[clip.probe].a];
+        prospects.soonest.add(std::bit_cast<std::uint32_t>(clip.entry), i);
+        earlier[i] = std::exchange(prospects.last, i);
     }
+    m_promising = {};
+    for (const IdPair pair : pairs)
+        m_promising[pair.a / 64] |= std::uint64_t{m_prospects[pair.a].soonest.first() <= 1} << pair.a % 64;
 }
 
 } // namespace carom::detail

@@ -115,13 +115,12 @@ public:
 
     /// Looks only at what a packet found for one of its rays.
     void run(RayPacket& packet, std::uint32_t ray) {
-        packet.forEachCandidate(ray, [&](const RayPacket::Candidate& candidate) {
-            if (candidate.entry > m_most)
-                return;
+        packet.forEachCandidate(ray, [&](RayPacket::Candidate candidate) {
             if (candidate.leaf == none)
                 visitBody(candidate.body);
             else
                 visitLeaf(candidate.body, candidate.leaf);
+            return m_most;
         });
     }
 

@@ -15,13 +15,10 @@ void Meetings::measureAtOnce(const PlacedTree& treeA, const PlacedTree& treeB, M
 void Meetings::grow() {
     m_all.resize(2 * m_all.size());
     m_near.resize(m_all.size());
-    for (Boxes* boxes : {&m_still, &m_moving}) {
-        boxes->owners.resize(m_all.size());
-        boxes->batches.resize(m_all.size() / lanes);
-    }
 }
 
 std::span<const std::uint32_t> Meetings::measure(const Kernels& kernels) {
+    measureLasting(kernels);
     measureEnds(kernels, m_still);
     measureEnds(kernels, m_moving);
     measureStarts(kernels);
@@ -36,7 +33,21 @@ std::span<const std::uint32_t> Meetings::measure(const Kernels& kernels) {
     return std::span{m_near}.first(count);
 }
 
-void Meetings::measureEnds(const Kernels& kernels, Boxes& boxes) {
+void Meetings::measureLasting(const Kernels& kernels) {
+    kernels.measureBoxes(m_lasting.batches.data(), m_lasting.count);
+    for (std::size_t place = 0; place < m_lasting.count; ++place) {
+        const BoxPairBatch& batch = m_lasting.batches[place / lanes];
+        const auto [zero, known, margin] = m_lasting.owners[place];
+        const float distance = batch.distance[place % lanes];
+        const Frame& contact = batch.contacts[place % lanes];
+        const Ending ending{distance <= margin ? distance : infinity, (*zero + contact.position).rounded(),
+                            contact.rotation};
+        if (known->gap == infinity || ending.order() < known->order())
+            *known = ending;
+    }
+}
+
+void Meetings::measureEnds(const Kernels& kernels, Boxes<BoxLane>& boxes) {
     kernels.measureBoxes(boxes.batches.data(), boxes.count);
     for (std::size_t place = 0; place < boxes.count; ++place) {
         const BoxPairBatch& batch = boxes.batches[place / lanes];

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "hitbox/leaf_walk.hpp"
+#include "report/touches.hpp"
 
 namespace carom::detail {
 
@@ -33,9 +34,11 @@ public:
     static constexpr std::size_t enough = 96;
 
     [[nodiscard]] std::uint32_t size() const { return m_size; }
+    /// With the lasting ones.
+    [[nodiscard]] std::uint32_t total() const { return m_size + m_lasting.count; }
     [[nodiscard]] const Meeting& operator[](std::uint32_t index) const { return m_all[index]; }
 
-    void clear() { m_size = m_still.count = m_moving.count = 0; }
+    void clear() { m_size = m_still.count = m_moving.count = m_lasting.count = 0; }
 
     /// How the leaves of one pair of bodies are to be followed back from where the step ended.
     struct Way {
@@ -55,12 +58,19 @@ public:
         meeting.course = way.course;
         if (!a->isBox || !b->isBox)
             return measureAtOnce(treeA, treeB, meeting);
-        Boxes& boxes = way.course == Course::Clear ? m_still : m_moving;
-        const std::uint32_t place = boxes.count++;
-        BoxPairBatch& batch = boxes.batches[place / lanes];
-        put(treeA, a, batch.a, place % lanes);
-        put(treeB, b, batch.b, place % lanes);
-        boxes.owners[place] = {m_size - 1, way.move};
+        (way.course == Course::Clear ? m_still : m_moving).add(treeA, a, treeB, b) = {m_size - 1, way.move};
+    }
+
+    /// What is left to find out about two boxes whose touch has begun.
+    struct Lasting {
+        const Point* zero = nullptr; ///< Of the trees' coordinates.
+        Ending* ending = nullptr;    ///< It is replaced if they end nearer.
+        float margin = 0;
+    };
+    /// They get no Meeting.
+    void addLasting(const PlacedTree& treeA, const LeafRef& a, const PlacedTree& treeB, const LeafRef& b,
+                    const Lasting& lasting) {
+        m_lasting.add(treeA, a, treeB, b) = lasting;
     }
 
     /// For leaves of which only the course matters.
@@ -83,8 +93,23 @@ private:
     };
 
     /// Pairs of boxes that wait to be measured.
+    template <typename Owner>
     struct Boxes {
-        std::vector<BoxLane> owners = std::vector<BoxLane>(4 * enough);
+        CAROM_INLINE Owner& add(const PlacedTree& treeA, const LeafRef& a, const PlacedTree& treeB, const LeafRef& b) {
+            const std::uint32_t place = count++;
+            if (place == owners.size()) [[unlikely]]
+                grow();
+            BoxPairBatch& batch = batches[place / lanes];
+            put(treeA, a, batch.a, place % lanes);
+            put(treeB, b, batch.b, place % lanes);
+            return owners[place];
+        }
+        CAROM_NOINLINE void grow() {
+            owners.resize(2 * owners.size());
+            batches.resize(2 * batches.size());
+        }
+
+        std::vector<Owner> owners = std::vector<Owner>(4 * enough);
         std::vector<BoxPairBatch> batches = std::vector<BoxPairBatch>(4 * enough / lanes);
         std::uint32_t count = 0;
     };
@@ -115,14 +140,15 @@ private:
     }
 
     void grow();
-    void measureEnds(const Kernels& kernels, Boxes& boxes);
+    void measureEnds(const Kernels& kernels, Boxes<BoxLane>& boxes);
+    void measureLasting(const Kernels& kernels);
     void measureStarts(const Kernels& kernels);
 
-    // Each has room for as many meetings as the first.
     std::vector<Meeting> m_all = std::vector<Meeting>(4 * enough);
     std::vector<std::uint32_t> m_near = std::vector<std::uint32_t>(4 * enough);
-    Boxes m_still;  // Only where they end matters.
-    Boxes m_moving; // They are measured where they began too.
+    Boxes<Lasting> m_lasting;
+    Boxes<BoxLane> m_still;  // Only where they end matters.
+    Boxes<BoxLane> m_moving; // They are measured where they began too.
     std::uint32_t m_size = 0;
 };
 

@@ -53,16 +53,22 @@ public:
                 approach.margin += stray;
             }
         }
+        // Where only the ends of parts matter, and touches are short, a look at the earlier ones would cost what it
+        // saves.
+        const bool looksBack = (way.course != Course::Clear || solids) && !m_mayPass;
         Meetings& meetings = m_findings.meetings;
         const std::uint32_t first = meetings.size();
         forEachLeafPair(searched, treeB, approach, m_findings.traversal, [&](const LeafRef& a, const LeafRef& b) {
+            const float margin = areSolid(*a.leaf, *b.leaf) ? m_input.solidMargin : tolerance::touch;
+            if (const TouchRecord* touch = looksBack ? m_findings.earlier.find(m_ids, a->part, b->part) : nullptr;
+                touch != nullptr && onlyLasts(*touch, a, b))
+                return meetings.addLasting(treeA, a, treeB, b, {&m_zero, &m_findings.earlier.endingOf(*touch), margin});
             if (hasAny(a->role | b->role, Role::Hit))
                 prefetchStrike({a.leaf, b.leaf});
             if (way.course != Course::Clear && !(a->isBox && b->isBox) && isOnlySwept(*a.leaf, *b.leaf))
                 meetings.addUnmeasured(a, b);
             else
-                meetings.add(treeA, a, treeB, b, areSolid(*a.leaf, *b.leaf) ? m_input.solidMargin : tolerance::touch,
-                             way);
+                meetings.add(treeA, a, treeB, b, margin, way);
         });
         m_meetingsEnd = meetings.size();
         return m_meetingsEnd > first || m_scansPaths;
@@ -135,6 +141,20 @@ public:
     }
 
 private:
+    /// Whether two leaves whose touch has begun are plain boxes that can strike nothing, so that all that matters is
+    /// where they end.
+    [[nodiscard]] CAROM_INLINE bool onlyLasts(const TouchRecord& touch, const LeafRef& a, const LeafRef& b) const {
+        if (!a->isBox || !b->isBox || hasSurfaces(a, b))
+            return false;
+        const Purposes purposes = purposesOf(*a.leaf, *b.leaf);
+        const Disarmed known = touch.kind == TouchKind::Contact ? Disarmed{} : touch.disarmed;
+        return purposes.touch == touch.kind && known.covers({m_a.body, m_b.body, purposes.strikers});
+    }
+
+    static bool hasSurfaces(const LeafRef& a, const LeafRef& b) {
+        return a->hasMaterial || b->hasMaterial || (a.id | b.id) >> 32U != 0;
+    }
+
     /// Most weapons that touch a target have struck it already, which note() will look up.
     void prefetchStrike(const std::array<const Leaf*, 2>& leaves) const {
         const std::size_t side = hasAny(leaves[0]->role, Role::Hit) ? 0 : 1;
@@ -154,9 +174,10 @@ private:
         }
     }
 
-    /// `time` is infinite if they only came near, and `gap` if this is not where the step ended.
-    CAROM_INLINE void note(const std::array<LeafRef, 2>& leaves, Purposes purposes, Vec2 point, Vec2 normal, float time,
-                           float gap, float depth) {
+    /// `time` is infinite if they only came near, and `gap` if this is not where the step ended. Returns the strikers
+    /// that stay disarmed until the game arms them.
+    CAROM_INLINE std::uint32_t note(const std::array<LeafRef, 2>& leaves, Purposes purposes, Vec2 point, Vec2 normal,
+                                    float time, float gap, float depth) {
         const Vec2 inWorld = (m_zero + point).rounded();
         if (purposes.touch) {
             // Filled in place: copying a record that has just been written stalls the processor.
@@ -169,16 +190,19 @@ private:
             touch.point = inWorld;
             touch.normal = normal;
             touch.kind = *purposes.touch;
-            if (leaves[0]->hasMaterial || leaves[1]->hasMaterial || (leaves[0].id | leaves[1].id) >> 32U != 0)
+            if (hasSurfaces(leaves[0], leaves[1]))
                 addSurfaces(leaves, touch);
             sighting.time = time;
             sighting.gap = gap;
         }
+        std::uint32_t disarmed = 0;
         for (std::uint32_t strikers = time <= 1 ? purposes.strikers : 0; strikers != 0;) {
             const unsigned side = takeLowestBit(strikers);
             const StrikeLog::Key key{m_ids[side], m_ids[1 - side], leaves[side]->part};
-            if (!m_input.state.strikes.isArmed(m_input.state, key))
+            if (!m_input.state.strikes.isArmed(m_input.state, key)) {
+                disarmed |= (m_input.state.details[key.attacker.index].hitRules.interval == 0 ? 1U : 0U) << side;
                 continue;
+            }
             Strike& strike = m_findings.strikes.emplace_back(blankStrike);
             strike.key = key;
             strike.weapon = leaves[side];
@@ -188,6 +212,7 @@ private:
             strike.point = inWorld;
             strike.normal = normal * (1 - 2 * static_cast<float>(side));
         }
+        return disarmed;
     }
 
     CAROM_NOINLINE void addSurfaces(const std::array<LeafRef, 2>& leaves, TouchRecord& touch) const {
@@ -217,7 +242,7 @@ private:
             }
         }
         if (endsNear)
-            noteEnd(meeting, purposesOf(*a.leaf, *b.leaf));
+            noteEnd(meeting, purposesOf(*a.leaf, *b.leaf), 0);
     }
 
     void noteFromStart(const Meeting& meeting, bool endsNear) {
@@ -225,12 +250,12 @@ private:
         Purposes rest = purposesOf(*a.leaf, *b.leaf);
         const Purposes swept = sweptShare(rest, *a.leaf, *b.leaf);
         const Vec2 point = meeting.startPoint - m_input.paths.motionOf(m_b.body).offset;
-        note(meeting.leaves, {endsNear ? std::nullopt : swept.touch, swept.strikers}, point, meeting.startNormal, 0,
-             infinity, infinity);
+        const std::uint32_t disarmed = note(meeting.leaves, {endsNear ? std::nullopt : swept.touch, swept.strikers},
+                                            point, meeting.startNormal, 0, infinity, infinity);
         if (!endsNear)
             return;
         rest.strikers &= ~swept.strikers;
-        noteEnd(meeting, rest);
+        noteEnd(meeting, rest, disarmed);
         if (swept.touch) {
             Sighting& sighting = m_findings.sightings.back();
             sighting.time = 0;
@@ -238,15 +263,17 @@ private:
         }
     }
 
-    CAROM_INLINE void noteEnd(const Meeting& meeting, Purposes purposes) {
+    CAROM_INLINE void noteEnd(const Meeting& meeting, Purposes purposes, std::uint32_t disarmed) {
         const auto& [a, b] = meeting.leaves;
         if (purposes.touch == TouchKind::Contact && mayPass(*a.leaf, *b.leaf) &&
             (passes(*a.leaf, *b.leaf, meeting.normal, -meeting.distance) ||
              isEmerging(*a.leaf, *b.leaf, meeting.normal)))
             purposes = purposesOf(*a.leaf, *b.leaf, true);
         const bool touches = meeting.distance <= (areSolid(*a.leaf, *b.leaf) ? 2 * tolerance::touch : 0);
-        note(meeting.leaves, purposes, meeting.point, meeting.normal, touches ? 1 : infinity, meeting.distance,
-             -meeting.distance);
+        disarmed |= note(meeting.leaves, purposes, meeting.point, meeting.normal, touches ? 1 : infinity,
+                         meeting.distance, -meeting.distance);
+        if (purposes.touch)
+            m_findings.sightings.back().touch.disarmed = {m_a.body, m_b.body, disarmed};
     }
 
     /// False if a sweep could only find a touch that has begun already.
@@ -418,12 +445,13 @@ void scanPairs(const ScanInput& input, std::span<const IdPair> pairs, std::span<
                Findings& findings) {
     const bool prefetches = input.state.active.size() > fewBodies;
     TouchFinder finder{before};
+    findings.earlier.fill(before);
     std::optional<Stretch> whole;
     std::array<std::optional<PairScanner>, 64> scanners;
     while (!pairs.empty()) {
         findings.meetings.clear();
         std::size_t count = 0;
-        for (; !pairs.empty() && count < scanners.size() && findings.meetings.size() < Meetings::enough;
+        for (; !pairs.empty() && count < scanners.size() && findings.meetings.total() < Meetings::enough;
              pairs = pairs.subspan(1)) {
             if (constexpr std::size_t ahead = 4; prefetches && pairs.size() > 2 * ahead) {
                 prefetchPair(input.state, input.paths, pairs[2 * ahead], pairs[ahead]);
@@ -432,7 +460,7 @@ void scanPairs(const ScanInput& input, std::span<const IdPair> pairs, std::span<
             }
             count += scanners[count].emplace(input, pairs[0], findings).gather() ? 1U : 0U;
         }
-        findings.traversal.leafTests += findings.meetings.size();
+        findings.traversal.leafTests += findings.meetings.total();
         std::span<const std::uint32_t> near = findings.meetings.measure(input.runtime.kernels);
 
         const std::size_t firstStrike = findings.strikes.size();

@@ -4,7 +4,7 @@
 #include "model/runtime.hpp"
 #include "report/meetings.hpp"
 #include "report/pose_sweep.hpp"
-#include "report/touches.hpp"
+#include "report/touch_table.hpp"
 
 namespace carom::detail {
 
@@ -32,6 +32,7 @@ struct ScanInput {
 struct Findings {
     std::vector<Sighting> sightings; ///< Sorted.
     std::vector<Strike> strikes;     ///< At most one for each armed Hit part and target.
+    TouchTable earlier;              ///< Of the last scan.
     Traversal traversal;
     Meetings meetings;
 };

@@ -203,7 +203,7 @@ void Reporter::makeRoom(State& state) {
             m_strikes);
     m_pieces.reserve(room / pairsPerPiece + 1);
     for (ThreadData& data : m_threads) {
-        reserve(data.findings.sightings, data.findings.strikes, data.merged);
+        reserve(data.findings.sightings, data.findings.earlier.endings, data.findings.strikes, data.merged);
         reserve(data.changes.touches, data.changes.partEvents, data.changes.bodyEvents);
     }
 }
@@ -255,7 +255,7 @@ void Reporter::scanPiece(const ScanInput& input, Range range, ThreadData& data) 
     merged.clear();
     if (!pushes.empty())
         mergeFew(findings.sightings, pushes, merged);
-    changes.find(input.state, before, pushes.empty() ? findings.sightings : merged);
+    changes.find(input.state, before, findings.earlier.endings.data(), pushes.empty() ? findings.sightings : merged);
 }
 
 void Reporter::collectPushes(const State& state, const Paths& paths) {

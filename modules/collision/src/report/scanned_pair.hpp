@@ -166,7 +166,7 @@ protected:
     }
 
     const ScanInput& m_input;
-    Point m_zero; // Of all coordinates here.
+    const Point& m_zero; // Of all coordinates here.
     Party m_a;
     Party m_b;
     bool m_mayMeet = false;

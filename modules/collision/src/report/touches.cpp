@@ -19,6 +19,13 @@ bool isSameTouch(const TouchRecord& first, const TouchRecord& second) {
             (bits(first.partB) ^ bits(second.partB))) == 0;
 }
 
+const Sighting& nearestOf(std::span<const Sighting> sightings) {
+    return *std::ranges::min_element(sightings, {}, [](const Sighting& one) {
+        const TouchRecord& touch = one.touch;
+        return std::tuple{Ending{one.gap, touch.point, touch.normal}.order(), touch.materialA, touch.materialB};
+    });
+}
+
 } // namespace
 
 std::span<const TouchRecord> TouchFinder::find(const State& state, IdPair bodies) {
@@ -46,7 +53,8 @@ void TouchChanges::clear() {
     bodyEvents.clear();
 }
 
-void TouchChanges::find(const State& state, std::span<const TouchRecord> before, std::span<const Sighting> seen) {
+void TouchChanges::find(const State& state, std::span<const TouchRecord> before, const Ending* endings,
+                        std::span<const Sighting> seen) {
     const TouchRecord* group = nullptr; // The first of the bodies and kind in hand.
     std::size_t firstEvent = 0;
     std::size_t firstTouch = 0;
@@ -68,19 +76,22 @@ void TouchChanges::find(const State& state, std::span<const TouchRecord> before,
             firstTouch = touches.size();
             firstBefore = before.data();
         }
-        if (order < 0) {
+        if (order < 0 && endings->gap < infinity) {
+            noteLasting(next, *endings);
+        } else if (order < 0) {
             noteUnseen(state, next);
         } else {
             std::size_t count = 1;
             while (count < seen.size() && isSameTouch(seen[count].touch, next))
                 ++count;
-            if (order == 0 && count == 1 && seen[0].gap < infinity)
-                touches.push_back(seen[0].touch);
+            if (order == 0)
+                noteOld(next, *endings, seen.first(count));
             else
-                noteSeen(order == 0, seen.first(count));
+                noteNew(seen.first(count));
             seen = seen.subspan(count);
         }
         before = before.subspan(order <= 0 ? 1 : 0);
+        endings += order <= 0 ? 1 : 0;
     }
     closeGroup();
 }
@@ -95,22 +106,37 @@ void TouchChanges::noteUnseen(const State& state, const TouchRecord& touch) {
         addEvent(touch, TouchPhase::End, exist ? 1.F : 0.F);
 }
 
+void TouchChanges::noteLasting(const TouchRecord& touch, const Ending& ending) {
+    TouchRecord& lasting = touches.emplace_back(touch);
+    lasting.point = ending.point;
+    lasting.normal = ending.normal;
+}
+
+/// Only a contact can have been pushed since it was last seen. Any other touch is not followed once it has begun.
+void TouchChanges::noteOld(const TouchRecord& touch, const Ending& ending, std::span<const Sighting> sightings) {
+    const Sighting& nearest = nearestOf(sightings);
+    if (ending.gap < infinity &&
+        ending.order() <= Ending{nearest.gap, nearest.touch.point, nearest.touch.normal}.order())
+        noteLasting(touch, ending);
+    else if (nearest.gap < infinity)
+        touches.push_back(nearest.touch);
+    else
+        addEvent(touch.kind == TouchKind::Contact ? sightings.back().touch : touch, TouchPhase::End, 1);
+}
+
 /// For one pair of parts. The earliest sighting comes first.
-void TouchChanges::noteSeen(bool touchedBefore, std::span<const Sighting> sightings) {
+void TouchChanges::noteNew(std::span<const Sighting> sightings) {
     const Sighting& first = sightings[0];
-    if (!touchedBefore) {
-        if (first.time > 1)
-            return;
-        TouchEvent& begin = addEvent(first.touch, TouchPhase::Begin, first.time);
-        if (first.start) {
-            begin.point = first.start->point;
-            begin.normal = first.start->normal;
-        }
-        for (const Sighting& sighting : sightings)
-            begin.impulse += sighting.impulse;
+    if (first.time > 1)
+        return;
+    TouchEvent& begin = addEvent(first.touch, TouchPhase::Begin, first.time);
+    if (first.start) {
+        begin.point = first.start->point;
+        begin.normal = first.start->normal;
     }
-    const Sighting& nearest = *std::ranges::min_element(sightings, {}, &Sighting::gap);
-    if (nearest.gap < infinity)
+    for (const Sighting& sighting : sightings)
+        begin.impulse += sighting.impulse;
+    if (const Sighting& nearest = nearestOf(sightings); nearest.gap < infinity)
         touches.push_back(nearest.touch);
     else
         addEvent(sightings.back().touch, TouchPhase::End, 1);

@@ -51,6 +51,16 @@ inline bool hasTouch(std::span<const TouchRecord> touches, TouchKind kind, PartR
     return false;
 }
 
+/// How two leaves lie where a step ended.
+struct Ending {
+    float gap = infinity; ///< Infinite unless they are near enough for a touch to last.
+    Vec2 point{};
+    Vec2 normal{};
+
+    /// Of the leaves of two parts, the least stands for the touch.
+    [[nodiscard]] auto order() const { return std::tuple{gap, point.x, point.y, normal.x, normal.y}; }
+};
+
 /// What two leaves did in a step. Several of these make up what two parts did.
 struct Sighting {
     TouchRecord touch;
@@ -97,7 +107,9 @@ class TouchChanges {
 public:
     void clear();
     /// Merges the sorted touches of the last step with the sorted sightings of this one, and adds to the arrays below.
-    void find(const State& state, std::span<const TouchRecord> before, std::span<const Sighting> seen);
+    /// `endings` has one for each of `before`, from the leaves that needed no sighting.
+    void find(const State& state, std::span<const TouchRecord> before, const Ending* endings,
+              std::span<const Sighting> seen);
 
     std::vector<TouchRecord> touches; ///< Those that last.
     std::vector<TouchEvent> partEvents;
@@ -105,7 +117,9 @@ public:
 
 private:
     void noteUnseen(const State& state, const TouchRecord& touch);
-    void noteSeen(bool touchedBefore, std::span<const Sighting> sightings);
+    void noteLasting(const TouchRecord& touch, const Ending& ending);
+    void noteOld(const TouchRecord& touch, const Ending& ending, std::span<const Sighting> sightings);
+    void noteNew(std::span<const Sighting> sightings);
     TouchEvent& addEvent(const TouchRecord& touch, TouchPhase phase, float time);
     void noteBodies(std::size_t firstEvent, bool touchedBefore, bool touchesNow);
 };

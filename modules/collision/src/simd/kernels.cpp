@@ -58,6 +58,7 @@ Kernels kernels() {
             fillColumns,
             findStrips,
             sieveRegions,
+            keepCrossing,
             keepMeetingDiscs,
             triagePairs,
             measureBoxes,

@@ -10,6 +10,10 @@
 #include <string_view>
 #include <vector>
 
+namespace carom {
+struct Ray;
+}
+
 namespace carom::detail {
 
 /// Up to 16 sibling gates. A lane with no roles is empty.
@@ -68,9 +72,8 @@ struct ClipTest {
     const Convex* shape = nullptr;
     std::uint32_t probe = 0;
     std::uint32_t id = 0; ///< For the caller.
-    // The results, from 0 to 1: the probe can touch the shape only between these fractions of its move.
+    /// The result: the probe touches the shape no sooner than at this fraction of its move. It is above 1 for a miss.
     float entry = 0;
-    float exit = 0;
 };
 
 /// Boxes by column, followed by `lanes` spare entries that a vector may read.
@@ -244,6 +247,8 @@ struct Kernels {
     std::size_t (*sieveRegions)(const SievePage& page, std::span<const SieveEdges> regions, std::uint32_t* places,
                                 SievePage::Bits* near);
 
+    /// Keeps, at the front, the pairs of a ray and a box that it may cross, and returns how many.
+    std::size_t (*keepCrossing)(std::span<IdPair> pairs, const Ray* rays, const Rect* boxes);
     /// Keeps, at the front, the pairs whose flights come to touch, and returns how many.
     std::size_t (*keepMeetingDiscs)(std::span<IdPair> pairs, const Flight* flights, const Rect* boxes);
 

@@ -222,26 +222,58 @@ std::size_t pairNeighbours(const BoxColumns& boxes, const Buckets& buckets, Rang
     return compared;
 }
 
-std::size_t keepMeetingDiscs(std::span<IdPair> pairs, const Flight* flights, const Rect* boxes) {
+/// Keeps, at the front, the pairs whose bits `test` gives for each vector's worth of them. Returns how many.
+template <typename Test>
+HWY_INLINE std::size_t keepPairs(std::span<IdPair> pairs, const Test& test) {
     std::size_t kept = 0;
-    for (std::size_t first = 0; first < pairs.size(); first += width) {
-        const std::size_t count = std::min<std::size_t>(width, pairs.size() - first);
-        std::array<std::uint32_t, width> a{};
-        std::array<std::uint32_t, width> b{};
+    const auto keepSome = [&](const IdPair* some, std::size_t count) HWY_ATTR {
+        const std::uint32_t passed = test(some);
         for (std::size_t i = 0; i < count; ++i) {
-            a[i] = pairs[first + i].a;
-            b[i] = pairs[first + i].b;
+            pairs[kept] = some[i];
+            kept += passed >> i & 1U;
         }
-        const Twists discA = gather(flights, a.data());
-        const Twists discB = gather(flights, b.data());
+    };
+    const std::size_t whole = pairs.size() / width * width;
+    for (std::size_t first = 0; first < whole; first += width)
+        keepSome(&pairs[first], width);
+    if (whole < pairs.size()) {
+        std::array<IdPair, width> rest;
+        for (std::size_t i = 0; i < width; ++i)
+            rest[i] = pairs[std::min(whole + i, pairs.size() - 1)];
+        keepSome(rest.data(), pairs.size() - whole);
+    }
+    return kept;
+}
+
+std::size_t keepCrossing(std::span<IdPair> pairs, const Ray* rays, const Rect* boxes) {
+    return keepPairs(pairs, [=](const IdPair* some) HWY_ATTR {
+        const auto [origin, move] = gatherFrames([=](std::size_t lane) { return &rays[some[lane].a].origin; });
+        const Vector radius = gatherFrames([=](std::size_t lane) { return &rays[some[lane].a].origin.y; }).rotation.y;
+        const auto [min, max] = gatherFrames([=](std::size_t lane) { return &boxes[some[lane].b]; });
+        // All of these are twice their size.
+        const Vectors middle{(min.x - origin.x) + (max.x - origin.x), (min.y - origin.y) + (max.y - origin.y)};
+        const Vector size = hn::Abs(middle.x) + hn::Abs(middle.y) + (max.x - min.x) + (max.y - min.y) +
+                            hn::Abs(move.x) + hn::Abs(move.y);
+        const Vector room = all(2) * (radius + all(leastPadding) + size * all(paddingPerPixel));
+        const Vector across = (max.x - min.x + room) * hn::Abs(move.y) + (max.y - min.y + room) * hn::Abs(move.x);
+        const Vector beyond = larger(hn::Abs(middle.x - move.x) - (hn::Abs(move.x) + (max.x - min.x)),
+                                     hn::Abs(middle.y - move.y) - (hn::Abs(move.y) + (max.y - min.y)));
+        return bitsOf(hn::And(hn::Le(beyond, room), hn::Le(hn::Abs(move.x * middle.y - move.y * middle.x), across)));
+    });
+}
+
+std::size_t keepMeetingDiscs(std::span<IdPair> pairs, const Flight* flights, const Rect* boxes) {
+    return keepPairs(pairs, [=](const IdPair* some) HWY_ATTR {
+        const auto of = [=](const auto* items, std::uint32_t IdPair::*side) {
+            return [=](std::size_t lane) { return &items[some[lane].*side]; };
+        };
+        const Twists discA = gather(of(flights, &IdPair::a));
+        const Twists discB = gather(of(flights, &IdPair::b));
         const Vector reach = discA.angle + discB.angle;
-        if (hn::AllFalse(floats, hn::Lt(reach, all(infinity)))) {
-            std::memmove(&pairs[kept], &pairs[first], count * sizeof(IdPair));
-            kept += count;
-            continue;
-        }
-        const auto [minA, maxA] = gatherFrames(boxes, a.data());
-        const auto [minB, maxB] = gatherFrames(boxes, b.data());
+        if (hn::AllFalse(floats, hn::Lt(reach, all(infinity))))
+            return ~0U;
+        const auto [minA, maxA] = gatherFrames(of(boxes, &IdPair::a));
+        const auto [minB, maxB] = gatherFrames(of(boxes, &IdPair::b));
         const Vector x = discB.x - discA.x;
         const Vector y = discB.y - discA.y;
         const Vector moveX = ((minA.x + maxA.x) - (minB.x + maxB.x)) + (x + x);
@@ -250,13 +282,8 @@ std::size_t keepMeetingDiscs(std::span<IdPair> pairs, const Flight* flights, con
         const Vector nearest = smaller(larger(along, all(0)), all(1));
         const Vector gapX = x - moveX * nearest;
         const Vector gapY = y - moveY * nearest;
-        const std::uint32_t meeting = bitsOf(hn::Le(gapX * gapX + gapY * gapY, reach * reach));
-        for (std::size_t i = 0; i < count; ++i) {
-            pairs[kept] = pairs[first + i];
-            kept += meeting >> i & 1U;
-        }
-    }
-    return kept;
+        return bitsOf(hn::Le(gapX * gapX + gapY * gapY, reach * reach));
+    });
 }
 
 } // namespace

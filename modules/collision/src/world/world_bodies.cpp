@@ -279,6 +279,7 @@ void World::setHitRules(BodyId body, const HitRules& rules) {
         Details& details = m_data->state.details[index];
         edited.redefined = edited.redefined || rules.owner != details.hitRules.owner;
         details.hitRules = rules;
+        ++edited.armings;
         updateRefusals(edited, details);
     });
 }

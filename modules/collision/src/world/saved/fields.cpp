@@ -147,7 +147,7 @@ void fields(Archive& io, SavedPartPose& posed) {
 
 void bodyFields(Archive& io, SavedBody& saved) {
     // With bookkeepingFields() and cacheFields(), this covers all but what rebuild() works out.
-    expectFields<Body, 40>();
+    expectFields<Body, 41>();
     expectFields<Details, 29>();
     Body& body = saved.body;
     Details& details = saved.details;
@@ -215,7 +215,7 @@ void fields(Archive& io, IdPair& pair) {
 }
 
 void fields(Archive& io, TouchRecord& touch) {
-    expectFields<TouchRecord, 11>();
+    expectFields<TouchRecord, 12>(); // `disarmed` changes only cost.
     io.handle("first body", touch.a);
     io.handle("second body", touch.b);
     io.choice("kind", touch.kind, TouchKind::Overlap);
