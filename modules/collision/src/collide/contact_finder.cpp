@@ -85,6 +85,12 @@ void ContactFinder::update(std::span<const IdPair> pairs, float substep) {
         m_runtime.count(data.traversal);
         m_nearMisses.emplace_back(data.output.nearMisses);
     }
+    if (const PairResults& alone = m_chunks[0].output; alone.isInPlace()) {
+        m_state.contacts.pairs.resize(alone.sizes().a);
+        m_state.contacts.contacts.resize(alone.sizes().b);
+        m_lists.edges.resize(alone.sizes().b);
+        return;
+    }
     join(chunks);
     std::swap<ContactSet>(m_state.contacts, m_lists);
 }
@@ -96,7 +102,7 @@ void ContactFinder::join(std::uint32_t chunks) {
     m_lists.resize(total);
     m_runtime.workers.forEach(chunks > 1 ? chunks : 0, 1, [&](std::uint32_t chunk) {
         auto& [output, traversal, places] = static_cast<ChunkData&>(m_chunks[chunk]);
-        output.moveTo(m_lists, places);
+        output.moveTo(m_lists, m_lists.edges, places);
         for (NearMiss& miss : output.nearMisses)
             miss.lasting = {miss.lasting.begin + places.b, miss.lasting.end + places.b};
     });

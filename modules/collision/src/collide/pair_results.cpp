@@ -37,9 +37,10 @@ CAROM_INLINE void describe(const LeafContact& contact, const BodyPair& pair, std
 
 } // namespace
 
-void PairResults::start(const ContactSet& old, std::uint32_t pairs, float substep, PairLists* whole) {
+void PairResults::start(ContactSet& old, std::uint32_t pairs, float substep, PairLists* whole) {
     m_old = &old;
     m_whole = whole;
+    m_inPlace = whole != nullptr;
     m_substep = substep;
     m_sizes = m_flushed = {};
     m_count = 0;
@@ -50,27 +51,56 @@ void PairResults::start(const ContactSet& old, std::uint32_t pairs, float subste
         (lists.reserve(room), ...);
     };
     reserve(made.pairs, made.contacts, nearMisses);
-    if (whole != nullptr)
-        reserve(whole->pairs, whole->contacts, whole->edges);
+    if (whole != nullptr) {
+        reserve(whole->pairs, whole->contacts, whole->edges, old.pairs, old.contacts);
+        whole->pairs.reserve(old.pairs.capacity());
+        whole->contacts.reserve(old.contacts.capacity());
+    }
     m_entries.resize(std::max<std::size_t>(m_entries.size(), whole != nullptr ? lanes : std::bit_ceil(pairs)));
+}
+
+bool PairResults::keepsPlaces() const {
+    if (m_sizes.a > m_old->pairs.size())
+        return false;
+    const BodyPair* nextMade = made.pairs.data();
+    const BodyPair* old = &m_old->pairs[m_flushed.a];
+    std::uint32_t next = m_flushed.b;
+    for (const Entry& entry : std::span{m_entries}.first(m_count)) {
+        const BodyPair& pair = entry.earlier != nullptr ? *entry.earlier : *nextMade++;
+        const bool isSame = entry.earlier != nullptr
+                                ? &pair == old
+                                : pair.bodies == old->bodies && pair.contacts.size() == old->contacts.size();
+        if (!isSame || old->contacts.begin != next)
+            return false;
+        next = old++->contacts.end;
+    }
+    return true;
 }
 
 void PairResults::flush() {
     if (m_whole == nullptr || m_count == 0)
         return;
     // The lists keep the sizes that they had, so that few records are cleared only to be overwritten.
-    const IdPair sizes{countOf(m_whole->pairs), std::min(countOf(m_whole->contacts), countOf(m_whole->edges))};
-    if (m_sizes.a > sizes.a || m_sizes.b > sizes.b)
-        m_whole->resize({std::max(m_sizes.a, sizes.a), std::max(m_sizes.b, sizes.b)});
-    moveTo(*m_whole, std::exchange(m_flushed, m_sizes));
+    const auto lengthen = [](auto& list, std::size_t size) {
+        if (list.size() < size)
+            resizeAmply(list, size);
+    };
+    lengthen(m_whole->edges, m_sizes.b);
+    const bool wasInPlace = std::exchange(m_inPlace, m_inPlace && keepsPlaces());
+    if (!m_inPlace) {
+        lengthen(m_whole->pairs, m_sizes.a);
+        lengthen(m_whole->contacts, m_sizes.b);
+        std::copy_n(m_old->pairs.begin(), wasInPlace ? m_flushed.a : 0, m_whole->pairs.begin());
+        std::copy_n(m_old->contacts.begin(), wasInPlace ? m_flushed.b : 0, m_whole->contacts.begin());
+    }
+    moveTo(m_inPlace ? *m_old : *m_whole, m_whole->edges, std::exchange(m_flushed, m_sizes));
 }
 
-void PairResults::moveTo(PairLists& whole, IdPair places) {
+void PairResults::moveTo(ContactSet& lists, std::span<ContactEdge> edges, IdPair places) {
     const BodyPair* nextMade = made.pairs.data();
     const std::array<const LeafContact*, 2> sources{m_old->contacts.data(), made.contacts.data()};
-    BodyPair* pairs = whole.pairs.data();
-    LeafContact* contacts = whole.contacts.data();
-    ContactEdge* edges = whole.edges.data();
+    BodyPair* pairs = lists.pairs.data();
+    LeafContact* contacts = lists.contacts.data();
     const float substep = m_substep;
     auto [place, next] = places;
     for (const Entry& entry : std::span{m_entries}.first(m_count)) {
@@ -78,14 +108,18 @@ void PairResults::moveTo(PairLists& whole, IdPair places) {
         const BodyPair& from = isMade != 0 ? *nextMade : *entry.earlier;
         nextMade += isMade;
         const std::span own{sources[isMade] + from.contacts.begin, from.contacts.size()};
-        BodyPair& pair = pairs[place] = from;
+        BodyPair& pair = pairs[place];
+        const bool moves = &pair != &from;
+        if (moves)
+            pair = from;
         pair.contacts = {next, next + countOf(own)};
         pair.pivot = entry.pivot;
         pair.drift = entry.straying.drift;
         pair.turnedA = entry.straying.turnedA;
         pair.turnedB = entry.straying.turnedB;
         for (const LeafContact& contact : own) {
-            contacts[next] = contact;
+            if (moves)
+                contacts[next] = contact;
             describe(contact, from, place, entry.slots, edges[next++]);
         }
         if (from.substep != substep) [[unlikely]] {

@@ -22,7 +22,7 @@ class PairResults {
 public:
     /// `old` has the last step's pairs. Impulses are scaled to substeps of `substep` seconds. `whole` is null for one
     /// of several chunks, which cannot know its place in the step's lists yet.
-    void start(const ContactSet& old, std::uint32_t pairs, float substep, PairLists* whole);
+    void start(ContactSet& old, std::uint32_t pairs, float substep, PairLists* whole);
 
     /// Adds one of the old pairs. The second of `slots` is `none` unless that body is dynamic.
     void keep(const BodyPair& earlier, IdPair slots, Vec2 pivot, const Straying& straying) {
@@ -32,13 +32,16 @@ public:
     void addLastMade(IdPair slots, Vec2 pivot, const Straying& straying) {
         add(nullptr, made.pairs.back().contacts.size(), slots, pivot, straying);
     }
-    /// A chunk that is alone moves its pairs to the step's lists while they are in the cache.
+    /// A chunk that is alone moves its pairs to the step's lists while they are in the cache. For as long as each has
+    /// the place that it had, as in a pile at rest, it only brings the old lists up to date.
     void flush();
+    /// Whether that was so to the end. The old lists then hold the step's pairs and contacts, and perhaps more.
+    [[nodiscard]] bool isInPlace() const { return m_inPlace; }
 
     /// How many pairs and contacts were added in all.
     [[nodiscard]] IdPair sizes() const { return m_sizes; }
     /// Writes the pairs, contacts and edges that it still has to the step's lists, from these places on.
-    void moveTo(PairLists& whole, IdPair places);
+    void moveTo(ContactSet& lists, std::span<ContactEdge> edges, IdPair places);
 
     ContactSet made; ///< The pairs that it did not keep.
     std::vector<NearMiss> nearMisses;
@@ -57,8 +60,11 @@ private:
         m_sizes.b += contacts;
     }
 
-    const ContactSet* m_old = nullptr;
+    [[nodiscard]] bool keepsPlaces() const;
+
+    ContactSet* m_old = nullptr;
     PairLists* m_whole = nullptr;
+    bool m_inPlace = false;
     float m_substep = 0;
     std::vector<Entry> m_entries;
     std::size_t m_count = 0; // Of those that are in use.

@@ -33,7 +33,7 @@ PairLimits limitsFor(float seconds) {
             tolerance::reuse, tolerance::pileReuse,     tolerance::mostReuse,        tolerance::reuseFacing};
 }
 
-void setLane(PairBatch& batch, std::size_t lane, const BodySummary& a, const BodySummary& b, Vec2 apart) {
+void putPair(PairBatch& batch, std::size_t lane, const BodySummary& a, const BodySummary& b, Vec2 apart) {
     batch.a[lane] = &a;
     batch.b[lane] = &b;
     batch.apart[0][lane] = apart.x;
@@ -43,7 +43,7 @@ void setLane(PairBatch& batch, std::size_t lane, const BodySummary& a, const Bod
 /// Fills in the results of so many lanes.
 void triage(const PairInput& input, PairBatch& batch, std::uint32_t count) {
     for (std::uint32_t lane = count; lane < lanes; ++lane) {
-        setLane(batch, lane, *batch.a[0], *batch.b[0], {});
+        putPair(batch, lane, *batch.a[0], *batch.b[0], {});
         batch.earlier[lane] = &PairBatch::unknown;
     }
     input.kernels.triagePairs(batch, count, limitsFor(input.paths.seconds));
@@ -55,7 +55,7 @@ float contactMarginOf(const PairInput& input, const Encounter& pair) {
     summarise(pair.a, pair.motionA, bodies[0]);
     summarise(pair.b, pair.motionB, bodies[1]);
     PairBatch batch;
-    setLane(batch, 0, bodies[0], bodies[1], pair.apart());
+    putPair(batch, 0, bodies[0], bodies[1], pair.apart());
     batch.earlier[0] = &PairBatch::unknown;
     triage(input, batch, 1);
     return batch.margin[0];
@@ -126,7 +126,7 @@ private:
             const IdPair ids = pairs[lane];
             const BodySummary& a = summaryOf(ids.a, m_spares[lane][0]);
             const BodySummary& b = summaryOf(ids.b, m_spares[lane][1]);
-            setLane(m_batch, lane, a, b, b.center - a.center);
+            putPair(m_batch, lane, a, b, b.center - a.center);
             while (earlier != end && keyOf(earlier->bodies) < keyOf(ids))
                 ++earlier;
             // Arithmetic, since the processor cannot predict which pairs are known.

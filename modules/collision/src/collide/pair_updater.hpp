@@ -7,7 +7,7 @@
 namespace carom::detail {
 
 struct PairInput {
-    const State& state;
+    State& state; ///< Only its contacts may change.
     const Paths& paths;
     const Kernels& kernels;
     std::span<const IdPair> pairs;

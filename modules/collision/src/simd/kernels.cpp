@@ -36,6 +36,7 @@
 #include "simd/boxes-inl.hpp"
 #include "simd/cells-inl.hpp"
 #include "simd/contacts-inl.hpp"
+#include "simd/lines-inl.hpp"
 #include "simd/pairs-inl.hpp"
 #include "simd/pins-inl.hpp"
 #include "simd/triage-inl.hpp"

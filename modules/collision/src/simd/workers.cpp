@@ -110,4 +110,26 @@ Workers::Workers(std::size_t threads, JobSystem* jobs) : m_jobs(jobs) {
     }
 }
 
+void Workers::run(JobSystem::Batch& batch, std::uint32_t count) const {
+    if (!m_alone)
+        return m_jobs->run(batch, count);
+    for (std::uint32_t chunk = 0; chunk < count; ++chunk)
+        batch.run(chunk);
+}
+
+Workers::Step::Step(Workers& workers) : m_workers(workers) {
+    workers.m_owner = std::this_thread::get_id();
+    if (!workers.m_pool)
+        return;
+    workers.m_alone = workers.m_trials.staysAlone();
+    m_start = std::chrono::steady_clock::now();
+}
+
+Workers::Step::~Step() {
+    m_workers.m_alone = false;
+    if (m_workers.m_pool)
+        m_workers.m_trials.noteStep(std::chrono::duration<double>(std::chrono::steady_clock::now() - m_start).count(),
+                                    m_workers.m_threads);
+}
+
 } // namespace carom::detail

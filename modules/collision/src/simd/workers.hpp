@@ -1,10 +1,12 @@
 #pragma once
 
 #include "simd/kernels.hpp"
+#include "simd/thread_trials.hpp"
 
 #include <carom/collision/jobs.hpp>
 
 #include <atomic>
+#include <chrono>
 #include <memory>
 #include <thread>
 
@@ -23,7 +25,7 @@ struct Chunk {
 
 /// The least bodies that a thread takes in a pass which does little with each. With fewer, moving them between the
 /// cores' caches costs the later stages more than the pass gains.
-inline constexpr std::size_t bodiesWorthAThread = 8192;
+inline constexpr std::size_t bodiesWorthAThread = 2048;
 
 /// So many active bodies do not fit a processor's cache. It changes only cost.
 inline constexpr std::size_t bodiesBeyondCache = 32'768;
@@ -55,7 +57,7 @@ public:
             const Work& work;
             std::uint32_t count;
         } loop{work, count};
-        m_jobs->run(loop, count);
+        run(loop, count);
         return count;
     }
 
@@ -71,8 +73,19 @@ public:
         });
     }
 
-    /// Notes that the calling thread is the one that steps the world.
-    void adoptThread() { m_owner = std::this_thread::get_id(); }
+    /// Lasts for one step, which the thread that makes it runs. A pool of our own may sit that out; see ThreadTrials.
+    class Step {
+    public:
+        explicit Step(Workers& workers);
+        Step(const Step&) = delete;
+        Step& operator=(const Step&) = delete;
+        ~Step();
+
+    private:
+        Workers& m_workers;
+        std::chrono::steady_clock::time_point m_start;
+    };
+
     /// Whether a call outside a step may spread its work. Such calls can come from several threads at once, or from
     /// within the game's own jobs, so only the thread that steps the world may.
     [[nodiscard]] bool isAvailable() const { return m_threads > 1 && m_owner == std::this_thread::get_id(); }
@@ -88,9 +101,13 @@ public:
     }
 
 private:
+    void run(JobSystem::Batch& batch, std::uint32_t count) const;
+
     std::unique_ptr<JobSystem> m_pool;
     JobSystem* m_jobs;
     std::uint32_t m_threads = 1;
+    ThreadTrials m_trials;
+    bool m_alone = false; // For this step. The chunks stay the same, and so does the memory that they need.
     std::thread::id m_owner = std::this_thread::get_id();
 };
 

@@ -143,7 +143,7 @@ void World::step(float seconds) {
     checkRange("the step's length", seconds, 0, limits::stepSeconds);
     Data& world = *m_data;
     checkChangeable(world.state);
-    world.workers.adoptThread();
+    const Workers::Step timed{world.workers};
     world.clearResults();
     if (seconds == 0)
         return;

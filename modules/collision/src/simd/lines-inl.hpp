@@ -1,0 +1,74 @@
+/// Holding straight paths against boxes and against each other. kernels.cpp includes this once for each instruction
+/// set, after frames-inl.hpp.
+
+HWY_BEFORE_NAMESPACE();
+namespace carom::detail::HWY_NAMESPACE {
+namespace {
+
+/// Keeps, at the front, the pairs whose bits `test` gives for each vector's worth of them. Returns how many.
+template <typename Test>
+HWY_INLINE std::size_t keepPairs(std::span<IdPair> pairs, const Test& test) {
+    std::size_t kept = 0;
+    const auto keepSome = [&](const IdPair* some, std::size_t count) HWY_ATTR {
+        const std::uint32_t passed = test(some);
+        for (std::size_t i = 0; i < count; ++i) {
+            pairs[kept] = some[i];
+            kept += passed >> i & 1U;
+        }
+    };
+    const std::size_t whole = pairs.size() / width * width;
+    for (std::size_t first = 0; first < whole; first += width)
+        keepSome(&pairs[first], width);
+    if (whole < pairs.size()) {
+        std::array<IdPair, width> rest;
+        for (std::size_t i = 0; i < width; ++i)
+            rest[i] = pairs[std::min(whole + i, pairs.size() - 1)];
+        keepSome(rest.data(), pairs.size() - whole);
+    }
+    return kept;
+}
+
+std::size_t keepCrossing(std::span<IdPair> pairs, const Ray* rays, const Rect* boxes) {
+    return keepPairs(pairs, [=](const IdPair* some) HWY_ATTR {
+        const auto [origin, move] = gatherFrames([=](std::size_t lane) { return &rays[some[lane].a].origin; });
+        const Vector radius = gatherFrames([=](std::size_t lane) { return &rays[some[lane].a].origin.y; }).rotation.y;
+        const auto [min, max] = gatherFrames([=](std::size_t lane) { return &boxes[some[lane].b]; });
+        // All of these are twice their size.
+        const Vectors middle{(min.x - origin.x) + (max.x - origin.x), (min.y - origin.y) + (max.y - origin.y)};
+        const Vector size = hn::Abs(middle.x) + hn::Abs(middle.y) + (max.x - min.x) + (max.y - min.y) +
+                            hn::Abs(move.x) + hn::Abs(move.y);
+        const Vector room = all(2) * (radius + all(leastPadding) + size * all(paddingPerPixel));
+        const Vector across = (max.x - min.x + room) * hn::Abs(move.y) + (max.y - min.y + room) * hn::Abs(move.x);
+        const Vector beyond = larger(hn::Abs(middle.x - move.x) - (hn::Abs(move.x) + (max.x - min.x)),
+                                     hn::Abs(middle.y - move.y) - (hn::Abs(move.y) + (max.y - min.y)));
+        return bitsOf(hn::And(hn::Le(beyond, room), hn::Le(hn::Abs(move.x * middle.y - move.y * middle.x), across)));
+    });
+}
+
+std::size_t keepMeetingDiscs(std::span<IdPair> pairs, const Flight* flights, const Rect* boxes) {
+    return keepPairs(pairs, [=](const IdPair* some) HWY_ATTR {
+        const auto of = [=](const auto* items, std::uint32_t IdPair::*side) {
+            return [=](std::size_t lane) { return &items[some[lane].*side]; };
+        };
+        const Twists discA = gather(of(flights, &IdPair::a));
+        const Twists discB = gather(of(flights, &IdPair::b));
+        const Vector reach = discA.angle + discB.angle;
+        if (hn::AllFalse(floats, hn::Lt(reach, all(infinity))))
+            return ~0U;
+        const auto [minA, maxA] = gatherFrames(of(boxes, &IdPair::a));
+        const auto [minB, maxB] = gatherFrames(of(boxes, &IdPair::b));
+        const Vector x = discB.x - discA.x;
+        const Vector y = discB.y - discA.y;
+        const Vector moveX = ((minA.x + maxA.x) - (minB.x + maxB.x)) + (x + x);
+        const Vector moveY = ((minA.y + maxA.y) - (minB.y + maxB.y)) + (y + y);
+        const Vector along = (x * moveX + y * moveY) / (moveX * moveX + moveY * moveY + all(1e-20F));
+        const Vector nearest = smaller(larger(along, all(0)), all(1));
+        const Vector gapX = x - moveX * nearest;
+        const Vector gapY = y - moveY * nearest;
+        return bitsOf(hn::Le(gapX * gapX + gapY * gapY, reach * reach));
+    });
+}
+
+} // namespace
+} // namespace carom::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
