@@ -92,7 +92,6 @@ carom_library(collision
     src/report/reporter.cpp
     src/report/touches.cpp
     src/simd/kernels.cpp
-    src/simd/thread_trials.cpp
     src/simd/workers.cpp
     src/world/backend_joints.cpp
     src/world/backend_link.cpp

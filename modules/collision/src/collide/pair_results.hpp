@@ -24,6 +24,9 @@ public:
     /// of several chunks, which cannot know its place in the step's lists yet.
     void start(ContactSet& old, std::uint32_t pairs, float substep, PairLists* whole);
 
+    /// Leaves the old lists as they are, for the game may read them meanwhile.
+    void leaveOldLists() { m_inPlace = false; }
+
     /// Adds one of the old pairs. The second of `slots` is `none` unless that body is dynamic.
     void keep(const BodyPair& earlier, IdPair slots, Vec2 pivot, const Straying& straying) {
         add(&earlier, earlier.contacts.size(), slots, pivot, straying);
@@ -43,7 +46,7 @@ public:
     /// Writes the pairs, contacts and edges that it still has to the step's lists, from these places on.
     void moveTo(ContactSet& lists, std::span<ContactEdge> edges, IdPair places);
 
-    ContactSet made; ///< The pairs that it did not keep.
+    ContactSet made; ///< Of the pairs that it still has, those that it did not keep.
     std::vector<NearMiss> nearMisses;
 
 private:

@@ -392,6 +392,8 @@ private:
 void updatePairs(const PairInput& input, Chunk chunk, PairContext around, PairResults& results, PairLists& whole) {
     const Range range = wholeBodies(input.pairs, chunk);
     results.start(input.state.contacts, range.size(), input.substep, chunk.count == 1 ? &whole : nullptr);
+    if (around.veto.predicate)
+        results.leaveOldLists();
     if (range.size() > 0)
         PairUpdater{input, around, results}.run(range);
 }

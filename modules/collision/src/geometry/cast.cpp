@@ -15,14 +15,14 @@ struct Entry {
 };
 
 /// A bit for each edge whose front a moving disc is heading for, and for each corner that it may be.
-struct Sides {
+struct Ahead {
     unsigned edges;
     unsigned corners;
 };
 
 /// Looks at so many corners, of which the unused ones repeat the first.
 template <unsigned Corners>
-Sides sidesOf(Vec2 origin, Vec2 move, const Convex& shape, float radius) {
+Ahead findAhead(Vec2 origin, Vec2 move, const Convex& shape, float radius) {
     static constexpr std::array<unsigned, Convex::capacity> bits{1, 2, 4, 8, 16, 32, 64, 128};
     std::array<float, Corners> nextX;
     std::array<float, Corners> nextY;
@@ -60,9 +60,9 @@ bool enter(Vec2 origin, Vec2 move, const Convex& shape, float radius, Entry& ent
         }
     };
     // Most edges and corners are off the line. One pass with no branch finds the few that are not.
-    const Sides sides = shape.count <= 4 ? sidesOf<4>(origin, move, shape, radius)
-                                         : sidesOf<Convex::capacity>(origin, move, shape, radius);
-    for (unsigned left = sides.edges & ((1U << shape.edges()) - 1); left != 0; left &= left - 1) {
+    const Ahead onLine = shape.count <= 4 ? findAhead<4>(origin, move, shape, radius)
+                                          : findAhead<Convex::capacity>(origin, move, shape, radius);
+    for (unsigned left = onLine.edges & ((1U << shape.edges()) - 1); left != 0; left &= left - 1) {
         const auto i = static_cast<unsigned>(std::countr_zero(left));
         const Vec2 normal = shape.normal(i);
         const Vec2 from = shape.corner(i) + normal * radius - origin;
@@ -73,7 +73,7 @@ bool enter(Vec2 origin, Vec2 move, const Convex& shape, float radius, Entry& ent
     if (lowered || (radius == 0 && shape.count > 2))
         return lowered;
     const float squared = dot(move, move);
-    for (unsigned left = sides.corners & ((1U << shape.count) - 1); left != 0; left &= left - 1) {
+    for (unsigned left = onLine.corners & ((1U << shape.count) - 1); left != 0; left &= left - 1) {
         const Vec2 toCorner = shape.corner(static_cast<unsigned>(std::countr_zero(left))) - origin;
         const double side = cross(move, toCorner);
         const double room = double{radius} * radius * squared - side * side;

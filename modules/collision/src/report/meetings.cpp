@@ -15,6 +15,9 @@ void Meetings::measureAtOnce(const PlacedTree& treeA, const PlacedTree& treeB, M
 void Meetings::grow() {
     m_all.resize(2 * m_all.size());
     m_near.resize(m_all.size());
+    m_lasting.resize(m_all.size());
+    m_still.resize(m_all.size());
+    m_moving.resize(m_all.size());
 }
 
 std::span<const std::uint32_t> Meetings::measure(const Kernels& kernels) {

@@ -70,6 +70,7 @@ public:
     /// They get no Meeting.
     void addLasting(const PlacedTree& treeA, const LeafRef& a, const PlacedTree& treeB, const LeafRef& b,
                     const Lasting& lasting) {
+        makeRoom();
         m_lasting.add(treeA, a, treeB, b) = lasting;
     }
 
@@ -97,16 +98,14 @@ private:
     struct Boxes {
         CAROM_INLINE Owner& add(const PlacedTree& treeA, const LeafRef& a, const PlacedTree& treeB, const LeafRef& b) {
             const std::uint32_t place = count++;
-            if (place == owners.size()) [[unlikely]]
-                grow();
             BoxPairBatch& batch = batches[place / lanes];
             put(treeA, a, batch.a, place % lanes);
             put(treeB, b, batch.b, place % lanes);
             return owners[place];
         }
-        CAROM_NOINLINE void grow() {
-            owners.resize(2 * owners.size());
-            batches.resize(2 * batches.size());
+        void resize(std::size_t size) {
+            owners.resize(size);
+            batches.resize(size / lanes);
         }
 
         std::vector<Owner> owners = std::vector<Owner>(4 * enough);
@@ -114,9 +113,13 @@ private:
         std::uint32_t count = 0;
     };
 
-    Meeting& append(const LeafRef& a, const LeafRef& b) {
-        if (m_size == m_all.size()) [[unlikely]]
+    void makeRoom() {
+        if (total() == m_near.size()) [[unlikely]]
             grow();
+    }
+
+    Meeting& append(const LeafRef& a, const LeafRef& b) {
+        makeRoom();
         Meeting& meeting = m_all[m_size++];
         // Field by field: copying a record that has just been written stalls the processor.
         const auto copy = [](const LeafRef& from, LeafRef& to) {
@@ -144,6 +147,7 @@ private:
     void measureLasting(const Kernels& kernels);
     void measureStarts(const Kernels& kernels);
 
+    // Each has room for as many meetings as the first.
     std::vector<Meeting> m_all = std::vector<Meeting>(4 * enough);
     std::vector<std::uint32_t> m_near = std::vector<std::uint32_t>(4 * enough);
     Boxes<Lasting> m_lasting;

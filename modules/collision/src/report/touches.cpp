@@ -112,7 +112,8 @@ void TouchChanges::noteLasting(const TouchRecord& touch, const Ending& ending) {
     lasting.normal = ending.normal;
 }
 
-/// Only a contact can have been pushed since it was last seen. Any other touch is not followed once it has begun.
+/// A touch that ends keeps its last point, unless it is a contact that was pushed since. Sweeps have no say in that,
+/// since not every lasting touch gets one.
 void TouchChanges::noteOld(const TouchRecord& touch, const Ending& ending, std::span<const Sighting> sightings) {
     const Sighting& nearest = nearestOf(sightings);
     if (ending.gap < infinity &&

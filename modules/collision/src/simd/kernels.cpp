@@ -10,6 +10,7 @@
 #include <carom/collision/world.hpp>
 
 #include <bit>
+#include <cstddef>
 #include <cstring>
 #include <utility>
 

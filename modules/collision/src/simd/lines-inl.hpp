@@ -29,6 +29,7 @@ HWY_INLINE std::size_t keepPairs(std::span<IdPair> pairs, const Test& test) {
 }
 
 std::size_t keepCrossing(std::span<IdPair> pairs, const Ray* rays, const Rect* boxes) {
+    static_assert(offsetof(Ray, move) == offsetof(Ray, origin) + 8 && offsetof(Ray, radius) == offsetof(Ray, move) + 8);
     return keepPairs(pairs, [=](const IdPair* some) HWY_ATTR {
         const auto [origin, move] = gatherFrames([=](std::size_t lane) { return &rays[some[lane].a].origin; });
         const Vector radius = gatherFrames([=](std::size_t lane) { return &rays[some[lane].a].origin.y; }).rotation.y;

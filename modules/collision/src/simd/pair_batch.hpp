@@ -34,7 +34,6 @@ struct alignas(64) BodySummary {
 };
 
 /// Two solid bodies that are near each other. The first is dynamic; if both are, it has the lower index.
-/// The kernel loads its fields four at a time, so their order matters.
 struct alignas(16) BodyPair {
     IdPair bodies;
     Range contacts;

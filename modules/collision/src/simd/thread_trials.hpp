@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -13,16 +14,42 @@ public:
     /// Whether the next step is to stay on the caller's thread.
     [[nodiscard]] bool staysAlone() const { return m_alone != isTrying(); }
     /// Takes the time of that step. There are so many threads.
-    void noteStep(double seconds, std::uint32_t threads);
+    void noteStep(double seconds, std::uint32_t threads) {
+        if (m_alone && seconds > longestAlone) {
+            *this = {};
+            return;
+        }
+        if (m_step >= 0) {
+            double& quickest = m_quickest[static_cast<std::size_t>(m_step / runSteps)];
+            quickest = m_step % runSteps <= 1 ? seconds : std::min(quickest, seconds);
+        }
+        ++m_step;
+        if (m_step == runSteps && !m_alone && m_quickest[0] * threads > longestAlone)
+            m_step = -m_pause;
+        else if (m_step == 3 * runSteps)
+            decide();
+    }
 
 private:
     /// A trial has three runs: the usual way, the other way, and the usual way again. The first step of each run only
     /// moves the scene between the caches, and is not counted.
     static constexpr int runSteps = 3;
+    /// Seconds. A step that might take longer on one thread gets all, since the game could miss a frame.
+    static constexpr double longestAlone = 0.01;
+    /// Steps between trials.
     static constexpr int shortestPause = 8;
+    static constexpr int longestPause = 512;
+    /// The other way must take less than this share of the time, so that noise seldom decides.
+    static constexpr double clearGain = 0.95;
 
     [[nodiscard]] bool isTrying() const { return m_step >= runSteps && m_step < 2 * runSteps; }
-    void decide();
+
+    void decide() {
+        const bool changes = m_quickest[1] < clearGain * std::min(m_quickest[0], m_quickest[2]);
+        m_alone = m_alone != changes;
+        m_pause = changes ? shortestPause : std::min(4 * m_pause, longestPause);
+        m_step = -m_pause;
+    }
 
     bool m_alone = false;
     int m_step = -shortestPause; // Of the trial. It is negative in the pause before one.

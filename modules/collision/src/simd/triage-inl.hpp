@@ -13,6 +13,13 @@ HWY_INLINE Vector lengthOf(const Vectors& v) {
     return hn::Sqrt(v.x * v.x + v.y * v.y);
 }
 
+// Fields are loaded four at a time.
+static_assert(offsetof(BodySummary, velocity) == offsetof(BodySummary, rotation) + 8 &&
+              offsetof(BodySummary, reach) == offsetof(BodySummary, spin) + 12 &&
+              offsetof(BodySummary, facts) == offsetof(BodySummary, radius) + 4);
+static_assert(offsetof(BodyPair, margin) == offsetof(BodyPair, contacts) + 12 &&
+              offsetof(BodyPair, rotationA) == offsetof(BodyPair, offset) + 8);
+
 /// A BodySummary in each lane.
 struct Summaries {
     HWY_INLINE explicit Summaries(const BodySummary* const* each) {
@@ -184,8 +191,9 @@ private:
             straying = {choose(kept, straying.position, rest.drift),
                         choose(kept, straying.rotation, {rest.turnA.y, rest.turnB.y})};
             way = hn::IfThenElse(kept, way, rest.way);
-            note(m_batch.kept, isWithin(rest));
-            note(m_batch.turned, hn::AndNot(kept, isWithin(rest)));
+            const Flags turns = hn::AndNot(kept, hn::And(near, isWithin(rest)));
+            note(m_batch.kept, turns);
+            note(m_batch.turned, turns);
         }
         storeFrames(straying, &m_batch.straying[m_lane]);
         store(distances.x - way, m_batch.clearance, m_lane);

@@ -68,7 +68,10 @@ public:
     void deal(std::uint32_t pieces, std::size_t least, const Work& work) const {
         std::atomic<std::uint32_t> next = 0;
         split(pieces, least, [&](Chunk own) {
-            for (std::uint32_t piece = next++; piece < pieces; piece = next++)
+            // In a step that stays on one thread, each chunk still has a share, and so the memory for one.
+            const std::uint32_t end = m_alone ? own.of(pieces).end : pieces;
+            for (std::uint32_t piece = m_alone ? own.of(pieces).begin : next++; piece < end;
+                 piece = m_alone ? piece + 1 : next++)
                 work(Chunk{piece, pieces}, own.index);
         });
     }
@@ -107,7 +110,7 @@ private:
     JobSystem* m_jobs;
     std::uint32_t m_threads = 1;
     ThreadTrials m_trials;
-    bool m_alone = false; // For this step. The chunks stay the same, and so does the memory that they need.
+    bool m_alone = false; // For this step. The chunks stay the same.
     std::thread::id m_owner = std::this_thread::get_id();
 };
 

@@ -143,10 +143,10 @@ void World::step(float seconds) {
     checkRange("the step's length", seconds, 0, limits::stepSeconds);
     Data& world = *m_data;
     checkChangeable(world.state);
-    const Workers::Step timed{world.workers};
     world.clearResults();
     if (seconds == 0)
         return;
+    const Workers::Step timed{world.workers};
     world.seconds = std::max(seconds, tolerance::shortestStep);
     world.queryIndex.invalidate();
     const bool ours = world.link.backend() == nullptr;
