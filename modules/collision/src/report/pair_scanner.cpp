@@ -53,14 +53,11 @@ public:
                 approach.margin += stray;
             }
         }
-        // Where only the ends of parts matter, and touches are short, a look at the earlier ones would cost what it
-        // saves.
-        const bool looksBack = (way.course != Course::Clear || solids) && !m_mayPass;
         Meetings& meetings = m_findings.meetings;
         const std::uint32_t first = meetings.size();
         forEachLeafPair(searched, treeB, approach, m_findings.traversal, [&](const LeafRef& a, const LeafRef& b) {
             const float margin = areSolid(*a.leaf, *b.leaf) ? m_input.solidMargin : tolerance::touch;
-            if (const TouchRecord* touch = looksBack ? m_findings.earlier.find(m_ids, a->part, b->part) : nullptr;
+            if (const TouchRecord* touch = m_findings.earlier.find(m_ids, a->part, b->part);
                 touch != nullptr && onlyLasts(*touch, a, b))
                 return meetings.addLasting(treeA, a, treeB, b, {&m_zero, &m_findings.earlier.endingOf(*touch), margin});
             if (hasAny(a->role | b->role, Role::Hit))
@@ -144,7 +141,7 @@ private:
     /// Whether two leaves whose touch has begun are plain boxes that can strike nothing, so that all that matters is
     /// where they end.
     [[nodiscard]] CAROM_INLINE bool onlyLasts(const TouchRecord& touch, const LeafRef& a, const LeafRef& b) const {
-        if (!a->isBox || !b->isBox || hasSurfaces(a, b))
+        if (m_mayPass || !a->isBox || !b->isBox || hasSurfaces(a, b))
             return false;
         const Purposes purposes = purposesOf(*a.leaf, *b.leaf);
         const Disarmed known = touch.kind == TouchKind::Contact ? Disarmed{} : touch.disarmed;

@@ -19,7 +19,19 @@ bool isSameTouch(const TouchRecord& first, const TouchRecord& second) {
             (bits(first.partB) ^ bits(second.partB))) == 0;
 }
 
-const Sighting& nearestOf(std::span<const Sighting> sightings) {
+/// The same sign as compare(). Generations and kinds seldom decide, so it looks at them only if they do.
+CAROM_INLINE int compareQuickly(const TouchRecord& first, const TouchRecord& second) {
+    const std::uint64_t firstBodies = keyOf({first.a.index, first.b.index});
+    const std::uint64_t secondBodies = keyOf({second.a.index, second.b.index});
+    const bool mayDiffer = firstBodies == secondBodies;
+    if ((groupDifference(first, second) & (0 - std::uint64_t{mayDiffer})) != 0) [[unlikely]]
+        return compare(first, second);
+    return 4 * signOf(firstBodies, secondBodies) + compareParts(first, second);
+}
+
+CAROM_INLINE const Sighting& nearestOf(std::span<const Sighting> sightings) {
+    if (sightings.size() == 1)
+        return sightings[0];
     return *std::ranges::min_element(sightings, {}, [](const Sighting& one) {
         const TouchRecord& touch = one.touch;
         return std::tuple{Ending{one.gap, touch.point, touch.normal}.order(), touch.materialA, touch.materialB};
@@ -64,10 +76,7 @@ void TouchChanges::find(const State& state, std::span<const TouchRecord> before,
             noteBodies(firstEvent, before.data() != firstBefore, touches.size() > firstTouch);
     };
     while (!before.empty() || !seen.empty()) {
-        const int order = seen.empty()                            ? -1
-                          : before.empty()                        ? 1
-                          : isSameTouch(before[0], seen[0].touch) ? 0
-                                                                  : compare(before[0], seen[0].touch);
+        const int order = seen.empty() ? -1 : before.empty() ? 1 : compareQuickly(before[0], seen[0].touch);
         const TouchRecord& next = order <= 0 ? before[0] : seen[0].touch;
         if (group == nullptr || groupDifference(*group, next) != 0) {
             closeGroup();
