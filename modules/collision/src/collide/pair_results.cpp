@@ -47,14 +47,16 @@ void PairResults::start(ContactSet& old, std::uint32_t pairs, float substep, Pai
     made.clear();
     nearMisses.clear();
     // With this room, a step that has a few more contacts than any before it allocates nothing.
-    const auto reserve = [room = std::bit_ceil(std::min(pairs + 1, 1024U))](auto&... lists) {
-        (lists.reserve(room), ...);
-    };
-    reserve(made.pairs, made.contacts, nearMisses);
+    const std::size_t room = std::bit_ceil(std::min(pairs + 1, 1024U));
+    nearMisses.reserve(room);
+    made.pairs.reserve(whole != nullptr ? lanes : room);
+    made.contacts.reserve(whole != nullptr ? std::min(room, std::size_t{16} * lanes) : room);
     if (whole != nullptr) {
-        reserve(whole->pairs, whole->contacts, whole->edges, old.pairs, old.contacts);
+        old.pairs.reserve(room);
+        old.contacts.reserve(room);
         whole->pairs.reserve(old.pairs.capacity());
         whole->contacts.reserve(old.contacts.capacity());
+        whole->edges.reserve(room);
     }
     m_entries.resize(std::max<std::size_t>(m_entries.size(), whole != nullptr ? lanes : std::bit_ceil(pairs)));
 }
