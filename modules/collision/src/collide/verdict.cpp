@@ -93,8 +93,10 @@ Verdict verdictAtStart(const Encounter& pair, const LeafPair& leaves) {
         // Across a gap, even a glancing arrival must come at its own time, or two corners in a row would act as one.
         const float speed = near.distance > tolerance::flush ? length(velocity) : closing;
         const bool held = pair.a.support != Support::Free || pair.b.support != Support::Free;
+        // A blow on a body that something holds up goes through to that support, which only the resting solver can see.
+        const bool speculative = held && pair.b.isDynamic() && !bouncy;
         if (!leaves.pushed && closing * seconds > std::max(near.distance, 0.F) &&
-            speed * seconds > tolerance::fastArrival && !isSpeculative(false, held, pair.b.isDynamic(), bouncy))
+            speed * seconds > tolerance::fastArrival && !speculative)
             return Verdict::Strikes;
     }
     if (leaves.pushed || closing * seconds <= std::max(near.distance, 0.F))

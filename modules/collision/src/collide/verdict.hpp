@@ -17,12 +17,6 @@ enum class Moment : std::uint8_t {
     Touch      ///< They touch on their way through the step, when it is too late for a lasting contact.
 };
 
-/// Whether two bodies' contacts begin before they touch. A blow on a body that something holds up goes through to that
-/// support, which only the resting solver can see.
-[[nodiscard]] inline bool isSpeculative(bool eitherPiled, bool eitherHeld, bool bothDynamic, bool bouncy) {
-    return eitherPiled || (!bouncy && bothDynamic && eitherHeld);
-}
-
 /// It may correct `leaves.near`; see avoidInnerEdges().
 [[nodiscard]] Verdict verdictOn(const Encounter& pair, LeafPair& leaves, Moment moment, const PairContext& around);
 

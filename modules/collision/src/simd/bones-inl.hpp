@@ -36,7 +36,7 @@ void turnBones(BoneTurns& bones, const float* pivotX, const float* pivotY) {
 struct Rects {
     HWY_INLINE Rects() : min{all(infinity), all(infinity)}, max{all(-infinity), all(-infinity)} {}
 
-    HWY_INLINE void addUnless(hn::Mask<Floats> skipped, const Vectors& center, const Vectors& half) {
+    HWY_INLINE void addUnless(LaneMask skipped, const Vectors& center, const Vectors& half) {
         min = choose(skipped, min, {hn::Min(min.x, center.x - half.x), hn::Min(min.y, center.y - half.y)});
         max = choose(skipped, max, {hn::Max(max.x, center.x + half.x), hn::Max(max.y, center.y + half.y)});
     }

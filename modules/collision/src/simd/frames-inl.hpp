@@ -30,7 +30,7 @@ HWY_INLINE Vectors turnedBack(const Vectors& rotation, const Vectors& v) {
     return {rotation.x * v.x + rotation.y * v.y, rotation.x * v.y - rotation.y * v.x};
 }
 
-HWY_INLINE Vectors choose(hn::Mask<Floats> condition, const Vectors& yes, const Vectors& no) {
+HWY_INLINE Vectors choose(LaneMask condition, const Vectors& yes, const Vectors& no) {
     return {hn::IfThenElse(condition, yes.x, no.x), hn::IfThenElse(condition, yes.y, no.y)};
 }
 

@@ -10,8 +10,6 @@ HWY_BEFORE_NAMESPACE();
 namespace carom::detail::HWY_NAMESPACE {
 namespace {
 
-using LaneMask = hn::Mask<Floats>;
-
 HWY_INLINE Twists load(const RowTriple& rows, unsigned lane) {
     return {load(rows[0], lane), load(rows[1], lane), load(rows[2], lane)};
 }

@@ -8,7 +8,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 using Floats = hn::CappedTag<float, lanes>;
 using Words = hn::RebindToUnsigned<Floats>;
 using Vector = hn::Vec<Floats>;
-using Flags = hn::Mask<Floats>;
+using LaneMask = hn::Mask<Floats>;
 constexpr Floats floats;
 constexpr Words words;
 constexpr auto width = static_cast<unsigned>(hn::MaxLanes(floats));
@@ -28,11 +28,11 @@ HWY_INLINE std::uint32_t bitsOf(Tag tag, hn::Mask<Tag> mask) {
     return bytes[0] | static_cast<std::uint32_t>(bytes[1]) << 8U;
 }
 
-HWY_INLINE std::uint32_t bitsOf(hn::Mask<Floats> mask) {
+HWY_INLINE std::uint32_t bitsOf(LaneMask mask) {
     return bitsOf(floats, mask);
 }
 
-HWY_INLINE hn::Mask<Floats> sharesNoBit(const BitRow& row, unsigned lane, std::uint32_t bits) {
+HWY_INLINE LaneMask sharesNoBit(const BitRow& row, unsigned lane, std::uint32_t bits) {
     const auto shared = hn::And(hn::Load(words, &row[lane]), hn::Set(words, bits));
     return hn::RebindMask(floats, hn::Eq(shared, hn::Zero(words)));
 }

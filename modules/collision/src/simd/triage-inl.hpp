@@ -61,9 +61,9 @@ public:
         store(gap, m_batch.gap, m_lane);
         note(m_batch.clear, hn::Or(hn::Gt(gap, margin), surelyStrike(distance, gap)));
         note(m_batch.special, hn::Or(either(Fact::special), has(m_a.facts, Fact::dynamic, 0)));
-        const Flags lasting = hn::AndNot(isLively(), has(eitherFacts(), Fact::oneWay, 0));
+        const LaneMask lasting = hn::AndNot(isLively(), has(eitherFacts(), Fact::oneWay, 0));
         note(m_batch.lasting, lasting);
-        if (const Flags unchanged = hn::AndNot(either(Fact::changed), lasting); !hn::AllFalse(floats, unchanged))
+        if (const LaneMask unchanged = hn::AndNot(either(Fact::changed), lasting); !hn::AllFalse(floats, unchanged))
             findKept(unchanged, margin);
     }
 
@@ -84,19 +84,19 @@ private:
         Vector facing; // The cosine of the larger turn.
     };
 
-    HWY_INLINE void note(std::uint32_t& bits, Flags flags) const { bits |= bitsOf(flags) << m_lane; }
+    HWY_INLINE void note(std::uint32_t& bits, LaneMask flags) const { bits |= bitsOf(flags) << m_lane; }
 
     /// Whether, of some facts, just those that are `wanted` hold.
-    static HWY_INLINE Flags has(hn::Vec<Words> facts, unsigned some, unsigned wanted) {
+    static HWY_INLINE LaneMask has(hn::Vec<Words> facts, unsigned some, unsigned wanted) {
         return hn::RebindMask(floats, hn::Eq(hn::And(facts, hn::Set(words, some)), hn::Set(words, wanted)));
     }
     [[nodiscard]] HWY_INLINE hn::Vec<Words> eitherFacts() const { return hn::Or(m_a.facts, m_b.facts); }
-    [[nodiscard]] HWY_INLINE Flags either(unsigned fact) const { return has(eitherFacts(), fact, fact); }
-    [[nodiscard]] HWY_INLINE Flags both(unsigned facts) const {
+    [[nodiscard]] HWY_INLINE LaneMask either(unsigned fact) const { return has(eitherFacts(), fact, fact); }
+    [[nodiscard]] HWY_INLINE LaneMask both(unsigned facts) const {
         return has(hn::And(m_a.facts, m_b.facts), facts, facts);
     }
     /// They may bounce, and are in no pile.
-    [[nodiscard]] HWY_INLINE Flags isLively() const {
+    [[nodiscard]] HWY_INLINE LaneMask isLively() const {
         return has(eitherFacts(), Fact::piled | Fact::bouncy, Fact::bouncy);
     }
     [[nodiscard]] HWY_INLINE Vectors velocity() const {
@@ -108,8 +108,8 @@ private:
         // A body that is too slow to bounce again is caught before it lands.
         const Vector falling = hn::IfThenElseZero(
             either(Fact::bouncy), all(2.5F) * larger(m_a.acceleration, m_b.acceleration) * seconds * seconds);
-        // See isSpeculative().
-        const Flags speculative =
+        // Contacts begin before the bodies touch in a pile, and where a blow must go through a body to its support.
+        const LaneMask speculative =
             hn::Or(either(Fact::piled), hn::And(has(eitherFacts(), Fact::bouncy | Fact::held, Fact::held),
                                                 has(m_b.facts, Fact::dynamic, Fact::dynamic)));
         const Vector speed = lengthOf(velocity()) + m_a.spin * m_a.lever +
@@ -119,9 +119,9 @@ private:
     }
 
     /// Whether they are discs whose verdict at the start of the step is sure to be that they strike.
-    [[nodiscard]] HWY_INLINE Flags surelyStrike(Vector distance, Vector gap) const {
-        const Flags plain = hn::And(both(Fact::plainDisc | Fact::dynamic),
-                                    has(eitherFacts(), Fact::piled | Fact::special | Fact::bouncy, Fact::bouncy));
+    [[nodiscard]] HWY_INLINE LaneMask surelyStrike(Vector distance, Vector gap) const {
+        const LaneMask plain = hn::And(both(Fact::plainDisc | Fact::dynamic),
+                                       has(eitherFacts(), Fact::piled | Fact::special | Fact::bouncy, Fact::bouncy));
         // Above any threshold for a bounce, with room for rounding.
         const Vector speed =
             all(2 * m_limits.slowestBounce) + all(4 * m_limits.seconds) * larger(m_a.acceleration, m_b.acceleration) +
@@ -134,7 +134,7 @@ private:
 
     /// px that the bodies may move against each other before their leaves are tested again; negative if they must be
     /// now. The leaves were looked for within `earlierMargin`.
-    [[nodiscard]] HWY_INLINE Vector reuseDistance(Flags touching, Vector earlierMargin, Vector margin) const {
+    [[nodiscard]] HWY_INLINE Vector reuseDistance(LaneMask touching, Vector earlierMargin, Vector margin) const {
         const Vector inPile =
             smaller(larger(all(m_limits.pileReuse) * smaller(m_a.radius, m_b.radius), all(m_limits.reuse)),
                     all(m_limits.mostReuse));
@@ -146,7 +146,7 @@ private:
         const Vector allowed = hn::IfThenElse(hn::Lt(spare, all(-m_limits.contactMargin / 2)), all(-1),
                                               hn::IfThenElse(both(Fact::dynamic | Fact::piled), loose, exact));
         // The one contact of two single leaves follows them as they close, and no other leaf can come between.
-        const Flags single = hn::And(touching, both(Fact::dynamic | Fact::piled | Fact::lone));
+        const LaneMask single = hn::And(touching, both(Fact::dynamic | Fact::piled | Fact::lone));
         return hn::IfThenElse(hn::And(single, hn::Gt(earlierMargin, all(0))), inPile, allowed);
     }
 
@@ -162,12 +162,12 @@ private:
                         hn::IfThenElse(hn::Gt(m_b.lever, all(0)), turnB.x, all(1)))};
     }
 
-    HWY_INLINE void findKept(Flags unchanged, Vector margin) const {
+    HWY_INLINE void findKept(LaneMask unchanged, Vector margin) const {
         const BodyPair* const* pairs = &m_batch.earlier[m_lane];
         const auto [contacts, distances] = gatherFields(pairs, &BodyPair::contacts);
         const Frames first = gatherFields(pairs, &BodyPair::offset);
         const Earlier earlier{first.position, first.rotation, gatherFields(pairs, &BodyPair::rotationB).position};
-        const Flags untouched =
+        const LaneMask untouched =
             hn::RebindMask(floats, hn::Eq(hn::BitCast(words, contacts.x), hn::BitCast(words, contacts.y)));
         const Vector allowed =
             hn::IfThenElse(unchanged, reuseDistance(hn::Not(untouched), distances.y, margin), all(-1));
@@ -176,14 +176,14 @@ private:
                            hn::Or(hn::Ge(strayed.facing, all(m_limits.reuseFacing)), untouched));
         };
         const Strayed strayed = strayedFrom(earlier);
-        const Flags kept = isWithin(strayed);
+        const LaneMask kept = isWithin(strayed);
         Frames straying{strayed.drift, {strayed.turnA.y, strayed.turnB.y}};
         Vector way = strayed.way;
         note(m_batch.kept, kept);
 
         // Bodies that turn together, as in a drum, still lie as they did. Their contacts turn with them.
         const Vectors offset = turned(strayed.turnB, earlier.offset);
-        const Flags near = hn::Le(manhattanOf({m_apart.x - offset.x, m_apart.y - offset.y}), allowed);
+        const LaneMask near = hn::Le(manhattanOf({m_apart.x - offset.x, m_apart.y - offset.y}), allowed);
         if (!hn::AllFalse(floats, hn::AndNot(kept, near))) {
             const Vectors rotation = turned(strayed.turnB, earlier.rotationA);
             const Vector size = larger(lengthOf(rotation), all(1e-18F));
@@ -191,7 +191,7 @@ private:
             straying = {choose(kept, straying.position, rest.drift),
                         choose(kept, straying.rotation, {rest.turnA.y, rest.turnB.y})};
             way = hn::IfThenElse(kept, way, rest.way);
-            const Flags turns = hn::AndNot(kept, hn::And(near, isWithin(rest)));
+            const LaneMask turns = hn::AndNot(kept, hn::And(near, isWithin(rest)));
             note(m_batch.kept, turns);
             note(m_batch.turned, turns);
         }

@@ -69,9 +69,12 @@ public:
         std::atomic<std::uint32_t> next = 0;
         split(pieces, least, [&](Chunk own) {
             // In a step that stays on one thread, each chunk still has a share, and so the memory for one.
-            const std::uint32_t end = m_alone ? own.of(pieces).end : pieces;
-            for (std::uint32_t piece = m_alone ? own.of(pieces).begin : next++; piece < end;
-                 piece = m_alone ? piece + 1 : next++)
+            if (m_alone) {
+                for (std::uint32_t piece = own.of(pieces).begin; piece < own.of(pieces).end; ++piece)
+                    work(Chunk{piece, pieces}, own.index);
+                return;
+            }
+            for (std::uint32_t piece = next++; piece < pieces; piece = next++)
                 work(Chunk{piece, pieces}, own.index);
         });
     }
