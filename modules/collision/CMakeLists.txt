@@ -86,7 +86,9 @@ carom_library(collision
     src/report/clashes.cpp
     src/report/impact_events.cpp
     src/report/meetings.cpp
+    src/report/observations.cpp
     src/report/pair_scanner.cpp
+    src/report/pair_sweeper.cpp
     src/report/passed_frames.cpp
     src/report/pose_sweep.cpp
     src/report/reporter.cpp

@@ -14,9 +14,11 @@
 #ifdef _MSC_VER
 #define CAROM_INLINE __forceinline
 #define CAROM_NOINLINE __declspec(noinline)
+#define CAROM_INLINE_LAMBDA
 #else
 #define CAROM_INLINE [[gnu::always_inline]] inline
 #define CAROM_NOINLINE [[gnu::noinline]]
+#define CAROM_INLINE_LAMBDA __attribute__((always_inline))
 #endif
 
 namespace carom::detail {
@@ -199,6 +201,16 @@ template <typename T>
 void refill(std::vector<T>& items, std::size_t count, const T& value = {}) {
     reserveAmply(items, count);
     items.assign(count, value);
+}
+
+/// Appends what `make` returns, built in its place. Copying a record that has just been written stalls the processor.
+template <typename T, typename Make>
+CAROM_INLINE T& appendMade(std::vector<T>& items, const Make& make) {
+    struct Maker {
+        const Make& make;
+        CAROM_INLINE operator T() const { return make(); } // NOLINT(google-explicit-constructor)
+    };
+    return items.emplace_back(Maker{make});
 }
 
 template <typename Container>

@@ -182,23 +182,27 @@ void forEachFlatPair(const PlacedTree& a, const PlacedTree& b, const Approach& a
     const GateBlock& outer = a.tree->blocks[0];
     const GateBlock& inner = b.tree->blocks[0];
     const float margin = approach.margin + padding(manhattan(a.frame.position) + manhattan(b.frame.position));
-    GateProbe whole = probeFor(b.tree->gate, a.frame.undo(b.frame), margin);
-    whole.roles = approach.roles.partners(b.tree->all.roles);
-    whole.layers = b.tree->all.masks;
-    const std::uint32_t chosen = traversal.testGates(outer, whole);
-    traversal.gateTests += outer.count;
+    const RoundBox& around = b.tree->gate;
+    const BlockMeeting meeting{
+        b.frame.undo(a.frame),
+        margin,
+        {around.center, around.half, around.radius + padding(4 * b.tree->all.radius + manhattan(around.center))},
+        approach.roles.partners(b.tree->all.roles),
+        b.tree->all.masks,
+        approach.roles.table()};
     BitRow reached;
-    std::uint32_t any =
-        traversal.testGatePairs(outer, chosen, inner, {b.frame.undo(a.frame), margin, approach.roles.table()}, reached);
-    traversal.gateTests += static_cast<std::size_t>(std::popcount(chosen)) * inner.count;
+    auto [near, any] = traversal.testGatePairs(outer, inner, meeting, reached);
+    traversal.gateTests += outer.count + static_cast<std::size_t>(std::popcount(near)) * inner.count;
+    const Leaf* leavesA = a.tree->leaves.data();
+    const Leaf* leavesB = b.tree->leaves.data();
     // One loop and not two, since its end is what the processor fails to predict.
     while (any != 0) {
         const auto lane = static_cast<unsigned>(std::countr_zero(any));
         const std::uint32_t first = outer.target[lane];
         const std::uint32_t second = inner.target[takeLowestBit(reached[lane]) % lanes];
         any &= any - (reached[lane] == 0 ? 1U : 0U);
-        if (a.tree->leaves[first].meets(b.tree->leaves[second]))
-            visit(LeafRef{&a.tree->leaves[first], {}, first}, LeafRef{&b.tree->leaves[second], {}, second});
+        if (leavesA[first].meets(leavesB[second]))
+            visit(LeafRef{&leavesA[first], {}, first}, LeafRef{&leavesB[second], {}, second});
     }
 }
 

@@ -164,7 +164,7 @@ void Reporter::report(State& state, const Paths& paths, Runtime& runtime, float 
     m_pushes.assign(m_passed.sightings.begin(), m_passed.sightings.end());
     if (state.seekers > 0 || !m_pushes.empty())
         collectPushes(state, paths);
-    scan(input, runtime);
+    scan(input, state.touches, runtime);
     join(
         &Piece::touches, [](ThreadData& data) -> auto& { return data.changes.touches; }, state.touches);
     join(
@@ -203,12 +203,12 @@ void Reporter::makeRoom(State& state) {
             m_strikes);
     m_pieces.reserve(room / pairsPerPiece + 1);
     for (ThreadData& data : m_threads) {
-        reserve(data.findings.sightings, data.findings.earlier.endings, data.findings.strikes, data.merged);
+        reserve(data.findings.sightings, data.findings.earlier.gaps, data.findings.strikes, data.merged);
         reserve(data.changes.touches, data.changes.partEvents, data.changes.bodyEvents);
     }
 }
 
-void Reporter::scan(const ScanInput& input, Runtime& runtime) {
+void Reporter::scan(const ScanInput& input, std::span<TouchRecord> touches, Runtime& runtime) {
     for (std::uint32_t thread = 0; thread < m_threads.size(); ++thread) {
         ThreadData& data = m_threads[thread];
         data.findings.traversal = runtime.traversal({thread, countOf(m_threads)});
@@ -226,7 +226,7 @@ void Reporter::scan(const ScanInput& input, Runtime& runtime) {
                               countOf(data.changes.bodyEvents), countOf(data.findings.strikes)};
         };
         const std::array from = counts();
-        scanPiece(input, piece.of(m_pairs.size()), data);
+        scanPiece(input, touches, piece.of(m_pairs.size()), data);
         const std::array to = counts();
         m_pieces[piece.index] = {thread, {from[0], to[0]}, {from[1], to[1]}, {from[2], to[2]}, {from[3], to[3]}};
     });
@@ -235,7 +235,7 @@ void Reporter::scan(const ScanInput& input, Runtime& runtime) {
 }
 
 /// A piece has a run of the pairs, and the pushes and earlier touches from its first pair up to the next piece's.
-void Reporter::scanPiece(const ScanInput& input, Range range, ThreadData& data) {
+void Reporter::scanPiece(const ScanInput& input, std::span<TouchRecord> touches, Range range, ThreadData& data) {
     const auto ownOf = [&](const auto& sorted, auto touchOf) {
         const auto bodiesOf = [&](const auto& item) {
             return IdPair{std::invoke(touchOf, item).a.index, std::invoke(touchOf, item).b.index};
@@ -248,14 +248,14 @@ void Reporter::scanPiece(const ScanInput& input, Range range, ThreadData& data) 
     };
     auto& [findings, merged, changes] = data;
     findings.sightings.clear();
-    const auto before = ownOf(input.state.touches, std::identity{});
+    const auto before = ownOf(touches, std::identity{});
     scanPairs(input, std::span{m_pairs}.subspan(range.begin, range.size()), before, findings);
 
     const auto pushes = ownOf(m_pushes, &Sighting::touch);
     merged.clear();
     if (!pushes.empty())
         mergeFew(findings.sightings, pushes, merged);
-    changes.find(input.state, before, findings.earlier.endings.data(), pushes.empty() ? findings.sightings : merged);
+    changes.find(input.state, before, findings.earlier.gaps.data(), pushes.empty() ? findings.sightings : merged);
 }
 
 void Reporter::collectPushes(const State& state, const Paths& paths) {
@@ -266,8 +266,8 @@ void Reporter::collectPushes(const State& state, const Paths& paths) {
     std::array finders{TouchFinder{state.touches}, TouchFinder{state.touches}};
     const auto isOld = [&](IdPair bodies, PartRef partA, PartRef partB) {
         const auto [a, b] = bodies;
-        return a < b ? hasTouch(finders[0].find(state, bodies), TouchKind::Contact, partA, partB)
-                     : hasTouch(finders[1].find(state, {b, a}), TouchKind::Contact, partB, partA);
+        return a < b ? hasTouch(finders[0].find({state.idOf(a), state.idOf(b)}), TouchKind::Contact, partA, partB)
+                     : hasTouch(finders[1].find({state.idOf(b), state.idOf(a)}), TouchKind::Contact, partB, partA);
     };
     const auto add = [&](const ContactImpulse& push) {
         const auto [a, b] = push.bodies;

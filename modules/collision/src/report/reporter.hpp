@@ -45,8 +45,8 @@ private:
     void orderPairs(std::span<const IdPair> pairs);
     void makeRoom(State& state);
     void collectPushes(const State& state, const Paths& paths);
-    void scan(const ScanInput& input, Runtime& runtime);
-    void scanPiece(const ScanInput& input, Range range, ThreadData& data);
+    void scan(const ScanInput& input, std::span<TouchRecord> touches, Runtime& runtime);
+    void scanPiece(const ScanInput& input, std::span<TouchRecord> touches, Range range, ThreadData& data);
     /// Replaces `whole` with one list of every piece, in order.
     template <typename Item, typename ListOf>
     void join(Range Piece::*range, const ListOf& listOf, std::vector<Item>& whole);

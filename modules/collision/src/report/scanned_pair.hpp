@@ -1,179 +1,136 @@
 #pragma once
 
-#include "collide/encounter.hpp"
 #include "collide/one_way.hpp"
-#include "report/pair_scanner.hpp"
-#include "report/path.hpp"
+#include "report/scan_input.hpp"
+#include "report/touches.hpp"
 
 namespace carom::detail {
 
-/// One of the two bodies.
-struct Party {
-    Party(const ScanInput& input, std::uint32_t which, Point zero)
-        : index(which), body(input.state.bodies[which]), pivot(body.center - zero) {
-        if (body.posed)
-            sweeps = std::ranges::equal_range(input.sweeps, which, {}, &PoseSweep::body);
-    }
-
-    [[nodiscard]] Motion motionFrom(const Path& path, float time) const {
-        Motion motion = path.from(time);
-        motion.offset += pivot;
-        return motion;
-    }
-    [[nodiscard]] PlacedTree treeAt(const Motion& motion) const {
-        return body.placed(index, motion.offset, rotationAfter(body, motion.turned));
-    }
-    [[nodiscard]] MovingLeaf moving(const LeafRef& leaf, const Motion& motion, float end, float stepSeconds) const {
-        return movingPosedLeaf(body, motion, leaf, end, stepSeconds);
-    }
-    [[nodiscard]] const PoseSweep* sweepOf(const LeafRef& leaf) const {
-        const auto found = std::ranges::lower_bound(sweeps, leaf.id, {}, &PoseSweep::leaf);
-        return found != sweeps.end() && found->leaf == leaf.id ? &*found : nullptr;
-    }
-
-    std::uint32_t index;
-    const Body& body;
-    Vec2 pivot;
-    std::span<const PoseSweep> sweeps;
-};
-
 /// Why two leaves matter to each other.
-struct Purposes {
+struct alignas(4) Purposes {
     std::optional<TouchKind> touch;
-    std::uint32_t strikers = 0; ///< Bit 0 if the first strikes the second, and bit 1 for the reverse.
+    std::uint8_t strikers = 0; ///< Bit 0 if the first strikes the second, and bit 1 for the reverse.
 
     [[nodiscard]] bool any() const { return touch || strikers != 0; }
 };
 
+/// What two bodies want to hear of each other.
+namespace reporting {
+
+inline constexpr unsigned contacts = 1;
+inline constexpr unsigned overlaps = 2;
+inline constexpr unsigned refused = 4; ///< They pass through each other, and only sensors count.
+
+constexpr Purposes purposesOf(unsigned wishes, Role a, Role b) {
+    const auto strikes = [](Role weapon, Role part) { return hasAny(weapon, Role::Hit) && hasAny(part, Role::Hurt); };
+    const bool mayMeet = (wishes & refused) == 0;
+    const auto strikers = static_cast<std::uint8_t>(mayMeet ? (strikes(a, b) ? 1 : 0) + (strikes(b, a) ? 2 : 0) : 0);
+    if ((wishes & contacts) != 0 && mayMeet && hasAny(a, Role::Solid) && hasAny(b, Role::Solid))
+        return {TouchKind::Contact, strikers};
+    if (hasAny(a | b, Role::Sensor))
+        return {TouchKind::Sensor, strikers};
+    return {(wishes & overlaps) != 0 && strikers != 0 ? std::optional{TouchKind::Overlap} : std::nullopt, strikers};
+}
+
+/// purposesOf() for all its arguments, since the processor cannot predict which leaf has which role.
+inline constexpr auto table = [] {
+    std::array<std::array<std::array<Purposes, 16>, 16>, 8> all{};
+    for (unsigned i = 0; i < 8 * 16 * 16; ++i)
+        all[i / 256][i / 16 % 16][i % 16] =
+            purposesOf(i / 256, static_cast<Role>(i / 16 % 16), static_cast<Role>(i % 16));
+    return all;
+}();
+
+} // namespace reporting
+
+inline bool areSolid(const Leaf& a, const Leaf& b) {
+    return (bitsOf(a.role) & bitsOf(b.role) & bitsOf(Role::Solid)) != 0;
+}
+
+inline RolePairs reportedRoles(bool contacts) {
+    constexpr RolePairs always = RolePairs{}.add(Role::Sensor, Role::Any).add(Role::Hit, Role::Hurt);
+    constexpr RolePairs withSolids = RolePairs{always}.add(Role::Solid, Role::Solid);
+    return contacts ? withSolids : always;
+}
+
 /// Two bodies that came near each other, and the rules by which a meeting of their leaves counts.
-class ScannedPair {
-protected:
-    ScannedPair(const ScanInput& input, IdPair bodies)
-        : m_input(input), m_zero(smallerOf(input.state, bodies).center), m_a(input, bodies.a, m_zero),
-          m_b(input, bodies.b, m_zero) {
-        const Report report = m_a.body.report | m_b.body.report;
-        m_contacts = hasAny(report, Report::Contacts) &&
-                     (m_a.body.type != BodyType::Static || m_b.body.type != BodyType::Static);
-        m_overlaps = hasAny(report, Report::Overlaps);
-        m_mayMeet = input.state.mayMeet(bodies.a, bodies.b);
-        m_mayPass = m_contacts &&
-                    (m_a.body.tree->oneWay || m_b.body.tree->oneWay || input.runtime.veto.concerns(m_a.body, m_b.body));
-        m_sweepsContacts = m_contacts && !m_a.body.isDynamic() && !m_b.body.isDynamic();
+struct ScannedPair {
+    ScannedPair() = default;
+    ScannedPair(const ScanInput& input, IdPair indices)
+        : a(&input.state.bodies[indices.a]), b(&input.state.bodies[indices.b]),
+          ids{BodyId{indices.a, a->generation}, BodyId{indices.b, b->generation}},
+          zero(&(a->tree->all.radius <= b->tree->all.radius ? a : b)->center) {
+        const Report report = a->report | b->report;
+        if (hasAny(report, Report::Contacts) && (a->type != BodyType::Static || b->type != BodyType::Static)) {
+            wishes = reporting::contacts;
+            mayPass = a->tree->oneWay || b->tree->oneWay || input.runtime.veto.concerns(*a, *b);
+            sweepsContacts = !a->isDynamic() && !b->isDynamic();
+        }
+        wishes |= hasAny(report, Report::Overlaps) ? reporting::overlaps : 0;
+        wishes |= input.state.mayMeet(indices.a, indices.b) ? 0 : reporting::refused;
     }
 
-    static const Body& smallerOf(const State& state, IdPair bodies) {
-        const Body& a = state.bodies[bodies.a];
-        const Body& b = state.bodies[bodies.b];
-        return a.tree->all.radius <= b.tree->all.radius ? a : b;
+    [[nodiscard]] bool reportsContacts() const { return (wishes & reporting::contacts) != 0; }
+    [[nodiscard]] bool isSwept() const { return a->tree->sweepsMotion || b->tree->sweepsMotion || sweepsContacts; }
+
+    [[nodiscard]] Purposes purposesOf(const Leaf& first, const Leaf& second) const {
+        return reporting::table[wishes][bitsOf(first.role)][bitsOf(second.role)];
+    }
+    /// Solids that pass through each other make no contact, but can still be a sensor and what it senses.
+    [[nodiscard]] Purposes purposesInPassing(const Leaf& first, const Leaf& second) const {
+        return reporting::table[wishes & ~reporting::contacts][bitsOf(first.role)][bitsOf(second.role)];
     }
 
-    static RolePairs rolesFor(bool contacts) {
-        constexpr RolePairs always = RolePairs{}.add(Role::Sensor, Role::Any).add(Role::Hit, Role::Hurt);
-        constexpr RolePairs withSolids = RolePairs{always}.add(Role::Solid, Role::Solid);
-        return contacts ? withSolids : always;
-    }
-
-    static bool areSolid(const Leaf& a, const Leaf& b) {
-        return (bitsOf(a.role) & bitsOf(b.role) & bitsOf(Role::Solid)) != 0;
-    }
-
-    [[nodiscard]] bool isSwept() const {
-        return m_a.body.tree->sweepsMotion || m_b.body.tree->sweepsMotion || m_sweepsContacts;
-    }
-
-    /// Whether all of a body went along one straight line without turning, as most things that are swept do.
-    [[nodiscard]] bool isStraight(const Party& party) const {
-        const Body& body = party.body;
-        return (m_input.paths.motionOf(body).turned == 0 || body.leverOf(body.tree->all) == 0) &&
-               party.sweeps.empty() && body.stride == 0 &&
-               (!body.isDynamic() || !Path{m_input.paths, body}.hasCorners());
-    }
-
-    /// px: the furthest that any point of a body was from where it ended. It is infinite for a part that poses sweep.
-    [[nodiscard]] float strayOf(const Party& party) const {
-        if (!party.sweeps.empty())
-            return infinity;
-        const Body& body = party.body;
-        const auto [offsets, turned] = Path{m_input.paths, body}.spread();
-        return manhattan(upper(-offsets.min, offsets.max)) + turned * body.leverOf(body.tree->all) + body.stride;
-    }
-
-    static float reachOfAll(const Body& body) { return body.tree->all.radius + body.extraRadius; }
-
-    /// True if where two leaves end adds nothing to what their sweep finds.
-    [[nodiscard]] bool isOnlySwept(const Leaf& a, const Leaf& b) const {
-        const Purposes purposes = purposesOf(a, b);
-        return !purposes.touch && purposes.strikers == sweptShare(purposes, a, b).strikers;
-    }
-
-    /// Solids that are `passing` through each other make no contact, but can still be a sensor and what it senses.
-    [[nodiscard]] CAROM_INLINE Purposes purposesOf(const Leaf& a, const Leaf& b, bool passing = false) const {
-        // Arithmetic, since the processor cannot predict which of the two has the weapon.
-        const auto strikes = [](const Leaf& weapon, const Leaf& part) {
-            return bitsOf(weapon.role) / bitsOf(Role::Hit) & bitsOf(part.role) / bitsOf(Role::Hurt) & 1U;
-        };
-        Purposes purposes{{}, m_mayMeet ? strikes(a, b) | strikes(b, a) << 1U : 0};
-        if (m_contacts && areSolid(a, b) && m_mayMeet && !passing)
-            purposes.touch = TouchKind::Contact;
-        else if (hasAny(a.role | b.role, Role::Sensor))
-            purposes.touch = TouchKind::Sensor;
-        else if (m_overlaps && purposes.strikers != 0)
-            purposes.touch = TouchKind::Overlap;
-        return purposes;
-    }
-
-    /// Those for which the leaves are followed along their paths.
-    [[nodiscard]] Purposes sweptPurposesOf(const Leaf& a, const Leaf& b, bool passing = false) const {
-        return sweptShare(purposesOf(a, b, passing), a, b);
-    }
-
-    [[nodiscard]] CAROM_INLINE Purposes sweptShare(Purposes purposes, const Leaf& a, const Leaf& b) const {
+    /// Those of the purposes for which two leaves are followed along their paths.
+    [[nodiscard]] CAROM_INLINE Purposes sweptShare(Purposes purposes, const Leaf& first, const Leaf& second) const {
         const auto senses = [](const Leaf& leaf) {
             return hasAny(leaf.role, Role::Sensor) && leaf.sweep != Sweep::None;
         };
-        purposes.strikers &= (a.sweep != Sweep::None ? 1U : 0U) | (b.sweep != Sweep::None ? 2U : 0U);
-        const bool swept = purposes.touch == TouchKind::Contact  ? m_sweepsContacts
-                           : purposes.touch == TouchKind::Sensor ? senses(a) || senses(b)
+        purposes.strikers &=
+            static_cast<std::uint8_t>((first.sweep != Sweep::None ? 1U : 0U) | (second.sweep != Sweep::None ? 2U : 0U));
+        const bool swept = purposes.touch == TouchKind::Contact  ? sweepsContacts
+                           : purposes.touch == TouchKind::Sensor ? senses(first) || senses(second)
                                                                  : purposes.strikers != 0;
         if (!swept)
             purposes.touch.reset();
         return purposes;
     }
-
-    [[nodiscard]] bool isRefused(const Leaf& a, const Leaf& b) const {
-        const ContactVeto& veto = m_input.runtime.veto;
-        return veto.concerns(m_a.body, m_b.body) && veto.hasRefused({m_a.index, m_b.index}, a.part, b.part);
+    [[nodiscard]] Purposes sweptPurposesOf(const Leaf& first, const Leaf& second) const {
+        return sweptShare(purposesOf(first, second), first, second);
     }
 
-    /// False if two solids block each other however they lie.
-    [[nodiscard]] bool mayPass(const Leaf& a, const Leaf& b) const {
-        return m_mayPass && (a.isOneWay() || b.isOneWay() || isRefused(a, b));
+    /// False if a sweep could only find a touch that has begun already.
+    [[nodiscard]] bool isWorthSweeping(const ScanInput& input, const Leaf& first, const Leaf& second) const {
+        const Purposes purposes = sweptPurposesOf(first, second);
+        return purposes.strikers != 0 || isUndecided(input, first, second) ||
+               (purposes.touch && !hasTouch(earlier, *purposes.touch, first.part, second.part));
     }
 
-    [[nodiscard]] bool passes(const Leaf& a, const Leaf& b, Vec2 normal, float depth) const {
-        return isRefused(a, b) || !blocks(m_a.body, a.oneWay, m_b.body, b.oneWay, normal, depth, false);
+    /// Whether two leaves are solids that may make a contact or pass through each other, by how they meet.
+    [[nodiscard]] bool isUndecided(const ScanInput& input, const Leaf& first, const Leaf& second) const {
+        return mayPass && areSolid(first, second) &&
+               (first.isOneWay() || second.isOneWay() || isRefused(input, first, second));
     }
 
-    /// True for a body that is on its way out of the top of a one-way part, where it lies like one that stands there.
-    [[nodiscard]] bool isEmerging(const Leaf& a, const Leaf& b, Vec2 normal) const {
-        const Vec2 move = m_input.paths.motionOf(m_b.body).offset - m_input.paths.motionOf(m_a.body).offset;
-        const TouchRecord contact{m_input.state.idOf(m_a.index), m_input.state.idOf(m_b.index), a.part, b.part};
-        const auto before = [](const TouchRecord& first, const TouchRecord& second) {
-            return compare(first, second) < 0;
-        };
-        return dot(move, normal) > tolerance::sink &&
-               !std::ranges::binary_search(m_input.state.touches, contact, before);
+    [[nodiscard]] bool passes(const ScanInput& input, const Leaf& first, const Leaf& second, Vec2 normal,
+                              float depth) const {
+        return isRefused(input, first, second) || !blocks(*a, first.oneWay, *b, second.oneWay, normal, depth, false);
     }
 
-    const ScanInput& m_input;
-    const Point& m_zero; // Of all coordinates here.
-    Party m_a;
-    Party m_b;
-    bool m_mayMeet = false;
-    bool m_contacts = false;
-    bool m_overlaps = false;
-    bool m_mayPass = false;        // Some of their solids may.
-    bool m_sweepsContacts = false; // No solver reports these.
+    const Body* a = nullptr;
+    const Body* b = nullptr;
+    std::array<BodyId, 2> ids{};
+    const Point* zero = nullptr;            ///< Of all coordinates in the pair's scan: the smaller body's pivot.
+    std::span<const TouchRecord> earlier{}; ///< Their touches of the last step.
+    unsigned wishes = 0;                    ///< See namespace reporting.
+    bool mayPass = false;                   ///< Some of their solids may pass through each other.
+    bool sweepsContacts = false;            ///< No solver reports their contacts.
+
+private:
+    [[nodiscard]] bool isRefused(const ScanInput& input, const Leaf& first, const Leaf& second) const {
+        const ContactVeto& veto = input.runtime.veto;
+        return veto.concerns(*a, *b) && veto.hasRefused({ids[0].index, ids[1].index}, first.part, second.part);
+    }
 };
 
 } // namespace carom::detail

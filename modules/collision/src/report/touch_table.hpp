@@ -4,53 +4,66 @@
 
 namespace carom::detail {
 
-/// Finds most of the last step's touches at one look. Each has one place in the table, where a later one may replace
-/// it, so a caller needs another way for those that it does not find. Which those are must change only cost.
+/// Finds most of the last step's touches of a pair of bodies at one look. Each has one place in the table, where a
+/// later one may replace it, so a caller needs another way for those that it does not find. Which those are must change
+/// only cost.
 class TouchTable {
 public:
-    /// Each gets an Ending that is not near.
-    void fill(std::span<const TouchRecord> touches) {
+    void start(std::span<TouchRecord> touches) {
         m_touches = touches;
-        endings.assign(touches.size(), {});
-        for (std::size_t i = 0; i < std::min(touches.size(), m_places.size()); ++i) {
-            const TouchRecord& touch = touches[i];
-            m_places[homeOf({touch.a, touch.b}, touch.partA, touch.partB)] = static_cast<std::uint16_t>(i);
-        }
+        m_finder = TouchFinder{touches};
+        gaps.assign(touches.size(), infinity);
     }
 
-    /// Null if it is not found, or names a material or a cell.
-    [[nodiscard]] const TouchRecord* find(const std::array<BodyId, 2>& bodies, PartRef partA, PartRef partB) const {
-        if (m_touches.empty())
-            return nullptr;
-        const TouchRecord& touch =
-            m_touches[std::min<std::size_t>(m_places[homeOf(bodies, partA, partB)], m_touches.size() - 1)];
-        const std::uint64_t difference = (bitsOf(touch.a) ^ bitsOf(bodies[0])) | (bitsOf(touch.b) ^ bitsOf(bodies[1])) |
-                                         (bitsOf(touch.partA) ^ bitsOf(partA)) | (bitsOf(touch.partB) ^ bitsOf(partB));
-        return difference == 0 && isPlain(touch) ? &touch : nullptr;
+    /// Makes find() look among the touches of these bodies, and returns them.
+    std::span<const TouchRecord> turnTo(const std::array<BodyId, 2>& bodies) {
+        const std::span<const TouchRecord> own = m_finder.find(bodies);
+        const auto first = static_cast<std::size_t>(own.data() - m_touches.data());
+        m_own = m_touches.subspan(first, own.size());
+        m_ownGaps = gaps.data() + first;
+        std::uint8_t place = 0;
+        for (const TouchRecord& touch : own)
+            m_places[homeOf(touch.partA, touch.partB)] = place++;
+        return own;
     }
 
-    [[nodiscard]] Ending& endingOf(const TouchRecord& touch) {
-        return endings[static_cast<std::size_t>(&touch - m_touches.data())];
+    /// A place among the pair's touches, or `none` if it is not found or names a material or a cell.
+    [[nodiscard]] std::uint32_t find(PartRef partA, PartRef partB) const {
+        const std::uint32_t place = m_places[homeOf(partA, partB)];
+        if (place >= m_own.size())
+            return none;
+        const TouchRecord& touch = m_own[place];
+        const auto difference = (bitsOf(touch.partA) ^ bitsOf(partA)) | (bitsOf(touch.partB) ^ bitsOf(partB));
+        return difference == 0 && (touch.materialA | touch.materialB) == 0 && !touch.cellA && !touch.cellB ? place
+                                                                                                           : none;
     }
 
-    std::vector<Ending> endings; ///< For each touch: the nearest of its leaves that needed no Sighting.
+    /// Two leaves of the touch at this place have ended near each other. The nearest two stand for it.
+    void renew(std::uint32_t place, const Ending& ending) {
+        TouchRecord& touch = m_own[place];
+        float& gap = m_ownGaps[place];
+        if (gap < infinity && !(ending.order() < Ending{gap, touch.point, touch.normal}.order())) [[unlikely]]
+            return;
+        gap = ending.gap;
+        touch.point = ending.point;
+        touch.normal = ending.normal;
+    }
+
+    std::vector<float> gaps; ///< For each touch: the Ending::gap that it was renewed with, or infinity.
 
 private:
-    static constexpr unsigned homeBits = 12;
+    static constexpr unsigned homeBits = 10;
 
-    static bool isPlain(const TouchRecord& touch) {
-        return (touch.materialA | touch.materialB) == 0 && !touch.cellA && !touch.cellB;
-    }
-    static std::uint64_t bitsOf(BodyId body) { return std::bit_cast<std::uint64_t>(body); }
     static std::uint64_t bitsOf(PartRef part) { return std::bit_cast<std::uintptr_t>(part); }
-    static std::size_t homeOf(const std::array<BodyId, 2>& bodies, PartRef partA, PartRef partB) {
-        const std::uint64_t sum =
-            (bitsOf(partA) << 15U) + bitsOf(partB) + std::rotl(keyOf({bodies[0].index, bodies[1].index}), 22);
-        return sum * 0x9E3779B97F4A7C15ULL >> (64 - homeBits);
+    static std::size_t homeOf(PartRef partA, PartRef partB) {
+        return ((bitsOf(partA) << 15U) + bitsOf(partB)) * 0x9E3779B97F4A7C15ULL >> (64 - homeBits);
     }
 
-    std::span<const TouchRecord> m_touches;
-    std::array<std::uint16_t, 1U << homeBits> m_places{}; // Those of earlier lists do no harm.
+    std::span<TouchRecord> m_touches;
+    TouchFinder m_finder{{}};
+    std::span<TouchRecord> m_own;
+    float* m_ownGaps = nullptr;
+    std::array<std::uint8_t, 1U << homeBits> m_places{}; // Those of earlier pairs do no harm.
 };
 
 } // namespace carom::detail

@@ -7,40 +7,51 @@
 
 namespace carom::detail {
 
-/// Negative, zero or positive as the first number is less than, equal to or greater than the second.
-inline int signOf(std::uint64_t first, std::uint64_t second) {
-    return static_cast<int>(first > second) - static_cast<int>(first < second);
+/// Touches are listed by bodies, then kind, then parts. Those of the same bodies and kind are a *group*.
+inline auto groupOf(const TouchRecord& touch) {
+    return std::tuple{keyOf({touch.a.index, touch.b.index}), touch.a.generation, touch.b.generation, touch.kind};
 }
 
-/// Touches are listed by bodies, then kind, then parts. Gives a sign as signOf() does. The processor cannot predict
-/// which field decides, so each has a weight greater than all the later ones together.
-inline int compareGroups(const TouchRecord& first, const TouchRecord& second) {
-    const auto joined = [](std::uint32_t high, std::uint32_t low) { return std::uint64_t{high} << 32U | low; };
-    return 4 * signOf(joined(first.a.index, first.b.index), joined(second.a.index, second.b.index)) +
-           2 * signOf(joined(first.a.generation, first.b.generation),
-                      joined(second.a.generation, second.b.generation)) +
-           signOf(static_cast<std::uint64_t>(first.kind), static_cast<std::uint64_t>(second.kind));
+/// The order within a group. It has no branch, since the processor cannot predict which part decides.
+inline bool partsPrecede(const TouchRecord& first, const TouchRecord& second) {
+    const std::array<bool, 2> precedes{first.partA->key < second.partA->key, first.partB->key < second.partB->key};
+    return precedes[first.partA->key == second.partA->key ? 1 : 0];
 }
 
-inline int compareParts(const TouchRecord& first, const TouchRecord& second) {
-    return 2 * signOf(first.partA->key, second.partA->key) + signOf(first.partB->key, second.partB->key);
-}
-
-inline int compare(const TouchRecord& first, const TouchRecord& second) {
-    return 4 * compareGroups(first, second) + compareParts(first, second);
+inline auto orderOf(const TouchRecord& touch) {
+    return std::tuple_cat(groupOf(touch), std::tuple{touch.partA->key, touch.partB->key});
 }
 
 /// Looks up pairs of bodies in a sorted list of touches. It is quickest if they are asked for in order.
 class TouchFinder {
 public:
-    explicit TouchFinder(std::span<const TouchRecord> touches) : m_touches(touches) {}
+    explicit TouchFinder(std::span<const TouchRecord> touches)
+        : m_begin(touches.data()), m_next(m_begin), m_end(m_begin + touches.size()) {}
 
-    /// The touches of two bodies that exist. The first has the lower index.
-    [[nodiscard]] std::span<const TouchRecord> find(const State& state, IdPair bodies);
+    /// The first body has the lower index.
+    [[nodiscard]] CAROM_INLINE std::span<const TouchRecord> find(const std::array<BodyId, 2>& bodies) {
+        const std::uint64_t key = keyOf({bodies[0].index, bodies[1].index});
+        if (key <= m_key || (m_next != m_end && indicesOf(*m_next) < key))
+            seek(key);
+        m_key = key;
+        const TouchRecord* first = m_next;
+        const TouchRecord* last = first;
+        while (last != m_end && indicesOf(*last) == key)
+            ++last;
+        m_next = last;
+        // All touches of a step name the bodies of that step, which may have gone since.
+        return {first, last != first && first->a == bodies[0] && first->b == bodies[1] ? last : first};
+    }
 
 private:
-    std::span<const TouchRecord> m_touches;
-    std::size_t m_next = 0; // After the last that were found.
+    static std::uint64_t indicesOf(const TouchRecord& touch) { return keyOf({touch.a.index, touch.b.index}); }
+    /// Moves m_next to the first touch whose bodies do not come before these.
+    void seek(std::uint64_t key);
+
+    const TouchRecord* m_begin;
+    const TouchRecord* m_next; // After those of the last bodies that were asked for.
+    const TouchRecord* m_end;
+    std::uint64_t m_key = 0; // Of those bodies.
 };
 
 inline bool hasTouch(std::span<const TouchRecord> touches, TouchKind kind, PartRef partA, PartRef partB) {
@@ -76,7 +87,7 @@ struct Sighting {
 
     /// Total, so that the order of finding never shows.
     bool operator<(const Sighting& other) const {
-        if (const int order = compare(touch, other.touch); order != 0)
+        if (const auto order = orderOf(touch) <=> orderOf(other.touch); order != 0)
             return order < 0;
         const auto detail = [](const Sighting& one) {
             const TouchRecord& at = one.touch;
@@ -88,18 +99,9 @@ struct Sighting {
     }
 };
 
-inline void publish(const TouchRecord& record, Touch& touch) {
-    touch.a = record.a;
-    touch.b = record.b;
-    touch.partA = Part{record.partA};
-    touch.partB = Part{record.partB};
-    touch.point = record.point;
-    touch.normal = record.normal;
-    touch.kind = record.kind;
-    touch.materialA = record.materialA;
-    touch.materialB = record.materialB;
-    touch.cellA = record.cellA;
-    touch.cellB = record.cellB;
+inline Touch published(const TouchRecord& record) {
+    return {record.a,    record.b,         Part{record.partA}, Part{record.partB}, record.point, record.normal,
+            record.kind, record.materialA, record.materialB,   record.cellA,       record.cellB};
 }
 
 /// What became of the touches of some bodies.
@@ -107,8 +109,8 @@ class TouchChanges {
 public:
     void clear();
     /// Merges the sorted touches of the last step with the sorted sightings of this one, and adds to the arrays below.
-    /// `endings` has one for each of `before`, from the leaves that needed no sighting.
-    void find(const State& state, std::span<const TouchRecord> before, const Ending* endings,
+    /// `gaps` has one for each of `before`: see TouchTable::gaps.
+    void find(const State& state, std::span<const TouchRecord> before, const float* gaps,
               std::span<const Sighting> seen);
 
     std::vector<TouchRecord> touches; ///< Those that last.
@@ -116,9 +118,8 @@ public:
     std::vector<TouchEvent> bodyEvents;
 
 private:
-    void noteUnseen(const State& state, const TouchRecord& touch);
-    void noteLasting(const TouchRecord& touch, const Ending& ending);
-    void noteOld(const TouchRecord& touch, const Ending& ending, std::span<const Sighting> sightings);
+    void noteUnseen(const State& state, const TouchRecord& touch, float gap);
+    void noteOld(const TouchRecord& touch, float gap, std::span<const Sighting> sightings);
     void noteNew(std::span<const Sighting> sightings);
     TouchEvent& addEvent(const TouchRecord& touch, TouchPhase phase, float time);
     void noteBodies(std::size_t firstEvent, bool touchedBefore, bool touchesNow);

@@ -57,17 +57,23 @@ HWY_INLINE Front frontOf(const Vectors& half, const Vectors& normal) {
 
 /// Works in the frame of the first box. The face of greatest separation gives the answer where the cores overlap or
 /// all but touch, and the nearest corner does where they are apart.
-HWY_INLINE void measureLanes(BoxPairBatch& batch, unsigned i) {
-    const auto placed = [&](const BoxPairBatch::Boxes& boxes) HWY_ATTR {
-        const Frames body = loadFrames(&boxes.frames[i]);
-        const Frames own = loadFrames(&boxes.inBody[i]);
-        const Vectors arm = turned(body.rotation, own.position);
-        return Frames{{arm.x + body.position.x, arm.y + body.position.y}, turned(body.rotation, own.rotation)};
+HWY_INLINE void measureLanes(BoxPair* pairs, const std::uint32_t* places) {
+    std::array<BoxPair*, width> own;
+    for (unsigned lane = 0; lane < width; ++lane)
+        own[lane] = pairs + places[lane];
+    const auto gathered = [&](BoxPair::Box BoxPair::*side, auto field) HWY_ATTR {
+        return gatherFrames([&](std::size_t lane) { return &(own[lane]->*side.*field); });
     };
-    const auto [centerA, axisA] = placed(batch.a);
-    const auto [centerB, axisB] = placed(batch.b);
-    const auto [halfA, roundingA] = loadFrames(&batch.a.sizes[i]);
-    const auto [halfB, roundingB] = loadFrames(&batch.b.sizes[i]);
+    const auto placed = [&](BoxPair::Box BoxPair::*side) HWY_ATTR {
+        const Frames body = gathered(side, &BoxPair::Box::frame);
+        const Frames box = gathered(side, &BoxPair::Box::inBody);
+        const Vectors arm = turned(body.rotation, box.position);
+        return Frames{{arm.x + body.position.x, arm.y + body.position.y}, turned(body.rotation, box.rotation)};
+    };
+    const auto [centerA, axisA] = placed(&BoxPair::a);
+    const auto [centerB, axisB] = placed(&BoxPair::b);
+    const auto [halfA, roundingA] = gathered(&BoxPair::a, &BoxPair::Box::size);
+    const auto [halfB, roundingB] = gathered(&BoxPair::b, &BoxPair::Box::size);
     const Vectors center = turnedBack(axisA, {centerB.x - centerA.x, centerB.y - centerA.y});
     const Vectors axis = turnedBack(axisA, axisB);
     const Vectors back{hn::Neg(axis.x), hn::Neg(axis.y)};
@@ -85,8 +91,8 @@ HWY_INLINE void measureLanes(BoxPairBatch& batch, unsigned i) {
     const Vectors normal =
         choose(apart, {toCorner.x / way, toCorner.y / way},
                choose(hn::Ge(fromA.faceGap, fromB.faceGap), fromA.faceNormal, turned(axis, fromB.faceNormal)));
-    const Vector radiusA = roundingA.x;
-    const Vector distance = hn::IfThenElse(apart, way, faceGap) - (radiusA + roundingB.x);
+    const Vector radiusA = roundingA.x + roundingA.y;
+    const Vector distance = hn::IfThenElse(apart, way, faceGap) - (radiusA + (roundingB.x + roundingB.y));
 
     const Front frontA = frontOf(halfA, normal);
     const Front frontB = frontOf(halfB, turnedBack(axis, normal));
@@ -101,13 +107,17 @@ HWY_INLINE void measureLanes(BoxPairBatch& batch, unsigned i) {
     const Vectors point =
         turned(outer, {surface + distance * all(0.5F), hn::IfThenElse(atCorner, turnedBack(normal, corner).y, shared)});
 
-    store(distance, batch.distance, i);
-    storeFrames({{centerA.x + point.x, centerA.y + point.y}, outer}, &batch.contacts[i]);
+    scatterFrames({{centerA.x + point.x, centerA.y + point.y}, outer},
+                  [&](std::size_t lane) { return &own[lane]->contact; });
+    alignas(64) Row distances;
+    store(distance, distances, 0);
+    for (unsigned lane = 0; lane < width; ++lane)
+        own[lane]->distance = distances[lane];
 }
 
-void measureBoxes(BoxPairBatch* batches, std::uint32_t count) {
+void measureBoxes(BoxPair* pairs, const std::uint32_t* places, std::uint32_t count) {
     for (std::uint32_t i = 0; i < count; i += width)
-        measureLanes(batches[i / lanes], i % lanes);
+        measureLanes(pairs, places + i);
 }
 
 } // namespace

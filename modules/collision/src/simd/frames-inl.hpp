@@ -51,10 +51,11 @@ HWY_INLINE Frames gatherFrames(const PlaceOf& placeOf) {
     return {{all(four[0]), all(four[1])}, {all(four[2]), all(four[3])}};
 }
 
-template <typename Four>
-HWY_INLINE void storeFrames(const Frames& values, Four* frames) {
-    *frames = std::bit_cast<Four>(Frame{{hn::GetLane(values.position.x), hn::GetLane(values.position.y)},
-                                        {hn::GetLane(values.rotation.x), hn::GetLane(values.rotation.y)}});
+template <typename PlaceOf>
+HWY_INLINE void scatterFrames(const Frames& values, const PlaceOf& placeOf) {
+    *placeOf(0) = std::bit_cast<std::remove_reference_t<decltype(*placeOf(0))>>(
+        Frame{{hn::GetLane(values.position.x), hn::GetLane(values.position.y)},
+              {hn::GetLane(values.rotation.x), hn::GetLane(values.rotation.y)}});
 }
 
 #else
@@ -76,10 +77,8 @@ HWY_INLINE Frames gatherFrames(const PlaceOf& placeOf) {
                       loadSpaced(floats, placeOf, 3));
 }
 
-template <typename Four>
-HWY_INLINE void storeFrames(const Frames& values, Four* frames) {
-    static_assert(sizeof(Four) == 4 * sizeof(float));
-    const auto placeOf = [=](std::size_t lane) { return frames + lane; };
+template <typename PlaceOf>
+HWY_INLINE void scatterFrames(const Frames& values, const PlaceOf& placeOf) {
     const Frames rows = transposed(values.position.x, values.position.y, values.rotation.x, values.rotation.y);
     storeSpaced(floats, rows.position.x, placeOf, 0);
     storeSpaced(floats, rows.position.y, placeOf, 1);
@@ -88,6 +87,12 @@ HWY_INLINE void storeFrames(const Frames& values, Four* frames) {
 }
 
 #endif
+
+template <typename Four>
+HWY_INLINE void storeFrames(const Frames& values, Four* frames) {
+    static_assert(sizeof(Four) == 4 * sizeof(float));
+    scatterFrames(values, [=](std::size_t lane) { return frames + lane; });
+}
 
 template <typename Four>
 HWY_INLINE Frames gatherFrames(const Four* frames, const std::uint32_t* ids) {

@@ -181,31 +181,40 @@ struct SieveScale {
 /// path. The centre must be right in either case, since it tells which region a body belongs to.
 using Flight = Twist;
 
-/// 16 pairs of boxes of any direction, with rounded corners. Each comes as three groups of four floats, which are quick
-/// to write and which the kernel turns into rows.
-struct alignas(64) BoxPairBatch {
+/// Two boxes of any direction, with rounded corners. Each comes as three groups of four floats, which are quick to
+/// write and which the kernel turns into rows.
+struct alignas(64) BoxPair {
     struct Size {
         Vec2 half; ///< Along the axis and across it. A capsule has one of these, and a circle neither.
         float radius = 0;
-        float unused = 0;
+        float extraRadius = 0; ///< Its body's, which is added to that.
     };
-    struct Boxes {
-        std::array<Frame, lanes> frames; ///< Of their bodies.
-        std::array<Frame, lanes> inBody; ///< The centre and the axis.
-        std::array<Size, lanes> sizes;
+    struct Box {
+        Frame frame;  ///< Of its body.
+        Frame inBody; ///< The centre and the axis.
+        Size size;
     };
-    Boxes a;
-    Boxes b;
+    Box a;
+    Box b;
     // The results, as Proximity and its middle() have them.
-    Row distance;
-    std::array<Frame, lanes> contacts; ///< The point and the normal.
+    Frame contact; ///< The point and the normal.
+    float distance = 0;
 };
 
 /// How the gates of one block lie in the frame of another, and what each looks for there.
 struct BlockMeeting {
     Frame frame;
     float margin = 0;
+    RoundBox around;          ///< All the other block's gates are inside this.
+    std::uint32_t roles = 0;  ///< A gate that has none of these looks for nothing that the other block has.
+    std::uint32_t layers = 0; ///< Likewise.
     std::uint64_t wanted = 0; ///< For each set of roles, in four bits: the roles that it looks for.
+};
+
+/// Some gates of the first block of a BlockMeeting, with a bit for each.
+struct MetGates {
+    std::uint32_t near = 0; ///< They were tested against every gate of the other block.
+    std::uint32_t met = 0;  ///< They reach some of those.
 };
 
 // See pair_batch.hpp.
@@ -220,10 +229,10 @@ struct PinTreePass;
 struct Kernels {
     /// A bit for each gate that the probe reaches.
     std::uint32_t (*testGates)(const GateBlock& block, const GateProbe& probe);
-    /// Tests the chosen gates of `outer` against all of `inner`, without regard to layers. Returns the bits of those
-    /// that reach any, and sets their entries of `reached`.
-    std::uint32_t (*testGatePairs)(const GateBlock& outer, std::uint32_t chosen, const GateBlock& inner,
-                                   const BlockMeeting& meeting, BitRow& reached);
+    /// Tests the gates of two blocks against each other. Each gate of `outer` that reaches any gets their bits in its
+    /// entry of `reached`; their layers may still differ.
+    MetGates (*testGatePairs)(const GateBlock& outer, const GateBlock& inner, const BlockMeeting& meeting,
+                              BitRow& reached);
     /// testGates for many tests. None waits for another, so they overlap in time.
     void (*testManyGates)(std::span<GateTest> tests, const GateProbe* probes);
     void (*clipRays)(std::span<ClipTest> tests, const GateProbe* probes);
@@ -255,8 +264,8 @@ struct Kernels {
     /// Fills in the results of so many lanes.
     void (*triagePairs)(PairBatch& batch, std::uint32_t count, const PairLimits& limits);
 
-    /// Fills in the results of so many lanes, from batch to batch.
-    void (*measureBoxes)(BoxPairBatch* batches, std::uint32_t count);
+    /// Fills in the results of the pairs at so many places. The last place must be repeated `lanes` times after them.
+    void (*measureBoxes)(BoxPair* pairs, const std::uint32_t* places, std::uint32_t count);
 
     /// Turns each bone about its pivot. A vector may read past the last of those.
     void (*turnBones)(BoneTurns& bones, const float* pivotX, const float* pivotY);

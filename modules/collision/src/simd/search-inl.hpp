@@ -65,41 +65,55 @@ std::uint32_t testGates(const GateBlock& block, const GateProbe& probe) {
     return reachedGates(block, probe);
 }
 
-std::uint32_t testGatePairs(const GateBlock& outer, std::uint32_t chosen, const GateBlock& inner,
-                            const BlockMeeting& meeting, BitRow& reached) {
-    alignas(64) std::array<Row, 4> placed;
+/// The square of the gap between two upright boxes, from how far apart their centres are and their summed half sizes.
+HWY_INLINE Vector squaredGap(Vector x, Vector y, Vector halfX, Vector halfY) {
+    const Vector gapX = hn::Max(hn::Abs(x) - halfX, all(0));
+    const Vector gapY = hn::Max(hn::Abs(y) - halfY, all(0));
+    return gapX * gapX + gapY * gapY;
+}
+
+MetGates testGatePairs(const GateBlock& outer, const GateBlock& inner, const BlockMeeting& meeting, BitRow& reached) {
+    alignas(64) std::array<Row, 5> placed;
     const Vector cosine = all(meeting.frame.rotation.x);
     const Vector sine = all(meeting.frame.rotation.y);
+    const RoundBox& around = meeting.around;
+    MetGates gates;
     for (unsigned i = 0; i < outer.count; i += width) {
-        const Vector x = load(outer.x, i);
-        const Vector y = load(outer.y, i);
-        hn::Store(cosine * x - sine * y + all(meeting.frame.position.x), floats, &placed[0][i]);
-        hn::Store(sine * x + cosine * y + all(meeting.frame.position.y), floats, &placed[1][i]);
-        hn::Store(hn::Abs(cosine) * load(outer.halfX, i) + hn::Abs(sine) * load(outer.halfY, i), floats, &placed[2][i]);
-        hn::Store(hn::Abs(sine) * load(outer.halfX, i) + hn::Abs(cosine) * load(outer.halfY, i), floats, &placed[3][i]);
+        const Vector x = cosine * load(outer.x, i) - sine * load(outer.y, i) + all(meeting.frame.position.x);
+        const Vector y = sine * load(outer.x, i) + cosine * load(outer.y, i) + all(meeting.frame.position.y);
+        const Vector halfX = hn::Abs(cosine) * load(outer.halfX, i) + hn::Abs(sine) * load(outer.halfY, i);
+        const Vector halfY = hn::Abs(sine) * load(outer.halfX, i) + hn::Abs(cosine) * load(outer.halfY, i);
+        const Vector radius = load(outer.radius, i) + all(meeting.margin);
+        hn::Store(x, floats, &placed[0][i]);
+        hn::Store(y, floats, &placed[1][i]);
+        hn::Store(halfX, floats, &placed[2][i]);
+        hn::Store(halfY, floats, &placed[3][i]);
+        hn::Store(radius, floats, &placed[4][i]);
+        const Vector reach = radius + all(around.radius);
+        const auto near = hn::Le(squaredGap(x - all(around.center.x), y - all(around.center.y),
+                                            halfX + all(around.half.x), halfY + all(around.half.y)),
+                                 reach * reach);
+        const auto unwanted =
+            hn::Or(sharesNoBit(outer.roles, i, meeting.roles), sharesNoBit(outer.layers, i, meeting.layers));
+        gates.near |= bitsOf(hn::AndNot(unwanted, near)) << i;
     }
-    std::uint32_t any = 0;
-    for (; chosen != 0; chosen &= chosen - 1) {
-        const auto lane = static_cast<unsigned>(std::countr_zero(chosen));
-        const auto wanted = static_cast<std::uint32_t>(meeting.wanted >> (4 * outer.roles[lane]) & 15U);
+    const std::uint64_t table = meeting.wanted;
+    for (std::uint32_t left = gates.near; left != 0; left &= left - 1) {
+        const auto lane = static_cast<std::size_t>(std::countr_zero(left));
+        const auto wanted = static_cast<std::uint32_t>(table >> (4 * outer.roles[lane]));
         std::uint32_t met = 0;
         // With wide vectors, the empty lanes cost less than a loop would.
         for (unsigned i = 0; i < (2 * width >= lanes ? lanes : inner.count); i += width) {
-            const Vector gapX = hn::Max(hn::Abs(load(inner.x, i) - all(placed[0][lane])) -
-                                            (load(inner.halfX, i) + all(placed[2][lane])),
-                                        all(0));
-            const Vector gapY = hn::Max(hn::Abs(load(inner.y, i) - all(placed[1][lane])) -
-                                            (load(inner.halfY, i) + all(placed[3][lane])),
-                                        all(0));
-            const Vector radius = load(inner.radius, i) + all(outer.radius[lane] + meeting.margin);
-            met |= bitsOf(hn::AndNot(sharesNoBit(inner.roles, i, wanted),
-                                     hn::Le(gapX * gapX + gapY * gapY, radius * radius)))
-                   << i;
+            const Vector gap =
+                squaredGap(load(inner.x, i) - all(placed[0][lane]), load(inner.y, i) - all(placed[1][lane]),
+                           load(inner.halfX, i) + all(placed[2][lane]), load(inner.halfY, i) + all(placed[3][lane]));
+            const Vector reach = load(inner.radius, i) + all(placed[4][lane]);
+            met |= bitsOf(hn::AndNot(sharesNoBit(inner.roles, i, wanted), hn::Le(gap, reach * reach))) << i;
         }
         reached[lane] = met;
-        any |= (met != 0 ? 1U : 0U) << lane;
+        gates.met |= (met != 0 ? 1U : 0U) << lane;
     }
-    return any;
+    return gates;
 }
 
 void testManyGates(std::span<GateTest> tests, const GateProbe* probes) {

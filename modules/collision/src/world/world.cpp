@@ -138,7 +138,7 @@ std::vector<Touch> World::touches() const {
     std::vector<Touch> touches;
     for (const TouchRecord& record : m_data->state.touches) {
         if (contains(record.a) && contains(record.b))
-            publish(record, touches.emplace_back());
+            touches.push_back(published(record));
     }
     return touches;
 }
@@ -148,9 +148,9 @@ std::vector<Touch> World::touches(BodyId body) const {
     std::vector<Touch> touches;
     for (const TouchRecord& record : m_data->state.touches) {
         if (record.a == body && contains(record.b))
-            publish(record, touches.emplace_back());
+            touches.push_back(published(record));
         else if (record.b == body && contains(record.a))
-            publish(record.reversed(), touches.emplace_back());
+            touches.push_back(published(record.reversed()));
     }
     return touches;
 }

@@ -296,7 +296,7 @@ void addTouches(State& state, const SavedWorld& world, PartTable& parts) {
     for (const TouchRecord& touch : world.touches) {
         require(touch.a && touch.b && touch.a.index < touch.b.index && touch.b.index < state.bodies.size(),
                 "a touch lacks a body");
-        require(state.touches.empty() || compare(state.touches.back(), touch) < 0, "touches are out of order");
+        require(state.touches.empty() || orderOf(state.touches.back()) < orderOf(touch), "touches are out of order");
         state.touches.push_back(touch);
         for (const auto& [body, part] : {std::pair{touch.a, touch.partA}, {touch.b, touch.partB}}) {
             const bool isKept = state.contains(body) && state.details[body.index].form->parts()->slotOf(part) != none;

@@ -1,0 +1,79 @@
+#pragma once
+
+#include "report/scanned_pair.hpp"
+
+namespace carom::detail {
+
+/// A Hit leaf that touched a Hurt leaf.
+struct Strike {
+    StrikeLog::Key key;
+    LeafRef weapon;
+    LeafRef part;
+    float time = 0; ///< From 0 to 1.
+    Vec2 point;
+    Vec2 normal;
+    float depth = 0;     ///< px by which the two overlap; infinite if they did when the step began.
+    bool logged = false; ///< The StrikeLog has it already.
+};
+
+/// How two leaves lay at one moment.
+struct Glimpse {
+    Vec2 point; ///< From the pair's zero.
+    Vec2 normal;
+    float time = 0;       ///< From 0 to 1; infinite if they only came near.
+    float gap = infinity; ///< Infinite unless this is where the step ended.
+    float depth = 0;      ///< See Strike::depth.
+};
+
+inline bool hasSurfaces(const LeafRef& a, const LeafRef& b) {
+    return a->hasMaterial || b->hasMaterial || (a.id | b.id) >> 32U != 0;
+}
+
+/// What leaves were seen to do to each other.
+struct Observations {
+    /// Returns the strikers that stay disarmed until the game arms them.
+    CAROM_INLINE std::uint32_t note(const State& state, const ScannedPair& pair, const std::array<LeafRef, 2>& leaves,
+                                    Purposes purposes, const Glimpse& seen) {
+        const Vec2 point = (*pair.zero + seen.point).rounded();
+        if (purposes.touch) {
+            Sighting& sighting = sightings.emplace_back(blankSighting);
+            TouchRecord& touch = sighting.touch;
+            touch.a = pair.ids[0];
+            touch.b = pair.ids[1];
+            touch.partA = leaves[0]->part;
+            touch.partB = leaves[1]->part;
+            touch.point = point;
+            touch.normal = seen.normal;
+            touch.kind = *purposes.touch;
+            if (hasSurfaces(leaves[0], leaves[1]))
+                addSurfaces(pair, leaves, touch);
+            sighting.time = seen.time;
+            sighting.gap = seen.gap;
+        }
+        std::uint32_t disarmed = 0;
+        for (std::uint32_t strikers = seen.time <= 1 ? purposes.strikers : 0; strikers != 0;) {
+            const unsigned side = takeLowestBit(strikers);
+            const StrikeLog::Key key{pair.ids[side], pair.ids[1 - side], leaves[side]->part};
+            if (!state.strikes.isArmed(state, key)) {
+                disarmed |= (state.details[key.attacker.index].hitRules.interval == 0 ? 1U : 0U) << side;
+                continue;
+            }
+            const Vec2 normal = seen.normal * (1 - 2 * static_cast<float>(side));
+            appendMade(strikes, [&] {
+                return Strike{key, leaves[side], leaves[1 - side], seen.time, point, normal, seen.depth, false};
+            });
+        }
+        return disarmed;
+    }
+
+    std::vector<Sighting> sightings;
+    std::vector<Strike> strikes;
+
+private:
+    // Copying this is quicker than the `rep stos` with which g++ clears a new one.
+    static const Sighting blankSighting;
+
+    static void addSurfaces(const ScannedPair& pair, const std::array<LeafRef, 2>& leaves, TouchRecord& touch);
+};
+
+} // namespace carom::detail
