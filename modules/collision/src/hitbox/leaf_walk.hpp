@@ -192,7 +192,7 @@ void forEachFlatPair(const PlacedTree& a, const PlacedTree& b, const Approach& a
         approach.roles.table()};
     BitRow reached;
     auto [near, any] = traversal.testGatePairs(outer, inner, meeting, reached);
-    traversal.gateTests += outer.count + static_cast<std::size_t>(std::popcount(near)) * inner.count;
+    traversal.gateTests += outer.count + std::size_t{near} * inner.count;
     const Leaf* leavesA = a.tree->leaves.data();
     const Leaf* leavesB = b.tree->leaves.data();
     // One loop and not two, since its end is what the processor fails to predict.

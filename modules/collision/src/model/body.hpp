@@ -93,7 +93,7 @@ struct alignas(64) Body {
     bool posed : 1 = false;    ///< It is in State::earlierPoses.
 
     float stride = 0; ///< px: the furthest that posing moves any of its solids in this step. It is 0 between steps.
-    /// Counts up whenever one of its weapons may have been armed again. It changes only cost; see Disarmed.
+    /// Counts up whenever one of its weapons may have been armed again. It changes only cost; see TouchStamp.
     std::uint32_t armings = 0;
 
     [[nodiscard]] bool isDynamic() const { return type == BodyType::Dynamic; }
@@ -108,12 +108,15 @@ struct alignas(64) Body {
     [[nodiscard]] Vec2 alongFreeAxes(Vec2 v) const {
         return {hasAny(locked, Axes::X) ? 0 : v.x, hasAny(locked, Axes::Y) ? 0 : v.y};
     }
+    [[nodiscard]] bool pivotsOnOrigin() const {
+        return (std::bit_cast<std::uint64_t>(localCenter) & 0x7FFFFFFF'7FFFFFFFULL) == 0;
+    }
     [[nodiscard]] Point origin() const { return center + -turn(rotation, localCenter); }
     [[nodiscard]] Pose pose() const { return {origin().rounded(), radians(angle)}; }
 
     /// Its tree, with the pivot at `pivot`.
     [[nodiscard]] PlacedTree placed(std::uint32_t index, Vec2 pivot, Vec2 turned) const {
-        return {tree, {pivot - turn(turned, localCenter), turned}, extraRadius, index};
+        return {tree, {pivotsOnOrigin() ? pivot : pivot - turn(turned, localCenter), turned}, extraRadius, index};
     }
     /// Its tree, in coordinates whose zero is at `zero`.
     [[nodiscard]] PlacedTree placed(std::uint32_t index, Point zero) const {

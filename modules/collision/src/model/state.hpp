@@ -13,21 +13,9 @@
 
 namespace carom::detail {
 
-/// Which of two parts that touch are known to have no strike left for the other's body. It saves asking the StrikeLog
-/// again in every step. In a set of `strikers`, bit 0 stands for the first part and bit 1 for the second.
-class Disarmed {
-public:
-    Disarmed() = default;
-    Disarmed(const Body& a, const Body& b, std::uint32_t strikers) : m_bits((a.armings + b.armings) << 2U | strikers) {}
-
-    /// Whether it says all that `other` does, and neither body has been armed in between.
-    [[nodiscard]] bool covers(Disarmed other) const {
-        return (other.m_bits & 3U) == 0 || (m_bits & (other.m_bits | ~3U)) == other.m_bits;
-    }
-
-private:
-    std::uint32_t m_bits = 0;
-};
+/// Names what two leaves that touch are to each other, if they have been found to have no strike left. While it stays
+/// the same, the touch only lasts, and the StrikeLog need not be asked again. It changes only cost.
+enum class TouchStamp : std::uint32_t { None };
 
 /// Two parts that touch, or did at some time in the step.
 struct TouchRecord {
@@ -42,7 +30,7 @@ struct TouchRecord {
     MaterialId materialB = 0;
     std::optional<Cell> cellA{};
     std::optional<Cell> cellB{};
-    Disarmed disarmed{};
+    TouchStamp stamp = TouchStamp::None;
 
     [[nodiscard]] TouchRecord reversed() const {
         return {b, a, partB, partA, point, -normal, kind, materialB, materialA, cellB, cellA};
@@ -136,7 +124,7 @@ struct State {
     [[nodiscard]] bool hasSleepers() const { return !islands.empty(); }
 
     /// False if either body owns the other, or they share a group, or are an ignored pair.
-    [[nodiscard]] bool mayMeet(std::uint32_t a, std::uint32_t b) const {
+    [[nodiscard]] CAROM_INLINE bool mayMeet(std::uint32_t a, std::uint32_t b) const {
         const unsigned ofA = bodies[a].refusals;
         const unsigned ofB = bodies[b].refusals;
         if ((ofA | ofB) == 0)
@@ -148,7 +136,7 @@ struct State {
     }
 
 private:
-    [[nodiscard]] bool refuseEachOther(std::uint32_t a, std::uint32_t b) const {
+    [[nodiscard]] CAROM_NOINLINE bool refuseEachOther(std::uint32_t a, std::uint32_t b) const {
         const auto owns = [&](std::uint32_t owner, std::uint32_t body) {
             return (bodies[body].refusals & refusal::owner) != 0 && details[body].hitRules.owner == idOf(owner);
         };

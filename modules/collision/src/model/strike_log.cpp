@@ -5,14 +5,6 @@
 
 namespace carom::detail {
 
-std::size_t StrikeLog::placeOf(const Key& key) const {
-    const std::size_t mask = m_entries.size() - 1;
-    std::size_t place = homeOf(key);
-    while (m_entries[place].key.weapon != nullptr && m_entries[place].key != key)
-        place = (place + 1) & mask;
-    return place;
-}
-
 bool StrikeLog::isArmed(const State& state, const Key& key) const {
     const Details& attacker = state.details[key.attacker.index];
     return attacker.hitRules.pierce ? !isCurrent(state, key) && !isStopped(state, key) : !attacker.spent;
@@ -45,6 +37,7 @@ void StrikeLog::makeRoom(const State& state) {
             m_kept.push_back(entry);
     }
     m_entries.assign(std::max({std::size_t{256}, m_entries.size(), std::bit_ceil(3 * m_kept.size())}), {});
+    m_shift = static_cast<unsigned>(std::countl_zero(std::uint64_t{m_entries.size() - 1}));
     for (const Entry& entry : m_kept)
         m_entries[placeOf(entry.key)] = entry;
     m_count = m_kept.size();

@@ -21,7 +21,10 @@ public:
         BodyId target;
         PartRef weapon = nullptr;
 
-        bool operator==(const Key&) const = default;
+        bool operator==(const Key& other) const {
+            return bits(attacker) == bits(other.attacker) && bits(target) == bits(other.target) &&
+                   weapon == other.weapon;
+        }
     };
 
     /// Whether the part may strike the target in the step that has just ended.
@@ -43,19 +46,25 @@ public:
     [[nodiscard]] std::span<const Entry> entries() const { return m_entries; }
 
 private:
+    static std::uint64_t bits(BodyId body) { return std::bit_cast<std::uint64_t>(body); }
     [[nodiscard]] std::size_t homeOf(const Key& key) const {
-        const auto bits = [](BodyId body) { return std::bit_cast<std::uint64_t>(body); };
-        return mixBits(bits(key.attacker) * 0x9E3779B97F4A7C15ULL + bits(key.target) + key.weapon->key) &
-               (m_entries.size() - 1);
+        constexpr std::uint64_t odd = 0x9E3779B97F4A7C15ULL;
+        return ((bits(key.attacker) * odd + bits(key.target)) ^ key.weapon->key) * odd >> m_shift;
     }
     /// Its place, or the empty one where it would go.
-    [[nodiscard]] std::size_t placeOf(const Key& key) const;
+    [[nodiscard]] std::size_t placeOf(const Key& key) const {
+        std::size_t place = homeOf(key);
+        while (m_entries[place].key != key && m_entries[place].key.weapon != nullptr)
+            place = (place + 1) & (m_entries.size() - 1);
+        return place;
+    }
     [[nodiscard]] double when(const Key& key) const { return m_entries.empty() ? -1 : m_entries[placeOf(key)].when; }
     void makeRoom(const State& state);
 
     std::vector<Entry> m_entries;
     std::vector<Entry> m_kept; // Empty except within makeRoom().
     std::size_t m_count = 0;
+    unsigned m_shift = 0; // It leaves of 64 bits those of a place.
 };
 
 /// Whether a clash has ended the swing of a key's weapon.

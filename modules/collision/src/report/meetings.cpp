@@ -21,8 +21,8 @@ void Meetings::measure(const Kernels& kernels) {
     if (m_waitingCount == 0)
         return;
     const std::uint32_t last = m_waiting[m_waitingCount - 1];
-    std::fill_n(m_waiting.begin() + m_waitingCount, lanes, last);
-    kernels.measureBoxes(m_boxes.data(), m_waiting.data(), m_waitingCount);
+    std::fill_n(&m_waiting[m_waitingCount], lanes, last);
+    kernels.measureBoxes(m_boxes.data(), std::span{m_waiting}.first(m_waitingCount));
     m_waitingCount = 0;
 }
 

@@ -11,19 +11,19 @@ public:
     /// So many stay in the nearest cache.
     static constexpr std::size_t enough = 96;
 
-    [[nodiscard]] std::uint32_t size() const { return m_size; }
-    [[nodiscard]] const std::array<LeafRef, 2>& leaves(std::uint32_t meeting) const { return m_leaves[meeting]; }
-    /// Holds the results of the last measure() that included the meeting, whatever the shapes of its leaves.
-    [[nodiscard]] const BoxPair& measured(std::uint32_t meeting) const { return m_boxes[meeting]; }
+    [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(m_size); }
+    [[nodiscard]] std::span<const std::array<LeafRef, 2>> leaves() const { return m_leaves; }
+    /// Each holds the results of the last measure() that included its meeting, whatever the shapes of the leaves.
+    [[nodiscard]] std::span<const BoxPair> measured() const { return m_boxes; }
 
     void clear() { m_size = 0; }
 
     /// For two leaves that are boxes, which wait for measure().
     CAROM_INLINE void addBoxes(const PlacedTree& treeA, const LeafRef& a, const PlacedTree& treeB, const LeafRef& b) {
         BoxPair& boxes = append(a, b);
+        m_waiting[m_waitingCount++] = static_cast<std::uint32_t>(m_size - 1);
         put(treeA, a, boxes.a);
         put(treeB, b, boxes.b);
-        m_waiting[m_waitingCount++] = m_size - 1;
     }
     /// For any others, which are measured at once. Beyond `limit`, their distance is only known to be so.
     void addShapes(const PlacedTree& treeA, const LeafRef& a, const PlacedTree& treeB, const LeafRef& b, float limit);
@@ -63,9 +63,9 @@ private:
 
     void grow();
 
-    std::uint32_t m_size = 0;
-    std::uint32_t m_room = 2 * enough;
-    std::uint32_t m_waitingCount = 0;
+    std::size_t m_size = 0;
+    std::size_t m_room = 2 * enough;
+    std::size_t m_waitingCount = 0;
     std::vector<std::array<LeafRef, 2>> m_leaves{m_room};
     std::vector<BoxPair> m_boxes{m_room};
     std::vector<std::uint32_t> m_waiting = std::vector<std::uint32_t>(m_room + lanes);

@@ -35,7 +35,7 @@ struct Observations {
     CAROM_INLINE std::uint32_t note(const State& state, const ScannedPair& pair, const std::array<LeafRef, 2>& leaves,
                                     Purposes purposes, const Glimpse& seen) {
         const Vec2 point = (*pair.zero + seen.point).rounded();
-        if (purposes.touch) {
+        if (purposes.makeTouch()) {
             Sighting& sighting = sightings.emplace_back(blankSighting);
             TouchRecord& touch = sighting.touch;
             touch.a = pair.ids[0];
@@ -44,14 +44,14 @@ struct Observations {
             touch.partB = leaves[1]->part;
             touch.point = point;
             touch.normal = seen.normal;
-            touch.kind = *purposes.touch;
+            touch.kind = purposes.touch();
             if (hasSurfaces(leaves[0], leaves[1]))
                 addSurfaces(pair, leaves, touch);
             sighting.time = seen.time;
             sighting.gap = seen.gap;
         }
         std::uint32_t disarmed = 0;
-        for (std::uint32_t strikers = seen.time <= 1 ? purposes.strikers : 0; strikers != 0;) {
+        for (std::uint32_t strikers = seen.time <= 1 ? purposes.strikers() : 0; strikers != 0;) {
             const unsigned side = takeLowestBit(strikers);
             const StrikeLog::Key key{pair.ids[side], pair.ids[1 - side], leaves[side]->part};
             if (!state.strikes.isArmed(state, key)) {

@@ -26,14 +26,7 @@ public:
             pairs = pairs.subspan(gatherBatch(pairs));
             m_findings.traversal.leafTests += m_meetings.size();
             m_meetings.measure(m_input.runtime.kernels);
-            m_news.clear();
-            std::uint32_t meeting = 0;
-            for (NearPair& pair : m_pairs) {
-                pair.earlier = m_findings.earlier.turnTo(pair.ids);
-                for (; meeting < pair.meetingsEnd; ++meeting)
-                    sift(pair, meeting);
-                pair.newsEnd = countOf(m_news);
-            }
+            siftBatch();
             m_meetings.measure(m_input.runtime.kernels);
             reportBatch();
         }
@@ -94,7 +87,7 @@ private:
         const Purposes purposes = pair.purposesOf(*a.leaf, *b.leaf);
         if (pair.way != Way::Straight)
             m_meetings.addShapes(treeA, a, treeB, b, std::max(marginOf(*a.leaf, *b.leaf), pair.stray));
-        else if (purposes.touch || purposes.strikers != pair.sweptShare(purposes, *a.leaf, *b.leaf).strikers)
+        else if (purposes.makeTouch() || purposes.strikers() != pair.sweptShare(purposes, *a.leaf, *b.leaf).strikers())
             m_meetings.addShapes(treeA, a, treeB, b, marginOf(*a.leaf, *b.leaf));
         else
             m_meetings.addUnmeasured(a, b);
@@ -154,24 +147,38 @@ private:
         return manhattan(upper(-offsets.min, offsets.max)) + turned * body.leverOf(body.tree->all) + body.stride;
     }
 
-    /// Drops a meeting of leaves that never touched, renews a touch that only lasts, and makes news of the rest.
-    CAROM_INLINE void sift(const NearPair& pair, std::uint32_t meeting) {
-        const auto& [a, b] = m_meetings.leaves(meeting);
-        const BoxPair& end = m_meetings.measured(meeting);
-        const float margin = marginOf(*a.leaf, *b.leaf);
-        if (end.distance > std::max(margin, pair.stray))
-            return;
-        const bool endsNear = end.distance <= margin;
-        const Purposes purposes = pair.purposesOf(*a.leaf, *b.leaf);
-        if (const std::uint32_t place = m_findings.earlier.find(a->part, b->part);
-            place != none && !hasSurfaces(a, b) && onlyLasts(pair, pair.earlier[place], purposes)) {
-            if (endsNear)
-                m_findings.earlier.renew(
-                    place, {end.distance, (*pair.zero + end.contact.position).rounded(), end.contact.rotation});
-            return;
+    /// Drops the meetings of leaves that never touched, renews the touches that only last, and makes news of the rest.
+    CAROM_NOINLINE void siftBatch() {
+        m_news.clear();
+        const std::span leaves = m_meetings.leaves();
+        const std::span measured = m_meetings.measured();
+        std::size_t meeting = 0;
+        for (NearPair& pair : m_pairs) {
+            const TouchTable::OfPair earlier = m_findings.earlier.of(pair.ids);
+            pair.earlier = earlier.all();
+            for (const std::size_t last = pair.meetingsEnd; meeting < last; ++meeting) {
+                const auto& [a, b] = leaves[meeting];
+                const BoxPair& end = measured[meeting];
+                const bool endsNear = end.distance <= marginOf(*a.leaf, *b.leaf);
+                if (!endsNear && end.distance > pair.stray)
+                    continue;
+                const Purposes purposes = pair.purposesOf(*a.leaf, *b.leaf);
+                const std::size_t place = earlier.find(a->part, b->part, pair.stampOf(purposes));
+                if (place == none || pair.mayPass || hasSurfaces(a, b))
+                    addNews(pair, static_cast<std::uint32_t>(meeting), purposes, endsNear);
+                else if (endsNear)
+                    earlier.renew(place,
+                                  {end.distance, (*pair.zero + end.contact.position).rounded(), end.contact.rotation});
+            }
+            pair.newsEnd = countOf(m_news);
         }
+    }
+
+    CAROM_INLINE void addNews(const NearPair& pair, std::uint32_t meeting, Purposes purposes, bool endsNear) {
+        const std::array<LeafRef, 2>& leaves = m_meetings.leaves()[meeting];
+        const BoxPair& end = m_meetings.measured()[meeting];
         Course course = end.distance <= pair.stray ? Course::Unknown : Course::Clear;
-        if (pair.way == Way::Straight && a->isBox && b->isBox) {
+        if (pair.way == Way::Straight && leaves[0]->isBox && leaves[1]->isBox) {
             const bool isClear =
                 staysApart(end.distance, dot(end.contact.rotation, pair.move), pair.move, end.contact.position);
             if (isClear && !endsNear)
@@ -182,21 +189,11 @@ private:
         }
         appendMade(m_news, [&] { return News{end.contact, end.distance, meeting, purposes, course, endsNear}; });
         // Most weapons that touch a target have struck it already, which Observations::note() will look up.
-        if (purposes.strikers != 0) {
-            const std::size_t side = ~purposes.strikers & 1U;
-            m_input.state.strikes.prefetch(
-                {pair.ids[side], pair.ids[1 - side], m_meetings.leaves(meeting)[side]->part});
+        if (purposes.strikers() != 0) {
+            const std::size_t side = ~purposes.strikers() & 1U;
+            m_input.state.strikes.prefetch({pair.ids[side], pair.ids[1 - side], leaves[side]->part});
             fetch(m_input.state.details[pair.ids[side].index].rearmed);
         }
-    }
-
-    /// Whether two leaves of a touch that has begun can strike nothing, so that all that matters is where they end.
-    [[nodiscard]] CAROM_INLINE static bool onlyLasts(const NearPair& pair, const TouchRecord& touch,
-                                                     Purposes purposes) {
-        if (pair.mayPass || purposes.touch != touch.kind)
-            return false;
-        return purposes.strikers == 0 ||
-               (touch.kind != TouchKind::Contact && touch.disarmed.covers({*pair.a, *pair.b, purposes.strikers}));
     }
 
     CAROM_NOINLINE void reportBatch() {
@@ -226,10 +223,10 @@ private:
     }
 
     CAROM_INLINE void report(const NearPair& pair, const News& news) {
-        const auto& [a, b] = m_meetings.leaves(news.meeting);
+        const auto& [a, b] = m_meetings.leaves()[news.meeting];
         Course course = news.course;
         if (course == Course::Measuring) {
-            const BoxPair& start = m_meetings.measured(news.meeting);
+            const BoxPair& start = m_meetings.measured()[news.meeting];
             const float growth = -dot(start.contact.rotation, pair.move);
             course = start.distance <= 0                                                    ? Course::FromStart
                      : staysApart(start.distance, growth, pair.move, news.contact.position) ? Course::Clear
@@ -244,20 +241,18 @@ private:
     }
 
     CAROM_INLINE void noteFromStart(const NearPair& pair, const News& news) {
-        const std::array<LeafRef, 2>& leaves = m_meetings.leaves(news.meeting);
-        const Frame& start = m_meetings.measured(news.meeting).contact;
-        Purposes rest = news.purposes;
-        const Purposes swept = pair.sweptShare(rest, *leaves[0].leaf, *leaves[1].leaf);
+        const std::array<LeafRef, 2>& leaves = m_meetings.leaves()[news.meeting];
+        const Frame& start = m_meetings.measured()[news.meeting].contact;
+        const Purposes swept = pair.sweptShare(news.purposes, *leaves[0].leaf, *leaves[1].leaf);
         // The second body was measured where the step ended.
         const Vec2 point = start.position - m_input.paths.motionOf(*pair.b).offset;
         const std::uint32_t disarmed =
-            m_findings.note(m_input.state, pair, leaves, {news.endsNear ? std::nullopt : swept.touch, swept.strikers},
+            m_findings.note(m_input.state, pair, leaves, news.endsNear ? swept.withoutTouch() : swept,
                             {point, start.rotation, 0, infinity, infinity});
         if (!news.endsNear)
             return;
-        rest.strikers &= static_cast<std::uint8_t>(~swept.strikers);
-        noteEnd(pair, news, rest, disarmed);
-        if (swept.touch) {
+        noteEnd(pair, news, news.purposes.withStrikers(news.purposes.strikers() & ~swept.strikers()), disarmed);
+        if (swept.makeTouch()) {
             Sighting& sighting = m_findings.sightings.back();
             sighting.time = 0;
             sighting.start = {(*pair.zero + point).rounded(), start.rotation};
@@ -265,19 +260,22 @@ private:
     }
 
     CAROM_INLINE void noteEnd(const NearPair& pair, const News& news, Purposes purposes, std::uint32_t disarmed) {
-        const std::array<LeafRef, 2>& leaves = m_meetings.leaves(news.meeting);
+        const std::array<LeafRef, 2>& leaves = m_meetings.leaves()[news.meeting];
         const Leaf& a = *leaves[0].leaf;
         const Leaf& b = *leaves[1].leaf;
         const Vec2 normal = news.contact.rotation;
-        if (purposes.touch == TouchKind::Contact && pair.isUndecided(m_input, a, b) &&
+        if (purposes.make(TouchKind::Contact) && pair.isUndecided(m_input, a, b) &&
             (pair.passes(m_input, a, b, normal, -news.distance) || isEmerging(pair, a, b, normal)))
             purposes = pair.purposesInPassing(a, b);
         const bool touches = news.distance <= (areSolid(a, b) ? 2 * tolerance::touch : 0);
         disarmed |=
             m_findings.note(m_input.state, pair, leaves, purposes,
                             {news.contact.position, normal, touches ? 1 : infinity, news.distance, -news.distance});
-        if (purposes.touch)
-            m_findings.sightings.back().touch.disarmed = {*pair.a, *pair.b, disarmed};
+        // A contact that ends carries the point of its last strike, so one that can strike never only lasts.
+        const bool onlyLasts =
+            disarmed == news.purposes.strikers() && !(purposes.make(TouchKind::Contact) && disarmed != 0);
+        if (purposes.makeTouch() && !pair.mayPass && !hasSurfaces(leaves[0], leaves[1]))
+            m_findings.sightings.back().touch.stamp = onlyLasts ? pair.stampOf(news.purposes) : TouchStamp::None;
     }
 
     /// True for a body that is on its way out of the top of a one-way part, where it lies like one that stands there.

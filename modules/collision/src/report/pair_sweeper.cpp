@@ -103,8 +103,8 @@ void PairSweeper::sweepLeaves(const Stretch& stretch, const LeafRef& a, const Le
     } else if (undecided) {
         // A contact that is there from the start has begun already, or begins where the step ends.
         const Proximity near = proximity(treeA.shapeOf(a), shapeB);
-        purposes.touch =
-            m_pair.passes(m_input, *a.leaf, *b.leaf, near.normal, -near.distance) ? ifPassing.touch : std::nullopt;
+        const bool passes = m_pair.passes(m_input, *a.leaf, *b.leaf, near.normal, -near.distance);
+        purposes = (passes ? ifPassing : Purposes{}).withStrikers(purposes.strikers());
     }
     m_seen.note(m_input.state, m_pair, {a, b}, purposes,
                 {arrival->near.middle(), arrival->near.normal, arrival->time / m_input.paths.seconds, infinity,

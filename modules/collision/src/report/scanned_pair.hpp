@@ -7,11 +7,29 @@
 namespace carom::detail {
 
 /// Why two leaves matter to each other.
-struct alignas(4) Purposes {
-    std::optional<TouchKind> touch;
-    std::uint8_t strikers = 0; ///< Bit 0 if the first strikes the second, and bit 1 for the reverse.
+class Purposes {
+public:
+    constexpr Purposes() = default;
+    constexpr Purposes(std::optional<TouchKind> touch, unsigned strikers)
+        : m_bits(static_cast<std::uint8_t>((touch ? static_cast<unsigned>(*touch) + 1 : 0) << 2U | strikers)) {}
 
-    [[nodiscard]] bool any() const { return touch || strikers != 0; }
+    [[nodiscard]] bool any() const { return m_bits != 0; }
+    [[nodiscard]] bool makeTouch() const { return m_bits > 3; }
+    /// Only if they make one.
+    [[nodiscard]] TouchKind touch() const { return static_cast<TouchKind>((m_bits >> 2U) - 1); }
+    [[nodiscard]] bool make(TouchKind kind) const { return m_bits >> 2U == static_cast<int>(kind) + 1; }
+    /// Bit 0 if the first strikes the second, and bit 1 for the reverse.
+    [[nodiscard]] unsigned strikers() const { return m_bits & 3U; }
+
+    [[nodiscard]] Purposes withStrikers(unsigned strikers) const { return fromBits((m_bits & ~3U) | strikers); }
+    [[nodiscard]] Purposes withoutTouch() const { return fromBits(strikers()); }
+    /// All are below 16.
+    [[nodiscard]] unsigned bits() const { return m_bits; }
+
+private:
+    static Purposes fromBits(unsigned bits) { return std::bit_cast<Purposes>(static_cast<std::uint8_t>(bits)); }
+
+    std::uint8_t m_bits = 0;
 };
 
 /// What two bodies want to hear of each other.
@@ -24,7 +42,7 @@ inline constexpr unsigned refused = 4; ///< They pass through each other, and on
 constexpr Purposes purposesOf(unsigned wishes, Role a, Role b) {
     const auto strikes = [](Role weapon, Role part) { return hasAny(weapon, Role::Hit) && hasAny(part, Role::Hurt); };
     const bool mayMeet = (wishes & refused) == 0;
-    const auto strikers = static_cast<std::uint8_t>(mayMeet ? (strikes(a, b) ? 1 : 0) + (strikes(b, a) ? 2 : 0) : 0);
+    const unsigned strikers = mayMeet ? (strikes(a, b) ? 1U : 0U) | (strikes(b, a) ? 2U : 0U) : 0;
     if ((wishes & contacts) != 0 && mayMeet && hasAny(a, Role::Solid) && hasAny(b, Role::Solid))
         return {TouchKind::Contact, strikers};
     if (hasAny(a | b, Role::Sensor))
@@ -56,7 +74,7 @@ inline RolePairs reportedRoles(bool contacts) {
 /// Two bodies that came near each other, and the rules by which a meeting of their leaves counts.
 struct ScannedPair {
     ScannedPair() = default;
-    ScannedPair(const ScanInput& input, IdPair indices)
+    CAROM_INLINE ScannedPair(const ScanInput& input, IdPair indices)
         : a(&input.state.bodies[indices.a]), b(&input.state.bodies[indices.b]),
           ids{BodyId{indices.a, a->generation}, BodyId{indices.b, b->generation}},
           zero(&(a->tree->all.radius <= b->tree->all.radius ? a : b)->center) {
@@ -86,24 +104,26 @@ struct ScannedPair {
         const auto senses = [](const Leaf& leaf) {
             return hasAny(leaf.role, Role::Sensor) && leaf.sweep != Sweep::None;
         };
-        purposes.strikers &=
-            static_cast<std::uint8_t>((first.sweep != Sweep::None ? 1U : 0U) | (second.sweep != Sweep::None ? 2U : 0U));
-        const bool swept = purposes.touch == TouchKind::Contact  ? sweepsContacts
-                           : purposes.touch == TouchKind::Sensor ? senses(first) || senses(second)
-                                                                 : purposes.strikers != 0;
-        if (!swept)
-            purposes.touch.reset();
-        return purposes;
+        const unsigned strikers =
+            purposes.strikers() & ((first.sweep != Sweep::None ? 1U : 0U) | (second.sweep != Sweep::None ? 2U : 0U));
+        const bool swept = purposes.make(TouchKind::Contact)  ? sweepsContacts
+                           : purposes.make(TouchKind::Sensor) ? senses(first) || senses(second)
+                                                              : strikers != 0;
+        return (swept ? purposes : Purposes{}).withStrikers(strikers);
     }
     [[nodiscard]] Purposes sweptPurposesOf(const Leaf& first, const Leaf& second) const {
         return sweptShare(purposesOf(first, second), first, second);
     }
 
+    [[nodiscard]] TouchStamp stampOf(Purposes purposes) const {
+        return static_cast<TouchStamp>((a->armings + b->armings) << 5U | 16U | purposes.bits());
+    }
+
     /// False if a sweep could only find a touch that has begun already.
     [[nodiscard]] bool isWorthSweeping(const ScanInput& input, const Leaf& first, const Leaf& second) const {
         const Purposes purposes = sweptPurposesOf(first, second);
-        return purposes.strikers != 0 || isUndecided(input, first, second) ||
-               (purposes.touch && !hasTouch(earlier, *purposes.touch, first.part, second.part));
+        return purposes.strikers() != 0 || isUndecided(input, first, second) ||
+               (purposes.makeTouch() && !hasTouch(earlier, purposes.touch(), first.part, second.part));
     }
 
     /// Whether two leaves are solids that may make a contact or pass through each other, by how they meet.

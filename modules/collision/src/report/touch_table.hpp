@@ -9,44 +9,55 @@ namespace carom::detail {
 /// only cost.
 class TouchTable {
 public:
+    /// The touches of one pair of bodies. It is valid until the next call of of().
+    class OfPair {
+    public:
+        [[nodiscard]] std::span<const TouchRecord> all() const { return m_touches; }
+
+        /// The place of a touch with these parts and this stamp, or `none`.
+        [[nodiscard]] CAROM_INLINE std::size_t find(PartRef partA, PartRef partB, TouchStamp stamp) const {
+            const std::size_t place = m_places[homeOf(partA, partB)];
+            if (place >= m_touches.size())
+                return none;
+            const TouchRecord& touch = m_touches[place];
+            return touch.partA == partA && touch.partB == partB && touch.stamp == stamp ? place : none;
+        }
+
+        /// Two leaves of the touch at this place have ended near each other. The nearest two stand for it.
+        CAROM_INLINE void renew(std::size_t place, const Ending& ending) const {
+            TouchRecord& touch = m_touches[place];
+            float& gap = m_gaps[place];
+            if (gap < infinity && !(ending.order() < Ending{gap, touch.point, touch.normal}.order())) [[unlikely]]
+                return;
+            gap = ending.gap;
+            touch.point = ending.point;
+            touch.normal = ending.normal;
+        }
+
+    private:
+        friend TouchTable;
+
+        std::span<TouchRecord> m_touches;
+        float* m_gaps = nullptr;
+        const std::uint16_t* m_places = nullptr;
+    };
+
     void start(std::span<TouchRecord> touches) {
         m_touches = touches;
         m_finder = TouchFinder{touches};
         gaps.assign(touches.size(), infinity);
     }
 
-    /// Makes find() look among the touches of these bodies, and returns them.
-    std::span<const TouchRecord> turnTo(const std::array<BodyId, 2>& bodies) {
-        const std::span<const TouchRecord> own = m_finder.find(bodies);
+    [[nodiscard]] CAROM_INLINE OfPair of(const std::array<BodyId, 2>& bodies) {
+        std::uint16_t place = 0;
+        const std::span<const TouchRecord> own = m_finder.find(
+            bodies, [&](const TouchRecord& touch) { m_places[homeOf(touch.partA, touch.partB)] = place++; });
         const auto first = static_cast<std::size_t>(own.data() - m_touches.data());
-        m_own = m_touches.subspan(first, own.size());
-        m_ownGaps = gaps.data() + first;
-        std::uint8_t place = 0;
-        for (const TouchRecord& touch : own)
-            m_places[homeOf(touch.partA, touch.partB)] = place++;
-        return own;
-    }
-
-    /// A place among the pair's touches, or `none` if it is not found or names a material or a cell.
-    [[nodiscard]] std::uint32_t find(PartRef partA, PartRef partB) const {
-        const std::uint32_t place = m_places[homeOf(partA, partB)];
-        if (place >= m_own.size())
-            return none;
-        const TouchRecord& touch = m_own[place];
-        const auto difference = (bitsOf(touch.partA) ^ bitsOf(partA)) | (bitsOf(touch.partB) ^ bitsOf(partB));
-        return difference == 0 && (touch.materialA | touch.materialB) == 0 && !touch.cellA && !touch.cellB ? place
-                                                                                                           : none;
-    }
-
-    /// Two leaves of the touch at this place have ended near each other. The nearest two stand for it.
-    void renew(std::uint32_t place, const Ending& ending) {
-        TouchRecord& touch = m_own[place];
-        float& gap = m_ownGaps[place];
-        if (gap < infinity && !(ending.order() < Ending{gap, touch.point, touch.normal}.order())) [[unlikely]]
-            return;
-        gap = ending.gap;
-        touch.point = ending.point;
-        touch.normal = ending.normal;
+        OfPair pair;
+        pair.m_touches = m_touches.subspan(first, own.size());
+        pair.m_gaps = gaps.data() + first;
+        pair.m_places = m_places.data();
+        return pair;
     }
 
     std::vector<float> gaps; ///< For each touch: the Ending::gap that it was renewed with, or infinity.
@@ -61,9 +72,7 @@ private:
 
     std::span<TouchRecord> m_touches;
     TouchFinder m_finder{{}};
-    std::span<TouchRecord> m_own;
-    float* m_ownGaps = nullptr;
-    std::array<std::uint8_t, 1U << homeBits> m_places{}; // Those of earlier pairs do no harm.
+    std::array<std::uint16_t, 1U << homeBits> m_places{}; // Those of earlier pairs do no harm.
 };
 
 } // namespace carom::detail

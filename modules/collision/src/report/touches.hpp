@@ -14,8 +14,10 @@ inline auto groupOf(const TouchRecord& touch) {
 
 /// The order within a group. It has no branch, since the processor cannot predict which part decides.
 inline bool partsPrecede(const TouchRecord& first, const TouchRecord& second) {
-    const std::array<bool, 2> precedes{first.partA->key < second.partA->key, first.partB->key < second.partB->key};
-    return precedes[first.partA->key == second.partA->key ? 1 : 0];
+    const auto bit = [](bool value) { return static_cast<unsigned>(value); };
+    const std::uint64_t own = first.partA->key;
+    const std::uint64_t other = second.partA->key;
+    return (bit(own < other) | (bit(own == other) & bit(first.partB->key < second.partB->key))) != 0;
 }
 
 inline auto orderOf(const TouchRecord& touch) {
@@ -28,16 +30,20 @@ public:
     explicit TouchFinder(std::span<const TouchRecord> touches)
         : m_begin(touches.data()), m_next(m_begin), m_end(m_begin + touches.size()) {}
 
-    /// The first body has the lower index.
-    [[nodiscard]] CAROM_INLINE std::span<const TouchRecord> find(const std::array<BodyId, 2>& bodies) {
+    /// The first body has the lower index. `visit` is called for each touch on the way, and perhaps for those of bodies
+    /// that had these indices before.
+    template <typename Visit = std::identity>
+    [[nodiscard]] CAROM_INLINE std::span<const TouchRecord> find(const std::array<BodyId, 2>& bodies,
+                                                                 Visit visit = {}) {
         const std::uint64_t key = keyOf({bodies[0].index, bodies[1].index});
         if (key <= m_key || (m_next != m_end && indicesOf(*m_next) < key))
             seek(key);
         m_key = key;
         const TouchRecord* first = m_next;
         const TouchRecord* last = first;
-        while (last != m_end && indicesOf(*last) == key)
-            ++last;
+        for (const TouchRecord* end = m_end;
+             last != end && last->a.index == bodies[0].index && last->b.index == bodies[1].index; ++last)
+            static_cast<void>(visit(*last));
         m_next = last;
         // All touches of a step name the bodies of that step, which may have gone since.
         return {first, last != first && first->a == bodies[0] && first->b == bodies[1] ? last : first};

@@ -115,9 +115,9 @@ HWY_INLINE void measureLanes(BoxPair* pairs, const std::uint32_t* places) {
         own[lane]->distance = distances[lane];
 }
 
-void measureBoxes(BoxPair* pairs, const std::uint32_t* places, std::uint32_t count) {
-    for (std::uint32_t i = 0; i < count; i += width)
-        measureLanes(pairs, places + i);
+void measureBoxes(BoxPair* pairs, std::span<const std::uint32_t> places) {
+    for (std::size_t i = 0; i < places.size(); i += width)
+        measureLanes(pairs, &places[i]);
 }
 
 } // namespace

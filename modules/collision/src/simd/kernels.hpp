@@ -211,10 +211,10 @@ struct BlockMeeting {
     std::uint64_t wanted = 0; ///< For each set of roles, in four bits: the roles that it looks for.
 };
 
-/// Some gates of the first block of a BlockMeeting, with a bit for each.
+/// What became of the gates of the first block of a BlockMeeting.
 struct MetGates {
-    std::uint32_t near = 0; ///< They were tested against every gate of the other block.
-    std::uint32_t met = 0;  ///< They reach some of those.
+    std::uint32_t near = 0; ///< So many were tested against every gate of the other block.
+    std::uint32_t met = 0;  ///< A bit for each that reaches some of those.
 };
 
 // See pair_batch.hpp.
@@ -264,8 +264,8 @@ struct Kernels {
     /// Fills in the results of so many lanes.
     void (*triagePairs)(PairBatch& batch, std::uint32_t count, const PairLimits& limits);
 
-    /// Fills in the results of the pairs at so many places. The last place must be repeated `lanes` times after them.
-    void (*measureBoxes)(BoxPair* pairs, const std::uint32_t* places, std::uint32_t count);
+    /// Fills in the results of the pairs at these places. The last place must be repeated `lanes` times after them.
+    void (*measureBoxes)(BoxPair* pairs, std::span<const std::uint32_t> places);
 
     /// Turns each bone about its pivot. A vector may read past the last of those.
     void (*turnBones)(BoneTurns& bones, const float* pivotX, const float* pivotY);

@@ -77,7 +77,7 @@ MetGates testGatePairs(const GateBlock& outer, const GateBlock& inner, const Blo
     const Vector cosine = all(meeting.frame.rotation.x);
     const Vector sine = all(meeting.frame.rotation.y);
     const RoundBox& around = meeting.around;
-    MetGates gates;
+    std::uint32_t left = 0;
     for (unsigned i = 0; i < outer.count; i += width) {
         const Vector x = cosine * load(outer.x, i) - sine * load(outer.y, i) + all(meeting.frame.position.x);
         const Vector y = sine * load(outer.x, i) + cosine * load(outer.y, i) + all(meeting.frame.position.y);
@@ -95,10 +95,11 @@ MetGates testGatePairs(const GateBlock& outer, const GateBlock& inner, const Blo
                                  reach * reach);
         const auto unwanted =
             hn::Or(sharesNoBit(outer.roles, i, meeting.roles), sharesNoBit(outer.layers, i, meeting.layers));
-        gates.near |= bitsOf(hn::AndNot(unwanted, near)) << i;
+        left |= bitsOf(hn::AndNot(unwanted, near)) << i;
     }
     const std::uint64_t table = meeting.wanted;
-    for (std::uint32_t left = gates.near; left != 0; left &= left - 1) {
+    MetGates gates{static_cast<std::uint32_t>(std::popcount(left))};
+    for (; left != 0; left &= left - 1) {
         const auto lane = static_cast<std::size_t>(std::countr_zero(left));
         const auto wanted = static_cast<std::uint32_t>(table >> (4 * outer.roles[lane]));
         std::uint32_t met = 0;

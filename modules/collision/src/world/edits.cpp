@@ -149,6 +149,18 @@ Frame steppedFrame(const State& state, std::uint32_t index) {
                                         : Frame{body.origin().rounded(), body.rotation};
 }
 
+void blameBody(const State& state, std::uint32_t index, const Error& error) {
+    throw Error(labelOf(state, index) + ": " + error.what());
+}
+
+void refuseChange() {
+    throw Error("the contact predicate may read the world, but not change it");
+}
+
+void refuseWalls() {
+    throw Error("the walls can be changed only through setWalls()");
+}
+
 void vacate(Core& core, std::uint32_t index) {
     State& state = core.state;
     const Body& body = state.bodies[index];

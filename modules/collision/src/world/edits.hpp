@@ -7,11 +7,16 @@
 namespace carom::detail {
 
 [[noreturn]] void refuseHandle(const State& state, BodyId id);
+/// Throws the error again, with the body's name before it.
+[[noreturn]] void blameBody(const State& state, std::uint32_t body, const Error& error);
 std::string labelOf(const State& state, std::uint32_t body);
+
+[[noreturn]] void refuseChange();
+[[noreturn]] void refuseWalls();
 
 inline void checkChangeable(const State& state) {
     if (state.inPredicate) [[unlikely]]
-        throw Error("the contact predicate may read the world, but not change it");
+        refuseChange();
 }
 
 inline std::uint32_t indexOf(const State& state, BodyId id) {
@@ -22,22 +27,22 @@ inline std::uint32_t indexOf(const State& state, BodyId id) {
 
 /// Runs `action(index)`, and puts the body's name before any Error that it throws.
 template <typename Action>
-auto onBody(const State& state, BodyId id, const Action& action) {
+CAROM_INLINE auto onBody(const State& state, BodyId id, const Action& action) {
     const std::uint32_t index = indexOf(state, id);
     try {
         return action(index);
     } catch (const Error& error) {
-        throw Error(labelOf(state, index) + ": " + error.what());
+        blameBody(state, index, error);
     }
 }
 
 /// The same for what may not be done to the walls.
 template <typename Action>
-auto onOwnBody(const State& state, BodyId id, const Action& action) {
+CAROM_INLINE auto onOwnBody(const State& state, BodyId id, const Action& action) {
     return onBody(state, id, [&](std::uint32_t index) {
         checkChangeable(state);
-        if (id == state.wallsBody)
-            throw Error("the walls can be changed only through setWalls()");
+        if (id == state.wallsBody) [[unlikely]]
+            refuseWalls();
         return action(index);
     });
 }

@@ -13,11 +13,13 @@ inline void putAt(Core& core, std::uint32_t index, Pose pose) {
         body.angle = angle;
         body.rotation = rotationOf(angle);
     }
-    body.center = Point::at(pose.position) + turn(body.rotation, body.localCenter);
+    body.center = Point::at(pose.position);
+    if (!body.pivotsOnOrigin())
+        body.center = body.center + turn(body.rotation, body.localCenter);
     core.queryIndex.noteChange(index);
 }
 
-void jump(Core& core, std::uint32_t index, Pose pose) {
+CAROM_NOINLINE void jump(Core& core, std::uint32_t index, Pose pose) {
     noteTeleport(core.state, index);
     vacate(core, index);
     putAt(core, index, pose);
@@ -35,7 +37,7 @@ inline void drive(Core& core, std::uint32_t index, Pose pose) {
         if (idle && body.center == Point::at(pose.position) && body.angle == pose.angle.asPreciseRadians())
             return;
         body.drive = Drive::Pending;
-        if (body.localCenter != Vec2{})
+        if (!body.pivotsOnOrigin())
             updateMass(core, index);
         core.state.details[index].from = body.center;
         core.state.details[index].fromAngle = body.angle;
@@ -44,7 +46,7 @@ inline void drive(Core& core, std::uint32_t index, Pose pose) {
 }
 
 /// With no angle, the body keeps its own.
-void moveBodyTo(Core& core, BodyId id, Vec2 position, const Angle* angle) {
+CAROM_INLINE void moveBodyTo(Core& core, BodyId id, Vec2 position, const Angle* angle) {
     onOwnBody(core.state, id, [&](std::uint32_t index) {
         const Body& body = core.state.bodies[index];
         const Pose pose{position, angle != nullptr ? *angle : radians(body.angle)};

@@ -215,7 +215,7 @@ void fields(Archive& io, IdPair& pair) {
 }
 
 void fields(Archive& io, TouchRecord& touch) {
-    expectFields<TouchRecord, 12>(); // `disarmed` changes only cost.
+    expectFields<TouchRecord, 12>(); // `stamp` changes only cost.
     io.handle("first body", touch.a);
     io.handle("second body", touch.b);
     io.choice("kind", touch.kind, TouchKind::Overlap);
