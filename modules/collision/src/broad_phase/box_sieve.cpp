@@ -1,7 +1,5 @@
 #include "broad_phase/box_sieve.hpp"
 
-#include "simd/bits.hpp"
-
 namespace carom::detail {
 namespace {
 
@@ -48,7 +46,7 @@ void BoxSieve::fillPage(SievePage& page, std::span<const Rect> boxes) const {
     for (std::size_t i = 0; i < boxes.size(); ++i) {
         // A region's left edge is held against a box's right edge, and so on.
         for (std::size_t edge = 0; edge < sets.size(); ++edge)
-            sets[edge][static_cast<std::size_t>(edges[i][edge ^ 2U])][i / 64] |= std::uint64_t{1} << i % 64;
+            sets[edge][edges[i][edge ^ 2U]][i / 64] |= std::uint64_t{1} << i % 64;
     }
     for (std::size_t axis = 0; axis < 2; ++axis) {
         for (std::size_t strip = 1; strip < strips; ++strip) {
@@ -60,17 +58,13 @@ void BoxSieve::fillPage(SievePage& page, std::span<const Rect> boxes) const {
     }
 }
 
-bool BoxSieve::isSelective(const std::array<Rect, samples>& sample) const {
-    std::array<SieveEdges, samples> edges;
-    std::array<SievePage::Bits, samples> near;
-    std::array<std::uint32_t, samples> places;
-    m_kernels->findStrips(sample, m_scale, edges.data());
+bool BoxSieve::isSelective(const std::array<Rect, samples>& sample) {
+    m_sampled.reserve(4 * sieveMostBoxes);
     std::size_t finds = 0;
-    for (const SievePage& page : m_pages) {
-        const std::size_t count = m_kernels->sieveRegions(page, edges, places.data(), near.data());
-        for (const std::uint32_t place : std::span{places}.first(count))
-            for (const std::uint64_t word : near[place])
-                finds += static_cast<std::size_t>(std::popcount(word));
+    // A few at a time, so that it gives up soon where every region meets every box.
+    for (std::size_t first = 0; first < samples && finds <= sieveMostFinds * samples; first += 4) {
+        findNear(std::span{sample}.subspan(first, 4), m_sampled);
+        finds += m_sampled.size();
     }
     return finds <= sieveMostFinds * samples;
 }
@@ -96,20 +90,11 @@ void BoxSieve::putIds(std::span<IdPair> pairs) const {
 
 void BoxSieve::findNear(std::span<const Rect> regions, std::vector<IdPair>& pairs) const {
     std::array<SieveEdges, BoxIndex::manyProbes> edges;
-    std::array<SievePage::Bits, BoxIndex::manyProbes> near;
-    std::array<std::uint32_t, BoxIndex::manyProbes> places;
     m_kernels->findStrips(regions, m_scale, edges.data());
     pairs.clear();
-    for (std::size_t page = 0; page < m_pages.size(); ++page) {
-        const std::size_t count =
-            m_kernels->sieveRegions(m_pages[page], std::span{edges}.first(regions.size()), places.data(), near.data());
-        const auto first = static_cast<std::uint32_t>(page * pageBoxes);
-        forEachBit(
-            count * pageWords, [&](std::size_t word) { return near[places[word / pageWords]][word % pageWords]; },
-            [&](std::uint32_t word, unsigned bit) {
-                append(pairs, places[word / pageWords], first + word % std::uint32_t{pageWords} * 64 + bit);
-            });
-    }
+    for (std::size_t page = 0; page < m_pages.size(); ++page)
+        m_kernels->sieveRegions(m_pages[page], std::span{edges}.first(regions.size()),
+                                static_cast<std::uint32_t>(page * pageBoxes), pairs);
 }
 
 } // namespace carom::detail

@@ -39,13 +39,14 @@ private:
     void findNear(std::span<const Rect> regions, std::vector<IdPair>& pairs) const;
     void putIds(std::span<IdPair> pairs) const;
     void fillPage(SievePage& page, std::span<const Rect> boxes) const;
-    [[nodiscard]] bool isSelective(const std::array<Rect, samples>& sample) const;
+    [[nodiscard]] bool isSelective(const std::array<Rect, samples>& sample);
 
     const Kernels* m_kernels = nullptr;
     std::vector<Rect> m_boxes;
     std::vector<std::uint32_t> m_ids;
     std::vector<SievePage> m_pages;
     SieveScale m_scale;
+    std::vector<IdPair> m_sampled;
 };
 
 } // namespace carom::detail

@@ -12,10 +12,15 @@ struct ContactEdge {
     std::uint32_t b = none; ///< The second's, if it is dynamic.
     std::uint32_t pair = 0;
     Vec2 flatLoad; ///< The last substep's impulse, as far as a flat face carried it.
-    bool wasGrounded = false;
-    bool deep = false; ///< Both bodies are dynamic, and deep in each other.
-    bool bouncy = false;
-    bool extended = false; ///< It needs BatchExtras.
+
+    /// The solver compares all of these at once with the usual ones.
+    struct Needs {
+        bool wasGrounded = false;
+        bool deep = false; ///< Both bodies are dynamic, and deep in each other.
+        bool bouncy = false;
+        bool extended = false; ///< It needs BatchExtras.
+    };
+    Needs needs;
 };
 
 /// A pair that the impact solver has to look at if its bodies move far enough.

@@ -77,10 +77,12 @@ private:
     [[nodiscard]] bool isCovered(Vec2 point, Vec2 normal, float proud) const {
         bool covered = false;
         forEachNeighbourNear(point, [&](const PlacedTree& tree, const LeafRef& leaf) {
+            if (covered)
+                return;
             const Vec2 local = tree.frame.undo(point);
             const Vec2 axis = turnBack(tree.frame.rotation, normal);
-            const float beyond = leaf->shape().extent(axis) + tree.extraRadius - dot(local - leaf.offset, axis);
-            covered = covered || (beyond > proud + roundingAt(local, point) && touches(tree, leaf, point));
+            const float beyond = leaf->extent(axis) + tree.extraRadius - dot(local - leaf.offset, axis);
+            covered = beyond > proud + roundingAt(local, point) && touches(tree, leaf, point);
         });
         return covered;
     }

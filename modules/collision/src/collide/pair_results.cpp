@@ -29,10 +29,10 @@ CAROM_INLINE void describe(const LeafContact& contact, const BodyPair& pair, std
     edge.b = slots.b;
     edge.pair = place;
     edge.flatLoad = contact.normal * load;
-    edge.wasGrounded = pair.grounded;
-    edge.deep = first.gap < -tolerance::deepOverlap && slots.b != none;
-    edge.bouncy = material.restitution > 0;
-    edge.extended = pair.posed || std::abs(material.beltSpeed) + material.rollingLever > 0;
+    edge.needs.wasGrounded = pair.grounded;
+    edge.needs.deep = first.gap < -tolerance::deepOverlap && slots.b != none;
+    edge.needs.bouncy = material.restitution > 0;
+    edge.needs.extended = pair.posed || std::abs(material.beltSpeed) + material.rollingLever > 0;
 }
 
 } // namespace

@@ -169,6 +169,17 @@ private:
         const IdPair ids = m_input.pairs[m_first + lane];
         fetch(m_state.bodies[ids.a]);
         fetch(m_state.bodies[ids.b]);
+        if (((m_batch.a[lane]->facts & m_batch.b[lane]->facts) & BodySummary::lone) == 0) {
+            for (const std::uint32_t body : {ids.a, ids.b}) {
+                const Tree& tree = *m_state.bodies[body].tree;
+                fetch(tree.solid);
+                if (!tree.isFlat())
+                    continue;
+                fetch(tree.blocks.back());
+                for (const Leaf& leaf : tree.leaves)
+                    fetch(leaf.center);
+            }
+        }
         fetch(m_paths.motions[m_batch.a[lane]->slot]);
         fetch(m_paths.motions[std::min(m_batch.b[lane]->slot, countOf(m_paths.motions) - 1)]);
     }
@@ -201,15 +212,8 @@ private:
         float room = std::max(m_batch.gap[lane], 0.F) + (gives ? giveInPile(a.reach, b.reach) : 0);
         if ((facts & BodySummary::changed) != 0) [[unlikely]]
             room -= m_state.bodies[m_input.pairs[pair].a].stride + m_state.bodies[m_input.pairs[pair].b].stride;
-        // Filled in place: copying a record that has just been written stalls the processor.
-        NearMiss& miss = m_results.nearMisses.emplace_back();
-        miss.pair = pair;
-        miss.a = a.slot;
-        miss.b = b.slot;
-        miss.lasting = lasting;
-        miss.room = room;
-        miss.leverA = a.lever;
-        miss.leverB = b.lever;
+        appendMade(m_results.nearMisses,
+                   [&] { return NearMiss{pair, a.slot, b.slot, lasting, room, a.lever, b.lever}; });
     }
 
     /// This and test() return the pair's clearance.
@@ -265,6 +269,8 @@ private:
         // A posed leaf starts a stride from where the tree has it, and its margin may be another stride wide.
         const Approach approach{solidPairs, margin + 2 * pair.stride()};
         forEachLeafPair(treeA, treeB, approach, m_around.traversal, [&](const LeafRef& a, const LeafRef& b) {
+            fetch(a->unposed);
+            fetch(b->unposed);
             if (pair.stride() > 0) [[unlikely]]
                 testPosedLeaves(pair, a, b, found);
             else

@@ -34,7 +34,7 @@ void ContactGraph::connect(const State& state, const JointSolver& joints) {
         const std::uint32_t top = root(edge.a);
         std::uint32_t& tally = m_members[edge.a].tally;
         tally = (tally + Member::oneContact) | (edge.b == none ? Member::grounded : 0) |
-                (edge.wasGrounded ? Member::wasGrounded : 0);
+                (edge.needs.wasGrounded ? Member::wasGrounded : 0);
         if (edge.b != none)
             unite(top, edge.b);
     }

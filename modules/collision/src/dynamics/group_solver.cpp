@@ -11,6 +11,9 @@ namespace {
 /// The least bodies that are worth a thread.
 constexpr std::size_t bodiesPerChunk = 1024;
 
+/// The bits of the least leaning that holds a body. It piles none, and is no subnormal number, which would be slow.
+constexpr auto slightLeaning = std::bit_cast<std::int32_t>(1e-20F);
+
 /// Of the springs, in radians a second.
 float frequencyFor(float substep) {
     return std::min(tolerance::stiffness / substep, tolerance::highestFrequency);
@@ -71,7 +74,7 @@ void GroupSolver::solve(const Step& step, const ContactGraph::Group& group, Join
     if (joints != nullptr)
         joints->finish(step.state, step.paths, {m_bodies.velocities, m_bodies.displacements}, m_bodies.moves);
 
-    findSupports(seconds);
+    findLeanings();
     m_workers.forEach(m_bodies.nodes, bodiesPerChunk, [&](std::uint32_t node) {
         const std::uint32_t whole = group.nodes.begin + node;
         step.moved[whole] = finishBody(step.paths, node, step.graph.nodes()[whole].slot) ? 1 : 0;
@@ -108,18 +111,19 @@ void GroupSolver::gatherConstraints(const Step& step, const ContactGraph::Group&
     m_constraints.resize(contacts.size());
     m_extended.clear();
     m_lively.clear();
-    refill(m_supports, m_bodies.nodes, Support::Free);
+    refill(m_leanings, m_bodies.nodes);
     const std::span constraints = m_constraints;
     const bool plain = std::ranges::all_of(m_bodies.masses, [&](const SolverBody& body) {
         return body.grounded && body.locked == Axes::None && !body.wantsImpacts;
     });
+    const std::uint32_t usual = plain ? std::bit_cast<std::uint32_t>(ContactEdge::Needs{.wasGrounded = true}) : none;
     for (std::uint32_t i = 0; i < contacts.size(); ++i) {
         const ContactEdge& edge = edges[contacts[i]];
         const std::uint32_t second = edge.b != none
                                          ? nodeOf[edge.b] - first
                                          : addFixedBody(step, step.state.contacts.pairs[edge.pair], m_bodies);
         constraints[i] = {contacts[i], edge.pair, {nodeOf[edge.a] - first, second}};
-        if (!plain || edge.b == none || !edge.wasGrounded || edge.deep || edge.extended || edge.bouncy)
+        if (edge.b == none || std::bit_cast<std::uint32_t>(edge.needs) != usual)
             noteNeeds(step, edge, i);
     }
 }
@@ -128,13 +132,13 @@ void GroupSolver::noteNeeds(const Step& step, const ContactEdge& edge, std::uint
     const IdPair nodes = m_constraints[constraint].bodies;
     const SolverBody& a = m_bodies.masses[nodes.a];
     const SolverBody& b = m_bodies.masses[nodes.b];
-    if (edge.wasGrounded != a.grounded)
+    if (edge.needs.wasGrounded != a.grounded)
         step.state.contacts.pairs[edge.pair].grounded = a.grounded;
-    if (edge.deep)
-        m_supports[nodes.a] = m_supports[nodes.b] = Support::Piled;
-    if (edge.extended || (a.locked | b.locked) != Axes::None)
+    if (edge.needs.deep)
+        m_leanings[nodes.a] = m_leanings[nodes.b] = std::bit_cast<std::int32_t>(infinity);
+    if (edge.needs.extended || (a.locked | b.locked) != Axes::None)
         m_extended.push_back(constraint);
-    if (edge.bouncy || a.wantsImpacts || b.wantsImpacts)
+    if (edge.needs.bouncy || a.wantsImpacts || b.wantsImpacts)
         m_lively.push_back(constraint);
 }
 
@@ -229,31 +233,35 @@ void GroupSolver::pushApart(const Step& step, SolverPass pass, bool bounced) {
         m_batches.run(m_runtime.kernels.push, pass);
 }
 
-void GroupSolver::findSupports(float seconds) {
-    m_supports.resize(m_bodies.masses.size());
-    const float leastChange = tolerance::leaningRate * seconds;
-    const std::span<Support> supports = m_supports;
-    const std::span<const SolverBody> masses = m_bodies.masses;
-    const std::span<const Constraint> constraints = m_constraints;
-    const std::span<const float> totals = m_totals;
-    for (std::size_t i = 0; i < constraints.size(); ++i) {
-        const IdPair nodes = constraints[i].bodies;
-        const float leaning = nodes.b < m_bodies.nodes ? totals[i] : 0;
-        const int held = totals[i] != 0 ? 1 : 0;
-        for (const std::uint32_t node : {nodes.a, nodes.b}) {
-            const int piled = leaning * masses[node].inverseMass > leastChange ? 1 : 0;
-            supports[node] = std::max(supports[node], static_cast<Support>(held + piled));
-        }
+void GroupSolver::findLeanings() {
+    m_leanings.resize(m_bodies.masses.size());
+    const std::span leanings = m_leanings;
+    const std::uint32_t nodes = m_bodies.nodes;
+    const float* total = m_totals.data();
+    // Of std::max(), g++ makes a branch around the store.
+    const auto greater = [](std::int32_t a, std::int32_t b) {
+        return a ^ ((a ^ b) & -static_cast<std::int32_t>(a < b));
+    };
+    for (const Constraint& constraint : m_constraints) {
+        const auto [a, b] = constraint.bodies;
+        // As integers, floats that are not negative keep their order, and the others are below them all.
+        const auto push = std::bit_cast<std::int32_t>(*total++);
+        const std::int32_t held = slightLeaning & -static_cast<std::int32_t>((push & 0x7FFFFFFF) != 0);
+        const std::int32_t leaning = greater(push & -static_cast<std::int32_t>(b < nodes), held);
+        leanings[a] = greater(leanings[a], leaning);
+        leanings[b] = greater(leanings[b], leaning);
     }
 }
 
 bool GroupSolver::finishBody(Paths& paths, std::uint32_t node, std::uint32_t slot) const {
     Motion& motion = paths.motions[slot];
     const Twist& move = m_bodies.moves[node];
-    if (m_supports[node] == Support::Free && !m_bodies.masses[node].jointed && move.linear() == Vec2{} &&
-        move.angle == 0)
+    if (m_leanings[node] == 0 && !m_bodies.masses[node].jointed && move.linear() == Vec2{} && move.angle == 0)
         return false;
     const float seconds = paths.seconds;
+    const bool piled =
+        std::bit_cast<float>(m_leanings[node]) * m_bodies.masses[node].inverseMass > tolerance::leaningRate * seconds;
+    const auto support = static_cast<Support>((m_leanings[node] != 0 ? 1 : 0) + (piled ? 1 : 0));
     const Twist& velocity = m_bodies.velocities[node];
     const Twist& displacement = m_bodies.displacements[node];
     const Vec2 lead = m_bodies.masses[node].jointed ? Vec2{}
@@ -263,7 +271,7 @@ bool GroupSolver::finishBody(Paths& paths, std::uint32_t node, std::uint32_t slo
     // Adding zero turns a negative zero, whose sign may depend on other islands, into a plain one.
     motion = {.velocity = moved / seconds + Vec2{}, .spin = (displacement.angle + move.angle) / seconds + 0.F};
     paths.reactions[slot] = {velocity.linear() - motion.velocity + Vec2{},
-                             velocity.angle - motion.spin - m_bodies.masses[node].lateKick + 0.F, m_supports[node]};
+                             velocity.angle - motion.spin - m_bodies.masses[node].lateKick + 0.F, support};
     return true;
 }
 

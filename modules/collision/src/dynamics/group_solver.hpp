@@ -44,7 +44,7 @@ private:
     /// Returns whether any contact bounced.
     bool resolveBlows(const Step& step);
     void pushApart(const Step& step, SolverPass pass, bool bounced);
-    void findSupports(float seconds);
+    void findLeanings();
     /// Returns false if the body keeps its exact parabola.
     bool finishBody(Paths& paths, std::uint32_t node, std::uint32_t slot) const;
 
@@ -59,7 +59,8 @@ private:
     std::vector<std::uint32_t> m_lively;   // Constraints that may bounce, or whose blows a body wants to hear of.
     std::vector<float> m_totals;           // By constraint: its impulse, negated if it bounced its bodies apart.
     std::vector<Twist> m_earlier;          // By node: its velocity when the substep began.
-    std::vector<Support> m_supports;
+    // By node: the bits of the greatest impulse with which a dynamic body leant on it, or 0 if nothing pushed it.
+    std::vector<std::int32_t> m_leanings;
 };
 
 } // namespace carom::detail

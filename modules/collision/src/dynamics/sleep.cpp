@@ -21,7 +21,7 @@ void IslandSleeper::countCandidates(const State& state, const ContactGraph& grap
         return contact.material.beltSpeed != 0 && contact.material.friction > 0 && contact.total > 0;
     };
     for (const ContactEdge& edge : graph.edges()) {
-        if (edge.b != none && !edge.extended)
+        if (edge.b != none && !edge.needs.extended)
             continue;
         const std::uint32_t island = nodes[graph.nodeOf(edge.a)].island;
         if (m_tallies[island].candidates < graph.islands()[island].size)

@@ -126,14 +126,14 @@ struct PlacedTree {
 };
 
 /// A probe for a round box that lies in `frame`, padded for rounding.
-inline GateProbe probeFor(const RoundBox& box, const Frame& frame, float margin, Vec2 move = {}) {
+CAROM_INLINE GateProbe probeFor(const RoundBox& box, const Frame& frame, float margin, Vec2 move = {}) {
     const Vec2 center = frame.apply(box.center);
     const float size = manhattan(box.center) + manhattan(center) + manhattan(box.half) + manhattan(move) + box.radius;
     return {{center, turnedHalf(frame.rotation, box.half), box.radius + margin + padding(size)}, move, manhattan(move)};
 }
 
 /// A probe as a tree sees it, from one in the coordinates in which the tree is placed.
-inline GateProbe localProbe(const PlacedTree& placed, GateProbe probe) {
+CAROM_INLINE GateProbe localProbe(const PlacedTree& placed, GateProbe probe) {
     const Frame& frame = placed.frame;
     probe.from = {frame.undo(probe.from.center), turnedHalf(frame.rotation, probe.from.half),
                   probe.from.radius + placed.extraRadius + padding(manhattan(frame.position))};

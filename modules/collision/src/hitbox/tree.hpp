@@ -49,6 +49,8 @@ struct alignas(64) Leaf {
     [[nodiscard]] Convex placed(const Frame& frame, float extraRadius) const {
         return unposed.placed(isShifted ? frame.apply(shift()) : frame, extraRadius);
     }
+    /// That of shape(), which it need not copy.
+    [[nodiscard]] float extent(Vec2 along) const { return isShifted ? shape().extent(along) : unposed.extent(along); }
     [[nodiscard]] float radius() const { return unposed.radius; }
     [[nodiscard]] RoundBox gate() const { return {center, turnedHalf(axis, half), radius()}; }
     [[nodiscard]] Rect bounds() const {

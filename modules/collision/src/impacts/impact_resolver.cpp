@@ -114,10 +114,14 @@ void ImpactResolver::strike(const Forecast& impact) {
     const Body& b = pair.b;
     const Proximity& near = impact.near;
     const bool reacted = m_tracks[a.slot].reacted || (b.isDynamic() && m_tracks[b.slot].reacted) || impact.ofCore;
-    const std::array reactions =
-        reacted ? std::array{m_paths.reactionOf(a), m_paths.reactionOf(b)} : std::array<Reaction, 2>{};
-    Motion motionA = withReaction(pair.motionA, reactions[0]);
-    Motion motionB = withReaction(pair.motionB, reactions[1]);
+    std::array<Reaction, 2> reactions;
+    Motion motionA = pair.motionA;
+    Motion motionB = pair.motionB;
+    if (reacted) {
+        reactions = {m_paths.reactionOf(a), m_paths.reactionOf(b)};
+        motionA = withReaction(motionA, reactions[0]);
+        motionB = withReaction(motionB, reactions[1]);
+    }
     ContactMaterial material;
     if (near.count > 0) {
         const Vec2 point = near.middle();
@@ -150,7 +154,8 @@ void ImpactResolver::strike(const Forecast& impact) {
         motionA = withoutReaction(motionA, posed[0]);
         motionB = withoutReaction(motionB, posed[1]);
     }
-    motionA.offset -= a.alongFreeAxes(near.normal) * impact.coreLift;
+    if (impact.ofCore)
+        motionA.offset -= a.alongFreeAxes(near.normal) * impact.coreLift;
     redirect(a, motionA);
     charge(a, b, material.restitution);
     if (b.isDynamic()) {
@@ -183,8 +188,10 @@ void ImpactResolver::addWork(const Body& body, float work) {
     Track& track = m_tracks[body.slot];
     if (track.ignoresDynamic())
         return;
-    track.work = static_cast<std::uint16_t>(
-        std::min<float>(static_cast<float>(track.work) + std::ceil(work), tolerance::impactBudget));
+    const float bounded = std::min<float>(work, tolerance::impactBudget);
+    const auto whole = static_cast<int>(bounded);
+    const int roundedUp = whole + (static_cast<float>(whole) < bounded ? 1 : 0);
+    track.work = static_cast<std::uint16_t>(std::min<int>(track.work + roundedUp, tolerance::impactBudget));
     if (track.ignoresDynamic()) {
         m_paths.reactions[body.slot].support = Support::Piled;
         ++results.heldBodies;

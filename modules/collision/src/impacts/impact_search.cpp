@@ -18,6 +18,15 @@ bool staysClear(const Paths& paths, const Body& a, const Body& b, float now, flo
     return way + swingOf(a, motionA.spin * left, b, motionB.spin * left, apart) + a.stride + b.stride < clearance;
 }
 
+/// A quicker test of the same. It reads nothing but the motions, and clears most pairs.
+CAROM_INLINE bool isTooSlow(const NearMiss& miss, const Motion* motions, float seconds) {
+    static constexpr Motion still;
+    const Motion& a = motions[miss.a];
+    const Motion& b = miss.b != none ? motions[miss.b] : still;
+    const float speed = length(a.velocity - b.velocity) + manhattan(a.acceleration - b.acceleration) * seconds / 2;
+    return (speed + std::abs(a.spin) * miss.leverA + std::abs(b.spin) * miss.leverB) * seconds < miss.room;
+}
+
 /// px. See tolerance::pileGive.
 float giveBetween(const Body& a, const Body& b) {
     const bool gives =
@@ -49,18 +58,11 @@ Forecast takeFloor(const State& state, const Paths& paths, std::vector<Forecast>
 
 } // namespace
 
-/// The first test reads nothing but the motions, and clears most pairs.
+/// For a pair that isTooSlow() has not cleared.
 bool ImpactResolver::mayCollide(const NearMiss& miss, IdPair pair) const {
-    static constexpr Motion still;
-    const Motion& a = m_paths.motions[miss.a];
-    const Motion& b = miss.b != none ? m_paths.motions[miss.b] : still;
-    const float seconds = m_paths.seconds;
-    const float speed = length(a.velocity - b.velocity) + manhattan(a.acceleration - b.acceleration) * seconds / 2;
-    if ((speed + std::abs(a.spin) * miss.leverA + std::abs(b.spin) * miss.leverB) * seconds < miss.room)
-        return false;
     if (m_tracks[miss.a].version != 0 || (miss.b != none && m_tracks[miss.b].version != 0))
         return false; // It is wild, and forecastStrays() looks at all its pairs.
-    if (miss.leverB <= miss.leverA || b.spin == 0)
+    if (miss.leverB <= miss.leverA || miss.b == none || m_paths.motions[miss.b].spin == 0)
         return true;
     const Body& first = m_state.bodies[pair.a];
     const Body& second = m_state.bodies[pair.b];
@@ -89,9 +91,13 @@ void ImpactResolver::forecastMisses(std::span<const NearMiss> misses, std::span<
     // Where pairs are few, most come to an impact.
     reserveAmply(firstForecasts, sparse ? misses.size() * 7 / 8 : 0);
     Forecast found;
+    const Motion* motions = m_paths.motions.data();
+    const float seconds = m_paths.seconds;
     for (std::size_t i = 0; i < misses.size(); ++i) {
         if (sparse && i + 8 < misses.size())
             prefetchMiss(misses[i + 8], pairs[misses[i + 8].pair]);
+        if (isTooSlow(misses[i], motions, seconds))
+            continue;
         const IdPair pair = pairs[misses[i].pair];
         if (!mayCollide(misses[i], pair) ||
             !forecastPair(pair, 0, misses[i].lasting, pairsOfOneBody(pairs, misses[i].pair), found))

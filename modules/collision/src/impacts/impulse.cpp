@@ -5,18 +5,13 @@
 
 namespace carom::detail {
 
-float resolveImpact(Striker a, Striker b, const Proximity& near, const ContactMaterial& material, Coupling* coupling) {
+float resolveInRounds(Striker a, Striker b, const Proximity& near, const ContactMaterial& material,
+                      Coupling* coupling) {
     Response response{a, b, coupling};
     const float restitution = material.restitution;
     const float friction = material.friction;
     const Vec2 last = near.points[near.count - 1];
     const std::array axes{response.normalAxis(near.points[0], near.normal), response.normalAxis(last, near.normal)};
-    if (friction == 0 && near.count == 1) {
-        const double change = std::max(-response.parting(axes[0]), 0.F) * (1. + restitution);
-        const auto impulse = static_cast<float>(response.impulseFor(axes[0], change));
-        response.apply(axes[0], impulse);
-        return impulse;
-    }
     const Axis slide = response.axis((near.points[0] + last) / 2, perpendicular(near.normal));
     float sliding = 0;
     // Brings the friction impulse as near to stopping the slip as the limit allows.

@@ -53,7 +53,11 @@ void QueryBatch::answer(std::span<const Ray> rays) {
     BatchMemory& memory = *m_memory;
     memory.packets.resize(std::max<std::size_t>(memory.packets.size(), maySpread() ? m_workers.mostChunks() : 1));
     const bool sieves = memory.sieve.build(m_world.kernels, std::array{&m_world.active, &m_world.resting}, rays.size(),
-                                           [&](std::size_t i) { return boundsOf(rays[i]); });
+                                           [&](std::size_t i) {
+                                               Rect box;
+                                               m_world.kernels.boundRays(rays.subspan(i, 1), &box);
+                                               return box;
+                                           });
     run(rays.size(), raysPerPiece,
         [&](Searcher& searcher, Range range, std::uint32_t thread, std::vector<QueryHit>& out) {
             for (std::uint32_t first = range.begin; first < range.end; first += RayPacket::capacity)

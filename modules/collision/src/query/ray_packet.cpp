@@ -49,8 +49,7 @@ void RayPacket::trace(const QueryView& world, const BoxSieve* sieve, std::span<c
 void RayPacket::findBodies(const QueryView& world, const BoxSieve* sieve, std::span<const Ray> rays,
                            const QueryFilter& filter, Traversal& traversal) {
     if (sieve != nullptr) {
-        for (std::size_t i = 0; i < rays.size(); ++i)
-            m_regions[i] = boundsOf(rays[i]);
+        world.kernels.boundRays(rays, m_regions.data());
         traversal.gateTests += sieve->searchAlong(rays, std::span{m_regions}.first(rays.size()), m_pairs);
         return;
     }

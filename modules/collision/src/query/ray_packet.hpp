@@ -5,12 +5,6 @@
 
 namespace carom::detail {
 
-/// The box around a ray. The bounds of bodies have the padding for rounding.
-inline Rect boundsOf(const Ray& ray) {
-    const Vec2 end = ray.origin + ray.move;
-    return grown({lower(ray.origin, end), upper(ray.origin, end)}, ray.radius);
-}
-
 inline GateProbe probeOf(const Ray& ray) {
     return {{ray.origin, {}, ray.radius + padding(manhattan(ray.origin) + manhattan(ray.move))},
             ray.move,

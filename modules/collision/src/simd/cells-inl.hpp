@@ -58,8 +58,10 @@ void fillColumns(BoxColumns& columns, Range range, const Rect* boxes) {
 }
 
 void findStrips(std::span<const Rect> boxes, const SieveScale& scale, SieveEdges* edges) {
-    constexpr hn::RebindToSigned<Floats> integers;
     constexpr float last = SievePage::strips - 1;
+    // Adding this rounds a float to a whole number, and leaves that in its lowest bits.
+    constexpr float rounder = 0x1p23F;
+    constexpr std::uint32_t stripBits = SievePage::strips - 1;
     alignas(64) Row origin;
     alignas(64) Row perPixel;
     for (unsigned i = 0; i < lanes; ++i) {
@@ -67,38 +69,61 @@ void findStrips(std::span<const Rect> boxes, const SieveScale& scale, SieveEdges
         perPixel[i] = scale.perPixel[i % 4];
     }
     const auto* places = reinterpret_cast<const float*>(boxes.data());
-    auto* strips = reinterpret_cast<std::int32_t*>(edges);
+    auto* strips = reinterpret_cast<std::uint32_t*>(edges);
     const std::size_t count = 4 * boxes.size();
     std::size_t i = 0;
     for (; i + width <= count; i += width) {
         const Vector strip = (hn::LoadU(floats, places + i) - load(origin, i % 4)) * load(perPixel, i % 4);
-        const Vector fromFirst = hn::IfThenElseZero(hn::Gt(strip, all(0)), strip);
-        hn::StoreU(hn::ConvertTo(integers, hn::Min(fromFirst, all(last))), integers, strips + i);
+        const Vector rounded = smaller(larger(strip, all(0)), all(last)) + all(rounder);
+        hn::StoreU(hn::And(hn::BitCast(words, rounded), hn::Set(words, stripBits)), words, strips + i);
     }
     for (std::size_t left = count % width; left > 0; --left, ++i) {
         const float strip = (places[i] - origin[i % 4]) * perPixel[i % 4];
-        strips[i] = static_cast<std::int32_t>(std::min(strip > 0 ? strip : 0, last));
+        strips[i] = std::bit_cast<std::uint32_t>(std::min(strip > 0 ? strip : 0, last) + rounder) & stripBits;
     }
 }
 
-std::size_t sieveRegions(const SievePage& page, std::span<const SieveEdges> regions, std::uint32_t* places,
-                         SievePage::Bits* near) {
+void sieveRegions(const SievePage& page, std::span<const SieveEdges> regions, std::uint32_t firstBox,
+                  std::vector<IdPair>& pairs) {
     constexpr hn::CappedTag<std::uint64_t, SievePage::words> tag;
-    std::size_t count = 0;
-    for (std::uint32_t i = 0; i < regions.size(); ++i) {
-        auto any = hn::Zero(tag);
-        for (std::size_t word = 0; word < SievePage::words; word += hn::MaxLanes(tag)) {
-            const auto setOf = [&](std::size_t edge) HWY_ATTR {
-                return hn::Load(tag, &page.sets[edge][static_cast<std::uint32_t>(regions[i][edge])][word]);
-            };
-            const auto bits = hn::And(hn::And(setOf(0), setOf(1)), hn::And(setOf(2), setOf(3)));
-            hn::StoreU(bits, tag, &near[i][word]);
-            any = hn::Or(any, bits);
+    constexpr std::size_t step = hn::MaxLanes(tag);
+    constexpr std::uint32_t allWords = (1U << SievePage::words) - 1;
+    constexpr std::size_t run = 64;
+    alignas(64) std::array<SievePage::Bits, run> near;
+    std::array<std::uint32_t, run> emptyWords;
+    for (std::size_t first = 0; first < regions.size(); first += run) {
+        std::uint64_t live = 0; // A bit for each region that has boxes left.
+        for (std::size_t i = std::min(run, regions.size() - first); i-- > 0;) {
+            std::uint32_t empty = 0;
+            for (std::size_t word = 0; word < SievePage::words; word += step) {
+                const auto setOf = [&](std::size_t edge) HWY_ATTR {
+                    return hn::Load(tag, &page.sets[edge][regions[first + i][edge]][word]);
+                };
+                const auto bits = hn::And(hn::And(setOf(0), setOf(1)), hn::And(setOf(2), setOf(3)));
+                hn::Store(bits, tag, &near[i][word]);
+                empty |= bitsOf(tag, hn::Eq(bits, hn::Zero(tag))) << word;
+            }
+            emptyWords[i] = empty;
+            live = 2 * live + (empty < allWords ? 1U : 0U);
         }
-        places[count] = i;
-        count += hn::AllTrue(tag, hn::Eq(any, hn::Zero(tag))) ? 0U : 1U;
+        // Each round takes one box of every region, so that the processor has few ends of loops to predict.
+        while (live != 0) {
+            std::array<IdPair, run> found;
+            std::size_t count = 0;
+            for (std::uint64_t round = std::exchange(live, 0); round != 0; round &= round - 1) {
+                const auto i = static_cast<unsigned>(std::countr_zero(round));
+                const auto word = static_cast<unsigned>(std::countr_one(emptyWords[i])) % SievePage::words;
+                std::uint64_t& bits = near[i][word];
+                found[count++] = {
+                    static_cast<std::uint32_t>(first + i),
+                    static_cast<std::uint32_t>(firstBox + 64 * word + static_cast<unsigned>(std::countr_zero(bits)))};
+                bits &= bits - 1;
+                emptyWords[i] |= (bits == 0 ? 1U : 0U) << word;
+                live |= std::uint64_t{emptyWords[i] < allWords} << i;
+            }
+            pairs.insert(pairs.end(), found.data(), found.data() + count);
+        }
     }
-    return count;
 }
 
 } // namespace

@@ -60,6 +60,7 @@ Kernels kernels() {
             fillColumns,
             findStrips,
             sieveRegions,
+            boundRays,
             keepCrossing,
             keepMeetingDiscs,
             triagePairs,

@@ -168,7 +168,7 @@ struct alignas(64) SievePage {
 };
 
 /// The strips of a box's left, top, right and bottom.
-using SieveEdges = std::array<std::int32_t, 4>;
+using SieveEdges = std::array<std::uint32_t, 4>;
 
 /// For each of those edges: where the first strip begins, and how many there are to the px.
 struct SieveScale {
@@ -252,10 +252,12 @@ struct Kernels {
     void (*fillColumns)(BoxColumns& columns, Range range, const Rect* boxes);
 
     void (*findStrips)(std::span<const Rect> boxes, const SieveScale& scale, SieveEdges* edges);
-    /// Gives each region the set of a page's boxes that are near it, and lists those that have any. Returns how many.
-    std::size_t (*sieveRegions)(const SievePage& page, std::span<const SieveEdges> regions, std::uint32_t* places,
-                                SievePage::Bits* near);
+    /// Appends the place of each region with that of each box of a page that is near it. Those count from `firstBox`.
+    void (*sieveRegions)(const SievePage& page, std::span<const SieveEdges> regions, std::uint32_t firstBox,
+                         std::vector<IdPair>& pairs);
 
+    /// The box around each ray. The bounds of bodies have the padding for rounding.
+    void (*boundRays)(std::span<const Ray> rays, Rect* boxes);
     /// Keeps, at the front, the pairs of a ray and a box that it may cross, and returns how many.
     std::size_t (*keepCrossing)(std::span<IdPair> pairs, const Ray* rays, const Rect* boxes);
     /// Keeps, at the front, the pairs whose flights come to touch, and returns how many.

@@ -28,11 +28,40 @@ HWY_INLINE std::size_t keepPairs(std::span<IdPair> pairs, const Test& test) {
     return kept;
 }
 
+/// A Ray in each lane.
+struct Rays {
+    template <typename RayOf>
+    HWY_INLINE explicit Rays(const RayOf& rayOf)
+        : line(gatherFrames([&](std::size_t lane) { return &rayOf(lane).origin; })),
+          radius(gatherFrames([&](std::size_t lane) { return &rayOf(lane).origin.y; }).rotation.y) {
+        static_assert(offsetof(Ray, move) == offsetof(Ray, origin) + 8 &&
+                      offsetof(Ray, radius) == offsetof(Ray, move) + 8);
+    }
+
+    Frames line; ///< The origin and the move.
+    Vector radius;
+};
+
+void boundRays(std::span<const Ray> rays, Rect* boxes) {
+    const auto bound = [&](const auto& placeOf) HWY_ATTR {
+        const auto [line, radius] = Rays{[&](std::size_t lane) -> const Ray& { return rays[placeOf(lane)]; }};
+        const auto& [origin, move] = line;
+        const Vectors end{origin.x + move.x, origin.y + move.y};
+        scatterFrames({{smaller(origin.x, end.x) - radius, smaller(origin.y, end.y) - radius},
+                       {larger(origin.x, end.x) + radius, larger(origin.y, end.y) + radius}},
+                      [&](std::size_t lane) { return &boxes[placeOf(lane)]; });
+    };
+    std::size_t first = 0;
+    for (; first + width <= rays.size(); first += width)
+        bound([first](std::size_t lane) { return first + lane; });
+    if (first < rays.size())
+        bound([&](std::size_t lane) { return std::min(first + lane, rays.size() - 1); });
+}
+
 std::size_t keepCrossing(std::span<IdPair> pairs, const Ray* rays, const Rect* boxes) {
-    static_assert(offsetof(Ray, move) == offsetof(Ray, origin) + 8 && offsetof(Ray, radius) == offsetof(Ray, move) + 8);
     return keepPairs(pairs, [=](const IdPair* some) HWY_ATTR {
-        const auto [origin, move] = gatherFrames([=](std::size_t lane) { return &rays[some[lane].a].origin; });
-        const Vector radius = gatherFrames([=](std::size_t lane) { return &rays[some[lane].a].origin.y; }).rotation.y;
+        const auto [line, radius] = Rays{[=](std::size_t lane) -> const Ray& { return rays[some[lane].a]; }};
+        const auto& [origin, move] = line;
         const auto [min, max] = gatherFrames([=](std::size_t lane) { return &boxes[some[lane].b]; });
         // All of these are twice their size.
         const Vectors middle{(min.x - origin.x) + (max.x - origin.x), (min.y - origin.y) + (max.y - origin.y)};
