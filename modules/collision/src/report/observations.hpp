@@ -26,7 +26,7 @@ struct Glimpse {
 };
 
 inline bool hasSurfaces(const LeafRef& a, const LeafRef& b) {
-    return a->hasMaterial || b->hasMaterial || (a.id | b.id) >> 32U != 0;
+    return ((a.id | b.id) >> 32U | std::uint64_t{a->hasMaterial} | std::uint64_t{b->hasMaterial}) != 0;
 }
 
 /// What leaves were seen to do to each other.

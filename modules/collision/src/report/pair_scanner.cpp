@@ -70,13 +70,14 @@ private:
         const PlacedTree treeB = pair.b->placed(pair.ids[1].index, *pair.zero);
         const bool solids = (treeA.tree->all.roles & treeB.tree->all.roles & bitsOf(Role::Solid)) != 0;
         Approach approach{reportedRoles(pair.reportsContacts()), solids ? m_input.solidMargin : tolerance::touch};
-        PlacedTree searched = treeA;
-        if (pair.isSwept())
-            coverWay(pair, searched, approach);
+        Meetings& meetings = m_meetings;
+        const Vec2 shift = pair.isSwept() ? coverWay(pair, approach) : Vec2{};
+        const PlacedTree searched{
+            treeA.tree, {treeA.frame.position - shift, treeA.frame.rotation}, treeA.extraRadius, treeA.body};
         forEachLeafPair(searched, treeB, approach, m_findings.traversal,
                         [&](const LeafRef& a, const LeafRef& b) CAROM_INLINE_LAMBDA {
                             if (a->isBox && b->isBox)
-                                m_meetings.addBoxes(treeA, a, treeB, b);
+                                meetings.addBoxes(treeA, a, treeB, b);
                             else
                                 addShapes(pair, treeA, a, treeB, b);
                         });
@@ -99,8 +100,8 @@ private:
     }
 
     /// Widens the search for leaves, from where the step ended to the way that the bodies came. A short way is cheaper
-    /// as a margin.
-    CAROM_INLINE void coverWay(NearPair& pair, PlacedTree& treeA, Approach& approach) const {
+    /// as a margin. Returns how far back along it the first body is to be searched from.
+    [[nodiscard]] CAROM_INLINE Vec2 coverWay(NearPair& pair, Approach& approach) const {
         const Body& a = *pair.a;
         const Body& b = *pair.b;
         if (isStraight(pair.ids[0], a) && isStraight(pair.ids[1], b)) {
@@ -110,12 +111,11 @@ private:
             pair.stray = infinity;
             approach.margin += 2 * tolerance::touch;
             if (4 * manhattan(move) < std::min(a.tree->all.radius, b.tree->all.radius)) {
-                treeA.frame.position -= move / 2;
                 approach.margin += length(move) / 2;
-            } else {
-                approach.move = -move;
+                return move / 2;
             }
-            return;
+            approach.move = -move;
+            return {};
         }
         const float stray = strayOf(pair.ids[0], a) + strayOf(pair.ids[1], b) + tolerance::sweepDoubt;
         if (stray < std::min(a.tree->all.radius + a.extraRadius, b.tree->all.radius + b.extraRadius)) {
@@ -124,6 +124,7 @@ private:
         } else {
             pair.way = Way::Long;
         }
+        return {};
     }
 
     [[nodiscard]] bool hasPoseSweeps(BodyId id, const Body& body) const {
@@ -164,8 +165,8 @@ private:
                     continue;
                 const Purposes purposes = pair.purposesOf(*a.leaf, *b.leaf);
                 const std::size_t place = earlier.find(a->part, b->part, pair.stampOf(purposes));
-                if (place == none || pair.mayPass || hasSurfaces(a, b))
-                    addNews(pair, static_cast<std::uint32_t>(meeting), purposes, endsNear);
+                if (place == none || hasSurfaces(a, b))
+                    addNews(pair, static_cast<std::uint32_t>(meeting), leaves[meeting], end, purposes, endsNear);
                 else if (endsNear)
                     earlier.renew(place,
                                   {end.distance, (*pair.zero + end.contact.position).rounded(), end.contact.rotation});
@@ -174,9 +175,8 @@ private:
         }
     }
 
-    CAROM_INLINE void addNews(const NearPair& pair, std::uint32_t meeting, Purposes purposes, bool endsNear) {
-        const std::array<LeafRef, 2>& leaves = m_meetings.leaves()[meeting];
-        const BoxPair& end = m_meetings.measured()[meeting];
+    CAROM_INLINE void addNews(const NearPair& pair, std::uint32_t meeting, const std::array<LeafRef, 2>& leaves,
+                              const BoxPair& end, Purposes purposes, bool endsNear) {
         Course course = end.distance <= pair.stray ? Course::Unknown : Course::Clear;
         if (pair.way == Way::Straight && leaves[0]->isBox && leaves[1]->isBox) {
             const bool isClear =

@@ -81,8 +81,9 @@ CAROM_INLINE Rect boxAroundPath(const ScanInput& input, const Body& body) {
     // A circle about its pivot is the same however it turns.
     Vec2 own{all.radius, all.radius};
     if (all.coreRadius > 0 || all.center != body.localCenter || body.posed) {
-        Vec2 arm = turn(body.rotation, all.center - body.localCenter);
-        own = lower(turnedHalf(body.rotation, all.half), own);
+        const bool isUpright = body.angle == 0;
+        Vec2 arm = isUpright ? all.center - body.localCenter : turn(body.rotation, all.center - body.localCenter);
+        own = lower(isUpright ? all.half : turnedHalf(body.rotation, all.half), own);
         if (turned != 0 || body.posed) {
             const Rect box = boxAroundTurn(input, body, {arm - own, arm + own}, turned);
             arm = box.center();
@@ -180,6 +181,11 @@ void Reporter::report(State& state, const Paths& paths, Runtime& runtime, float 
 
 /// Puts the lower index of each pair first. Most pairs have it there already, and the others are often in order too.
 void Reporter::orderPairs(std::span<const IdPair> pairs) {
+    if (std::ranges::all_of(pairs, [](IdPair pair) { return pair.a < pair.b; }) &&
+        std::ranges::is_sorted(pairs, {}, keyOf)) {
+        m_pairs.assign(pairs.begin(), pairs.end());
+        return;
+    }
     m_unturned.clear();
     m_turned.clear();
     for (const IdPair pair : pairs)

@@ -84,6 +84,7 @@ struct ScannedPair {
             mayPass = a->tree->oneWay || b->tree->oneWay || input.runtime.veto.concerns(*a, *b);
             sweepsContacts = !a->isDynamic() && !b->isDynamic();
         }
+        m_stamp = (a->armings + b->armings) << 6U | (mayPass ? 32U : 16U);
         wishes |= hasAny(report, Report::Overlaps) ? reporting::overlaps : 0;
         wishes |= input.state.mayMeet(indices.a, indices.b) ? 0 : reporting::refused;
     }
@@ -115,8 +116,9 @@ struct ScannedPair {
         return sweptShare(purposesOf(first, second), first, second);
     }
 
+    /// It is never that of any touch if some solids may pass.
     [[nodiscard]] TouchStamp stampOf(Purposes purposes) const {
-        return static_cast<TouchStamp>((a->armings + b->armings) << 5U | 16U | purposes.bits());
+        return static_cast<TouchStamp>(m_stamp | purposes.bits());
     }
 
     /// False if a sweep could only find a touch that has begun already.
@@ -151,6 +153,8 @@ private:
         const ContactVeto& veto = input.runtime.veto;
         return veto.concerns(*a, *b) && veto.hasRefused({ids[0].index, ids[1].index}, first.part, second.part);
     }
+
+    std::uint32_t m_stamp = 0; // The bits of a TouchStamp that all their leaves share.
 };
 
 } // namespace carom::detail

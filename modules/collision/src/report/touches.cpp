@@ -3,12 +3,22 @@
 namespace carom::detail {
 namespace {
 
-/// This is cheaper than ordering them, and has no branch.
-bool areOneGroup(const TouchRecord& first, const TouchRecord& second) {
-    const auto bits = [](BodyId body) { return std::bit_cast<std::uint64_t>(body); };
-    return ((bits(first.a) ^ bits(second.a)) | (bits(first.b) ^ bits(second.b)) |
-            (static_cast<std::uint64_t>(first.kind) ^ static_cast<std::uint64_t>(second.kind))) == 0;
-}
+/// The bodies and the kind that some touches share.
+class TouchGroup {
+public:
+    explicit TouchGroup(const TouchRecord& touch) : m_a(bits(touch.a)), m_b(bits(touch.b)), m_kind(touch.kind) {}
+
+    [[nodiscard]] bool holds(const TouchRecord& touch) const {
+        return ((bits(touch.a) ^ m_a) | (bits(touch.b) ^ m_b)) == 0 && touch.kind == m_kind;
+    }
+
+private:
+    static std::uint64_t bits(BodyId body) { return std::bit_cast<std::uint64_t>(body); }
+
+    std::uint64_t m_a;
+    std::uint64_t m_b;
+    TouchKind m_kind;
+};
 
 bool haveSameParts(const TouchRecord& first, const TouchRecord& second) {
     const auto bits = [](PartRef part) { return std::bit_cast<std::uintptr_t>(part); };
@@ -46,16 +56,15 @@ void TouchChanges::find(const State& state, std::span<const TouchRecord> before,
     auto next = seen.begin();
     while (old != before.end() || next != seen.end()) {
         const bool isOld = next == seen.end() || (old != before.end() && groupOf(*old) <= groupOf(next->touch));
-        const TouchRecord& group = isOld ? *old : next->touch;
-        const auto isOutside = [&](const TouchRecord& touch) { return !areOneGroup(touch, group); };
-        auto oldEnd = old;
-        while (oldEnd != before.end() && !isOutside(*oldEnd))
+        const TouchGroup group{isOld ? *old : next->touch};
+        auto oldEnd = isOld ? old + 1 : old;
+        while (isOld && oldEnd != before.end() && group.holds(*oldEnd))
             ++oldEnd;
         const std::size_t firstEvent = partEvents.size();
         const std::size_t firstTouch = touches.size();
-        while (next != seen.end() && !isOutside(next->touch)) {
+        while (next != seen.end() && group.holds(next->touch)) {
             const auto first = next++;
-            while (next != seen.end() && haveSameParts(next->touch, first->touch) && !isOutside(next->touch))
+            while (next != seen.end() && haveSameParts(next->touch, first->touch) && group.holds(next->touch))
                 ++next;
             for (; old != oldEnd && partsPrecede(*old, first->touch); ++old)
                 noteUnseen(state, *old, *gaps++);
