@@ -28,7 +28,6 @@ Landmark earlierLandmark(const State& state, const Landmark& now, std::span<cons
     if (found != nullptr && found->part == now.part)
         return *found;
     const Body& body = state.bodies[now.body.index];
-    const Details& details = state.details[now.body.index];
     Landmark before = now;
     if (state.posingOf(now.body.index) != nullptr) {
         const auto& frames = body.tree->rest->partFrames;
@@ -40,7 +39,8 @@ Landmark earlierLandmark(const State& state, const Landmark& now, std::span<cons
     if (found != nullptr) {
         before.pose = found->pose;
     } else if (body.drive == Drive::Pending) {
-        before.pose = {details.from.rounded(), radians(details.fromAngle)};
+        const DriveEnd& from = state.driveEnds[now.body.index];
+        before.pose = {from.origin.rounded(), radians(from.angle)};
     } else if (body.drive == Drive::None) {
         const Vec2 velocity = body.velocity + perpendicular(body.origin() - body.center) * body.spin;
         before.pose = {now.pose.position - velocity * seconds, now.pose.angle - radians(body.spin * seconds)};

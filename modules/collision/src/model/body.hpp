@@ -19,9 +19,15 @@ enum class Change : std::uint8_t {
 /// How far a kinematic body is with a call of moveTo(). In all but the first, its velocity only records that call.
 enum class Drive : std::uint8_t {
     None,
-    Pending,  ///< The call came since the last step. The body is at its goal, and Details::from is where it was.
-    Arriving, ///< Within a step: it is back where it came from, and Details::from is its goal.
+    Pending,  ///< The call came since the last step. The body is at its goal, and its DriveEnd is where it was.
+    Arriving, ///< Within a step: it is back where it came from, and its DriveEnd is its goal.
     Arrived
+};
+
+/// The other end of the way along which moveTo() drives a body. Such a body's pivot is its origin.
+struct DriveEnd {
+    Point origin;
+    double angle = 0;
 };
 
 /// What lasting contacts did to a body in a step. Each value includes those before it.
@@ -151,8 +157,6 @@ struct Playback {
 struct Details {
     std::shared_ptr<Form> form{};
     std::shared_ptr<const std::string> name{};
-    Point from{}; ///< Where a driven body's origin was when the last step ended.
-    double fromAngle = 0;
     std::uint64_t userData = 0;
     Playback playback{};
     MassProperties mass{}; ///< In the body's frame. A mass of 0 is not yet worked out.

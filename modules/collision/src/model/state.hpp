@@ -63,6 +63,7 @@ struct Posing {
 struct State {
     std::vector<Body> bodies;
     std::vector<Details> details;
+    std::vector<DriveEnd> driveEnds; ///< By body, at least as far as the last that has a Drive.
     std::vector<std::uint32_t> freeBodies;
     std::vector<std::uint32_t> active;
     bool activeSorted = true;

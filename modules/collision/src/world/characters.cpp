@@ -28,7 +28,7 @@ CharactersInSolver::CharactersInSolver(Core& core) : m_core(core) {
         if (body.drive != Drive::Pending) {
             character.unseenMove = {};
         } else if (character.unseenMove != Vec2{}) {
-            Point& from = state.details[character.body.index].from;
+            Point& from = state.driveEnds[character.body.index].origin;
             from = from + character.unseenMove;
             body.mark(Change::Replaced);
         }
@@ -44,7 +44,7 @@ CharactersInSolver::~CharactersInSolver() {
         body.refusals &= static_cast<std::uint8_t>(~refusal::underfoot);
         if (character.unseenMove == Vec2{})
             continue;
-        Point& from = state.details[character.body.index].from;
+        Point& from = state.driveEnds[character.body.index].origin;
         if (body.drive != Drive::Arriving) {
             from = from + -character.unseenMove; // The backend threw, and the step is given up.
             continue;

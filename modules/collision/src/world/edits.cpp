@@ -143,10 +143,9 @@ std::string labelOf(const State& state, std::uint32_t body) {
 
 Frame steppedFrame(const State& state, std::uint32_t index) {
     const Body& body = state.bodies[index];
-    const Details& details = state.details[index];
-    // A driven body's pivot is its origin.
-    return body.drive == Drive::Pending ? Frame{details.from.rounded(), rotationOf(details.fromAngle)}
-                                        : Frame{body.origin().rounded(), body.rotation};
+    if (body.drive == Drive::Pending)
+        return {state.driveEnds[index].origin.rounded(), rotationOf(state.driveEnds[index].angle)};
+    return {body.origin().rounded(), body.rotation};
 }
 
 void blameBody(const State& state, std::uint32_t index, const Error& error) {

@@ -13,9 +13,9 @@ Motion comingMotion(const State& state, std::uint32_t index, float seconds) {
         return {.velocity = body.velocity, .spin = body.spin};
     if (body.drive != Drive::Pending)
         return {};
-    const Details& details = state.details[index];
-    const float turned = radians(body.angle - details.fromAngle).wrapped().asRadians();
-    const Vec2 move = body.center - details.from;
+    const DriveEnd& from = state.driveEnds[index];
+    const float turned = radians(body.angle - from.angle).wrapped().asRadians();
+    const Vec2 move = body.center - from.origin;
     return {.offset = -move, .turned = -turned, .velocity = move / seconds, .spin = turned / seconds};
 }
 

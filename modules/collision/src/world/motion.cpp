@@ -30,19 +30,19 @@ void putInsideWalls(const State& state, Body& body) {
     body.mark(Change::Replaced);
 }
 
-void swapWithFrom(Body& body, Details& details) {
-    std::swap(body.center, details.from);
-    if (body.angle != details.fromAngle) {
-        std::swap(body.angle, details.fromAngle);
+void swapEnds(Body& body, DriveEnd& other) {
+    std::swap(body.center, other.origin);
+    if (body.angle != other.angle) {
+        std::swap(body.angle, other.angle);
         body.rotation = rotationOf(body.angle);
     }
 }
 
-void startKinematic(Core& core, Body& body, Details& details) {
+void startKinematic(Core& core, Body& body, DriveEnd& other) {
     if (body.drive == Drive::Pending) {
-        swapWithFrom(body, details);
-        body.velocity = (details.from - body.center) / core.seconds;
-        const Angle turn = radians(details.fromAngle - body.angle);
+        swapEnds(body, other);
+        body.velocity = (other.origin - body.center) / core.seconds;
+        const Angle turn = radians(other.angle - body.angle);
         body.spin = turn == Angle{} ? 0 : turn.wrapped().asRadians() / core.seconds;
         body.drive = Drive::Arriving;
     } else if (body.drive == Drive::Arrived) {
@@ -193,7 +193,7 @@ void startMotions(Core& core, Range slots) {
         reactions[slot] = {};
         if (!body.isDynamic()) {
             if (body.drive != Drive::None)
-                startKinematic(core, body, state.details[index]);
+                startKinematic(core, body, state.driveEnds[index]);
             motion = {.velocity = body.velocity, .spin = body.spin};
             continue;
         }
@@ -224,7 +224,7 @@ void finishMotions(Core& core, Range slots, Forces forces, std::vector<std::uint
         body.support = reaction.support;
         if (body.drive == Drive::Arriving) {
             body.drive = Drive::Arrived;
-            swapWithFrom(body, state.details[index]);
+            swapEnds(body, state.driveEnds[index]);
             limitSpeed(body.velocity, body.spin);
         } else if (body.type != BodyType::Static) {
             moveBy(body, motion.offset, motion.turned);
@@ -253,7 +253,7 @@ void abandonMotions(Core& core) {
     for (const std::uint32_t index : core.state.active) {
         Body& body = core.state.bodies[index];
         if (body.drive == Drive::Arriving) {
-            swapWithFrom(body, core.state.details[index]);
+            swapEnds(body, core.state.driveEnds[index]);
             body.drive = Drive::Pending;
         }
     }

@@ -36,11 +36,12 @@ inline void drive(Core& core, std::uint32_t index, Pose pose) {
         const bool idle = body.drive != Drive::None || (body.velocity == Vec2{} && body.spin == 0);
         if (idle && body.center == Point::at(pose.position) && body.angle == pose.angle.asPreciseRadians())
             return;
+        if (index >= core.state.driveEnds.size()) [[unlikely]]
+            core.state.driveEnds.resize(core.state.bodies.size());
         body.drive = Drive::Pending;
         if (!body.pivotsOnOrigin())
             updateMass(core, index);
-        core.state.details[index].from = body.center;
-        core.state.details[index].fromAngle = body.angle;
+        core.state.driveEnds[index] = {body.center, body.angle};
     }
     putAt(core, index, pose);
 }

@@ -68,6 +68,8 @@ void captureBodies(const State& state, SavedWorld& world) {
         SavedBody& saved = world.bodies.emplace_back(SavedBody{state.bodies[index], state.details[index]});
         if (saved.body.tree == nullptr)
             continue;
+        if (saved.body.drive != Drive::None)
+            saved.driveEnd = state.driveEnds[index];
         saved.form = forms.add(*saved.details.form);
         if (const Posing* posing = state.posingOf(index))
             saved.posing = posingOf(*posing, *saved.details.form->parts());

@@ -97,7 +97,7 @@ void optionFields(Archive& io, Joint& joint) {
 
 void worldFields(Archive& io, SavedWorld& world) {
     expectFields<WorldSettings, 10>(); // Five change only cost, and stay with the world that loads.
-    expectFields<State, 34>();         // capture() and rebuild() must each deal with every one.
+    expectFields<State, 35>();         // capture() and rebuild() must each deal with every one.
     WorldSettings& settings = world.settings;
     io.vector("gravity", settings.gravity, within(limits::acceleration));
     io.optional("walls", settings.walls, [&](Walls& walls) {
@@ -148,7 +148,7 @@ void fields(Archive& io, SavedPartPose& posed) {
 void bodyFields(Archive& io, SavedBody& saved) {
     // With bookkeepingFields() and cacheFields(), this covers all but what rebuild() works out.
     expectFields<Body, 41>();
-    expectFields<Details, 29>();
+    expectFields<Details, 27>();
     Body& body = saved.body;
     Details& details = saved.details;
     io.name(details.name);
@@ -166,8 +166,9 @@ void bookkeepingFields(Archive& io, SavedBody& saved) {
     Details& details = saved.details;
     io.choice("progress of moveTo", body.drive, Drive::Arrived);
     if (body.drive != Drive::None) {
-        io.point("place before moveTo", details.from, anyPlace);
-        io.real("angle before moveTo", details.fromAngle, anyAngle);
+        expectFields<DriveEnd, 2>();
+        io.point("place before moveTo", saved.driveEnd.origin, anyPlace);
+        io.real("angle before moveTo", saved.driveEnd.angle, anyAngle);
     }
     io.real("start of its swing", details.rearmed, anyTime);
     io.flag("a part was re-armed", details.partRearmed);

@@ -103,6 +103,10 @@ void addBody(State& state, const SavedBody& saved, std::span<const std::shared_p
         body.disabled = true;
         return;
     }
+    if (body.drive != Drive::None) {
+        state.driveEnds.resize(index);
+        state.driveEnds.push_back(saved.driveEnd);
+    }
     details.form = forms[saved.form];
     checkBody(body, details);
     body.tree = &details.form->tree(details.playback.frame);

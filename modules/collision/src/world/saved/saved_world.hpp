@@ -39,6 +39,7 @@ struct SavedPosing {
 struct SavedBody {
     Body body{};
     Details details{};
+    DriveEnd driveEnd{};
     std::uint32_t form = none;           ///< In SavedWorld::forms, or `none` if the slot is empty.
     std::vector<std::uint32_t> joints{}; ///< Oldest first.
     std::optional<SavedPosing> posing{};
