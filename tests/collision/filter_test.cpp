@@ -198,3 +198,27 @@ TEST_CASE("A body that lands on a solid one-way sensor makes one contact with it
     CHECK(diary.ends.empty());
     CHECK(world.touches().at(0).kind == TouchKind::Contact);
 }
+
+TEST_CASE("The predicate finds the contacts as the last step left them") {
+    World world;
+    world.setGravity({0, 980});
+    addStatic(world, box({0, 50}, {4000, 100}));
+    for (int i = 0; i < 40; ++i)
+        world.create({.hitbox = box({20, 20}),
+                      .position = {30 * static_cast<float>(i), -10},
+                      .velocity = {30, 0},
+                      .friction = 0,
+                      .filtersContacts = i == 39});
+    run(world, 5);
+    const std::vector<Contact> before = world.contacts();
+    REQUIRE(before.size() == 40);
+    std::vector<Contact> seen;
+    world.setContactPredicate([&](const Touch&) {
+        seen = world.contacts();
+        return true;
+    });
+    world.step();
+    const auto pointOf = [](const Contact& contact) { return contact.manifold.points[0].point; };
+    CHECK(std::ranges::equal(seen, before, {}, pointOf, pointOf));
+    CHECK_FALSE(std::ranges::equal(world.contacts(), before, {}, pointOf, pointOf));
+}

@@ -11,6 +11,8 @@ Hitbox brawler(Random& random) {
     const Hitbox fists = group({box({12, -4}, {10, 6}), box({12, 4}, {10, 6})}).named("fists");
     return group({box({24, 30}).named("chest").as(Role::Hurt), circle(random.point(15), 8).named("head").as(Role::Hurt),
                   fists.as(Role::Hit), capsule({-20, 0}, random.point(10), 3).named("tail").as(Role::Hit),
+                  polygon({{-6, 10}, {6, 10}, {0, 24}}).named("spur").as(Role::Hit | Role::Hurt),
+                  box({0, -18}, {16, 4}).named("helmet").as(Role::Hurt).materialId(7),
                   circle(20).named("aura").as(Role::Sensor)});
 }
 
@@ -61,6 +63,64 @@ TEST_CASE("A touch follows its parts while it lasts, and ends where they were la
     CHECK(world.partEvents()[0].point == Near{{50, 0.5F}});
 }
 
+TEST_CASE("A lasting touch names the material of the shape that it has moved on to") {
+    World world;
+    const auto slab = [](float x) { return box({x, 10}, {40, 20}); };
+    addStatic(world, group({slab(0), slab(40).materialId(7), slab(80)}).named("floor"));
+    world.create({.type = BodyType::Kinematic,
+                  .hitbox = circle(2).as(Role::Sensor),
+                  .position = {-15, -1},
+                  .velocity = {600, 0}});
+    for (int x = -5; x < 100; x += 10) {
+        CAPTURE(x);
+        world.step();
+        REQUIRE(world.touches().size() == 1);
+        CHECK(world.touches()[0].materialA == (x > 20 && x < 60 ? 7U : 0U));
+        CHECK(world.partEvents().size() == (x == -5 ? 1U : 0U));
+    }
+}
+
+TEST_CASE("Each of more than a thousand touches between two bodies lasts and ends by itself") {
+    constexpr std::size_t parts = 40;
+    const auto rings = [](Role role) {
+        std::vector<Hitbox> all;
+        all.reserve(parts);
+        for (std::size_t i = 0; i < parts; ++i)
+            all.push_back(circle(10 + static_cast<float>(i)).named(std::to_string(i)).as(role));
+        return group(all);
+    };
+    World world;
+    const BodyId target = addStatic(world, rings(Role::Hurt));
+    world.create({.type = BodyType::Kinematic,
+                  .hitbox = rings(Role::Hit),
+                  .position = {5, 0},
+                  .velocity = {60, 0},
+                  .report = Report::Overlaps});
+    world.step();
+    CHECK(world.partEvents().size() == parts * parts);
+    CHECK(world.hits().size() == parts);
+    for (int x = 7; x <= 9; ++x) {
+        world.step();
+        CHECK(world.partEvents().empty());
+        CHECK(world.hits().empty());
+        REQUIRE(world.touches().size() == parts * parts);
+        // The point is midway between the surfaces, on the line through both centres.
+        const auto isMidway = [x](const Touch& touch) {
+            const auto radiusOf = [](Part part) { return 10 + std::stof(std::string{part.name()}); };
+            const float middle = (radiusOf(touch.partA) + static_cast<float>(x) - radiusOf(touch.partB)) / 2;
+            return length(touch.point - Vec2{middle, 0}) < 0.001F;
+        };
+        CHECK(std::ranges::all_of(world.touches(), isMidway));
+    }
+    world.setPartEnabled(target, "17", false);
+    world.step();
+    CHECK(world.partEvents().size() == parts);
+    CHECK(std::ranges::all_of(world.partEvents(), [](const TouchEvent& event) {
+        return event.phase == TouchPhase::End && event.partA.is("17");
+    }));
+    CHECK(world.bodyEvents().empty());
+}
+
 TEST_CASE("A world that is loaded anew before every step reports what one that plays on does") {
     Random random{GENERATE(1U, 2U, 3U)};
     std::array<World, 2> worlds;
@@ -77,7 +137,7 @@ TEST_CASE("A world that is loaded anew before every step reports what one that p
     }
     const auto isSame = [](const Touch& a, const Touch& b) {
         return a.a == b.a && a.b == b.b && a.partA.path() == b.partA.path() && a.partB.path() == b.partB.path() &&
-               a.point == b.point && a.normal == b.normal;
+               a.point == b.point && a.normal == b.normal && a.materialA == b.materialA && a.materialB == b.materialB;
     };
     const auto isSameHit = [](const Hit& a, const Hit& b) {
         return a.attacker == b.attacker && a.target == b.target && a.point == b.point && a.time == b.time;
@@ -98,4 +158,23 @@ TEST_CASE("A world that is loaded anew before every step reports what one that p
         hits += worlds[0].hits().size();
     }
     CHECK(hits > 100);
+}
+
+TEST_CASE("A contact with a one-way part stays a contact in the frames that a body passes as it rises") {
+    World world;
+    addStatic(world, box({0, 10}, {100, 20}).as(Role::Solid | Role::Sensor).oneWay());
+    const Hitbox frame = group({box({0, -10}, {20, 20}), circle({0, -40}, 2).as(Role::Hit)});
+    const BodyId body = world.create({.type = BodyType::Kinematic,
+                                      .hitbox = animated({{frame}, {frame}, {frame}}),
+                                      .position = {0, 0.6F},
+                                      .report = Report::Contacts,
+                                      .frame = 0});
+    world.step();
+    REQUIRE(world.touches().size() == 1);
+    REQUIRE(world.touches()[0].kind == TouchKind::Contact);
+    world.moveTo(body, Vec2{0, 0.3F});
+    world.advanceToFrame(body, 1);
+    world.advanceToFrame(body, 2);
+    world.step();
+    CHECK(world.partEvents().empty());
 }

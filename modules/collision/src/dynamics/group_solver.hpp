@@ -59,7 +59,8 @@ private:
     std::vector<std::uint32_t> m_lively;   // Constraints that may bounce, or whose blows a body wants to hear of.
     std::vector<float> m_totals;           // By constraint: its impulse, negated if it bounced its bodies apart.
     std::vector<Twist> m_earlier;          // By node: its velocity when the substep began.
-    // By node: the bits of the greatest impulse with which a dynamic body leant on it, or 0 if nothing pushed it.
+    // By node: the bits of the greatest impulse with which a dynamic body leant on it. That is tiny if only something
+    // else pushed it, 0 if nothing did, and infinite if it is deep in a dynamic body.
     std::vector<std::int32_t> m_leanings;
 };
 

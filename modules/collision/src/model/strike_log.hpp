@@ -64,7 +64,7 @@ private:
     std::vector<Entry> m_entries;
     std::vector<Entry> m_kept; // Empty except within makeRoom().
     std::size_t m_count = 0;
-    unsigned m_shift = 0; // It leaves of 64 bits those of a place.
+    unsigned m_shift = 0; // A hash that is shifted right by this is a place in m_entries.
 };
 
 /// Whether a clash has ended the swing of a key's weapon.

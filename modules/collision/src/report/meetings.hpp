@@ -12,6 +12,7 @@ public:
     static constexpr std::size_t enough = 96;
 
     [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(m_size); }
+    /// This and measured() have spare entries after the first size().
     [[nodiscard]] std::span<const std::array<LeafRef, 2>> leaves() const { return m_leaves; }
     /// Each holds the results of the last measure() that included its meeting, whatever the shapes of the leaves.
     [[nodiscard]] std::span<const BoxPair> measured() const { return m_boxes; }
@@ -64,7 +65,7 @@ private:
     void grow();
 
     std::size_t m_size = 0;
-    std::size_t m_room = 2 * enough;
+    std::size_t m_room = 4 * enough;
     std::size_t m_waitingCount = 0;
     std::vector<std::array<LeafRef, 2>> m_leaves{m_room};
     std::vector<BoxPair> m_boxes{m_room};

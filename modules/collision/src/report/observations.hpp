@@ -31,6 +31,7 @@ inline bool hasSurfaces(const LeafRef& a, const LeafRef& b) {
 
 /// What leaves were seen to do to each other.
 struct Observations {
+    /// Adds a sighting if two leaves make a touch, and a strike for each striker that is armed and has touched.
     /// Returns the strikers that stay disarmed until the game arms them.
     CAROM_INLINE std::uint32_t note(const State& state, const ScannedPair& pair, const std::array<LeafRef, 2>& leaves,
                                     Purposes purposes, const Glimpse& seen) {

@@ -152,6 +152,7 @@ private:
     CAROM_NOINLINE void siftBatch() {
         m_news.clear();
         const std::span leaves = m_meetings.leaves();
+        m_news.reserve(leaves.size());
         const std::span measured = m_meetings.measured();
         std::size_t meeting = 0;
         for (NearPair& pair : m_pairs) {
@@ -281,7 +282,9 @@ private:
     /// True for a body that is on its way out of the top of a one-way part, where it lies like one that stands there.
     [[nodiscard]] bool isEmerging(const NearPair& pair, const Leaf& a, const Leaf& b, Vec2 normal) const {
         const Vec2 move = m_input.paths.motionOf(*pair.b).offset - m_input.paths.motionOf(*pair.a).offset;
-        return dot(move, normal) > tolerance::sink && !hasTouch(pair.earlier, TouchKind::Contact, a.part, b.part);
+        // A passed frame is scanned with no earlier touches, so this asks the State.
+        return dot(move, normal) > tolerance::sink &&
+               !hasTouch(TouchFinder{m_input.state.touches}.find(pair.ids), TouchKind::Contact, a.part, b.part);
     }
 
     static void sortSightingsOfOnePair(std::span<Sighting> sightings) {

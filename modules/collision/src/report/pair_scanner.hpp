@@ -49,7 +49,7 @@ struct Findings : Observations {
     // Room for a batch.
     Meetings meetings;
     std::vector<NearPair> pairs = std::vector<NearPair>(Meetings::enough);
-    std::vector<News> news = std::vector<News>(2 * Meetings::enough);
+    std::vector<News> news = std::vector<News>(meetings.leaves().size());
 };
 
 /// Appends what the parts of each pair of bodies did to each other in the step that has just moved them.

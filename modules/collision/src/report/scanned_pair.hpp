@@ -9,6 +9,8 @@ namespace carom::detail {
 /// Why two leaves matter to each other.
 class Purposes {
 public:
+    static constexpr unsigned bitCount = 4;
+
     constexpr Purposes() = default;
     constexpr Purposes(std::optional<TouchKind> touch, unsigned strikers)
         : m_bits(static_cast<std::uint8_t>((touch ? static_cast<unsigned>(*touch) + 1 : 0) << 2U | strikers)) {}
@@ -23,7 +25,6 @@ public:
 
     [[nodiscard]] Purposes withStrikers(unsigned strikers) const { return fromBits((m_bits & ~3U) | strikers); }
     [[nodiscard]] Purposes withoutTouch() const { return fromBits(strikers()); }
-    /// All are below 16.
     [[nodiscard]] unsigned bits() const { return m_bits; }
 
 private:
@@ -50,8 +51,9 @@ constexpr Purposes purposesOf(unsigned wishes, Role a, Role b) {
     return {(wishes & overlaps) != 0 && strikers != 0 ? std::optional{TouchKind::Overlap} : std::nullopt, strikers};
 }
 
-/// purposesOf() for all its arguments, since the processor cannot predict which leaf has which role.
-inline constexpr auto table = [] {
+/// purposesOf() for all its arguments, since the processor cannot predict which leaf has which role. It is
+/// not constexpr, since that is more work than some compilers will do.
+inline const auto table = [] {
     std::array<std::array<std::array<Purposes, 16>, 16>, 8> all{};
     for (unsigned i = 0; i < 8 * 16 * 16; ++i)
         all[i / 256][i / 16 % 16][i % 16] =
@@ -84,7 +86,8 @@ struct ScannedPair {
             mayPass = a->tree->oneWay || b->tree->oneWay || input.runtime.veto.concerns(*a, *b);
             sweepsContacts = !a->isDynamic() && !b->isDynamic();
         }
-        m_stamp = (a->armings + b->armings) << 6U | (mayPass ? 32U : 16U);
+        // The lowest bits are left for the purposes. One of the next two is set, so that no stamp is TouchStamp::None.
+        m_stamp = ((a->armings + b->armings) << 2U | (mayPass ? 2U : 1U)) << Purposes::bitCount;
         wishes |= hasAny(report, Report::Overlaps) ? reporting::overlaps : 0;
         wishes |= input.state.mayMeet(indices.a, indices.b) ? 0 : reporting::refused;
     }

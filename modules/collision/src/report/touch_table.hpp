@@ -9,7 +9,7 @@ namespace carom::detail {
 /// only cost.
 class TouchTable {
 public:
-    /// The touches of one pair of bodies. It is valid until the next call of of().
+    /// The touches of one pair of bodies. Its find() works until the next call of of().
     class OfPair {
     public:
         [[nodiscard]] std::span<const TouchRecord> all() const { return m_touches; }

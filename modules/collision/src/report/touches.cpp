@@ -80,7 +80,8 @@ void TouchChanges::find(const State& state, std::span<const TouchRecord> before,
     }
 }
 
-/// A step does not look at two resting bodies, so their touch lasts.
+/// For a touch with no sighting. It lasts if it was renewed, or if both bodies rest, since a step does not look at
+/// those.
 CAROM_INLINE void TouchChanges::noteUnseen(const State& state, const TouchRecord& touch, float gap) {
     if (gap < infinity)
         return touches.push_back(touch);

@@ -62,6 +62,7 @@ void findStrips(std::span<const Rect> boxes, const SieveScale& scale, SieveEdges
     // Adding this rounds a float to a whole number, and leaves that in its lowest bits.
     constexpr float rounder = 0x1p23F;
     constexpr std::uint32_t stripBits = SievePage::strips - 1;
+    static_assert(std::has_single_bit(SievePage::strips));
     alignas(64) Row origin;
     alignas(64) Row perPixel;
     for (unsigned i = 0; i < lanes; ++i) {

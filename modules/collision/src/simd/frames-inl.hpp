@@ -79,6 +79,7 @@ HWY_INLINE Frames gatherFrames(const PlaceOf& placeOf) {
 
 template <typename PlaceOf>
 HWY_INLINE void scatterFrames(const Frames& values, const PlaceOf& placeOf) {
+    static_assert(sizeof(*placeOf(0)) == 4 * sizeof(float));
     const Frames rows = transposed(values.position.x, values.position.y, values.rotation.x, values.rotation.y);
     storeSpaced(floats, rows.position.x, placeOf, 0);
     storeSpaced(floats, rows.position.y, placeOf, 1);
@@ -90,7 +91,6 @@ HWY_INLINE void scatterFrames(const Frames& values, const PlaceOf& placeOf) {
 
 template <typename Four>
 HWY_INLINE void storeFrames(const Frames& values, Four* frames) {
-    static_assert(sizeof(Four) == 4 * sizeof(float));
     scatterFrames(values, [=](std::size_t lane) { return frames + lane; });
 }
 

@@ -205,7 +205,7 @@ struct alignas(64) BoxPair {
 struct BlockMeeting {
     Frame frame;
     float margin = 0;
-    RoundBox around;          ///< All the other block's gates are inside this.
+    RoundBox around;          ///< All the shapes behind the other block's gates are inside this.
     std::uint32_t roles = 0;  ///< A gate that has none of these looks for nothing that the other block has.
     std::uint32_t layers = 0; ///< Likewise.
     std::uint64_t wanted = 0; ///< For each set of roles, in four bits: the roles that it looks for.

@@ -27,7 +27,7 @@ inline std::uint32_t indexOf(const State& state, BodyId id) {
 
 /// Runs `action(index)`, and puts the body's name before any Error that it throws.
 template <typename Action>
-CAROM_INLINE auto onBody(const State& state, BodyId id, const Action& action) {
+inline auto onBody(const State& state, BodyId id, const Action& action) {
     const std::uint32_t index = indexOf(state, id);
     try {
         return action(index);
@@ -38,7 +38,7 @@ CAROM_INLINE auto onBody(const State& state, BodyId id, const Action& action) {
 
 /// The same for what may not be done to the walls.
 template <typename Action>
-CAROM_INLINE auto onOwnBody(const State& state, BodyId id, const Action& action) {
+inline auto onOwnBody(const State& state, BodyId id, const Action& action) {
     return onBody(state, id, [&](std::uint32_t index) {
         checkChangeable(state);
         if (id == state.wallsBody) [[unlikely]]

@@ -13,9 +13,7 @@ inline void putAt(Core& core, std::uint32_t index, Pose pose) {
         body.angle = angle;
         body.rotation = rotationOf(angle);
     }
-    body.center = Point::at(pose.position);
-    if (!body.pivotsOnOrigin())
-        body.center = body.center + turn(body.rotation, body.localCenter);
+    body.center = Point::at(pose.position) + (body.pivotsOnOrigin() ? Vec2{} : turn(body.rotation, body.localCenter));
     core.queryIndex.noteChange(index);
 }
 
