@@ -153,8 +153,9 @@ struct Playback {
     double seconds = 0; ///< Spent on this frame.
 };
 
-/// What only some steps and calls read.
-struct Details {
+/// What only some steps and calls read. All that a strike looks up, from `hitRules` to `spent`, is in one line of the
+/// cache.
+struct alignas(64) Details {
     std::shared_ptr<Form> form{};
     std::shared_ptr<const std::string> name{};
     std::uint64_t userData = 0;
@@ -184,6 +185,8 @@ struct Details {
     std::uint32_t lastPassed = none;  ///< See State::lastPassedFrameOf.
     bool stopped = false;             ///< State::clashes may say that a clash has ended the swing of one of its parts.
 };
+
+static_assert(sizeof(Details) <= 192);
 
 /// As it was given. A plain circle is not kept, since its radius says it all.
 inline Hitbox hitboxOf(const Body& body, const Details& details) {

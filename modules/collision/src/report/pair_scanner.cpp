@@ -193,7 +193,7 @@ private:
         if (purposes.strikers() != 0) {
             const std::size_t side = ~purposes.strikers() & 1U;
             m_input.state.strikes.prefetch({pair.ids[side], pair.ids[1 - side], leaves[side]->part});
-            fetch(m_input.state.details[pair.ids[side].index].rearmed);
+            fetch(m_input.state.details[pair.ids[side].index].hitRules.pierce);
         }
     }
 
