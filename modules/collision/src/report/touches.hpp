@@ -93,8 +93,8 @@ struct Sighting {
 
     /// Total, so that the order of finding never shows.
     bool operator<(const Sighting& other) const {
-        if (const auto order = orderOf(touch) <=> orderOf(other.touch); order != 0)
-            return order < 0;
+        if (orderOf(touch) != orderOf(other.touch))
+            return orderOf(touch) < orderOf(other.touch);
         const auto detail = [](const Sighting& one) {
             const TouchRecord& at = one.touch;
             const Cell cell = at.cellA.value_or(at.cellB.value_or(Cell{}));
