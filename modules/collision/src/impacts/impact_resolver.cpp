@@ -188,10 +188,8 @@ void ImpactResolver::addWork(const Body& body, float work) {
     Track& track = m_tracks[body.slot];
     if (track.ignoresDynamic())
         return;
-    const float bounded = std::min<float>(work, tolerance::impactBudget);
-    const auto whole = static_cast<int>(bounded);
-    const int roundedUp = whole + (static_cast<float>(whole) < bounded ? 1 : 0);
-    track.work = static_cast<std::uint16_t>(std::min<int>(track.work + roundedUp, tolerance::impactBudget));
+    track.work = static_cast<std::uint16_t>(
+        std::min<float>(static_cast<float>(track.work) + std::ceil(work), tolerance::impactBudget));
     if (track.ignoresDynamic()) {
         m_paths.reactions[body.slot].support = Support::Piled;
         ++results.heldBodies;

@@ -70,14 +70,13 @@ private:
         const PlacedTree treeB = pair.b->placed(pair.ids[1].index, *pair.zero);
         const bool solids = (treeA.tree->all.roles & treeB.tree->all.roles & bitsOf(Role::Solid)) != 0;
         Approach approach{reportedRoles(pair.reportsContacts()), solids ? m_input.solidMargin : tolerance::touch};
-        Meetings& meetings = m_meetings;
         const Vec2 shift = pair.isSwept() ? coverWay(pair, approach) : Vec2{};
         const PlacedTree searched{
             treeA.tree, {treeA.frame.position - shift, treeA.frame.rotation}, treeA.extraRadius, treeA.body};
         forEachLeafPair(searched, treeB, approach, m_findings.traversal,
                         [&](const LeafRef& a, const LeafRef& b) CAROM_INLINE_LAMBDA {
                             if (a->isBox && b->isBox)
-                                meetings.addBoxes(treeA, a, treeB, b);
+                                m_meetings.addBoxes(treeA, a, treeB, b);
                             else
                                 addShapes(pair, treeA, a, treeB, b);
                         });

@@ -37,6 +37,13 @@ HWY_INLINE LaneMask sharesNoBit(const BitRow& row, unsigned lane, std::uint32_t 
     return hn::RebindMask(floats, hn::Eq(shared, hn::Zero(words)));
 }
 
+/// The square of the gap between two upright boxes, from how far apart their centres are and their summed half sizes.
+HWY_INLINE Vector squaredGap(Vector x, Vector y, Vector halfX, Vector halfY) {
+    const Vector gapX = hn::Max(hn::Abs(x) - halfX, all(0));
+    const Vector gapY = hn::Max(hn::Abs(y) - halfY, all(0));
+    return gapX * gapX + gapY * gapY;
+}
+
 HWY_INLINE std::uint32_t reachedGates(const GateBlock& block, const GateProbe& probe) {
     const Vector moveX = all(probe.move.x);
     const Vector moveY = all(probe.move.y);
@@ -49,9 +56,9 @@ HWY_INLINE std::uint32_t reachedGates(const GateBlock& block, const GateProbe& p
         const Vector halfX = load(block.halfX, i) + all(probe.from.half.x);
         const Vector halfY = load(block.halfY, i) + all(probe.from.half.y);
         const Vector radius = load(block.radius, i) + all(probe.from.radius);
-        const Vector gapX = hn::Max(hn::Abs(x - halfMoveX) - (halfX + hn::Abs(halfMoveX)), all(0));
-        const Vector gapY = hn::Max(hn::Abs(y - halfMoveY) - (halfY + hn::Abs(halfMoveY)), all(0));
-        const auto near = hn::Le(gapX * gapX + gapY * gapY, radius * radius);
+        const Vector gap =
+            squaredGap(x - halfMoveX, y - halfMoveY, halfX + hn::Abs(halfMoveX), halfY + hn::Abs(halfMoveY));
+        const auto near = hn::Le(gap, radius * radius);
         const Vector across = halfX * hn::Abs(moveY) + halfY * hn::Abs(moveX) + radius * all(probe.moveLength);
         const auto onLine = hn::Le(hn::Abs(moveX * y - moveY * x), across);
         const auto unwanted =
@@ -63,13 +70,6 @@ HWY_INLINE std::uint32_t reachedGates(const GateBlock& block, const GateProbe& p
 
 std::uint32_t testGates(const GateBlock& block, const GateProbe& probe) {
     return reachedGates(block, probe);
-}
-
-/// The square of the gap between two upright boxes, from how far apart their centres are and their summed half sizes.
-HWY_INLINE Vector squaredGap(Vector x, Vector y, Vector halfX, Vector halfY) {
-    const Vector gapX = hn::Max(hn::Abs(x) - halfX, all(0));
-    const Vector gapY = hn::Max(hn::Abs(y) - halfY, all(0));
-    return gapX * gapX + gapY * gapY;
 }
 
 MetGates testGatePairs(const GateBlock& outer, const GateBlock& inner, const BlockMeeting& meeting, BitRow& reached) {
