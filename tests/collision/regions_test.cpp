@@ -1,4 +1,4 @@
-// Impacts that are resolved region by region. One thread in a small world uses a single queue, which is the reference.
+// Impacts that are resolved region by region. One thread uses a single queue, which is the reference.
 #include "backwards_jobs.hpp"
 #include "checks.hpp"
 
@@ -114,7 +114,7 @@ TEST_CASE("Impacts resolved by regions give the bits of one queue") {
     CHECK(stepsWithDoubts > 0);
 }
 
-TEST_CASE("Balls bounce alike whether or not their world is large enough for one thread to take it by regions") {
+TEST_CASE("Balls bounce alike whether or not their world is so large that the solver fetches memory ahead") {
     const SceneDef def = makeGas(Gas::Elastic, 104, 2);
     const auto ends = [&](int bystanders) {
         World world{def};

@@ -22,6 +22,9 @@ public:
                                   std::vector<std::uint32_t>& scratch) const = 0;
     /// Appends those that meet `box`.
     virtual void findMeeting(const Rect& box, std::vector<std::uint32_t>& found) const = 0;
+    /// Asks the cache for what findMeeting() reads near two points. That takes two steps, the second of which needs the
+    /// first, so a point should be given as `later` before it is given as `next`.
+    virtual void prefetch(Vec2 /*next*/, Vec2 /*later*/) const {}
     /// True if these boxes suit it badly.
     [[nodiscard]] virtual bool isCrowded() const { return false; }
 };

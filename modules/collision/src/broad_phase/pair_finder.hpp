@@ -58,6 +58,8 @@ public:
     }
     /// Appends the slots whose boxes meet `box`, perhaps more than once.
     void findActive(const Rect& box, std::vector<std::uint32_t>& slots) const { m_search->findMeeting(box, slots); }
+    /// See BoxSearch::prefetch().
+    void prefetchActive(Vec2 next, Vec2 later) const { m_search->prefetch(next, later); }
 
     /// Appends the resting bodies with a Solid part that may meet `box`, and any of them that woke since find().
     void findResting(const Rect& box, std::vector<std::uint32_t>& bodies) const;

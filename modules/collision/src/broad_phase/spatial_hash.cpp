@@ -12,6 +12,8 @@ namespace {
 constexpr float cellAspect = 2.5F;
 /// Up to so many boxes are all scanned sooner than their cells are looked up.
 constexpr std::uint32_t fewMembers = 160;
+/// In sides of a box: how far from a body's pivot a search along its path goes, as a rule. It changes only cost.
+constexpr float usualReach = 1.3F;
 
 float sideOf(const Rect& box) {
     return std::max(box.max.x - box.min.x, box.max.y - box.min.y);
@@ -54,6 +56,12 @@ struct Level : CellLayout {
         buckets = std::bit_ceil(static_cast<std::uint32_t>(cells <= most ? std::max(cells, 32.) : most / 4 + 24));
         // Where cells must share buckets, the golden section spreads rows most evenly.
         rowStep = static_cast<std::uint32_t>(cells <= most ? columns : 0.381966 * buckets) | (cells <= most ? 0U : 1U);
+    }
+
+    /// Where the top left corner of one of its boxes has to be, if that meets `box`.
+    [[nodiscard]] Rect cornersFor(const Rect& box) const {
+        const float side = census.side + padding(manhattan(box.min));
+        return clipped({box.min - Vec2{side, side}, box.max}, census.corners);
     }
 
     [[nodiscard]] std::uint32_t bucketOf(const Rect& box) const {
@@ -110,11 +118,37 @@ public:
             search(level, box, found);
     }
 
+    void prefetch(Vec2 next, Vec2 later) const override {
+        for (const Level& level : m_levels) {
+            if (level.members.size() < bodiesBeyondCache / 4)
+                continue;
+            forEachRowNear(level, later, [](const std::uint32_t& start) { fetch(start); });
+            forEachRowNear(level, next, [&](std::uint32_t start) {
+                for (const std::uint32_t i : {start, start + lanes - 1}) {
+                    for (const auto* column : {&m_boxes.minX, &m_boxes.minY, &m_boxes.maxX, &m_boxes.maxY})
+                        fetch((*column)[i]);
+                    fetch(m_boxes.ids[i]);
+                }
+            });
+        }
+    }
+
     [[nodiscard]] bool isCrowded() const override { return m_sharing > 120 * m_bucketOf.size(); }
 
 private:
     [[nodiscard]] Buckets bucketsOf(const Level& level) const {
         return {level, &m_starts[level.firstBucket], m_keys.data(), level.firstBucket};
+    }
+
+    /// Visits the entry of m_starts at which each row of a usual search around a point begins.
+    template <typename Visit>
+    void forEachRowNear(const Level& level, Vec2 point, const Visit& visit) const {
+        const Rect within = level.cornersFor(grown({point, point}, usualReach * level.census.side));
+        if (within.min.x > within.max.x || within.min.y > within.max.y)
+            return;
+        const std::uint32_t column = level.column(within.min.x);
+        for (std::uint32_t row = level.row(within.min.y); row <= level.row(within.max.y); ++row)
+            visit(m_starts[level.firstBucket + level.key(column, row)]);
     }
 
     static Range shareOf(const Level& level, Chunk chunk) {
@@ -214,9 +248,7 @@ private:
 
     std::size_t search(const Level& level, const Rect& box, std::vector<std::uint32_t>& found) const {
         if (level.members.size() > fewMembers) {
-            const Rect& corners = level.census.corners;
-            const float side = level.census.side + padding(manhattan(box.min));
-            const Rect within = clipped({box.min - Vec2{side, side}, box.max}, corners);
+            const Rect within = level.cornersFor(box);
             if (within.min.x > within.max.x || within.min.y > within.max.y)
                 return 0;
             const Range columns{level.column(within.min.x), level.column(within.max.x) + 1};

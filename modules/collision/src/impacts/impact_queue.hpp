@@ -45,6 +45,11 @@ public:
     [[nodiscard]] const FirstForecast& upcoming(std::size_t ahead) const {
         return *m_given[m_first[m_first.size() - ahead].place];
     }
+    /// Asks the cache for one of those, and for where a later one is.
+    void prefetch(std::size_t ahead, std::size_t further) const {
+        fetch(upcoming(ahead));
+        fetch(m_given[m_first[m_first.size() - further].place]);
+    }
 
 private:
     std::span<const FirstForecast* const> m_given;

@@ -8,6 +8,9 @@
 namespace carom::detail {
 namespace {
 
+/// Impacts. It changes only cost.
+constexpr std::size_t fetchedAhead = 3;
+
 /// Notes that a body's true velocity is that of `actual`, while it goes along `path`.
 void setReaction(Reaction& reaction, const Motion& actual, const Motion& path) {
     reaction.velocity = actual.velocity - path.velocity;
@@ -39,7 +42,10 @@ void ImpactResolver::resolveAll(std::span<const FirstForecast* const> forecasts,
     if (trial == nullptr)
         startFlights();
     while (const std::optional<ImpactQueue::Entry> entry = m_queue.pop()) {
-        prefetch();
+        const bool isNextFirst = m_queue.firstLeft() >= 3 * fetchedAhead &&
+                                 m_queue.firstLeft() != std::exchange(m_prefetched, m_queue.firstLeft());
+        if (isNextFirst)
+            prefetchBodies();
         if (entry->bodies.b == none) {
             endChords(*entry);
             continue;
@@ -47,19 +53,20 @@ void ImpactResolver::resolveAll(std::span<const FirstForecast* const> forecasts,
         if (entry->versions != versionsOf(entry->bodies))
             continue;
         const Forecast impact = m_queue.forecastOf(*entry);
-        if (resolve(impact))
+        if (resolve(impact)) {
+            if (isNextFirst)
+                prefetchSearches();
             lookAfter(impact);
+        }
         if (trial != nullptr && trial->hasFailed())
             return;
     }
 }
 
 /// Impacts come in order of time, from all over the place, so little of what they need is in the cache.
-void ImpactResolver::prefetch() {
-    constexpr std::size_t ahead = 3;
-    if (m_queue.firstLeft() < ahead || m_queue.firstLeft() == std::exchange(m_prefetched, m_queue.firstLeft()))
-        return;
-    const FirstForecast& next = m_queue.upcoming(ahead);
+void ImpactResolver::prefetchBodies() const {
+    m_queue.prefetch(2 * fetchedAhead, 3 * fetchedAhead);
+    const FirstForecast& next = m_queue.upcoming(fetchedAhead);
     for (const auto side : {&IdPair::a, &IdPair::b}) {
         fetch(m_state.bodies[next.forecast.bodies.*side]);
         fetch(m_tracks[next.slots.*side]);
@@ -70,6 +77,12 @@ void ImpactResolver::prefetch() {
             m_trial->prefetch(next.slots.*side);
         }
     }
+}
+
+/// It is called apart from prefetchBodies(), so that fewer requests come at once.
+void ImpactResolver::prefetchSearches() const {
+    if (m_tracks.size() >= bodiesBeyondCache)
+        m_boxes.finder().prefetchActive(m_queue.upcoming(1).pivots[0], m_queue.upcoming(fetchedAhead).pivots[0]);
 }
 
 bool ImpactResolver::resolve(const Forecast& impact) {

@@ -76,7 +76,8 @@ private:
     }
 
     // impact_resolver.cpp resolves them.
-    void prefetch();
+    void prefetchBodies() const;
+    void prefetchSearches() const;
     /// Returns false if it leaves no new path to be looked along.
     bool resolve(const Forecast& impact);
     void strike(const Forecast& impact);

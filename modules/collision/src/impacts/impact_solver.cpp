@@ -7,11 +7,10 @@ namespace carom::detail {
 namespace {
 
 // These change only cost.
-constexpr std::size_t forecastsPerRegion = 384;     // Up to twice as many stay in the cache.
+constexpr std::size_t forecastsPerRegion = 384;     // Up to twice as many keep a region in the cache.
 constexpr std::size_t leastForecastsPerRegion = 96; // Threads are worth regions so small.
 constexpr std::size_t regionsPerThread = 4;
 constexpr std::size_t leastBodiesPerForecast = 5; // With fewer, most clusters reach from region to region.
-constexpr std::size_t mostBodiesFetched = 32;     // For each forecast. Among more, few are needed.
 constexpr unsigned mostRounds = 12;
 constexpr unsigned pauseAfterFailure = 32; // Steps.
 
@@ -127,8 +126,8 @@ std::uint32_t ImpactSolver::countRegions() const {
     const std::size_t bodies = m_stage.tracks.size();
     const std::size_t threads = m_resolvers.size();
     // Neither an impact on joints nor a call of the game's predicate can be undone.
-    if (m_pause > 0 || m_stage.joints.isAwake() || m_stage.runtime.veto.predicate || m_stage.runtime.tracing ||
-        m_first.size() * leastBodiesPerForecast > bodies || (threads == 1 && bodies < bodiesBeyondCache))
+    if (threads == 1 || m_pause > 0 || m_stage.joints.isAwake() || m_stage.runtime.veto.predicate ||
+        m_stage.runtime.tracing || m_first.size() * leastBodiesPerForecast > bodies)
         return 0;
     const std::size_t forThreads = std::min(regionsPerThread * threads, m_first.size() / leastForecastsPerRegion);
     return static_cast<std::uint32_t>(std::bit_floor(std::max(m_first.size() / forecastsPerRegion, forThreads)));
@@ -144,7 +143,6 @@ bool ImpactSolver::resolveByRegions(std::uint32_t regions) {
     for (std::size_t thread = 0; thread < m_trials.size(); ++thread) {
         m_trials[thread].start(forecasts + forecasts / 8);
         m_resolvers[thread].reserve(forecasts + forecasts / 8, thread == 0 ? forecasts : 2 * forecasts / regions);
-        reserveAmply(m_slots[thread], 2 * m_stage.tracks.size() / regions);
     }
     m_stage.runtime.workers.deal(regions, 1,
                                  [&](Chunk region, std::uint32_t thread) { resolveRegion(region.index, thread); });
@@ -159,24 +157,9 @@ bool ImpactSolver::resolveByRegions(std::uint32_t regions) {
 
 void ImpactSolver::resolveRegion(std::uint32_t index, std::uint32_t thread) {
     const Regions::Region& region = m_regions.all()[index];
-    const std::span forecasts = m_regions.forecastsOf(region);
     Clusters::Trial& trial = m_trials[thread];
-    // Fetching all of a region in the order of memory is quicker than fetching each neighbour when it is needed.
-    if (!forecasts.empty() && m_stage.tracks.size() <= m_first.size() * mostBodiesFetched) {
-        const PairFinder& finder = m_stage.boxes.finder();
-        Rect busy = emptyRect;
-        for (const FirstForecast* forecast : forecasts)
-            busy = merged(busy, m_stage.boxes[forecast->slots.a]);
-        m_slots[thread].clear();
-        finder.findActive(busy, m_slots[thread]);
-        for (const std::uint32_t slot : m_slots[thread]) {
-            fetch(finder.boxes[slot]);
-            fetch(finder.flights[slot]);
-            trial.prefetch(slot);
-        }
-    }
     trial.begin(roomFor(region.places, index), region.area);
-    m_resolvers[thread].resolveAll(forecasts, &trial);
+    m_resolvers[thread].resolveAll(m_regions.forecastsOf(region), &trial);
 }
 
 /// Plays rounds until no cluster is in doubt. Returns false if that fails, or takes more than one queue would.

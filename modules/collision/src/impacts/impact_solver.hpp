@@ -9,8 +9,8 @@ namespace carom::detail {
 /// Resolves the collisions that are not lasting contacts, as if one at a time and in order of time. It reads State, and
 /// writes Paths.
 ///
-/// Where impacts are many and far apart, it resolves them region by region. A region stays in the cache, and any idle
-/// thread can take one. That changes no result: see Clusters.
+/// Where there are several threads, and impacts are many and far apart, it resolves them region by region. Any idle
+/// thread can take a region. That changes no result: see Clusters.
 class ImpactSolver {
 public:
     /// `wake` makes a sleeping body and its island active.

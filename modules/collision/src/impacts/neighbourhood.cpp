@@ -8,6 +8,12 @@ void Neighbourhood::search(const Rect& box, const Rect& wider) {
     m_found.clear();
     m_foundResting.clear();
     m_boxes.findActive(wider, m_found);
+    for (const std::uint32_t slot :
+         std::span{m_found}.first(m_state.active.size() >= bodiesBeyondCache ? m_found.size() : 0)) {
+        fetch(m_finder.boxes[slot]);
+        fetch(m_finder.flights[slot]);
+        fetch(m_state.active[slot]);
+    }
     m_finder.findResting(grown(box, 2 * tolerance::flush), m_foundResting);
 }
 
