@@ -81,7 +81,7 @@ private:
                 return;
             const Vec2 local = tree.frame.undo(point);
             const Vec2 axis = turnBack(tree.frame.rotation, normal);
-            const float beyond = leaf->extent(axis) + tree.extraRadius - dot(local - leaf.offset, axis);
+            const float beyond = leaf.extent(axis) + tree.extraRadius - dot(local - leaf.offset, axis);
             covered = beyond > proud + roundingAt(local, point) && touches(tree, leaf, point);
         });
         return covered;
@@ -92,7 +92,7 @@ private:
     [[nodiscard]] bool touches(const PlacedTree& tree, const LeafRef& leaf, Vec2 point) const {
         const Vec2 local = tree.frame.undo(point);
         const float near = tolerance::flush + roundingAt(local, point);
-        return proximity(leaf->shape(), Convex::disc(local - leaf.offset, tree.extraRadius), near).distance <= near &&
+        return proximity(leaf.shape(), Convex::disc(local - leaf.offset, tree.extraRadius), near).distance <= near &&
                holdsVisitor(tree, leaf);
     }
 

@@ -114,8 +114,7 @@ private:
                                                                          : summariseInto(index, spare);
         };
         const std::span later = m_input.pairs.subspan(m_first + pairs.size());
-        for (std::size_t i = 0; summaries.empty() && i < std::min<std::size_t>(later.size(), lanes); ++i)
-            prefetchPair(m_state, m_paths, later[i], pairs[i % pairs.size()]);
+        const bool fetchesBodies = summaries.empty() && later.size() >= lanes;
         // Where all pairs are kept, the bodies mostly lie in order, and the processor sees them coming.
         const bool prefetches = !summaries.empty() && later.size() >= lanes && m_batch.kept != (1U << lanes) - 1;
         for (std::size_t i = 0; prefetches && i < lanes; ++i)
@@ -124,6 +123,9 @@ private:
         const BodyPair* end = earlier + m_old.size();
         for (std::size_t lane = 0; lane < pairs.size(); ++lane) {
             const IdPair ids = pairs[lane];
+            // A few at a time, since a processor drops requests that come too many at once.
+            if (fetchesBodies)
+                prefetchPair(m_state, m_paths, later[lane], m_input.pairs[m_first + lane + lanes / 2]);
             const BodySummary& a = summaryOf(ids.a, m_spares[lane][0]);
             const BodySummary& b = summaryOf(ids.b, m_spares[lane][1]);
             putPair(m_batch, lane, a, b, b.center - a.center);
@@ -269,8 +271,8 @@ private:
         // A posed leaf starts a stride from where the tree has it, and its margin may be another stride wide.
         const Approach approach{solidPairs, margin + 2 * pair.stride()};
         forEachLeafPair(treeA, treeB, approach, m_around.traversal, [&](const LeafRef& a, const LeafRef& b) {
-            fetch(a->unposed);
-            fetch(b->unposed);
+            fetch(a->shape);
+            fetch(b->shape);
             if (pair.stride() > 0) [[unlikely]]
                 testPosedLeaves(pair, a, b, found);
             else

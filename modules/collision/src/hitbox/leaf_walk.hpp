@@ -24,7 +24,7 @@ private:
             walkBlock(tree, countOf(tree.blocks) - 1);
         else if (!tree.leaves.empty() && (bitsOf(tree.leaves[0].role) & m_probe.roles) != 0 &&
                  (tree.leaves[0].layer & m_probe.layers) != 0)
-            m_visit(LeafRef{tree.leaves.data(), m_offset, m_firstId});
+            m_visit(LeafRef{tree.leaves.data(), m_offset, m_firstId, tree.shifts});
     }
 
     void walkBlock(const Tree& tree, std::uint32_t index) {
@@ -47,7 +47,7 @@ private:
             if ((block.groups >> lane & 1U) != 0)
                 walkBlock(tree, target);
             else
-                m_visit(LeafRef{&tree.leaves[target], m_offset, m_firstId + target});
+                m_visit(LeafRef{&tree.leaves[target], m_offset, m_firstId + target, tree.shifts});
         }
     }
 
@@ -103,7 +103,7 @@ private:
 template <typename Visit>
 void forEveryLeaf(const Tree& tree, const Visit& visit) {
     for (std::uint32_t i = 0; i < tree.leaves.size(); ++i)
-        visit(LeafRef{&tree.leaves[i], {}, i});
+        visit(tree.leaf(i));
     if (!tree.grid)
         return;
     const GateProbe everywhere{{{}, {}, 1e12F}};
@@ -195,6 +195,8 @@ void forEachFlatPair(const PlacedTree& a, const PlacedTree& b, const Approach& a
     traversal.gateTests += outer.count + std::size_t{near} * inner.count;
     const Leaf* leavesA = a.tree->leaves.data();
     const Leaf* leavesB = b.tree->leaves.data();
+    const Frame* shiftsA = a.tree->shifts;
+    const Frame* shiftsB = b.tree->shifts;
     // One loop and not two, since its end is what the processor fails to predict.
     while (any != 0) {
         const auto lane = static_cast<unsigned>(std::countr_zero(any));
@@ -202,7 +204,7 @@ void forEachFlatPair(const PlacedTree& a, const PlacedTree& b, const Approach& a
         const std::uint32_t second = inner.target[takeLowestBit(reached[lane]) % lanes];
         any &= any - (reached[lane] == 0 ? 1U : 0U);
         if (leavesA[first].meets(leavesB[second]))
-            visit(LeafRef{&leavesA[first], {}, first}, LeafRef{&leavesB[second], {}, second});
+            visit(LeafRef{&leavesA[first], {}, first, shiftsA}, LeafRef{&leavesB[second], {}, second, shiftsB});
     }
 }
 
@@ -221,7 +223,7 @@ CAROM_NOINLINE void forEachNestedPair(const PlacedTree& a, const PlacedTree& b, 
     const Vec2 moveInInner = turnBack(inner.frame.rotation, move);
 
     const auto descend = [&](const LeafRef& first) {
-        const RoundBox gate = first->gate();
+        const RoundBox gate = first.gate();
         GateProbe probe =
             probeFor({gate.center + first.offset, gate.half, gate.radius}, outerInInner, margin, moveInInner);
         probe.roles = approach.roles.partners(bitsOf(first->role));
@@ -249,7 +251,7 @@ inline void forEachLeafPair(const PlacedTree& a, const PlacedTree& b, const Appr
         const Leaf& first = a.tree->leaves[0];
         const Leaf& second = b.tree->leaves[0];
         if ((approach.roles.partners(bitsOf(first.role)) & bitsOf(second.role)) != 0 && first.meets(second))
-            visit(LeafRef{&first}, LeafRef{&second});
+            visit(a.tree->leaf(0), b.tree->leaf(0));
     } else if (a.tree->isFlat() && b.tree->isFlat() && approach.move == Vec2{} && traversal.testGatePairs != nullptr) {
         forEachFlatPair(a, b, approach, traversal, visit);
     } else {

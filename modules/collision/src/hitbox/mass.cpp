@@ -91,7 +91,7 @@ MassProperties massOf(const Tree& tree, const Kernels& kernels) {
         const float density = leaf->material.density;
         if (!hasAny(leaf->role, Role::Solid) || own.mass <= 0 || density == 0)
             return;
-        GateProbe probe = probeFor(leaf->gate(), {leaf.offset}, 0);
+        GateProbe probe = probeFor(leaf.gate(), {leaf.offset}, 0);
         probe.roles = bitsOf(Role::Solid);
         earlier.clear();
         const auto collect = [&](const LeafRef& other) {

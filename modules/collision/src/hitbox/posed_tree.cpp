@@ -1,13 +1,7 @@
 #include "hitbox/posed_tree.hpp"
 
-#include <cstddef>
-#include <cstring>
-
 namespace carom::detail {
 namespace {
-
-/// No step has this number.
-constexpr std::uint64_t noStep = ~std::uint64_t{0};
 
 /// Under an uneven scale a pose stretches a leaf. Such a leaf is always a polygon or a segment, with no radius.
 Convex stretched(const Convex& shape, const Transform& shift) {
@@ -29,7 +23,7 @@ void fitExtent(Extent& extent, const Extent& atRest, Rect box, bool hasTiles, fl
 
 } // namespace
 
-void PosedTree::show(const Skeleton& skeleton, std::span<const PartPose> poses, std::optional<std::uint64_t> step) {
+void PosedTree::show(const Skeleton& skeleton, std::span<const Pose> poses) {
     m_skeleton = &skeleton;
     m_tree = skeleton.rest;
     m_tree.rest = &skeleton.rest;
@@ -37,41 +31,48 @@ void PosedTree::show(const Skeleton& skeleton, std::span<const PartPose> poses, 
     m_tree.updateLayout();
     m_tree.thinnest *= skeleton.squeeze;
     const std::size_t bones = skeleton.bones.size();
-    m_phases.resize(bones);
-    m_shifts.resize(bones);
+    m_tools.own.resize(std::max(m_tools.own.size(), bones + lanes));
+    m_tools.outer.resize(m_tools.own.size());
+    m_tools.turned.resize(m_tools.own.size());
+    m_shifts.resize(skeleton.rigid ? bones : 0);
     m_stretches.resize(skeleton.rigid ? 0 : bones);
     m_tree.shifts = skeleton.rigid ? m_shifts.data() : nullptr;
-    for (Leaf& leaf : m_tree.leaves)
-        leaf.isShifted = skeleton.rigid;
+    m_leaves.clear();
+    if (!skeleton.rigid || m_tree.oneWay || m_tree.hasFields) {
+        m_leaves.assign(m_tree.leaves.begin(), m_tree.leaves.end());
+        m_tree.leaves = m_leaves;
+    }
     m_outermost.reserve(bones);
     m_motions.assign(m_tree.solid.empty() ? 0 : bones, {});
     m_journeys.resize(m_motions.size());
     m_bounds.resize(skeleton.boxes.size());
     m_staleBlocks.reserve(skeleton.boxes.size());
     m_isStale.assign(skeleton.boxes.size(), false);
-    placeAll(poses, step);
+    placeAll(poses);
 }
 
-void PosedTree::placeAll(std::span<const PartPose> poses, std::optional<std::uint64_t> step) {
-    placeBranch(0, poses, step);
+void PosedTree::placeAll(std::span<const Pose> poses) {
+    placeBranch(0, poses);
     for (std::uint32_t block = 0; block < m_bounds.size(); ++block)
         placeBlock(block);
     setExtents(0);
 }
 
 void PosedTree::prefetch() const {
-    fetchFirst(std::span{m_phases}, BoneTurns::capacity);
-    fetchFirst(std::span{m_shifts}, BoneTurns::capacity);
-    fetchFirst(std::span{m_tree.blocks}, 1);
-    fetchFirst(std::span{m_bounds}, 1);
-    for (const Leaf& leaf : std::span{m_tree.leaves}.first(std::min<std::size_t>(m_tree.leaves.size(), lanes)))
-        fetch(leaf.center);
+    fetchFirst(std::span{m_shifts}, 2 * lanes);
+    if (m_tree.blocks.empty())
+        return;
+    const GateBlock& gates = m_tree.blocks[0];
+    for (const Row* row : {&gates.x, &gates.y, &gates.halfX, &gates.halfY, &gates.radius})
+        fetch(*row);
+    fetch(gates.groups);
+    fetch(m_bounds[0]);
 }
 
-void PosedTree::place(std::span<const std::uint32_t> slots, std::span<const PartPose> poses) {
+void PosedTree::place(std::span<const std::uint32_t> slots, std::span<const Pose> poses) {
     findOutermost(slots);
     for (const std::uint32_t top : m_outermost) {
-        placeBranch(top, poses, {});
+        placeBranch(top, poses);
         const Range leaves = m_skeleton->bones[top].leaves;
         for (std::uint32_t leaf = leaves.begin; leaf < leaves.end; ++leaf) {
             std::uint32_t block = m_skeleton->leafBlocks[leaf];
@@ -106,97 +107,78 @@ void PosedTree::findOutermost(std::span<const std::uint32_t> slots) {
     m_outermost.resize(kept);
 }
 
-void PosedTree::placeBranch(std::uint32_t top, std::span<const PartPose> poses, std::optional<std::uint64_t> step) {
+void PosedTree::placeBranch(std::uint32_t top, std::span<const Pose> poses) {
     const Bone& bone = m_skeleton->bones[top];
-    const std::uint64_t undone = step.value_or(noStep);
     if (m_skeleton->rigid) [[likely]]
-        shiftRigidly({top, bone.end}, poses, undone);
+        shiftRigidly({top, bone.end}, poses);
     else
-        stretch({top, bone.end}, poses, undone);
+        stretch({top, bone.end}, poses);
     for (std::uint32_t leaf = bone.leaves.begin; leaf < bone.leaves.end && (m_tree.oneWay || m_tree.hasFields); ++leaf)
         turnDirections(leaf);
 }
 
 /// Angles add up along a chain, so no bone's sine waits for its parent's.
-void PosedTree::shiftRigidly(Range bones, std::span<const PartPose> poses, std::uint64_t undone) {
+void PosedTree::shiftRigidly(Range bones, std::span<const Pose> poses) {
     const Bone* all = m_skeleton->bones.data();
     const double handedness = m_skeleton->handedness;
-    Phase* phases = m_phases.data();
+    Phase* own = m_tools.own.data();
+    Phase* outer = m_tools.outer.data();
+    Frame* turned = m_tools.turned.data();
     Frame* shifts = m_shifts.data();
-    BoneTurns& turns = m_tools.turns;
-    // The root is rarely posed, and skipping it leaves whole vectors for the usual numbers of parts.
-    if (bones.begin == 0 && poses[0].before(undone) == Pose{}) {
-        phases[0] = {};
+    Phase above{};
+    for (std::uint32_t bone = all[bones.begin].parent; bone != none; bone = all[bone].parent)
+        above = above + phaseOf(poses[all[bone].slot].angle, handedness);
+    own[all[bones.begin].outer] = above;
+    if (bones.begin == 0) {
         shifts[0] = {};
-        bones.begin = 1;
+        // The root is rarely posed, and skipping it leaves whole vectors for the usual numbers of parts.
+        bones.begin = poses[0] == Pose{} ? 1 : 0;
     }
-    for (std::uint32_t first = bones.begin; first < bones.end; first += BoneTurns::capacity) {
-        const std::uint32_t end = std::min(first + BoneTurns::capacity, bones.end);
-        std::uint64_t offsetBits = 0;
-        // Most bones hang from the one before, and then need not wait for what was stored of that.
-        Phase phase = first > 0 ? phases[first - 1] : Phase{};
-        const auto addUp = [&](const auto& poseOf) {
-            const Bone* bone = all + first;
-            for (std::size_t i = 0; i < end - first; ++i, ++bone) {
-                const Pose& pose = poseOf(poses[bone->slot]);
-                if (!bone->followsParent)
-                    phase = phases[bone->parent];
-                turns.outer[i] = phase;
-                phase = phase + phaseOf(pose.angle, handedness);
-                turns.own[i] = phases[first + i] = phase;
-                offsetBits |= std::bit_cast<std::uint64_t>(pose.position);
-            }
-        };
-        if (undone == noStep) [[likely]]
-            addUp([](const PartPose& part) -> const Pose& { return part.now; });
-        else
-            addUp([undone](const PartPose& part) -> const Pose& { return part.before(undone); });
-        turns.count = end - first;
-        m_tools.kernels.turnBones(turns, &m_skeleton->pivotX[first], &m_skeleton->pivotY[first]);
-        for (std::uint32_t i = first; i < end && offsetBits != 0; ++i) {
-            const std::uint32_t parent = all[i].parent;
-            const Vec2 outer =
-                i == 0 ? Vec2{1, 0} : (parent < first ? shifts[parent] : turns.shifts[parent - first]).rotation;
-            turns.shifts[i - first].position +=
-                turn(outer, mapVector(all[i].frame, poses[all[i].slot].before(undone).position));
-        }
-        Vec2 position = first > 0 ? shifts[first - 1].position : Vec2{};
-        const Bone* bone = all + first;
-        Frame* shift = shifts + first;
-        for (const Frame& own : std::span{turns.shifts}.first(end - first)) {
-            if (!bone->followsParent)
-                position = shifts[bone->parent].position;
-            position += own.position;
-            *shift++ = {position, own.rotation};
-            ++bone;
-        }
+    const std::size_t first = bones.begin;
+    const std::size_t end = bones.end;
+    std::uint64_t offsetBits = 0;
+    for (std::size_t i = first; i < end; ++i) {
+        const Pose& pose = poses[all[i].slot];
+        const Phase parent = outer[i] = own[all[i].outer];
+        own[i] = parent + phaseOf(pose.angle, handedness);
+        offsetBits |= std::bit_cast<std::uint64_t>(pose.position);
     }
+    m_tools.kernels.turnBones({&m_skeleton->pivotX[first], &m_skeleton->pivotY[first], own + first, outer + first,
+                               turned + first, bones.size()});
+    for (std::size_t i = first; i < end && offsetBits != 0; ++i) {
+        const std::uint32_t parent = all[i].outer;
+        const Vec2 rotation = (i == 0 || parent < first ? shifts : turned)[parent].rotation;
+        turned[i].position += turn(rotation, mapVector(all[i].frame, poses[all[i].slot].position));
+    }
+    std::copy(turned + first, turned + end, shifts + first);
+    for (std::size_t i = std::max<std::size_t>(first, 1); i < end; ++i)
+        shifts[i].position += shifts[all[i].outer].position;
 }
 
-void PosedTree::stretch(Range bones, std::span<const PartPose> poses, std::uint64_t undone) {
+void PosedTree::stretch(Range bones, std::span<const Pose> poses) {
     const Skeleton& skeleton = *m_skeleton;
     for (std::uint32_t i = bones.begin; i < bones.end; ++i) {
         const Bone& bone = skeleton.bones[i];
-        m_stretches[i] =
-            skeleton.shiftOf(bone, poses[bone.slot].before(undone), i > 0 ? m_stretches[bone.parent] : Transform{});
+        m_stretches[i] = skeleton.shiftOf(bone, poses[bone.slot], i > 0 ? m_stretches[bone.parent] : Transform{});
         m_tree.partFrames[i].second = chained(m_stretches[i], bone.frame);
     }
     const Range leaves = skeleton.bones[bones.begin].leaves;
     for (std::uint32_t i = leaves.begin; i < leaves.end; ++i) {
         const Leaf& atRest = skeleton.rest.leaves[i];
-        setShape(m_tree.leaves[i], stretched(atRest.unposed, m_stretches[atRest.bone]));
+        setShape(m_leaves[i], stretched(atRest.shape, m_stretches[atRest.bone]));
     }
 }
 
 Transform PosedTree::shiftOf(std::uint32_t bone) const {
+    if (!m_skeleton->rigid)
+        return m_stretches[bone];
     const Frame& shift = m_shifts[bone];
-    return m_skeleton->rigid ? Transform{shift.rotation, perpendicular(shift.rotation), shift.position}
-                             : m_stretches[bone];
+    return {shift.rotation, perpendicular(shift.rotation), shift.position};
 }
 
 void PosedTree::turnDirections(std::uint32_t index) {
     const Leaf& atRest = m_skeleton->rest.leaves[index];
-    Leaf& leaf = m_tree.leaves[index];
+    Leaf& leaf = m_leaves[index];
     if (atRest.isOneWay()) {
         const Transform shift = shiftOf(m_skeleton->ancestorOf(atRest.bone, atRest.oneWayLevel));
         leaf.oneWay = -perpendicular(unitOr(mapVector(shift, perpendicular(atRest.oneWay)), {1, 0}));
@@ -212,47 +194,36 @@ void PosedTree::placeBlock(std::uint32_t index) {
     const BoneBlock& boxes = m_skeleton->boxes[index];
     const std::uint32_t solidRoles = m_tree.solid.empty() ? 0 : bitsOf(Role::Solid);
     GateBlock& block = m_tree.blocks.empty() ? m_tools.ofLoneLeaf : m_tree.blocks[index];
-    Leaf* leaves = m_tree.leaves.data();
-    PlacedBoxes& placed = m_tools.placed;
+    LeafBounds& bounds = m_bounds[index];
     if (m_skeleton->rigid) [[likely]] {
-        m_tools.kernels.placeBoxes(boxes, m_shifts.data(), solidRoles, block, placed);
-        for (std::uint32_t left = boxes.leafLanes; left != 0; left &= left - 1) {
-            const auto lane = static_cast<std::size_t>(std::countr_zero(left));
-            Leaf& leaf = leaves[boxes.leaves[lane]];
-            static_assert(offsetof(Leaf, axis) == offsetof(Leaf, center) + offsetof(Frame, rotation));
-            std::memcpy(reinterpret_cast<char*>(&leaf) + offsetof(Leaf, center), &placed.frames[lane], sizeof(Frame));
-        }
+        bounds = m_tools.kernels.placeBoxes(boxes, m_shifts.data(), solidRoles, block);
     } else {
         BoneBlock& current = m_tools.stretched = {};
         for (std::uint32_t left = boxes.leafLanes; left != 0;) {
             const unsigned lane = takeLowestBit(left);
-            setLane(current, lane, leaves[boxes.leaves[lane]], 0);
+            setLane(current, lane, m_leaves[block.target[lane]], 0);
         }
         const Frame noShift;
-        m_tools.kernels.placeBoxes(current, &noShift, solidRoles, block, placed);
+        bounds = m_tools.kernels.placeBoxes(current, &noShift, solidRoles, block);
     }
-    Bounds& bounds = m_bounds[index];
-    bounds.all = placed.all;
-    bounds.solid = placed.solid;
     for (std::uint32_t left = block.groups; left != 0;) {
         const unsigned lane = takeLowestBit(left);
-        const Bounds& inner = m_bounds[block.target[lane]];
+        const LeafBounds& inner = m_bounds[block.target[lane]];
         block.setGate(lane, {inner.all.center(), inner.all.size() / 2});
         bounds = {merged(bounds.all, inner.all), merged(bounds.solid, inner.solid)};
     }
 }
 
 void PosedTree::setExtents(float margin) {
-    static constexpr Bounds nothing;
-    const Bounds& bounds = m_bounds.empty() ? nothing : m_bounds.back();
+    static constexpr LeafBounds nothing;
+    const LeafBounds& bounds = m_bounds.empty() ? nothing : m_bounds.back();
     const Tree& rest = m_skeleton->rest;
     fitExtent(m_tree.all, rest.all, bounds.all, rest.grid.has_value(), margin);
     fitExtent(m_tree.solid, rest.solid, bounds.solid, rest.grid.has_value(), margin);
     m_tree.gate = {m_tree.all.center, m_tree.all.half};
 }
 
-float PosedTree::startMotions(std::span<const std::uint32_t> slots, std::span<const PartPose> poses, std::uint64_t step,
-                              float seconds) {
+float PosedTree::startMotions(std::span<const std::uint32_t> slots, const PartPoses& poses, float seconds) {
     if (m_motions.empty())
         return 0;
     findOutermost(slots);
@@ -263,7 +234,7 @@ float PosedTree::startMotions(std::span<const std::uint32_t> slots, std::span<co
         const Skeleton::Journey still{above, above};
         for (std::uint32_t i = top; i < bones[top].end; ++i) {
             const Skeleton::Journey& outer = i == top ? still : m_journeys[bones[i].parent];
-            m_journeys[i] = m_skeleton->journeyOf(bones[i], poses[bones[i].slot], outer, step, seconds);
+            m_journeys[i] = m_skeleton->journeyOf(bones[i], poses.in(poses.step, bones[i].slot), outer, seconds);
             m_motions[i] = m_journeys[i].motion;
         }
         for (std::uint32_t i = bones[top].leaves.begin; i < bones[top].leaves.end; ++i) {
@@ -271,7 +242,7 @@ float PosedTree::startMotions(std::span<const std::uint32_t> slots, std::span<co
             const PartMotion& motion = m_motions[leaf.bone];
             if (!hasAny(leaf.role, Role::Solid))
                 continue;
-            const float reach = leaf.shape().coreReach(motion.pivot) + leaf.radius();
+            const float reach = m_tree.leaf(i).shape().coreReach(motion.pivot) + leaf.radius();
             fastest = std::max(fastest, length(motion.velocity) + std::abs(motion.spin) * reach);
         }
     }

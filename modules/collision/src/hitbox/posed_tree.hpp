@@ -9,15 +9,17 @@ struct PosingTools {
     explicit PosingTools(const Kernels& given) : kernels(given) {}
 
     const Kernels& kernels;
-    BoneTurns turns;
-    PlacedBoxes placed;
+    // By bone. See BoneTurns.
+    std::vector<Phase> own;
+    std::vector<Phase> outer;
+    std::vector<Frame> turned;
     BoneBlock stretched;  ///< For leaves that are in place already.
     GateBlock ofLoneLeaf; ///< For a tree that has no gates.
 };
 
-/// One body's copy of a shared tree, with the leaves where its poses put them. Posing moves the boxes of the leaves
-/// inside the posed parts, 16 at a time, and refits the gates above those. A shape follows its box only when a test
-/// needs it. The result depends on the poses alone, never on those that came before.
+/// A shared tree as one body's poses have changed it. It has gates of its own, and a shift for each bone, which a leaf
+/// follows only when a test needs it. Posing refits the gates of the leaves inside the posed parts, 16 at a time, and
+/// those above them. The result depends on the poses alone, never on those that came before.
 ///
 /// Each call takes the poses by slot. Only show() allocates, and only for a larger tree than any before.
 class PosedTree {
@@ -28,34 +30,31 @@ public:
     [[nodiscard]] const Tree& tree() const { return m_tree; }
     [[nodiscard]] const Skeleton& skeleton() const { return *m_skeleton; }
 
-    /// Becomes a copy of a skeleton's tree. If `step` is given, the parts are where that step finds them.
-    void show(const Skeleton& skeleton, std::span<const PartPose> poses, std::optional<std::uint64_t> step = {});
+    /// Becomes a skeleton's tree, with these poses.
+    void show(const Skeleton& skeleton, std::span<const Pose> poses);
     /// Moves the parts in these slots to their poses.
-    void place(std::span<const std::uint32_t> slots, std::span<const PartPose> poses);
-    void placeAll(std::span<const PartPose> poses, std::optional<std::uint64_t> step = {});
+    void place(std::span<const std::uint32_t> slots, std::span<const Pose> poses);
+    void placeAll(std::span<const Pose> poses);
+    /// Asks the cache for what prefetch() reads.
+    void prefetchSelf() const {
+        fetch(m_skeleton);
+        m_tree.prefetch();
+    }
     /// Asks the cache for what placeAll() writes first.
     void prefetch() const;
 
     /// Works out how the parts in these slots move in a step, and widens the extents to hold the way. Returns the
     /// furthest that any point of a Solid leaf goes, in px.
-    float startMotions(std::span<const std::uint32_t> slots, std::span<const PartPose> poses, std::uint64_t step,
-                       float seconds);
+    float startMotions(std::span<const std::uint32_t> slots, const PartPoses& poses, float seconds);
     void endMotions();
 
 private:
-    /// Around the leaves behind some gates.
-    struct Bounds {
-        Rect all = emptyRect;
-        Rect solid = emptyRect;
-    };
-
     /// Sets m_outermost to the bones of these slots that are inside no other of them.
     void findOutermost(std::span<const std::uint32_t> slots);
-    void placeBranch(std::uint32_t top, std::span<const PartPose> poses, std::optional<std::uint64_t> step);
-    /// These two find the shifts of a branch's bones, under an even scale and under an uneven one. A step numbered
-    /// `undone` is taken back.
-    void shiftRigidly(Range bones, std::span<const PartPose> poses, std::uint64_t undone);
-    void stretch(Range bones, std::span<const PartPose> poses, std::uint64_t undone);
+    void placeBranch(std::uint32_t top, std::span<const Pose> poses);
+    /// These two find the shifts of a branch's bones, under an even scale and under an uneven one.
+    void shiftRigidly(Range bones, std::span<const Pose> poses);
+    void stretch(Range bones, std::span<const Pose> poses);
     [[nodiscard]] Transform shiftOf(std::uint32_t bone) const;
     /// Turns a leaf's one-way side and its field.
     void turnDirections(std::uint32_t index);
@@ -64,12 +63,11 @@ private:
 
     PosingTools& m_tools;
     const Skeleton* m_skeleton = nullptr;
-    // By bone. An even scale uses the first two, and an uneven one the third.
-    std::vector<Phase> m_phases;
-    std::vector<Frame> m_shifts;
-    std::vector<Transform> m_stretches;
-    std::vector<Bounds> m_bounds; // By block.
+    std::vector<Frame> m_shifts;      // By bone, under an even scale.
+    std::vector<LeafBounds> m_bounds; // By block.
     Tree m_tree;
+    std::vector<Transform> m_stretches; // By bone, under an uneven scale.
+    std::vector<Leaf> m_leaves;         // Empty unless poses do more to them than a shift says.
     // The next two are by bone, and empty if the tree has no Solid leaf.
     std::vector<PartMotion> m_motions; // All still, except within a step.
     std::vector<Skeleton::Journey> m_journeys;

@@ -34,7 +34,7 @@ GateBlock oneBlockOf(std::span<const Leaf> leaves) {
     std::ranges::sort(order, {}, [&](std::uint32_t leaf) { return std::pair{leaves[leaf].part->key, leaf}; });
     GateBlock block;
     for (const std::uint32_t leaf : order)
-        block.add(leaves[leaf].gate(), bitsOf(leaves[leaf].role), leaves[leaf].layer, leaf, false);
+        block.add(LeafRef{&leaves[leaf]}.gate(), bitsOf(leaves[leaf].role), leaves[leaf].layer, leaf, false);
     return block;
 }
 
@@ -58,7 +58,7 @@ Skeleton::Skeleton(const Tree& tree, const PartList& parts)
     : rest(tree), bones(bonesIn(tree, parts)), pivotX(bones.size() + lanes), pivotY(pivotX.size()),
       bySlot(bones.size()), leafBlocks(tree.leaves.size()) {
     for (std::size_t i = 0; i < bones.size(); ++i) {
-        bones[i].followsParent = i == 0 || bones[i].parent == i - 1;
+        bones[i].outer = i > 0 ? bones[i].parent : 0;
         pivotX[i] = bones[i].frame.translation.x;
         pivotY[i] = bones[i].frame.translation.y;
     }
@@ -78,7 +78,6 @@ Skeleton::Skeleton(const Tree& tree, const PartList& parts)
                 continue;
             }
             setLane(boxes[block], lane, tree.leaves[target], tree.leaves[target].bone);
-            boxes[block].leaves[lane] = target;
             leafBlocks[target] = block;
         }
     }
@@ -103,10 +102,10 @@ float Skeleton::turnOf(const Bone& bone, const PartPose& pose) const {
     return angleOf(turnBack(axisAt(pose.from.angle), axisAt(pose.now.angle))).asRadians();
 }
 
-Skeleton::Journey Skeleton::journeyOf(const Bone& bone, const PartPose& pose, const Journey& outer, std::uint64_t step,
+Skeleton::Journey Skeleton::journeyOf(const Bone& bone, const PartPose& pose, const Journey& outer,
                                       float seconds) const {
-    Journey journey{shiftOf(bone, pose.before(step), outer.start), shiftOf(bone, pose.now, outer.end), outer.motion};
-    if (pose.movesIn(step)) {
+    Journey journey{shiftOf(bone, pose.from, outer.start), shiftOf(bone, pose.now, outer.end), outer.motion};
+    if (pose.from != pose.now) {
         const Vec2 pivot = mapPoint(journey.end, bone.frame.translation);
         journey.motion = {pivot, (pivot - mapPoint(journey.start, bone.frame.translation)) / seconds,
                           outer.motion.spin + turnOf(bone, pose) / seconds};

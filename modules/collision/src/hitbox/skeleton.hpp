@@ -5,15 +5,28 @@
 
 namespace carom::detail {
 
-/// What a body has done to one part's pose.
+/// The poses between which a step takes a part.
 struct PartPose {
     Pose now{};
-    Pose from{};            ///< Where the step numbered `step` finds the part. That step takes it to `now`.
+    Pose from{};
+};
+
+/// What a body has done to the poses of its parts, by slot.
+struct PartPoses {
+    [[nodiscard]] static PartPoses atRest(std::size_t parts) {
+        return {std::vector<Pose>(parts), std::vector<Pose>(parts)};
+    }
+
+    std::vector<Pose> now;
+    std::vector<Pose> from; ///< Where the step numbered `step` finds the parts. That step takes them to `now`.
     std::uint64_t step = 0; ///< Steps are numbered from 1, so 0 is none.
 
     /// When a step begins that is numbered `step` or higher.
-    [[nodiscard]] const Pose& before(std::uint64_t later) const { return step == later ? from : now; }
-    [[nodiscard]] bool movesIn(std::uint64_t which) const { return step == which && from != now; }
+    [[nodiscard]] std::span<const Pose> before(std::uint64_t later) const { return step == later ? from : now; }
+    /// Throughout such a step.
+    [[nodiscard]] PartPose in(std::uint64_t later, std::uint32_t slot) const {
+        return {now[slot], before(later)[slot]};
+    }
 };
 
 /// The root of a tree, or one named node. Bones are in the order of Tree::partFrames, so each is followed by all those
@@ -22,9 +35,9 @@ struct Bone {
     Transform frame; ///< Before any pose, in the body's frame.
     std::uint32_t slot = 0;
     std::uint32_t parent = none;
-    std::uint32_t end = 0;     ///< Of the bones inside it.
-    Range leaves{none, 0};     ///< Its own, and those of the bones inside it.
-    bool followsParent = true; ///< Its parent is the bone just before it, or it is the root.
+    std::uint32_t end = 0;   ///< Of the bones inside it.
+    Range leaves{none, 0};   ///< Its own, and those of the bones inside it.
+    std::uint32_t outer = 0; ///< Its parent, or the root itself.
 };
 
 /// Fills one lane from a leaf, which goes with `bone`.
@@ -53,8 +66,7 @@ struct Skeleton {
         PartMotion motion{};
     };
     /// That of a bone, from that of its parent.
-    [[nodiscard]] Journey journeyOf(const Bone& bone, const PartPose& pose, const Journey& outer, std::uint64_t step,
-                                    float seconds) const;
+    [[nodiscard]] Journey journeyOf(const Bone& bone, const PartPose& pose, const Journey& outer, float seconds) const;
 
     const Tree& rest;
     std::vector<Bone> bones;

@@ -79,7 +79,7 @@ Extent extentOf(std::span<const Leaf> leaves, Role roles) {
     for (const Leaf& leaf : leaves) {
         if (!hasAny(leaf.role, roles))
             continue;
-        box = merged(box, leaf.unposed.bounds());
+        box = merged(box, leaf.shape.bounds());
         extent.roles |= bitsOf(leaf.role);
         extent.layers |= leaf.layer;
         extent.masks |= leaf.mask;
@@ -91,7 +91,7 @@ Extent extentOf(std::span<const Leaf> leaves, Role roles) {
     for (const Leaf& leaf : leaves) {
         if (!hasAny(leaf.role, roles))
             continue;
-        const float reach = leaf.unposed.coreReach(extent.center);
+        const float reach = leaf.shape.coreReach(extent.center);
         extent.coreRadius = std::max(extent.coreRadius, reach);
         extent.radius = std::max(extent.radius, reach + leaf.radius());
     }
@@ -125,7 +125,9 @@ public:
     Tree build(const Hitbox& hitbox, const Inherited& inherited) && {
         m_tree.partFrames.emplace_back(inherited.traits.part, inherited.map);
         const std::optional<Child> root = add(hitbox, inherited);
-        m_tree.trunk = trunkOf(m_tree.leaves);
+        m_tree.sharedLeaves = std::make_shared<const std::vector<Leaf>>(std::move(m_leaves));
+        m_tree.leaves = *m_tree.sharedLeaves;
+        m_tree.trunk = trunkOf(m_tree);
         m_tree.all = extentOf(m_tree.leaves, Role::Any);
         m_tree.solid = extentOf(m_tree.leaves, Role::Solid);
         m_tree.gate = root ? root->gate : RoundBox{};
@@ -174,7 +176,7 @@ private:
         if (const auto* animation = std::get_if<Animation>(&node.content))
             return add(animation->frames[m_frame].hitbox, state);
         checkFieldIsOnSensor(node, state.traits);
-        const std::size_t firstLeaf = m_tree.leaves.size();
+        const std::size_t firstLeaf = m_leaves.size();
         const std::size_t firstChild = m_children.size();
         const auto* children = std::get_if<Group>(&node.content);
         if (children != nullptr) {
@@ -195,7 +197,7 @@ private:
         Child result = gather(std::span{m_children}.subspan(firstChild));
         const Gate kind = children != nullptr ? children->gate : Gate::Tighter;
         if (m_children.size() > firstChild + 1 || kind != Gate::Tighter)
-            result.gate = extentOf(std::span{m_tree.leaves}.subspan(firstLeaf), Role::Any).gate(kind);
+            result.gate = extentOf(std::span{m_leaves}.subspan(firstLeaf), Role::Any).gate(kind);
         m_children.resize(firstChild);
         return result;
     }
@@ -210,13 +212,13 @@ private:
             const Rect core = piece.coreBounds();
             checkVector("a point of the scaled hitbox", core.min - Vec2{piece.radius, piece.radius}, reachLimit);
             checkVector("a point of the scaled hitbox", core.max + Vec2{piece.radius, piece.radius}, reachLimit);
-            Leaf& leaf = m_tree.leaves.emplace_back(traits);
+            Leaf& leaf = m_leaves.emplace_back(traits);
             setShape(leaf, piece);
             setMaterial(leaf, state);
             if (hasAny(leaf.role, Role::Solid))
                 m_tree.thinnest = std::min(m_tree.thinnest, widthOf(piece));
             m_children.push_back(
-                {leaf.gate(), bitsOf(leaf.role), leaf.layer, countOf(m_tree.leaves) - 1, false, leaf.part->key});
+                {LeafRef{&leaf}.gate(), bitsOf(leaf.role), leaf.layer, countOf(m_leaves) - 1, false, leaf.part->key});
         }
         const bool seeks = hasAny(traits.role, Role::Sensor | Role::Hit);
         m_tree.oneWay = m_tree.oneWay || traits.isOneWay();
@@ -288,7 +290,7 @@ private:
         const Transform toCellSteps{grid.toCells.xAxis, grid.toCells.yAxis};
         for (const Tree& tile : *grid.tiles) {
             for (const Leaf& leaf : tile.leaves)
-                grid.overhang = merged(grid.overhang, toCellSteps.apply(leaf.unposed.bounds()));
+                grid.overhang = merged(grid.overhang, toCellSteps.apply(leaf.shape.bounds()));
             addTile(m_tree.all, tile.all, grid);
             addTile(m_tree.solid, tile.solid, grid);
             m_tree.weapons.insert(m_tree.weapons.end(), tile.weapons.begin(), tile.weapons.end());
@@ -309,6 +311,7 @@ private:
     std::span<const PartEdit> m_edits;
     PartTable& m_parts;
     Tree m_tree;
+    std::vector<Leaf> m_leaves;
     std::vector<Child> m_children; // Of every group that is still open.
     std::vector<Convex> m_pieces;
 };
@@ -322,19 +325,18 @@ void setShape(Leaf& leaf, const Convex& shape) {
     const Vec2 half{halfAt(0).x, shape.count > 2 ? halfAt(0).y : 0};
     const float rounding = 4e-7F * (manhattan(core.center()) + manhattan(half));
     const auto fits = [&](unsigned corner) { return manhattan(halfAt(corner) - half) <= rounding; };
-    leaf.unposed = shape;
+    leaf.shape = shape;
     leaf.isBox = shape.count <= 2 || (shape.count == 4 && fits(1) && fits(2) && fits(3));
     leaf.center = core.center();
     leaf.axis = leaf.isBox ? axis : Vec2{1, 0};
     leaf.half = leaf.isBox ? half : core.size() / 2;
-    leaf.unposedBox = {leaf.center, leaf.axis};
 }
 
-Trunk trunkOf(std::span<const Leaf> leaves) {
+Trunk trunkOf(const Tree& tree) {
     for (const Role role : {Role::Hurt, Role::Solid}) {
         Rect box = emptyRect;
-        for (const Leaf& leaf : leaves) {
-            if (hasAny(leaf.role, role) && !hasAny(leaf.role, Role::Hit))
+        for (std::uint32_t i = 0; i < tree.leaves.size(); ++i) {
+            if (const LeafRef leaf = tree.leaf(i); hasAny(leaf->role, role) && !hasAny(leaf->role, Role::Hit))
                 box = merged(box, leaf.bounds());
         }
         if (box.min.x <= box.max.x)

@@ -21,60 +21,68 @@ struct alignas(64) Leaf {
     Vec2 half;
     std::uint32_t layer = 1;
     std::uint32_t mask = ~0U;
-    int priority = 0;
-    Vec2 oneWay; ///< Towards the side from which it blocks; zero if it blocks from all.
+    std::uint32_t bone = 0; ///< Its place in Tree::partFrames; 0 in a tile.
+    Vec2 oneWay;            ///< Towards the side from which it blocks; zero if it blocks from all.
     Role role = Role::Solid;
     Sweep sweep = Sweep::Motion;
     bool isBox : 1 = false;       ///< Its corners are those of the box: it is a circle, a capsule, a segment or a box.
     bool hasMaterial : 1 = false; ///< `material` is not the default, and so is worth fetching.
-    bool isShifted : 1 = false;   ///< Poses move its box alone, and `unposed` has to follow that.
-    Convex unposed;               ///< See shape().
-    Frame unposedBox;             ///< `center` and `axis` around that.
+    Convex shape;                 ///< Like the box, it is as before any shift: see LeafRef.
     LeafMaterial material;
-    std::uint32_t bone = 0; ///< Its place in Tree::partFrames; 0 in a tile.
+    int priority = 0;
     ClashMode clash = ClashMode::None;
     // How many bones further out the nodes are that set these two. They turn with those nodes, and not with the leaf.
     std::uint8_t oneWayLevel = 0;
     std::uint8_t fieldLevel = 0;
     LeafField field; ///< Only a Sensor has one.
 
-    /// The map that takes `unposed` to where the leaf is.
-    [[nodiscard]] Frame shift() const {
-        const Vec2 rotation = turnBack(unposedBox.rotation, axis);
-        return {center - turn(rotation, unposedBox.position), rotation};
-    }
-    /// In the frame of its body, or of its tile.
-    [[nodiscard]] Convex shape() const { return isShifted ? unposed.placed(shift()) : unposed; }
-    /// The same, if that frame is at `frame`.
-    [[nodiscard]] Convex placed(const Frame& frame, float extraRadius) const {
-        return unposed.placed(isShifted ? frame.apply(shift()) : frame, extraRadius);
-    }
-    /// That of shape(), which it need not copy.
-    [[nodiscard]] float extent(Vec2 along) const { return isShifted ? shape().extent(along) : unposed.extent(along); }
-    [[nodiscard]] float radius() const { return unposed.radius; }
-    [[nodiscard]] RoundBox gate() const { return {center, turnedHalf(axis, half), radius()}; }
-    [[nodiscard]] Rect bounds() const {
-        // The box of any other shape is no longer tight once a pose has turned it.
-        if (isShifted && !isBox)
-            return shape().bounds();
-        const Vec2 reach = turnedHalf(axis, half) + Vec2{radius(), radius()};
-        return {center - reach, center + reach};
-    }
+    [[nodiscard]] float radius() const { return shape.radius; }
     [[nodiscard]] bool meets(const Leaf& other) const { return (layer & other.mask) != 0 && (other.layer & mask) != 0; }
     [[nodiscard]] bool isOneWay() const { return oneWay != Vec2{}; }
     [[nodiscard]] MaterialId materialId() const { return hasMaterial ? material.id : 0; }
 };
 
-/// A leaf of a tree, or of one of its tiles.
+/// A leaf of a tree, or of one of its tiles, with what puts it in its place on the body.
 struct LeafRef {
     const Leaf* leaf = nullptr;
-    Vec2 offset;          ///< Of the tile's cell.
-    std::uint64_t id = 0; ///< Unique within the tree.
+    Vec2 offset;                   ///< Of the tile's cell.
+    std::uint64_t id = 0;          ///< Unique within the tree.
+    const Frame* shifts = nullptr; ///< See Tree::shifts. Null in a tile.
 
     const Leaf* operator->() const { return leaf; }
+
+    /// The centre and the axis of its box. This and the next four are in the frame of its body, or of its tile.
+    [[nodiscard]] CAROM_INLINE Frame box() const {
+        const Frame own{leaf->center, leaf->axis};
+        return shifts != nullptr ? shifts[leaf->bone].apply(own) : own;
+    }
+    [[nodiscard]] RoundBox gate() const {
+        const Frame own = box();
+        return {own.position, turnedHalf(own.rotation, leaf->half), leaf->radius()};
+    }
+    [[nodiscard]] Convex shape() const {
+        return shifts != nullptr ? leaf->shape.placed(shifts[leaf->bone]) : leaf->shape;
+    }
+    /// That of shape(), which it need not copy.
+    [[nodiscard]] float extent(Vec2 along) const {
+        return shifts != nullptr ? shape().extent(along) : leaf->shape.extent(along);
+    }
+    [[nodiscard]] Rect bounds() const {
+        // The box of any other shape is no longer tight once a pose has turned it.
+        if (shifts != nullptr && !leaf->isBox)
+            return shape().bounds();
+        const auto [center, half, radius] = gate();
+        const Vec2 reach = half + Vec2{radius, radius};
+        return {center - reach, center + reach};
+    }
+
+    /// Its shape, if its body or its tile is at `frame`.
+    [[nodiscard]] Convex placedIn(const Frame& frame, float extraRadius) const {
+        return leaf->shape.placed(shifts != nullptr ? frame.apply(shifts[leaf->bone]) : frame, extraRadius);
+    }
     /// Its shape, if the body's origin is at `frame`.
     [[nodiscard]] Convex placed(const Frame& frame, float extraRadius) const {
-        return leaf->placed({frame.apply(offset), frame.rotation}, extraRadius);
+        return placedIn({frame.apply(offset), frame.rotation}, extraRadius);
     }
     /// Likewise its field.
     [[nodiscard]] std::optional<ForceField> field(const Frame& frame) const {
@@ -146,7 +154,7 @@ struct Trunk {
     Role role = Role::None; ///< Of the leaves that gave the centre.
 };
 
-[[nodiscard]] Trunk trunkOf(std::span<const Leaf> leaves);
+[[nodiscard]] Trunk trunkOf(const Tree& tree);
 
 /// The kinds of tree that have a quick way to their leaves.
 enum class Layout : std::uint8_t {
@@ -157,7 +165,9 @@ enum class Layout : std::uint8_t {
 
 /// What every pair of bodies reads comes first, in two lines of the cache.
 struct alignas(64) Tree {
-    std::vector<Leaf> leaves;
+    std::span<const Leaf> leaves; ///< Those in `sharedLeaves`, unless a PosedTree has had to copy them.
+    /// By bone, if this is a PosedTree's whose poses change no shape: the maps that take the leaves to their poses.
+    const Frame* shifts = nullptr;
     std::vector<GateBlock> blocks; ///< The root's children come last. Empty if there is at most one leaf.
     Layout layout = Layout::Any;   ///< See updateLayout().
     bool oneWay = false;           ///< Some leaf is.
@@ -175,12 +185,21 @@ struct alignas(64) Tree {
     float thinnest = infinity;           ///< The least width of any Solid leaf.
     const Tree* rest = nullptr;          ///< If this is a PosedTree's: the shared tree of which it is a copy.
     const PartMotion* motions = nullptr; ///< By bone. Set only within a step in which some Solid leaf moves.
-    const Frame* shifts = nullptr;       ///< By bone, if this is a PosedTree's whose poses change no shape.
     Trunk trunk;                         ///< Before any pose.
     /// Of the root and each named node, switched on or not. See frameOf().
     std::vector<std::pair<PartRef, Transform>> partFrames;
     std::vector<PartRef> weapons; ///< The parts with a Hit leaf.
     std::optional<Grid> grid;
+    std::shared_ptr<const std::vector<Leaf>> sharedLeaves;
+
+    [[nodiscard]] LeafRef leaf(std::uint32_t index) const { return {&leaves[index], {}, index, shifts}; }
+
+    /// Asks the cache for what every step reads.
+    void prefetch() const {
+        fetch(leaves);
+        fetch(gate.center);
+        fetch(thinnest);
+    }
 
     /// Where a bone is, in the body's frame.
     [[nodiscard]] Transform frameOf(std::uint32_t bone) const {

@@ -139,8 +139,8 @@ private:
             m_ends = {{m_treeB.frame.undo(m_treeA.frame), last.treeB().frame.undo(last.treeA().frame)},
                       curve / 8 + m_pair.bulge() + padding(manhattan(m_treeB.frame.position))};
         }
-        const Convex wall = b->shape();
-        const Convex own = a->shape();
+        const Convex wall = b.shape();
+        const Convex own = a.shape();
         const float radii = wall.radius + m_treeA.extraRadius + m_treeB.extraRadius;
         const auto heightOver = [&](unsigned face, const Frame& frame) {
             const Vec2 normal = wall.normal(face);

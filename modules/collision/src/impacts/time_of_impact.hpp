@@ -17,7 +17,7 @@ struct MovingLeaf {
 
 inline MovingLeaf movingLeaf(const Body& body, const Motion& motion, const LeafRef& leaf) {
     const Frame aboutPivot{turn(body.rotation, leaf.offset - body.localCenter), body.rotation};
-    return {leaf->placed(aboutPivot, body.extraRadius), motion};
+    return {leaf.placedIn(aboutPivot, body.extraRadius), motion};
 }
 
 /// The same with any motion that posing gives the leaf. The body keeps its motion until `end`.

@@ -8,8 +8,8 @@ Skeleton::Journey journeyOf(const State& state, std::uint32_t body, std::uint32_
     const Details& details = state.details[body];
     const Skeleton& skeleton = details.form->skeleton(details.playback.frame);
     const Bone& own = skeleton.bones[bone];
-    return skeleton.journeyOf(own, state.posingOf(body)->parts[own.slot], journeyOf(state, body, own.parent, step),
-                              step, state.lastStep);
+    return skeleton.journeyOf(own, state.posingOf(body)->in(step, own.slot), journeyOf(state, body, own.parent, step),
+                              state.lastStep);
 }
 
 PartMotion latestMotionOf(const State& state, std::uint32_t body, std::uint32_t bone) {
@@ -40,7 +40,7 @@ Carrier::Carrier(const Body& whole, const Motion& ofBody, const Leaf& leaf, floa
                     ofBody.acceleration}
                  .from(ofBody.time);
     body.localCenter = part->pivot;
-    body.lever = leaf.shape().coreReach(part->pivot) + leaf.radius();
+    body.lever = LeafRef{&leaf, {}, 0, whole.tree->shifts}.shape().coreReach(part->pivot) + leaf.radius();
 }
 
 } // namespace carom::detail

@@ -54,10 +54,8 @@ struct PassedFrame {
 };
 
 /// The poses of one body's parts. Body::tree is then a PosedTree's, which is worked out from these: see Rigs.
-struct Posing {
+struct Posing : PartPoses {
     std::uint32_t body = 0;
-    std::vector<PartPose> parts; ///< By slot.
-    std::uint64_t step = 0;      ///< The latest of theirs.
 };
 
 struct State {

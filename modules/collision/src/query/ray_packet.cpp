@@ -136,7 +136,7 @@ void RayPacket::descendOneLevel(const Kernels& kernels, Traversal& traversal) {
     forEachBit(tests.size(), reachedLeaves, [&](std::uint32_t i, unsigned lane) {
         const std::uint32_t probe = tests[i].probe;
         const std::uint32_t leaf = tests[i].block->target[lane];
-        const Convex* shape = &m_passages[probe].tree->leaves[leaf].unposed;
+        const Convex* shape = &m_passages[probe].tree->leaves[leaf].shape;
         ClipTest& clip = m_clips.emplace_back();
         clip.shape = shape;
         clip.probe = probe;

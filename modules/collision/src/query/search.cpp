@@ -26,7 +26,7 @@ struct RayTest {
         radius = ray.radius + extraRadius;
     }
     [[nodiscard]] std::optional<Finding> test(const LeafRef& leaf, float most) const {
-        return findingOf(castDisc(origin - leaf.offset, radius, move, leaf->shape(), most), leaf.offset);
+        return findingOf(castDisc(origin - leaf.offset, radius, move, leaf.shape(), most), leaf.offset);
     }
     [[nodiscard]] QueryContact contact(const Finding& found) const {
         return {Convex::disc(origin + move * found.rank, radius), unitOr(move, {}), found.normal, found.rank == 0};
@@ -178,7 +178,7 @@ private:
             return;
         const PlacedTree placed = state.bodies[index].placed(index, Point::at(m_position));
         m_test.enter(placed.frame, placed.extraRadius);
-        test(index, {&placed.tree->leaves[leaf], {}, leaf});
+        test(index, placed.tree->leaf(leaf));
     }
 
     /// Tests a leaf of the body that was last entered. Returns whether the search has narrowed.

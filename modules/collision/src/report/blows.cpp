@@ -11,17 +11,16 @@ struct Combatant {
         : body(state.bodies[id.index]), move(paths.motionOf(body).offset),
           frame(body.placed(0, (body.center - zero) - move * (1 - time), body.rotation).frame) {}
 
-    [[nodiscard]] Trunk trunk() const {
-        return body.tree->rest != nullptr ? trunkOf(body.tree->leaves) : body.tree->trunk;
-    }
+    [[nodiscard]] Trunk trunk() const { return body.tree->rest != nullptr ? trunkOf(*body.tree) : body.tree->trunk; }
     [[nodiscard]] Vec2 middle() const {
         const Trunk own = trunk();
         return frame.apply(own.role != Role::None ? own.center : body.tree->all.center);
     }
     [[nodiscard]] Rect boxOf(const LeafRef& leaf) const {
-        const Rect core = leaf->isBox ? Rect{} : leaf->shape().coreBounds();
-        const Vec2 center = frame.apply((leaf->isBox ? leaf->center : core.center()) + leaf.offset);
-        const Vec2 half = leaf->isBox ? turnedHalf(turn(frame.rotation, leaf->axis), leaf->half)
+        const Frame box = leaf.box();
+        const Rect core = leaf->isBox ? Rect{} : leaf.shape().coreBounds();
+        const Vec2 center = frame.apply((leaf->isBox ? box.position : core.center()) + leaf.offset);
+        const Vec2 half = leaf->isBox ? turnedHalf(turn(frame.rotation, box.rotation), leaf->half)
                                       : turnedHalf(frame.rotation, core.size() / 2);
         return grown({center - half, center + half}, leaf->radius() + body.extraRadius);
     }

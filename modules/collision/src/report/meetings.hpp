@@ -48,6 +48,7 @@ private:
             to.leaf = from.leaf;
             to.offset = from.offset;
             to.id = from.id;
+            to.shifts = from.shifts;
         };
         copy(a, m_leaves[m_size][0]);
         copy(b, m_leaves[m_size][1]);
@@ -56,7 +57,7 @@ private:
 
     CAROM_INLINE static void put(const PlacedTree& tree, const LeafRef& leaf, BoxPair::Box& box) {
         box.frame = tree.frame;
-        box.inBody = {leaf->center, leaf->axis};
+        box.inBody = leaf.box();
         if (leaf.id >> 32U != 0)
             box.inBody.position += leaf.offset;
         box.size = {leaf->half, leaf->radius(), tree.extraRadius};

@@ -58,9 +58,12 @@ private:
     /// A posed body has a tree of its own, which is rarely in the cache.
     void prefetchTrees(IdPair forTrees, IdPair forGates) const {
         for (const auto side : {&IdPair::a, &IdPair::b}) {
-            fetch(*m_input.state.bodies[forTrees.*side].tree);
-            if (const Tree& tree = *m_input.state.bodies[forGates.*side].tree; !tree.blocks.empty())
-                fetch(tree.blocks.back());
+            m_input.state.bodies[forTrees.*side].tree->prefetch();
+            if (const Tree& tree = *m_input.state.bodies[forGates.*side].tree;
+                tree.shifts != nullptr && tree.isFlat()) {
+                fetch(tree.blocks[0]);
+                fetchFirst(std::span{tree.shifts, tree.partFrames.size()}, 2 * lanes);
+            }
         }
     }
 

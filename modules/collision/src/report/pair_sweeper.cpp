@@ -113,7 +113,7 @@ void PairSweeper::sweepLeaves(const Stretch& stretch, const LeafRef& a, const Le
 
 void PairSweeper::scanPoses(const PoseSweep& sweep, const Party& own, const Motion& carrier, const Party& other,
                             const Motion& motion, float end) {
-    const LeafRef leaf{&own.body.tree->leaves[sweep.leaf], {}, sweep.leaf};
+    const LeafRef leaf = own.body.tree->leaf(sweep.leaf);
     const float span = end - carrier.time;
     const float swing =
         std::min(std::abs(motion.spin) * span, 2.F) * other.body.leverOf(other.body.tree->all) + other.body.stride;

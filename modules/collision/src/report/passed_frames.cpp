@@ -36,7 +36,7 @@ void PassedFrames::prepare(const State& state, PosedTree& scratch) {
         if (state.posingOf(body) != nullptr && passed.form->parts() == state.details[body].form->parts()) {
             if (++posed > m_posed.size())
                 m_posed.emplace_back(scratch.tools());
-            m_posed[posed - 1].show(passed.form->skeleton(passed.frame), state.posingOf(body)->parts);
+            m_posed[posed - 1].show(passed.form->skeleton(passed.frame), state.posingOf(body)->now);
             tree = &m_posed[posed - 1].tree();
         }
         const std::uint32_t firstSweep = countOf(m_sweeps);

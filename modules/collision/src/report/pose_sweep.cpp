@@ -26,7 +26,7 @@ const Tree& earlierTree(const State& state, const EarlierPose& earlier, PosedTre
     const Posing* posing = state.posingOf(earlier.body);
     if (posing == nullptr || earlier.form->parts() != state.details[earlier.body].form->parts())
         return earlier.form->tree(earlier.frame);
-    scratch.show(earlier.form->skeleton(earlier.frame), posing->parts, state.nextStep());
+    scratch.show(earlier.form->skeleton(earlier.frame), posing->before(state.nextStep()));
     return scratch.tree();
 }
 
@@ -36,7 +36,7 @@ void addPoseSweeps(const State& state, const EarlierPose& earlier, const Tree& t
                    std::vector<PoseSweep>& sweeps) {
     const Body& body = state.bodies[earlier.body];
     const Tree& oldTree = earlierTree(state, earlier, scratch);
-    const std::vector<Leaf>& before = oldTree.leaves;
+    const std::span<const Leaf> before = oldTree.leaves;
     const bool sameLeaves = tree.rest != nullptr && tree.rest == oldTree.rest;
     auto old = before.end();
     for (std::uint32_t index = 0; index < tree.leaves.size(); ++index) {
@@ -51,7 +51,8 @@ void addPoseSweeps(const State& state, const EarlierPose& earlier, const Tree& t
         old = match != before.end() || !continues ? match : old;
         if (old == before.end())
             continue;
-        const std::array shapes{old->shape(), leaf.shape()};
+        const std::array shapes{oldTree.leaf(static_cast<std::uint32_t>(old - before.begin())).shape(),
+                                tree.leaf(index).shape()};
         if (shapes[0] == shapes[1])
             continue;
         const Vec2 from = middleOf(shapes[0]);

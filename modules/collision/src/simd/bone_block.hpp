@@ -25,15 +25,15 @@ inline Phase operator+(Phase a, Phase b) {
     return static_cast<Phase>(static_cast<std::uint32_t>(a) + static_cast<std::uint32_t>(b));
 }
 
-/// Some bones in a row, and how far poses have turned each and its parent in all.
-struct alignas(64) BoneTurns {
-    static constexpr unsigned capacity = 2 * lanes;
-
-    std::array<Phase, capacity> own{};
-    std::array<Phase, capacity> outer{};
+/// Some bones in a row. Each array has `lanes` spare entries after them, which a vector may read and write.
+struct BoneTurns {
+    const float* pivotX;
+    const float* pivotY;
+    const Phase* own;   ///< How far poses have turned each in all.
+    const Phase* outer; ///< Likewise its parent.
     /// The results. Each lacks the position of the parent's shift, which has to be added to its own.
-    std::array<Frame, capacity> shifts;
-    std::uint32_t count = 0;
+    Frame* shifts;
+    std::uint32_t count;
 };
 
 /// The boxes of the leaves behind one GateBlock before any pose, lane for lane.
@@ -43,16 +43,14 @@ struct alignas(64) BoneBlock {
     std::array<Row, 2> half{};
     Row radius{};
     BitRow bones{};
-    BitRow roles{}; ///< 0 in a lane that holds no leaf.
-    BitRow leaves{};
+    BitRow roles{};              ///< 0 in a lane that holds no leaf.
     std::uint32_t leafLanes = 0; ///< A bit for each lane that holds one.
 };
 
-/// Where poses have put the boxes of a BoneBlock.
-struct alignas(64) PlacedBoxes {
-    std::array<Frame, lanes> frames; ///< The centre and the axis of each.
-    Rect all;                        ///< Around them.
-    Rect solid;                      ///< Around those that have a role which the caller names.
+/// Around the leaves behind some gates.
+struct LeafBounds {
+    Rect all = emptyRect;
+    Rect solid = emptyRect; ///< Around those that are Solid.
 };
 
 } // namespace carom::detail

@@ -22,9 +22,10 @@ HWY_INLINE Vectors directionsOf(const Phase* phases) {
     return choose(has(1U << 31U), {all(0) - within.x, all(0) - within.y}, within);
 }
 
-void turnBones(BoneTurns& bones, const float* pivotX, const float* pivotY) {
+void turnBones(const BoneTurns& turns) {
+    const BoneTurns bones = turns;
     for (unsigned i = 0; i < bones.count; i += width) {
-        const Vectors pivot{hn::LoadU(floats, pivotX + i), hn::LoadU(floats, pivotY + i)};
+        const Vectors pivot{hn::LoadU(floats, bones.pivotX + i), hn::LoadU(floats, bones.pivotY + i)};
         const Vectors rotation = directionsOf(&bones.own[i]);
         const Vectors carried = turned(directionsOf(&bones.outer[i]), pivot);
         const Vectors swung = turned(rotation, pivot);
@@ -48,8 +49,7 @@ struct Rects {
     Vectors max;
 };
 
-void placeBoxes(const BoneBlock& block, const Frame* shifts, std::uint32_t solidRoles, GateBlock& gates,
-                PlacedBoxes& placed) {
+LeafBounds placeBoxes(const BoneBlock& block, const Frame* shifts, std::uint32_t solidRoles, GateBlock& gates) {
     Rects around;
     Rects aroundSolid;
     for (unsigned i = 0; i < lanes && block.leafLanes >> i != 0; i += width) {
@@ -62,7 +62,6 @@ void placeBoxes(const BoneBlock& block, const Frame* shifts, std::uint32_t solid
                            hn::Abs(axis.y) * own.x + hn::Abs(axis.x) * own.y};
         const Vector size = (hn::Abs(center.x) + hn::Abs(center.y)) + (half.x + half.y) + load(block.radius, i);
         const Vector radius = load(block.radius, i) + (all(leastPadding) + size * all(paddingPerPixel));
-        storeFrames({center, axis}, &placed.frames[i]);
         store(center.x, gates.x, i);
         store(center.y, gates.y, i);
         store(half.x, gates.halfX, i);
@@ -70,10 +69,10 @@ void placeBoxes(const BoneBlock& block, const Frame* shifts, std::uint32_t solid
         store(radius, gates.radius, i);
         const Vectors reach{half.x + radius, half.y + radius};
         around.addUnless(sharesNoBit(block.roles, i, ~0U), center, reach);
-        aroundSolid.addUnless(sharesNoBit(block.roles, i, solidRoles), center, reach);
+        if (solidRoles != 0)
+            aroundSolid.addUnless(sharesNoBit(block.roles, i, solidRoles), center, reach);
     }
-    placed.all = around.merged();
-    placed.solid = solidRoles != 0 ? aroundSolid.merged() : emptyRect;
+    return {around.merged(), solidRoles != 0 ? aroundSolid.merged() : emptyRect};
 }
 
 } // namespace

@@ -269,11 +269,10 @@ struct Kernels {
     /// Fills in the results of the pairs at these places. The last place must be repeated `lanes` times after them.
     void (*measureBoxes)(BoxPair* pairs, std::span<const std::uint32_t> places);
 
-    /// Turns each bone about its pivot. A vector may read past the last of those.
-    void (*turnBones)(BoneTurns& bones, const float* pivotX, const float* pivotY);
+    /// Turns each bone about its pivot.
+    void (*turnBones)(const BoneTurns& bones);
     /// Moves each box by the shift of its bone, and sets its gate. It spoils the gates of the lanes that hold no leaf.
-    void (*placeBoxes)(const BoneBlock& block, const Frame* shifts, std::uint32_t solidRoles, GateBlock& gates,
-                       PlacedBoxes& placed);
+    LeafBounds (*placeBoxes)(const BoneBlock& block, const Frame* shifts, std::uint32_t solidRoles, GateBlock& gates);
 
     /// values[i] += rates[i] * seconds.
     void (*integrate)(std::span<Twist> values, const Twist* rates, float seconds);

@@ -198,14 +198,13 @@ std::vector<PartEdit> editsWithPoses(const State& state, std::uint32_t index) {
     const Form& form = *state.details[index].form;
     std::vector<PartEdit> edits = editsOf(form);
     const Posing* posing = state.posingOf(index);
-    for (std::uint32_t slot = 0; posing != nullptr && slot < posing->parts.size(); ++slot) {
+    for (std::uint32_t slot = 0; posing != nullptr && slot < posing->now.size(); ++slot) {
         const PartRef part = (*form.parts())[slot];
-        if (posing->parts[slot].now == Pose{})
+        if (posing->now[slot] == Pose{})
             continue;
         const auto known = std::ranges::find(form.edits(), part, &PartEdit::part);
         const auto place = static_cast<std::size_t>(known - form.edits().begin());
-        (known != form.edits().end() ? edits[place] : edits.emplace_back(PartEdit{part})).pose =
-            posing->parts[slot].now;
+        (known != form.edits().end() ? edits[place] : edits.emplace_back(PartEdit{part})).pose = posing->now[slot];
     }
     return edits;
 }

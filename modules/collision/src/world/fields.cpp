@@ -151,10 +151,11 @@ private:
         m_scratch.leaves.clear();
         double exact = 0;
         double measured = 0;
-        for (const Leaf& leaf : tree.leaves) {
-            if (!hasAny(leaf.role, roles))
+        for (std::uint32_t i = 0; i < tree.leaves.size(); ++i) {
+            const LeafRef leaf = tree.leaf(i);
+            if (!hasAny(leaf->role, roles))
                 continue;
-            Convex shape = placed.shapeOf({&leaf});
+            Convex shape = placed.shapeOf(leaf);
             const bool isThin = shape.radius == 0 && shape.count < 3;
             const bool isRound = shape.radius > 0;
             shape.radius = isThin ? tolerance::hairline : shape.radius;
@@ -162,7 +163,7 @@ private:
             const double size = m_scratch.meter.sizeOf(m_scratch.leaves.size());
             exact += isThin ? 0 : isRound ? shape.mass().mass : size;
             measured += size;
-            m_scratch.leaves.push_back(&leaf);
+            m_scratch.leaves.push_back(leaf.leaf);
         }
         return tree.solid.empty() || measured <= 0 ? 0 : exact / measured;
     }

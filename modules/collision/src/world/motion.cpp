@@ -164,6 +164,27 @@ bool countIdleTime(Core& core, std::uint32_t index, Vec2 moved) {
     return body.idleSeconds > delay;
 }
 
+/// In a large world, asks the cache for the bodies and motions that a loop over the slots will soon reach. The
+/// processor's own guesses stop at the end of each page.
+class Lookahead {
+public:
+    explicit Lookahead(const Core& core)
+        : m_core(core), m_end(core.state.active.size() >= bodiesBeyondCache ? countOf(core.state.active) - ahead : 0) {}
+
+    void from(std::uint32_t slot) const {
+        if (slot >= m_end) [[likely]]
+            return;
+        fetch(m_core.state.bodies[m_core.state.active[slot + ahead]]);
+        fetch(m_core.motions[slot + ahead].offset);
+    }
+
+private:
+    static constexpr std::uint32_t ahead = 64;
+
+    const Core& m_core;
+    std::uint32_t m_end;
+};
+
 } // namespace
 
 void orderActive(Core& core) {
@@ -184,9 +205,11 @@ void startMotions(Core& core, Range slots) {
     const std::span active = state.active;
     const std::span motions = core.motions;
     const Vec2 gravity = state.gravity;
+    const Lookahead lookahead{core};
     const bool walled = state.walls.has_value();
     const std::span reactions = core.reactions;
     for (std::uint32_t slot = slots.begin; slot < slots.end; ++slot) {
+        lookahead.from(slot);
         const std::uint32_t index = active[slot];
         Body& body = bodies[index];
         Motion& motion = motions[slot];
@@ -213,8 +236,10 @@ void finishMotions(Core& core, Range slots, Forces forces, std::vector<std::uint
     const std::span motions = core.motions;
     const std::span reactions = core.reactions;
     const float seconds = core.seconds;
+    const Lookahead lookahead{core};
     const bool sleeps = core.settings.sleep && forces == Forces::Ours;
     for (std::uint32_t slot = slots.begin; slot < slots.end; ++slot) {
+        lookahead.from(slot);
         const std::uint32_t index = active[slot];
         Body& body = bodies[index];
         const Motion motion = motions[slot].from(seconds);
@@ -263,9 +288,9 @@ Rect exactBounds(const Body& body, Role roles) {
     const PlacedTree placed = body.placed(0, {}, body.rotation);
     const Tree& tree = *body.tree;
     Rect box = emptyRect;
-    for (const Leaf& leaf : tree.leaves) {
-        if (hasAny(leaf.role, roles))
-            box = merged(box, placed.shapeOf({&leaf}).bounds());
+    for (std::uint32_t i = 0; i < tree.leaves.size(); ++i) {
+        if (hasAny(tree.leaves[i].role, roles))
+            box = merged(box, placed.shapeOf(tree.leaf(i)).bounds());
     }
     if (tree.grid) {
         const Transform toWorld{body.rotation, perpendicular(body.rotation), placed.frame.position};

@@ -1,6 +1,7 @@
 #include "world/rigs.hpp"
 
 #include <bit>
+#include <numeric>
 #include <utility>
 
 namespace carom::detail {
@@ -18,7 +19,7 @@ Rigs::Rig* Rigs::rigOf(std::uint32_t body) const {
 }
 
 void Rigs::add(std::uint32_t index) {
-    m_state.posings.push_back({index, std::vector<PartPose>(m_state.details[index].form->parts()->all().size())});
+    m_state.posings.push_back({PartPoses::atRest(m_state.details[index].form->parts()->all().size()), index});
     m_rigs.push_back(std::make_unique<Rig>(m_tools));
     build(countOf(m_rigs) - 1);
 }
@@ -29,7 +30,8 @@ void Rigs::build(std::uint32_t place) {
     details.posing = place;
     m_moving.reserve(std::bit_ceil(m_rigs.size()));
     m_stale.reserve(std::bit_ceil(m_rigs.size()));
-    listMoving(place);
+    if (m_state.posings[place].step == m_state.nextStep())
+        m_moving.push_back(index);
     Body& body = m_state.bodies[index];
     body.tree = &show(index, *details.form, details.playback.frame);
     body.disc = false;
@@ -60,33 +62,27 @@ void Rigs::adopt() {
     }
 }
 
-void Rigs::listMoving(std::uint32_t place) {
-    const Posing& posing = m_state.posings[place];
-    Rig& rig = *m_rigs[place];
-    rig.moving.count = 0;
-    rig.moving.room.resize(posing.parts.size());
-    rig.stale.room.resize(posing.parts.size());
-    for (std::uint32_t slot = 0; slot < posing.parts.size(); ++slot) {
-        if (posing.parts[slot].step == m_state.nextStep())
-            rig.moving.room[rig.moving.count++] = slot;
-    }
-    if (rig.moving.count > 0)
-        m_moving.push_back(posing.body);
-}
-
 const Tree& Rigs::show(std::uint32_t body, Form& form, std::uint32_t frame) {
     const std::uint32_t place = m_state.details[body].posing;
-    std::vector<PartPose>& poses = m_state.posings[place].parts;
+    PartPoses& poses = m_state.posings[place];
+    const std::span<const PartRef> parts = form.parts()->all();
     if (const PartList& old = *m_state.details[body].form->parts(); &old != form.parts().get()) {
-        std::vector<PartPose> kept;
-        for (const PartRef part : form.parts()->all())
-            kept.push_back(old.slotOf(part) != none ? poses[old.slotOf(part)] : PartPose{});
+        PartPoses kept = PartPoses::atRest(parts.size());
+        kept.step = poses.step;
+        for (std::size_t slot = 0; slot < parts.size(); ++slot) {
+            if (const std::uint32_t earlier = old.slotOf(parts[slot]); earlier != none) {
+                kept.now[slot] = poses.now[earlier];
+                kept.from[slot] = poses.from[earlier];
+            }
+        }
         poses = std::move(kept);
-        listMoving(place);
     }
     Rig& rig = *m_rigs[place];
-    rig.stale.count = 0;
-    rig.posed.show(form.skeleton(frame), poses);
+    m_slots.reserve(parts.size());
+    rig.moving.setToAll(parts.size());
+    rig.stale.setToAll(parts.size());
+    rig.stale.clear();
+    rig.posed.show(form.skeleton(frame), poses.now);
     return rig.posed.tree();
 }
 
@@ -98,92 +94,93 @@ void Rigs::prefetchAround(std::uint32_t place) {
         m_rigs[place]->posed.prefetch();
     if (!isInOrder || place + 2 >= m_rigs.size())
         return;
-    fetch(*m_rigs[place + 2]);
+    const Rig& later = *m_rigs[place + 2];
+    fetch(later.moving);
+    later.posed.prefetchSelf();
     const Posing& posing = m_state.posings[place + 1];
     const Rig& rig = *m_rigs[place + 1];
     fetch(m_state.bodies[posing.body]);
     fetch(m_state.details[posing.body]);
-    fetch(rig.moving.room.front());
-    fetchFirst(std::span{posing.parts}, BoneTurns::capacity);
+    fetchFirst(std::span{posing.now}, 2 * lanes);
+    fetchFirst(std::span{posing.from}, 2 * lanes);
     rig.posed.prefetch();
 }
 
+void Rigs::settle(Posing& posing, Rig& rig) {
+    if (rig.moving.isAll()) {
+        std::ranges::copy(posing.now, posing.from.begin());
+    } else {
+        for (const std::uint32_t slot : rig.moving.listed())
+            posing.from[slot] = posing.now[slot];
+    }
+    rig.moving.clear();
+}
+
 void Rigs::pose(std::uint32_t body, std::span<const std::uint32_t> slots, std::span<const Pose> poses, bool swept) {
-    Posing& posing = m_state.posings[m_state.details[body].posing];
-    Rig& rig = *m_rigs[m_state.details[body].posing];
-    const std::uint64_t step = m_state.nextStep();
-    const std::span<PartPose> parts = posing.parts;
+    const std::uint32_t place = m_state.details[body].posing;
+    Posing& posing = m_state.posings[place];
+    Rig& rig = *m_rigs[place];
     // A call that poses most of a body is the only one as a rule, so its tree is placed while it is in the cache.
-    const bool posesMost = 2 * slots.size() > parts.size();
+    const bool posesMost = 2 * slots.size() > posing.now.size();
     if (posesMost)
-        prefetchAround(m_state.details[body].posing);
-    const std::span moving = rig.moving.room;
-    std::uint32_t movingCount = rig.moving.count;
-    std::uint32_t staleCount = posesMost ? countOf(parts) : rig.stale.count;
-    const auto poseAll = [&](auto isSwept, auto listsStale) {
-        const Pose* pose = poses.data();
-        for (const std::uint32_t slot : slots) {
-            PartPose& part = parts[slot];
-            const Pose& next = *pose++;
-            if (part.now.angle == next.angle && part.now.position == next.position && (isSwept || !part.movesIn(step)))
-                continue;
-            if (part.step != step) [[likely]] {
-                part.from = part.now;
-                part.step = step;
-                moving[movingCount++] = slot;
-            }
-            part.now = next;
-            if (!isSwept)
-                part.from = next;
-            if (listsStale && 2 * std::size_t{staleCount} < parts.size())
-                rig.stale.room[staleCount++] = slot;
-        }
-    };
-    // The usual call gets a loop of its own.
-    if (swept && posesMost)
-        poseAll(std::true_type{}, std::false_type{});
-    else
-        poseAll(swept, true);
-    if (std::exchange(rig.moving.count, movingCount) == 0 && movingCount > 0) {
-        posing.step = step;
+        prefetchAround(place);
+    if (std::exchange(posing.step, m_state.nextStep()) != m_state.nextStep()) {
+        settle(posing, rig);
         m_moving.push_back(body);
     }
-    const bool wasStale = std::exchange(rig.stale.count, staleCount) > 0;
+    const auto copyTo = [&](Pose* all) {
+        for (std::size_t i = 0; i < slots.size(); ++i)
+            all[slots[i]] = poses[i];
+    };
+    copyTo(posing.now.data());
+    if (swept)
+        rig.moving.add(slots);
+    else
+        copyTo(posing.from.data());
+    const bool wasStale = !rig.stale.empty();
+    rig.stale.add(slots);
     if (posesMost) {
-        placeStaleOf(body);
-    } else if (!wasStale && staleCount > 0) {
+        placeStaleOf(posing, rig);
+    } else if (!wasStale) {
         m_stale.push_back(body);
         m_anyStale.store(true, std::memory_order_relaxed);
     }
 }
 
 void Rigs::stop(std::uint32_t body) {
-    if (const Rig* rig = m_state.bodies[body].tree->rest != nullptr ? rigOf(body) : nullptr) {
-        std::vector<PartPose>& poses = m_state.posings[m_state.details[body].posing].parts;
-        for (const std::uint32_t slot : rig->moving.all())
-            poses[slot].from = poses[slot].now;
-    }
+    Rig* rig = m_state.bodies[body].tree->rest != nullptr ? rigOf(body) : nullptr;
+    if (rig != nullptr && m_state.posingOf(body)->step == m_state.nextStep())
+        settle(m_state.posings[m_state.details[body].posing], *rig);
 }
 
-void Rigs::placeStaleOf(std::uint32_t body) const {
-    Rig* rig = rigOf(body);
-    if (rig == nullptr || rig->stale.count == 0)
-        return;
-    const std::span<const PartPose> poses = m_state.posingOf(body)->parts;
-    if (2 * rig->stale.all().size() >= poses.size())
-        rig->posed.placeAll(poses);
+void Rigs::placeStaleOf(const Posing& posing, Rig& rig) const {
+    if (rig.stale.isAll())
+        rig.posed.placeAll(posing.now);
     else
-        rig->posed.place(rig->stale.all(), poses);
-    rig->stale.count = 0;
-    fitLever(m_state.bodies[body]);
+        rig.posed.place(rig.stale.listed(), posing.now);
+    rig.stale.clear();
+    fitLever(m_state.bodies[posing.body]);
 }
 
 void Rigs::placeStale() const {
     const std::scoped_lock lock{m_mutex};
-    for (const std::uint32_t body : m_stale)
-        placeStaleOf(body);
+    for (const std::uint32_t body : m_stale) {
+        if (Rig* rig = rigOf(body); rig != nullptr && !rig->stale.empty())
+            placeStaleOf(*m_state.posingOf(body), *rig);
+    }
     m_stale.clear();
     m_anyStale.store(false, std::memory_order_release);
+}
+
+std::span<const std::uint32_t> Rigs::movingSlots(const Posing& posing, const Rig& rig) {
+    if (rig.moving.isAll()) {
+        m_slots.resize(posing.now.size());
+        std::iota(m_slots.begin(), m_slots.end(), 0U);
+    } else {
+        m_slots.assign(rig.moving.listed().begin(), rig.moving.listed().end());
+    }
+    std::erase_if(m_slots, [&](std::uint32_t slot) { return posing.from[slot] == posing.now[slot]; });
+    return m_slots;
 }
 
 void Rigs::startMotions(float seconds) {
@@ -193,8 +190,8 @@ void Rigs::startMotions(float seconds) {
         Rig* rig = (body.traits & bitsOf(Role::Solid)) != 0 ? rigOf(index) : nullptr;
         if (rig == nullptr || body.slot == none)
             continue;
-        body.stride =
-            rig->posed.startMotions(rig->moving.all(), m_state.posingOf(index)->parts, m_state.nextStep(), seconds);
+        const Posing& posing = *m_state.posingOf(index);
+        body.stride = rig->posed.startMotions(movingSlots(posing, *rig), posing, seconds);
         fitLever(body);
     }
 }
@@ -212,10 +209,6 @@ void Rigs::endMotions() {
 
 void Rigs::finishStep() {
     endMotions();
-    for (const std::uint32_t index : m_moving) {
-        if (Rig* rig = rigOf(index))
-            rig->moving.count = 0;
-    }
     m_moving.clear();
 }
 

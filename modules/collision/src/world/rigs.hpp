@@ -42,19 +42,36 @@ public:
     void finishStep();
 
 private:
-    /// Some slots, with room for all.
-    struct Slots {
-        std::vector<std::uint32_t> room;
-        std::uint32_t count = 0;
+    /// Some of a body's slots, perhaps more than once each. Once that would be half of them, it stands for all.
+    class Slots {
+    public:
+        /// Makes room, and takes in all of so many slots.
+        void setToAll(std::size_t slots) {
+            m_room.resize(slots / 2);
+            m_count = slots;
+        }
+        void clear() { m_count = 0; }
+        void add(std::span<const std::uint32_t> slots) {
+            if (m_count + slots.size() <= m_room.size())
+                std::ranges::copy(slots, m_room.data() + m_count);
+            m_count += slots.size();
+        }
 
-        [[nodiscard]] std::span<const std::uint32_t> all() const { return std::span{room}.first(count); }
+        [[nodiscard]] bool empty() const { return m_count == 0; }
+        [[nodiscard]] bool isAll() const { return m_count > m_room.size(); }
+        /// Unless it isAll().
+        [[nodiscard]] std::span<const std::uint32_t> listed() const { return std::span{m_room}.first(m_count); }
+
+    private:
+        std::vector<std::uint32_t> m_room;
+        std::size_t m_count = 0;
     };
 
     struct Rig {
         explicit Rig(PosingTools& tools) : posed(tools) {}
 
-        Slots moving; // Those that were posed since the last step.
-        Slots stale;  // Those posed since the tree was placed. Half of all, or more, means all.
+        Slots moving; // Every slot for which PartPoses::from differs from PartPoses::now, and perhaps more.
+        Slots stale;  // Those posed since the tree was placed.
         PosedTree posed;
     };
 
@@ -62,14 +79,18 @@ private:
     [[nodiscard]] Rig* rigOf(std::uint32_t body) const;
     void build(std::uint32_t posing);
     void prefetchAround(std::uint32_t place);
-    void listMoving(std::uint32_t posing);
-    void placeStaleOf(std::uint32_t body) const;
+    /// Makes a body's parts start from the poses that they have.
+    static void settle(Posing& posing, Rig& rig);
+    /// The slots of the parts that move on a body in the coming step.
+    std::span<const std::uint32_t> movingSlots(const Posing& posing, const Rig& rig);
+    void placeStaleOf(const Posing& posing, Rig& rig) const;
     void placeStale() const;
 
     PosingTools m_tools;
     State& m_state;
     std::vector<std::unique_ptr<Rig>> m_rigs; // As State::posings.
     std::vector<std::uint32_t> m_moving;      // Bodies.
+    std::vector<std::uint32_t> m_slots;
     std::uint32_t m_lastPosed = none;
     mutable std::vector<std::uint32_t> m_stale;
     mutable std::atomic<bool> m_anyStale = false;

@@ -68,9 +68,8 @@ void poseSlots(Core& core, std::uint32_t index, std::span<const std::uint32_t> s
     const bool swept = how == Swept::Yes && !state.bodies[index].disabled;
     const Posing* posing = state.posingOf(index);
     for (std::size_t i = 0; i < slots.size(); ++i) {
-        static constexpr PartPose atRest;
-        const PartPose& part = posing != nullptr ? posing->parts[slots[i]] : atRest;
-        if (poses[i] != part.now || (!swept && part.movesIn(state.nextStep()))) {
+        const PartPose part = posing != nullptr ? posing->in(state.nextStep(), slots[i]) : PartPose{};
+        if (poses[i] != part.now || (!swept && part.from != part.now)) {
             startPosing(core, index);
             core.rigs.pose(index, slots.subspan(i), poses.subspan(i), swept);
             return;
@@ -156,7 +155,7 @@ Pose World::partPose(BodyId body, std::string_view name) const {
     const Form& form = *m_data->detailsOf(body).form;
     const std::uint32_t slot = form.parts()->slotOf(part);
     if (const Posing* posing = m_data->state.posingOf(body.index); posing != nullptr && !form.parts()->hasTiles(slot))
-        return posing->parts[slot].now;
+        return posing->now[slot];
     const auto edit = std::ranges::find(form.edits(), part, &PartEdit::part);
     return edit != form.edits().end() ? edit->pose : Pose{};
 }

@@ -279,7 +279,7 @@ private:
         const Posing* posing = m_core.state.posingOf(m_id.index);
         Angle sum;
         for (; posing != nullptr && part != nullptr; part = part->parent)
-            sum += posing->parts[details().form->parts()->slotOf(part)].now.angle;
+            sum += posing->now[details().form->parts()->slotOf(part)].angle;
         return sum;
     }
 

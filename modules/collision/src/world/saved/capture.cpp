@@ -43,9 +43,9 @@ private:
 
 SavedPosing posingOf(const Posing& posing, const PartList& parts) {
     SavedPosing saved{.step = posing.step};
-    for (std::uint32_t slot = 0; slot < posing.parts.size(); ++slot) {
-        if (posing.parts[slot].step != 0)
-            saved.parts.push_back({parts[slot], posing.parts[slot]});
+    for (std::uint32_t slot = 0; slot < posing.now.size(); ++slot) {
+        if (posing.now[slot] != Pose{} || posing.from[slot] != Pose{})
+            saved.parts.push_back({parts[slot], posing.in(posing.step, slot), posing.step});
     }
     return saved;
 }

@@ -138,11 +138,11 @@ void fields(Archive& io, PartEdit& edit) {
 }
 
 void fields(Archive& io, SavedPartPose& posed) {
-    expectFields<PartPose, 3>();
+    expectFields<PartPose, 2>();
     io.part("part", posed.part);
     io.pose("pose", posed.pose.now);
     io.pose("earlier pose", posed.pose.from);
-    io.whole("step of its last pose", posed.pose.step, lastStepNumber);
+    io.whole("step of its last pose", posed.step, lastStepNumber);
 }
 
 void bodyFields(Archive& io, SavedBody& saved) {
@@ -180,7 +180,8 @@ void bookkeepingFields(Archive& io, SavedBody& saved) {
     io.flag("a clash stopped a swing", details.stopped);
     io.whole("step in which its frame strikes", details.frameStep, lastStepNumber);
     io.optional("posed", saved.posing, [&](SavedPosing& posing) {
-        expectFields<Posing, 3>();
+        expectFields<Posing, 2>();
+        expectFields<PartPoses, 3>();
         io.whole("step of its last pose", posing.step, lastStepNumber);
         io.list("posed parts", posing.parts, [&](SavedPartPose& posed) { fields(io, posed); });
     });

@@ -81,14 +81,16 @@ void checkBody(const Body& body, const Details& details) {
 void addPosing(State& state, std::uint32_t body, const SavedPosing& saved) {
     const Form& form = *state.details[body].form;
     const PartList& parts = *form.parts();
-    Posing posing{body, std::vector<PartPose>(parts.all().size()), saved.step};
+    Posing posing{PartPoses::atRest(parts.all().size()), body};
+    posing.step = saved.step;
     require(saved.step <= state.nextStep(), "it was posed in the future");
-    for (const auto& [part, pose] : saved.parts) {
+    for (const auto& [part, pose, step] : saved.parts) {
         const std::uint32_t slot = parts.slotOf(part);
-        require(slot != none && !parts.hasTiles(slot) && pose.step <= saved.step, "it cannot have posed this part");
+        require(slot != none && !parts.hasTiles(slot) && step <= saved.step, "it cannot have posed this part");
         checkPose(pose.now, "a part's offset");
         checkPose(pose.from, "a part's offset");
-        posing.parts[slot] = pose;
+        posing.now[slot] = pose.now;
+        posing.from[slot] = step == saved.step ? pose.from : pose.now;
     }
     state.details[body].posing = countOf(state.posings);
     state.posings.push_back(std::move(posing));

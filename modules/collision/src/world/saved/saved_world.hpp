@@ -27,6 +27,7 @@ struct SavedForm {
 struct SavedPartPose {
     PartRef part = nullptr;
     PartPose pose{};
+    std::uint64_t step = 0; ///< Its earlier pose counts only if this is SavedPosing::step.
 };
 
 /// See Posing.
