@@ -6,6 +6,16 @@
 using namespace carom;
 using namespace carom::test;
 
+TEST_CASE("A crate that only its fall brings to another within a step strikes it") {
+    World world{{.gravity = {0, 20'000}}};
+    world.create({.hitbox = box({4, 4})});
+    const BodyId floating = world.create({.hitbox = box({4, 4}), .position = {0, 14}, .gravityScale = 0});
+    world.step(1.F / 30);
+    // It gets half of the speed of a fall of 10 px at once, and at most half of what gravity gives in the step.
+    CHECK(world.velocity(floating).y > std::sqrt(2 * 20'000.F * 10) / 2 - 1);
+    CHECK(world.velocity(floating).y < 20'000.F / 30 / 2 + 1);
+}
+
 TEST_CASE("A fast sensor meets a thin wall from every starting point") {
     for (int start = 0; start < 50; ++start) {
         const float x = static_cast<float>(start) + 0.5F;

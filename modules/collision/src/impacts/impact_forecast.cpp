@@ -65,6 +65,19 @@ Outcome forecastDiscs(const Paths& paths, const Body& a, const Body& b, float no
     return Outcome::Impact;
 }
 
+/// Whether the circles around two bodies' solids keep apart for the rest of the step.
+bool passEachOtherBy(const Paths& paths, const Body& a, const Body& b, float now) {
+    const Bearing bearing{paths, a, b, now};
+    const float left = paths.seconds - now;
+    const Vec2 move = bearing.velocity * left;
+    const float bend = manhattan(paths.motions[a.slot].acceleration - paths.motionOf(b).acceleration) * left * left / 2;
+    const float reach = reachOf(a) + reachOf(b) + (a.stride + b.stride) + bend + tolerance::contactMargin +
+                        padding(manhattan(bearing.apart) + manhattan(move));
+    const Vec2 gap =
+        bearing.apart + move * std::clamp(-dot(bearing.apart, move) / (dot(move, move) + 1e-20F), 0.F, 1.F);
+    return dot(gap, gap) > reach * reach;
+}
+
 Vec2 meanCorner(const Convex& shape) {
     Vec2 sum;
     for (unsigned i = 0; i < shape.count; ++i)
@@ -89,7 +102,7 @@ public:
         const Vec2 move = m_pair.move();
         const float bulge = m_pair.bulge();
         const float swing = m_pair.swing();
-        m_reach = length(move) + 4 * bulge + swing + 8 * m_precision;
+        m_way = {move, 4 * bulge + swing + 8 * m_precision};
         const auto key = [](const LeafContact& one) { return std::pair{one.leafA, one.leafB}; };
         forEachLeafPair(m_treeA, m_treeB, {solidPairs, swing + bulge + tolerance::level, move}, m_around.traversal,
                         [&](const LeafRef& a, const LeafRef& b) {
@@ -109,6 +122,24 @@ private:
         std::uint64_t leafB = 0;
 
         [[nodiscard]] auto order() const { return std::tuple{forecast.time, leafA, leafB, forecast.ofCore}; }
+    };
+
+    /// The earliest few, in an order that does not depend on how the trees were descended. Most pairs have none or one.
+    struct Candidates {
+        std::optional<Candidate> first;
+        std::optional<std::array<Candidate, 7>> others;
+    };
+
+    /// How the first body's leaves move against the second's in the rest of the step.
+    struct Way {
+        Vec2 move;
+        float slack = 0; // px by which any of their points may leave that line.
+
+        [[nodiscard]] float reach() const { return length(move) + slack; }
+        /// For shapes that are within reach(). They cannot touch while a gap lasts along any axis.
+        [[nodiscard]] bool mayClose(const std::array<Convex, 2>& shapes, Vec2 axis) const {
+            return -(shapes[0].extent(axis) + shapes[1].extent(-axis)) <= std::max(dot(move, axis), 0.F) + slack;
+        }
     };
 
     /// The first body in the frame of the second, now and when the step ends.
@@ -180,7 +211,7 @@ private:
     void followPosed(const LeafRef& a, const LeafRef& b, bool rests) {
         const PosedEncounter posed{m_pair, *a.leaf, *b.leaf};
         Forecaster ofLeaves{posed.pair, m_around};
-        ofLeaves.m_reach = m_reach;
+        ofLeaves.m_way = m_way;
         ofLeaves.m_candidates = m_candidates;
         ofLeaves.follow(a, b, rests);
         m_candidates = ofLeaves.m_candidates;
@@ -197,20 +228,23 @@ private:
     /// Goes from touch to touch, over any seams, to the first impact.
     Overlap followLeaves(const LeafRef& a, const LeafRef& b) {
         ++m_around.traversal.leafTests;
-        Arrival now{m_now, proximity(m_treeA.shapeOf(a), m_treeB.shapeOf(b), m_reach)};
+        const std::array shapes{m_treeA.shapeOf(a), m_treeB.shapeOf(b)};
+        const Arrival start{m_now, proximity(shapes[0], shapes[1], m_way.reach())};
         // Dynamic bodies that are deep in each other are the resting solver's business.
-        if (now.near.distance > m_reach || (m_pair.b.isDynamic() && now.near.distance < -tolerance::buried))
+        if (start.near.distance > m_way.reach() || (m_pair.b.isDynamic() && start.near.distance < -tolerance::buried) ||
+            !m_way.mayClose(shapes, start.near.normal))
             return Overlap::None;
         const MovingLeaf leafA = movingLeaf(m_pair.a, m_pair.motionA, a);
         const MovingLeaf leafB = movingLeaf(m_pair.b, m_pair.motionB, b);
+        Pursuit pursuit{leafA, leafB, shapes, start};
+        const Arrival& now = pursuit.now();
         Overlap overlap = Overlap::None;
         float stride = tolerance::seamStride;
         for (bool arrived = false; stride <= tolerance::longestSeamStride;) {
             float target = 0;
             if (arrived || now.near.distance <= 2 * m_precision) {
                 const Encounter pair = m_pair.at(now.time);
-                const std::array shapes{leafA.at(now.time), leafB.at(now.time)};
-                LeafPair leaves{a, b, shapes[0], shapes[1], now.near};
+                LeafPair leaves{a, b, pursuit.shapes()[0], pursuit.shapes()[1], now.near};
                 const Verdict verdict = verdictOn(pair, leaves, Moment::Touch, m_around);
                 if (verdict == Verdict::Passes)
                     return Overlap::None;
@@ -222,23 +256,22 @@ private:
                     break;
                 }
                 if (skims) {
-                    now.time +=
-                        stride / std::max(length(pair.relativeVelocity(now.near.middle())), tolerance::stillSpeed);
-                    if (now.time >= m_end)
+                    const float speed = length(pair.relativeVelocity(now.near.middle()));
+                    const float later = now.time + stride / std::max(speed, tolerance::stillSpeed);
+                    if (later >= m_end)
                         break;
-                    now.near = proximity(leafA.at(now.time), leafB.at(now.time));
+                    pursuit.skipTo(later);
                     stride *= 2;
                     arrived = false;
                     continue;
                 }
                 target = now.near.distance - tolerance::sink;
             }
-            const std::optional<Arrival> arrival = timeOfImpact(leafA, leafB, now, m_end, target, m_precision);
-            if (arrival && !arrival->reached)
-                keep({m_pair.ids, arrival->time}, a, b);
-            if (!arrival || !arrival->reached)
+            const Pursuit::Result result = pursuit.advance(m_end, target, m_precision);
+            if (result == Pursuit::Result::Unfinished)
+                keep({m_pair.ids, now.time}, a, b);
+            if (result != Pursuit::Result::Reached)
                 break;
-            now = *arrival;
             arrived = true;
         }
         return overlap;
@@ -251,36 +284,42 @@ private:
         core.shape = Convex::disc(m_pair.a.disc ? Vec2{} : meanCorner(core.shape), radius);
         const MovingLeaf wall = movingLeaf(m_pair.b, m_pair.motionB, b);
         ++m_around.traversal.leafTests;
-        std::optional<Arrival> arrival = Arrival{m_now, proximity(core.at(m_now), m_treeB.shapeOf(b), m_reach)};
-        const float distance = arrival->near.distance;
+        Pursuit pursuit{core, wall, m_now, m_way.reach()};
+        const auto& [time, near] = pursuit.now();
+        const float distance = near.distance;
         const float room = distance + radius;
-        if (distance > m_reach || room <= 0)
+        if (distance > m_way.reach() || room <= 0)
             return;
         const auto partingAt = [&](float depth) { return std::max(depth, 0.F) / (2 * m_end); };
         const bool touching = distance <= 2 * m_precision;
-        const float closing = closingSpeed(m_pair, arrival->near);
+        const float closing = closingSpeed(m_pair, near);
         const float give = tolerance::coreGive * room;
+        Pursuit::Result result = Pursuit::Result::Reached;
         if (!touching ||
             (closing * m_pair.left() <= give && (2 * room > radius || closing < -partingAt(-distance) / 2)))
-            arrival =
-                timeOfImpact(core, wall, *arrival, m_end, touching ? std::min(distance, 0.F) - give : 0, m_precision);
-        if (!arrival)
+            result = pursuit.advance(m_end, touching ? std::min(distance, 0.F) - give : 0, m_precision);
+        if (result == Pursuit::Result::Missed)
             return;
-        const Proximity& near = arrival->near;
         const float roomLeft = std::max(near.distance + radius, 0.F);
         const float lift = std::clamp(radius / 2 - roomLeft, 0.F, tolerance::coreLift * roomLeft);
-        if (!arrival->reached)
-            keep({m_pair.ids, arrival->time}, a, b);
+        if (result == Pursuit::Result::Unfinished)
+            keep({m_pair.ids, time}, a, b);
         else if (blocks(m_pair.a, a->oneWay, m_pair.b, b->oneWay, near.normal, 0, true))
-            keep({m_pair.ids, arrival->time, near, a.leaf, b.leaf, true, partingAt(-near.distance), lift}, a, b);
+            keep({m_pair.ids, time, near, a.leaf, b.leaf, true, partingAt(-near.distance), lift}, a, b);
     }
 
-    /// Keeps the earliest few in an order that does not depend on how the trees were descended.
     void keep(const Forecast& found, const LeafRef& a, const LeafRef& b) {
         Candidate candidate{found, a.id, b.id};
-        if (!m_candidates)
-            m_candidates = std::array<Candidate, 8>{};
-        for (Candidate& kept : *m_candidates) {
+        auto& [first, others] = m_candidates;
+        if (!first) {
+            first = candidate;
+            return;
+        }
+        if (candidate.order() < first->order())
+            std::swap(candidate, *first);
+        if (!others)
+            others = std::array<Candidate, 7>{};
+        for (Candidate& kept : *others) {
             if (candidate.order() < kept.order())
                 std::swap(candidate, kept);
             if (candidate.forecast.time == infinity)
@@ -289,10 +328,13 @@ private:
     }
 
     bool takeEarliest(Forecast& result) const {
-        if (!m_candidates)
+        const auto& [first, others] = m_candidates;
+        if (!first)
             return false;
-        result = (*m_candidates)[0].forecast;
-        for (const Candidate& other : std::span{*m_candidates}.subspan(1))
+        result = first->forecast;
+        if (!others)
+            return true;
+        for (const Candidate& other : *others)
             result.absorb(other.forecast,
                           manhattan(m_pair.motionA.velocity - m_pair.motionB.velocity) + m_pair.stride() / m_end);
         return true;
@@ -305,14 +347,16 @@ private:
     float m_now;
     float m_end;
     float m_precision;
-    float m_reach = 0;
+    Way m_way;
     std::optional<Ends> m_ends;
-    std::optional<std::array<Candidate, 8>> m_candidates;
+    Candidates m_candidates;
 };
 
 /// It is kept apart from its caller, whose quick way would otherwise pay for this one's large frame.
 CAROM_NOINLINE bool forecastLeaves(const State& state, const Paths& paths, float now,
                                    std::span<const LeafContact> lasting, const PairContext& around, Forecast& result) {
+    if (lasting.empty() && passEachOtherBy(paths, state.bodies[result.bodies.a], state.bodies[result.bodies.b], now))
+        return false;
     return Forecaster{Encounter{state, paths, result.bodies}.at(now), around}.searchLeaves(lasting, result);
 }
 
@@ -333,8 +377,9 @@ void Forecast::absorb(const Forecast& other, float speed) {
     }
 }
 
-bool partForGood(const Paths& paths, const Body& a, const Body& b, float now, const ContactVeto& veto) {
-    return arePlainDiscs(paths, a, b, veto) && Bearing{paths, a, b, now}.closing <= 0;
+bool partForGood(const Paths& paths, const Body& a, const Body& b, Vec2 normal, const ContactVeto& veto) {
+    return arePlainDiscs(paths, a, b, veto) &&
+           dot(paths.motions[b.slot].velocity - paths.motions[a.slot].velocity, normal) > 0;
 }
 
 bool forecast(const State& state, const Paths& paths, IdPair bodies, float now, std::span<const LeafContact> lasting,

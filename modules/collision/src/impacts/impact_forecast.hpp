@@ -21,8 +21,9 @@ struct Forecast {
     void absorb(const Forecast& other, float speed);
 };
 
-/// True if two bodies with no lasting contact surely have no impact from `now` on. It is quicker than a forecast.
-[[nodiscard]] bool partForGood(const Paths& paths, const Body& a, const Body& b, float now, const ContactVeto& veto);
+/// True if two active bodies that have just had an impact along `normal` surely have no other. It is quicker than a
+/// forecast.
+[[nodiscard]] bool partForGood(const Paths& paths, const Body& a, const Body& b, Vec2 normal, const ContactVeto& veto);
 
 /// Looks from `now` to the end of the step. The first body is dynamic. Returns false if there is no impact.
 ///

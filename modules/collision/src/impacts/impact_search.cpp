@@ -199,7 +199,7 @@ void ImpactResolver::lookAfter(const Forecast& impact) {
     const float now = impact.time;
     const bool alike = areAlike(a, b);
     searchAround(a.slot, alike ? b.slot : a.slot);
-    const bool part = b.isDynamic() && partForGood(m_paths, a, b, now, m_runtime.veto);
+    const bool part = b.isDynamic() && partForGood(m_paths, a, b, impact.near.normal, m_runtime.veto);
     lookAround(ids.a, now, part ? b.slot : none, [](IdPair) { return false; });
     if (b.isDynamic() && !alike)
         searchAround(b.slot, b.slot);

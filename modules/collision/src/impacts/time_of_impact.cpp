@@ -47,35 +47,34 @@ float safeTime(const Motion& owner, const Convex& ownerShape, const Motion& othe
 
 } // namespace
 
-std::optional<Arrival> timeOfImpact(const MovingLeaf& a, const MovingLeaf& b, Arrival start, float end, float target,
-                                    float precision) {
-    Arrival now = start;
-    Convex shapeA = a.at(now.time);
-    Convex shapeB = b.at(now.time);
+void Pursuit::skipTo(float time) {
+    m_shapes[0] = m_a.at(time);
+    m_shapes[1] = m_b.at(time);
+    m_now = {time, proximity(m_shapes[0], m_shapes[1])};
+}
+
+Pursuit::Result Pursuit::advance(float end, float target, float precision) {
+    const auto& [time, near] = m_now;
+    const auto& [shapeA, shapeB] = m_shapes;
     if (target != 0)
-        target = std::min(target, now.near.distance - 3 * precision);
+        target = std::min(target, near.distance - 3 * precision);
     for (int step = 0; step < mostSteps; ++step) {
-        const Proximity& near = now.near;
         if (near.distance > 4 * precision)
             target = 0;
         if (near.distance <= target + precision)
-            return now;
-        const Motion motionA = a.motion.from(now.time);
-        const Motion motionB = b.motion.from(now.time);
+            return Result::Reached;
+        const Motion motionA = m_a.motion.from(time);
+        const Motion motionB = m_b.motion.from(time);
         const bool ownedByA =
             near.face == Face::Neither ? std::abs(motionA.spin) <= std::abs(motionB.spin) : near.face == Face::OfA;
-        const float left = end - now.time;
+        const float left = end - time;
         const float safe = ownedByA ? safeTime(motionA, shapeA, motionB, shapeB, near.normal, target, left)
                                     : safeTime(motionB, shapeB, motionA, shapeA, -near.normal, target, left);
         if (safe > left)
-            return std::nullopt;
-        now.time = std::min(end, std::max(now.time + safe, now.time * 1.0000002F));
-        shapeA = a.at(now.time);
-        shapeB = b.at(now.time);
-        now.near = proximity(shapeA, shapeB);
+            return Result::Missed;
+        skipTo(std::min(end, std::max(time + safe, time * 1.0000002F)));
     }
-    now.reached = false;
-    return now;
+    return Result::Unfinished;
 }
 
 } // namespace carom::detail

@@ -32,7 +32,6 @@ inline MovingLeaf movingPosedLeaf(const Body& body, const Motion& motion, const 
 struct Arrival {
     float time = 0;
     Proximity near;
-    bool reached = true; ///< False if the search ran out of steps. The leaves are apart until `time` even so.
 };
 
 /// px: within this, two bodies that move so for `seconds` touch. Far corners and long moves round more coarsely.
@@ -42,9 +41,36 @@ inline float precisionOf(const Motion& a, float leverA, const Motion& b, float l
     return tolerance::touch + 6e-8F * size;
 }
 
-/// The first time, up to `end`, at which the gap falls to `target`; or to 0, if the leaves part in between.
-/// `start` is how they lie at the outset.
-[[nodiscard]] std::optional<Arrival> timeOfImpact(const MovingLeaf& a, const MovingLeaf& b, Arrival start, float end,
-                                                  float target, float precision);
+/// Follows two moving leaves through a step, in search of their time of impact.
+class Pursuit {
+public:
+    enum class Result : std::uint8_t {
+        Missed,
+        Reached,
+        Unfinished ///< The search ran out of steps. The leaves are apart until now() even so.
+    };
+
+    /// From `time` on. Beyond `margin`, now() is only as exact as proximity() is.
+    Pursuit(const MovingLeaf& a, const MovingLeaf& b, float time, float margin = infinity)
+        : m_a(a), m_b(b), m_shapes{a.at(time), b.at(time)}, m_now{time, proximity(m_shapes[0], m_shapes[1], margin)} {}
+    /// From a moment at which they have been placed and measured.
+    Pursuit(const MovingLeaf& a, const MovingLeaf& b, const std::array<Convex, 2>& shapes, const Arrival& now)
+        : m_a(a), m_b(b), m_shapes(shapes), m_now(now) {}
+
+    [[nodiscard]] const Arrival& now() const { return m_now; }
+    /// As they lie now.
+    [[nodiscard]] const std::array<Convex, 2>& shapes() const { return m_shapes; }
+
+    void skipTo(float time);
+    /// Goes on to the first time, up to `end`, at which the gap falls to `target`; or to 0, if the leaves part in
+    /// between.
+    Result advance(float end, float target, float precision);
+
+private:
+    const MovingLeaf& m_a;
+    const MovingLeaf& m_b;
+    std::array<Convex, 2> m_shapes;
+    Arrival m_now;
+};
 
 } // namespace carom::detail

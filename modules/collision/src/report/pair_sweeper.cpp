@@ -4,11 +4,12 @@ namespace carom::detail {
 namespace {
 
 std::optional<Arrival> turningTouch(const MovingLeaf& a, const MovingLeaf& b, float start, float end) {
-    std::optional<Arrival> arrival = Arrival{start, proximity(a.at(start), b.at(start)), false};
     const float precision = precisionOf(a.motion, a.shape.coreReach({}), b.motion, b.shape.coreReach({}), end);
-    for (int tries = 0; tries < tolerance::turningSearches && arrival && !arrival->reached; ++tries)
-        arrival = timeOfImpact(a, b, {arrival->time, arrival->near}, end, 0, precision);
-    return arrival && arrival->reached ? arrival : std::nullopt;
+    Pursuit pursuit{a, b, start};
+    Pursuit::Result result = Pursuit::Result::Unfinished;
+    for (int tries = 0; tries < tolerance::turningSearches && result == Pursuit::Result::Unfinished; ++tries)
+        result = pursuit.advance(end, 0, precision);
+    return result == Pursuit::Result::Reached ? std::optional{pursuit.now()} : std::nullopt;
 }
 
 } // namespace
