@@ -84,6 +84,7 @@ carom_library(collision
     src/report/blows.cpp
     src/report/cells.cpp
     src/report/clashes.cpp
+    src/report/courses.cpp
     src/report/impact_events.cpp
     src/report/meetings.cpp
     src/report/observations.cpp

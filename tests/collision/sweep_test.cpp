@@ -83,6 +83,24 @@ TEST_CASE("A straight sweep of any length begins and ends the touches that the s
     CHECK(touches > 150);
 }
 
+TEST_CASE("A swept circle meets a corner where Pythagoras says, however closely it grazes it") {
+    const float aside = GENERATE(0.0F, 3.0F, 4.9F, 4.999F, 5.001F);
+    const float move = GENERATE(20.0F, 400.0F);
+    CAPTURE(aside, move);
+    World world;
+    addStatic(world, box({20, 20}, {40, 40}).as(Role::Sensor));
+    addKinematic(world, circle(5), {-move / 2, -aside}, {60 * move, 0});
+    world.step();
+    REQUIRE(world.partEvents().empty() == (aside > 5));
+    if (aside > 5)
+        return;
+    const float before = std::sqrt(25 - aside * aside);
+    const TouchEvent& begin = world.partEvents().front();
+    CHECK_THAT(begin.time * move, WithinAbs(move / 2 - before, 0.002));
+    CHECK(begin.point == Near{{0, 0}, 0.002F});
+    CHECK(begin.normal == Near{Vec2{-before, -aside} / 5, 0.001F});
+}
+
 TEST_CASE("Thousands of shots among a few hundred targets strike what every broad phase finds") {
     const auto hitsWith = [](BroadPhase kind) {
         Random random{12};

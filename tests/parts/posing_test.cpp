@@ -175,6 +175,25 @@ TEST_CASE("Posing repeats bit for bit after a rollback, whether or not anything 
     CHECK(firstDifference(first, runFrom(true)) == -1);
 }
 
+TEST_CASE("A part moves only in the step for which it was posed, however many others were posed with it") {
+    const int others = GENERATE(0, 2, 9);
+    World world;
+    const BodyId arm = addKinematic(world, group({chain(10), box({40, 4}).named("flag")}));
+    world.step();
+    world.setPartPose(arm, "flag", {.position = {0, 3}});
+    for (int bone = 0; bone < others; ++bone)
+        world.setPartPose(arm, std::to_string(bone), {.angle = degrees(5)});
+    world.step();
+    CHECK(world.partVelocityAt(arm, "flag", {}) == Near{{0, 180}});
+
+    world.setPartPose(arm, "9", {.angle = degrees(20)});
+    CHECK(world.partVelocityAt(arm, "flag", {}) == Vec2{});
+    world.setPartPose(arm, "flag", {.position = {0, 4}});
+    world.step();
+    CHECK(world.partVelocityAt(arm, "flag", {}) == Near{{0, 60}});
+    CHECK(world.partVelocityAt(arm, "0", {5, 0}) == Vec2{});
+}
+
 TEST_CASE("A tweened scale shows every frame at that scale, and one past the limits is refused at once") {
     World world;
     const BodyId body = addKinematic(world, animated({{circle(1), 0.02F}, {circle({1e6F, 0}, 2), 0.02F}}));

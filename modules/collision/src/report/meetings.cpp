@@ -17,13 +17,14 @@ void Meetings::grow() {
     m_waiting.resize(m_room + lanes);
 }
 
-void Meetings::measure(const Kernels& kernels) {
+bool Meetings::measure(const Kernels& kernels) {
     if (m_waitingCount == 0)
-        return;
+        return false;
     const std::uint32_t last = m_waiting[m_waitingCount - 1];
     std::fill_n(&m_waiting[m_waitingCount], lanes, last);
     kernels.measureBoxes(m_boxes.data(), std::span{m_waiting}.first(m_waitingCount));
     m_waitingCount = 0;
+    return true;
 }
 
 } // namespace carom::detail

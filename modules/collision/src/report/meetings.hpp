@@ -37,7 +37,8 @@ public:
         m_waiting[m_waitingCount++] = meeting;
     }
 
-    void measure(const Kernels& kernels);
+    /// Returns false if no boxes were waiting.
+    bool measure(const Kernels& kernels);
 
 private:
     CAROM_INLINE BoxPair& append(const LeafRef& a, const LeafRef& b) {

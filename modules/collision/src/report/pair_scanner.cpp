@@ -8,12 +8,6 @@ namespace {
 /// So few active bodies stay in the nearest caches, and fetching them ahead would only cost time.
 constexpr std::size_t fewBodies = 256;
 
-/// Two convex shapes cannot touch while a line separates them. This tells whether the line across the gap at one end of
-/// a straight move does so throughout, if the gap has grown by `growth` at the other end.
-bool staysApart(float gap, float growth, Vec2 move, Vec2 point) {
-    return std::min(gap, gap + growth) > tolerance::sweepDoubt * (1 + manhattan(move)) + padding(manhattan(point));
-}
-
 /// Works through the pairs in batches, and through each batch in stages, so that vectors can measure it.
 class PairScanner {
 public:
@@ -27,7 +21,7 @@ public:
             m_findings.traversal.leafTests += m_meetings.size();
             m_meetings.measure(m_input.runtime.kernels);
             siftBatch();
-            m_meetings.measure(m_input.runtime.kernels);
+            settleCourses(m_input, m_pairs, m_news, m_meetings, m_findings.chases);
             reportBatch();
         }
     }
@@ -190,7 +184,7 @@ private:
             if (!isClear)
                 m_meetings.shift(meeting, -pair.move);
         }
-        appendMade(m_news, [&] { return News{end.contact, end.distance, meeting, purposes, course, endsNear}; });
+        appendMade(m_news, [&] { return News{end.contact, end.distance, 0, meeting, purposes, course, endsNear}; });
         // Most weapons that touch a target have struck it already, which Observations::note() will look up.
         if (purposes.strikers() != 0) {
             const std::size_t side = ~purposes.strikers() & 1U;
@@ -227,37 +221,29 @@ private:
 
     CAROM_INLINE void report(const NearPair& pair, const News& news) {
         const auto& [a, b] = m_meetings.leaves()[news.meeting];
-        Course course = news.course;
-        if (course == Course::Measuring) {
-            const BoxPair& start = m_meetings.measured()[news.meeting];
-            const float growth = -dot(start.contact.rotation, pair.move);
-            course = start.distance <= 0                                                    ? Course::FromStart
-                     : staysApart(start.distance, growth, pair.move, news.contact.position) ? Course::Clear
-                                                                                            : Course::Unknown;
-        }
-        if (course == Course::FromStart && !areSolid(*a.leaf, *b.leaf))
-            return noteFromStart(pair, news);
-        if (course != Course::Clear && pair.isWorthSweeping(m_input, *a.leaf, *b.leaf))
+        if (news.course == Course::Touched)
+            return noteTouched(pair, news);
+        if (news.course == Course::Unknown && pair.isWorthSweeping(m_input, *a.leaf, *b.leaf))
             sweeperOf(pair).sweep(a, b);
         if (news.endsNear)
             noteEnd(pair, news, news.purposes, 0);
     }
 
-    CAROM_INLINE void noteFromStart(const NearPair& pair, const News& news) {
+    CAROM_INLINE void noteTouched(const NearPair& pair, const News& news) {
         const std::array<LeafRef, 2>& leaves = m_meetings.leaves()[news.meeting];
         const Frame& start = m_meetings.measured()[news.meeting].contact;
         const Purposes swept = pair.sweptShare(news.purposes, *leaves[0].leaf, *leaves[1].leaf);
         // The second body was measured where the step ended.
-        const Vec2 point = start.position - m_input.paths.motionOf(*pair.b).offset;
+        const Vec2 point = start.position - m_input.paths.motionOf(*pair.b).offset * (1 - news.time);
         const std::uint32_t disarmed =
             m_findings.note(m_input.state, pair, leaves, news.endsNear ? swept.withoutTouch() : swept,
-                            {point, start.rotation, 0, infinity, infinity});
+                            {point, start.rotation, news.time, infinity, news.time > 0 ? 0 : infinity});
         if (!news.endsNear)
             return;
         noteEnd(pair, news, news.purposes.withStrikers(news.purposes.strikers() & ~swept.strikers()), disarmed);
         if (swept.makeTouch()) {
             Sighting& sighting = m_findings.sightings.back();
-            sighting.time = 0;
+            sighting.time = news.time;
             sighting.start = {(*pair.zero + point).rounded(), start.rotation};
         }
     }
