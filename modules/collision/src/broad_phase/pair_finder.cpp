@@ -17,6 +17,9 @@ constexpr std::size_t activePerResting = 2;
 constexpr std::size_t mostListedResting = 256;
 /// Up to so many of their boxes are scanned faster than their index is searched.
 constexpr std::uint32_t mostScannedBoxes = 128;
+/// Up to so many bodies are all compared with each other sooner than a hash of them is built. Those that rest count
+/// too, since a change of search allocates.
+constexpr std::size_t mostPairwise = 32;
 
 /// In a large world, asks the cache for two lists' entries of both slots of each pair.
 template <typename First, typename Second>
@@ -123,7 +126,8 @@ void PairFinder::chooseSearch() {
         m_search->build(boxes, m_runtime.workers);
     };
     const BroadPhase kind = m_runtime.settings.broadPhase;
-    use(kind == BroadPhase::Auto ? BroadPhase::Hash : kind);
+    const BroadPhase usual = m_state.bodyCount <= mostPairwise ? BroadPhase::Pairwise : BroadPhase::Hash;
+    use(kind == BroadPhase::Auto ? usual : kind);
     if (kind == BroadPhase::Auto && m_search->isCrowded())
         use(BroadPhase::Bvh);
 }

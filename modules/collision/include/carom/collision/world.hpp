@@ -10,7 +10,7 @@ namespace carom {
 
 /// How pairs of nearby bodies are found. It changes cost, never an answer.
 enum class BroadPhase : std::uint8_t {
-    Auto,     ///< The hash or the tree, whichever suits the step.
+    Auto,     ///< Whichever of the others suits the step.
     Pairwise, ///< Every pair, once.
     Hash,     ///< A spatial hash with a level for each size of body.
     Bsp,      ///< A binary space partition.
