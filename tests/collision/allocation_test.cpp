@@ -175,6 +175,22 @@ TEST_CASE("After a body's first pose, posing allocates nothing, also between sav
     CHECK(allocationsOf([&] { world.setPartPose(body, "paddle 63", {{}, degrees(5)}); }) == 0);
 }
 
+TEST_CASE("Posing one name of many siblings again and again within a step allocates nothing") {
+    std::vector<Hitbox> spokes(8, box({10, 0}, {20, 2}).named("spoke"));
+    for (int i = 0; i < 12; ++i)
+        spokes.push_back(circle(1).named(std::to_string(i)));
+    World world;
+    const BodyId body = addKinematic(world, group(spokes));
+    const auto turn = [&](int times) {
+        for (int i = 1; i <= times; ++i)
+            world.setPartPose(body, "spoke", {{}, degrees(i + times)});
+        world.step();
+    };
+    for (const int times : {1, 2, 1})
+        turn(times);
+    CHECK(allocationsOf([&] { turn(7); }) == 0);
+}
+
 TEST_CASE("Tweening the scale of an animation costs no more for a hundred frames than for two") {
     const auto allocationsFor = [](std::size_t frames) {
         World world;

@@ -42,7 +42,7 @@ void PosedTree::show(const Skeleton& skeleton, std::span<const Pose> poses) {
         m_leaves.assign(m_tree.leaves.begin(), m_tree.leaves.end());
         m_tree.leaves = m_leaves;
     }
-    m_outermost.reserve(bones);
+    m_outermost.reserve(2 * bones);
     m_motions.assign(m_tree.solid.empty() ? 0 : bones, {});
     m_journeys.resize(m_motions.size());
     m_bounds.resize(skeleton.boxes.size());
@@ -59,7 +59,7 @@ void PosedTree::placeAll(std::span<const Pose> poses) {
 }
 
 void PosedTree::prefetch() const {
-    fetchFirst(std::span{m_shifts}, 2 * lanes);
+    fetchFirst(std::span{m_shifts}, bonesFetched);
     if (m_tree.blocks.empty())
         return;
     const GateBlock& gates = m_tree.blocks[0];
@@ -93,18 +93,24 @@ void PosedTree::place(std::span<const std::uint32_t> slots, std::span<const Pose
 }
 
 void PosedTree::findOutermost(std::span<const std::uint32_t> slots) {
+    const auto dropInner = [this] {
+        std::ranges::sort(m_outermost);
+        std::size_t kept = 0;
+        for (const std::uint32_t bone : m_outermost) {
+            if (kept == 0 || bone >= m_skeleton->bones[m_outermost[kept - 1]].end)
+                m_outermost[kept++] = bone;
+        }
+        m_outermost.resize(kept);
+    };
     m_outermost.clear();
     for (const std::uint32_t slot : slots) {
+        // A slot may come many times, and must not outgrow the room.
+        if (m_outermost.size() > m_skeleton->bones.size())
+            dropInner();
         const std::span<const std::uint32_t> bones = m_skeleton->bonesOf(slot);
         m_outermost.insert(m_outermost.end(), bones.begin(), bones.end());
     }
-    std::ranges::sort(m_outermost);
-    std::size_t kept = 0;
-    for (const std::uint32_t bone : m_outermost) {
-        if (kept == 0 || bone >= m_skeleton->bones[m_outermost[kept - 1]].end)
-            m_outermost[kept++] = bone;
-    }
-    m_outermost.resize(kept);
+    dropInner();
 }
 
 void PosedTree::placeBranch(std::uint32_t top, std::span<const Pose> poses) {

@@ -21,10 +21,12 @@ struct PosingTools {
 /// follows only when a test needs it. Posing refits the gates of the leaves inside the posed parts, 16 at a time, and
 /// those above them. The result depends on the poses alone, never on those that came before.
 ///
-/// Each call takes the poses by slot. Only show() allocates, and only for a larger tree than any before.
+/// Each call takes the poses by slot. Only show() allocates, and only if the tree needs more room than any before.
 class PosedTree {
 public:
     explicit PosedTree(PosingTools& tools) : m_tools(tools) {}
+    PosedTree(const PosedTree&) = delete;
+    PosedTree& operator=(const PosedTree&) = delete;
 
     [[nodiscard]] PosingTools& tools() const { return m_tools; }
     [[nodiscard]] const Tree& tree() const { return m_tree; }
@@ -37,7 +39,7 @@ public:
     void placeAll(std::span<const Pose> poses);
     /// Asks the cache for what prefetch() reads.
     void prefetchSelf() const {
-        fetch(m_skeleton);
+        fetch(m_shifts);
         m_tree.prefetch();
     }
     /// Asks the cache for what placeAll() writes first.

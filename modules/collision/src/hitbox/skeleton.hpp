@@ -40,6 +40,9 @@ struct Bone {
     std::uint32_t outer = 0; ///< Its parent, or the root itself.
 };
 
+/// The cache is asked for the poses and shifts of up to so many of a body's bones. It changes only cost.
+inline constexpr std::size_t bonesFetched = 32;
+
 /// Fills one lane from a leaf, which goes with `bone`.
 void setLane(BoneBlock& block, unsigned lane, const Leaf& leaf, std::uint32_t bone);
 

@@ -183,7 +183,7 @@ struct alignas(64) Tree {
     RoundBox gate; ///< The root's.
     Extent solid;
     float thinnest = infinity;           ///< The least width of any Solid leaf.
-    const Tree* rest = nullptr;          ///< If this is a PosedTree's: the shared tree of which it is a copy.
+    const Tree* rest = nullptr;          ///< If this is a PosedTree's: the shared tree that it poses.
     const PartMotion* motions = nullptr; ///< By bone. Set only within a step in which some Solid leaf moves.
     Trunk trunk;                         ///< Before any pose.
     /// Of the root and each named node, switched on or not. See frameOf().

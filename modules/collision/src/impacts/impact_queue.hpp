@@ -48,7 +48,7 @@ public:
     /// Asks the cache for one of those, and for where a later one is.
     void prefetch(std::size_t ahead, std::size_t further) const {
         fetch(upcoming(ahead));
-        fetch(m_given[m_first[m_first.size() - further].place]);
+        fetchFirst(m_given.subspan(m_first[m_first.size() - further].place), 1);
     }
 
 private:

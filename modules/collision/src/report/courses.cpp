@@ -2,6 +2,8 @@
 /// passes their first touch, and mostly comes to it in two or three rounds. What it leaves open goes to a cast.
 #include "report/courses.hpp"
 
+#include <utility>
+
 namespace carom::detail {
 namespace {
 
@@ -35,9 +37,9 @@ bool closeIn(const Chase& chase, Meetings& meetings) {
 
 void settleCourses(const ScanInput& input, std::span<const NearPair> pairs, std::span<News> news, Meetings& meetings,
                    std::vector<Chase>& chases) {
+    chases.resize(meetings.leaves().size());
     if (!meetings.measure(input.runtime.kernels))
         return;
-    chases.resize(std::max(chases.size(), news.size()));
     const std::span measured = meetings.measured();
     std::size_t count = 0;
     std::size_t next = 0;

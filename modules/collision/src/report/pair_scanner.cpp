@@ -56,7 +56,7 @@ private:
             if (const Tree& tree = *m_input.state.bodies[forGates.*side].tree;
                 tree.shifts != nullptr && tree.isFlat()) {
                 fetch(tree.blocks[0]);
-                fetchFirst(std::span{tree.shifts, tree.partFrames.size()}, 2 * lanes);
+                fetchFirst(std::span{tree.shifts, tree.partFrames.size()}, bonesFetched);
             }
         }
     }

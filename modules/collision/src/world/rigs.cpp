@@ -101,8 +101,8 @@ void Rigs::prefetchAround(std::uint32_t place) {
     const Rig& rig = *m_rigs[place + 1];
     fetch(m_state.bodies[posing.body]);
     fetch(m_state.details[posing.body]);
-    fetchFirst(std::span{posing.now}, 2 * lanes);
-    fetchFirst(std::span{posing.from}, 2 * lanes);
+    fetchFirst(std::span{posing.now}, bonesFetched);
+    fetchFirst(std::span{posing.from}, bonesFetched);
     rig.posed.prefetch();
 }
 
