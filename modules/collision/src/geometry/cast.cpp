@@ -108,14 +108,23 @@ Crossing clip(Vec2 origin, Vec2 move, const Convex& shape, float radius) {
         entries[i] = closing > 0 ? fraction : -infinity;
         exits[i] = closing > 0 ? infinity : fraction;
     }
-    Crossing crossing{entries[0], exits[0], 0};
-    for (unsigned i = 1; i < Convex::capacity; ++i) {
-        crossing.entry = std::max(crossing.entry, entries[i]);
-        crossing.exit = std::min(crossing.exit, exits[i]);
-    }
+    // Halves and then quarters, which is vector code and a short chain.
+    const auto fold = [](const Convex::Row& row, auto pick) {
+        static_assert(Convex::capacity == 8);
+        std::array<float, 4> half;
+        for (unsigned i = 0; i < half.size(); ++i)
+            half[i] = pick(row[i], row[i + 4]);
+        return pick(pick(half[0], half[2]), pick(half[1], half[3]));
+    };
+    Crossing crossing{fold(entries, [](float a, float b) { return std::max(a, b); }),
+                      fold(exits, [](float a, float b) { return std::min(a, b); }), 0};
+    static constexpr std::array<unsigned, Convex::capacity> bits{1, 2, 4, 8, 16, 32, 64, 128};
     unsigned faces = 1U << Convex::capacity;
+#ifdef __GNUC__
+#pragma GCC unroll 1
+#endif
     for (unsigned i = 0; i < Convex::capacity; ++i)
-        faces |= static_cast<unsigned>(entries[i] == crossing.entry) << i;
+        faces |= bits[i] & (0U - static_cast<unsigned>(entries[i] == crossing.entry));
     crossing.face = static_cast<unsigned>(std::countr_zero(faces)) % Convex::capacity;
     return crossing;
 }

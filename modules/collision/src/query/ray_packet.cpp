@@ -1,7 +1,5 @@
 #include "query/ray_packet.hpp"
 
-#include "simd/bits.hpp"
-
 namespace carom::detail {
 namespace {
 
@@ -16,34 +14,30 @@ std::array<float, 2> slabCrossing(float origin, float move, float half) {
     return {(ahead - half) * perMove, (ahead + half) * perMove};
 }
 
-/// Fills it in place: copying a record that has just been written stalls the processor.
-void addTest(std::vector<GateTest>& tests, const GateBlock& block, std::uint32_t probe) {
-    GateTest& test = tests.emplace_back();
-    test.block = &block;
-    test.probe = probe;
-}
-
 } // namespace
 
-RayPacket::RayPacket() {
-    const auto reserve = [](auto&... lists) { (lists.reserve(std::size_t{16} * capacity), ...); };
-    reserve(m_pairs, m_passages, m_probes, m_gates, m_innerGates, m_clips, m_wholes, m_earlier);
+RayPacket::RayPacket() : m_passages(std::size_t{mostDescents} * capacity + 1) {
+    m_pairs.reserve(std::size_t{16} * capacity);
+    m_earlier.resize(std::size_t{16} * capacity);
+    m_trace.list.resize(std::size_t{16} * capacity);
+    for (Crossings* crossings : {&m_trace.groups, &m_trace.outerGroups, &m_trace.leaves})
+        crossings->makeRoom(std::size_t{8} * capacity);
+    m_trace.leafBytes = sizeof(Leaf);
 }
 
 void RayPacket::trace(const QueryView& world, const BoxSieve* sieve, std::span<const Ray> rays,
                       const QueryFilter& filter, Traversal& traversal) {
     for (const IdPair pair : m_pairs)
         m_prospects[pair.a] = {};
+    m_trace.roles = bitsOf(filter.roles);
+    m_trace.layers = filter.layers.bits();
+    m_trace.count = 0;
     findBodies(world, sieve, rays, filter, traversal);
     enterBodies(world.state, rays);
-    startDescents(filter);
-    m_clips.clear();
-    while (!m_gates.empty())
-        descendOneLevel(world.kernels, traversal);
-    traversal.leafTests += m_clips.size();
-    world.kernels.clipRays(m_clips, m_probes.data());
-    m_clips.insert(m_clips.end(), m_wholes.begin(), m_wholes.end());
-    rankClips();
+    world.kernels.traceRays(m_passages.data(), m_trace);
+    traversal.gateTests += std::exchange(m_trace.gateTests, 0);
+    traversal.leafTests += m_trace.leaves.count;
+    rankProspects();
 }
 
 void RayPacket::findBodies(const QueryView& world, const BoxSieve* sieve, std::span<const Ray> rays,
@@ -66,100 +60,54 @@ void RayPacket::findBodies(const QueryView& world, const BoxSieve* sieve, std::s
     }
 }
 
-/// Finds where each ray crosses the box around the body's parts, turned as the body is.
 void RayPacket::enterBodies(const State& state, std::span<const Ray> rays) {
-    m_passages.resize(std::max(m_passages.size(), m_pairs.size()));
-    m_probes.resize(m_passages.size());
-    Passage* passage = m_passages.data();
-    GateProbe* probe = m_probes.data();
-    for (const auto [place, index] : m_pairs) {
-        const Ray& ray = rays[place];
-        const Body& body = state.bodies[index];
-        const Extent& all = body.tree->all;
+    std::array<std::uint8_t, capacity> descents{};
+    Crossings& roots = m_trace.groups;
+    std::uint32_t count = 0;
+    for (const IdPair pair : m_pairs) {
+        RayPassage* passage = &m_passages[count];
+        const Ray& ray = rays[pair.a];
+        const Body& body = state.bodies[pair.b];
+        const Tree& tree = *body.tree;
         const Vec2 origin = turnBack(body.rotation, Point::at(ray.origin) - body.center) + body.localCenter;
         const Vec2 move = turnBack(body.rotation, ray.move);
-        const float radius =
-            ray.radius + body.extraRadius + 2 * padding(manhattan(origin) + manhattan(move) + all.radius);
-        const auto [enterX, leaveX] = slabCrossing(origin.x - all.center.x, move.x, all.half.x + radius);
-        const auto [enterY, leaveY] = slabCrossing(origin.y - all.center.y, move.y, all.half.y + radius);
-        probe->from.center = origin;
-        probe->from.radius = radius;
-        probe->move = move;
-        passage->tree = body.tree;
-        passage->entry = std::max(enterX, enterY);
-        passage->exit = std::min(leaveX, leaveY);
-        ++probe;
-        ++passage;
-    }
-}
-
-void RayPacket::startDescents(const QueryFilter& filter) {
-    std::array<std::uint8_t, capacity> descents{};
-    m_gates.clear();
-    m_wholes.clear();
-    const auto crosses = [&](std::size_t i) {
-        const float entry = m_passages[i].entry;
-        const float exit = m_passages[i].exit;
-        return static_cast<unsigned>(entry <= exit) & static_cast<unsigned>(entry <= 1) &
-               static_cast<unsigned>(exit >= 0);
-    };
-    forEachBit(m_pairs.size(), crosses, [&](std::uint32_t i, unsigned) {
-        const Tree& tree = *m_passages[i].tree;
-        const std::uint32_t ray = m_pairs[i].a;
-        if (tree.blocks.empty() || tree.grid || tree.shifts != nullptr || descents[ray] == mostDescents) {
-            m_wholes.push_back({nullptr, i, none, std::max(0.F, m_passages[i].entry)});
-            return;
+        passage->origin = origin;
+        passage->move = move;
+        passage->radius =
+            ray.radius + body.extraRadius + 2 * padding(manhattan(origin) + manhattan(move) + tree.all.radius);
+        passage->pair = pair;
+        if (tree.blocks.empty() || tree.grid || tree.shifts != nullptr || descents[pair.a] == mostDescents) {
+            putOff(*passage, tree.all);
+            continue;
         }
-        ++descents[ray];
-        GateProbe& probe = m_probes[i];
-        probe.moveLength = manhattan(probe.move);
-        probe.roles = bitsOf(filter.roles);
-        probe.layers = filter.layers.bits();
-        addTest(m_gates, tree.blocks.back(), i);
-    });
-}
-
-void RayPacket::descendOneLevel(const Kernels& kernels, Traversal& traversal) {
-    const std::span tests = m_gates;
-    kernels.testManyGates(tests, m_probes.data());
-    m_innerGates.clear();
-    std::size_t gates = 0;
-    const auto reachedGroups = [&](std::size_t i) {
-        gates += tests[i].block->count;
-        return tests[i].reached & tests[i].block->groups;
-    };
-    forEachBit(tests.size(), reachedGroups, [&](std::uint32_t i, unsigned lane) {
-        const GateTest& test = tests[i];
-        addTest(m_innerGates, m_passages[test.probe].tree->blocks[test.block->target[lane]], test.probe);
-    });
-    const auto reachedLeaves = [&](std::size_t i) { return tests[i].reached & ~tests[i].block->groups; };
-    forEachBit(tests.size(), reachedLeaves, [&](std::uint32_t i, unsigned lane) {
-        const std::uint32_t probe = tests[i].probe;
-        const std::uint32_t leaf = tests[i].block->target[lane];
-        const Convex* shape = &m_passages[probe].tree->leaves[leaf].shape;
-        ClipTest& clip = m_clips.emplace_back();
-        clip.shape = shape;
-        clip.probe = probe;
-        clip.id = leaf;
-    });
-    traversal.gateTests += gates;
-    std::swap(m_gates, m_innerGates);
-}
-
-void RayPacket::rankClips() {
-    m_earlier.resize(std::max(m_earlier.size(), m_clips.size()));
-    const std::span clips = m_clips;
-    const std::span pairs = m_pairs;
-    const std::span earlier = m_earlier;
-    for (std::uint32_t i = 0; i < clips.size(); ++i) {
-        const ClipTest& clip = clips[i];
-        Prospects& prospects = m_prospects[pairs[clip.probe].a];
-        prospects.soonest.add(std::bit_cast<std::uint32_t>(clip.entry), i);
-        earlier[i] = std::exchange(prospects.last, i);
+        ++descents[pair.a];
+        passage->blocks = tree.blocks.data();
+        passage->shapes = &tree.leaves.front().shape;
+        roots.targets[count] = countOf(tree.blocks) - 1;
+        roots.passages[count] = count;
+        ++count;
     }
+    roots.count = count;
+}
+
+void RayPacket::putOff(const RayPassage& ray, const Extent& all) {
+    const auto [enterX, leaveX] = slabCrossing(ray.origin.x - all.center.x, ray.move.x, all.half.x + ray.radius);
+    const auto [enterY, leaveY] = slabCrossing(ray.origin.y - all.center.y, ray.move.y, all.half.y + ray.radius);
+    const float entry = std::max({0.F, enterX, enterY});
+    const bool crosses = entry <= std::min(leaveX, leaveY);
+    m_trace.listWithRoom(1)[m_trace.count] = {entry, ray.pair};
+    m_trace.count += crosses ? 1U : 0U;
+}
+
+void RayPacket::rankProspects() {
+    m_earlier.resize(m_trace.list.size());
+    const Prospect* list = m_trace.list.data();
+    std::uint32_t* earlier = m_earlier.data();
+    for (std::uint32_t i = 0, count = m_trace.count; i < count; ++i)
+        earlier[i] = m_prospects[list[i].pair.a].add(list[i].entry, i);
     m_promising = {};
-    for (const IdPair pair : pairs)
-        m_promising[pair.a / 64] |= std::uint64_t{m_prospects[pair.a].soonest.first() <= 1} << pair.a % 64;
+    for (const IdPair pair : m_pairs)
+        m_promising[pair.a / 64] |= std::uint64_t{m_prospects[pair.a].firstEntry() <= 1} << pair.a % 64;
 }
 
 } // namespace carom::detail

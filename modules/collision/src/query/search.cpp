@@ -26,7 +26,10 @@ struct RayTest {
         radius = ray.radius + extraRadius;
     }
     [[nodiscard]] std::optional<Finding> test(const LeafRef& leaf, float most) const {
-        return findingOf(castDisc(origin - leaf.offset, radius, move, leaf.shape(), most), leaf.offset);
+        const auto castAt = [&](const Convex& shape) {
+            return castDisc(origin - leaf.offset, radius, move, shape, most);
+        };
+        return findingOf(leaf.shifts == nullptr ? castAt(leaf->shape) : castAt(leaf.shape()), leaf.offset);
     }
     [[nodiscard]] QueryContact contact(const Finding& found) const {
         return {Convex::disc(origin + move * found.rank, radius), unitOr(move, {}), found.normal, found.rank == 0};
@@ -115,11 +118,11 @@ public:
 
     /// Looks only at what a packet found for one of its rays.
     void run(RayPacket& packet, std::uint32_t ray) {
-        packet.forEachCandidate(ray, [&](RayPacket::Candidate candidate) {
-            if (candidate.leaf == none)
-                visitBody(candidate.body);
+        packet.forEachProspect(ray, [&](const Prospect& prospect) {
+            if (prospect.leaf == none)
+                visitBody(prospect.pair.b);
             else
-                visitLeaf(candidate.body, candidate.leaf);
+                visitLeaf(prospect.pair.b, prospect.leaf);
             return m_most;
         });
     }

@@ -6,6 +6,7 @@
 #include "geometry/convex.hpp"
 #include "simd/joint_batch.hpp"
 #include "simd/pair_batch.hpp"
+#include "simd/ray_passage.hpp"
 
 #include <carom/collision/world.hpp>
 
@@ -40,6 +41,7 @@
 #include "simd/lines-inl.hpp"
 #include "simd/pairs-inl.hpp"
 #include "simd/pins-inl.hpp"
+#include "simd/rays-inl.hpp"
 #include "simd/triage-inl.hpp"
 
 #include "simd/bones-inl.hpp"
@@ -51,7 +53,7 @@ Kernels kernels() {
     return {testGates,
             testGatePairs,
             testManyGates,
-            clipRays,
+            traceRays,
             scanBoxes,
             scanCells,
             pairNeighbours,

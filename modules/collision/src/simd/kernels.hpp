@@ -65,17 +65,6 @@ struct GateTest {
     std::uint32_t reached; ///< The result: a bit for each gate.
 };
 
-struct Convex;
-
-/// The line of one probe, with its radius, against the lines through the edges of one shape.
-struct ClipTest {
-    const Convex* shape = nullptr;
-    std::uint32_t probe = 0;
-    std::uint32_t id = 0; ///< For the caller.
-    /// The result: the probe touches the shape no sooner than at this fraction of its move. It is above 1 for a miss.
-    float entry = 0;
-};
-
 /// Boxes by column, followed by `lanes` spare entries that a vector may read.
 struct BoxColumns {
     std::vector<float> minX;
@@ -220,6 +209,9 @@ struct MetGates {
 // See pair_batch.hpp.
 struct PairBatch;
 struct PairLimits;
+// See ray_passage.hpp.
+struct RayPassage;
+struct RayTrace;
 // See joint_batch.hpp.
 struct PinBatch;
 struct NetPass;
@@ -235,7 +227,8 @@ struct Kernels {
                               BitRow& reached);
     /// testGates for many tests. None waits for another, so they overlap in time.
     void (*testManyGates)(std::span<GateTest> tests, const GateProbe* probes);
-    void (*clipRays)(std::span<ClipTest> tests, const GateProbe* probes);
+    /// Lists a prospect for each leaf whose gate a ray reaches.
+    void (*traceRays)(const RayPassage* passages, RayTrace& trace);
     /// Appends the id of each box in the run that meets `box`.
     void (*scanBoxes)(const BoxColumns& boxes, Range run, const Rect& box, std::vector<std::uint32_t>& found);
     /// The same for the boxes in a block of cells. Returns how many it compared.

@@ -122,36 +122,6 @@ void testManyGates(std::span<GateTest> tests, const GateProbe* probes) {
         test.reached = reachedGates(*test.block, probes[test.probe]);
 }
 
-/// See ClipTest::entry.
-HWY_INLINE float entryInto(const Convex& shape, const GateProbe& probe) {
-    constexpr hn::CappedTag<float, Convex::capacity> tag;
-    constexpr auto edges = static_cast<unsigned>(hn::MaxLanes(tag));
-    auto entry = hn::Zero(tag);
-    auto exit = hn::Set(tag, 1);
-    for (unsigned i = 0; i < Convex::capacity; i += edges) {
-        const auto normalX = hn::LoadU(tag, &shape.normalX[i]);
-        const auto normalY = hn::LoadU(tag, &shape.normalY[i]);
-        const auto gap = normalX * (hn::Set(tag, probe.from.center.x) - hn::LoadU(tag, &shape.x[i])) +
-                         normalY * (hn::Set(tag, probe.from.center.y) - hn::LoadU(tag, &shape.y[i])) -
-                         hn::Set(tag, probe.from.radius + shape.radius);
-        const auto closing =
-            hn::Set(tag, 1e-20F) - (normalX * hn::Set(tag, probe.move.x) + normalY * hn::Set(tag, probe.move.y));
-        const auto fraction = gap / closing;
-        const auto enters = hn::Gt(closing, hn::Zero(tag));
-        entry = hn::Max(entry, hn::IfThenElseZero(enters, fraction));
-        exit = hn::Min(exit, hn::IfThenElse(enters, exit, fraction));
-    }
-    entry = hn::MaxOfLanes(tag, entry);
-    // Arithmetic, since the processor cannot predict a miss.
-    const auto missed = static_cast<std::int32_t>((bitsOf(tag, hn::Gt(entry, exit)) + 255) >> 8U);
-    return hn::GetLane(entry) + static_cast<float>(2 * missed);
-}
-
-void clipRays(std::span<ClipTest> tests, const GateProbe* probes) {
-    for (ClipTest& test : tests)
-        test.entry = entryInto(*test.shape, probes[test.probe]);
-}
-
 } // namespace
 } // namespace carom::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

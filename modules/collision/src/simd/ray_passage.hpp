@@ -1,0 +1,61 @@
+/// What the kernel that takes rays through the gates of bodies reads and writes.
+#pragma once
+
+#include "simd/kernels.hpp"
+
+namespace carom::detail {
+
+struct Convex;
+
+/// One ray on its way through one body, in the body's frame.
+struct RayPassage {
+    const GateBlock* blocks = nullptr;
+    const Convex* shapes = nullptr; ///< That of the first leaf. See RayTrace::leafBytes.
+    Vec2 origin;
+    Vec2 move;
+    float radius = 0;
+    IdPair pair{}; ///< The ray and the body.
+};
+
+/// Something that a ray may hit.
+struct Prospect {
+    float entry = 0; ///< The ray touches it no sooner than at this fraction of its move. It is above 1 for a miss.
+    IdPair pair{};   ///< The ray and the body.
+    std::uint32_t leaf = none; ///< None if the whole body is still to be searched.
+};
+
+/// Gates that rays have crossed. The lists only grow.
+struct Crossings {
+    std::vector<std::uint32_t> targets;  ///< What is behind each gate: a leaf, or a block.
+    std::vector<std::uint32_t> passages; ///< The place of the RayPassage.
+    std::size_t count = 0;
+
+    void makeRoom(std::size_t size) {
+        if (targets.size() < size) [[unlikely]] {
+            targets.resize(2 * size);
+            passages.resize(2 * size);
+        }
+    }
+};
+
+/// What some rays look for, and what they have found.
+struct RayTrace {
+    std::uint32_t roles = 0;
+    std::uint32_t layers = 0;
+    std::size_t leafBytes = 0; ///< From the shape of one leaf to that of the next.
+    Crossings groups;          ///< The blocks that are to be tested next: at first, the root of each passage.
+    Crossings outerGroups;
+    Crossings leaves;
+    std::vector<Prospect> list; ///< It only grows.
+    std::uint32_t count = 0;    ///< So many of the list are in use.
+    std::size_t gateTests = 0;
+
+    /// Returns the list, with room for so many more.
+    Prospect* listWithRoom(std::size_t more) {
+        if (list.size() < count + more) [[unlikely]]
+            list.resize(2 * (count + more));
+        return list.data();
+    }
+};
+
+} // namespace carom::detail
