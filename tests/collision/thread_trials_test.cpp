@@ -38,6 +38,16 @@ TEST_CASE("A world keeps to the quicker way in all but a few steps, and follows 
     CHECK(stepsAlone(trials, gains, 3000) < 30);
 }
 
+TEST_CASE("A world does not wait for its next trial once its steps have changed by more than its threads gained") {
+    for (const Machine loses : {Machine{.alone = 0.0011, .spread = 0.0015}, Machine{.alone = 0.0004, .spread = 0.0006}}) {
+        for (const int steps : {800, 1000, 1100}) {
+            ThreadTrials trials;
+            stepsAlone(trials, {.alone = 0.0011, .spread = 0.001}, steps);
+            CHECK(stepsAlone(trials, loses, 100) > 70);
+        }
+    }
+}
+
 TEST_CASE("A step that could miss a frame on one thread is never tried there") {
     constexpr Machine busy{.alone = 0.02, .spread = 0.011};
     ThreadTrials trials;

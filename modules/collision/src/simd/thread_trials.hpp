@@ -19,10 +19,14 @@ public:
             *this = {};
             return;
         }
-        if (m_step >= 0) {
-            double& quickest = m_quickest[static_cast<std::size_t>(m_step / runSteps)];
-            quickest = m_step % runSteps <= 1 ? seconds : std::min(quickest, seconds);
+        if (m_step < 0) {
+            m_unusualSteps = seconds < m_usual / m_lead || seconds > m_usual * m_lead ? m_unusualSteps + 1 : 0;
+            m_step = m_unusualSteps < shortestPause ? m_step + 1 : 0;
+            return;
         }
+        m_unusualSteps = 0;
+        double& quickest = m_quickest[static_cast<std::size_t>(m_step / runSteps)];
+        quickest = m_step % runSteps <= 1 ? seconds : std::min(quickest, seconds);
         ++m_step;
         if (m_step == runSteps && !m_alone && m_quickest[0] * threads > longestAlone)
             m_step = -m_pause;
@@ -36,16 +40,23 @@ private:
     static constexpr int runSteps = 3;
     /// Seconds. A step that might take longer on one thread gets all, since the game could miss a frame.
     static constexpr double longestAlone = 0.01;
-    /// Steps between trials.
+    /// Steps between trials. A pause ends early once so few steps in a row have differed from those of the last trial by
+    /// more than the two ways did, since the scene or the machine has then changed enough to reverse the result.
     static constexpr int shortestPause = 8;
     static constexpr int longestPause = 512;
     /// The other way must take less than this share of the time, so that noise seldom decides.
     static constexpr double clearGain = 0.95;
+    /// Steps that differ by less than this factor count as alike.
+    static constexpr double leastLead = 1.15;
 
     [[nodiscard]] bool isTrying() const { return m_step >= runSteps && m_step < 2 * runSteps; }
 
     void decide() {
-        const bool changes = m_quickest[1] < clearGain * std::min(m_quickest[0], m_quickest[2]);
+        const double before = std::min(m_quickest[0], m_quickest[2]);
+        const double other = m_quickest[1];
+        const bool changes = other < clearGain * before;
+        m_usual = changes ? other : before;
+        m_lead = std::max(leastLead, (changes ? before : other) / m_usual);
         m_alone = m_alone != changes;
         m_pause = changes ? shortestPause : std::min(4 * m_pause, longestPause);
         m_step = -m_pause;
@@ -55,6 +66,9 @@ private:
     int m_step = -shortestPause; // Of the trial. It is negative in the pause before one.
     int m_pause = shortestPause;
     std::array<double, 3> m_quickest{}; // The seconds of each run's quickest step.
+    double m_usual = 1; // The seconds of a step in the way that the last trial chose.
+    double m_lead = leastLead; // The factor by which the other way was slower.
+    int m_unusualSteps = 0;
 };
 
 } // namespace carom::detail
