@@ -285,3 +285,41 @@ TEST_CASE("The end of a long chain is where the sum of its bones puts it, at any
         first = last;
     }
 }
+
+TEST_CASE("Each of many chains that are posed in a row ends where its own bones put it, with the bits it has alone") {
+    Random random{67};
+    const std::array hitboxes{chain(5), chain(9)};
+    for (const std::string& target : simdTargets()) {
+        CAPTURE(target);
+        World crowd{{.simd = target}};
+        std::vector<std::tuple<BodyId, std::string, Vec2>> ends;
+        for (int i = 0; i < 70; ++i) {
+            const bool isLong = i % 25 > 20;
+            World alone;
+            const BodyId twin = addKinematic(alone, hitboxes[isLong ? 1 : 0]);
+            const BodyId body = addKinematic(crowd, hitboxes[isLong ? 1 : 0]);
+            std::vector<Part> parts;
+            std::vector<Pose> poses;
+            Vec2 end;
+            Angle heading;
+            for (int bone = 0; bone < (isLong ? 9 : 5); ++bone) {
+                parts.push_back(crowd.part(body, std::to_string(bone)));
+                const Pose& pose = poses.emplace_back(i % 7 == 3 ? random.pose(4) : Pose{.angle = random.angle()});
+                end += rotated(pose.position, heading);
+                heading += pose.angle;
+                end += direction(heading) * 10.F;
+            }
+            crowd.poseParts(body, parts, poses);
+            alone.poseParts(twin, parts, poses);
+            const std::string last{parts.back().name()};
+            const Vec2 endAlone = alone.partTransform(twin, last).apply(Vec2{10, 0});
+            CHECK(endAlone == Near{end});
+            if (i % 11 == 5)
+                crowd.destroy(body);
+            else
+                ends.emplace_back(body, last, endAlone);
+        }
+        for (const auto& [body, last, end] : ends)
+            CHECK(crowd.partTransform(body, last).apply(Vec2{10, 0}) == end);
+    }
+}

@@ -9,13 +9,15 @@ namespace {
 
 constexpr double pi = std::numbers::pi;
 
-// Taylor series, good to 1e-11 within an eighth of a turn.
+// Taylor series, good to 1e-11 within an eighth of a turn. Their terms are summed in pairs (Estrin's scheme), so that
+// few multiplications wait for each other.
 Vec2 smallDirection(double x) {
     const double s = x * x;
+    const double ss = s * s;
     const double sine =
-        x + x * s * (-1. / 6 + s * (1. / 120 + s * (-1. / 5040 + s * (1. / 362880 + s * (-1. / 39916800)))));
-    const double cosine =
-        1 + s * (-.5 + s * (1. / 24 + s * (-1. / 720 + s * (1. / 40320 + s * (-1. / 3628800 + s / 479001600)))));
+        x + x * s * ((-1. / 6 + s * (1. / 120)) + ss * ((-1. / 5040 + s * (1. / 362880)) + ss * (-1. / 39916800)));
+    const double cosine = (1 - s / 2) + ss * ((1. / 24 + s * (-1. / 720)) +
+                                              ss * ((1. / 40320 + s * (-1. / 3628800)) + ss * (1. / 479001600)));
     return {static_cast<float>(cosine), static_cast<float>(sine)};
 }
 

@@ -41,13 +41,9 @@ GateBlock oneBlockOf(std::span<const Leaf> leaves) {
 } // namespace
 
 void setLane(BoneBlock& block, unsigned lane, const Leaf& leaf, std::uint32_t bone) {
-    const auto set = [lane](std::array<Row, 2>& rows, Vec2 value) {
-        rows[0][lane] = value.x;
-        rows[1][lane] = value.y;
-    };
-    set(block.center, leaf.center);
-    set(block.axis, leaf.axis);
-    set(block.half, leaf.half);
+    putLane(block.center, lane, leaf.center);
+    putLane(block.axis, lane, leaf.axis);
+    putLane(block.half, lane, leaf.half);
     block.radius[lane] = leaf.radius();
     block.bones[lane] = bone;
     block.roles[lane] = bitsOf(leaf.role);
@@ -55,13 +51,10 @@ void setLane(BoneBlock& block, unsigned lane, const Leaf& leaf, std::uint32_t bo
 }
 
 Skeleton::Skeleton(const Tree& tree, const PartList& parts)
-    : rest(tree), bones(bonesIn(tree, parts)), pivotX(bones.size() + lanes), pivotY(pivotX.size()),
-      bySlot(bones.size()), leafBlocks(tree.leaves.size()) {
-    for (std::size_t i = 0; i < bones.size(); ++i) {
-        bones[i].outer = i > 0 ? bones[i].parent : 0;
-        pivotX[i] = bones[i].frame.translation.x;
-        pivotY[i] = bones[i].frame.translation.y;
-    }
+    : rest(tree), bones(bonesIn(tree, parts)), bySlot(bones.size()), leafBlocks(tree.leaves.size()) {
+    pivots.reserve(bones.size());
+    for (const Bone& bone : bones)
+        pivots.push_back({bone.frame.translation, bone.parent != none ? bone.parent + 1 : 0});
     std::iota(bySlot.begin(), bySlot.end(), 0U);
     std::ranges::sort(bySlot, {}, [&](std::uint32_t bone) { return std::pair{bones[bone].slot, bone}; });
 

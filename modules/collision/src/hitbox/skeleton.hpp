@@ -35,9 +35,8 @@ struct Bone {
     Transform frame; ///< Before any pose, in the body's frame.
     std::uint32_t slot = 0;
     std::uint32_t parent = none;
-    std::uint32_t end = 0;   ///< Of the bones inside it.
-    Range leaves{none, 0};   ///< Its own, and those of the bones inside it.
-    std::uint32_t outer = 0; ///< Its parent, or the root itself.
+    std::uint32_t end = 0; ///< Of the bones inside it.
+    Range leaves{none, 0}; ///< Its own, and those of the bones inside it.
 };
 
 /// The cache is asked for the poses and shifts of up to so many of a body's bones. It changes only cost.
@@ -73,9 +72,7 @@ struct Skeleton {
 
     const Tree& rest;
     std::vector<Bone> bones;
-    // Their pivots, followed by `lanes` spare entries that a vector may read.
-    std::vector<float> pivotX;
-    std::vector<float> pivotY;
+    std::vector<BonePivot> pivots;     ///< By bone.
     std::vector<std::uint32_t> bySlot; ///< The bones, sorted.
     /// Those of the tree, except that leaves that fit one block get no inner gates, which would only cost time to
     /// refit.

@@ -5,9 +5,8 @@ namespace carom::detail::HWY_NAMESPACE {
 namespace {
 
 /// Taylor series about the nearest quarter turn, at which they are exact.
-HWY_INLINE Vectors directionsOf(const Phase* phases) {
+HWY_INLINE Vectors directionsOf(hn::Vec<Words> phase) {
     constexpr hn::RebindToSigned<Floats> integers;
-    const auto phase = hn::LoadU(words, reinterpret_cast<const std::uint32_t*>(phases));
     const auto quarters = hn::And(phase + hn::Set(words, 1U << 29U), hn::Set(words, 3U << 30U));
     const Vector x =
         hn::ConvertTo(floats, hn::BitCast(integers, phase - quarters)) * all(std::numbers::pi_v<float> * 0x1p-31F);
@@ -23,13 +22,36 @@ HWY_INLINE Vectors directionsOf(const Phase* phases) {
 }
 
 void turnBones(const BoneTurns& turns) {
-    const BoneTurns bones = turns;
-    for (unsigned i = 0; i < bones.count; i += width) {
-        const Vectors pivot{hn::LoadU(floats, bones.pivotX + i), hn::LoadU(floats, bones.pivotY + i)};
-        const Vectors rotation = directionsOf(&bones.own[i]);
-        const Vectors carried = turned(directionsOf(&bones.outer[i]), pivot);
-        const Vectors swung = turned(rotation, pivot);
-        storeFrames({{carried.x - swung.x, carried.y - swung.y}, rotation}, &bones.shifts[i]);
+    const std::span pivots = turns.pivots;
+    BoneRows* rows = turns.rows;
+    const bool hasOffsets = turns.hasOffsets;
+    for (unsigned lane = 0; lane < turns.bodies; lane += width) {
+        const auto phasesOf = [lane](BoneRows& bone) { return reinterpret_cast<std::uint32_t*>(&bone.turn[lane]); };
+        std::size_t bone = turns.first;
+        for (const BonePivot& pivot : pivots) {
+            BoneRows& own = rows[bone + 1];
+            BoneRows& outer = rows[pivot.outer];
+            // Angles add up along a chain, so no bone's sine waits for its parent's.
+            const auto phase = hn::Load(words, phasesOf(own)) + hn::Load(words, phasesOf(outer));
+            hn::Store(phase, words, phasesOf(own));
+            const Vectors rotation = directionsOf(phase);
+            const Vectors carriedBy = loadVectors(outer.rotation, lane);
+            const Vectors point{all(pivot.point.x), all(pivot.point.y)};
+            const Vectors carried = turned(carriedBy, point);
+            const Vectors swung = turned(rotation, point);
+            Vectors position{carried.x - swung.x, carried.y - swung.y};
+            if (hasOffsets) {
+                const Vectors offset = turned(carriedBy, loadVectors(own.offset, lane));
+                position = {position.x + offset.x, position.y + offset.y};
+            }
+            position = {position.x + load(outer.position[0], lane), position.y + load(outer.position[1], lane)};
+            store(position.x, own.position[0], lane);
+            store(position.y, own.position[1], lane);
+            store(rotation.x, own.rotation[0], lane);
+            store(rotation.y, own.rotation[1], lane);
+            scatterFrames({position, rotation}, [&](std::size_t i) { return &turns.shifts[lane + i][bone]; });
+            ++bone;
+        }
     }
 }
 

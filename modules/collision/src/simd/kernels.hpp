@@ -262,7 +262,7 @@ struct Kernels {
     /// Fills in the results of the pairs at these places. The last place must be repeated `lanes` times after them.
     void (*measureBoxes)(BoxPair* pairs, std::span<const std::uint32_t> places);
 
-    /// Turns each bone about its pivot.
+    /// Turns each bone about its pivot, and with its parent.
     void (*turnBones)(const BoneTurns& bones);
     /// Moves each box by the shift of its bone, and sets its gate. It spoils the gates of the lanes that hold no leaf.
     LeafBounds (*placeBoxes)(const BoneBlock& block, const Frame* shifts, std::uint32_t solidRoles, GateBlock& gates);

@@ -120,7 +120,7 @@ void Rigs::pose(std::uint32_t body, std::span<const std::uint32_t> slots, std::s
     const std::uint32_t place = m_state.details[body].posing;
     Posing& posing = m_state.posings[place];
     Rig& rig = *m_rigs[place];
-    // A call that poses most of a body is the only one as a rule, so its tree is placed while it is in the cache.
+    // A call that poses most of a body is the only one as a rule, so such trees are placed while they are in the cache.
     const bool posesMost = 2 * slots.size() > posing.now.size();
     if (posesMost)
         prefetchAround(place);
@@ -137,14 +137,12 @@ void Rigs::pose(std::uint32_t body, std::span<const std::uint32_t> slots, std::s
         rig.moving.add(slots);
     else
         copyTo(posing.from.data());
-    const bool wasStale = !rig.stale.empty();
-    rig.stale.add(slots);
-    if (posesMost) {
-        placeStaleOf(posing, rig);
-    } else if (!wasStale) {
+    if (rig.stale.empty())
         m_stale.push_back(body);
-        m_anyStale.store(true, std::memory_order_relaxed);
-    }
+    rig.stale.add(slots);
+    m_anyStale.store(true, std::memory_order_relaxed);
+    if (posesMost && m_stale.size() >= lanes)
+        placeStale();
 }
 
 void Rigs::stop(std::uint32_t body) {
@@ -153,20 +151,32 @@ void Rigs::stop(std::uint32_t body) {
         settle(m_state.posings[m_state.details[body].posing], *rig);
 }
 
-void Rigs::placeStaleOf(const Posing& posing, Rig& rig) const {
-    if (rig.stale.isAll())
-        rig.posed.placeAll(posing.now);
-    else
-        rig.posed.place(rig.stale.listed(), posing.now);
-    rig.stale.clear();
-    fitLever(m_state.bodies[posing.body]);
-}
-
 void Rigs::placeStale() const {
     const std::scoped_lock lock{m_mutex};
+    std::array<PosedTree::WithPoses, lanes> alike;
+    std::size_t count = 0;
+    const auto placeAlike = [&] {
+        if (count > 0)
+            PosedTree::placeAll(std::span{alike}.first(std::exchange(count, 0)));
+    };
     for (const std::uint32_t body : m_stale) {
-        if (Rig* rig = rigOf(body); rig != nullptr && !rig->stale.empty())
-            placeStaleOf(*m_state.posingOf(body), *rig);
+        Rig* rig = rigOf(body);
+        if (rig == nullptr || rig->stale.empty())
+            continue;
+        const std::vector<Pose>& poses = m_state.posingOf(body)->now;
+        if (rig->stale.isAll()) {
+            if (count == lanes || (count > 0 && &alike[0].tree->skeleton() != &rig->posed.skeleton()))
+                placeAlike();
+            alike[count++] = {&rig->posed, poses.data()};
+        } else {
+            rig->posed.place(rig->stale.listed(), poses);
+        }
+        rig->stale.clear();
+    }
+    placeAlike();
+    for (const std::uint32_t body : m_stale) {
+        if (rigOf(body) != nullptr)
+            fitLever(m_state.bodies[body]);
     }
     m_stale.clear();
     m_anyStale.store(false, std::memory_order_release);

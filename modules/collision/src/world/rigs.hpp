@@ -10,8 +10,8 @@ namespace carom::detail {
 
 /// The trees of the bodies that have a Posing. They follow from State, so snapshots do not hold them.
 ///
-/// The poses of a few parts are only noted when they are given. The tree is brought up to date by the next step, or by
-/// the first call that looks at it, so posing a chain of bones moves each leaf once.
+/// Poses are only noted when they are given. A tree is brought up to date with those of the next few bodies, or by the
+/// next step, or by the first call that looks at it, so posing a chain of bones moves each leaf once.
 class Rigs {
 public:
     Rigs(State& state, const Kernels& kernels) : m_tools(kernels), m_state(state) {}
@@ -83,7 +83,6 @@ private:
     static void settle(Posing& posing, Rig& rig);
     /// The slots of the parts that move on a body in the coming step.
     std::span<const std::uint32_t> movingSlots(const Posing& posing, const Rig& rig);
-    void placeStaleOf(const Posing& posing, Rig& rig) const;
     void placeStale() const;
 
     PosingTools m_tools;
