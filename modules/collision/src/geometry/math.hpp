@@ -95,6 +95,14 @@ inline Vec2 upper(Vec2 a, Vec2 b) {
     return {std::max(a.x, b.x), std::max(a.y, b.y)};
 }
 
+/// The square of the least distance from a point to the line from zero to `move`. It has no branch.
+inline float squaredMiss(Vec2 point, Vec2 move) {
+    const float squared = dot(move, move) + 1e-20F;
+    const Vec2 gap =
+        point - move * (std::min(dot(point, move) + std::abs(dot(point, move)), 2 * squared) / (2 * squared));
+    return dot(gap, gap);
+}
+
 inline Vec2 absolute(Vec2 v) {
     return {std::abs(v.x), std::abs(v.y)};
 }

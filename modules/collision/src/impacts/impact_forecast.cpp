@@ -2,6 +2,7 @@
 
 #include "collide/materials.hpp"
 #include "collide/one_way.hpp"
+#include "impacts/disc_forecast.hpp"
 #include "impacts/time_of_impact.hpp"
 
 namespace carom::detail {
@@ -16,66 +17,6 @@ Proximity touchingPoints(Proximity near) {
         near.count = 1;
     }
     return near;
-}
-
-enum class Outcome : std::uint8_t { Miss, Impact, Unknown };
-
-/// Two discs whose verdict, if they touch, is always to strike, and which fall alike.
-bool arePlainDiscs(const Paths& paths, const Body& a, const Body& b, const ContactVeto& veto) {
-    return a.disc && b.disc && paths.motions[a.slot].acceleration == paths.motionOf(b).acceleration &&
-           !veto.concerns(a, b);
-}
-
-/// How the pivot of one body lies and moves against that of another.
-struct Bearing {
-    Bearing(const Paths& paths, const Body& a, const Body& b, float now)
-        : apart((b.center - a.center) + (paths.motionOf(b).offsetAt(now) - paths.motions[a.slot].offsetAt(now))),
-          velocity(paths.motionOf(b).velocityAt(now) - paths.motions[a.slot].velocityAt(now)),
-          closing(-(double{apart.x} * velocity.x + double{apart.y} * velocity.y)) {}
-
-    Vec2 apart;
-    Vec2 velocity;
-    double closing; ///< The speed at which they close, times their distance.
-};
-
-/// In closed form, for plain discs that are apart.
-Outcome forecastDiscs(const Paths& paths, const Body& a, const Body& b, float now, Forecast& result) {
-    const Motion& motionA = paths.motions[a.slot];
-    const auto [apart, velocity, closing] = Bearing{paths, a, b, now};
-    const float radii = reachOf(a) + reachOf(b);
-    const double outside = double{apart.x} * apart.x + double{apart.y} * apart.y - double{radii} * radii;
-    const double squaredSpeed = double{velocity.x} * velocity.x + double{velocity.y} * velocity.y;
-    // They part, or pass each other by, or are still apart and closing when the step ends. One branch serves all three.
-    const double left = paths.seconds - now;
-    const double room = closing * closing - squaredSpeed * outside;
-    const double stillClosing = closing - left * squaredSpeed;
-    const double outsideAtEnd = outside - left * (closing + stillClosing);
-    if (std::max({-closing, -room, std::min(outsideAtEnd, stillClosing)}) >= 0)
-        return Outcome::Miss;
-    if (outside <= 4 * tolerance::touch * radii)
-        return Outcome::Unknown;
-    const auto wait = static_cast<float>(outside / (closing + std::sqrt(room)));
-    const Vec2 normal = unitOr(apart + velocity * wait, {1, 0});
-    result.time = std::min(now + wait, paths.seconds);
-    result.near = {0, normal, {motionA.offsetAt(result.time) + normal * reachOf(a)}, {}, 1};
-    result.leafA = a.tree->leaves.data();
-    result.leafB = b.tree->leaves.data();
-    result.ofCore = false;
-    result.coreParting = result.coreLift = 0;
-    return Outcome::Impact;
-}
-
-/// Whether the circles around two bodies' solids keep apart for the rest of the step.
-bool passEachOtherBy(const Paths& paths, const Body& a, const Body& b, float now) {
-    const Bearing bearing{paths, a, b, now};
-    const float left = paths.seconds - now;
-    const Vec2 move = bearing.velocity * left;
-    const float bend = manhattan(paths.motions[a.slot].acceleration - paths.motionOf(b).acceleration) * left * left / 2;
-    const float reach = reachOf(a) + reachOf(b) + (a.stride + b.stride) + bend + tolerance::contactMargin +
-                        padding(manhattan(bearing.apart) + manhattan(move));
-    const Vec2 gap =
-        bearing.apart + move * std::clamp(-dot(bearing.apart, move) / (dot(move, move) + 1e-20F), 0.F, 1.F);
-    return dot(gap, gap) > reach * reach;
 }
 
 Vec2 meanCorner(const Convex& shape) {
@@ -102,7 +43,7 @@ public:
         const Vec2 move = m_pair.move();
         const float bulge = m_pair.bulge();
         const float swing = m_pair.swing();
-        m_way = {move, 4 * bulge + swing + 8 * m_precision};
+        m_corridor = {move, 4 * bulge + swing + 8 * m_precision};
         const auto key = [](const LeafContact& one) { return std::pair{one.leafA, one.leafB}; };
         forEachLeafPair(m_treeA, m_treeB, {solidPairs, swing + bulge + tolerance::level, move}, m_around.traversal,
                         [&](const LeafRef& a, const LeafRef& b) {
@@ -131,7 +72,7 @@ private:
     };
 
     /// How the first body's leaves move against the second's in the rest of the step.
-    struct Way {
+    struct Corridor {
         Vec2 move;
         float slack = 0; // px by which any of their points may leave that line.
 
@@ -211,7 +152,7 @@ private:
     void followPosed(const LeafRef& a, const LeafRef& b, bool rests) {
         const PosedEncounter posed{m_pair, *a.leaf, *b.leaf};
         Forecaster ofLeaves{posed.pair, m_around};
-        ofLeaves.m_way = m_way;
+        ofLeaves.m_corridor = m_corridor;
         ofLeaves.m_candidates = m_candidates;
         ofLeaves.follow(a, b, rests);
         m_candidates = ofLeaves.m_candidates;
@@ -229,10 +170,11 @@ private:
     Overlap followLeaves(const LeafRef& a, const LeafRef& b) {
         ++m_around.traversal.leafTests;
         const std::array shapes{m_treeA.shapeOf(a), m_treeB.shapeOf(b)};
-        const Arrival start{m_now, proximity(shapes[0], shapes[1], m_way.reach())};
+        const Arrival start{m_now, proximity(shapes[0], shapes[1], m_corridor.reach())};
         // Dynamic bodies that are deep in each other are the resting solver's business.
-        if (start.near.distance > m_way.reach() || (m_pair.b.isDynamic() && start.near.distance < -tolerance::buried) ||
-            !m_way.mayClose(shapes, start.near.normal))
+        if (start.near.distance > m_corridor.reach() ||
+            (m_pair.b.isDynamic() && start.near.distance < -tolerance::buried) ||
+            !m_corridor.mayClose(shapes, start.near.normal))
             return Overlap::None;
         const MovingLeaf leafA = movingLeaf(m_pair.a, m_pair.motionA, a);
         const MovingLeaf leafB = movingLeaf(m_pair.b, m_pair.motionB, b);
@@ -284,11 +226,11 @@ private:
         core.shape = Convex::disc(m_pair.a.disc ? Vec2{} : meanCorner(core.shape), radius);
         const MovingLeaf wall = movingLeaf(m_pair.b, m_pair.motionB, b);
         ++m_around.traversal.leafTests;
-        Pursuit pursuit{core, wall, m_now, m_way.reach()};
+        Pursuit pursuit{core, wall, m_now, m_corridor.reach()};
         const auto& [time, near] = pursuit.now();
         const float distance = near.distance;
         const float room = distance + radius;
-        if (distance > m_way.reach() || room <= 0)
+        if (distance > m_corridor.reach() || room <= 0)
             return;
         const auto partingAt = [&](float depth) { return std::max(depth, 0.F) / (2 * m_end); };
         const bool touching = distance <= 2 * m_precision;
@@ -347,7 +289,7 @@ private:
     float m_now;
     float m_end;
     float m_precision;
-    Way m_way;
+    Corridor m_corridor;
     std::optional<Ends> m_ends;
     Candidates m_candidates;
 };
@@ -388,11 +330,11 @@ bool forecast(const State& state, const Paths& paths, IdPair bodies, float now, 
     const Body& b = state.bodies[bodies.b];
     result.bodies = bodies;
     const bool plain = lasting.empty() && arePlainDiscs(paths, a, b, around.veto);
-    const Outcome outcome = plain ? forecastDiscs(paths, a, b, now, result) : Outcome::Unknown;
-    if (outcome == Outcome::Unknown)
+    const DiscOutcome outcome = plain ? forecastDiscs(paths, a, b, now, result) : DiscOutcome::Unknown;
+    if (outcome == DiscOutcome::Unknown)
         return forecastLeaves(state, paths, now, lasting, around, result);
     ++around.traversal.leafTests;
-    return outcome == Outcome::Impact;
+    return outcome == DiscOutcome::Impact;
 }
 
 } // namespace carom::detail

@@ -42,9 +42,9 @@ void ImpactResolver::resolveAll(std::span<const FirstForecast* const> forecasts,
     if (trial == nullptr)
         startFlights();
     while (const std::optional<ImpactQueue::Entry> entry = m_queue.pop()) {
-        const bool isNextFirst = m_queue.firstLeft() >= 3 * fetchedAhead &&
-                                 m_queue.firstLeft() != std::exchange(m_prefetched, m_queue.firstLeft());
-        if (isNextFirst)
+        const bool fetchesAhead = m_queue.firstLeft() >= 3 * fetchedAhead &&
+                                  m_queue.firstLeft() != std::exchange(m_prefetched, m_queue.firstLeft());
+        if (fetchesAhead)
             prefetchBodies();
         if (entry->bodies.b == none) {
             endChords(*entry);
@@ -54,7 +54,7 @@ void ImpactResolver::resolveAll(std::span<const FirstForecast* const> forecasts,
             continue;
         const Forecast impact = m_queue.forecastOf(*entry);
         if (resolve(impact)) {
-            if (isNextFirst)
+            if (fetchesAhead)
                 prefetchSearches();
             lookAfter(impact);
         }

@@ -34,12 +34,10 @@ std::size_t Neighbourhood::sift(std::span<IdPair> slots, const Body& body, float
         const Vec2 itsMove = (way.min - flight.linear()) + (way.max - flight.linear());
         const Vec2 apart = (flight.linear() - from) + itsMove * done;
         const Vec2 move = ownMove - itsMove * (1 - done);
-        const float squared = dot(move, move) + 1e-20F;
-        const float along = std::min(dot(apart, move) + std::abs(dot(apart, move)), 2 * squared) / (2 * squared);
-        const Vec2 gap = apart - move * along;
         const float reach = ownReach + flight.angle;
         slots[kept] = slot;
-        kept += static_cast<unsigned>(slot.b != parted) & static_cast<unsigned>(!(dot(gap, gap) > reach * reach));
+        kept += static_cast<unsigned>(slot.b != parted) &
+                static_cast<unsigned>(!(squaredMiss(apart, move) > reach * reach));
     }
     return kept;
 }

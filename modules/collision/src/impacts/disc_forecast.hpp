@@ -1,0 +1,66 @@
+/// Forecasts in closed form, for discs and for the circles around other bodies.
+#pragma once
+
+#include "impacts/impact_forecast.hpp"
+
+namespace carom::detail {
+
+enum class DiscOutcome : std::uint8_t { Miss, Impact, Unknown };
+
+/// Two discs whose verdict, if they touch, is always to strike, and which fall alike.
+inline bool arePlainDiscs(const Paths& paths, const Body& a, const Body& b, const ContactVeto& veto) {
+    return a.disc && b.disc && paths.motions[a.slot].acceleration == paths.motionOf(b).acceleration &&
+           !veto.concerns(a, b);
+}
+
+/// How the pivot of one body lies and moves against that of another.
+struct Bearing {
+    Bearing(const Paths& paths, const Body& a, const Body& b, float now)
+        : apart((b.center - a.center) + (paths.motionOf(b).offsetAt(now) - paths.motions[a.slot].offsetAt(now))),
+          velocity(paths.motionOf(b).velocityAt(now) - paths.motions[a.slot].velocityAt(now)),
+          closing(-(double{apart.x} * velocity.x + double{apart.y} * velocity.y)) {}
+
+    Vec2 apart;
+    Vec2 velocity;
+    double closing; ///< The speed at which they close, times their distance.
+};
+
+/// In closed form, for plain discs that are apart.
+inline DiscOutcome forecastDiscs(const Paths& paths, const Body& a, const Body& b, float now, Forecast& result) {
+    const Motion& motionA = paths.motions[a.slot];
+    const auto [apart, velocity, closing] = Bearing{paths, a, b, now};
+    const float radii = reachOf(a) + reachOf(b);
+    const double outside = double{apart.x} * apart.x + double{apart.y} * apart.y - double{radii} * radii;
+    const double squaredSpeed = double{velocity.x} * velocity.x + double{velocity.y} * velocity.y;
+    // They part, or pass each other by, or are still apart and closing when the step ends. One branch serves all three.
+    const double left = paths.seconds - now;
+    const double room = closing * closing - squaredSpeed * outside;
+    const double stillClosing = closing - left * squaredSpeed;
+    const double outsideAtEnd = outside - left * (closing + stillClosing);
+    if (std::max({-closing, -room, std::min(outsideAtEnd, stillClosing)}) >= 0)
+        return DiscOutcome::Miss;
+    if (outside <= 4 * tolerance::touch * radii)
+        return DiscOutcome::Unknown;
+    const auto wait = static_cast<float>(outside / (closing + std::sqrt(room)));
+    const Vec2 normal = unitOr(apart + velocity * wait, {1, 0});
+    result.time = std::min(now + wait, paths.seconds);
+    result.near = {0, normal, {motionA.offsetAt(result.time) + normal * reachOf(a)}, {}, 1};
+    result.leafA = a.tree->leaves.data();
+    result.leafB = b.tree->leaves.data();
+    result.ofCore = false;
+    result.coreParting = result.coreLift = 0;
+    return DiscOutcome::Impact;
+}
+
+/// Whether the circles around two bodies' solids keep apart for the rest of the step.
+inline bool passEachOtherBy(const Paths& paths, const Body& a, const Body& b, float now) {
+    const Bearing bearing{paths, a, b, now};
+    const float left = paths.seconds - now;
+    const Vec2 move = bearing.velocity * left;
+    const float bend = manhattan(paths.motions[a.slot].acceleration - paths.motionOf(b).acceleration) * left * left / 2;
+    const float reach = reachOf(a) + reachOf(b) + (a.stride + b.stride) + bend + tolerance::contactMargin +
+                        padding(manhattan(bearing.apart) + manhattan(move));
+    return squaredMiss(-bearing.apart, move) > reach * reach;
+}
+
+} // namespace carom::detail
