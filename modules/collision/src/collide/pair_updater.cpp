@@ -150,7 +150,8 @@ private:
         }
         // Those that have neither contacts nor a test need no turn in the next loop.
         const std::uint32_t clear = batch.clear & ~batch.kept;
-        for (std::uint32_t left = open & ~batch.clear & ~batch.kept; left != 0;)
+        const bool prefetches = m_state.active.size() > bodiesInNearCache;
+        for (std::uint32_t left = prefetches ? open & ~batch.clear & ~batch.kept : 0; left != 0;)
             prefetchTest(takeLowestBit(left));
         std::uint32_t near = open & clear;
         for (std::uint32_t left = open & ~clear; left != 0;) {

@@ -5,9 +5,6 @@
 namespace carom::detail {
 namespace {
 
-/// So few active bodies stay in the nearest caches, and fetching them ahead would only cost time.
-constexpr std::size_t fewBodies = 256;
-
 /// Works through the pairs in batches, and through each batch in stages, so that vectors can measure it.
 class PairScanner {
 public:
@@ -29,7 +26,7 @@ public:
 private:
     /// Returns how many of the pairs it took.
     CAROM_NOINLINE std::size_t gatherBatch(std::span<const IdPair> pairs) {
-        const bool prefetches = m_input.state.active.size() > fewBodies;
+        const bool prefetches = m_input.state.active.size() > bodiesInNearCache;
         m_meetings.clear();
         m_pairs.clear();
         std::size_t i = 0;

@@ -48,7 +48,7 @@ Interest interestOf(const Body& body) {
 }
 
 /// Around the parts of a body that turned or was posed on its way, counted from its pivot. `box` is where they ended.
-Rect boxAroundTurn(const ScanInput& input, const Body& body, Rect box, float turned) {
+CAROM_INLINE Rect boxAroundTurn(const ScanInput& input, const Body& body, Rect box, float turned) {
     const Extent& all = body.tree->all;
     if (turned != 0) {
         const float reach = manhattan(box.center()) + all.radius;

@@ -27,6 +27,9 @@ struct Chunk {
 /// cores' caches costs the later stages more than the pass gains.
 inline constexpr std::size_t bodiesWorthAThread = 2048;
 
+/// So few active bodies stay in the nearest caches, and fetching them ahead would only cost time.
+inline constexpr std::size_t bodiesInNearCache = 256;
+
 /// So many active bodies do not fit a processor's cache. It changes only cost.
 inline constexpr std::size_t bodiesBeyondCache = 32'768;
 
