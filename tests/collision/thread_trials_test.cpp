@@ -39,13 +39,19 @@ TEST_CASE("A world keeps to the quicker way in all but a few steps, and follows 
 }
 
 TEST_CASE("A world does not wait for its next trial once its steps have changed by more than its threads gained") {
-    for (const Machine loses : {Machine{.alone = 0.0011, .spread = 0.0015}, Machine{.alone = 0.0004, .spread = 0.0006}}) {
+    for (const Machine loses :
+         {Machine{.alone = 0.0011, .spread = 0.0015}, Machine{.alone = 0.0004, .spread = 0.0006}}) {
         for (const int steps : {800, 1000, 1100}) {
             ThreadTrials trials;
             stepsAlone(trials, {.alone = 0.0011, .spread = 0.001}, steps);
             CHECK(stepsAlone(trials, loses, 100) > 70);
         }
     }
+}
+
+TEST_CASE("Threads that gain next to nothing stay idle") {
+    ThreadTrials trials;
+    CHECK(stepsAlone(trials, {.alone = 0.001, .spread = 0.00099}, 3000) > 2900);
 }
 
 TEST_CASE("A step that could miss a frame on one thread is never tried there") {

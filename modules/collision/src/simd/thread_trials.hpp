@@ -40,11 +40,11 @@ private:
     static constexpr int runSteps = 3;
     /// Seconds. A step that might take longer on one thread gets all, since the game could miss a frame.
     static constexpr double longestAlone = 0.01;
-    /// Steps between trials. A pause ends early once so few steps in a row have differed from those of the last trial by
-    /// more than the two ways did, since the scene or the machine has then changed enough to reverse the result.
+    /// Steps between trials. A pause ends early once so few steps in a row have differed from those of the last trial
+    /// by more than the two ways did, since the scene or the machine has then changed enough to reverse the result.
     static constexpr int shortestPause = 8;
     static constexpr int longestPause = 512;
-    /// The other way must take less than this share of the time, so that noise seldom decides.
+    /// Threads must take less than this share of the time. A narrower gain is not worth a core, and is soon a loss.
     static constexpr double clearGain = 0.95;
     /// Steps that differ by less than this factor count as alike.
     static constexpr double leastLead = 1.15;
@@ -54,7 +54,7 @@ private:
     void decide() {
         const double before = std::min(m_quickest[0], m_quickest[2]);
         const double other = m_quickest[1];
-        const bool changes = other < clearGain * before;
+        const bool changes = m_alone ? other < clearGain * before : before >= clearGain * other;
         m_usual = changes ? other : before;
         m_lead = std::max(leastLead, (changes ? before : other) / m_usual);
         m_alone = m_alone != changes;
@@ -66,8 +66,8 @@ private:
     int m_step = -shortestPause; // Of the trial. It is negative in the pause before one.
     int m_pause = shortestPause;
     std::array<double, 3> m_quickest{}; // The seconds of each run's quickest step.
-    double m_usual = 1; // The seconds of a step in the way that the last trial chose.
-    double m_lead = leastLead; // The factor by which the other way was slower.
+    double m_usual = 1;                 // The seconds of a step in the way that the last trial chose.
+    double m_lead = leastLead;          // The factor by which the other way was slower.
     int m_unusualSteps = 0;
 };
 
