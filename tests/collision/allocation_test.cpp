@@ -191,6 +191,46 @@ TEST_CASE("Posing one name of many siblings again and again within a step alloca
     CHECK(allocationsOf([&] { turn(7); }) == 0);
 }
 
+TEST_CASE("Posing a body before and after each change of frame allocates nothing") {
+    const Hitbox arm = box({10, 0}, {20, 2}).named("arm");
+    const Hitbox leg = box({0, 10}, {2, 20}).named("leg");
+    World world;
+    const BodyId body = world.create({.type = BodyType::Kinematic,
+                                      .hitbox = animated({{group({arm, leg})}, {group({leg, arm.at({1, 0})})}}),
+                                      .frame = 0});
+    const std::array parts{world.part(body, "arm"), world.part(body, "leg")};
+    int posed = 0;
+    const auto play = [&](bool looks) {
+        for (const std::size_t frame : {1U, 0U, 1U, 0U}) {
+            const Pose pose{{}, degrees(++posed)};
+            world.poseParts(body, parts, std::array{pose, pose});
+            if (looks)
+                (void)world.bounds(body);
+            world.setFrame(body, frame);
+        }
+        world.step();
+    };
+    play(true);
+    play(true);
+    CHECK(allocationsOf([&] { play(false); }) == 0);
+}
+
+TEST_CASE("A batch of rays allocates nothing when it comes again, however deep the hitbox is") {
+    const int side = GENERATE(4, 16, 60);
+    std::vector<Hitbox> stones;
+    for (int row = 0; row < side; ++row) {
+        for (int column = 0; column < side; ++column)
+            stones.push_back(box(Vec2{static_cast<float>(column), static_cast<float>(row)} * 4.F, {2, 2}));
+    }
+    World world;
+    addStatic(world, group(stones));
+    const std::vector rays(128, Ray{{-100, -100}, {500, 500}, 60});
+    std::vector<QueryHit> results;
+    world.castBatch(rays, results);
+    CHECK(allocationsOf([&] { world.castBatch(rays, results); }) == 0);
+    CHECK(results.size() == rays.size());
+}
+
 TEST_CASE("Tweening the scale of an animation costs no more for a hundred frames than for two") {
     const auto allocationsFor = [](std::size_t frames) {
         World world;

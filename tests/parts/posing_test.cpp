@@ -294,7 +294,7 @@ TEST_CASE("Each of many chains that are posed in a row ends where its own bones 
         World crowd{{.simd = target}};
         std::vector<std::tuple<BodyId, std::string, Vec2>> ends;
         for (int i = 0; i < 70; ++i) {
-            const bool isLong = i % 25 > 20;
+            const bool isLong = i > 30 && i % 3 == 0;
             World alone;
             const BodyId twin = addKinematic(alone, hitboxes[isLong ? 1 : 0]);
             const BodyId body = addKinematic(crowd, hitboxes[isLong ? 1 : 0]);
@@ -319,7 +319,9 @@ TEST_CASE("Each of many chains that are posed in a row ends where its own bones 
             else
                 ends.emplace_back(body, last, endAlone);
         }
-        for (const auto& [body, last, end] : ends)
+        for (const auto& [body, last, end] : ends) {
             CHECK(crowd.partTransform(body, last).apply(Vec2{10, 0}) == end);
+            CHECK(std::ranges::count(crowd.overlapAll(end), body, &QueryHit::body) > 0);
+        }
     }
 }

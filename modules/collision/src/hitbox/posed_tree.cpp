@@ -3,6 +3,9 @@
 namespace carom::detail {
 namespace {
 
+/// Fewer trees leave so many lanes empty that each is placed sooner by itself. It changes only cost.
+constexpr std::size_t leastTogether = 4;
+
 /// Under an uneven scale a pose stretches a leaf. Such a leaf is always a polygon or a segment, with no radius.
 Convex stretched(const Convex& shape, const Transform& shift) {
     std::array<Vec2, Convex::capacity> corners{};
@@ -31,8 +34,10 @@ void PosedTree::show(const Skeleton& skeleton, std::span<const Pose> poses) {
     m_tree.updateLayout();
     m_tree.thinnest *= skeleton.squeeze;
     const std::size_t bones = skeleton.bones.size();
-    m_tools.spareShifts.resize(std::max(m_tools.spareShifts.size(), bones));
-    m_tools.bones.resize(m_tools.spareShifts.size() + 1);
+    m_tools.own.resize(std::max(m_tools.own.size(), bones + lanes));
+    m_tools.outer.resize(m_tools.own.size());
+    m_tools.turned.resize(m_tools.own.size());
+    m_tools.rows.resize(std::max(m_tools.rows.size(), bones));
     m_shifts.resize(skeleton.rigid ? bones : 0);
     m_stretches.resize(skeleton.rigid ? 0 : bones);
     m_tree.shifts = skeleton.rigid ? m_shifts.data() : nullptr;
@@ -47,17 +52,32 @@ void PosedTree::show(const Skeleton& skeleton, std::span<const Pose> poses) {
     m_bounds.resize(skeleton.boxes.size());
     m_staleBlocks.reserve(skeleton.boxes.size());
     m_isStale.assign(skeleton.boxes.size(), false);
-    placeAll(std::array{WithPoses{this, poses.data()}});
+    placeAll(poses);
 }
 
-void PosedTree::placeAll(std::span<const WithPoses> trees) {
-    placeBranch(0, trees);
-    for (std::uint32_t block = 0; block < trees[0].tree->m_bounds.size(); ++block) {
+void PosedTree::placeAll(std::span<const Pose> poses) {
+    placeBranch(0, poses);
+    placeBlocks();
+    setExtents(0);
+}
+
+void PosedTree::placeTogether(std::span<const WithPoses> trees) {
+    // Leaves of its own need more than shifts.
+    if (trees.size() < leastTogether || !trees[0].tree->m_leaves.empty() || !trees[0].tree->m_skeleton->rigid) {
         for (const WithPoses& each : trees)
-            each.tree->placeBlock(block);
+            each.tree->placeAll(each.poses);
+        return;
     }
+    shiftTogether(trees);
+    for (const WithPoses& each : trees)
+        each.tree->placeBlocks();
     for (const WithPoses& each : trees)
         each.tree->setExtents(0);
+}
+
+void PosedTree::placeBlocks() {
+    for (std::uint32_t block = 0; block < m_bounds.size(); ++block)
+        placeBlock(block);
 }
 
 void PosedTree::prefetch() const {
@@ -74,7 +94,7 @@ void PosedTree::prefetch() const {
 void PosedTree::place(std::span<const std::uint32_t> slots, std::span<const Pose> poses) {
     findOutermost(slots);
     for (const std::uint32_t top : m_outermost) {
-        placeBranch(top, std::array{WithPoses{this, poses.data()}});
+        placeBranch(top, poses);
         const Range leaves = m_skeleton->bones[top].leaves;
         for (std::uint32_t leaf = leaves.begin; leaf < leaves.end; ++leaf) {
             std::uint32_t block = m_skeleton->leafBlocks[leaf];
@@ -115,56 +135,85 @@ void PosedTree::findOutermost(std::span<const std::uint32_t> slots) {
     dropInner();
 }
 
-void PosedTree::placeBranch(std::uint32_t top, std::span<const WithPoses> trees) {
-    const Skeleton& skeleton = *trees[0].tree->m_skeleton;
-    const Bone& bone = skeleton.bones[top];
-    if (skeleton.rigid) [[likely]]
-        shiftRigidly({top, bone.end}, trees);
-    const bool hasDirections = skeleton.rest.oneWay || skeleton.rest.hasFields;
-    for (const auto [tree, poses] : trees) {
-        if (!skeleton.rigid)
-            tree->stretch({top, bone.end}, poses);
-        for (std::uint32_t leaf = bone.leaves.begin; leaf < bone.leaves.end && hasDirections; ++leaf)
-            tree->turnDirections(leaf);
-    }
+void PosedTree::placeBranch(std::uint32_t top, std::span<const Pose> poses) {
+    const Bone& bone = m_skeleton->bones[top];
+    if (m_skeleton->rigid) [[likely]]
+        shiftRigidly({top, bone.end}, poses);
+    else
+        stretch({top, bone.end}, poses);
+    for (std::uint32_t leaf = bone.leaves.begin; leaf < bone.leaves.end && (m_tree.oneWay || m_tree.hasFields); ++leaf)
+        turnDirections(leaf);
 }
 
-void PosedTree::shiftRigidly(Range bones, std::span<const WithPoses> trees) {
+/// Angles add up along a chain, so no bone's sine waits for its parent's.
+void PosedTree::shiftRigidly(Range bones, std::span<const Pose> poses) {
+    const Bone* all = m_skeleton->bones.data();
+    const std::uint32_t* parents = m_skeleton->parents.data();
+    const double handedness = m_skeleton->handedness;
+    Phase* own = m_tools.own.data();
+    Phase* outer = m_tools.outer.data();
+    Frame* turned = m_tools.turned.data();
+    Frame* shifts = m_shifts.data();
+    Phase above{};
+    for (std::uint32_t bone = all[bones.begin].parent; bone != none; bone = all[bone].parent)
+        above = above + phaseOf(poses[all[bone].slot].angle, handedness);
+    own[parents[bones.begin]] = above;
+    if (bones.begin == 0) {
+        shifts[0] = {};
+        // The root is rarely posed, and skipping it leaves whole vectors for the usual numbers of parts.
+        bones.begin = poses[0] == Pose{} ? 1 : 0;
+    }
+    const std::size_t first = bones.begin;
+    const std::size_t end = bones.end;
+    std::uint64_t offsetBits = 0;
+    for (std::size_t i = first; i < end; ++i) {
+        const Pose& pose = poses[all[i].slot];
+        const Phase parent = outer[i] = own[parents[i]];
+        own[i] = parent + phaseOf(pose.angle, handedness);
+        offsetBits |= std::bit_cast<std::uint64_t>(pose.position);
+    }
+    m_tools.kernels.turnBones({&m_skeleton->pivotX[first], &m_skeleton->pivotY[first], own + first, outer + first,
+                               turned + first, bones.size()});
+    for (std::size_t i = first; i < end && offsetBits != 0; ++i) {
+        const std::uint32_t parent = parents[i];
+        const Vec2 rotation = (i == 0 || parent < first ? shifts : turned)[parent].rotation;
+        turned[i].position += turn(rotation, mapVector(all[i].frame, poses[all[i].slot].position));
+    }
+    std::copy(turned + first, turned + end, shifts + first);
+    // Adding zero turns a negative zero into the plain one that shiftTogether() gives.
+    if (first == 0)
+        shifts[0].position += Vec2{};
+    for (std::size_t i = std::max<std::size_t>(first, 1); i < end; ++i)
+        shifts[i].position += shifts[parents[i]].position;
+}
+
+void PosedTree::shiftTogether(std::span<const WithPoses> trees) {
     PosingTools& tools = trees[0].tree->m_tools;
     const Skeleton& skeleton = *trees[0].tree->m_skeleton;
-    const Bone* all = skeleton.bones.data();
+    const std::span bones = skeleton.bones;
     const double handedness = skeleton.handedness;
-    BoneRows* rows = tools.bones.data();
-    BoneTurns turns{std::span{skeleton.pivots}.subspan(bones.begin, bones.size()), bones.begin, rows, false,
-                    countOf(trees)};
-    turns.shifts.fill(tools.spareShifts.data());
-    const std::uint32_t parent = all[bones.begin].parent;
-    BoneRows& outer = rows[skeleton.pivots[bones.begin].outer];
+    BoneRows* rows = tools.rows.data();
+    SkeletonTurns turns{skeleton.pivotX.data(), skeleton.pivotY.data(), skeleton.parents, rows, countOf(trees)};
+    turns.shifts.fill(tools.turned.data());
     std::uint64_t offsetBits = 0;
     for (std::size_t lane = 0; lane < trees.size(); ++lane) {
         const auto [tree, poses] = trees[lane];
         turns.shifts[lane] = tree->m_shifts.data();
-        outer.turn[lane] = {};
-        for (std::uint32_t bone = parent; bone != none; bone = all[bone].parent)
-            outer.turn[lane] = outer.turn[lane] + phaseOf(poses[all[bone].slot].angle, handedness);
-        const Frame shift = parent != none ? tree->m_shifts[parent] : Frame{};
-        putLane(outer.position, lane, shift.position);
-        putLane(outer.rotation, lane, shift.rotation);
-        for (std::size_t i = bones.begin; i < bones.end; ++i) {
-            const Pose& pose = poses[all[i].slot];
-            rows[i + 1].turn[lane] = phaseOf(pose.angle, handedness);
+        for (std::size_t i = 0; i < bones.size(); ++i) {
+            const Pose& pose = poses[bones[i].slot];
+            rows[i].turn[lane] = phaseOf(pose.angle, handedness);
             offsetBits |= std::bit_cast<std::uint64_t>(pose.position);
         }
     }
     turns.hasOffsets = offsetBits != 0;
     for (std::size_t lane = 0; lane < trees.size() && turns.hasOffsets; ++lane) {
-        for (std::size_t i = bones.begin; i < bones.end; ++i)
-            putLane(rows[i + 1].offset, lane, mapVector(all[i].frame, trees[lane].poses[all[i].slot].position));
+        for (std::size_t i = 0; i < bones.size(); ++i)
+            putLane(rows[i].offset, lane, mapVector(bones[i].frame, trees[lane].poses[bones[i].slot].position));
     }
-    tools.kernels.turnBones(turns);
+    tools.kernels.turnSkeletons(turns);
 }
 
-void PosedTree::stretch(Range bones, const Pose* poses) {
+void PosedTree::stretch(Range bones, std::span<const Pose> poses) {
     const Skeleton& skeleton = *m_skeleton;
     for (std::uint32_t i = bones.begin; i < bones.end; ++i) {
         const Bone& bone = skeleton.bones[i];

@@ -9,10 +9,14 @@ struct PosingTools {
     explicit PosingTools(const Kernels& given) : kernels(given) {}
 
     const Kernels& kernels;
-    std::vector<BoneRows> bones;    ///< See BoneTurns::rows.
-    std::vector<Frame> spareShifts; ///< For the lanes that have no body.
-    BoneBlock stretched;            ///< For leaves that are in place already.
-    GateBlock ofLoneLeaf;           ///< For a tree that has no gates.
+    // By bone. See BoneTurns.
+    std::vector<Phase> own;
+    std::vector<Phase> outer;
+    std::vector<Frame> turned;
+    // By bone. See SkeletonTurns.
+    std::vector<BoneRows> rows;
+    BoneBlock stretched;  ///< For leaves that are in place already.
+    GateBlock ofLoneLeaf; ///< For a tree that has no gates.
 };
 
 /// A shared tree as one body's poses have changed it. It has gates of its own, and a shift for each bone, which a leaf
@@ -34,13 +38,15 @@ public:
     void show(const Skeleton& skeleton, std::span<const Pose> poses);
     /// Moves the parts in these slots to their poses.
     void place(std::span<const std::uint32_t> slots, std::span<const Pose> poses);
+    void placeAll(std::span<const Pose> poses);
 
     struct WithPoses {
         PosedTree* tree = nullptr;
-        const Pose* poses = nullptr;
+        std::span<const Pose> poses;
     };
-    /// Moves all parts of up to 16 trees that have one skeleton. Their bones turn together, in vectors.
-    static void placeAll(std::span<const WithPoses> trees);
+    /// placeAll() for up to 16 trees that have one skeleton. It gives the same bits, and is quicker.
+    static void placeTogether(std::span<const WithPoses> trees);
+
     /// Asks the cache for what prefetch() reads.
     void prefetchSelf() const {
         fetch(m_shifts);
@@ -57,14 +63,17 @@ public:
 private:
     /// Sets m_outermost to the bones of these slots that are inside no other of them.
     void findOutermost(std::span<const std::uint32_t> slots);
-    static void placeBranch(std::uint32_t top, std::span<const WithPoses> trees);
+    void placeBranch(std::uint32_t top, std::span<const Pose> poses);
     /// These two find the shifts of a branch's bones, under an even scale and under an uneven one.
-    static void shiftRigidly(Range bones, std::span<const WithPoses> trees);
-    void stretch(Range bones, const Pose* poses);
+    void shiftRigidly(Range bones, std::span<const Pose> poses);
+    void stretch(Range bones, std::span<const Pose> poses);
+    /// shiftRigidly() for all bones of several trees.
+    static void shiftTogether(std::span<const WithPoses> trees);
     [[nodiscard]] Transform shiftOf(std::uint32_t bone) const;
     /// Turns a leaf's one-way side and its field.
     void turnDirections(std::uint32_t index);
     void placeBlock(std::uint32_t index);
+    void placeBlocks();
     void setExtents(float margin);
 
     PosingTools& m_tools;

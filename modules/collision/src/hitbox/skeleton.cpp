@@ -51,10 +51,13 @@ void setLane(BoneBlock& block, unsigned lane, const Leaf& leaf, std::uint32_t bo
 }
 
 Skeleton::Skeleton(const Tree& tree, const PartList& parts)
-    : rest(tree), bones(bonesIn(tree, parts)), bySlot(bones.size()), leafBlocks(tree.leaves.size()) {
-    pivots.reserve(bones.size());
-    for (const Bone& bone : bones)
-        pivots.push_back({bone.frame.translation, bone.parent != none ? bone.parent + 1 : 0});
+    : rest(tree), bones(bonesIn(tree, parts)), pivotX(bones.size() + lanes), pivotY(pivotX.size()),
+      parents(bones.size()), bySlot(bones.size()), leafBlocks(tree.leaves.size()) {
+    for (std::size_t i = 0; i < bones.size(); ++i) {
+        parents[i] = i > 0 ? bones[i].parent : 0;
+        pivotX[i] = bones[i].frame.translation.x;
+        pivotY[i] = bones[i].frame.translation.y;
+    }
     std::iota(bySlot.begin(), bySlot.end(), 0U);
     std::ranges::sort(bySlot, {}, [&](std::uint32_t bone) { return std::pair{bones[bone].slot, bone}; });
 

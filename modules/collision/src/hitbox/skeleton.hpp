@@ -72,8 +72,11 @@ struct Skeleton {
 
     const Tree& rest;
     std::vector<Bone> bones;
-    std::vector<BonePivot> pivots;     ///< By bone.
-    std::vector<std::uint32_t> bySlot; ///< The bones, sorted.
+    // Their pivots, followed by `lanes` spare entries that a vector may read.
+    std::vector<float> pivotX;
+    std::vector<float> pivotY;
+    std::vector<std::uint32_t> parents; ///< By bone, with the root as its own.
+    std::vector<std::uint32_t> bySlot;  ///< The bones, sorted.
     /// Those of the tree, except that leaves that fit one block get no inner gates, which would only cost time to
     /// refit.
     std::vector<GateBlock> blocks;

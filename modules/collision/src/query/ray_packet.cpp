@@ -19,7 +19,7 @@ std::array<float, 2> slabCrossing(float origin, float move, float half) {
 RayPacket::RayPacket() : m_passages(std::size_t{mostDescents} * capacity + 1) {
     m_pairs.reserve(std::size_t{16} * capacity);
     m_earlier.resize(std::size_t{16} * capacity);
-    m_trace.list.resize(std::size_t{16} * capacity);
+    m_trace.prospects.resize(std::size_t{16} * capacity);
     for (Crossings* crossings : {&m_trace.groups, &m_trace.outerGroups, &m_trace.leaves})
         crossings->makeRoom(std::size_t{8} * capacity);
     m_trace.leafBytes = sizeof(Leaf);
@@ -31,7 +31,7 @@ void RayPacket::trace(const QueryView& world, const BoxSieve* sieve, std::span<c
         m_prospects[pair.a] = {};
     m_trace.roles = bitsOf(filter.roles);
     m_trace.layers = filter.layers.bits();
-    m_trace.count = 0;
+    m_trace.prospectCount = 0;
     findBodies(world, sieve, rays, filter, traversal);
     enterBodies(world.state, rays);
     world.kernels.traceRays(m_passages.data(), m_trace);
@@ -77,7 +77,7 @@ void RayPacket::enterBodies(const State& state, std::span<const Ray> rays) {
             ray.radius + body.extraRadius + 2 * padding(manhattan(origin) + manhattan(move) + tree.all.radius);
         passage->pair = pair;
         if (tree.blocks.empty() || tree.grid || tree.shifts != nullptr || descents[pair.a] == mostDescents) {
-            putOff(*passage, tree.all);
+            deferBody(*passage, tree.all);
             continue;
         }
         ++descents[pair.a];
@@ -90,20 +90,20 @@ void RayPacket::enterBodies(const State& state, std::span<const Ray> rays) {
     roots.count = count;
 }
 
-void RayPacket::putOff(const RayPassage& ray, const Extent& all) {
+void RayPacket::deferBody(const RayPassage& ray, const Extent& all) {
     const auto [enterX, leaveX] = slabCrossing(ray.origin.x - all.center.x, ray.move.x, all.half.x + ray.radius);
     const auto [enterY, leaveY] = slabCrossing(ray.origin.y - all.center.y, ray.move.y, all.half.y + ray.radius);
     const float entry = std::max({0.F, enterX, enterY});
     const bool crosses = entry <= std::min(leaveX, leaveY);
-    m_trace.listWithRoom(1)[m_trace.count] = {entry, ray.pair};
-    m_trace.count += crosses ? 1U : 0U;
+    *m_trace.nextProspects(1) = {entry, ray.pair};
+    m_trace.prospectCount += crosses ? 1U : 0U;
 }
 
 void RayPacket::rankProspects() {
-    m_earlier.resize(m_trace.list.size());
-    const Prospect* list = m_trace.list.data();
+    m_earlier.resize(m_trace.prospects.size());
+    const Prospect* list = m_trace.prospects.data();
     std::uint32_t* earlier = m_earlier.data();
-    for (std::uint32_t i = 0, count = m_trace.count; i < count; ++i)
+    for (std::uint32_t i = 0, count = m_trace.prospectCount; i < count; ++i)
         earlier[i] = m_prospects[list[i].pair.a].add(list[i].entry, i);
     m_promising = {};
     for (const IdPair pair : m_pairs)

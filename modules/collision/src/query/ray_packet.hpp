@@ -67,7 +67,7 @@ public:
     template <typename Visit>
     void forEachProspect(std::uint32_t ray, const Visit& visit) const {
         const Prospects& prospects = m_prospects[ray];
-        const std::vector<Prospect>& list = m_trace.list;
+        const std::vector<Prospect>& list = m_trace.prospects;
         float most = visit(list[prospects.soonest()]);
         for (std::uint32_t i = prospects.last(); prospects.secondEntry() <= most && i != none; i = m_earlier[i]) {
             if (i != prospects.soonest() && list[i].entry <= most)
@@ -80,7 +80,7 @@ private:
                     Traversal& traversal);
     void enterBodies(const State& state, std::span<const Ray> rays);
     /// Makes a whole body a prospect, if the ray crosses the box around its parts.
-    void putOff(const RayPassage& ray, const Extent& all);
+    void deferBody(const RayPassage& ray, const Extent& all);
     void rankProspects();
 
     std::array<Rect, capacity> m_regions; // Around the rays.

@@ -26,6 +26,17 @@ inline Phase operator+(Phase a, Phase b) {
     return static_cast<Phase>(static_cast<std::uint32_t>(a) + static_cast<std::uint32_t>(b));
 }
 
+/// Some bones in a row. Each array has `lanes` spare entries after them, which a vector may read and write.
+struct BoneTurns {
+    const float* pivotX;
+    const float* pivotY;
+    const Phase* own;   ///< How far poses have turned each in all.
+    const Phase* outer; ///< Likewise its parent.
+    /// The results. Each lacks the position of the parent's shift, which has to be added to its own.
+    Frame* shifts;
+    std::uint32_t count;
+};
+
 inline void putLane(std::array<Row, 2>& rows, std::size_t lane, Vec2 value) {
     rows[0][lane] = value.x;
     rows[1][lane] = value.y;
@@ -33,31 +44,24 @@ inline void putLane(std::array<Row, 2>& rows, std::size_t lane, Vec2 value) {
 
 /// One bone of up to 16 bodies that share a skeleton, with a lane for each body.
 struct alignas(64) BoneRows {
-    /// How far its own pose turns it. The kernel adds how far those of the bones around it do.
+    /// How far its own pose turns it. The kernel adds how far its parent is turned.
     std::array<Phase, lanes> turn{};
-    std::array<Row, 2> offset{}; ///< By which its pose moves it, before the bones around it turn.
+    std::array<Row, 2> offset{}; ///< By which its pose moves it, before its parent turns.
     // Its shift.
     std::array<Row, 2> position{};
     std::array<Row, 2> rotation{};
 };
 
-/// Where a bone turns, and on what.
-struct BonePivot {
-    Vec2 point;
-    std::uint32_t outer = 0; ///< The place of its parent's BoneRows.
-};
-
-/// One branch of the skeleton that some bodies share.
-struct BoneTurns {
-    std::span<const BonePivot> pivots;
-    std::uint32_t first = 0; ///< The bone that those begin with.
-    /// Those of a bone are at its index plus one, which leaves the first for what is around the root. Those of the
-    /// branch's parent must be complete.
-    BoneRows* rows = nullptr;
+/// All bones of some bodies that share a skeleton.
+struct SkeletonTurns {
+    const float* pivotX;
+    const float* pivotY;
+    std::span<const std::uint32_t> parents; ///< By bone. The root's is not read.
+    BoneRows* rows;                         ///< By bone.
+    std::uint32_t bodies;
     bool hasOffsets = false; ///< Otherwise BoneRows::offset is not read.
-    std::uint32_t bodies = 0;
-    /// For each lane, where its shifts go, by bone. The lanes that are not in use must point to something too.
-    std::array<Frame*, lanes> shifts;
+    /// For each lane, where its shifts go. The lanes that are not in use must point to something too.
+    std::array<Frame*, lanes> shifts{};
 };
 
 /// The boxes of the leaves behind one GateBlock before any pose, lane for lane.

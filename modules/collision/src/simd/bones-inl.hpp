@@ -4,6 +4,10 @@ HWY_BEFORE_NAMESPACE();
 namespace carom::detail::HWY_NAMESPACE {
 namespace {
 
+HWY_INLINE hn::Vec<Words> loadPhases(const Phase* phases) {
+    return hn::LoadU(words, reinterpret_cast<const std::uint32_t*>(phases));
+}
+
 /// Taylor series about the nearest quarter turn, at which they are exact.
 HWY_INLINE Vectors directionsOf(hn::Vec<Words> phase) {
     constexpr hn::RebindToSigned<Floats> integers;
@@ -21,27 +25,41 @@ HWY_INLINE Vectors directionsOf(hn::Vec<Words> phase) {
     return choose(has(1U << 31U), {all(0) - within.x, all(0) - within.y}, within);
 }
 
+/// How far a bone's shift moves zero beyond where its parent's does, so that both take its pivot to one place.
+HWY_INLINE Vectors swingOf(const Vectors& pivot, const Vectors& outerRotation, const Vectors& rotation) {
+    const Vectors carried = turned(outerRotation, pivot);
+    const Vectors swung = turned(rotation, pivot);
+    return {carried.x - swung.x, carried.y - swung.y};
+}
+
 void turnBones(const BoneTurns& turns) {
-    const std::span pivots = turns.pivots;
+    const BoneTurns bones = turns;
+    for (unsigned i = 0; i < bones.count; i += width) {
+        const Vectors pivot{hn::LoadU(floats, bones.pivotX + i), hn::LoadU(floats, bones.pivotY + i)};
+        const Vectors rotation = directionsOf(loadPhases(&bones.own[i]));
+        storeFrames({swingOf(pivot, directionsOf(loadPhases(&bones.outer[i])), rotation), rotation}, &bones.shifts[i]);
+    }
+}
+
+void turnSkeletons(const SkeletonTurns& turns) {
+    static constexpr BoneRows unposed = [] {
+        BoneRows rows;
+        rows.rotation[0].fill(1);
+        return rows;
+    }();
+    const std::span parents = turns.parents;
     BoneRows* rows = turns.rows;
-    const bool hasOffsets = turns.hasOffsets;
     for (unsigned lane = 0; lane < turns.bodies; lane += width) {
-        const auto phasesOf = [lane](BoneRows& bone) { return reinterpret_cast<std::uint32_t*>(&bone.turn[lane]); };
-        std::size_t bone = turns.first;
-        for (const BonePivot& pivot : pivots) {
-            BoneRows& own = rows[bone + 1];
-            BoneRows& outer = rows[pivot.outer];
-            // Angles add up along a chain, so no bone's sine waits for its parent's.
-            const auto phase = hn::Load(words, phasesOf(own)) + hn::Load(words, phasesOf(outer));
-            hn::Store(phase, words, phasesOf(own));
+        for (std::size_t bone = 0; bone < parents.size(); ++bone) {
+            BoneRows& own = rows[bone];
+            const BoneRows& outer = bone > 0 ? rows[parents[bone]] : unposed;
+            const auto phase = loadPhases(&own.turn[lane]) + loadPhases(&outer.turn[lane]);
+            hn::Store(phase, words, reinterpret_cast<std::uint32_t*>(&own.turn[lane]));
             const Vectors rotation = directionsOf(phase);
-            const Vectors carriedBy = loadVectors(outer.rotation, lane);
-            const Vectors point{all(pivot.point.x), all(pivot.point.y)};
-            const Vectors carried = turned(carriedBy, point);
-            const Vectors swung = turned(rotation, point);
-            Vectors position{carried.x - swung.x, carried.y - swung.y};
-            if (hasOffsets) {
-                const Vectors offset = turned(carriedBy, loadVectors(own.offset, lane));
+            const Vectors outerRotation = loadVectors(outer.rotation, lane);
+            Vectors position = swingOf({all(turns.pivotX[bone]), all(turns.pivotY[bone])}, outerRotation, rotation);
+            if (turns.hasOffsets) {
+                const Vectors offset = turned(outerRotation, loadVectors(own.offset, lane));
                 position = {position.x + offset.x, position.y + offset.y};
             }
             position = {position.x + load(outer.position[0], lane), position.y + load(outer.position[1], lane)};
@@ -50,7 +68,6 @@ void turnBones(const BoneTurns& turns) {
             store(rotation.x, own.rotation[0], lane);
             store(rotation.y, own.rotation[1], lane);
             scatterFrames({position, rotation}, [&](std::size_t i) { return &turns.shifts[lane + i][bone]; });
-            ++bone;
         }
     }
 }

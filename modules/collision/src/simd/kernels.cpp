@@ -68,6 +68,7 @@ Kernels kernels() {
             triagePairs,
             measureBoxes,
             turnBones,
+            turnSkeletons,
             placeBoxes,
             integrate,
             extrapolate,

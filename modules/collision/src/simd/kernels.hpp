@@ -227,7 +227,7 @@ struct Kernels {
                               BitRow& reached);
     /// testGates for many tests. None waits for another, so they overlap in time.
     void (*testManyGates)(std::span<GateTest> tests, const GateProbe* probes);
-    /// Lists a prospect for each leaf whose gate a ray reaches.
+    /// Lists a prospect for each leaf whose gate a ray may reach.
     void (*traceRays)(const RayPassage* passages, RayTrace& trace);
     /// Appends the id of each box in the run that meets `box`.
     void (*scanBoxes)(const BoxColumns& boxes, Range run, const Rect& box, std::vector<std::uint32_t>& found);
@@ -262,8 +262,10 @@ struct Kernels {
     /// Fills in the results of the pairs at these places. The last place must be repeated `lanes` times after them.
     void (*measureBoxes)(BoxPair* pairs, std::span<const std::uint32_t> places);
 
-    /// Turns each bone about its pivot, and with its parent.
+    /// Turns each bone about its pivot.
     void (*turnBones)(const BoneTurns& bones);
+    /// The same with a body in each lane, which also lets it follow the chains of bones.
+    void (*turnSkeletons)(const SkeletonTurns& turns);
     /// Moves each box by the shift of its bone, and sets its gate. It spoils the gates of the lanes that hold no leaf.
     LeafBounds (*placeBoxes)(const BoneBlock& block, const Frame* shifts, std::uint32_t solidRoles, GateBlock& gates);
 

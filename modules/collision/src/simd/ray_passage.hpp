@@ -44,17 +44,17 @@ struct RayTrace {
     std::uint32_t layers = 0;
     std::size_t leafBytes = 0; ///< From the shape of one leaf to that of the next.
     Crossings groups;          ///< The blocks that are to be tested next: at first, the root of each passage.
-    Crossings outerGroups;
+    Crossings outerGroups;     ///< The blocks that are being tested.
     Crossings leaves;
-    std::vector<Prospect> list; ///< It only grows.
-    std::uint32_t count = 0;    ///< So many of the list are in use.
+    std::vector<Prospect> prospects; ///< The list only grows.
+    std::uint32_t prospectCount = 0; ///< So many are in use.
     std::size_t gateTests = 0;
 
-    /// Returns the list, with room for so many more.
-    Prospect* listWithRoom(std::size_t more) {
-        if (list.size() < count + more) [[unlikely]]
-            list.resize(2 * (count + more));
-        return list.data();
+    /// Makes room for so many more prospects, and returns the first.
+    Prospect* nextProspects(std::size_t more) {
+        if (prospects.size() < prospectCount + more) [[unlikely]]
+            prospects.resize(2 * (prospectCount + more));
+        return prospects.data() + prospectCount;
     }
 };
 

@@ -5,7 +5,7 @@ HWY_BEFORE_NAMESPACE();
 namespace carom::detail::HWY_NAMESPACE {
 namespace {
 
-// Wider vectors would need too large a table to close the gaps between lanes.
+// Up to eight lanes. Wider vectors would need too large a table to close the gaps between lanes.
 using Octet = hn::CappedTag<float, 8>;
 constexpr Octet octet;
 constexpr hn::RebindToUnsigned<Octet> octetWords;
@@ -32,15 +32,17 @@ HWY_INLINE std::uint32_t crossedGates(const GateBlock& block, unsigned lane, con
     const auto lacks = [&](const BitRow& row, auto bits) HWY_ATTR {
         return hn::RebindMask(octet, hn::Eq(hn::And(hn::Load(octetWords, &row[lane]), bits), hn::Zero(octetWords)));
     };
-    const auto moveX = each(ray.move.x) * each(0.5F);
-    const auto moveY = each(ray.move.y) * each(0.5F);
-    const auto x = rowOf(block.x) - (each(ray.origin.x) + moveX);
-    const auto y = rowOf(block.y) - (each(ray.origin.y) + moveY);
+    const auto halfMoveX = each(ray.move.x) * each(0.5F);
+    const auto halfMoveY = each(ray.move.y) * each(0.5F);
+    const auto x = rowOf(block.x) - (each(ray.origin.x) + halfMoveX);
+    const auto y = rowOf(block.y) - (each(ray.origin.y) + halfMoveY);
     const auto radius = rowOf(block.radius) + each(ray.radius);
     const auto halfX = rowOf(block.halfX) + radius;
     const auto halfY = rowOf(block.halfY) + radius;
-    const auto near = hn::And(hn::Le(hn::Abs(x), halfX + hn::Abs(moveX)), hn::Le(hn::Abs(y), halfY + hn::Abs(moveY)));
-    const auto onLine = hn::Le(hn::Abs(moveX * y - moveY * x), halfX * hn::Abs(moveY) + halfY * hn::Abs(moveX));
+    const auto near =
+        hn::And(hn::Le(hn::Abs(x), halfX + hn::Abs(halfMoveX)), hn::Le(hn::Abs(y), halfY + hn::Abs(halfMoveY)));
+    const auto onLine =
+        hn::Le(hn::Abs(halfMoveX * y - halfMoveY * x), halfX * hn::Abs(halfMoveY) + halfY * hn::Abs(halfMoveX));
     return bitsOf(octet,
                   hn::AndNot(hn::Or(lacks(block.roles, roles), lacks(block.layers, layers)), hn::And(near, onLine)));
 }
@@ -137,13 +139,16 @@ HWY_INLINE float entryInto(const Convex& shape, const RayPassage& ray) {
 
 void traceRays(const RayPassage* passages, RayTrace& trace) {
     trace.leaves.count = 0;
-    while (trace.groups.count > 0)
+    // Two levels at a time, so that the same level always has the same list, which has grown to fit it.
+    while (trace.groups.count > 0) {
         descend(passages, trace);
+        descend(passages, trace);
+    }
     const std::size_t count = trace.leaves.count;
     const std::uint32_t* leaves = trace.leaves.targets.data();
     const std::uint32_t* places = trace.leaves.passages.data();
     const std::size_t leafBytes = trace.leafBytes;
-    Prospect* added = trace.listWithRoom(count) + trace.count;
+    Prospect* added = trace.nextProspects(count);
     for (std::size_t i = 0; i < count; ++i) {
         const RayPassage& ray = passages[places[i]];
         const char* shape = reinterpret_cast<const char*>(ray.shapes) + leaves[i] * leafBytes;
@@ -151,7 +156,7 @@ void traceRays(const RayPassage* passages, RayTrace& trace) {
         added[i].leaf = leaves[i];
         added[i].entry = entryInto(*reinterpret_cast<const Convex*>(shape), ray);
     }
-    trace.count += static_cast<std::uint32_t>(count);
+    trace.prospectCount += static_cast<std::uint32_t>(count);
 }
 
 } // namespace

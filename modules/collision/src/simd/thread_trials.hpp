@@ -8,7 +8,7 @@ namespace carom::detail {
 
 /// Finds out whether a world's steps are quicker with its threads or without them. On some machines, passing a small
 /// scene between the cores' caches costs more than the threads save. So now and then it plays a few steps the other
-/// way, and keeps the quicker way. Both give the same bits, so this changes only cost.
+/// way, and keeps the threads only if they are clearly quicker. Both give the same bits, so this changes only cost.
 class ThreadTrials {
 public:
     /// Whether the next step is to stay on the caller's thread.
@@ -20,8 +20,8 @@ public:
             return;
         }
         if (m_step < 0) {
-            m_unusualSteps = seconds < m_usual / m_lead || seconds > m_usual * m_lead ? m_unusualSteps + 1 : 0;
-            m_step = m_unusualSteps < shortestPause ? m_step + 1 : 0;
+            m_unusualSteps = seconds < m_usual / m_leeway || seconds > m_usual * m_leeway ? m_unusualSteps + 1 : 0;
+            m_step = m_unusualSteps < mostUnusualSteps ? m_step + 1 : 0;
             return;
         }
         m_unusualSteps = 0;
@@ -40,14 +40,16 @@ private:
     static constexpr int runSteps = 3;
     /// Seconds. A step that might take longer on one thread gets all, since the game could miss a frame.
     static constexpr double longestAlone = 0.01;
-    /// Steps between trials. A pause ends early once so few steps in a row have differed from those of the last trial
-    /// by more than the two ways did, since the scene or the machine has then changed enough to reverse the result.
+    /// Steps between trials.
     static constexpr int shortestPause = 8;
     static constexpr int longestPause = 512;
     /// Threads must take less than this share of the time. A narrower gain is not worth a core, and is soon a loss.
     static constexpr double clearGain = 0.95;
-    /// Steps that differ by less than this factor count as alike.
-    static constexpr double leastLead = 1.15;
+    /// A step is unusual if it differs from those of the last trial by more than the two ways did, and by at least this
+    /// factor. The scene or the machine may then have changed enough to reverse the result.
+    static constexpr double leastChange = 1.15;
+    /// So many unusual steps in a row end a pause.
+    static constexpr int mostUnusualSteps = 8;
 
     [[nodiscard]] bool isTrying() const { return m_step >= runSteps && m_step < 2 * runSteps; }
 
@@ -56,7 +58,7 @@ private:
         const double other = m_quickest[1];
         const bool changes = m_alone ? other < clearGain * before : before >= clearGain * other;
         m_usual = changes ? other : before;
-        m_lead = std::max(leastLead, (changes ? before : other) / m_usual);
+        m_leeway = std::max(leastChange, (changes ? before : other) / m_usual);
         m_alone = m_alone != changes;
         m_pause = changes ? shortestPause : std::min(4 * m_pause, longestPause);
         m_step = -m_pause;
@@ -67,7 +69,7 @@ private:
     int m_pause = shortestPause;
     std::array<double, 3> m_quickest{}; // The seconds of each run's quickest step.
     double m_usual = 1;                 // The seconds of a step in the way that the last trial chose.
-    double m_lead = leastLead;          // The factor by which the other way was slower.
+    double m_leeway = leastChange;      // The factor by which a usual step may differ from that.
     int m_unusualSteps = 0;
 };
 

@@ -169,7 +169,7 @@ void vacate(Core& core, std::uint32_t index) {
     const bool holdsOthers = (!body.tree->solid.empty() && !body.isDynamic()) || body.tree->hasFields;
     if (!holdsOthers || body.isNewborn() || body.disabled)
         return;
-    core.rigs.place();
+    core.rigs.place(index);
     const Frame frame = steppedFrame(state, index);
     const Rect bounds = body.bounds(body.tree->all, frame.apply(body.localCenter), frame.rotation);
     state.wakeRegions.push_back(grown(bounds, tolerance::contactMargin));

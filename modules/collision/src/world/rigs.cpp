@@ -11,6 +11,17 @@ void fitLever(Body& body) {
     body.lever = body.tree->solid.empty() ? 0 : body.leverOf(body.tree->solid);
 }
 
+/// Bodies that face left and right, or show different frames, have different skeletons.
+void placeBySkeleton(std::span<PosedTree::WithPoses> trees) {
+    while (!trees.empty()) {
+        const Skeleton* skeleton = &trees[0].tree->skeleton();
+        const auto others =
+            std::ranges::partition(trees, [&](const auto& one) { return &one.tree->skeleton() == skeleton; });
+        PosedTree::placeTogether(trees.first(trees.size() - others.size()));
+        trees = trees.last(others.size());
+    }
+}
+
 } // namespace
 
 Rigs::Rig* Rigs::rigOf(std::uint32_t body) const {
@@ -58,6 +69,7 @@ void Rigs::adopt() {
     for (std::uint32_t place = 0; place < m_rigs.size(); ++place) {
         if (!m_rigs[place])
             m_rigs[place] = std::make_unique<Rig>(m_tools);
+        m_rigs[place]->isListed = false;
         build(place);
     }
 }
@@ -137,7 +149,7 @@ void Rigs::pose(std::uint32_t body, std::span<const std::uint32_t> slots, std::s
         rig.moving.add(slots);
     else
         copyTo(posing.from.data());
-    if (rig.stale.empty())
+    if (!std::exchange(rig.isListed, true))
         m_stale.push_back(body);
     rig.stale.add(slots);
     m_anyStale.store(true, std::memory_order_relaxed);
@@ -153,27 +165,22 @@ void Rigs::stop(std::uint32_t body) {
 
 void Rigs::placeStale() const {
     const std::scoped_lock lock{m_mutex};
-    std::array<PosedTree::WithPoses, lanes> alike;
+    std::array<PosedTree::WithPoses, lanes> whole;
     std::size_t count = 0;
-    const auto placeAlike = [&] {
-        if (count > 0)
-            PosedTree::placeAll(std::span{alike}.first(std::exchange(count, 0)));
-    };
     for (const std::uint32_t body : m_stale) {
         Rig* rig = rigOf(body);
-        if (rig == nullptr || rig->stale.empty())
+        if (rig == nullptr || !std::exchange(rig->isListed, false) || rig->stale.empty())
             continue;
         const std::vector<Pose>& poses = m_state.posingOf(body)->now;
-        if (rig->stale.isAll()) {
-            if (count == lanes || (count > 0 && &alike[0].tree->skeleton() != &rig->posed.skeleton()))
-                placeAlike();
-            alike[count++] = {&rig->posed, poses.data()};
-        } else {
+        if (rig->stale.isAll())
+            whole[count++] = {&rig->posed, poses};
+        else
             rig->posed.place(rig->stale.listed(), poses);
-        }
         rig->stale.clear();
+        if (count == lanes)
+            placeBySkeleton(std::span{whole}.first(std::exchange(count, 0)));
     }
-    placeAlike();
+    placeBySkeleton(std::span{whole}.first(count));
     for (const std::uint32_t body : m_stale) {
         if (rigOf(body) != nullptr)
             fitLever(m_state.bodies[body]);

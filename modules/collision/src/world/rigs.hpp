@@ -10,8 +10,8 @@ namespace carom::detail {
 
 /// The trees of the bodies that have a Posing. They follow from State, so snapshots do not hold them.
 ///
-/// Poses are only noted when they are given. A tree is brought up to date with those of the next few bodies, or by the
-/// next step, or by the first call that looks at it, so posing a chain of bones moves each leaf once.
+/// Poses are only noted when they are given, so posing a chain of bones moves each leaf once. Trees are brought up to
+/// date by the next step, by the first call that looks at one, or when 16 bodies are waiting.
 class Rigs {
 public:
     Rigs(State& state, const Kernels& kernels) : m_tools(kernels), m_state(state) {}
@@ -33,6 +33,11 @@ public:
     /// Brings every tree up to date. Safe on several threads at once.
     void place() const {
         if (m_anyStale.load(std::memory_order_acquire))
+            placeStale();
+    }
+    /// For a call that looks at only this body's tree, and changes the world. The others may go on waiting.
+    void place(std::uint32_t body) const {
+        if (const Rig* rig = rigOf(body); rig != nullptr && !rig->stale.empty())
             placeStale();
     }
     /// Sets Body::stride and Tree::motions for the coming step.
@@ -70,8 +75,9 @@ private:
     struct Rig {
         explicit Rig(PosingTools& tools) : posed(tools) {}
 
-        Slots moving; // Every slot for which PartPoses::from differs from PartPoses::now, and perhaps more.
-        Slots stale;  // Those posed since the tree was placed.
+        Slots moving;          // Every slot for which PartPoses::from differs from PartPoses::now, and perhaps more.
+        Slots stale;           // Those posed since the tree was placed.
+        bool isListed = false; // In m_stale.
         PosedTree posed;
     };
 

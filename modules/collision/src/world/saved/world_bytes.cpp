@@ -7,6 +7,7 @@ namespace carom {
 std::vector<std::byte> World::toBytes() const {
     using namespace detail::saved;
     checkChangeable(m_data->state);
+    m_data->rigs.place();
     return attempt("saved", "world", [&] {
         SavedWorld world = capture(m_data->state);
         world.settings = m_data->settings;
