@@ -1,6 +1,7 @@
 #include "broad_phase/pair_finder.hpp"
 
 #include "broad_phase/resting_boxes.hpp"
+#include "model/tolerances.hpp"
 
 namespace carom::detail {
 namespace {
@@ -198,8 +199,8 @@ void PairFinder::findAmongActive(Pairing pairing) {
             finds.compared += m_search->findPairs({i, pieces}, finds.candidates, finds.scratch);
             if (pairing == Pairing::SolidsInFlight) {
                 prefetch(finds.candidates, flights, boxes);
-                finds.candidates.resize(
-                    m_runtime.kernels.keepMeetingDiscs(finds.candidates, flights.data(), boxes.data()));
+                finds.candidates.resize(m_runtime.kernels.keepMeetingDiscs(finds.candidates, flights.data(),
+                                                                           boxes.data(), tolerance::contactMargin));
                 prefetch(finds.candidates, interests, m_state.active);
             }
             if (hasLevels)

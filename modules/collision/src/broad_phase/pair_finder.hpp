@@ -44,8 +44,8 @@ public:
     bool anyLevel = false;  ///< Some interest has trait::level.
 
     /// Sorted. The first body of a pair is active; if both are, it is the only dynamic one, or has the lower slot.
-    /// It leaves out flights that pass each other by, and bodies that are near no gate of a level in a step of
-    /// `seconds`.
+    /// It leaves out flights that neither touch nor stay within the contact margin, and bodies that are near no gate of
+    /// a level in a step of `seconds`.
     std::span<const IdPair> find(float seconds) {
         m_seconds = seconds;
         return findAll(anyFlight ? Pairing::SolidsInFlight : Pairing::Solids);

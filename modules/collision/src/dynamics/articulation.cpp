@@ -49,7 +49,6 @@ inline void addTension(std::span<Member> members, const Link& link) {
 
 /// Masses that differ by more than double precision spans can leave a solution that is no number, or far too fast.
 Triple withinTopSpeeds(const Triple& velocity) {
-    constexpr double mostSpin = degrees(limits::spin).asRadians();
     const auto within = [](double value, double most) {
         return std::isnan(value) ? 0 : std::clamp(value, -most, most);
     };

@@ -47,7 +47,7 @@ private:
         float spin = 0;
         Vec2 acceleration;
         Reaction reaction;
-        Track track;
+        Track track{};
     };
 
     std::uint32_t rootOf(std::uint32_t member);

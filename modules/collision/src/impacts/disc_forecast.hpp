@@ -44,7 +44,15 @@ inline DiscOutcome forecastDiscs(const Paths& paths, const Body& a, const Body& 
     const auto wait = static_cast<float>(outside / (closing + std::sqrt(room)));
     const Vec2 normal = unitOr(apart + velocity * wait, {1, 0});
     result.time = std::min(now + wait, paths.seconds);
-    result.near = {0, normal, {motionA.offsetAt(result.time) + normal * reachOf(a)}, {}, 1};
+    // Field by field: copying a record that has just been written stalls the processor.
+    Proximity& near = result.near;
+    near.distance = 0;
+    near.normal = normal;
+    near.points[0] = motionA.offsetAt(result.time) + normal * reachOf(a);
+    near.points[1] = {};
+    near.gaps = {};
+    near.count = 1;
+    near.face = Face::Neither;
     result.leafA = a.tree->leaves.data();
     result.leafB = b.tree->leaves.data();
     result.ofCore = false;

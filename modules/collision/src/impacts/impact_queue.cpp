@@ -3,11 +3,18 @@
 #include <numeric>
 
 namespace carom::detail {
+namespace {
+
+// These change only cost.
+constexpr std::size_t bucketsPerForecast = 4;
+constexpr std::uint32_t fewInBucket = 16; // So many are left to an insertion sort.
+
+} // namespace
 
 void ImpactQueue::reserve(std::size_t first) {
     reserveAmply(m_first, first);
     reserveAmply(m_heap, first);
-    reserveAmply(m_bucketStarts, first + 1);
+    reserveAmply(m_bucketStarts, bucketsPerForecast * first + 1);
     reserveAmply(m_later, first / 8 + 64);
     reserveAmply(m_freePlaces, first / 8 + 64);
 }
@@ -21,21 +28,24 @@ void ImpactQueue::start(std::span<const FirstForecast* const> first, float secon
     for (const FirstForecast* one : first)
         m_heap.push_back({one->forecast.time, one->forecast.bodies, one->versions, countOf(m_heap)});
     m_first.resize(first.size());
-    const std::size_t buckets = m_first.size();
+    const std::size_t buckets = bucketsPerForecast * m_first.size();
     const auto bucketOf = [&](const Entry& entry) {
         return buckets - 1 -
                std::min(static_cast<std::size_t>(entry.time / seconds * static_cast<float>(buckets)), buckets - 1);
     };
     refill(m_bucketStarts, buckets + 1);
+    std::uint32_t crowding = 0;
     for (const Entry& entry : m_heap)
-        ++m_bucketStarts[bucketOf(entry)];
+        crowding = std::max(crowding, ++m_bucketStarts[bucketOf(entry)]);
     std::partial_sum(m_bucketStarts.begin(), m_bucketStarts.end(), m_bucketStarts.begin());
     for (const Entry& entry : m_heap)
         m_first[--m_bucketStarts[bucketOf(entry)]] = entry;
     m_heap.clear();
-    for (std::size_t bucket = 0; bucket < buckets; ++bucket) {
-        if (m_bucketStarts[bucket + 1] > m_bucketStarts[bucket] + 1)
-            std::sort(m_first.begin() + m_bucketStarts[bucket], m_first.begin() + m_bucketStarts[bucket + 1]);
+    for (std::size_t bucket = 0; crowding > fewInBucket && bucket < buckets; ++bucket)
+        std::sort(m_first.begin() + m_bucketStarts[bucket], m_first.begin() + m_bucketStarts[bucket + 1]);
+    for (std::size_t i = 1; i < m_first.size(); ++i) {
+        for (std::size_t place = i; place > 0 && m_first[place] < m_first[place - 1]; --place)
+            std::swap(m_first[place], m_first[place - 1]);
     }
 }
 

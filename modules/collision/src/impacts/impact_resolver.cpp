@@ -119,7 +119,8 @@ void ImpactResolver::strike(const Forecast& impact) {
     const bool isPosed = pair.stride() > 0 && impact.near.count > 0;
     std::array<Reaction, 2> posed;
     if (isPosed) [[unlikely]] {
-        posed = posedVelocities(pair, *impact.leafA, *impact.leafB);
+        posed =
+            posedVelocities(Encounter{m_state, m_paths, impact.bodies}.at(impact.time), *impact.leafA, *impact.leafB);
         pair.motionA = withReaction(pair.motionA, posed[0]);
         pair.motionB = withReaction(pair.motionB, posed[1]);
     }
@@ -147,7 +148,7 @@ void ImpactResolver::strike(const Forecast& impact) {
             limitToTopSpeed(m_state, pair.ids.a, motionA.velocity);
             limitToTopSpeed(m_state, pair.ids.b, motionB.velocity);
         }
-        notePush(pair, impact, impulse, closing, material);
+        notePush(impact, impulse, closing, material);
     }
     if (reacted) {
         const std::array actual{motionA, motionB};
@@ -178,13 +179,6 @@ void ImpactResolver::strike(const Forecast& impact) {
     }
 }
 
-void ImpactResolver::notePush(const Encounter& pair, const Forecast& impact, float impulse, float closing,
-                              const ContactMaterial& material) {
-    results.pushes.push_back({pair.ids, impact.leafA->part, impact.leafB->part,
-                              (pair.a.center + impact.near.middle()).rounded(), impact.near.normal,
-                              impact.time / m_paths.seconds, impulse, closing, material.idA, material.idB});
-}
-
 /// Impacts that lose energy come ever faster, so they cost more. A heavy body pays little for a light one.
 void ImpactResolver::charge(const Body& body, const Body& other, float restitution) {
     const float work = 1 + (tolerance::deadImpactWork - 1) * std::max(1 - restitution, 0.F);
@@ -201,8 +195,9 @@ void ImpactResolver::addWork(const Body& body, float work) {
     Track& track = m_tracks[body.slot];
     if (track.ignoresDynamic())
         return;
-    track.work = static_cast<std::uint16_t>(
-        std::min<float>(static_cast<float>(track.work) + std::ceil(work), tolerance::impactBudget));
+    // Rounding down what is left is quicker than rounding up what is used.
+    const float left = std::max(static_cast<float>(tolerance::impactBudget - track.work) - work, 0.F);
+    track.work = static_cast<std::uint16_t>(tolerance::impactBudget - static_cast<int>(left));
     if (track.ignoresDynamic()) {
         m_paths.reactions[body.slot].support = Support::Piled;
         ++results.heldBodies;
@@ -243,17 +238,18 @@ void ImpactResolver::wake(std::uint32_t body) {
     }
 }
 
-void ImpactResolver::redirect(const Body& body, const Motion& motion) {
-    Motion& path = m_paths.motions[body.slot] = motion;
+void ImpactResolver::followNewPath(const Body& body) {
+    Motion& path = m_paths.motions[body.slot];
     limitSpeed(path.velocity, path.spin);
     ++m_tracks[body.slot].version;
     if (m_state.seekers > 0)
-        results.corners.push_back({body.slot, motion.time, motion.offset, motion.turned});
-    if (body.tree->solid.empty() || m_boxes.update(body) == 0)
+        results.corners.push_back({body.slot, path.time, path.offset, path.turned});
+    if (body.tree->solid.empty())
         return;
-    if (m_trial != nullptr)
+    const float strayed = m_boxes.update(body);
+    if (m_trial != nullptr && strayed > 0)
         m_trial->cover(body.slot);
-    else if (m_boxes.hasStrayedFar(body.slot))
+    else if (m_boxes.hasStrayedFar(body.slot) && strayed > 0)
         m_boxes.file(body.slot, m_boxes[body.slot]);
 }
 

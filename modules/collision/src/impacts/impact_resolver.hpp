@@ -81,13 +81,25 @@ private:
     /// Returns false if it leaves no new path to be looked along.
     bool resolve(const Forecast& impact);
     void strike(const Forecast& impact);
-    void notePush(const Encounter& pair, const Forecast& impact, float impulse, float closing,
-                  const ContactMaterial& material);
+    CAROM_INLINE void notePush(const Forecast& impact, float impulse, float closing, const ContactMaterial& material) {
+        const Vec2 point = (m_state.bodies[impact.bodies.a].center + impact.near.middle()).rounded();
+        const float time = impact.time / m_paths.seconds;
+        appendMade(results.pushes, [&] {
+            return ContactImpulse{
+                impact.bodies, impact.leafA->part, impact.leafB->part, point, impact.near.normal, time, impulse,
+                closing,       material.idA,       material.idB};
+        });
+    }
     void charge(const Body& body, const Body& other, float restitution);
     void addWork(const Body& body, float work);
     void ride(const Forecast& impact);
     void wake(std::uint32_t body);
-    void redirect(const Body& body, const Motion& motion);
+    CAROM_INLINE void redirect(const Body& body, const Motion& motion) {
+        m_paths.motions[body.slot] = motion;
+        followNewPath(body);
+    }
+    /// Keeps a changed path within the speed limits, and brings up to date all that depends on it.
+    void followNewPath(const Body& body);
 
     // joint_impacts.cpp follows articulations. An entry of the queue with no second body is the end of their chords.
     void startFlights();

@@ -9,13 +9,13 @@
 
 namespace carom::detail {
 
-/// What impacts have done to an active body.
+/// What impacts have done to an active body. It has no initialisers, so that a list of them is cleared as one block.
 struct Track {
-    std::uint16_t version = 0;  // Counts its changes of path, so that older forecasts are dropped.
-    std::uint16_t work = 0;     // On dynamic bodies, against tolerance::impactBudget.
-    std::uint16_t wallWork = 0; // Likewise.
-    std::uint8_t rides = 0;
-    bool reacted = false; // Its Reaction may not be zero.
+    std::uint16_t version;  // Counts its changes of path, so that older forecasts are dropped.
+    std::uint16_t work;     // On dynamic bodies, against tolerance::impactBudget.
+    std::uint16_t wallWork; // Likewise.
+    std::uint8_t rides;
+    bool reacted; // Its Reaction may not be zero.
 
     [[nodiscard]] bool ignoresDynamic() const { return work >= tolerance::impactBudget || rides > 0; }
 };

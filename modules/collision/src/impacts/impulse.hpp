@@ -12,8 +12,15 @@ float resolveInRounds(Striker a, Striker b, const Proximity& near, const Contact
 /// With a restitution of 1 and no friction it keeps energy exactly.
 CAROM_INLINE float resolveImpact(Striker a, Striker b, const Proximity& near, const ContactMaterial& material,
                                  Coupling* coupling = nullptr) {
-    if (material.friction != 0 || near.count != 1)
-        return resolveInRounds(a, b, near, material, coupling);
+    if (material.friction != 0 || near.count != 1) {
+        // It gets copies, so that the caller's own can stay in registers.
+        std::array motions{a.motion, b.motion};
+        const float impulse =
+            resolveInRounds({a.body, motions[0]}, {b.body, motions[1]}, near, ContactMaterial{material}, coupling);
+        a.motion = motions[0];
+        b.motion = motions[1];
+        return impulse;
+    }
     Response response{a, b, coupling};
     const Axis axis = response.normalAxis(near.points[0], near.normal);
     const double change = std::max(-response.parting(axis), 0.F) * (1. + material.restitution);

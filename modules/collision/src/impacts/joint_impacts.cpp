@@ -74,7 +74,7 @@ bool ImpactResolver::exchangeImpulse(const Encounter& pair, const Forecast& impa
         blow.impulse += more.impulse;
         blow.stopped += more.stopped;
     }
-    notePush(pair, impact, blow.impulse, blow.closing, material);
+    notePush(impact, blow.impulse, blow.closing, material);
     for (std::size_t side = 0; side < 2; ++side) {
         // The budget of an articulation that is tied to something fixed is bound enough, as a wall's would be.
         if (places[side].a == none && strikers[side].body.isDynamic() &&

@@ -17,15 +17,15 @@ void Neighbourhood::search(const Rect& box, const Rect& wider) {
     m_finder.findResting(grown(box, 2 * tolerance::flush), m_foundResting);
 }
 
-/// Drops from some slots the one that is `parted`, and the discs whose flights pass the body by. It reads little of
-/// those, and nothing of their bodies. Returns how many are left.
-std::size_t Neighbourhood::sift(std::span<IdPair> slots, const Body& body, float now, std::uint32_t parted) const {
+/// Drops from some slots the discs whose flights pass the body by. It reads little of those, and nothing of their
+/// bodies. Returns how many are left.
+std::size_t Neighbourhood::sift(std::span<IdPair> slots, const Body& body, float now) const {
     const Motion& motion = m_paths.motions[body.slot];
     const float left = m_paths.seconds - now;
     const float done = now / m_paths.seconds;
     const Vec2 from = (body.center + motion.offsetAt(now)).rounded();
     const Vec2 ownMove = motion.velocityAt(now) * left;
-    const float ownReach = reachOf(body) + body.stride + tolerance::contactMargin / 2 +
+    const float ownReach = reachOf(body) + body.stride + tolerance::flush +
                            manhattan(motion.acceleration) * left * left + padding(manhattan(from) + manhattan(ownMove));
     std::size_t kept = 0;
     for (const IdPair slot : slots) {
@@ -36,8 +36,7 @@ std::size_t Neighbourhood::sift(std::span<IdPair> slots, const Body& body, float
         const Vec2 move = ownMove - itsMove * (1 - done);
         const float reach = ownReach + flight.angle;
         slots[kept] = slot;
-        kept += static_cast<unsigned>(slot.b != parted) &
-                static_cast<unsigned>(!(squaredMiss(apart, move) > reach * reach));
+        kept += squaredMiss(apart, move) > reach * reach ? 0U : 1U;
     }
     return kept;
 }
@@ -55,13 +54,18 @@ std::span<const IdPair> Neighbourhood::neighboursOf(std::uint32_t index, float n
     std::size_t count = 0;
     for (const std::uint32_t other : m_found) {
         neighbours[count].b = other;
-        count += static_cast<unsigned>(other != own) & static_cast<unsigned>(meet(box, boxes[other]));
+        count += static_cast<unsigned>(other != own) & static_cast<unsigned>(other != parted) &
+                 static_cast<unsigned>(meet(box, boxes[other]));
     }
-    if (m_foundResting.empty() && count == (parted != none ? 1 : 0) && (count == 0 || neighbours[0].b == parted))
+    if (count + m_foundResting.size() == 0)
         return {};
     // A crowd is handed on whole, since the body pays for its size.
-    if (count + m_foundResting.size() <= tolerance::freeNeighbours)
-        count = sift(neighbours.first(count), body, now, parted);
+    if (count + m_foundResting.size() + (parted != none ? 1 : 0) <= tolerance::freeNeighbours)
+        count = sift(neighbours.first(count), body, now);
+    else if (parted != none)
+        neighbours[count++].b = parted;
+    if (count + m_foundResting.size() == 0)
+        return {};
     for (IdPair& neighbour : neighbours.first(count))
         neighbour = {index, state.active[neighbour.b]};
     for (const std::uint32_t other : m_foundResting) {

@@ -26,7 +26,7 @@ public:
     std::span<const IdPair> neighboursOf(std::uint32_t body, float now, std::uint32_t parted);
 
 private:
-    [[nodiscard]] std::size_t sift(std::span<IdPair> slots, const Body& body, float now, std::uint32_t parted) const;
+    [[nodiscard]] std::size_t sift(std::span<IdPair> slots, const Body& body, float now) const;
 
     const State& m_state;
     const Paths& m_paths;

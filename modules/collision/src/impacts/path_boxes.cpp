@@ -47,11 +47,11 @@ float PathBoxes::update(const Body& body) {
     m_finder.flights[slot].angle = infinity;
     Rect& old = m_finder.boxes[slot];
     const Vec2 beyond = upper(old.min - box.min, box.max - old.max);
-    const float strayed = std::max(beyond.x, beyond.y);
-    if (strayed <= 0)
-        return 0;
-    old = box;
-    m_strayed[slot] += strayed + padding(manhattan(box.min));
+    // No branch, since the processor cannot predict which bodies stay in their boxes.
+    const float strayed = std::max({beyond.x, beyond.y, 0.F});
+    const auto leaves = static_cast<unsigned>(strayed > 0);
+    old = *std::array<const Rect*, 2>{&old, &box}[leaves];
+    m_strayed[slot] += strayed + padding(manhattan(box.min)) * static_cast<float>(leaves);
     if (m_strayed[slot] > m_slack && !hasStrayedFar(slot))
         m_slack = m_strayed[slot];
     return strayed;

@@ -81,16 +81,18 @@ struct alignas(64) Body {
 
     Change change = Change::Created;
     Drive drive = Drive::None;
-    Support support = Support::Free;    ///< In the last step in which it was awake.
-    Axes locked = Axes::None;           ///< None unless it is dynamic.
-    std::uint8_t refusals = 0;          ///< See namespace refusal, and State::mayMeet.
-    bool forced : 1 = false;            ///< Details::force or Details::torque was set since the last step.
-    bool inField : 1 = false;           ///< Details::fieldAcceleration and the next hold what fields do to it.
-    bool disabled : 1 = false;          ///< See World::setEnabled.
-    bool hasAngularDamping : 1 = false; ///< Details::angularDamping holds it.
-    bool hasTopSpeed : 1 = false;       ///< Details::topSpeed holds it.
-    bool wantsImpacts : 1 = false;      ///< Details::impactSpeed holds the speed above which it does.
-    bool filtersContacts : 1 = false;   ///< Its contacts must be put to ContactVeto::accepts.
+    Support support = Support::Free; ///< In the last step in which it was awake.
+    Axes locked = Axes::None;        ///< None unless it is dynamic.
+    std::uint8_t refusals = 0;       ///< See namespace refusal, and State::mayMeet.
+    // These four are no bools, since g++ then tests them one by one and not all at once.
+    std::uint8_t forced : 1 = 0;            ///< Details::force or Details::torque was set since the last step.
+    std::uint8_t inField : 1 = 0;           ///< Details::fieldAcceleration and the next hold what fields do to it.
+    std::uint8_t hasAngularDamping : 1 = 0; ///< Details::angularDamping holds it.
+    std::uint8_t hasTopSpeed : 1 = 0;       ///< Details::topSpeed holds it.
+
+    bool disabled : 1 = false;        ///< See World::setEnabled.
+    bool wantsImpacts : 1 = false;    ///< Details::impactSpeed holds the speed above which it does.
+    bool filtersContacts : 1 = false; ///< Its contacts must be put to ContactVeto::accepts.
 
     bool disc : 1 = false;     ///< It is one solid circle about its pivot, which blocks from all sides.
     bool playing : 1 = false;  ///< A clip is running.
@@ -218,14 +220,18 @@ inline Vec2 withinSpeed(Vec2 velocity, float top) {
     return speed > top ? velocity * (top / speed) : velocity;
 }
 
-inline void limitSpeed(Vec2& velocity, float& spin) {
-    constexpr float mostSpin = degrees(limits::spin).asRadians();
-    if (manhattan(velocity) + std::abs(spin) <= std::min(limits::speed, mostSpin)) [[likely]]
-        return;
+inline constexpr float mostSpin = degrees(limits::spin).asRadians();
+
+CAROM_NOINLINE inline void limitHighSpeed(Vec2& velocity, float& spin) {
     if (const float most = std::max(std::abs(velocity.x), std::abs(velocity.y)); most > limits::speed) [[unlikely]]
         velocity *= 0.999999F * limits::speed / most;
     if (std::abs(spin) > mostSpin) [[unlikely]]
         spin = std::copysign(mostSpin, spin);
+}
+
+inline void limitSpeed(Vec2& velocity, float& spin) {
+    if (!(manhattan(velocity) + std::abs(spin) <= std::min(limits::speed, mostSpin))) [[unlikely]]
+        limitHighSpeed(velocity, spin);
 }
 
 /// How far from its pivot a body's solids can reach. For a disc, exactly its radius.

@@ -253,8 +253,8 @@ struct Kernels {
     void (*boundRays)(std::span<const Ray> rays, Rect* boxes);
     /// Keeps, at the front, the pairs of a ray and a box that it may cross, and returns how many.
     std::size_t (*keepCrossing)(std::span<IdPair> pairs, const Ray* rays, const Rect* boxes);
-    /// Keeps, at the front, the pairs whose flights come to touch, and returns how many.
-    std::size_t (*keepMeetingDiscs)(std::span<IdPair> pairs, const Flight* flights, const Rect* boxes);
+    /// Keeps, at the front, the pairs whose flights come to touch or stay within `margin`, and returns how many.
+    std::size_t (*keepMeetingDiscs)(std::span<IdPair> pairs, const Flight* flights, const Rect* boxes, float margin);
 
     /// Fills in the results of so many lanes.
     void (*triagePairs)(PairBatch& batch, std::uint32_t count, const PairLimits& limits);

@@ -75,7 +75,7 @@ std::size_t keepCrossing(std::span<IdPair> pairs, const Ray* rays, const Rect* b
     });
 }
 
-std::size_t keepMeetingDiscs(std::span<IdPair> pairs, const Flight* flights, const Rect* boxes) {
+std::size_t keepMeetingDiscs(std::span<IdPair> pairs, const Flight* flights, const Rect* boxes, float margin) {
     return keepPairs(pairs, [=](const IdPair* some) HWY_ATTR {
         const auto of = [=](const auto* items, std::uint32_t IdPair::*side) {
             return [=](std::size_t lane) { return &items[some[lane].*side]; };
@@ -95,7 +95,9 @@ std::size_t keepMeetingDiscs(std::span<IdPair> pairs, const Flight* flights, con
         const Vector nearest = smaller(larger(along, all(0)), all(1));
         const Vector gapX = x - moveX * nearest;
         const Vector gapY = y - moveY * nearest;
-        return bitsOf(hn::Le(gapX * gapX + gapY * gapY, reach * reach));
+        const Vector near = reach + all(margin);
+        const Vector furthest = larger(x * x + y * y, (x - moveX) * (x - moveX) + (y - moveY) * (y - moveY));
+        return bitsOf(hn::Or(hn::Le(gapX * gapX + gapY * gapY, reach * reach), hn::Le(furthest, near * near)));
     });
 }
 

@@ -4,11 +4,22 @@ HWY_BEFORE_NAMESPACE();
 namespace carom::detail::HWY_NAMESPACE {
 namespace {
 
+/// For each byte, the places of its bits that are set.
+constexpr auto placesOfBits = [] {
+    std::array<std::array<std::uint8_t, 8>, 256> places{};
+    for (unsigned byte = 0; byte < places.size(); ++byte) {
+        for (unsigned bits = byte, i = 0; bits != 0; bits &= bits - 1)
+            places[byte][i++] = static_cast<std::uint8_t>(std::countr_zero(bits));
+    }
+    return places;
+}();
+
 /// Columns of boxes, held where the compiler knows that nothing overwrites them.
 struct Scanner {
     // Runs are a few boxes long, and a wider load would cross a line of the cache every time.
     using Tag = hn::CappedTag<float, 8>;
     static constexpr Tag tag{};
+    static constexpr hn::RebindToUnsigned<Tag> idTag{};
     static constexpr auto span = static_cast<unsigned>(hn::MaxLanes(tag));
 
     /// A box in each lane.
@@ -49,6 +60,21 @@ struct Scanner {
         return met & ((1U << std::min(run.size(), Most)) - 1);
     }
 
+    /// The places of the bits that are set among the lowest `span`, in the first lanes. Highway's Compress() would copy
+    /// its own table on every call.
+    [[nodiscard]] static HWY_INLINE auto placesOf(std::uint32_t bits) {
+        return hn::PromoteTo(idTag, hn::LoadU(hn::Rebind<std::uint8_t, Tag>{}, placesOfBits[bits].data()));
+    }
+
+    /// Writes the ids of those of the first `span` boxes of a run that meet one box, and spoils `span` places in all.
+    /// Returns how many meet it. It has no branch.
+    HWY_INLINE unsigned listMeeting(Range run, const Boxes& copies, std::uint32_t* found) const {
+        const std::uint32_t met = meetingFirst<span>(run, copies);
+        const auto order = hn::IndicesFromVec(idTag, placesOf(met));
+        hn::StoreU(hn::TableLookupLanes(hn::LoadU(idTag, ids + run.begin), order), idTag, found);
+        return static_cast<unsigned>(std::popcount(met));
+    }
+
     /// Calls `visit` with the id of each box in the run that meets `box`.
     template <typename Visit>
     HWY_INLINE void forEachMeeting(Range run, const Rect& box, const Visit& visit) const {
@@ -80,25 +106,22 @@ std::size_t scanCells(const BoxColumns& boxes, const Buckets& buckets, Range col
     const std::uint32_t* starts = buckets.starts;
     const std::uint32_t count = buckets.cells.buckets;
     std::size_t compared = 0;
-    // Four rows share one loop over their bits, whose end is what the processor fails to predict.
-    for (std::array<std::uint32_t, 4> begins; rows.begin < rows.end;) {
-        std::uint64_t met = 0;
-        for (unsigned i = 0; i < begins.size() && rows.begin < rows.end; ++i) {
-            const std::uint32_t key = buckets.cells.key(columns.begin, rows.begin++);
+    const Scanner::Boxes copies = Scanner::copiesOf(box);
+    for (std::array<std::uint32_t, 4 * lanes> met; rows.begin < rows.end;) {
+        std::size_t size = 0;
+        for (; size + lanes <= met.size() && rows.begin < rows.end; ++rows.begin) {
+            const std::uint32_t key = buckets.cells.key(columns.begin, rows.begin);
             const std::uint32_t end = key + columns.size();
             const Range run{starts[key], starts[std::min(end, count)]};
             compared += run.size();
-            begins[i] = run.begin;
-            met |= std::uint64_t{scanner.meetingFirst<lanes>(run, Scanner::copiesOf(box))} << (lanes * i);
+            for (unsigned i = 0; i < lanes; i += Scanner::span)
+                size += scanner.listMeeting({run.begin + i, std::max(run.begin + i, run.end)}, copies, &met[size]);
             if (HWY_UNLIKELY(run.size() > lanes))
                 scanBoxes(boxes, {run.begin + lanes, run.end}, box, found);
             if (HWY_UNLIKELY(end > count))
                 scanBoxes(boxes, {starts[0], starts[end - count]}, box, found);
         }
-        for (; met != 0; met &= met - 1) {
-            const auto bit = static_cast<unsigned>(std::countr_zero(met));
-            found.push_back(scanner.ids[begins[bit / lanes] + bit % lanes]);
-        }
+        found.insert(found.end(), met.data(), met.data() + size);
     }
     return compared;
 }
@@ -182,9 +205,10 @@ HWY_INLINE std::size_t findReachingDown(const Scanner& scanner, const CellLayout
         };
         const std::uint32_t reaching = bitsOf(integers, hn::Gt(rowOf(scanner.maxY), rowOf(scanner.minY))) &
                                        ((1U << std::min(range.end - first, width)) - 1);
-        for (unsigned lane = 0; lane < width; ++lane) {
-            places[count] = first + lane;
-            count += reaching >> lane & 1U;
+        for (unsigned lane = 0; lane < width; lane += Scanner::span) {
+            const std::uint32_t some = reaching >> lane & ((1U << Scanner::span) - 1);
+            hn::StoreU(Scanner::placesOf(some) + hn::Set(Scanner::idTag, first + lane), Scanner::idTag, places + count);
+            count += static_cast<std::size_t>(std::popcount(some));
         }
     }
     return count;

@@ -113,9 +113,9 @@ BodyId addBody(Core& core, const BodyDef& def) {
             .generation = std::max(body.generation + 1, 1U),
             .type = def.type,
             .report = def.report,
-            .disabled = !def.enabled,
             .hasAngularDamping = def.angularDamping.has_value(),
             .hasTopSpeed = def.topSpeed.has_value(),
+            .disabled = !def.enabled,
             .wantsImpacts = def.impactSpeed.has_value(),
             .filtersContacts = def.filtersContacts};
     updateRefusals(body, state.details[index]);

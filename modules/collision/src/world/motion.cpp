@@ -13,7 +13,7 @@ float wayInside(float from, float to, float least, float most) {
     return std::max(least - from, 0.F) - std::max(to - most, 0.F);
 }
 
-void putInsideWalls(const State& state, Body& body) {
+CAROM_NOINLINE void putInsideWalls(const State& state, Body& body) {
     const Rect& inside = state.walls->inside;
     const Vec2 pivot = body.center.rounded();
     const Rect box = exactBounds(body, Role::Solid);
@@ -108,7 +108,7 @@ bool isInfluenced(const Body& body) {
     return body.forced || body.inField || body.hasAngularDamping || body.hasTopSpeed || body.damping > 0;
 }
 
-void startInfluences(Core& core, std::uint32_t index, Motion& motion) {
+CAROM_NOINLINE void startInfluences(Core& core, std::uint32_t index, Motion& motion) {
     State& state = core.state;
     Body& body = state.bodies[index];
     if (body.inField && state.fieldBodies == 0)
@@ -130,7 +130,7 @@ void startInfluences(Core& core, std::uint32_t index, Motion& motion) {
         holdToTopSpeed(motion, state.details[index].topSpeed, core.seconds);
 }
 
-void finishInfluences(Core& core, std::uint32_t index) {
+CAROM_NOINLINE void finishInfluences(Core& core, std::uint32_t index) {
     Body& body = core.state.bodies[index];
     const HalfDamping damping = halfDamping(core, body, index);
     body.velocity *= damping.speed;
@@ -139,12 +139,16 @@ void finishInfluences(Core& core, std::uint32_t index) {
         body.velocity = withinSpeed(body.velocity, core.state.details[index].topSpeed);
 }
 
-inline void moveBy(Body& body, Vec2 offset, float turned) {
+CAROM_NOINLINE void keepWithinLimits(Point& point) {
     constexpr double edge = limits::coordinate;
+    point = {std::clamp(point.x, -edge, edge), std::clamp(point.y, -edge, edge)};
+}
+
+inline void moveBy(Body& body, Vec2 offset, float turned) {
     const Point center = body.center + offset;
     body.center = center;
-    if (std::abs(center.x) + std::abs(center.y) > edge) [[unlikely]]
-        body.center = {std::clamp(center.x, -edge, edge), std::clamp(center.y, -edge, edge)};
+    if (std::abs(center.x) + std::abs(center.y) > limits::coordinate) [[unlikely]]
+        keepWithinLimits(body.center);
     if (turned != 0) {
         body.angle += turned;
         body.rotation = rotationOf(body.angle);
@@ -247,19 +251,21 @@ void finishMotions(Core& core, Range slots, Forces forces, std::vector<std::uint
         motions[slot].offset = motion.offset;
         motions[slot].turned = motion.turned;
         body.support = reaction.support;
-        if (body.drive == Drive::Arriving) {
+        if (body.isDynamic()) [[likely]] {
+            moveBy(body, motion.offset, motion.turned);
+            if (forces == Forces::Ours) {
+                body.velocity = motion.velocity + reaction.velocity;
+                body.spin = motion.spin + reaction.spin;
+                if (isInfluenced(body)) [[unlikely]]
+                    finishInfluences(core, index);
+                limitSpeed(body.velocity, body.spin);
+            }
+        } else if (body.drive == Drive::Arriving) {
             body.drive = Drive::Arrived;
             swapEnds(body, state.driveEnds[index]);
             limitSpeed(body.velocity, body.spin);
         } else if (body.type != BodyType::Static) {
             moveBy(body, motion.offset, motion.turned);
-        }
-        if (body.isDynamic() && forces == Forces::Ours) {
-            body.velocity = motion.velocity + reaction.velocity;
-            body.spin = motion.spin + reaction.spin;
-            if (isInfluenced(body))
-                finishInfluences(core, index);
-            limitSpeed(body.velocity, body.spin);
         }
         if (body.isDynamic() ? !sleeps : body.isChanged() && body.type != BodyType::Static)
             body.idleSeconds = 0;

@@ -49,17 +49,18 @@ unsigned describeSweeps(const Core& core, PairFinder& finder, Range slots) {
         if (!body.disc) {
             flights[slot] = {center.x, center.y, infinity};
         } else {
-            const Vec2 move = motion.velocity * seconds;
+            const Vec2 halfMove = motion.velocity * (seconds / 2);
+            const Vec2 middle = center + halfMove;
+            const Vec2 size = absolute(middle) + absolute(halfMove);
             const float fall = manhattan(motion.acceleration) * seconds * seconds;
-            // Each of a pair brings half of the margin within which two bodies that bounce get a contact.
-            const float reach = (solid.radius + body.extraRadius) + tolerance::contactMargin / 2 + 3 * fall +
-                                padding(manhattan(center) + manhattan(move));
+            const float reach =
+                (solid.radius + body.extraRadius) + tolerance::flush + 3 * fall + padding(2 * (size.x + size.y));
             flights[slot] = {center.x, center.y, isInFlight(body) ? reach : infinity};
             found |= isInFlight(body) ? among::flight : 0;
-            // Boxes of resting bodies have no margin, so this one has all of it.
             if (fall == 0) {
-                boxes[slot] = grown({lower(center, center + move), upper(center, center + move)},
-                                    reach + tolerance::contactMargin / 2);
+                const float room = reach + (tolerance::contactMargin - tolerance::flush);
+                const Vec2 half = absolute(halfMove) + Vec2{room, room};
+                boxes[slot] = {middle - half, middle + half};
                 continue;
             }
         }
