@@ -21,6 +21,16 @@ bool approaches(const Encounter& pair, Traversal& traversal) {
     return near;
 }
 
+/// A chunk of sorted pairs, moved so that one body's pairs stay together.
+Range wholeBodies(std::span<const IdPair> pairs, Chunk chunk) {
+    const auto aligned = [&](std::uint32_t i) {
+        while (i > 0 && i < pairs.size() && pairs[i].a == pairs[i - 1].a)
+            ++i;
+        return i;
+    };
+    return {aligned(chunk.of(pairs.size()).begin), aligned(chunk.of(pairs.size()).end)};
+}
+
 /// Islands that woke bring back their contacts. These are tested again, since a material may have changed.
 void mergeWoken(State& state) {
     if (state.woken.pairs.empty())
@@ -75,37 +85,65 @@ void ContactFinder::update(std::span<const IdPair> pairs, float substep) {
         m_state, m_paths, m_runtime.kernels, pairs, std::span{m_summaries}.first(dense ? m_summaries.size() : 0),
         m_stamp, substep};
     const std::size_t shareable = needsVeto(m_state, m_runtime.veto, pairs) ? 0 : pairs.size();
-    const std::uint32_t chunks = m_runtime.workers.split(shareable, pairsWorthAThread, [&](Chunk chunk) {
+    const std::uint32_t chunks = m_runtime.workers.chunksFor(shareable, pairsWorthAThread);
+    startChunks(pairs, chunks, substep);
+    m_runtime.workers.split(chunks, 1, [&](Chunk chunk) {
         ChunkData& data = m_chunks[chunk.index];
         data.traversal = m_runtime.traversal(chunk);
-        updatePairs(input, chunk, {{}, m_runtime.veto, data.traversal}, data.output, m_lists);
+        updatePairs(input, data.pairs, {{}, m_runtime.veto, data.traversal}, data.output);
     });
     m_nearMisses.clear();
     for (const ChunkData& data : std::span{m_chunks}.first(chunks)) {
         m_runtime.count(data.traversal);
         m_nearMisses.emplace_back(data.output.nearMisses);
     }
-    if (const PairResults& alone = m_chunks[0].output; alone.isInPlace()) {
-        m_state.contacts.pairs.resize(alone.sizes().a);
-        m_state.contacts.contacts.resize(alone.sizes().b);
-        m_lists.edges.resize(alone.sizes().b);
-        return;
-    }
     join(chunks);
-    std::swap<ContactSet>(m_state.contacts, m_lists);
 }
 
+/// Gives each chunk a share of the old pairs too, since the others may be writing to theirs.
+void ContactFinder::startChunks(std::span<const IdPair> pairs, std::uint32_t chunks, float substep) {
+    ContactSet& old = m_state.contacts;
+    if (m_lists.edges.size() < old.contacts.size())
+        resizeAmply(m_lists.edges, old.contacts.size());
+    Range own;
+    for (std::uint32_t i = 0; i < chunks; ++i) {
+        ChunkData& data = m_chunks[i];
+        data.pairs = wholeBodies(pairs, {i, chunks});
+        const auto end = data.pairs.end < pairs.size()
+                             ? std::ranges::lower_bound(old.pairs, pairs[data.pairs.end], {}, &BodyPair::bodies)
+                             : old.pairs.end();
+        own = {own.end, static_cast<std::uint32_t>(end - old.pairs.begin())};
+        data.output.start(old, own, m_lists, {i, chunks}, data.pairs.size(), substep);
+        if (m_runtime.veto.predicate)
+            data.output.leaveOldLists();
+    }
+}
+
+/// Leaves the step's pairs and contacts in the State.
 void ContactFinder::join(std::uint32_t chunks) {
     IdPair total{0, 0};
-    for (ChunkData& data : std::span{m_chunks}.first(chunks))
-        data.places = std::exchange(total, {total.a + data.output.sizes().a, total.b + data.output.sizes().b});
+    bool inPlace = true;
+    for (ChunkData& data : std::span{m_chunks}.first(chunks)) {
+        const IdPair first = data.output.first();
+        const IdPair end = data.output.end();
+        inPlace = inPlace && data.output.isInPlace() && first == total;
+        data.places = std::exchange(total, {total.a + (end.a - first.a), total.b + (end.b - first.b)});
+    }
+    if (inPlace) {
+        m_state.contacts.pairs.resize(total.a);
+        m_state.contacts.contacts.resize(total.b);
+        m_lists.edges.resize(total.b);
+        return;
+    }
     m_lists.resize(total);
     m_runtime.workers.forEach(chunks > 1 ? chunks : 0, 1, [&](std::uint32_t chunk) {
-        auto& [output, traversal, places] = static_cast<ChunkData&>(m_chunks[chunk]);
-        output.moveTo(m_lists, m_lists.edges, places);
-        for (NearMiss& miss : output.nearMisses)
-            miss.lasting = {miss.lasting.begin + places.b, miss.lasting.end + places.b};
+        ChunkData& data = m_chunks[chunk];
+        data.output.moveTo(data.places);
+        const std::uint32_t shift = data.places.b - data.output.first().b;
+        for (NearMiss& miss : data.output.nearMisses)
+            miss.lasting = {miss.lasting.begin + shift, miss.lasting.end + shift};
     });
+    std::swap<ContactSet>(m_state.contacts, m_lists);
 }
 
 } // namespace carom::detail

@@ -21,12 +21,14 @@ public:
 
 private:
     struct ChunkData {
+        Range pairs;
         PairResults output;
         Traversal traversal;
         IdPair places{}; // Of its first pair and its first contact in the whole.
     };
 
     void summariseActive();
+    void startChunks(std::span<const IdPair> pairs, std::uint32_t chunks, float substep);
     void join(std::uint32_t chunks);
 
     State& m_state;

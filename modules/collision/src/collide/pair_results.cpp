@@ -37,37 +37,41 @@ CAROM_INLINE void describe(const LeafContact& contact, const BodyPair& pair, std
 
 } // namespace
 
-void PairResults::start(ContactSet& old, std::uint32_t pairs, float substep, PairLists* whole) {
+void PairResults::start(ContactSet& old, Range own, PairLists& whole, Chunk chunk, std::uint32_t pairs, float substep) {
     m_old = &old;
-    m_whole = whole;
-    m_inPlace = whole != nullptr;
+    m_own = own;
+    m_whole = &whole;
+    m_alone = chunk.count == 1;
+    m_inPlace = true;
     m_substep = substep;
-    m_sizes = m_flushed = {};
-    m_count = 0;
+    const std::uint32_t firstContact =
+        own.begin < old.pairs.size() ? old.pairs[own.begin].contacts.begin : countOf(old.contacts);
+    m_first = m_flushed = m_end = {own.begin, chunk.index > 0 ? firstContact : 0};
+    m_count = m_written = m_writtenMade = 0;
     made.clear();
     nearMisses.clear();
     // With this room, a step that has a few more contacts than any before it allocates nothing.
     const std::size_t room = std::bit_ceil(std::min(pairs + 1, 1024U));
     nearMisses.reserve(room);
-    made.pairs.reserve(whole != nullptr ? lanes : room);
-    made.contacts.reserve(whole != nullptr ? std::min(room, std::size_t{16} * lanes) : room);
-    if (whole != nullptr) {
+    made.pairs.reserve(m_alone ? lanes : room);
+    made.contacts.reserve(m_alone ? std::min(room, std::size_t{16} * lanes) : room);
+    if (chunk.index == 0) {
         old.pairs.reserve(room);
         old.contacts.reserve(room);
-        whole->pairs.reserve(old.pairs.capacity());
-        whole->contacts.reserve(old.contacts.capacity());
-        whole->edges.reserve(room);
+        whole.pairs.reserve(old.pairs.capacity());
+        whole.contacts.reserve(old.contacts.capacity());
+        whole.edges.reserve(room);
     }
-    m_entries.resize(std::max<std::size_t>(m_entries.size(), whole != nullptr ? lanes : std::bit_ceil(pairs)));
+    m_entries.resize(std::max<std::size_t>(m_entries.size(), m_alone ? lanes : std::bit_ceil(pairs)));
 }
 
 bool PairResults::keepsPlaces() const {
-    if (m_sizes.a > m_old->pairs.size())
+    if (m_end.a > m_own.end)
         return false;
-    const BodyPair* nextMade = made.pairs.data();
+    const BodyPair* nextMade = made.pairs.data() + m_writtenMade;
     const BodyPair* old = &m_old->pairs[m_flushed.a];
     std::uint32_t next = m_flushed.b;
-    for (const Entry& entry : std::span{m_entries}.first(m_count)) {
+    for (const Entry& entry : std::span{m_entries}.first(m_count).subspan(m_written)) {
         const BodyPair& pair = entry.earlier != nullptr ? *entry.earlier : *nextMade++;
         const bool isSame = entry.earlier != nullptr
                                 ? &pair == old
@@ -80,32 +84,37 @@ bool PairResults::keepsPlaces() const {
 }
 
 void PairResults::flush() {
-    if (m_whole == nullptr || m_count == 0)
+    if (m_count == m_written)
         return;
-    // The lists keep the sizes that they had, so that few records are cleared only to be overwritten.
-    const auto lengthen = [](auto& list, std::size_t size) {
-        if (list.size() < size)
-            resizeAmply(list, size);
-    };
-    lengthen(m_whole->edges, m_sizes.b);
     const bool wasInPlace = std::exchange(m_inPlace, m_inPlace && keepsPlaces());
-    if (!m_inPlace) {
-        lengthen(m_whole->pairs, m_sizes.a);
-        lengthen(m_whole->contacts, m_sizes.b);
+    if (m_inPlace) {
+        write(*m_old, std::exchange(m_flushed, m_end));
+    } else if (m_alone) {
+        m_whole->lengthen(m_end);
         std::copy_n(m_old->pairs.begin(), wasInPlace ? m_flushed.a : 0, m_whole->pairs.begin());
         std::copy_n(m_old->contacts.begin(), wasInPlace ? m_flushed.b : 0, m_whole->contacts.begin());
+        write(*m_whole, std::exchange(m_flushed, m_end));
     }
-    moveTo(m_inPlace ? *m_old : *m_whole, m_whole->edges, std::exchange(m_flushed, m_sizes));
+    if (m_alone) {
+        m_count = m_written = m_writtenMade = 0;
+        made.clear();
+    }
 }
 
-void PairResults::moveTo(ContactSet& lists, std::span<ContactEdge> edges, IdPair places) {
-    const BodyPair* nextMade = made.pairs.data();
+void PairResults::moveTo(IdPair places) {
+    m_written = m_writtenMade = 0;
+    write(*m_whole, places);
+}
+
+void PairResults::write(ContactSet& lists, IdPair places) {
+    const std::span edges = m_whole->edges;
+    const BodyPair* nextMade = made.pairs.data() + m_writtenMade;
     const std::array<const LeafContact*, 2> sources{m_old->contacts.data(), made.contacts.data()};
     BodyPair* pairs = lists.pairs.data();
     LeafContact* contacts = lists.contacts.data();
     const float substep = m_substep;
     auto [place, next] = places;
-    for (const Entry& entry : std::span{m_entries}.first(m_count)) {
+    for (const Entry& entry : std::span{m_entries}.first(m_count).subspan(m_written)) {
         const std::size_t isMade = entry.earlier == nullptr ? 1 : 0;
         const BodyPair& from = isMade != 0 ? *nextMade : *entry.earlier;
         nextMade += isMade;
@@ -131,8 +140,8 @@ void PairResults::moveTo(ContactSet& lists, std::span<ContactEdge> edges, IdPair
         }
         ++place;
     }
-    m_count = 0;
-    made.clear();
+    m_written = m_count;
+    m_writtenMade = made.pairs.size();
 }
 
 } // namespace carom::detail

@@ -61,16 +61,6 @@ float contactMarginOf(const PairInput& input, const Encounter& pair) {
     return batch.margin[0];
 }
 
-/// A chunk of sorted pairs, moved so that one body's pairs stay together.
-Range wholeBodies(std::span<const IdPair> pairs, Chunk chunk) {
-    const auto aligned = [&](std::uint32_t i) {
-        while (i > 0 && i < pairs.size() && pairs[i].a == pairs[i - 1].a)
-            ++i;
-        return i;
-    };
-    return {aligned(chunk.of(pairs.size()).begin), aligned(chunk.of(pairs.size()).end)};
-}
-
 /// Works through one chunk of the pairs.
 class PairUpdater {
 public:
@@ -79,8 +69,7 @@ public:
           m_results(results) {}
 
     void run(Range range) {
-        const std::vector<BodyPair>& old = m_state.contacts.pairs;
-        m_old = {std::ranges::lower_bound(old, m_input.pairs[range.begin], {}, &BodyPair::bodies), old.end()};
+        m_old = m_results.oldPairs();
         m_batch.kept = 0;
         for (m_first = range.begin; m_first < range.end; m_first += lanes) {
             const std::span pairs = m_input.pairs.subspan(m_first, std::min(lanes, range.end - m_first));
@@ -156,9 +145,9 @@ private:
         std::uint32_t near = open & clear;
         for (std::uint32_t left = open & ~clear; left != 0;) {
             const unsigned lane = takeLowestBit(left);
-            m_lasting[lane].begin = m_results.sizes().b;
+            m_lasting[lane].begin = m_results.end().b;
             const float clearance = (batch.kept >> lane & 1U) != 0 ? keep(lane) : test(lane);
-            m_lasting[lane].end = m_results.sizes().b;
+            m_lasting[lane].end = m_results.end().b;
             batch.gap[lane] = clearance;
             near |= (clearance < infinity ? 1U : 0U) << lane;
         }
@@ -398,11 +387,7 @@ private:
 
 } // namespace
 
-void updatePairs(const PairInput& input, Chunk chunk, PairContext around, PairResults& results, PairLists& whole) {
-    const Range range = wholeBodies(input.pairs, chunk);
-    results.start(input.state.contacts, range.size(), input.substep, chunk.count == 1 ? &whole : nullptr);
-    if (around.veto.predicate)
-        results.leaveOldLists();
+void updatePairs(const PairInput& input, Range range, PairContext around, PairResults& results) {
     if (range.size() > 0)
         PairUpdater{input, around, results}.run(range);
 }

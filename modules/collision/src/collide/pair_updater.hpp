@@ -16,9 +16,8 @@ struct PairInput {
     float substep = 0; ///< Seconds.
 };
 
-/// Works out the contacts of one chunk of the pairs, from those that State::contacts has of the last step. A chunk that
-/// is alone moves them to `whole`, which may be left too long.
-void updatePairs(const PairInput& input, Chunk chunk, PairContext around, PairResults& results, PairLists& whole);
+/// Works out the contacts of a range of the pairs, from those of the last step with which `results` was started.
+void updatePairs(const PairInput& input, Range range, PairContext around, PairResults& results);
 
 /// Whether one of two dynamic bodies that are awake may run into the other with no impact. See tolerance::pileGive.
 inline bool givesInPile(bool eitherPiled, bool bothHeld, bool bouncy) {

@@ -46,10 +46,15 @@ public:
     /// No loop has more chunks than this.
     [[nodiscard]] std::uint32_t mostChunks() const { return m_threads; }
 
-    /// Calls `work(Chunk)` on as many chunks as leave each at least `least` of the items. Returns how many.
+    /// As many chunks as leave each at least `least` of the items.
+    [[nodiscard]] std::uint32_t chunksFor(std::size_t items, std::size_t least) const {
+        return static_cast<std::uint32_t>(std::clamp<std::size_t>(items / least, 1, m_threads));
+    }
+
+    /// Calls `work(Chunk)` on each of chunksFor() chunks. Returns how many.
     template <typename Work>
     std::uint32_t split(std::size_t items, std::size_t least, const Work& work) const {
-        const auto count = static_cast<std::uint32_t>(std::clamp<std::size_t>(items / least, 1, m_threads));
+        const std::uint32_t count = chunksFor(items, least);
         if (count == 1) {
             work(Chunk{});
             return 1;
@@ -64,21 +69,29 @@ public:
         return count;
     }
 
-    /// Calls `work(piece, thread)` for each of so many pieces. A thread takes the next piece whenever it is idle, so a
-    /// slow core does not set the pace. `thread` is below mostChunks(), and each takes its pieces in order. There are
-    /// no more threads than one for each `least` pieces.
+    /// Calls `work(piece, thread)` for each of so many pieces. A thread starts on the run of them that split() would
+    /// give it, whose data is likely in its cache. It then helps with the other runs, so a slow core does not set the
+    /// pace. `thread` is below mostChunks(), and the first takes its pieces in order. There are no more threads than
+    /// one for each `least` pieces.
     template <typename Work>
     void deal(std::uint32_t pieces, std::size_t least, const Work& work) const {
-        std::atomic<std::uint32_t> next = 0;
-        split(pieces, least, [&](Chunk own) {
-            // In a step that stays on one thread, each chunk still has a share, and so the memory for one.
-            if (m_alone) {
+        // In a step that stays on one thread, each chunk still has a share, and so the memory for one.
+        if (m_alone || chunksFor(pieces, least) == 1) {
+            split(pieces, least, [&](Chunk own) {
                 for (std::uint32_t piece = own.of(pieces).begin; piece < own.of(pieces).end; ++piece)
                     work(Chunk{piece, pieces}, own.index);
-                return;
+            });
+            return;
+        }
+        std::array<Apart<std::atomic<std::uint32_t>>, mostRuns> taken{};
+        split(pieces, least, [&](Chunk own) {
+            const std::uint32_t runs = std::min(own.count, mostRuns);
+            for (std::uint32_t i = 0; i < runs; ++i) {
+                const Chunk run{(own.index * runs / own.count + i) % runs, runs};
+                const Range range = run.of(pieces);
+                for (std::uint32_t place = taken[run.index]++; place < range.size(); place = taken[run.index]++)
+                    work(Chunk{range.begin + place, pieces}, own.index);
             }
-            for (std::uint32_t piece = next++; piece < pieces; piece = next++)
-                work(Chunk{piece, pieces}, own.index);
         });
     }
 
@@ -110,6 +123,9 @@ public:
     }
 
 private:
+    /// With more threads than this, several start on each run of deal().
+    static constexpr std::uint32_t mostRuns = 8;
+
     void run(JobSystem::Batch& batch, std::uint32_t count) const;
 
     std::unique_ptr<JobSystem> m_pool;
