@@ -76,6 +76,41 @@ TEST_CASE("A dense pile gives the same bits on any number of threads") {
     CHECK(firstDifference(play(def, {.threads = GENERATE(0U, 3U)}, 6), expected) == -1);
 }
 
+TEST_CASE("Stacks at rest give the same bits on several threads, whichever of them is disturbed") {
+    constexpr int stacks = 2100;
+    constexpr int height = 4;
+    SceneDef def{{0, 980}, Walls{{{0, 0}, {20 * stacks + 20, 200}}}};
+    for (int i = 0; i < stacks * height; ++i) {
+        const int stack = i / height;
+        const Vec2 place{static_cast<float>(20 + 20 * stack), static_cast<float>(195 - 10 * (i % height))};
+        def.bodies.push_back({.hitbox = box({10, 10}), .position = place});
+    }
+    const auto run = [&](WorldSettings settings) {
+        settings.sleep = false;
+        World world{def, settings};
+        std::vector<std::uint64_t> digests;
+        const auto step = [&](float seconds) {
+            world.step(seconds);
+            digests.push_back(digest(world));
+        };
+        step(1.F / 60);
+        // The first loses the very last pair in one thread's share, which moves those of the others and no more.
+        for (const int stack : {stacks / 3 - 1, stacks - 1, 0}) {
+            step(1.F / 60);
+            const Vec2 top{static_cast<float>(20 + 20 * stack), 205 - 10 * height};
+            world.destroy(world.nearest(top, 1).value().body);
+            // A step of another length scales the impulses that are kept.
+            step(1.F / 50);
+        }
+        CHECK(world.counters().contacts == stacks * height - 3);
+        return digests;
+    };
+    const auto expected = run({});
+    BackwardsJobs backwards;
+    CHECK(firstDifference(run({.jobs = &backwards}), expected) == -1);
+    CHECK(firstDifference(run({.threads = 3}), expected) == -1);
+}
+
 TEST_CASE("Queries run on several threads at once, straight after a change") {
     World world{makeScene(Scene::Brawl, 300)};
     for (int round = 0; round < 4; ++round) {

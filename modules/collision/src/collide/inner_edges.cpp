@@ -193,10 +193,11 @@ bool avoidInnerEdges(const Encounter& pair, LeafPair& leaves, const PairContext&
     const Side a{pair.ids.a, pair.a, pair.motionA, leaves.a, leaves.shapeA};
     const Side b{pair.ids.b, pair.b, pair.motionB, leaves.b, leaves.shapeB};
     if (!pair.b.tree->isLone() || (!pair.b.isDynamic() && around.pairs.size() > 1)) {
-        Proximity near = mirrored(leaves.near);
-        if (!crossSeam({pair, b, a, around}, near, leaves.atSeam))
+        mirror(leaves.near);
+        const bool meet = crossSeam({pair, b, a, around}, leaves.near, leaves.atSeam);
+        mirror(leaves.near);
+        if (!meet)
             return false;
-        leaves.near = mirrored(near);
     }
     // A normal that the second body's open face has given is not taken back.
     return pair.a.tree->isLone() || leaves.atSeam || crossSeam({pair, a, b, around}, leaves.near, leaves.atSeam);

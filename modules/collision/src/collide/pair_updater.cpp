@@ -108,6 +108,8 @@ private:
         const bool prefetches = !summaries.empty() && later.size() >= lanes && m_batch.kept != (1U << lanes) - 1;
         for (std::size_t i = 0; prefetches && i < lanes; ++i)
             fetch(summaries[later[i].b]);
+        if (prefetches && m_old.size() > lanes)
+            fetchFirst(m_old.subspan(lanes), lanes / 2);
         const BodyPair* earlier = m_old.data();
         const BodyPair* end = earlier + m_old.size();
         for (std::size_t lane = 0; lane < pairs.size(); ++lane) {
@@ -239,10 +241,9 @@ private:
 
     CAROM_NOINLINE float test(unsigned lane) {
         const IdPair ids = m_input.pairs[m_first + lane];
-        if (m_around.pairs.empty() || m_around.pairs[0].a != ids.a) {
+        m_deepPairs = std::exchange(m_tested, ids.a) == ids.a ? m_deepPairs : 0;
+        if (!m_batch.b[lane]->is(BodySummary::dynamic) && (m_around.pairs.empty() || m_around.pairs[0].a != ids.a))
             m_around.pairs = pairsOfOneBody(m_input.pairs, m_first + lane);
-            m_deepPairs = 0;
-        }
         const BodyPair* earlier = m_batch.earlier[lane];
         if (m_deepPairs > tolerance::heapPairs && earlier->contacts.size() == 0 && m_state.bodies[ids.b].isDynamic())
             return infinity;
@@ -298,7 +299,7 @@ private:
     const Convex& firstShape(const PlacedTree& tree, const LeafRef& leaf) {
         if (m_placed != std::pair{tree.body, leaf.id}) {
             m_placed = {tree.body, leaf.id};
-            m_placedShape = tree.shapeOf(leaf);
+            remake(m_placedShape, [&] { return tree.shapeOf(leaf); });
         }
         return m_placedShape;
     }
@@ -380,7 +381,8 @@ private:
     PairBatch m_batch;
     std::array<Range, lanes> m_lasting; // The contacts of each lane, in the step's list.
     std::array<std::array<BodySummary, 2>, lanes> m_spares;
-    std::uint32_t m_deepPairs = 0;
+    std::uint32_t m_tested = none;                             // The first body of the last pair that was tested.
+    std::uint32_t m_deepPairs = 0;                             // Of that body.
     std::pair<std::uint32_t, std::uint64_t> m_placed{none, 0}; // The body and the leaf of m_placedShape.
     Convex m_placedShape;
 };

@@ -112,8 +112,13 @@ struct Proximity {
 /// of a disc may be `slack` px beyond either end.
 [[nodiscard]] Proximity proximityToFace(const Convex& a, unsigned face, const Convex& b, float slack);
 
-/// The same result with the two shapes swapped.
-[[nodiscard]] Proximity mirrored(const Proximity& near);
+/// Makes it the result for the two shapes swapped.
+void mirror(Proximity& near);
+
+[[nodiscard]] inline Proximity mirrored(Proximity near) {
+    mirror(near);
+    return near;
+}
 
 /// The first touch of `a` moving by `move`, up to the fraction `most`.
 [[nodiscard]] std::optional<CastResult> castConvex(const Convex& a, Vec2 move, const Convex& b, float most = 1);

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <new>
 #include <span>
 #include <vector>
 
@@ -219,6 +220,13 @@ CAROM_INLINE T& appendMade(std::vector<T>& items, const Make& make) {
         CAROM_INLINE operator T() const { return make(); } // NOLINT(google-explicit-constructor)
     };
     return items.emplace_back(Maker{make});
+}
+
+/// Likewise replaces an item. What `make` returns must not depend on it.
+template <typename T, typename Make>
+CAROM_INLINE void remake(T& item, const Make& make) {
+    static_assert(std::is_trivially_destructible_v<T>);
+    ::new (&item) T(make());
 }
 
 template <typename Container>

@@ -98,7 +98,12 @@ Proximity edgesAndDisc(const Convex& a, const Convex& b, float margin) {
     const bool within = dot(center - a.corner(face), along) >= 0 && dot(center - a.corner(a.next(face)), along) <= 0;
     if (within || (gap < 0 && a.count > 2))
         return atPoint(center - normal * gap, normal, gap, a.radius, b.radius, Face::OfA);
-    return betweenPoints(nearestToCorners(a, b).onA, center, a.radius, b.radius, normal);
+    // The nearest point is an end of that face, unless the next face is in line with it.
+    const bool isBefore = dot(center - a.corner(face), along) < 0;
+    const Vec2 end = a.corner(isBefore ? face : a.next(face));
+    const Vec2 beyond = perpendicular(a.normal(isBefore ? (face > 0 ? face : a.count) - 1 : a.next(face)));
+    const bool isNearest = dot(center - end, beyond) * (isBefore ? 1.F : -1.F) >= 0;
+    return betweenPoints(isNearest ? end : nearestToCorners(a, b).onA, center, a.radius, b.radius, normal);
 }
 
 /// Clips the edge of `b` that best faces a face of `a` to that face's width. No points if nothing is left.
@@ -136,22 +141,18 @@ Proximity clipToFace(const Convex& a, FaceGap face, const Convex& b) {
     return result;
 }
 
-Proximity edgesAndEdges(const Convex& a, const Convex& b, float margin, float favour) {
-    const float radii = a.radius + b.radius;
-    const FaceGap ofA = widestFace(a, b);
-    if (ofA.gap - radii > margin)
-        return beyondMargin(ofA.gap - radii);
-    const FaceGap ofB = widestFace(b, a);
-    if (ofB.gap - radii > margin)
-        return beyondMargin(ofB.gap - radii);
-    if (favour > 0 && ofB.gap > ofA.gap - favour && dot(a.normal(ofA.face), b.normal(ofB.face)) < -0.9995F) {
-        Proximity level = mirrored(clipToFace(b, ofB, a));
-        level.distance = level.gaps[level.deepest()];
-        if (level.count > 0)
-            return level;
-    }
-    const float gap = std::max(ofA.gap, ofB.gap);
-    Proximity result = ofA.gap >= ofB.gap ? clipToFace(a, ofA, b) : mirrored(clipToFace(b, ofB, a));
+/// clipToFace() for a face of either shape.
+Proximity clipToFaceOf(Face owner, const Convex& a, FaceGap face, const Convex& b) {
+    Proximity result = clipToFace(owner == Face::OfA ? a : b, face, owner == Face::OfA ? b : a);
+    if (owner == Face::OfB)
+        mirror(result);
+    return result;
+}
+
+/// From the widest gap along any face.
+Proximity acrossFace(Face owner, const Convex& a, FaceGap face, const Convex& b) {
+    const float gap = face.gap;
+    Proximity result = clipToFaceOf(owner, a, face, b);
     const float slack = 1e-4F + 2e-7F * manhattan(result.points[0]);
     if (result.count > 0 && (gap < 0 || result.gaps[result.deepest()] <= result.distance + slack))
         return result;
@@ -163,17 +164,46 @@ Proximity edgesAndEdges(const Convex& a, const Convex& b, float margin, float fa
     const bool overlap = gap < 0 && (a.count > 2 || b.count > 2 || gap < -slack);
     // Across a narrow gap, a face's normal is surer than the line between two points.
     if (!overlap && (gap > 1 || std::sqrt(nearest.squared) > std::max(gap, 0.F) + slack))
-        return betweenPoints(nearest.onA, nearest.onB, a.radius, b.radius, result.normal);
-    return result.count > 0 ? result : atPoint(nearest.onA, result.normal, gap, a.radius, b.radius, result.face);
+        result = betweenPoints(nearest.onA, nearest.onB, a.radius, b.radius, result.normal);
+    else if (result.count == 0)
+        result = atPoint(nearest.onA, result.normal, gap, a.radius, b.radius, result.face);
+    return result;
+}
+
+Proximity edgesAndEdges(const Convex& a, const Convex& b, float margin, float favour) {
+    const float radii = a.radius + b.radius;
+    const FaceGap ofA = widestFace(a, b);
+    if (ofA.gap - radii > margin)
+        return beyondMargin(ofA.gap - radii);
+    const FaceGap ofB = widestFace(b, a);
+    if (ofB.gap - radii > margin)
+        return beyondMargin(ofB.gap - radii);
+    if (favour > 0 && ofB.gap > ofA.gap - favour && dot(a.normal(ofA.face), b.normal(ofB.face)) < -0.9995F) {
+        Proximity level = clipToFaceOf(Face::OfB, a, ofB, b);
+        level.distance = level.gaps[level.deepest()];
+        if (level.count > 0)
+            return level;
+    }
+    const bool isOfA = ofA.gap >= ofB.gap;
+    return acrossFace(isOfA ? Face::OfA : Face::OfB, a, isOfA ? ofA : ofB, b);
+}
+
+Proximity discAndEdges(const Convex& a, const Convex& b, float margin) {
+    Proximity result = edgesAndDisc(b, a, margin);
+    mirror(result);
+    return result;
 }
 
 } // namespace
 
-Proximity mirrored(const Proximity& near) {
+void mirror(Proximity& near) {
     const unsigned last = near.count > 1 ? 1 : 0;
-    const Face face = near.face == Face::Neither ? Face::Neither : near.face == Face::OfA ? Face::OfB : Face::OfA;
-    return {near.distance, -near.normal, {near.points[last], near.points[0]}, {near.gaps[last], near.gaps[0]},
-            near.count,    face};
+    const Vec2 firstPoint = near.points[0];
+    const float firstGap = near.gaps[0];
+    near.normal = -near.normal;
+    near.points = {near.points[last], firstPoint};
+    near.gaps = {near.gaps[last], firstGap};
+    near.face = near.face == Face::Neither ? Face::Neither : near.face == Face::OfA ? Face::OfB : Face::OfA;
 }
 
 Proximity proximityToFace(const Convex& a, unsigned face, const Convex& b, float slack) {
@@ -197,7 +227,7 @@ Proximity proximity(const Convex& a, const Convex& b, float margin, float favour
     if (b.count == 1)
         return edgesAndDisc(a, b, margin);
     if (a.count == 1)
-        return mirrored(edgesAndDisc(b, a, margin));
+        return discAndEdges(a, b, margin);
     return edgesAndEdges(a, b, margin, favour);
 }
 

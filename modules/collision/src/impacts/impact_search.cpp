@@ -99,8 +99,11 @@ void ImpactResolver::forecastMisses(std::span<const NearMiss> misses, std::span<
         if (isTooSlow(misses[i], motions, seconds))
             continue;
         const IdPair pair = pairs[misses[i].pair];
-        if (!mayCollide(misses[i], pair) ||
-            !forecastPair(pair, 0, misses[i].lasting, pairsOfOneBody(pairs, misses[i].pair), found))
+        if (!mayCollide(misses[i], pair))
+            continue;
+        const std::span around =
+            m_state.bodies[pair.b].isDynamic() ? pairs.first(0) : pairsOfOneBody(pairs, misses[i].pair);
+        if (!forecastPair(pair, 0, misses[i].lasting, around, found))
             continue;
         if (!m_floors.empty() && m_floors.front().bodies.a != pair.a)
             keepFirst(takeFloor(m_state, m_paths, m_floors));

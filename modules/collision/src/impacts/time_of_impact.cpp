@@ -48,9 +48,10 @@ float safeTime(const Motion& owner, const Convex& ownerShape, const Motion& othe
 } // namespace
 
 void Pursuit::skipTo(float time) {
-    m_shapes[0] = m_a.at(time);
-    m_shapes[1] = m_b.at(time);
-    m_now = {time, proximity(m_shapes[0], m_shapes[1])};
+    remake(m_shapes[0], [&] { return m_a.at(time); });
+    remake(m_shapes[1], [&] { return m_b.at(time); });
+    m_now.time = time;
+    remake(m_now.near, [&] { return proximity(m_shapes[0], m_shapes[1]); });
 }
 
 Pursuit::Result Pursuit::advance(float end, float target, float precision) {
