@@ -141,7 +141,8 @@ void ContactFinder::join(std::uint32_t chunks) {
         data.output.moveTo(data.places);
         const std::uint32_t shift = data.places.b - data.output.first().b;
         for (NearMiss& miss : data.output.nearMisses)
-            miss.lasting = {miss.lasting.begin + shift, miss.lasting.end + shift};
+            miss.lasting =
+                miss.lasting.size() > 0 ? Range{miss.lasting.begin + shift, miss.lasting.end + shift} : Range{};
     });
     std::swap<ContactSet>(m_state.contacts, m_lists);
 }

@@ -14,7 +14,7 @@ constexpr std::uint32_t fewInBucket = 16; // So many are left to an insertion so
 void ImpactQueue::reserve(std::size_t first) {
     reserveAmply(m_first, first);
     reserveAmply(m_heap, first);
-    reserveAmply(m_bucketStarts, bucketsPerForecast * first + 1);
+    m_bucketStarts.reserve(bucketsPerForecast * m_heap.capacity() + 1);
     reserveAmply(m_later, first / 8 + 64);
     reserveAmply(m_freePlaces, first / 8 + 64);
 }
@@ -33,7 +33,8 @@ void ImpactQueue::start(std::span<const FirstForecast* const> first, float secon
         return buckets - 1 -
                std::min(static_cast<std::size_t>(entry.time / seconds * static_cast<float>(buckets)), buckets - 1);
     };
-    refill(m_bucketStarts, buckets + 1);
+    m_bucketStarts.reserve(bucketsPerForecast * m_heap.capacity() + 1);
+    m_bucketStarts.assign(buckets + 1, 0);
     std::uint32_t crowding = 0;
     for (const Entry& entry : m_heap)
         crowding = std::max(crowding, ++m_bucketStarts[bucketOf(entry)]);

@@ -195,9 +195,8 @@ void ImpactResolver::addWork(const Body& body, float work) {
     Track& track = m_tracks[body.slot];
     if (track.ignoresDynamic())
         return;
-    // Rounding down what is left is quicker than rounding up what is used.
-    const float left = std::max(static_cast<float>(tolerance::impactBudget - track.work) - work, 0.F);
-    track.work = static_cast<std::uint16_t>(tolerance::impactBudget - static_cast<int>(left));
+    track.work = static_cast<std::uint16_t>(
+        std::min<float>(static_cast<float>(track.work) + std::ceil(work), tolerance::impactBudget));
     if (track.ignoresDynamic()) {
         m_paths.reactions[body.slot].support = Support::Piled;
         ++results.heldBodies;

@@ -46,7 +46,7 @@ std::span<const IdPair> Neighbourhood::neighboursOf(std::uint32_t index, float n
     const Body& body = state.bodies[index];
     const Rect box = m_finder.boxes[body.slot];
     const Extent& solid = body.tree->solid;
-    if (const std::size_t most = m_found.size() + m_foundResting.size(); m_neighbours.size() < most)
+    if (const std::size_t most = m_found.size() + m_foundResting.size() + 1; m_neighbours.size() < most)
         m_neighbours.resize(2 * most);
     const std::span neighbours = m_neighbours;
     const std::span boxes = m_finder.boxes;

@@ -7,7 +7,8 @@ namespace carom::detail::tolerance {
 
 // Touching
 
-/// px. Solids this near get a contact before they touch, and a reported contact ends beyond it.
+/// px. Solids this near get a contact before they touch, unless they are discs that only fly past each other. A
+/// reported contact ends beyond it.
 inline constexpr float contactMargin = 0.5F;
 /// px. Less than this is no gap: a time of impact is found to within it, and an overlap ends beyond it.
 inline constexpr float touch = 1.F / 1024;
