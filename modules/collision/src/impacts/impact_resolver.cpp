@@ -195,8 +195,10 @@ void ImpactResolver::addWork(const Body& body, float work) {
     Track& track = m_tracks[body.slot];
     if (track.ignoresDynamic())
         return;
-    track.work = static_cast<std::uint16_t>(
-        std::min<float>(static_cast<float>(track.work) + std::ceil(work), tolerance::impactBudget));
+    // It is rounded up by hand, since std::ceil() is slow on a processor that may lack SSE4.
+    const int whole = static_cast<int>(std::min<float>(work, tolerance::impactBudget));
+    const int used = track.work + whole + (static_cast<float>(whole) < work ? 1 : 0);
+    track.work = static_cast<std::uint16_t>(std::min<int>(used, tolerance::impactBudget));
     if (track.ignoresDynamic()) {
         m_paths.reactions[body.slot].support = Support::Piled;
         ++results.heldBodies;

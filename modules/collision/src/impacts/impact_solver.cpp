@@ -36,8 +36,8 @@ ImpactSolver::ImpactSolver(const State& state, Paths& paths, Runtime& runtime, P
 
 void ImpactSolver::solve(const Input& input) {
     m_stage.boxes.start();
-    m_stage.tracks.clear();
     resizeAmply(m_stage.tracks, m_stage.state.active.size());
+    std::ranges::fill(std::as_writable_bytes(std::span{m_stage.tracks}), std::byte{});
     for (std::uint32_t thread = 0; thread < m_resolvers.size(); ++thread)
         m_resolvers[thread].start({thread, countOf(m_resolvers)});
     // The first thread adds to the step's own lists.

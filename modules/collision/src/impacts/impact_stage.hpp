@@ -9,7 +9,7 @@
 
 namespace carom::detail {
 
-/// What impacts have done to an active body. It has no initialisers, so that a list of them is cleared as one block.
+/// What impacts have done to an active body. It has no initialisers, so that a list of them can be cleared as bytes.
 struct Track {
     std::uint16_t version;  // Counts its changes of path, so that older forecasts are dropped.
     std::uint16_t work;     // On dynamic bodies, against tolerance::impactBudget.
