@@ -107,7 +107,7 @@ std::size_t scanCells(const BoxColumns& boxes, const Buckets& buckets, Range col
     const std::uint32_t count = buckets.cells.buckets;
     std::size_t compared = 0;
     const Scanner::Boxes copies = Scanner::copiesOf(box);
-    for (std::array<std::uint32_t, 4 * lanes> met; rows.begin < rows.end;) {
+    for (std::array<std::uint32_t, std::size_t{4} * lanes> met; rows.begin < rows.end;) {
         std::size_t size = 0;
         for (; size + lanes <= met.size() && rows.begin < rows.end; ++rows.begin) {
             const std::uint32_t key = buckets.cells.key(columns.begin, rows.begin);
