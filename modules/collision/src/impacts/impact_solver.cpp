@@ -50,7 +50,11 @@ void ImpactSolver::solve(const Input& input) {
     reviewMoved(input.graph, input.moved);
     forecastFirst(input);
     m_pause -= m_pause > 0 ? 1 : 0;
-    if (const std::uint32_t regions = countRegions(); regions < 2 || !resolveByRegions(regions))
+    const std::uint32_t regions = countRegions();
+    // A step that leaves the threads idle has no use for regions, but the next may, and must then allocate nothing.
+    if (regions >= 2)
+        prepareRegions(regions);
+    if (regions < 2 || m_stage.runtime.workers.areIdle() || !resolveByRegions(regions))
         m_resolvers[0].resolveAll(m_first, nullptr);
 
     Counters& counters = m_stage.runtime.counters;
@@ -134,17 +138,21 @@ std::uint32_t ImpactSolver::countRegions() const {
     return static_cast<std::uint32_t>(std::bit_floor(std::max(m_first.size() / forecastsPerRegion, forThreads)));
 }
 
-bool ImpactSolver::resolveByRegions(std::uint32_t regions) {
+void ImpactSolver::prepareRegions(std::uint32_t regions) {
     const std::uint32_t forecasts = countOf(m_first);
-    m_regions.divide(m_first, regions);
+    m_regions.reserve(forecasts, regions);
     m_clusters.start(roomFor({forecasts, forecasts + forecasts / 16}, regions).end);
-    m_stage.boxes.share();
     reserveAmply(m_again, forecasts);
     // Any thread may take every region, and the first may have to take all forecasts in one queue.
     for (std::size_t thread = 0; thread < m_trials.size(); ++thread) {
         m_trials[thread].start(forecasts + forecasts / 8);
         m_resolvers[thread].reserve(forecasts + forecasts / 8, thread == 0 ? forecasts : 2 * forecasts / regions);
     }
+}
+
+bool ImpactSolver::resolveByRegions(std::uint32_t regions) {
+    m_regions.divide(m_first, regions);
+    m_stage.boxes.share();
     m_stage.runtime.workers.deal(regions, 1,
                                  [&](Chunk region, std::uint32_t thread) { resolveRegion(region.index, thread); });
     if (!resolveDoubts()) {

@@ -31,6 +31,7 @@ private:
     void forecastFirst(const Input& input);
     /// Fewer than two if regions would not help.
     [[nodiscard]] std::uint32_t countRegions() const;
+    void prepareRegions(std::uint32_t regions);
     /// Returns false if it could not, and has undone all that it did.
     bool resolveByRegions(std::uint32_t regions);
     void resolveRegion(std::uint32_t index, std::uint32_t thread);

@@ -34,6 +34,14 @@ std::uint32_t Regions::regionOf(Vec2 point) const {
     return node - countOf(m_cuts);
 }
 
+void Regions::reserve(std::size_t forecasts, std::uint32_t count) {
+    m_sample.reserve(count * samplesPerRegion);
+    m_cuts.reserve(count);
+    m_regions.reserve(count);
+    reserveAmply(m_regionOf, forecasts);
+    reserveAmply(m_sorted, forecasts);
+}
+
 void Regions::divide(std::span<const FirstForecast* const> forecasts, std::uint32_t count) {
     m_sample.resize(count * samplesPerRegion);
     for (std::size_t i = 0; i < m_sample.size(); ++i)
@@ -42,7 +50,6 @@ void Regions::divide(std::span<const FirstForecast* const> forecasts, std::uint3
     m_regions.resize(count);
     cut(1, m_sample, {emptyRect.max, emptyRect.min});
 
-    reserveAmply(m_regionOf, forecasts.size());
     m_regionOf.clear();
     for (const FirstForecast* forecast : forecasts) {
         const std::uint32_t region = regionOf(forecast->pivots[0]);
@@ -55,7 +62,7 @@ void Regions::divide(std::span<const FirstForecast* const> forecasts, std::uint3
         const std::uint32_t first = std::exchange(next, next + region.places.end);
         region.places = {first, first};
     }
-    resizeAmply(m_sorted, forecasts.size());
+    m_sorted.resize(forecasts.size());
     for (std::size_t i = 0; i < forecasts.size(); ++i)
         m_sorted[(m_regionOf[i] < count ? m_regions[m_regionOf[i]].places.end : next)++] = forecasts[i];
 }

@@ -19,6 +19,8 @@ public:
 
     /// `count` is a power of two.
     void divide(std::span<const FirstForecast* const> forecasts, std::uint32_t count);
+    /// After this, dividing so many forecasts into so many regions allocates nothing.
+    void reserve(std::size_t forecasts, std::uint32_t count);
 
     [[nodiscard]] std::span<const Region> all() const { return m_regions; }
     /// Those that have all their dynamic bodies in the region.
