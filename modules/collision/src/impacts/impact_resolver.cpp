@@ -119,6 +119,7 @@ void ImpactResolver::strike(const Forecast& impact) {
     const bool isPosed = pair.stride() > 0 && impact.near.count > 0;
     std::array<Reaction, 2> posed;
     if (isPosed) [[unlikely]] {
+        // It gets an Encounter of its own, so that `pair` can stay in registers.
         posed =
             posedVelocities(Encounter{m_state, m_paths, impact.bodies}.at(impact.time), *impact.leafA, *impact.leafB);
         pair.motionA = withReaction(pair.motionA, posed[0]);

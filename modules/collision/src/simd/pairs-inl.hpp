@@ -4,16 +4,6 @@ HWY_BEFORE_NAMESPACE();
 namespace carom::detail::HWY_NAMESPACE {
 namespace {
 
-/// For each byte, the places of its bits that are set.
-constexpr auto placesOfBits = [] {
-    std::array<std::array<std::uint8_t, 8>, 256> places{};
-    for (unsigned byte = 0; byte < places.size(); ++byte) {
-        for (unsigned bits = byte, i = 0; bits != 0; bits &= bits - 1)
-            places[byte][i++] = static_cast<std::uint8_t>(std::countr_zero(bits));
-    }
-    return places;
-}();
-
 /// Columns of boxes, held where the compiler knows that nothing overwrites them.
 struct Scanner {
     // Runs are a few boxes long, and a wider load would cross a line of the cache every time.
@@ -63,7 +53,7 @@ struct Scanner {
     /// The places of the bits that are set among the lowest `span`, in the first lanes. Highway's Compress() would copy
     /// its own table on every call.
     [[nodiscard]] static HWY_INLINE auto placesOf(std::uint32_t bits) {
-        return hn::PromoteTo(idTag, hn::LoadU(hn::Rebind<std::uint8_t, Tag>{}, placesOfBits[bits].data()));
+        return hn::PromoteTo(idTag, hn::LoadU(hn::Rebind<std::uint8_t, Tag>{}, membersOf[bits].data()));
     }
 
     /// Writes the ids of those of the first `span` boxes of a run that meet one box, and spoils `span` places in all.

@@ -15,16 +15,6 @@ HWY_INLINE hn::Vec<Octet> each(float value) {
     return hn::Set(octet, value);
 }
 
-/// For each set of lanes, its members in order.
-constexpr auto membersOf = [] {
-    std::array<std::array<std::uint8_t, 8>, 256> members{};
-    for (unsigned set = 0; set < members.size(); ++set) {
-        for (unsigned left = set, i = 0; left != 0; left &= left - 1)
-            members[set][i++] = static_cast<std::uint8_t>(std::countr_zero(left));
-    }
-    return members;
-}();
-
 /// A bit for each gate from `lane` on that a ray may reach.
 HWY_INLINE std::uint32_t crossedGates(const GateBlock& block, unsigned lane, const RayPassage& ray,
                                       hn::Vec<decltype(octetWords)> roles, hn::Vec<decltype(octetWords)> layers) {

@@ -32,6 +32,16 @@ HWY_INLINE std::uint32_t bitsOf(LaneMask mask) {
     return bitsOf(floats, mask);
 }
 
+/// For each set of eight lanes, its members in order.
+constexpr auto membersOf = [] {
+    std::array<std::array<std::uint8_t, 8>, 256> members{};
+    for (unsigned set = 0; set < members.size(); ++set) {
+        for (unsigned left = set, i = 0; left != 0; left &= left - 1)
+            members[set][i++] = static_cast<std::uint8_t>(std::countr_zero(left));
+    }
+    return members;
+}();
+
 HWY_INLINE LaneMask sharesNoBit(const BitRow& row, unsigned lane, std::uint32_t bits) {
     const auto shared = hn::And(hn::Load(words, &row[lane]), hn::Set(words, bits));
     return hn::RebindMask(floats, hn::Eq(shared, hn::Zero(words)));
