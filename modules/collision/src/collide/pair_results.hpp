@@ -1,6 +1,7 @@
 #pragma once
 
 #include "collide/findings.hpp"
+#include "simd/workers.hpp"
 
 namespace carom::detail {
 
