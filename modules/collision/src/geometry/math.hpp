@@ -96,6 +96,11 @@ inline Vec2 upper(Vec2 a, Vec2 b) {
     return {std::max(a.x, b.x), std::max(a.y, b.y)};
 }
 
+/// The greater of a finite number and 0. Compilers make a branch of std::max() with a constant.
+inline float positivePart(float value) {
+    return (value + std::abs(value)) / 2;
+}
+
 /// The square of the least distance from a point to the line from zero to `move`. It has no branch.
 inline float squaredMiss(Vec2 point, Vec2 move) {
     const float squared = dot(move, move) + 1e-20F;

@@ -48,7 +48,7 @@ float PathBoxes::update(const Body& body) {
     Rect& old = m_finder.boxes[slot];
     const Vec2 beyond = upper(old.min - box.min, box.max - old.max);
     // No branch, since the processor cannot predict which bodies stay in their boxes.
-    const float strayed = std::max({beyond.x, beyond.y, 0.F});
+    const float strayed = positivePart(std::max(beyond.x, beyond.y));
     const auto leaves = static_cast<unsigned>(strayed > 0);
     old = *std::array<const Rect*, 2>{&old, &box}[leaves];
     m_strayed[slot] += strayed + padding(manhattan(box.min)) * static_cast<float>(leaves);
