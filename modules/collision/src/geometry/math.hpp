@@ -96,7 +96,7 @@ inline Vec2 upper(Vec2 a, Vec2 b) {
     return {std::max(a.x, b.x), std::max(a.y, b.y)};
 }
 
-/// The greater of a finite number and 0. Compilers make a branch of std::max() with a constant.
+/// The greater of 0 and any number but minus infinity. Compilers make a branch of std::max() with a constant.
 inline float positivePart(float value) {
     return (value + std::abs(value)) / 2;
 }
