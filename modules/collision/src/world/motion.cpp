@@ -168,39 +168,6 @@ bool countIdleTime(Core& core, std::uint32_t index, Vec2 moved) {
     return body.idleSeconds > delay;
 }
 
-/// Gives a Motion the offset and the turn with which the step ends. Returns all of it, as it is then.
-CAROM_INLINE Motion runToEnd(Motion& motion, float seconds) {
-    const Motion end = motion.from(seconds);
-    motion.offset = end.offset;
-    motion.turned = end.turned;
-    return end;
-}
-
-CAROM_INLINE void takeVelocity(Body& body, const Motion& end, const Reaction& reaction) {
-    body.velocity = end.velocity + reaction.velocity;
-    body.spin = end.spin + reaction.spin;
-}
-
-/// Ends the step of a body that is not dynamic, or is influenced, or is moved by a backend.
-CAROM_INLINE void finishOtherwise(Core& core, std::uint32_t index, Forces forces) {
-    Body& body = core.state.bodies[index];
-    const Motion end = runToEnd(core.motions[body.slot], core.seconds);
-    if (body.isDynamic()) {
-        moveBy(body, end.offset, end.turned);
-        if (forces == Forces::Ours) {
-            takeVelocity(body, end, core.reactions[body.slot]);
-            finishInfluences(core, index);
-            limitSpeed(body.velocity, body.spin);
-        }
-    } else if (body.drive == Drive::Arriving) {
-        body.drive = Drive::Arrived;
-        swapEnds(body, core.state.driveEnds[index]);
-        limitSpeed(body.velocity, body.spin);
-    } else if (body.type != BodyType::Static) {
-        moveBy(body, end.offset, end.turned);
-    }
-}
-
 /// In a large world, asks the cache for the bodies and motions that a loop over the slots will soon reach. The
 /// processor's own guesses stop at the end of each page.
 class Lookahead {
@@ -279,27 +246,35 @@ void finishMotions(Core& core, Range slots, Forces forces, std::vector<std::uint
         lookahead.from(slot);
         const std::uint32_t index = active[slot];
         Body& body = bodies[index];
-        const auto countIdleTimeIf = [&](bool mayRest) {
-            if (!mayRest)
-                body.idleSeconds = 0;
-            else if (countIdleTime(core, index, motions[slot].offset))
-                sleepCandidates.push_back(index);
-        };
-        body.support = reactions[slot].support;
-        if (body.isDynamic() && forces == Forces::Ours && !isInfluenced(body)) [[likely]] {
-            const Motion end = runToEnd(motions[slot], seconds);
-            takeVelocity(body, end, reactions[slot]);
-            limitSpeed(body.velocity, body.spin);
-            moveBy(body, end.offset, end.turned);
-            countIdleTimeIf(sleeps);
-        } else {
-            finishOtherwise(core, index, forces);
-            countIdleTimeIf(body.isDynamic() ? sleeps : !body.isChanged() || body.type == BodyType::Static);
-            if (body.forced) [[unlikely]] {
-                state.details[index].force = {};
-                state.details[index].torque = 0;
-                body.forced = false;
+        const Motion motion = motions[slot].from(seconds);
+        const Reaction reaction = reactions[slot];
+        motions[slot].offset = motion.offset;
+        motions[slot].turned = motion.turned;
+        body.support = reaction.support;
+        if (body.isDynamic()) [[likely]] {
+            moveBy(body, motion.offset, motion.turned);
+            if (forces == Forces::Ours) {
+                body.velocity = motion.velocity + reaction.velocity;
+                body.spin = motion.spin + reaction.spin;
+                if (isInfluenced(body)) [[unlikely]]
+                    finishInfluences(core, index);
+                limitSpeed(body.velocity, body.spin);
             }
+        } else if (body.drive == Drive::Arriving) {
+            body.drive = Drive::Arrived;
+            swapEnds(body, state.driveEnds[index]);
+            limitSpeed(body.velocity, body.spin);
+        } else if (body.type != BodyType::Static) {
+            moveBy(body, motion.offset, motion.turned);
+        }
+        if (body.isDynamic() ? !sleeps : body.isChanged() && body.type != BodyType::Static)
+            body.idleSeconds = 0;
+        else if (countIdleTime(core, index, motion.offset))
+            sleepCandidates.push_back(index);
+        if (body.forced) [[unlikely]] {
+            state.details[index].force = {};
+            state.details[index].torque = 0;
+            body.forced = false;
         }
         body.change = Change::None;
     }
