@@ -104,8 +104,7 @@ inline float positivePart(float value) {
 /// The square of the least distance from a point to the line from zero to `move`. It has no branch.
 inline float squaredMiss(Vec2 point, Vec2 move) {
     const float squared = dot(move, move) + 1e-20F;
-    const Vec2 gap =
-        point - move * (std::min(dot(point, move) + std::abs(dot(point, move)), 2 * squared) / (2 * squared));
+    const Vec2 gap = point - move * (std::min(positivePart(dot(point, move)), squared) / squared);
     return dot(gap, gap);
 }
 
