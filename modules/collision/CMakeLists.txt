@@ -8,6 +8,7 @@ carom_library(collision
     src/broad_phase/pair_finder.cpp
     src/broad_phase/pair_sorter.cpp
     src/broad_phase/pairwise.cpp
+    src/broad_phase/resting_list.cpp
     src/broad_phase/spatial_hash.cpp
     src/character/carried.cpp
     src/character/ground.cpp

@@ -15,6 +15,7 @@ void BoxIndex::insert(std::uint32_t id, const Rect& box, std::uint32_t roles, st
     m_places[id] = {box, roles, layers, none, countOf(m_waiting)};
     m_waiting.push_back({box.center(), id});
     ++m_size;
+    revise();
 }
 
 void BoxIndex::remove(std::uint32_t id) {
@@ -31,6 +32,7 @@ void BoxIndex::remove(std::uint32_t id) {
     }
     place.roles = 0;
     --m_size;
+    revise();
 }
 
 void BoxIndex::move(std::uint32_t id, const Rect& box) {

@@ -23,6 +23,11 @@ public:
     /// After this, no change to boxes with ids below `count` allocates.
     void reserve(std::size_t count);
 
+    /// Counts up with each insert() and remove(), so that what is derived from their boxes can tell that it is stale.
+    [[nodiscard]] std::uint64_t revision() const { return m_revision; }
+    /// Counts it up for a change to what the boxes stand for.
+    void revise() { ++m_revision; }
+
     [[nodiscard]] std::size_t size() const { return m_size; }
     [[nodiscard]] bool contains(std::uint32_t id) const { return id < m_places.size() && m_places[id].roles != 0; }
     [[nodiscard]] const Rect& box(std::uint32_t id) const { return m_places[id].box; }
@@ -162,6 +167,7 @@ private:
     std::uint32_t m_used = 0;
     std::vector<Item> m_waiting;
     std::size_t m_size = 0;
+    std::uint64_t m_revision = 0;
 };
 
 } // namespace carom::detail

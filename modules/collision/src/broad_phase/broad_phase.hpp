@@ -22,6 +22,16 @@ public:
                                   std::vector<std::uint32_t>& scratch) const = 0;
     /// Appends those that meet `box`.
     virtual void findMeeting(const Rect& box, std::vector<std::uint32_t>& found) const = 0;
+    /// For each of the first `count` of some other boxes, appends its id with each of these that it meets.
+    virtual void findMeetingEach(const BoxColumns& others, std::uint32_t count, std::vector<IdPair>& found,
+                                 std::vector<std::uint32_t>& scratch) const {
+        for (std::uint32_t i = 0; i < count; ++i) {
+            scratch.clear();
+            findMeeting(others.box(i), scratch);
+            for (const std::uint32_t met : scratch)
+                append(found, others.ids[i], met);
+        }
+    }
     /// Asks the cache for what findMeeting() reads near two points. That takes two steps, the second of which needs the
     /// first, so a point should be given as `later` before it is given as `next`.
     virtual void prefetch(Vec2 /*next*/, Vec2 /*later*/) const {}
@@ -33,15 +43,5 @@ std::unique_ptr<BoxSearch> makePairwise(const Kernels& kernels);
 std::unique_ptr<BoxSearch> makeSpatialHash(const Kernels& kernels);
 std::unique_ptr<BoxSearch> makeBsp(const Kernels& kernels);
 std::unique_ptr<BoxSearch> makeBvh(const Kernels& kernels);
-
-/// Appends the pairs of the box at `first` with those after it, up to `end`. Returns how many it compared.
-inline std::size_t pairWithLater(const Kernels& kernels, const BoxColumns& boxes, std::uint32_t first,
-                                 std::uint32_t end, std::vector<IdPair>& found, std::vector<std::uint32_t>& scratch) {
-    scratch.clear();
-    kernels.scanBoxes(boxes, {first + 1, end}, boxes.box(first), scratch);
-    for (const std::uint32_t other : scratch)
-        append(found, boxes.ids[first], other);
-    return end - first - 1;
-}
 
 } // namespace carom::detail

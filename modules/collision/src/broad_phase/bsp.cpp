@@ -23,8 +23,13 @@ public:
     std::size_t findPairs(Chunk chunk, std::vector<IdPair>& found, std::vector<std::uint32_t>& scratch) const override {
         std::size_t compared = 0;
         const Range range = chunk.of(m_cellEnds.size());
-        for (std::uint32_t i = range.begin; i < range.end; ++i)
-            compared += pairWithLater(m_kernels, m_members, i, m_cellEnds[i], found, scratch);
+        for (std::uint32_t i = range.begin; i < range.end; ++i) {
+            scratch.clear();
+            m_kernels.scanBoxes(m_members, {i + 1, m_cellEnds[i]}, m_members.box(i), scratch);
+            for (const std::uint32_t other : scratch)
+                append(found, m_members.ids[i], other);
+            compared += m_cellEnds[i] - i - 1;
+        }
         return compared;
     }
 

@@ -14,13 +14,11 @@ constexpr std::size_t mostKeptCandidates = 65'536;
 /// first number, plus one for so many active ones.
 constexpr std::size_t fewResting = 16;
 constexpr std::size_t activePerResting = 2;
-/// However many are active, since each may bring many boxes.
-constexpr std::size_t mostListedResting = 256;
 /// Up to so many of their boxes are scanned faster than their index is searched.
 constexpr std::uint32_t mostScannedBoxes = 128;
 /// Up to so many bodies are all compared with each other sooner than a hash of them is built. Those that rest count
 /// too, since a change of search allocates.
-constexpr std::size_t mostPairwise = 32;
+constexpr std::size_t mostPairwise = 96;
 
 /// In a large world, asks the cache for two lists' entries of both slots of each pair.
 template <typename First, typename Second>
@@ -45,7 +43,7 @@ PairFinder::PairFinder(const State& state, BoxIndex& resting, Runtime& runtime)
     : m_state(state), m_resting(resting), m_runtime(runtime),
       m_searches{makePairwise(m_runtime.kernels), makeSpatialHash(m_runtime.kernels), makeBsp(m_runtime.kernels),
                  makeBvh(m_runtime.kernels)},
-      m_finds(m_runtime.workers.mostChunks()), m_lists(m_finds.size()), m_sorter(m_runtime.workers) {}
+      m_finds(m_runtime.workers.mostChunks()), m_lists(m_finds.size()), m_sorter(m_runtime.kernels, m_runtime.workers) {}
 
 void PairFinder::start() {
     m_resting.commit();
@@ -59,12 +57,13 @@ std::span<const IdPair> PairFinder::findAll(Pairing pairing) {
     start();
     chooseSearch();
     findAmongActive(pairing);
-    m_fewResting = listResting(pairing == Pairing::Boxes ? ~0U : bitsOf(Role::Solid) | trait::dynamic);
-    if (m_fewResting)
-        searchFromResting();
+    RestingList& list = pairing == Pairing::Boxes ? m_allResting : m_restingSolids;
+    list.update(m_state, m_resting, m_runtime.kernels, fewResting + boxes.size() / activePerResting);
+    if (list.isComplete())
+        searchFromResting(list);
     else
         searchResting();
-    return sort();
+    return sort(pairing == Pairing::Boxes ? PairOrder::LowerFirst : PairOrder::AsFound);
 }
 
 std::span<const IdPair> PairFinder::findSparse(std::uint32_t seekers, std::uint32_t sought) {
@@ -104,7 +103,7 @@ std::span<const IdPair> PairFinder::findSparse(std::uint32_t seekers, std::uint3
         finds.compared += traversal.gateTests;
     });
     searchResting();
-    return sort();
+    return sort(PairOrder::LowerFirst);
 }
 
 void PairFinder::sieveFew(Range slots, Finds& finds) const {
@@ -228,73 +227,45 @@ void PairFinder::searchResting() {
     });
 }
 
-bool PairFinder::listResting(std::uint32_t traits) {
-    const std::size_t most = std::min(fewResting + boxes.size() / activePerResting, mostListedResting);
-    m_restingCount = 0;
-    std::array<std::uint32_t, mostListedResting> listed;
-    std::size_t count = 0;
-    Traversal traversal{m_runtime.kernels.testGates};
-    GateProbe everywhere{{{}, {}, 1e18F}, {}, 0, traits};
-    m_resting.search(everywhere, traversal, [&](std::uint32_t index) {
-        if (count < most)
-            listed[count++] = index;
-        else
-            everywhere.roles = 0;
-    });
-    if (everywhere.roles == 0)
-        return false;
-    for (const std::uint32_t index : std::span{listed}.first(count)) {
-        // Bodies that fall asleep are listed too, and then there is room for them already.
-        if (const std::size_t room = m_restingCount + RestingBoxes::most + most;
-            m_restingBoxes.ids.size() < room + lanes)
-            m_restingBoxes.resize(2 * room);
-        RestingBoxes{m_state.bodies[index], m_resting.box(index)}.forEach(
-            [&](const Rect& box) { m_restingBoxes.set(m_restingCount++, box, index); });
-    }
-    return true;
-}
-
-/// The sorter would drop these repeats too, but only by one more pass over every pair of the step.
-void PairFinder::keepFirstOfEach(std::vector<std::uint32_t>& slots) {
-    m_listed.resize(std::max(m_listed.size(), std::bit_ceil(boxes.size())));
-    std::erase_if(slots, [&](std::uint32_t slot) { return std::exchange(m_listed[slot], 1) != 0; });
-    for (const std::uint32_t slot : slots)
-        m_listed[slot] = 0;
-}
-
 /// It finds the same pairs as searchResting(), so that the number of resting bodies changes no result.
-void PairFinder::searchFromResting() {
+void PairFinder::searchFromResting(const RestingList& list) {
     Finds& finds = m_finds[0];
-    for (std::uint32_t i = 0; i < m_restingCount;) {
-        const std::uint32_t index = m_restingBoxes.ids[i];
-        const std::uint32_t first = i;
-        finds.scratch.clear();
-        for (; i < m_restingCount && m_restingBoxes.ids[i] == index; ++i)
-            findActive(m_restingBoxes.box(i), finds.scratch);
-        if (i > first + 1)
-            keepFirstOfEach(finds.scratch);
-        for (const std::uint32_t slot : finds.scratch) {
-            if ((interests[slot].seeks & m_resting.roles(index)) != 0 &&
-                (interests[slot].masks & m_resting.layers(index)) != 0)
-                append(finds.pairs, slot, index);
-        }
+    finds.candidates.clear();
+    m_search->findMeetingEach(list.boxes(), list.size(), finds.candidates, finds.scratch);
+    m_lastMet.resize(std::max(m_lastMet.size(), std::bit_ceil(boxes.size())), none);
+    const std::span lastMet = m_lastMet;
+    const std::span wants = interests;
+    std::size_t kept = 0;
+    for (const auto [index, slot] : finds.candidates) {
+        // Several boxes of a body may meet one slot. The sorter drops any repeats that are left, but only by one more
+        // pass over every pair of the step.
+        const bool isNew = lastMet[slot] != index;
+        const bool isWanted =
+            std::min(wants[slot].seeks & m_resting.roles(index), wants[slot].masks & m_resting.layers(index)) != 0;
+        finds.candidates[kept] = {slot, index};
+        kept += static_cast<unsigned>(isNew) & static_cast<unsigned>(isWanted);
+        lastMet[slot] = isWanted ? index : none;
     }
+    const std::span pairs = std::span{finds.candidates}.first(kept);
+    for (const IdPair pair : pairs)
+        lastMet[pair.a] = none;
+    finds.pairs.insert(finds.pairs.end(), pairs.begin(), pairs.end());
 }
 
 void PairFinder::findResting(const Rect& box, std::vector<std::uint32_t>& bodies) const {
     Traversal traversal{m_runtime.kernels.testGates};
-    if (m_fewResting && m_restingCount <= mostScannedBoxes)
-        m_runtime.kernels.scanBoxes(m_restingBoxes, {0, m_restingCount}, box, bodies);
+    if (m_restingSolids.isComplete() && m_restingSolids.size() <= mostScannedBoxes)
+        m_runtime.kernels.scanBoxes(m_restingSolids.boxes(), {0, m_restingSolids.size()}, box, bodies);
     else
         m_resting.search(box, bitsOf(Role::Solid), ~0U, traversal, [&](std::uint32_t body) { bodies.push_back(body); });
 }
 
-std::span<const IdPair> PairFinder::sort() {
+std::span<const IdPair> PairFinder::sort(PairOrder order) {
     for (std::size_t i = 0; i < m_finds.size(); ++i) {
         m_runtime.counters.bodyPairs += m_finds[i].compared;
         m_lists[i] = m_finds[i].pairs;
     }
-    return m_sorter.sort(m_lists, m_state.active, countOf(m_state.bodies));
+    return m_sorter.sort(m_lists, m_state.active, countOf(m_state.bodies), order);
 }
 
 } // namespace carom::detail

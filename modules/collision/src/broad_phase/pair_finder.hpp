@@ -3,6 +3,7 @@
 #include "broad_phase/box_sieve.hpp"
 #include "broad_phase/broad_phase.hpp"
 #include "broad_phase/pair_sorter.hpp"
+#include "broad_phase/resting_list.hpp"
 #include "model/runtime.hpp"
 #include "model/state.hpp"
 
@@ -50,12 +51,11 @@ public:
         m_seconds = seconds;
         return findAll(anyFlight ? Pairing::SolidsInFlight : Pairing::Solids);
     }
-    /// The same, where few bodies may be of interest to many others. findActive() cannot follow it.
+    /// Sorted, each with its lower index first. It is quick where few bodies are of interest to many others.
+    /// findActive() and hasFound() cannot follow it.
     std::span<const IdPair> findSparse(std::uint32_t seekers, std::uint32_t sought);
-    /// Whether the last search listed the body in this slot first, with that partner.
-    [[nodiscard]] bool hasFound(std::uint32_t slot, std::uint32_t partner) const {
-        return m_sorter.contains(slot, partner);
-    }
+    /// Whether find() listed this pair, whose first body is active.
+    [[nodiscard]] bool hasFound(IdPair bodies) const { return m_sorter.contains(m_state.bodies[bodies.a].slot, bodies); }
     /// Appends the slots whose boxes meet `box`, perhaps more than once.
     void findActive(const Rect& box, std::vector<std::uint32_t>& slots) const { m_search->findMeeting(box, slots); }
     /// See BoxSearch::prefetch().
@@ -83,11 +83,8 @@ private:
     void findAmongActive(Pairing pairing);
     void sieveFew(Range slots, Finds& finds) const;
     void searchResting();
-    /// Fills m_restingBoxes from the resting bodies that have any of these traits. Returns false if they are many.
-    bool listResting(std::uint32_t traits);
-    void keepFirstOfEach(std::vector<std::uint32_t>& slots);
-    void searchFromResting();
-    std::span<const IdPair> sort();
+    void searchFromResting(const RestingList& list);
+    std::span<const IdPair> sort(PairOrder order);
 
     const State& m_state;
     BoxIndex& m_resting;
@@ -97,10 +94,9 @@ private:
     float m_seconds = 0; // Of the step.
     BoxIndex m_few;
     BoxSieve m_sieve; // Of the same boxes.
-    bool m_fewResting = false;
-    BoxColumns m_restingBoxes; // If they are few: their RestingBoxes.
-    std::uint32_t m_restingCount = 0;
-    std::vector<std::uint8_t> m_listed; // By slot. All are 0 outside keepFirstOfEach().
+    RestingList m_restingSolids{bitsOf(Role::Solid) | trait::dynamic};
+    RestingList m_allResting{~0U};
+    std::vector<std::uint32_t> m_lastMet; // By slot: a resting body. All are `none` outside searchFromResting().
     std::vector<Apart<Finds>> m_finds;
     std::vector<std::span<const IdPair>> m_lists; // Of those.
     PairSorter m_sorter;

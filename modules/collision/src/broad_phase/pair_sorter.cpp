@@ -1,5 +1,6 @@
 /// A counting sort by slot. An insertion sort then orders each slot's few partners. Where there are many pairs, they
 /// are first sorted by partner, since the processor cannot predict an insertion sort that has work to do.
+/// Among few bodies, a bit for every possible pair gives each its place at once.
 #include "broad_phase/pair_sorter.hpp"
 
 #include <bit>
@@ -32,11 +33,66 @@ bool sortByInsertion(std::span<IdPair> pairs) {
 } // namespace
 
 std::span<const IdPair> PairSorter::sort(std::span<const std::span<const IdPair>> lists,
-                                         std::span<const std::uint32_t> active, std::uint32_t bodies) {
+                                         std::span<const std::uint32_t> active, std::uint32_t bodies,
+                                         PairOrder order) {
     std::uint32_t total = 0;
     for (const std::span<const IdPair> list : lists)
         total += countOf(list);
-    m_pairs.resize(total);
+    resizeAmply(m_pairs, total);
+    if (bodies <= mostRankedIds) {
+        sortAmongFew(lists, active, bodies, order);
+        return m_pairs;
+    }
+    sortBySlot(lists, active, bodies);
+    if (order == PairOrder::LowerFirst)
+        putLowerFirst();
+    return m_pairs;
+}
+
+bool PairSorter::contains(std::uint32_t slot, IdPair pair) const {
+    if (m_starts.empty())
+        return std::ranges::binary_search(m_pairs, keyOf(pair), {}, keyOf);
+    return slot + 1 < m_starts.size() && std::ranges::binary_search(m_pairs.begin() + m_starts[slot],
+                                                                    m_pairs.begin() + m_starts[slot + 1], pair.b, {}, &IdPair::b);
+}
+
+void PairSorter::sortAmongFew(std::span<const std::span<const IdPair>> lists, std::span<const std::uint32_t> active,
+                              std::uint32_t bodies, PairOrder order) {
+    m_starts.clear();
+    m_unturned.reserve(m_pairs.capacity());
+    m_unturned.resize(m_pairs.size());
+    IdPair* next = m_unturned.data();
+    for (const std::span<const IdPair> list : lists) {
+        for (const auto [slot, partner] : list) {
+            const std::uint32_t body = active[slot];
+            const std::uint32_t first = order == PairOrder::LowerFirst ? std::min(body, partner) : body;
+            *next++ = {first, body ^ partner ^ first};
+        }
+    }
+    m_pairs.resize(m_pairs.empty() ? 0 : m_kernels.rankPairs(m_unturned, bodies, m_pairs.data()));
+}
+
+/// Most pairs have it there already, and the others are often in order too.
+void PairSorter::putLowerFirst() {
+    m_unturned.reserve(m_pairs.capacity());
+    m_turned.reserve(m_pairs.capacity());
+    if (std::ranges::all_of(m_pairs, [](IdPair pair) { return pair.a < pair.b; }) &&
+        std::ranges::is_sorted(m_pairs, {}, keyOf))
+        return;
+    m_unturned.clear();
+    m_turned.clear();
+    for (const IdPair pair : m_pairs)
+        append(pair.a < pair.b ? m_unturned : m_turned, std::min(pair.a, pair.b), std::max(pair.a, pair.b));
+    for (std::vector<IdPair>* list : {&m_unturned, &m_turned}) {
+        if (!std::ranges::is_sorted(*list, {}, keyOf))
+            std::ranges::sort(*list, {}, keyOf);
+    }
+    std::ranges::merge(m_unturned, m_turned, m_pairs.begin(), {}, keyOf, keyOf);
+}
+
+void PairSorter::sortBySlot(std::span<const std::span<const IdPair>> lists, std::span<const std::uint32_t> active,
+                            std::uint32_t bodies) {
+    const std::uint32_t total = countOf(m_pairs);
     const std::size_t slots = active.size();
     m_starts.resize(slots + 1);
     m_starts.back() = total;
@@ -53,7 +109,6 @@ std::span<const IdPair> PairSorter::sort(std::span<const std::span<const IdPair>
     });
     if (std::ranges::any_of(std::span{m_shares}.first(chunks), &Share::repeats))
         dropRepeats();
-    return m_pairs;
 }
 
 std::uint32_t PairSorter::pick(std::span<const std::span<const IdPair>> lists, Range slots, Share& share) const {

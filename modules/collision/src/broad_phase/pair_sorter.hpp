@@ -4,20 +4,20 @@
 
 namespace carom::detail {
 
+/// Which body of a pair comes first.
+enum class PairOrder : std::uint8_t { AsFound, LowerFirst };
+
 /// Makes one sorted list, without repeats, of the pairs that several threads have found.
 class PairSorter {
 public:
-    explicit PairSorter(const Workers& workers) : m_workers(workers), m_shares(workers.mostChunks()) {}
+    PairSorter(const Kernels& kernels, const Workers& workers)
+        : m_kernels(kernels), m_workers(workers), m_shares(workers.mostChunks()) {}
 
     /// Each pair has a slot of `active` and a body below `bodies`. The result has the slot's body in place of the slot.
     std::span<const IdPair> sort(std::span<const std::span<const IdPair>> lists, std::span<const std::uint32_t> active,
-                                 std::uint32_t bodies);
-    /// Whether the last result pairs the body in this slot with that partner.
-    [[nodiscard]] bool contains(std::uint32_t slot, std::uint32_t partner) const {
-        return slot + 1 < m_starts.size() &&
-               std::ranges::binary_search(m_pairs.begin() + m_starts[slot], m_pairs.begin() + m_starts[slot + 1],
-                                          partner, {}, &IdPair::b);
-    }
+                                 std::uint32_t bodies, PairOrder order);
+    /// Whether the last result, which was in PairOrder::AsFound, has a pair whose first body is in this slot.
+    [[nodiscard]] bool contains(std::uint32_t slot, IdPair pair) const;
 
 private:
     /// What one thread needs for its run of the slots.
@@ -28,16 +28,24 @@ private:
         bool repeats = false;
     };
 
+    void sortAmongFew(std::span<const std::span<const IdPair>> lists, std::span<const std::uint32_t> active,
+                      std::uint32_t bodies, PairOrder order);
+    void sortBySlot(std::span<const std::span<const IdPair>> lists, std::span<const std::uint32_t> active,
+                    std::uint32_t bodies);
+    void putLowerFirst();
     /// Sets Share::own. Returns how many pairs belong to earlier slots.
     std::uint32_t pick(std::span<const std::span<const IdPair>> lists, Range slots, Share& share) const;
     static std::span<const IdPair> sortByPartner(std::span<const IdPair> pairs, std::uint32_t bodies, Share& share);
     void deal(std::span<const IdPair> pairs, Range slots, std::uint32_t first);
     void dropRepeats();
 
+    const Kernels& m_kernels;
     const Workers& m_workers;
     std::vector<Apart<Share>> m_shares;
-    std::vector<std::uint32_t> m_starts; // Of each slot's run in m_pairs, and the end of the last.
+    std::vector<std::uint32_t> m_starts; // Of each slot's run in m_pairs, and the end of the last. Empty among few bodies.
     std::vector<IdPair> m_pairs;
+    std::vector<IdPair> m_unturned;
+    std::vector<IdPair> m_turned;
 };
 
 } // namespace carom::detail

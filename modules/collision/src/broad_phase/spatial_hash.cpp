@@ -11,7 +11,7 @@ namespace {
 
 constexpr float cellAspect = 2.5F;
 /// Up to so many boxes are all scanned sooner than their cells are looked up.
-constexpr std::uint32_t fewMembers = 160;
+constexpr std::uint32_t fewMembers = 224;
 /// In sides of a box: how far from a body's pivot a search along its path goes, as a rule. It changes only cost.
 constexpr float usualReach = 1.3F;
 
@@ -116,6 +116,15 @@ public:
     void findMeeting(const Rect& box, std::vector<std::uint32_t>& found) const override {
         for (const Level& level : m_levels)
             search(level, box, found);
+    }
+
+    void findMeetingEach(const BoxColumns& others, std::uint32_t count, std::vector<IdPair>& found,
+                         std::vector<std::uint32_t>& scratch) const override {
+        const std::uint32_t members = m_levels.empty() ? 0 : m_levels.back().members.end;
+        if (members > fewMembers)
+            BoxSearch::findMeetingEach(others, count, found, scratch);
+        else
+            m_kernels.pairBoxes(others, count, m_boxes, {0, members}, found);
     }
 
     void prefetch(Vec2 next, Vec2 later) const override {

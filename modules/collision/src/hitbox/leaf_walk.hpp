@@ -222,7 +222,7 @@ CAROM_NOINLINE void forEachNestedPair(const PlacedTree& a, const PlacedTree& b, 
     const Frame outerInInner = inner.frame.undo(outer.frame);
     const Vec2 moveInInner = turnBack(inner.frame.rotation, move);
 
-    const auto descend = [&](const LeafRef& first) {
+    const auto descend = [&](const LeafRef& first) CAROM_INLINE_LAMBDA {
         const RoundBox gate = first.gate();
         GateProbe probe =
             probeFor({gate.center + first.offset, gate.half, gate.radius}, outerInInner, margin, moveInInner);
@@ -234,11 +234,16 @@ CAROM_NOINLINE void forEachNestedPair(const PlacedTree& a, const PlacedTree& b, 
         };
         LeafWalk{probe, traversal, inner.body, pairUp}.walk(*inner.tree);
     };
-    GateProbe whole;
-    if (!outer.tree->isLone())
-        whole =
-            probeFor(inner.tree->gate, outer.frame.undo(inner.frame), margin, turnBack(outer.frame.rotation, -move));
-    whole.roles = approach.roles.partners(inner.tree->all.roles);
+    const std::uint32_t roles = approach.roles.partners(inner.tree->all.roles);
+    if (outer.tree->isLone()) {
+        if (const LeafRef only = outer.tree->leaf(0);
+            (bitsOf(only->role) & roles) != 0 && (only->layer & inner.tree->all.masks) != 0)
+            descend(only);
+        return;
+    }
+    GateProbe whole =
+        probeFor(inner.tree->gate, outer.frame.undo(inner.frame), margin, turnBack(outer.frame.rotation, -move));
+    whole.roles = roles;
     whole.layers = inner.tree->all.masks;
     LeafWalk{whole, traversal, outer.body, descend}.walk(*outer.tree);
 }

@@ -72,7 +72,7 @@ private:
     /// Whether the step began with this pair, and both bodies still follow the resting solver's paths. Only then do
     /// their lasting contacts and their first forecast hold.
     [[nodiscard]] bool isAsPaired(IdPair bodies) const {
-        return versionsOf(bodies) == Versions{} && m_boxes.wasPaired(bodies);
+        return versionsOf(bodies) == Versions{} && m_boxes.finder().hasFound(bodies);
     }
 
     // impact_resolver.cpp resolves them.

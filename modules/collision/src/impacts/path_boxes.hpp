@@ -41,10 +41,6 @@ public:
 
     [[nodiscard]] const PairFinder& finder() const { return m_finder; }
     [[nodiscard]] const Rect& operator[](std::uint32_t slot) const { return m_finder.boxes[slot]; }
-    /// Whether the step began with this pair, whose first body is active.
-    [[nodiscard]] bool wasPaired(IdPair bodies) const {
-        return m_finder.hasFound(m_state.bodies[bodies.a].slot, bodies.b);
-    }
     /// Appends the slots whose boxes may meet `box`, perhaps more than once.
     void findActive(const Rect& box, std::vector<std::uint32_t>& slots);
 

@@ -159,7 +159,7 @@ void Reporter::join(Range Piece::*range, const ListOf& listOf, std::vector<Item>
 
 void Reporter::report(State& state, const Paths& paths, Runtime& runtime, float skin, std::span<const IdPair> pairs) {
     makeRoom(state);
-    orderPairs(pairs);
+    m_pairs = pairs;
     const ScanInput input{state, paths, runtime, m_sweeps, tolerance::contactMargin + skin};
     m_passed.scan(state, input, m_pairs, runtime.traversal());
     m_pushes.assign(m_passed.sightings.begin(), m_passed.sightings.end());
@@ -179,25 +179,6 @@ void Reporter::report(State& state, const Paths& paths, Runtime& runtime, float 
     deliver(state, input, runtime);
 }
 
-/// Puts the lower index of each pair first. Most pairs have it there already, and the others are often in order too.
-void Reporter::orderPairs(std::span<const IdPair> pairs) {
-    if (std::ranges::all_of(pairs, [](IdPair pair) { return pair.a < pair.b; }) &&
-        std::ranges::is_sorted(pairs, {}, keyOf)) {
-        m_pairs.assign(pairs.begin(), pairs.end());
-        return;
-    }
-    m_unturned.clear();
-    m_turned.clear();
-    for (const IdPair pair : pairs)
-        append(pair.a < pair.b ? m_unturned : m_turned, std::min(pair.a, pair.b), std::max(pair.a, pair.b));
-    for (std::vector<IdPair>* list : {&m_unturned, &m_turned}) {
-        if (!std::ranges::is_sorted(*list, {}, keyOf))
-            std::ranges::sort(*list, {}, keyOf);
-    }
-    m_pairs.resize(pairs.size());
-    std::ranges::merge(m_unturned, m_turned, m_pairs.begin(), {}, keyOf, keyOf);
-}
-
 /// Leaves room for a step that is much busier than those so far, so that it need not allocate. Any thread may take
 /// every piece, and lists trade places, so all get the same room.
 void Reporter::makeRoom(State& state) {
@@ -205,7 +186,7 @@ void Reporter::makeRoom(State& state) {
     const std::size_t room = std::max({expected > 0 ? std::bit_ceil(expected) : 0, state.touches.capacity(),
                                        partEvents.capacity(), bodyEvents.capacity(), m_strikes.capacity()});
     const auto reserve = [room](auto&... arrays) { (arrays.reserve(room), ...); };
-    reserve(partEvents, bodyEvents, hits, state.touches, m_pairs, m_unturned, m_turned, m_pushes, m_order, m_sorted,
+    reserve(partEvents, bodyEvents, hits, state.touches, m_pushes, m_order, m_sorted,
             m_strikes);
     m_pieces.reserve(room / pairsPerPiece + 1);
     for (ThreadData& data : m_threads) {
@@ -255,7 +236,7 @@ void Reporter::scanPiece(const ScanInput& input, std::span<TouchRecord> touches,
     auto& [findings, merged, changes] = data;
     findings.sightings.clear();
     const auto before = ownOf(touches, std::identity{});
-    scanPairs(input, std::span{m_pairs}.subspan(range.begin, range.size()), before, findings);
+    scanPairs(input, m_pairs.subspan(range.begin, range.size()), before, findings);
 
     const auto pushes = ownOf(m_pushes, &Sighting::touch);
     merged.clear();

@@ -42,7 +42,6 @@ private:
         Range strikes;
     };
 
-    void orderPairs(std::span<const IdPair> pairs);
     void makeRoom(State& state);
     void collectPushes(const State& state, const Paths& paths);
     void scan(const ScanInput& input, std::span<TouchRecord> touches, Runtime& runtime);
@@ -58,9 +57,7 @@ private:
     PosedTree m_earlier{m_tools}; // Room to pose a body as it was.
     PassedFrames m_passed;
     std::vector<Strike> m_clashes;
-    std::vector<IdPair> m_pairs;
-    std::vector<IdPair> m_unturned;
-    std::vector<IdPair> m_turned;
+    std::span<const IdPair> m_pairs; // Within report().
     std::vector<Sighting> m_pushes;
     std::vector<Apart<ThreadData>> m_threads;
     std::vector<Piece> m_pieces;

@@ -44,6 +44,7 @@
 #include "simd/rays-inl.hpp"
 #include "simd/triage-inl.hpp"
 
+#include "simd/all_pairs-inl.hpp"
 #include "simd/bones-inl.hpp"
 #include "simd/pin_trees-inl.hpp"
 
@@ -55,8 +56,10 @@ Kernels kernels() {
             testManyGates,
             traceRays,
             scanBoxes,
+            pairBoxes,
             scanCells,
             pairNeighbours,
+            rankPairs,
             takeCensus,
             findKeys,
             fillColumns,

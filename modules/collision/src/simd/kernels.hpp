@@ -206,6 +206,9 @@ struct MetGates {
     std::uint32_t met = 0;  ///< A bit for each that reaches some of those.
 };
 
+/// See Kernels::rankPairs.
+inline constexpr std::uint32_t mostRankedIds = 256;
+
 // See pair_batch.hpp.
 struct PairBatch;
 struct PairLimits;
@@ -231,12 +234,18 @@ struct Kernels {
     void (*traceRays)(const RayPassage* passages, RayTrace& trace);
     /// Appends the id of each box in the run that meets `box`.
     void (*scanBoxes)(const BoxColumns& boxes, Range run, const Rect& box, std::vector<std::uint32_t>& found);
-    /// The same for the boxes in a block of cells. Returns how many it compared.
+    /// Appends the ids of each of the first `count` of `boxes` and each box in a run of `others` that it meets. If those
+    /// are the same columns, a box is paired only with later ones.
+    void (*pairBoxes)(const BoxColumns& boxes, std::uint32_t count, const BoxColumns& others, Range run,
+                      std::vector<IdPair>& found);
+    /// scanBoxes for the boxes in a block of cells. Returns how many it compared.
     std::size_t (*scanCells)(const BoxColumns& boxes, const Buckets& buckets, Range columns, Range rows,
                              const Rect& box, std::vector<std::uint32_t>& found);
     /// Appends the pairs of each box in the range with those in later neighbouring cells. Returns how many it compared.
     std::size_t (*pairNeighbours)(const BoxColumns& boxes, const Buckets& buckets, Range range,
                                   std::vector<IdPair>& found);
+    /// Sorts pairs of numbers below `ids`, which is at most mostRankedIds, and drops repeats. Returns how many are left.
+    std::size_t (*rankPairs)(std::span<const IdPair> pairs, std::uint32_t ids, IdPair* sorted);
 
     BoxCensus (*takeCensus)(std::span<const Rect> boxes);
     /// The key of the cell of each box's top left corner.

@@ -25,7 +25,10 @@ template <typename Tag>
 HWY_INLINE std::uint32_t bitsOf(Tag tag, hn::Mask<Tag> mask) {
     std::array<std::uint8_t, 8> bytes{};
     hn::StoreMaskBits(tag, mask, bytes.data());
-    return bytes[0] | static_cast<std::uint32_t>(bytes[1]) << 8U;
+    if constexpr (hn::MaxLanes(Tag{}) > 8 && std::endian::native == std::endian::little)
+        return std::bit_cast<std::array<std::uint16_t, 4>>(bytes)[0];
+    else
+        return bytes[0] | static_cast<std::uint32_t>(bytes[1]) << 8U;
 }
 
 HWY_INLINE std::uint32_t bitsOf(LaneMask mask) {

@@ -57,6 +57,8 @@ void refile(Core& core, std::size_t formerBodies) {
             core.file(index);
         }
     }
+    // A body with the same box may have other parts inside it.
+    core.resting.revise();
 }
 
 } // namespace

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "broad_phase/box_index.hpp"
+#include "model/state.hpp"
+
+namespace carom::detail {
+
+/// The RestingBoxes of all resting bodies that have some traits, for as long as those are few. It is listed anew only
+/// when the index of resting bodies has changed.
+class RestingList {
+public:
+    /// No list has more bodies, since each may bring many boxes.
+    static constexpr std::size_t mostBodies = 256;
+
+    explicit RestingList(std::uint32_t traits) : m_traits(traits) {}
+
+    /// Makes it complete, unless there are more than `most` such bodies. `resting` must be committed.
+    void update(const State& state, const BoxIndex& resting, const Kernels& kernels, std::size_t most);
+
+    [[nodiscard]] bool isComplete() const { return m_complete; }
+    /// Their ids are bodies. The boxes of one body come together.
+    [[nodiscard]] const BoxColumns& boxes() const { return m_boxes; }
+    [[nodiscard]] std::uint32_t size() const { return m_size; }
+
+private:
+    std::uint32_t m_traits;
+    std::uint64_t m_revision = 0; // Of the index.
+    std::size_t m_bodies = 0;     // It holds at least so many with those traits.
+    bool m_complete = false;
+    BoxColumns m_boxes;
+    std::uint32_t m_size = 0;
+};
+
+} // namespace carom::detail
