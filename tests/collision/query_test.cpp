@@ -321,3 +321,28 @@ TEST_CASE("Queries find every body of a swarm that drifts and jumps from step to
         }));
     }
 }
+
+TEST_CASE("The first search of a region after a step finds the pieces that later ones do") {
+    Random random{31};
+    World world;
+    std::vector<BodyId> bodies(60);
+    for (BodyId& body : bodies) {
+        // Each lies well away from its body's origin, about which a kinematic one turns.
+        body = world.create({.type = random.chance(0.5F) ? BodyType::Kinematic : BodyType::Dynamic,
+                             .hitbox = box(random.point(60), {random.uniform(2, 80), 4}),
+                             .position = random.point(300),
+                             .spin = random.angle()});
+    }
+    std::size_t total = 0;
+    for (int step = 0; step < 40; ++step) {
+        world.step();
+        const Box region{random.point(300), {80, 50}};
+        const auto meets = [&](BodyId body) { return overlaps(world.pieces(body).at(0).shape, {}, region, {}); };
+        const auto expected = static_cast<std::size_t>(std::ranges::count_if(bodies, meets));
+        for (int again = 0; again < 6; ++again)
+            REQUIRE(world.pieces(Rect{region.center - region.size / 2, region.center + region.size / 2}).size() ==
+                    expected);
+        total += expected;
+    }
+    CHECK(total > 20);
+}

@@ -35,13 +35,6 @@ void BoxIndex::remove(std::uint32_t id) {
     revise();
 }
 
-void BoxIndex::move(std::uint32_t id, const Rect& box) {
-    Place& place = m_places[id];
-    place.box = box;
-    m_levels[place.level].blocks[place.position / lanes].setGate(place.position % lanes,
-                                                                 {box.center(), box.size() / 2});
-}
-
 void BoxIndex::refit() {
     for (std::uint32_t i = 0; i < m_used; ++i) {
         std::vector<GateBlock>& blocks = m_levels[i].blocks;

@@ -17,7 +17,12 @@ public:
     void clear();
     void commit();
     /// Gives a box that has been committed a new place. It cannot be found until refit().
-    void move(std::uint32_t id, const Rect& box);
+    CAROM_INLINE void move(std::uint32_t id, Rect box) {
+        Place& place = m_places[id];
+        place.box = box;
+        m_levels[place.level].blocks[place.position / lanes].setGate(place.position % lanes,
+                                                                     {box.center(), box.size() / 2});
+    }
     /// Fits the trees around the boxes that have moved, and builds anew any that has become too loose.
     void refit();
     /// After this, no change to boxes with ids below `count` allocates.

@@ -52,8 +52,8 @@ void QueryBatch::answer(std::span<const Ray> rays) {
     }
     BatchMemory& memory = *m_memory;
     memory.packets.resize(std::max<std::size_t>(memory.packets.size(), maySpread() ? m_workers.mostChunks() : 1));
-    const bool sieves = memory.sieve.build(m_world.kernels, std::array{&m_world.active, &m_world.resting}, rays.size(),
-                                           [&](std::size_t i) {
+    const bool sieves = memory.sieve.build(m_world.kernels, std::array{&m_world.active(), &m_world.resting},
+                                           rays.size(), [&](std::size_t i) {
                                                Rect box;
                                                m_world.kernels.boundRays(rays.subspan(i, 1), &box);
                                                return box;

@@ -10,7 +10,7 @@ constexpr float roomToMove = 8;
 
 /// Characters move and query by turns. With room to move in its box, each leaves the index as it is.
 float roomOf(const State& state, std::uint32_t body) {
-    return !state.characters.empty() && state.characterOf(body) != nullptr ? roomToMove : 0;
+    return state.bodies[body].type == BodyType::Kinematic && state.characterOf(body) != nullptr ? roomToMove : 0;
 }
 
 bool isFiledAs(const BoxIndex& index, std::uint32_t body, const Extent& all) {
@@ -19,22 +19,30 @@ bool isFiledAs(const BoxIndex& index, std::uint32_t body, const Extent& all) {
 
 } // namespace
 
-void QueryIndex::update(const State& state, BoxIndex& resting) const {
+void QueryIndex::commitResting(const State& state, BoxIndex& resting) const {
     const std::scoped_lock lock{m_mutex};
-    if (!m_stale.load(std::memory_order_relaxed))
+    if (m_readiness.load(std::memory_order_relaxed) != Readiness::None)
         return;
     if (!state.characters.empty()) {
         m_active.reserve(std::bit_ceil(state.bodies.size()));
         m_changed.reserve(std::bit_ceil(state.bodies.size()) + 2 * std::size_t{lanes});
     }
+    resting.commit();
+    m_readiness.store(Readiness::Resting, std::memory_order_release);
+}
+
+void QueryIndex::update(const State& state) const {
+    const std::scoped_lock lock{m_mutex};
+    if (m_readiness.load(std::memory_order_relaxed) == Readiness::Whole)
+        return;
     if (m_rebuild && follow(state))
         m_active.refit();
     else
         insertChanged(state);
-    resting.commit();
     m_changed.clear();
     m_rebuild = false;
-    m_stale.store(false, std::memory_order_release);
+    m_scansLeft.store(0, std::memory_order_relaxed);
+    m_readiness.store(Readiness::Whole, std::memory_order_release);
 }
 
 bool QueryIndex::follow(const State& state) const {

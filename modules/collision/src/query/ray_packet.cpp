@@ -54,7 +54,7 @@ void RayPacket::findBodies(const QueryView& world, const BoxSieve* sieve, std::s
         probes[i].layers = filter.layers.bits();
     }
     m_pairs.clear();
-    for (const BoxIndex* index : {&world.active, &world.resting}) {
+    for (const BoxIndex* index : {&world.active(), &world.resting}) {
         index->searchMany(world.kernels, std::span{probes}.first(rays.size()), traversal,
                           [&](std::uint32_t ray, std::uint32_t body) { append(m_pairs, ray, body); });
     }

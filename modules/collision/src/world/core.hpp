@@ -16,13 +16,14 @@ struct Core : Runtime, Paths {
     FormCache forms;
     State state;
     Rigs rigs{state, kernels};
-    mutable BoxIndex resting; ///< Mutable only for QueryIndex::ready.
+    mutable BoxIndex resting; ///< Mutable only for QueryIndex::prepare.
     QueryIndex queryIndex;
 
-    /// Brings the posed trees and the indices up to date. Safe on several threads at once.
+    /// Brings the posed trees and `resting` up to date. Safe on several threads at once.
     [[nodiscard]] QueryView queryView() const {
         rigs.place();
-        return {state, kernels, settings.gates, queryIndex.ready(state, resting), resting, queryIndex};
+        queryIndex.prepare(state, resting);
+        return {state, kernels, settings.gates, resting, queryIndex};
     }
 
     /// Makes a body active, with the whole of its island if it is asleep. One that is switched off stays so.
