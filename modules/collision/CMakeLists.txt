@@ -87,6 +87,7 @@ carom_library(collision
     src/report/clashes.cpp
     src/report/courses.cpp
     src/report/impact_events.cpp
+    src/report/lone_contacts.cpp
     src/report/meetings.cpp
     src/report/observations.cpp
     src/report/pair_scanner.cpp

@@ -46,10 +46,12 @@ Pairs touchingByBruteForce(const World& world) {
 TEST_CASE("Every broad phase finds the pairs that brute force finds") {
     const BroadPhase kind = GENERATE(from_range(everyBroadPhase));
     const Layout layout = GENERATE(Layout::Even, Layout::MixedSizes, Layout::Outlier, Layout::Line, Layout::OnePoint);
-    CAPTURE(nameOf(kind), layout);
+    // Pairs are sorted in one way up to 256 bodies, and in another beyond.
+    const int count = layout == Layout::Even ? GENERATE(96, 256, 257, 450) : 150;
+    CAPTURE(nameOf(kind), layout, count);
     Random random{5};
     World world{{.broadPhase = kind}};
-    for (int i = 0; i < 150; ++i) {
+    for (int i = 0; i < count; ++i) {
         const Circle disc = randomDisc(layout, i, random);
         world.create({.type = i % 3 == 0 ? BodyType::Static : BodyType::Kinematic,
                       .hitbox = circle(disc.radius).as(Role::Sensor),
@@ -64,6 +66,24 @@ TEST_CASE("Every broad phase finds the pairs that brute force finds") {
         REQUIRE(found.size() > 20);
         REQUIRE(found == touchingByBruteForce(world));
     }
+}
+
+TEST_CASE("A rollback brings back the inside of a level whose bounds stayed the same") {
+    const auto levelWithShelfAt = [](float x) {
+        return group({box({-200, -200}, {10, 10}), box({200, 200}, {10, 10}), box({x, 0}, {40, 10})});
+    };
+    World world{{.gravity = {0, 980}}};
+    const BodyId level = addStatic(world, levelWithShelfAt(0));
+    const BodyId ball = addDynamic(world, circle(5), {0, -60});
+    run(world, 3);
+    Snapshot early;
+    world.save(early);
+    world.setHitbox(level, levelWithShelfAt(100));
+    run(world, 40);
+    REQUIRE(world.position(ball).y > 100);
+    world.restore(early);
+    run(world, 40);
+    CHECK(world.position(ball) == Near{{0, -10}, 0.1F});
 }
 
 TEST_CASE("Pairwise compares each pair once, and the others far fewer") {

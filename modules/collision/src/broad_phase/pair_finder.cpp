@@ -43,7 +43,8 @@ PairFinder::PairFinder(const State& state, BoxIndex& resting, Runtime& runtime)
     : m_state(state), m_resting(resting), m_runtime(runtime),
       m_searches{makePairwise(m_runtime.kernels), makeSpatialHash(m_runtime.kernels), makeBsp(m_runtime.kernels),
                  makeBvh(m_runtime.kernels)},
-      m_finds(m_runtime.workers.mostChunks()), m_lists(m_finds.size()), m_sorter(m_runtime.kernels, m_runtime.workers) {}
+      m_finds(m_runtime.workers.mostChunks()), m_lists(m_finds.size()), m_sorter(m_runtime.kernels, m_runtime.workers) {
+}
 
 void PairFinder::start() {
     m_resting.commit();

@@ -55,12 +55,18 @@ public:
     /// findActive() and hasFound() cannot follow it.
     std::span<const IdPair> findSparse(std::uint32_t seekers, std::uint32_t sought);
     /// Whether find() listed this pair, whose first body is active.
-    [[nodiscard]] bool hasFound(IdPair bodies) const { return m_sorter.contains(m_state.bodies[bodies.a].slot, bodies); }
+    [[nodiscard]] bool hasFound(IdPair bodies) const {
+        return m_sorter.contains(m_state.bodies[bodies.a].slot, bodies);
+    }
     /// Appends the slots whose boxes meet `box`, perhaps more than once.
     void findActive(const Rect& box, std::vector<std::uint32_t>& slots) const { m_search->findMeeting(box, slots); }
     /// See BoxSearch::prefetch().
     void prefetchActive(Vec2 next, Vec2 later) const { m_search->prefetch(next, later); }
 
+    /// After find(): the resting bodies with a Solid part, some more than once, or none if they are many.
+    [[nodiscard]] std::span<const std::uint32_t> restingSolids() const {
+        return std::span{m_restingSolids.boxes().ids}.first(m_restingSolids.size());
+    }
     /// Appends the resting bodies with a Solid part that may meet `box`, and any of them that woke since find().
     void findResting(const Rect& box, std::vector<std::uint32_t>& bodies) const;
 

@@ -33,8 +33,7 @@ bool sortByInsertion(std::span<IdPair> pairs) {
 } // namespace
 
 std::span<const IdPair> PairSorter::sort(std::span<const std::span<const IdPair>> lists,
-                                         std::span<const std::uint32_t> active, std::uint32_t bodies,
-                                         PairOrder order) {
+                                         std::span<const std::uint32_t> active, std::uint32_t bodies, PairOrder order) {
     std::uint32_t total = 0;
     for (const std::span<const IdPair> list : lists)
         total += countOf(list);
@@ -51,9 +50,10 @@ std::span<const IdPair> PairSorter::sort(std::span<const std::span<const IdPair>
 
 bool PairSorter::contains(std::uint32_t slot, IdPair pair) const {
     if (m_starts.empty())
-        return std::ranges::binary_search(m_pairs, keyOf(pair), {}, keyOf);
-    return slot + 1 < m_starts.size() && std::ranges::binary_search(m_pairs.begin() + m_starts[slot],
-                                                                    m_pairs.begin() + m_starts[slot + 1], pair.b, {}, &IdPair::b);
+        return !m_pairs.empty() && *lastUpTo(std::span{m_pairs}, keyOf(pair), keyOf) == pair;
+    return slot + 1 < m_starts.size() &&
+           std::ranges::binary_search(m_pairs.begin() + m_starts[slot], m_pairs.begin() + m_starts[slot + 1], pair.b,
+                                      {}, &IdPair::b);
 }
 
 void PairSorter::sortAmongFew(std::span<const std::span<const IdPair>> lists, std::span<const std::uint32_t> active,
@@ -72,7 +72,7 @@ void PairSorter::sortAmongFew(std::span<const std::span<const IdPair>> lists, st
     m_pairs.resize(m_pairs.empty() ? 0 : m_kernels.rankPairs(m_unturned, bodies, m_pairs.data()));
 }
 
-/// Most pairs have it there already, and the others are often in order too.
+/// Most pairs have their lower index first already, and the others are often in order too.
 void PairSorter::putLowerFirst() {
     m_unturned.reserve(m_pairs.capacity());
     m_turned.reserve(m_pairs.capacity());

@@ -42,7 +42,8 @@ private:
     const Kernels& m_kernels;
     const Workers& m_workers;
     std::vector<Apart<Share>> m_shares;
-    std::vector<std::uint32_t> m_starts; // Of each slot's run in m_pairs, and the end of the last. Empty among few bodies.
+    std::vector<std::uint32_t>
+        m_starts; // Of each slot's run in m_pairs, and the end of the last. Empty among few bodies.
     std::vector<IdPair> m_pairs;
     std::vector<IdPair> m_unturned;
     std::vector<IdPair> m_turned;

@@ -11,6 +11,7 @@ inline void summarise(const Body& body, const Motion& motion, BodySummary& summa
     // The pair finder has already kept apart the active bodies of one collision group.
     const unsigned settled = body.slot != none ? refusal::group | refusal::groupTag : 0;
     const bool isSpecial = (body.refusals & ~settled) != 0 || body.filtersContacts || body.isAsleep();
+    static constexpr std::array ofSupport{0U, Fact::held, Fact::held | Fact::piled};
     const Tree& tree = *body.tree;
     summary.center = body.center;
     summary.rotation = body.rotation;
@@ -20,8 +21,7 @@ inline void summarise(const Body& body, const Motion& motion, BodySummary& summa
     summary.lever = body.lever;
     summary.reach = reachOf(body);
     summary.radius = tree.solid.radius + body.extraRadius;
-    summary.facts = (body.isDynamic() ? Fact::dynamic : 0) | (body.support != Support::Free ? Fact::held : 0) |
-                    (body.support == Support::Piled ? Fact::piled : 0) |
+    summary.facts = (body.isDynamic() ? Fact::dynamic : 0) | ofSupport[static_cast<std::size_t>(body.support)] |
                     (mostRestitutionOf(body) > 0 ? Fact::bouncy : 0) |
                     (body.isChanged() || body.stride > 0 ? Fact::changed : 0) | (tree.oneWay ? Fact::oneWay : 0) |
                     (tree.isLone() ? Fact::lone : 0) | (body.disc && !tree.hasMaterials ? Fact::plainDisc : 0) |

@@ -35,8 +35,11 @@ Range wholeBodies(std::span<const IdPair> pairs, Chunk chunk) {
 void mergeWoken(State& state) {
     if (state.woken.pairs.empty())
         return;
-    for (const BodyPair& pair : state.woken.pairs)
-        state.contacts.add(pair, state.woken.of(pair)).margin = 0;
+    for (const BodyPair& pair : state.woken.pairs) {
+        BodyPair& added = state.contacts.add(pair, state.woken.of(pair));
+        added.margin = 0;
+        added.reported = false;
+    }
     state.woken.clear();
     std::ranges::sort(state.contacts.pairs, {}, [](const BodyPair& pair) {
         return std::pair{pair.bodies, pair.contacts.begin};
@@ -61,7 +64,7 @@ std::span<const std::uint32_t> ContactFinder::approachedSleepers(std::span<const
     return m_sleepers;
 }
 
-void ContactFinder::summariseActive() {
+void ContactFinder::summariseAll(std::span<const std::uint32_t> resting) {
     if (m_summaries.size() < m_state.bodies.size())
         m_summaries.resize(m_state.bodies.size());
     m_runtime.workers.forEach(m_state.active.size(), summariesWorthAThread, [&](std::uint32_t slot) {
@@ -69,9 +72,13 @@ void ContactFinder::summariseActive() {
         summarise(m_state.bodies[index], m_paths.motions[slot], m_summaries[index]);
         m_summaries[index].stamp = m_stamp;
     });
+    for (const std::uint32_t index : resting) {
+        if (std::exchange(m_summaries[index].stamp, m_stamp) != m_stamp)
+            summarise(m_state.bodies[index], Motion{}, m_summaries[index]);
+    }
 }
 
-void ContactFinder::update(std::span<const IdPair> pairs, float substep) {
+void ContactFinder::update(std::span<const IdPair> pairs, std::span<const std::uint32_t> resting, float substep) {
     mergeWoken(m_state);
     if (++m_stamp == 0) {
         m_summaries.clear();
@@ -80,7 +87,7 @@ void ContactFinder::update(std::span<const IdPair> pairs, float substep) {
     // Summaries pay if most bodies are in several pairs.
     const bool dense = pairs.size() > m_state.active.size();
     if (dense)
-        summariseActive();
+        summariseAll(resting);
     const PairInput input{
         m_state, m_paths, m_runtime.kernels, pairs, std::span{m_summaries}.first(dense ? m_summaries.size() : 0),
         m_stamp, substep};

@@ -12,8 +12,9 @@ public:
 
     /// The sleeping bodies that the other of their pair will come near. Some may be listed twice.
     std::span<const std::uint32_t> approachedSleepers(std::span<const IdPair> pairs);
-    /// Impulses that were kept are scaled to substeps of `substep` seconds.
-    void update(std::span<const IdPair> pairs, float substep);
+    /// Impulses that were kept are scaled to substeps of `substep` seconds. `resting` may name bodies that are not
+    /// active and likely to be in many pairs, which changes only cost.
+    void update(std::span<const IdPair> pairs, std::span<const std::uint32_t> resting, float substep);
 
     [[nodiscard]] std::span<const ContactEdge> edges() const { return m_lists.edges; }
     /// A list for each chunk of the pairs. No body is the first of a pair in two of them.
@@ -27,7 +28,7 @@ private:
         IdPair places{}; // Of its first pair and its first contact in the whole.
     };
 
-    void summariseActive();
+    void summariseAll(std::span<const std::uint32_t> resting);
     void startChunks(std::span<const IdPair> pairs, std::uint32_t chunks, float substep);
     void join(std::uint32_t chunks);
 

@@ -116,7 +116,7 @@ void PairResults::write(ContactSet& lists, IdPair places) {
     auto [place, next] = places;
     for (const Entry& entry : std::span{m_entries}.first(m_count).subspan(m_written)) {
         const std::size_t isMade = entry.earlier == nullptr ? 1 : 0;
-        const BodyPair& from = isMade != 0 ? *nextMade : *entry.earlier;
+        const BodyPair& from = *selected(isMade != 0, nextMade, entry.earlier);
         nextMade += isMade;
         const std::span own{sources[isMade] + from.contacts.begin, from.contacts.size()};
         BodyPair& pair = pairs[place];

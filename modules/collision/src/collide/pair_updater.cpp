@@ -88,6 +88,7 @@ private:
         float clearance = infinity;
         float deepest = 0;
         bool lasting = false; // The contacts can be kept while the bodies lie as they do.
+        bool known = true;    // The parts of each contact had one in the last step.
     };
 
     [[nodiscard]] CAROM_NOINLINE const BodySummary& summariseInto(std::uint32_t index, BodySummary& spare) const {
@@ -105,7 +106,8 @@ private:
         const std::span later = m_input.pairs.subspan(m_first + pairs.size());
         const bool fetchesBodies = summaries.empty() && later.size() >= lanes;
         // Where all pairs are kept, the bodies mostly lie in order, and the processor sees them coming.
-        const bool prefetches = !summaries.empty() && later.size() >= lanes && m_batch.kept != (1U << lanes) - 1;
+        const bool prefetches =
+            summaries.size() > bodiesInNearCache && later.size() >= lanes && m_batch.kept != (1U << lanes) - 1;
         for (std::size_t i = 0; prefetches && i < lanes; ++i)
             fetch(summaries[later[i].b]);
         if (prefetches && m_old.size() > lanes)
@@ -122,11 +124,9 @@ private:
             putPair(m_batch, lane, a, b, b.center - a.center);
             while (earlier != end && keyOf(earlier->bodies) < keyOf(ids))
                 ++earlier;
-            // Arithmetic, since the processor cannot predict which pairs are known.
             const bool known = earlier != end && keyOf(earlier->bodies) == keyOf(ids);
-            const std::array<const BodyPair*, 2> choices{&PairBatch::unknown, earlier};
-            m_batch.earlier[lane] = choices[known ? 1 : 0];
-            earlier += known ? 1 : 0;
+            m_batch.earlier[lane] = selected(known, earlier, &PairBatch::unknown);
+            earlier += bitIf(known);
         }
         m_old = {earlier, end};
     }
@@ -213,7 +213,7 @@ private:
     /// This and test() return the pair's clearance.
     CAROM_INLINE float keep(unsigned lane) {
         const BodySummary& b = *m_batch.b[lane];
-        const IdPair slots{m_batch.a[lane]->slot, b.is(BodySummary::dynamic) ? b.slot : none};
+        const IdPair slots{m_batch.a[lane]->slot, selected(b.is(BodySummary::dynamic), b.slot, none)};
         const Vec2 pivot = m_batch.a[lane]->center.rounded();
         if ((m_batch.turned >> lane & 1U) == 0) [[likely]] {
             m_results.keep(*m_batch.earlier[lane], slots, pivot, m_batch.straying[lane]);
@@ -241,7 +241,7 @@ private:
 
     CAROM_NOINLINE float test(unsigned lane) {
         const IdPair ids = m_input.pairs[m_first + lane];
-        m_deepPairs = std::exchange(m_tested, ids.a) == ids.a ? m_deepPairs : 0;
+        m_deepPairs = selected(std::exchange(m_tested, ids.a) == ids.a, m_deepPairs, 0);
         if (!m_batch.b[lane]->is(BodySummary::dynamic) && (m_around.pairs.empty() || m_around.pairs[0].a != ids.a))
             m_around.pairs = pairsOfOneBody(m_input.pairs, m_first + lane);
         const BodyPair* earlier = m_batch.earlier[lane];
@@ -250,15 +250,15 @@ private:
         const float margin = m_batch.margin[lane];
         const bool lasting = (m_batch.lasting >> lane & 1U) != 0;
         const Encounter pair{m_state, m_paths, ids};
-        if (earlier == &PairBatch::unknown || pair.a.isFresh() || pair.b.isFresh())
-            earlier = nullptr;
+        if (pair.a.isFresh() || pair.b.isFresh())
+            earlier = &PairBatch::unknown;
         const PlacedTree treeA = pair.a.placed(pair.ids.a, pair.motionA.offset, pair.a.rotation);
         const PlacedTree treeB = pair.b.placed(pair.ids.b, pair.motionB.offset, pair.b.rotation);
         const std::uint32_t first = countOf(m_output.contacts);
-        Findings found{earlier != nullptr ? m_state.contacts.of(*earlier) : std::span<const LeafContact>{}, margin};
+        Findings found{m_state.contacts.of(*earlier), margin};
         found.clearance = pair.a.tree->isLone() && pair.b.tree->isLone() ? infinity : margin;
         // Two discs are tested as quickly as their contact is copied.
-        found.lasting = lasting && !(pair.a.disc && pair.b.disc) && pair.stride() == 0;
+        found.lasting = (bitIf(lasting) & ~(bitIf(pair.a.disc) & bitIf(pair.b.disc)) & bitIf(pair.stride() == 0)) != 0;
         // A posed leaf starts a stride from where the tree has it, and its margin may be another stride wide.
         const Approach approach{solidPairs, margin + 2 * pair.stride()};
         forEachLeafPair(treeA, treeB, approach, m_around.traversal, [&](const LeafRef& a, const LeafRef& b) {
@@ -267,7 +267,7 @@ private:
             if (pair.stride() > 0) [[unlikely]]
                 testPosedLeaves(pair, a, b, found);
             else
-                testLeaves(pair, a, firstShape(treeA, a), b, treeB.shapeOf(b), found);
+                testLeaves(pair, a, treeA.shapeOf(a), b, treeB.shapeOf(b), found);
         });
         if (found.deepest < -tolerance::deepOverlap && pair.b.isDynamic() && ++m_deepPairs > tolerance::deepContacts) {
             m_output.contacts.resize(first);
@@ -282,26 +282,18 @@ private:
         added.bodies = pair.ids;
         added.contacts = contacts;
         added.clearance = found.clearance;
-        added.margin = !found.lasting                                       ? 0
-                       : contacts.size() > 0 || found.clearance == infinity ? margin
-                                                                            : found.clearance;
-        added.substep = earlier != nullptr ? earlier->substep : m_input.substep;
-        added.grounded = earlier != nullptr && contacts.size() > 0 && earlier->grounded;
+        const float searched = contacts.size() > 0 || found.clearance == infinity ? margin : found.clearance;
+        added.margin = selected(found.lasting, searched, 0);
+        added.substep = selected(earlier != &PairBatch::unknown, earlier->substep, m_input.substep);
+        added.grounded = (bitIf(contacts.size() > 0) & bitIf(earlier->grounded)) != 0;
+        added.reported = (bitIf(found.known) & bitIf(earlier->reported)) != 0;
         added.posed = pair.stride() > 0;
         added.offset = pair.apart();
         added.rotationA = pair.a.rotation;
         added.rotationB = pair.b.rotation;
-        m_results.addLastMade({pair.a.slot, pair.b.isDynamic() ? pair.b.slot : none}, pair.a.center.rounded(), {});
+        m_results.addLastMade({pair.a.slot, selected(pair.b.isDynamic(), pair.b.slot, none)}, pair.a.center.rounded(),
+                              {});
         return found.clearance;
-    }
-
-    /// A body's pairs come one after another, so the leaf that was last placed is often wanted again.
-    const Convex& firstShape(const PlacedTree& tree, const LeafRef& leaf) {
-        if (m_placed != std::pair{tree.body, leaf.id}) {
-            m_placed = {tree.body, leaf.id};
-            remake(m_placedShape, [&] { return tree.shapeOf(leaf); });
-        }
-        return m_placedShape;
     }
 
     /// Where posing moves the leaves, they get the verdict that they would on bodies of their own. A contact then
@@ -342,6 +334,7 @@ private:
         const Verdict verdict = verdictOn(pair, leaves, Moment::StepStart, m_around);
         if (verdict == Verdict::Rests) {
             addContact(pair, leaves, old);
+            found.known = found.known && old != nullptr && old->partA == a->part && old->partB == b->part;
             found.deepest = std::min(found.deepest, distance);
             if (!pair.b.isDynamic())
                 found.clearance = std::min(found.clearance, distance + tolerance::coreRoom * widthOf(pair.a));
@@ -381,10 +374,8 @@ private:
     PairBatch m_batch;
     std::array<Range, lanes> m_lasting; // The contacts of each lane, in the step's list.
     std::array<std::array<BodySummary, 2>, lanes> m_spares;
-    std::uint32_t m_tested = none;                             // The first body of the last pair that was tested.
-    std::uint32_t m_deepPairs = 0;                             // Of that body.
-    std::pair<std::uint32_t, std::uint64_t> m_placed{none, 0}; // The body and the leaf of m_placedShape.
-    Convex m_placedShape;
+    std::uint32_t m_tested = none; // The first body of the last pair that was tested.
+    std::uint32_t m_deepPairs = 0; // Of that body.
 };
 
 } // namespace

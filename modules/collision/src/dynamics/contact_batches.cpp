@@ -20,11 +20,6 @@ std::uint32_t offsetOf(std::uint32_t body) {
     return body * std::uint32_t{sizeof(Twist)};
 }
 
-/// With no branch, since the processor cannot predict a mix of shapes.
-float zeroIf(bool condition, float value) {
-    return std::bit_cast<float>(std::bit_cast<std::uint32_t>(value) & (static_cast<std::uint32_t>(condition) - 1));
-}
-
 void packLane(ContactBatch& batch, unsigned i, const BodyPair& pair, const LeafContact& contact, IdPair ids,
               const SolverBodies& bodies) {
     const SolverBody& a = bodies.masses[ids.a];
@@ -51,8 +46,8 @@ void packLane(ContactBatch& batch, unsigned i, const BodyPair& pair, const LeafC
     for (unsigned j = 0; j < 2; ++j) {
         const ContactPoint& point = contact.points[j];
         // A disc's normal runs through its centre, whatever rounding says.
-        const float armA = zeroIf(a.disc, cross(point.anchor, normal));
-        const float armB = zeroIf(b.disc, cross(point.anchor, normal) - offsetArm);
+        const float armA = selected(a.disc, 0.F, cross(point.anchor, normal));
+        const float armB = selected(b.disc, 0.F, cross(point.anchor, normal) - offsetArm);
         ContactBatch::Points& row = batch.points[j];
         row.armA[i] = armA;
         row.armB[i] = armB;
@@ -90,10 +85,12 @@ void ContactBatches::pack(const ContactSet& contacts, std::span<const Constraint
     layOut(countOf(bodies.velocities));
     bodies.velocities.emplace_back();
 
+    const bool prefetches = bodies.nodes > bodiesInNearCache;
     m_workers.forEach(constraints.size(), lanes * batchesPerChunk, [&](std::uint32_t i) {
         const std::uint32_t batch = m_places[i] / lanes;
         const unsigned lane = m_places[i] % lanes;
-        prefetchNext(m_batches, batch, lane);
+        if (prefetches)
+            prefetchNext(m_batches, batch, lane);
         const Constraint& constraint = constraints[i];
         packLane(m_batches[batch], lane, contacts.pairs[constraint.pair], contacts.contacts[constraint.contact],
                  constraint.bodies, bodies);

@@ -193,18 +193,21 @@ bool GroupSolver::resolveBlows(const Step& step) {
         count += m_totals[i] != 0 ? 1U : 0U;
     }
     for (std::size_t place = 0; place < count; ++place) {
-        const Constraint& ahead = m_constraints[m_lively[std::min(place + 6, count - 1)]];
-        fetch(step.state.contacts.contacts[ahead.contact]);
-        fetch(step.state.contacts.pairs[ahead.pair]);
+        if (step.state.active.size() > bodiesInNearCache) {
+            const Constraint& ahead = m_constraints[m_lively[std::min(place + 6, count - 1)]];
+            fetch(step.state.contacts.contacts[ahead.contact]);
+            fetch(step.state.contacts.pairs[ahead.pair]);
+        }
         const std::uint32_t i = m_lively[place];
         const Constraint& constraint = m_constraints[i];
         LeafContact& contact = step.state.contacts.contacts[constraint.contact];
         const BodyPair& pair = step.state.contacts.pairs[constraint.pair];
         const IdPair nodes = constraint.bodies;
         const Blow blow = applyRestitution(step.state, step.paths.seconds, pair, contact, nodes, m_bodies);
-        m_totals[i] =
-            blow.bounced && contact.points[0].gap >= -tolerance::contactMargin ? -contact.total : contact.total;
-        bounced = bounced || blow.bounced;
+        if (blow.outcome == Blow::Outcome::Bounced) {
+            m_totals[i] = contact.points[0].gap >= -tolerance::contactMargin ? -contact.total : contact.total;
+            bounced = true;
+        }
         if (blow.speed > 0 && (m_bodies.masses[nodes.a].wantsImpacts || m_bodies.masses[nodes.b].wantsImpacts))
             tally.blows.emplace_back(constraint.contact,
                                      ContactImpulse{pair.bodies, contact.partA, contact.partB,

@@ -62,16 +62,17 @@ Blow applyRestitution(const State& state, float seconds, const BodyPair& pair, L
                startB.speedAlong(contact.normal, anchor - (pair.offset + pair.drift)) - contact.posedSpeeds[point];
     };
     const std::array closing{closingAt(0), closingAt(contact.count - 1)};
-    // Most contacts end here, and nobody hears of a rattle unless a body asks.
-    if (!startA.body.wantsImpacts && !startB.body.wantsImpacts &&
-        isPressedInPile(startA, startB, contact, std::max(closing[0], closing[1]), seconds))
-        return {};
     const float alongA = dot(startA.acceleration, contact.normal);
     const float alongB = dot(startB.acceleration, contact.normal);
     const bool fallsA = startA.body.support == Support::Free;
     const bool fallsB = startB.body.support == Support::Free;
-    const float pull = (fallsA ? alongA : 0) - (fallsB ? alongB : 0);
     const float threshold = bounceThresholdOf(alongA, alongB, fallsA && fallsB, seconds);
+    // Most contacts end here, and nobody hears of a rattle unless a body asks.
+    if (const float fastest = std::max(closing[0], closing[1]);
+        fastest <= threshold || (!startA.body.wantsImpacts && !startB.body.wantsImpacts &&
+                                 isPressedInPile(startA, startB, contact, fastest, seconds)))
+        return {};
+    const float pull = (fallsA ? alongA : 0) - (fallsB ? alongB : 0);
     const std::array arrivals{arrivalAt(pair, contact, 0, closing[0], pull, threshold),
                               arrivalAt(pair, contact, contact.count - 1, closing[1], pull, threshold)};
     const auto order = [](const Blow& blow) { return blow.speed > 0 ? blow.time : infinity; };
@@ -126,7 +127,7 @@ Blow applyRestitution(const State& state, float seconds, const BodyPair& pair, L
     addScaled(bodies.velocities[nodes.b], b, before[1], 1);
     contact.total += share * sum;
     contact.points[0].impulse = contact.points[1].impulse = contact.slideImpulse = 0;
-    first.bounced = true;
+    first.outcome = Blow::Outcome::Bounced;
     return first;
 }
 

@@ -4,11 +4,13 @@
 #include <carom/core/transform.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <limits>
 #include <new>
 #include <span>
+#include <type_traits>
 #include <vector>
 
 // For the few hot functions on which compilers decide badly.
@@ -101,6 +103,19 @@ inline float positivePart(float value) {
     return (value + std::abs(value)) / 2;
 }
 
+/// 1 or 0. Tests that are joined as these need one branch or none, where `&&` and `||` take one for each.
+inline unsigned bitIf(bool condition) {
+    return static_cast<unsigned>(condition);
+}
+
+/// `condition ? yes : no` with no branch, for conditions that the processor cannot predict.
+template <typename T>
+CAROM_INLINE T selected(bool condition, T yes, std::type_identity_t<T> no) {
+    using Bits = std::conditional_t<sizeof(T) == sizeof(std::uint64_t), std::uint64_t, std::uint32_t>;
+    const Bits difference = std::bit_cast<Bits>(yes) ^ std::bit_cast<Bits>(no);
+    return std::bit_cast<T>(std::bit_cast<Bits>(no) ^ (difference & (Bits{0} - bitIf(condition))));
+}
+
 /// The square of the least distance from a point to the line from zero to `move`. It has no branch.
 inline float squaredMiss(Vec2 point, Vec2 move) {
     const float squared = dot(move, move) + 1e-20F;
@@ -173,6 +188,16 @@ inline float decay(double x) {
     for (; halvings > 0; --halvings)
         result *= result;
     return static_cast<float>(result);
+}
+
+/// The last of some sorted items whose key is not above `key`, or else the first; null if there are none. Unlike
+/// std::upper_bound(), it has no branch that depends on the keys.
+template <typename T, typename KeyOf>
+T* lastUpTo(std::span<T> items, std::uint64_t key, const KeyOf& keyOfItem) {
+    T* found = items.empty() ? nullptr : items.data();
+    for (std::size_t size = items.size(); size > 1; size -= size / 2)
+        found = selected(keyOfItem(found[size / 2]) <= key, found + size / 2, found);
+    return found;
 }
 
 /// Asks for an object to be brought into the cache.

@@ -88,7 +88,7 @@ Proximity beyondMargin(float leastDistance) {
     return {.gaps = {leastDistance}};
 }
 
-Proximity edgesAndDisc(const Convex& a, const Convex& b, float margin) {
+CAROM_INLINE Proximity edgesAndDisc(const Convex& a, const Convex& b, float margin) {
     const auto [gap, face] = widestFaceToPoint(a, b);
     if (gap - (a.radius + b.radius) > margin)
         return beyondMargin(gap - (a.radius + b.radius));
@@ -188,10 +188,13 @@ Proximity edgesAndEdges(const Convex& a, const Convex& b, float margin, float fa
     return acrossFace(isOfA ? Face::OfA : Face::OfB, a, isOfA ? ofA : ofB, b);
 }
 
-Proximity discAndEdges(const Convex& a, const Convex& b, float margin) {
-    Proximity result = edgesAndDisc(b, a, margin);
-    mirror(result);
-    return result;
+/// For two shapes of which just one is a disc.
+CAROM_NOINLINE Proximity withOneDisc(const Convex& a, const Convex& b, float margin) {
+    const bool discFirst = a.count == 1;
+    const Proximity near = edgesAndDisc(discFirst ? b : a, discFirst ? a : b, margin);
+    // This does what mirror() would, without reading back what has just been written.
+    const Face face = discFirst && near.face == Face::OfA ? Face::OfB : near.face;
+    return {near.distance, near.normal * (discFirst ? -1.F : 1.F), {near.points[0]}, {near.gaps[0]}, near.count, face};
 }
 
 } // namespace
@@ -224,10 +227,8 @@ Proximity proximityToFace(const Convex& a, unsigned face, const Convex& b, float
 Proximity proximity(const Convex& a, const Convex& b, float margin, float favour) {
     if (a.count == 1 && b.count == 1)
         return betweenPoints(a.corner(0), b.corner(0), a.radius, b.radius, {1, 0});
-    if (b.count == 1)
-        return edgesAndDisc(a, b, margin);
-    if (a.count == 1)
-        return discAndEdges(a, b, margin);
+    if (std::min(a.count, b.count) == 1)
+        return withOneDisc(a, b, margin);
     return edgesAndEdges(a, b, margin, favour);
 }
 

@@ -212,7 +212,7 @@ void forEachFlatPair(const PlacedTree& a, const PlacedTree& b, const Approach& a
 /// tree.
 template <typename Visit>
 CAROM_NOINLINE void forEachNestedPair(const PlacedTree& a, const PlacedTree& b, const Approach& approach,
-                                      Traversal& traversal, const Visit visit) {
+                                      Traversal& traversal, const Visit& visit) {
     const bool aIsOuter = a.tree->isLone() || (!b.tree->isLone() && a.tree->all.radius <= 2 * b.tree->all.radius);
     const PlacedTree& outer = aIsOuter ? a : b;
     const PlacedTree& inner = aIsOuter ? b : a;

@@ -223,6 +223,11 @@ struct alignas(64) Tree {
     }
     [[nodiscard]] bool isFlat() const { return layout == Layout::Flat; }
     [[nodiscard]] bool isLone() const { return layout == Layout::Lone; }
+    /// Whether it has solids, which block from all sides and have no material or tile to report, and neither senses nor
+    /// strikes.
+    [[nodiscard]] bool isPlain() const {
+        return (all.roles & ~bitsOf(Role::Hurt)) == bitsOf(Role::Solid) && !oneWay && !hasMaterials && !grid;
+    }
     /// Call it whenever the number of leaves or blocks has changed.
     void updateLayout() {
         layout = grid                 ? Layout::Any

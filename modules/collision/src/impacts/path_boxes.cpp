@@ -50,7 +50,7 @@ float PathBoxes::update(const Body& body) {
     // No branch, since the processor cannot predict which bodies stay in their boxes.
     const float strayed = positivePart(std::max(beyond.x, beyond.y));
     const auto leaves = static_cast<unsigned>(strayed > 0);
-    old = *std::array<const Rect*, 2>{&old, &box}[leaves];
+    old = *selected(leaves != 0, &box, &old);
     m_strayed[slot] += strayed + padding(manhattan(box.min)) * static_cast<float>(leaves);
     if (m_strayed[slot] > m_slack && !hasStrayedFar(slot))
         m_slack = m_strayed[slot];

@@ -70,8 +70,9 @@ struct ContactSet {
 
     /// Null if there is none.
     [[nodiscard]] const BodyPair* find(IdPair bodies) const {
-        const auto found = std::ranges::lower_bound(pairs, bodies, {}, &BodyPair::bodies);
-        return found != pairs.end() && found->bodies == bodies ? &*found : nullptr;
+        const BodyPair* found =
+            lastUpTo(std::span{pairs}, keyOf(bodies), [](const BodyPair& pair) { return keyOf(pair.bodies); });
+        return found != nullptr && found->bodies == bodies ? found : nullptr;
     }
 };
 

@@ -159,6 +159,7 @@ inline constexpr std::uint32_t field = 1U << 9U;
 inline constexpr std::uint32_t clashes = 1U << 10U;
 /// Only for the solver's pairs: it is not dynamic, and its solids are behind gates that keep still on it.
 inline constexpr std::uint32_t level = 1U << 11U;
+inline constexpr std::uint32_t plain = 1U << 12U; ///< See Tree::isPlain().
 
 } // namespace trait
 
@@ -175,7 +176,8 @@ inline Role wantedRoles(const Body& body) {
 inline std::uint16_t traitsOf(const Body& body) {
     return static_cast<std::uint16_t>(
         body.tree->all.roles | bitsOf(wantedRoles(body)) << trait::wantShift | (body.isDynamic() ? trait::dynamic : 0) |
-        (body.tree->hasFields ? trait::field : 0) | (body.tree->clashes ? trait::clashes : 0));
+        (body.tree->hasFields ? trait::field : 0) | (body.tree->clashes ? trait::clashes : 0) |
+        (body.tree->isPlain() ? trait::plain : 0));
 }
 
 } // namespace carom::detail

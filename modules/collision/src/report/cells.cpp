@@ -4,9 +4,7 @@
 
 namespace carom::detail {
 
-std::optional<Cell> cellPushedAt(const Body& body, std::uint64_t partKey, Vec2 point, float seconds) {
-    if (!body.tree->grid)
-        return std::nullopt;
+std::optional<Cell> nearestCell(const Body& body, std::uint64_t partKey, Vec2 point, float seconds) {
     const Vec2 arm = Point::at(point) - body.center;
     const float reach = tolerance::pushedCellReach + length(body.velocity + perpendicular(arm) * body.spin) * seconds;
     const Convex probe = Convex::disc(turnBack(body.rotation, arm) + body.localCenter, 0);

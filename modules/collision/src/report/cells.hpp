@@ -5,6 +5,13 @@
 namespace carom::detail {
 
 /// The cell of the nearest tile of a part to a point of the world, at which a solver pushed on the body.
-[[nodiscard]] std::optional<Cell> cellPushedAt(const Body& body, std::uint64_t partKey, Vec2 point, float seconds);
+/// The body must have tiles.
+[[nodiscard]] std::optional<Cell> nearestCell(const Body& body, std::uint64_t partKey, Vec2 point, float seconds);
+
+/// Likewise for any body.
+[[nodiscard]] inline std::optional<Cell> cellPushedAt(const Body& body, std::uint64_t partKey, Vec2 point,
+                                                      float seconds) {
+    return body.tree->grid ? nearestCell(body, partKey, point, seconds) : std::nullopt;
+}
 
 } // namespace carom::detail

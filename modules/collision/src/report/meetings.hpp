@@ -4,6 +4,15 @@
 
 namespace carom::detail {
 
+/// For a leaf that is a box.
+CAROM_INLINE void putBox(const PlacedTree& tree, const LeafRef& leaf, BoxPair::Box& box) {
+    box.frame = tree.frame;
+    box.inBody = leaf.box();
+    if (leaf.id >> 32U != 0)
+        box.inBody.position += leaf.offset;
+    box.size = {leaf->half, leaf->radius(), tree.extraRadius};
+}
+
 /// Gathers pairs of leaves that passed each other's gates, and then measures them together. Hitboxes are mostly
 /// circles, capsules and boxes, and those are measured a vector at a time.
 class Meetings {
@@ -23,8 +32,8 @@ public:
     CAROM_INLINE void addBoxes(const PlacedTree& treeA, const LeafRef& a, const PlacedTree& treeB, const LeafRef& b) {
         BoxPair& boxes = append(a, b);
         m_waiting[m_waitingCount++] = static_cast<std::uint32_t>(m_size - 1);
-        put(treeA, a, boxes.a);
-        put(treeB, b, boxes.b);
+        putBox(treeA, a, boxes.a);
+        putBox(treeB, b, boxes.b);
     }
     /// For any others, which are measured at once. Beyond `limit`, their distance is only known to be so.
     void addShapes(const PlacedTree& treeA, const LeafRef& a, const PlacedTree& treeB, const LeafRef& b, float limit);
@@ -54,14 +63,6 @@ private:
         copy(a, m_leaves[m_size][0]);
         copy(b, m_leaves[m_size][1]);
         return m_boxes[m_size++];
-    }
-
-    CAROM_INLINE static void put(const PlacedTree& tree, const LeafRef& leaf, BoxPair::Box& box) {
-        box.frame = tree.frame;
-        box.inBody = leaf.box();
-        if (leaf.id >> 32U != 0)
-            box.inBody.position += leaf.offset;
-        box.size = {leaf->half, leaf->radius(), tree.extraRadius};
     }
 
     void grow();

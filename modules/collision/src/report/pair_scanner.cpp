@@ -162,8 +162,7 @@ private:
                 if (place == none || hasSurfaces(a, b))
                     addNews(pair, static_cast<std::uint32_t>(meeting), leaves[meeting], end, purposes, endsNear);
                 else if (endsNear)
-                    earlier.renew(place,
-                                  {end.distance, (*pair.zero + end.contact.position).rounded(), end.contact.rotation});
+                    earlier.renew(place, endingOf(end, *pair.zero));
             }
             pair.newsEnd = countOf(m_news);
         }
@@ -316,6 +315,8 @@ private:
 void scanPairs(const ScanInput& input, std::span<const IdPair> pairs, std::span<TouchRecord> before,
                Findings& findings) {
     findings.earlier.start(before);
+    if (input.seeksLoneContacts && !before.empty())
+        pairs = findings.lone.settle(input, pairs, findings.earlier, findings.traversal);
     PairScanner{input, findings}.scan(pairs);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "report/courses.hpp"
+#include "report/lone_contacts.hpp"
 #include "report/observations.hpp"
 #include "report/touch_table.hpp"
 
@@ -10,6 +11,7 @@ namespace carom::detail {
 struct Findings : Observations {
     TouchTable earlier; ///< Of the last scan.
     Traversal traversal;
+    LoneContacts lone;
     // Room for a batch.
     Meetings meetings;
     std::vector<NearPair> pairs = std::vector<NearPair>(Meetings::enough);

@@ -41,6 +41,20 @@ void mergeFew(std::span<const Sighting> many, std::span<const Sighting> few, std
     merged.insert(merged.end(), many.begin(), many.end());
 }
 
+/// Keeps BodyPair::reported true to the touches.
+void forgetEnded(std::span<const TouchEvent> events, ContactSet& contacts) {
+    for (const TouchEvent& event : events.first(contacts.pairs.empty() ? 0 : events.size())) {
+        if (event.phase != TouchPhase::End || event.kind != TouchKind::Contact)
+            continue;
+        for (const IdPair bodies : {IdPair{event.a.index, event.b.index}, IdPair{event.b.index, event.a.index}}) {
+            if (const BodyPair* pair = contacts.find(bodies)) {
+                contacts.pairs[static_cast<std::size_t>(pair - contacts.pairs.data())].reported = false;
+                break;
+            }
+        }
+    }
+}
+
 Interest interestOf(const Body& body) {
     const Extent& all = body.tree->all;
     const auto seeks = (body.traits & trait::wants) >> trait::wantShift | all.roles << trait::wantShift;
@@ -140,6 +154,9 @@ std::uint32_t Reporter::describePaths(const State& state, Paths& paths, const Ru
         finder.interests[body.slot].add(interestOf(body));
         finder.boxes[body.slot] = merged(finder.boxes[body.slot], boxAroundPath(ofFrame, body));
     }
+    // LoneContacts goes through gates in a way of its own, and leaves no trace of those that it opens.
+    constexpr std::uint32_t ofLoneContacts = trait::plain | trait::dynamic | bitsOf(Role::Solid) << trait::wantShift;
+    m_seeksLoneContacts = (traits & ofLoneContacts) == ofLoneContacts && runtime.settings.gates && !runtime.tracing;
     return (traits & trait::wants) >> trait::wantShift;
 }
 
@@ -160,7 +177,7 @@ void Reporter::join(Range Piece::*range, const ListOf& listOf, std::vector<Item>
 void Reporter::report(State& state, const Paths& paths, Runtime& runtime, float skin, std::span<const IdPair> pairs) {
     makeRoom(state);
     m_pairs = pairs;
-    const ScanInput input{state, paths, runtime, m_sweeps, tolerance::contactMargin + skin};
+    const ScanInput input{state, paths, runtime, m_sweeps, tolerance::contactMargin + skin, m_seeksLoneContacts};
     m_passed.scan(state, input, m_pairs, runtime.traversal());
     m_pushes.assign(m_passed.sightings.begin(), m_passed.sightings.end());
     if (state.seekers > 0 || !m_pushes.empty())
@@ -174,6 +191,7 @@ void Reporter::report(State& state, const Paths& paths, Runtime& runtime, float 
         &Piece::bodyEvents, [](ThreadData& data) -> auto& { return data.changes.bodyEvents; }, bodyEvents);
     join(
         &Piece::strikes, [](ThreadData& data) -> auto& { return data.findings.strikes; }, m_strikes);
+    forgetEnded(partEvents, state.contacts);
     sortByTime(partEvents);
     sortByTime(bodyEvents);
     deliver(state, input, runtime);
@@ -186,11 +204,11 @@ void Reporter::makeRoom(State& state) {
     const std::size_t room = std::max({expected > 0 ? std::bit_ceil(expected) : 0, state.touches.capacity(),
                                        partEvents.capacity(), bodyEvents.capacity(), m_strikes.capacity()});
     const auto reserve = [room](auto&... arrays) { (arrays.reserve(room), ...); };
-    reserve(partEvents, bodyEvents, hits, state.touches, m_pushes, m_order, m_sorted,
-            m_strikes);
+    reserve(partEvents, bodyEvents, hits, state.touches, m_pushes, m_order, m_sorted, m_strikes);
     m_pieces.reserve(room / pairsPerPiece + 1);
     for (ThreadData& data : m_threads) {
         reserve(data.findings.sightings, data.findings.earlier.gaps, data.findings.strikes, data.merged);
+        data.findings.lone.reserve(2 * pairsPerPiece);
         reserve(data.changes.touches, data.changes.partEvents, data.changes.bodyEvents);
     }
 }
@@ -245,7 +263,7 @@ void Reporter::scanPiece(const ScanInput& input, std::span<TouchRecord> touches,
     changes.find(input.state, before, findings.earlier.gaps.data(), pushes.empty() ? findings.sightings : merged);
 }
 
-void Reporter::collectPushes(const State& state, const Paths& paths) {
+void Reporter::collectPushes(State& state, const Paths& paths) {
     const auto isReported = [&](IdPair bodies) {
         return hasAny(state.bodies[bodies.a].report | state.bodies[bodies.b].report, Report::Contacts);
     };
@@ -269,11 +287,15 @@ void Reporter::collectPushes(const State& state, const Paths& paths) {
         if (push.impulse > 0 && isReported(push.bodies))
             add(push);
     }
-    for (const BodyPair& pair : state.contacts.pairs) {
-        if (!isReported(pair.bodies))
+    for (BodyPair& pair : state.contacts.pairs) {
+        if ((bitIf(pair.reported) | bitIf(pair.contacts.size() == 0)) != 0 || !isReported(pair.bodies))
             continue;
+        pair.reported = true;
         for (const LeafContact& contact : state.contacts.of(pair)) {
-            if (contact.total > 0 && !isOld(pair.bodies, contact.partA, contact.partB))
+            if (contact.total > 0 && isOld(pair.bodies, contact.partA, contact.partB))
+                continue;
+            pair.reported = false;
+            if (contact.total > 0)
                 add({pair.bodies, contact.partA, contact.partB, pair.pivot + contact.middle(), contact.normal, 0,
                      contact.total, 0, contact.material.idA, contact.material.idB});
         }

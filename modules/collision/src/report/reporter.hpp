@@ -16,7 +16,8 @@ public:
     /// `skin` is the gap at which the backend may leave solids that it holds apart.
     std::uint32_t describePaths(const State& state, Paths& paths, const Runtime& runtime, float skin,
                                 PairFinder& finder);
-    /// Takes the pairs that the finder then found. Writes State::touches and the strikes, and the counters.
+    /// Takes the pairs that the finder then found. Writes State::touches, BodyPair::reported, the strikes and the
+    /// counters.
     void report(State& state, const Paths& paths, Runtime& runtime, float skin, std::span<const IdPair> pairs);
     void clear();
 
@@ -43,7 +44,7 @@ private:
     };
 
     void makeRoom(State& state);
-    void collectPushes(const State& state, const Paths& paths);
+    void collectPushes(State& state, const Paths& paths);
     void scan(const ScanInput& input, std::span<TouchRecord> touches, Runtime& runtime);
     void scanPiece(const ScanInput& input, std::span<TouchRecord> touches, Range range, ThreadData& data);
     /// Replaces `whole` with one list of every piece, in order.
@@ -56,6 +57,7 @@ private:
     PosingTools m_tools;
     PosedTree m_earlier{m_tools}; // Room to pose a body as it was.
     PassedFrames m_passed;
+    bool m_seeksLoneContacts = false; // See ScanInput.
     std::vector<Strike> m_clashes;
     std::span<const IdPair> m_pairs; // Within report().
     std::vector<Sighting> m_pushes;

@@ -12,7 +12,8 @@ struct ScanInput {
     const Paths& paths;
     const Runtime& runtime;
     std::span<const PoseSweep> sweeps;
-    float solidMargin; ///< px: the gap at which solids stop touching.
+    float solidMargin;              ///< px: the gap at which solids stop touching.
+    bool seeksLoneContacts = false; ///< LoneContacts is likely to have work. It changes only cost.
 };
 
 } // namespace carom::detail

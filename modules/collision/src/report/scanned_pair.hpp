@@ -73,13 +73,17 @@ inline RolePairs reportedRoles(bool contacts) {
     return contacts ? withSolids : always;
 }
 
+/// Of all coordinates in the scan of two bodies: the smaller one's pivot.
+inline const Point& zeroOf(const Body& a, const Body& b) {
+    return (a.tree->all.radius <= b.tree->all.radius ? a : b).center;
+}
+
 /// Two bodies that came near each other, and the rules by which a meeting of their leaves counts.
 struct ScannedPair {
     ScannedPair() = default;
     CAROM_INLINE ScannedPair(const ScanInput& input, IdPair indices)
         : a(&input.state.bodies[indices.a]), b(&input.state.bodies[indices.b]),
-          ids{BodyId{indices.a, a->generation}, BodyId{indices.b, b->generation}},
-          zero(&(a->tree->all.radius <= b->tree->all.radius ? a : b)->center) {
+          ids{BodyId{indices.a, a->generation}, BodyId{indices.b, b->generation}}, zero(&zeroOf(*a, *b)) {
         const Report report = a->report | b->report;
         if (hasAny(report, Report::Contacts) && (a->type != BodyType::Static || b->type != BodyType::Static)) {
             wishes = reporting::contacts;
@@ -145,7 +149,7 @@ struct ScannedPair {
     const Body* a = nullptr;
     const Body* b = nullptr;
     std::array<BodyId, 2> ids{};
-    const Point* zero = nullptr;            ///< Of all coordinates in the pair's scan: the smaller body's pivot.
+    const Point* zero = nullptr;            ///< See zeroOf().
     std::span<const TouchRecord> earlier{}; ///< Their touches of the last step.
     unsigned wishes = 0;                    ///< See namespace reporting.
     bool mayPass = false;                   ///< Some of their solids may pass through each other.

@@ -4,6 +4,11 @@
 
 namespace carom::detail {
 
+/// Of two leaves that were measured from `zero` where the step ended.
+inline Ending endingOf(const BoxPair& measured, const Point& zero) {
+    return {measured.distance, (zero + measured.contact.position).rounded(), measured.contact.rotation};
+}
+
 /// Finds most of the last step's touches of a pair of bodies at one look. Each has one place in the table, where a
 /// later one may replace it, so a caller needs another way for those that it does not find. Which those are must change
 /// only cost.
@@ -23,15 +28,8 @@ public:
             return touch.partA == partA && touch.partB == partB && touch.stamp == stamp ? place : none;
         }
 
-        /// Two leaves of the touch at this place have ended near each other. The nearest two stand for it.
         CAROM_INLINE void renew(std::size_t place, const Ending& ending) const {
-            TouchRecord& touch = m_touches[place];
-            float& gap = m_gaps[place];
-            if (gap < infinity && !(ending.order() < Ending{gap, touch.point, touch.normal}.order())) [[unlikely]]
-                return;
-            gap = ending.gap;
-            touch.point = ending.point;
-            touch.normal = ending.normal;
+            TouchTable::renew(m_touches[place], m_gaps[place], ending);
         }
 
     private:
@@ -60,10 +58,27 @@ public:
         return pair;
     }
 
+    [[nodiscard]] std::span<const TouchRecord> all() const { return m_touches; }
+
+    /// For one of all().
+    CAROM_INLINE void renew(const TouchRecord& touch, const Ending& ending) {
+        const auto place = static_cast<std::size_t>(&touch - m_touches.data());
+        renew(m_touches[place], gaps[place], ending);
+    }
+
     std::vector<float> gaps; ///< For each touch: the Ending::gap that it was renewed with, or infinity.
 
 private:
     static constexpr unsigned homeBits = 10;
+
+    /// Two leaves of a touch have ended near each other. The nearest two stand for it.
+    CAROM_INLINE static void renew(TouchRecord& touch, float& gap, const Ending& ending) {
+        if (gap < infinity && !(ending.order() < Ending{gap, touch.point, touch.normal}.order())) [[unlikely]]
+            return;
+        gap = ending.gap;
+        touch.point = ending.point;
+        touch.normal = ending.normal;
+    }
 
     static std::uint64_t bitsOf(PartRef part) { return std::bit_cast<std::uintptr_t>(part); }
     static std::size_t homeOf(PartRef partA, PartRef partB) {

@@ -34,14 +34,29 @@ CAROM_INLINE const Sighting& nearestOf(std::span<const Sighting> sightings) {
     });
 }
 
+/// How many of the first touches make whole groups that were all renewed, and whose bodies come before those of the
+/// next sighting, if any.
+CAROM_INLINE std::size_t countQuiet(std::span<const TouchRecord> touches, const float* gaps, const TouchRecord* next) {
+    const auto bodiesOf = [](const TouchRecord& touch) { return keyOf({touch.a.index, touch.b.index}); };
+    const std::uint64_t limit = next != nullptr ? bodiesOf(*next) : ~std::uint64_t{0};
+    std::size_t count = 0;
+    while (count < touches.size() && gaps[count] < infinity && bodiesOf(touches[count]) < limit)
+        ++count;
+    while (count > 0 && count < touches.size() && TouchGroup{touches[count]}.holds(touches[count - 1]))
+        --count;
+    return count;
+}
+
 } // namespace
 
 void TouchFinder::seek(std::uint64_t key) {
     const TouchRecord* first = key <= m_key ? m_begin : m_next;
-    const TouchRecord* nearby = first + std::min<std::ptrdiff_t>(8, m_end - first);
-    while (first != nearby && indicesOf(*first) < key)
+    const TouchRecord* nearby = first + std::min<std::ptrdiff_t>(16, m_end - first);
+    if (nearby != m_end && indicesOf(*nearby) < key)
+        first = std::ranges::lower_bound(nearby, m_end, key, {}, indicesOf);
+    while (first != m_end && indicesOf(*first) < key)
         ++first;
-    m_next = first != nearby ? first : std::ranges::lower_bound(first, m_end, key, {}, indicesOf);
+    m_next = first;
 }
 
 void TouchChanges::clear() {
@@ -54,7 +69,13 @@ void TouchChanges::find(const State& state, std::span<const TouchRecord> before,
                         std::span<const Sighting> seen) {
     auto old = before.begin();
     auto next = seen.begin();
-    while (old != before.end() || next != seen.end()) {
+    for (;;) {
+        const std::size_t quiet = countQuiet({old, before.end()}, gaps, next != seen.end() ? &next->touch : nullptr);
+        const auto quietEnd = old + static_cast<std::ptrdiff_t>(quiet);
+        touches.insert(touches.end(), std::exchange(old, quietEnd), quietEnd);
+        gaps += quiet;
+        if (old == before.end() && next == seen.end())
+            return;
         const bool isOld = next == seen.end() || (old != before.end() && groupOf(*old) <= groupOf(next->touch));
         const TouchGroup group{isOld ? *old : next->touch};
         auto oldEnd = isOld ? old + 1 : old;

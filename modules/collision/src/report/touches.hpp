@@ -14,10 +14,9 @@ inline auto groupOf(const TouchRecord& touch) {
 
 /// The order within a group. It has no branch, since the processor cannot predict which part decides.
 inline bool partsPrecede(const TouchRecord& first, const TouchRecord& second) {
-    const auto bit = [](bool value) { return static_cast<unsigned>(value); };
     const std::uint64_t own = first.partA->key;
     const std::uint64_t other = second.partA->key;
-    return (bit(own < other) | (bit(own == other) & bit(first.partB->key < second.partB->key))) != 0;
+    return (bitIf(own < other) | (bitIf(own == other) & bitIf(first.partB->key < second.partB->key))) != 0;
 }
 
 inline auto orderOf(const TouchRecord& touch) {
@@ -30,8 +29,7 @@ public:
     explicit TouchFinder(std::span<const TouchRecord> touches)
         : m_begin(touches.data()), m_next(m_begin), m_end(m_begin + touches.size()) {}
 
-    /// The first body has the lower index. `visit` is called for each touch on the way, and perhaps for those of bodies
-    /// that had these indices before.
+    /// The first body has the lower index. `visit` is called for each touch on the way, and perhaps for some others.
     template <typename Visit = std::identity>
     [[nodiscard]] CAROM_INLINE std::span<const TouchRecord> find(const std::array<BodyId, 2>& bodies,
                                                                  Visit visit = {}) {
@@ -40,13 +38,19 @@ public:
             seek(key);
         m_key = key;
         const TouchRecord* first = m_next;
-        const TouchRecord* last = first;
-        for (const TouchRecord* end = m_end;
-             last != end && last->a.index == bodies[0].index && last->b.index == bodies[1].index; ++last)
+        if (first == m_end)
+            return {first, first};
+        // The processor cannot predict whether they have a touch, so the first is taken with no branch.
+        static_cast<void>(visit(*first));
+        const unsigned any = bitIf(((first->a.index ^ bodies[0].index) | (first->b.index ^ bodies[1].index)) == 0);
+        const TouchRecord* last = first + any;
+        for (const TouchRecord* end = m_end; last != end && indicesOf(*last) == key; ++last)
             static_cast<void>(visit(*last));
         m_next = last;
         // All touches of a step name the bodies of that step, which may have gone since.
-        return {first, last != first && first->a == bodies[0] && first->b == bodies[1] ? last : first};
+        const bool same =
+            ((first->a.generation ^ bodies[0].generation) | (first->b.generation ^ bodies[1].generation)) == 0;
+        return {first, selected(same, last, first)};
     }
 
 private:

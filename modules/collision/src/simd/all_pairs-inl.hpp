@@ -74,7 +74,7 @@ private:
             for (std::size_t part = 0; part < others.size(); ++part) {
                 const auto& [min, max] = others[part];
                 const Vector overlap = hn::Min(hn::Min(max.x - all(own.minX[i]), max.y - all(own.minY[i])),
-                                            hn::Min(all(own.maxX[i]) - min.x, all(own.maxY[i]) - min.y));
+                                               hn::Min(all(own.maxX[i]) - min.x, all(own.maxY[i]) - min.y));
                 bits |= bitsOf(hn::Ge(overlap, all(0))) << (part * width);
             }
             *met++ = static_cast<std::uint16_t>(bits);

@@ -20,9 +20,12 @@ HWY_INLINE Outlook outlookFrom(const Vectors& half, const Vectors& center, const
     const Vector gapX = hn::Abs(center.x) - (half.x + (hn::Abs(along.x) + hn::Abs(across.x)));
     const Vector gapY = hn::Abs(center.y) - (half.y + (hn::Abs(along.y) + hn::Abs(across.y)));
     const auto signOf = [](Vector value) HWY_ATTR { return hn::IfThenElse(hn::Lt(value, all(0)), all(-1), all(1)); };
+    // With AVX2, g++ copies a whole Vectors in halves, and the processor stalls on reading those back.
     Outlook result{larger(gapX, gapY),
-                   choose(hn::Ge(gapX, gapY), {signOf(center.x), all(0)}, {all(0), signOf(center.y)}), all(infinity),
-                   center, center};
+                   choose(hn::Ge(gapX, gapY), {signOf(center.x), all(0)}, {all(0), signOf(center.y)}),
+                   all(infinity),
+                   {center.x, center.y},
+                   {center.x, center.y}};
     for (const Vec2 side : {Vec2{1, 1}, Vec2{1, -1}, Vec2{-1, 1}, Vec2{-1, -1}}) {
         const Vectors corner{center.x + (along.x * all(side.x) + across.x * all(side.y)),
                              center.y + (along.y * all(side.x) + across.y * all(side.y))};

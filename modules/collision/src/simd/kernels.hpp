@@ -234,8 +234,8 @@ struct Kernels {
     void (*traceRays)(const RayPassage* passages, RayTrace& trace);
     /// Appends the id of each box in the run that meets `box`.
     void (*scanBoxes)(const BoxColumns& boxes, Range run, const Rect& box, std::vector<std::uint32_t>& found);
-    /// Appends the ids of each of the first `count` of `boxes` and each box in a run of `others` that it meets. If those
-    /// are the same columns, a box is paired only with later ones.
+    /// Appends the ids of each of the first `count` of `boxes` and each box in a run of `others` that it meets. If
+    /// those are the same columns, a box is paired only with later ones.
     void (*pairBoxes)(const BoxColumns& boxes, std::uint32_t count, const BoxColumns& others, Range run,
                       std::vector<IdPair>& found);
     /// scanBoxes for the boxes in a block of cells. Returns how many it compared.
@@ -244,7 +244,8 @@ struct Kernels {
     /// Appends the pairs of each box in the range with those in later neighbouring cells. Returns how many it compared.
     std::size_t (*pairNeighbours)(const BoxColumns& boxes, const Buckets& buckets, Range range,
                                   std::vector<IdPair>& found);
-    /// Sorts pairs of numbers below `ids`, which is at most mostRankedIds, and drops repeats. Returns how many are left.
+    /// Sorts pairs of numbers below `ids`, drops repeats, and returns how many are left. `ids` is at most
+    /// mostRankedIds.
     std::size_t (*rankPairs)(std::span<const IdPair> pairs, std::uint32_t ids, IdPair* sorted);
 
     BoxCensus (*takeCensus)(std::span<const Rect> boxes);
@@ -268,7 +269,8 @@ struct Kernels {
     /// Fills in the results of so many lanes.
     void (*triagePairs)(PairBatch& batch, std::uint32_t count, const PairLimits& limits);
 
-    /// Fills in the results of the pairs at these places. The last place must be repeated `lanes` times after them.
+    /// Fills in the results of the pairs at these places. The list must go on to a whole number of `lanes` with
+    /// places whose results may be overwritten.
     void (*measureBoxes)(BoxPair* pairs, std::span<const std::uint32_t> places);
 
     /// Turns each bone about its pivot.

@@ -42,6 +42,8 @@ struct alignas(16) BodyPair {
     float substep = 0;     ///< Seconds, to which the contacts' impulses belong.
     bool grounded = false; ///< Its island touched a body that is not dynamic in the last step.
     bool posed = false;    ///< Posing moves some solid of either body in this step.
+    /// The parts of each of its contacts are known to be in State::touches. It changes only cost.
+    bool reported = false;
 
     Vec2 pivot; ///< The first body's, when the step began.
 

@@ -157,7 +157,11 @@ private:
         const auto swingOf = [&](const Vectors& turn, const Summaries& body, const Summaries& other) HWY_ATTR {
             return (hn::Abs(turn.y) + (all(1) - turn.x)) * smaller(body.lever, manhattanOf(m_apart) + other.reach);
         };
-        return {drift, turnA, turnB, manhattanOf(drift) + swingOf(turnA, m_a, m_b) + swingOf(turnB, m_b, m_a),
+        // Field by field, for the reason that outlookFrom() gives.
+        return {{drift.x, drift.y},
+                {turnA.x, turnA.y},
+                {turnB.x, turnB.y},
+                manhattanOf(drift) + swingOf(turnA, m_a, m_b) + swingOf(turnB, m_b, m_a),
                 smaller(hn::IfThenElse(hn::Gt(m_a.lever, all(0)), turnA.x, all(1)),
                         hn::IfThenElse(hn::Gt(m_b.lever, all(0)), turnB.x, all(1)))};
     }

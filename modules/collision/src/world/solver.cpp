@@ -117,7 +117,7 @@ std::span<const IdPair> Solver::findPairs(Stopwatch& watch) {
 void Solver::step(Stopwatch& watch) {
     const std::span<const IdPair> pairs = findPairs(watch);
     const unsigned substeps = substepsOf(m_core.seconds, m_core.settings);
-    m_contacts.update(pairs, m_core.seconds / static_cast<float>(substeps));
+    m_contacts.update(pairs, m_finder.restingSolids(), m_core.seconds / static_cast<float>(substeps));
     watch.lap(m_core.times.contacts);
 
     m_joints.start(m_core.state, m_core.seconds, substeps);

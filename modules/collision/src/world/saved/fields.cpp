@@ -294,7 +294,7 @@ void cacheFields(Archive& io, SavedJoint& saved) {
 }
 
 void cacheFields(Archive& io, BodyPair& pair) {
-    expectFields<BodyPair, 14>(); // `contacts` follows from where the pair is listed.
+    expectFields<BodyPair, 15>(); // `contacts` follows from where the pair is listed, and `reported` changes only cost.
     fields(io, pair.bodies);
     io.real("clearance", pair.clearance, anyLimit);
     io.real("margin", pair.margin, upTo());

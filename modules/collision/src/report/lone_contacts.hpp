@@ -1,0 +1,44 @@
+#pragma once
+
+#include "report/scan_input.hpp"
+#include "report/touch_table.hpp"
+
+namespace carom::detail {
+
+/// The commonest pair in a game is one circle, capsule or box with another or with a simple level, where both have
+/// trait::plain and go on touching as they did, or stay apart. It needs only a measurement where the step ended. This
+/// spares such pairs the rest of the scan, with the same results.
+class LoneContacts {
+public:
+    /// Takes the pairs that scanPairs() does, and renews their touches in `earlier`. Returns those that may have more
+    /// to report, which last until the next call.
+    std::span<const IdPair> settle(const ScanInput& input, std::span<const IdPair> pairs, TouchTable& earlier,
+                                   Traversal& traversal);
+
+    void reserve(std::size_t pairs) {
+        m_left.reserve(pairs);
+        m_open.reserve(pairs);
+    }
+
+private:
+    /// A batch is measured when the next pair might not fit.
+    static constexpr std::uint32_t batchSize = 4 * lanes;
+
+    /// What is known of two leaves before they are measured.
+    struct Note {
+        const IdPair* pair = nullptr;
+        const Point* zero = nullptr;
+        const TouchRecord* touch = nullptr; ///< The one that lasts if they end near each other, if any.
+    };
+
+    /// Adds the leaves of a pair to the batch. Returns false if the pair needs the whole scan.
+    bool gather(const ScanInput& input, const IdPair& pair, std::span<const TouchRecord> touches, Traversal& traversal);
+
+    std::vector<IdPair> m_left;
+    std::vector<std::uint32_t> m_open; // For each pair: 1 if it may have more to report.
+    std::size_t m_count = 0;           // Of the batch's notes and boxes.
+    std::array<Note, batchSize> m_notes;
+    std::vector<BoxPair> m_boxes{batchSize};
+};
+
+} // namespace carom::detail
