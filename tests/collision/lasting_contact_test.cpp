@@ -16,7 +16,7 @@ Hitbox basin() {
 }
 
 Hitbox looseThing(Random& random) {
-    const auto solid = [&] { return Hitbox{random.shape(static_cast<int>(random.below(3)), 14)}; };
+    const auto solid = [&] { return Hitbox{random.shape(random.below(3), 14)}; };
     switch (random.below(8)) {
     case 0:
         return group({solid().named("one"), solid().named("other")});

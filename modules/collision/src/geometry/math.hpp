@@ -111,6 +111,7 @@ inline unsigned bitIf(bool condition) {
 /// `condition ? yes : no` with no branch, for conditions that the processor cannot predict.
 template <typename T>
 CAROM_INLINE T selected(bool condition, T yes, std::type_identity_t<T> no) {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): of a pointer, it is the size of the pointer that counts.
     using Bits = std::conditional_t<sizeof(T) == sizeof(std::uint64_t), std::uint64_t, std::uint32_t>;
     const Bits difference = std::bit_cast<Bits>(yes) ^ std::bit_cast<Bits>(no);
     return std::bit_cast<T>(std::bit_cast<Bits>(no) ^ (difference & (Bits{0} - bitIf(condition))));
