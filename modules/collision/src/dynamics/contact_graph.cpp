@@ -29,7 +29,9 @@ std::uint32_t ContactGraph::unite(std::uint32_t top, std::uint32_t slot) {
 }
 
 void ContactGraph::connect(const State& state, const JointSolver& joints) {
-    refill(m_members, state.active.size());
+    resizeAmply(m_members, state.active.size());
+    m_nodeOf.resize(m_members.size(), none);
+    m_slots.reserve(m_members.capacity());
     for (const ContactEdge& edge : m_edges) {
         const std::uint32_t top = root(edge.a);
         std::uint32_t& tally = m_members[edge.a].tally;
@@ -53,6 +55,7 @@ void ContactGraph::listIslands() {
         Member& member = m_members[slot];
         if (member.parent == none)
             continue;
+        m_slots.push_back(slot);
         if (member.parent == slot) {
             member.parent = countOf(m_islands);
             m_islands.emplace_back();
@@ -88,13 +91,9 @@ void ContactGraph::formGroups() {
 }
 
 void ContactGraph::fillGroups() {
-    m_nodeOf.resize(m_members.size());
     std::uint32_t contact = 0;
-    for (std::uint32_t slot = 0; slot < m_members.size(); ++slot) {
+    for (const std::uint32_t slot : m_slots) {
         const Member& member = m_members[slot];
-        m_nodeOf[slot] = none;
-        if (member.parent == none)
-            continue;
         Group& group = m_groups[m_islands[member.parent].group];
         m_nodeOf[slot] = group.nodes.end;
         m_nodes[group.nodes.end++] = {slot, member.parent, (member.tally & Member::jointed) != 0};
@@ -111,11 +110,15 @@ void ContactGraph::fillGroups() {
 
 void ContactGraph::build(const State& state, std::span<const ContactEdge> edges, const JointSolver& joints) {
     m_edges = edges;
+    for (const std::uint32_t slot : m_slots) {
+        m_members[slot] = {};
+        m_nodeOf[slot] = none;
+    }
+    m_slots.clear();
     m_islands.clear();
     m_groups.clear();
     if (edges.empty() && !joints.isAwake()) {
         m_nodes.clear();
-        m_nodeOf.clear();
         return;
     }
     connect(state, joints);

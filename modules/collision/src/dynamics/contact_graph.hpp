@@ -71,7 +71,8 @@ private:
     void fillGroups();
 
     std::span<const ContactEdge> m_edges;
-    std::vector<Member> m_members; // By slot.
+    std::vector<Member> m_members;      // By slot.
+    std::vector<std::uint32_t> m_slots; // Of the nodes, in order. Only these entries of m_members and m_nodeOf are set.
     std::vector<Node> m_nodes;
     std::vector<Island> m_islands;
     std::vector<Group> m_groups;
