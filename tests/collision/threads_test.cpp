@@ -111,6 +111,34 @@ TEST_CASE("Stacks at rest give the same bits on several threads, whichever of th
     CHECK(firstDifference(run({.threads = 3}), expected) == -1);
 }
 
+TEST_CASE("A crate that another shoves meets the next in the same step, whichever thread has it") {
+    constexpr int rows = 1500;
+    SceneDef def{{0, 980}, Walls{{{0, 0}, {80 * rows + 20, 200}}}};
+    for (int row = 0; row < rows; ++row) {
+        for (const int x : {20, 30, 44})
+            def.bodies.push_back({.hitbox = box({10, 10}), .position = {static_cast<float>(80 * row + x), 195}});
+    }
+    const auto run = [&](const WorldSettings& settings) {
+        World world{def, settings};
+        world.step();
+        std::vector<BodyId> crates = world.bodies();
+        std::erase_if(crates, [&](BodyId body) { return world.type(body) != BodyType::Dynamic; });
+        for (std::size_t first = 0; first < crates.size(); first += 3)
+            world.setVelocity(crates[first], {900, 0});
+        world.step();
+        // The first two share a speed of 450 px/s, which closes the gap of 4 px in half a step.
+        int struck = 0;
+        for (std::size_t last = 2; last < crates.size(); last += 3)
+            struck += world.velocity(crates[last]).x > 100 ? 1 : 0;
+        CHECK(struck == rows);
+        return digest(world);
+    };
+    const std::uint64_t expected = run({});
+    BackwardsJobs backwards;
+    CHECK(run({.jobs = &backwards}) == expected);
+    CHECK(run({.threads = 2}) == expected);
+}
+
 TEST_CASE("Queries run on several threads at once, straight after a change") {
     World world{makeScene(Scene::Brawl, 300)};
     for (int round = 0; round < 4; ++round) {

@@ -248,7 +248,8 @@ void ImpactResolver::followNewPath(const Body& body) {
         results.corners.push_back({body.slot, path.time, path.offset, path.turned});
     if (body.tree->solid.empty())
         return;
-    const float strayed = m_boxes.update(body);
+    const float strayed = m_boxes.follow(body);
+    m_boxes.widenSlack(body.slot);
     if (m_trial != nullptr && strayed > 0)
         m_trial->cover(body.slot);
     else if (m_boxes.hasStrayedFar(body.slot) && strayed > 0)

@@ -25,10 +25,10 @@ Range roomFor(Range forecasts, std::uint32_t trial) {
 ImpactSolver::ImpactSolver(const State& state, Paths& paths, Runtime& runtime, PairFinder& finder, JointSolver& joints,
                            std::function<void(std::uint32_t)> wake)
     : m_stage{state, paths, runtime, joints, std::move(wake), {state, paths, joints}, {state, paths, runtime, finder}},
-      m_slots(runtime.workers.mostChunks()) {
-    m_resolvers.reserve(m_slots.size());
-    m_trials.reserve(m_slots.size());
-    while (m_resolvers.size() < m_slots.size()) {
+      m_suspects(runtime.workers.mostChunks()) {
+    m_resolvers.reserve(m_suspects.size());
+    m_trials.reserve(m_suspects.size());
+    while (m_resolvers.size() < m_suspects.size()) {
         m_resolvers.push_back({ImpactResolver{m_stage}});
         m_trials.push_back({Clusters::Trial{m_clusters}});
     }
@@ -81,34 +81,41 @@ void ImpactSolver::reviewMoved(const ContactGraph& graph, std::span<const std::u
         return std::abs(paths.motions[slot].spin) * paths.seconds > tolerance::wildTurn && bodyAt(slot).lever > 0 &&
                bodyAt(slot).support != Support::Piled;
     };
+    PathBoxes& boxes = m_stage.boxes;
     const std::uint32_t chunks = m_stage.runtime.workers.split(moved.size(), 2048, [&](Chunk chunk) {
-        std::vector<std::uint32_t>& suspects = m_slots[chunk.index];
+        std::vector<Suspect>& suspects = m_suspects[chunk.index];
         suspects.clear();
         const Range range = chunk.of(moved.size());
         for (std::uint32_t node = range.begin; node < range.end; ++node) {
             if (moved[node] == 0)
                 continue;
             const std::uint32_t slot = graph.nodes()[node].slot;
+            const Body& body = bodyAt(slot);
             const Motion& motion = paths.motions[slot];
             m_stage.tracks[slot].reacted = true;
-            if (bodyAt(slot).tree->solid.empty() || bodyAt(slot).tree->solid.masks == 0)
+            if (body.tree->solid.empty() || body.tree->solid.masks == 0)
                 continue;
             // Every box has the contact margin all round the body's start.
-            const float way = (manhattan(motion.velocity) + std::abs(motion.spin) * bodyAt(slot).lever) * paths.seconds;
-            if (way > tolerance::contactMargin || isWild(slot) || isInFlight(bodyAt(slot)))
-                suspects.push_back(slot);
+            const float way = (manhattan(motion.velocity) + std::abs(motion.spin) * body.lever) * paths.seconds;
+            if (way > tolerance::contactMargin || isWild(slot) || isInFlight(body))
+                suspects.push_back({slot});
+        }
+        for (Suspect& suspect : suspects) {
+            const Body& body = bodyAt(suspect.slot);
+            m_stage.tracks[suspect.slot].version = isWild(suspect.slot) ? 1 : 0;
+            const float allowed = body.support == Support::Piled ? tolerance::coreRoom * widthOf(body) : 0;
+            const float strayed = boxes.follow(body);
+            suspect.leftBox = strayed > 0;
+            suspect.isStray = strayed > allowed || isInFlight(body) || isWild(suspect.slot);
         }
     });
     m_strays.clear();
-    for (const auto& suspects : std::span{m_slots}.first(chunks)) {
-        for (const std::uint32_t slot : suspects) {
-            const Body& body = bodyAt(slot);
-            m_stage.tracks[slot].version = isWild(slot) ? 1 : 0;
-            const float allowed = body.support == Support::Piled ? tolerance::coreRoom * widthOf(body) : 0;
-            const float strayed = m_stage.boxes.update(body);
-            if (strayed > 0 && m_stage.boxes.hasStrayedFar(slot))
-                m_stage.boxes.file(slot, m_stage.boxes[slot]);
-            if (strayed > allowed || isInFlight(body) || isWild(slot))
+    for (const auto& suspects : std::span{m_suspects}.first(chunks)) {
+        for (const auto [slot, leftBox, isStray] : suspects) {
+            boxes.widenSlack(slot);
+            if (boxes.hasStrayedFar(slot) && leftBox)
+                boxes.file(slot, boxes[slot]);
+            if (isStray)
                 m_strays.push_back(state.active[slot]);
         }
     }
@@ -151,7 +158,7 @@ void ImpactSolver::prepareRegions(std::uint32_t regions) {
 }
 
 bool ImpactSolver::resolveByRegions(std::uint32_t regions) {
-    m_regions.divide(m_first, regions);
+    m_regions.divide(m_first, regions, m_stage.runtime.workers);
     m_stage.boxes.share();
     m_stage.runtime.workers.deal(regions, 1,
                                  [&](Chunk region, std::uint32_t thread) { resolveRegion(region.index, thread); });

@@ -27,6 +27,13 @@ public:
     void solve(const Input& input);
 
 private:
+    /// A body whose path the resting solver may have taken out of its box.
+    struct Suspect {
+        std::uint32_t slot = 0;
+        bool leftBox = false;
+        bool isStray = false; // See m_strays.
+    };
+
     void reviewMoved(const ContactGraph& graph, std::span<const std::uint8_t> moved);
     void forecastFirst(const Input& input);
     /// Fewer than two if regions would not help.
@@ -43,7 +50,7 @@ private:
     // For each thread.
     std::vector<Apart<ImpactResolver>> m_resolvers;
     std::vector<Apart<Clusters::Trial>> m_trials;
-    std::vector<Apart<std::vector<std::uint32_t>>> m_slots;
+    std::vector<Apart<std::vector<Suspect>>> m_suspects;
 
     std::vector<std::uint32_t> m_strays; // Bodies that the resting solver sent out of their boxes, or spun wildly.
     std::vector<const FirstForecast*> m_first;

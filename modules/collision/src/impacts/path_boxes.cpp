@@ -41,7 +41,7 @@ void PathBoxes::addWoken(const Body& body) {
     m_strayed.push_back(infinity);
 }
 
-float PathBoxes::update(const Body& body) {
+float PathBoxes::follow(const Body& body) {
     const std::uint32_t slot = body.slot;
     const Rect box = sweptBounds(body, body.tree->solid, body.lever, m_paths.motions[slot], m_paths.seconds);
     m_finder.flights[slot].angle = infinity;
@@ -52,8 +52,6 @@ float PathBoxes::update(const Body& body) {
     const auto leaves = static_cast<unsigned>(strayed > 0);
     old = *selected(leaves != 0, &box, &old);
     m_strayed[slot] += strayed + padding(manhattan(box.min)) * static_cast<float>(leaves);
-    if (m_strayed[slot] > m_slack && !hasStrayedFar(slot))
-        m_slack = m_strayed[slot];
     return strayed;
 }
 

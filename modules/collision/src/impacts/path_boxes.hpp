@@ -24,13 +24,19 @@ public:
     /// For the next slot, whose body has just woken.
     void addWoken(const Body& body);
     /// After a change of motion, which also ends the body's Flight. Returns how far the new box reaches outside the old
-    /// one. If that is above 0 and the body hasStrayedFar(), it must be filed.
-    float update(const Body& body);
+    /// one. If that is above 0, searches need widenSlack() or, if the body hasStrayedFar(), file(). Threads may follow
+    /// bodies of their own at one time.
+    float follow(const Body& body);
+    /// Lets the slack cover a body that has not strayed far.
+    void widenSlack(std::uint32_t slot) {
+        if (m_strayed[slot] > m_slack && !hasStrayedFar(slot))
+            m_slack = m_strayed[slot];
+    }
     [[nodiscard]] bool hasStrayedFar(std::uint32_t slot) const { return m_strayed[slot] > m_mostSlack; }
     /// Puts a body in the second index, with a box that holds its own.
     void file(std::uint32_t slot, const Rect& box);
     /// Takes the greatest slack at once. Until the next file(), threads may then search at one time, and each may
-    /// update bodies of its own.
+    /// follow bodies of its own.
     void share();
 
     [[nodiscard]] Mark markOf(std::uint32_t slot) const { return {m_finder.boxes[slot], m_strayed[slot]}; }
@@ -44,7 +50,7 @@ public:
     /// Appends the slots whose boxes may meet `box`, perhaps more than once.
     void findActive(const Rect& box, std::vector<std::uint32_t>& slots);
 
-    /// Asks the cache for what update() needs.
+    /// Asks the cache for what follow() needs.
     void prefetch(std::uint32_t slot) const {
         fetch(m_finder.boxes[slot]);
         fetch(m_finder.flights[slot]);

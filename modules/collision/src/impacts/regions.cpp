@@ -5,7 +5,9 @@
 namespace carom::detail {
 namespace {
 
+// These change only cost.
 constexpr std::size_t samplesPerRegion = 32;
+constexpr std::size_t forecastsWorthAThread = 256;
 
 } // namespace
 
@@ -42,7 +44,7 @@ void Regions::reserve(std::size_t forecasts, std::uint32_t count) {
     reserveAmply(m_sorted, forecasts);
 }
 
-void Regions::divide(std::span<const FirstForecast* const> forecasts, std::uint32_t count) {
+void Regions::divide(std::span<const FirstForecast* const> forecasts, std::uint32_t count, const Workers& workers) {
     m_sample.resize(count * samplesPerRegion);
     for (std::size_t i = 0; i < m_sample.size(); ++i)
         m_sample[i] = forecasts[i * forecasts.size() / m_sample.size()]->pivots[0];
@@ -50,12 +52,14 @@ void Regions::divide(std::span<const FirstForecast* const> forecasts, std::uint3
     m_regions.resize(count);
     cut(1, m_sample, {emptyRect.max, emptyRect.min});
 
-    m_regionOf.clear();
-    for (const FirstForecast* forecast : forecasts) {
-        const std::uint32_t region = regionOf(forecast->pivots[0]);
-        const bool isWithin = isInRegion(m_regions[region].area, forecast->pivots[1]);
-        m_regionOf.push_back(isWithin ? region : count);
-        m_regions[region].places.end += isWithin ? 1 : 0;
+    m_regionOf.resize(forecasts.size());
+    workers.forEach(forecasts.size(), forecastsWorthAThread, [&](std::uint32_t i) {
+        const std::uint32_t region = regionOf(forecasts[i]->pivots[0]);
+        m_regionOf[i] = isInRegion(m_regions[region].area, forecasts[i]->pivots[1]) ? region : count;
+    });
+    for (const std::uint32_t region : m_regionOf) {
+        if (region < count)
+            ++m_regions[region].places.end;
     }
     std::uint32_t next = 0;
     for (Region& region : m_regions) {

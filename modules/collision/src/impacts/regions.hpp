@@ -18,7 +18,7 @@ public:
     };
 
     /// `count` is a power of two.
-    void divide(std::span<const FirstForecast* const> forecasts, std::uint32_t count);
+    void divide(std::span<const FirstForecast* const> forecasts, std::uint32_t count, const Workers& workers);
     /// After this, dividing so many forecasts into so many regions allocates nothing.
     void reserve(std::size_t forecasts, std::uint32_t count);
 
