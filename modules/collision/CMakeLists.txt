@@ -86,6 +86,7 @@ carom_library(collision
     src/report/cells.cpp
     src/report/clashes.cpp
     src/report/courses.cpp
+    src/report/event_sorter.cpp
     src/report/impact_events.cpp
     src/report/lone_contacts.cpp
     src/report/meetings.cpp

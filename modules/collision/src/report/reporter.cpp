@@ -14,6 +14,7 @@ namespace {
 
 // These change only cost.
 constexpr std::size_t pairsPerPiece = 128; // Some tens of microseconds of work.
+constexpr std::size_t piecesWorthJoiningApart = 8;
 constexpr std::size_t posedTreesInCache = 4096;
 
 void sortCorners(Paths& paths) {
@@ -183,18 +184,33 @@ void Reporter::report(State& state, const Paths& paths, Runtime& runtime, float 
     if (state.seekers > 0 || !m_pushes.empty())
         collectPushes(state, paths);
     scan(input, state.touches, runtime);
-    join(
-        &Piece::touches, [](ThreadData& data) -> auto& { return data.changes.touches; }, state.touches);
-    join(
-        &Piece::partEvents, [](ThreadData& data) -> auto& { return data.changes.partEvents; }, partEvents);
-    join(
-        &Piece::bodyEvents, [](ThreadData& data) -> auto& { return data.changes.bodyEvents; }, bodyEvents);
-    join(
-        &Piece::strikes, [](ThreadData& data) -> auto& { return data.findings.strikes; }, m_strikes);
-    forgetEnded(partEvents, state.contacts);
-    sortByTime(partEvents);
-    sortByTime(bodyEvents);
+    joinPieces(state, runtime.workers);
     deliver(state, input, runtime);
+}
+
+/// The lists of a busy step are joined and sorted by two threads.
+void Reporter::joinPieces(State& state, const Workers& workers) {
+    const auto ofParts = [&] {
+        join(
+            &Piece::partEvents, [](ThreadData& data) -> auto& { return data.changes.partEvents; }, partEvents);
+        join(
+            &Piece::strikes, [](ThreadData& data) -> auto& { return data.findings.strikes; }, m_strikes);
+        forgetEnded(partEvents, state.contacts);
+        m_partSorter.sort(partEvents);
+    };
+    const auto ofBodies = [&] {
+        join(
+            &Piece::touches, [](ThreadData& data) -> auto& { return data.changes.touches; }, state.touches);
+        join(
+            &Piece::bodyEvents, [](ThreadData& data) -> auto& { return data.changes.bodyEvents; }, bodyEvents);
+        m_bodySorter.sort(bodyEvents);
+    };
+    workers.forEach(2, m_pieces.size() >= piecesWorthJoiningApart ? 1 : 2, [&](std::uint32_t half) {
+        if (half == 0)
+            ofParts();
+        else
+            ofBodies();
+    });
 }
 
 /// Leaves room for a step that is much busier than those so far, so that it need not allocate. Any thread may take
@@ -204,7 +220,7 @@ void Reporter::makeRoom(State& state) {
     const std::size_t room = std::max({expected > 0 ? std::bit_ceil(expected) : 0, state.touches.capacity(),
                                        partEvents.capacity(), bodyEvents.capacity(), m_strikes.capacity()});
     const auto reserve = [room](auto&... arrays) { (arrays.reserve(room), ...); };
-    reserve(partEvents, bodyEvents, hits, state.touches, m_pushes, m_order, m_sorted, m_strikes);
+    reserve(partEvents, bodyEvents, hits, state.touches, m_pushes, m_order, m_partSorter, m_bodySorter, m_strikes);
     m_pieces.reserve(room / pairsPerPiece + 1);
     for (ThreadData& data : m_threads) {
         reserve(data.findings.sightings, data.findings.earlier.gaps, data.findings.strikes, data.merged);
@@ -301,29 +317,6 @@ void Reporter::collectPushes(State& state, const Paths& paths) {
         }
     }
     std::sort(m_pushes.begin(), m_pushes.end());
-}
-
-/// Stable, without std::stable_sort's allocation. Most events are at the start or the end of the step, and need no
-/// comparing.
-void Reporter::sortByTime(std::vector<TouchEvent>& events) {
-    if (std::ranges::is_sorted(events, {}, &TouchEvent::time))
-        return;
-    const auto classOf = [](float time) {
-        return static_cast<std::size_t>(time > 0) + static_cast<std::size_t>(time >= 1);
-    };
-    std::array<std::uint32_t, 4> next{}; // The place of the next event at the start, in between and at the end.
-    for (const TouchEvent& event : events)
-        ++next[classOf(event.time) + 1];
-    next[2] += next[1];
-    m_order.resize(events.size());
-    for (std::uint32_t i = 0; i < events.size(); ++i)
-        m_order[next[classOf(events[i].time)]++] =
-            std::uint64_t{std::bit_cast<std::uint32_t>(events[i].time)} << 32U | i;
-    std::sort(m_order.begin() + next[0], m_order.begin() + next[1]);
-    m_sorted.clear();
-    for (const std::uint64_t order : m_order)
-        m_sorted.push_back(events[order & 0xFFFFFFFFU]);
-    std::swap(events, m_sorted);
 }
 
 void Reporter::deliver(State& state, const ScanInput& input, Runtime& runtime) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "broad_phase/pair_finder.hpp"
+#include "report/event_sorter.hpp"
 #include "report/passed_frames.hpp"
 
 namespace carom::detail {
@@ -50,7 +51,7 @@ private:
     /// Replaces `whole` with one list of every piece, in order.
     template <typename Item, typename ListOf>
     void join(Range Piece::*range, const ListOf& listOf, std::vector<Item>& whole);
-    void sortByTime(std::vector<TouchEvent>& events);
+    void joinPieces(State& state, const Workers& workers);
     void deliver(State& state, const ScanInput& input, Runtime& runtime);
 
     std::vector<PoseSweep> m_sweeps;
@@ -65,7 +66,8 @@ private:
     std::vector<Piece> m_pieces;
     std::vector<Strike> m_strikes;
     std::vector<std::uint64_t> m_order;
-    std::vector<TouchEvent> m_sorted;
+    Apart<EventSorter> m_partSorter;
+    Apart<EventSorter> m_bodySorter;
 };
 
 } // namespace carom::detail

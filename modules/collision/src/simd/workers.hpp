@@ -25,7 +25,7 @@ struct Chunk {
 
 /// The least bodies that a thread takes in a pass which does little with each. With fewer, moving them between the
 /// cores' caches costs the later stages more than the pass gains.
-inline constexpr std::size_t bodiesWorthAThread = 2048;
+inline constexpr std::size_t bodiesWorthAThread = 512;
 
 /// So few active bodies stay in the nearest caches, and fetching them ahead would only cost time.
 inline constexpr std::size_t bodiesInNearCache = 256;
