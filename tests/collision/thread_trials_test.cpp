@@ -49,6 +49,11 @@ TEST_CASE("A world does not wait for its next trial once its steps have changed 
     }
 }
 
+TEST_CASE("A world whose threads gain much is soon done with trying to do without them") {
+    ThreadTrials trials;
+    CHECK(stepsAlone(trials, {.alone = 0.002, .spread = 0.0012}, 500) == 3);
+}
+
 TEST_CASE("Threads that gain next to nothing stay idle") {
     ThreadTrials trials;
     CHECK(stepsAlone(trials, {.alone = 0.001, .spread = 0.00099}, 3000) > 2900);

@@ -43,6 +43,8 @@ private:
     /// Steps between trials.
     static constexpr int shortestPause = 8;
     static constexpr int longestPause = 512;
+    /// A pause is so long that the steps of a trial that went the slower way add only this share to its time.
+    static constexpr double affordableLoss = 0.003;
     /// Threads must take less than this share of the time. A narrower gain is not worth a core, and is soon a loss.
     static constexpr double clearGain = 0.95;
     /// A step is unusual if it differs from those of the last trial by more than the two ways did, and by at least this
@@ -60,7 +62,8 @@ private:
         m_usual = changes ? other : before;
         m_leeway = std::max(leastChange, (changes ? before : other) / m_usual);
         m_alone = m_alone != changes;
-        m_pause = changes ? shortestPause : std::min(4 * m_pause, longestPause);
+        const double pause = std::max(4.0 * m_pause, runSteps * (other / before - 1) / affordableLoss);
+        m_pause = changes ? shortestPause : static_cast<int>(std::min<double>(longestPause, pause));
         m_step = -m_pause;
     }
 
