@@ -160,8 +160,8 @@ void ImpactSolver::prepareRegions(std::uint32_t regions) {
 bool ImpactSolver::resolveByRegions(std::uint32_t regions) {
     m_regions.divide(m_first, regions, m_stage.runtime.workers);
     m_stage.boxes.share();
-    m_stage.runtime.workers.deal(regions, 1,
-                                 [&](Chunk region, std::uint32_t thread) { resolveRegion(region.index, thread); });
+    m_stage.runtime.workers.deal(
+        regions, 1, [&](Chunk piece, std::uint32_t thread) { resolveRegion(m_regions.order()[piece.index], thread); });
     if (!resolveDoubts()) {
         m_clusters.undoAll();
         m_pause = pauseAfterFailure;

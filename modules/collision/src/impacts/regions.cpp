@@ -1,5 +1,6 @@
 #include "impacts/regions.hpp"
 
+#include <numeric>
 #include <utility>
 
 namespace carom::detail {
@@ -40,6 +41,7 @@ void Regions::reserve(std::size_t forecasts, std::uint32_t count) {
     m_sample.reserve(count * samplesPerRegion);
     m_cuts.reserve(count);
     m_regions.reserve(count);
+    m_order.reserve(count);
     reserveAmply(m_regionOf, forecasts);
     reserveAmply(m_sorted, forecasts);
 }
@@ -69,6 +71,13 @@ void Regions::divide(std::span<const FirstForecast* const> forecasts, std::uint3
     m_sorted.resize(forecasts.size());
     for (std::size_t i = 0; i < forecasts.size(); ++i)
         m_sorted[(m_regionOf[i] < count ? m_regions[m_regionOf[i]].places.end : next)++] = forecasts[i];
+
+    m_order.resize(count);
+    std::iota(m_order.begin(), m_order.end(), 0U);
+    std::ranges::sort(m_order, {}, [&](std::uint32_t region) {
+        const std::span own = forecastsOf(m_regions[region]);
+        return std::pair{own.empty() ? 0 : own[own.size() / 2]->slots.a, region};
+    });
 }
 
 } // namespace carom::detail

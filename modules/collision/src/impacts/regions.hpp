@@ -23,6 +23,9 @@ public:
     void reserve(std::size_t forecasts, std::uint32_t count);
 
     [[nodiscard]] std::span<const Region> all() const { return m_regions; }
+    /// Places in all(), in the order of the regions' bodies, as far as they have one. A thread that takes a run of
+    /// these meets many of the bodies that the earlier stages left in its cache.
+    [[nodiscard]] std::span<const std::uint32_t> order() const { return m_order; }
     /// Those that have all their dynamic bodies in the region.
     [[nodiscard]] std::span<const FirstForecast* const> forecastsOf(const Region& region) const {
         return std::span{m_sorted}.subspan(region.places.begin, region.places.size());
@@ -45,6 +48,7 @@ private:
     std::vector<Vec2> m_sample;
     std::vector<Cut> m_cuts;
     std::vector<Region> m_regions;
+    std::vector<std::uint32_t> m_order;
     std::vector<std::uint32_t> m_regionOf; // By forecast. It is their count for one that is crossing.
     std::vector<const FirstForecast*> m_sorted;
 };
