@@ -2,6 +2,7 @@
 #include "backwards_jobs.hpp"
 #include "checks.hpp"
 
+#include <numeric>
 #include <thread>
 
 #ifdef __GLIBC__
@@ -74,6 +75,34 @@ TEST_CASE("A dense pile gives the same bits on any number of threads") {
     BackwardsJobs backwards;
     CHECK(firstDifference(play(def, {.jobs = &backwards}, 6), expected) == -1);
     CHECK(firstDifference(play(def, {.threads = GENERATE(0U, 3U)}, 6), expected) == -1);
+}
+
+TEST_CASE("A pile of hinged, heavy and bouncy bodies gives the same bits, wherever the threads' shares meet") {
+    constexpr std::size_t columns = 260;
+    Random random{3};
+    // In the order of their places, few contacts join two shares. In any other, most do.
+    std::vector<std::size_t> bodyAt(columns * 8);
+    std::iota(bodyAt.begin(), bodyAt.end(), 0U);
+    for (std::size_t swaps = GENERATE(0U, 40U, 4000U); swaps > 0; --swaps) {
+        std::size_t& first = random.pick(bodyAt);
+        std::swap(first, random.pick(bodyAt));
+    }
+    SceneDef def{{0, 980}, Walls{{{0, 0}, {3000, 200}}}, std::vector<BodyDef>(bodyAt.size())};
+    for (std::size_t i = 0; i < bodyAt.size(); ++i) {
+        const std::size_t row = i / columns;
+        const Vec2 place{static_cast<float>(20 + i % columns * 10 + row % 2 * 5), static_cast<float>(195 - row * 10)};
+        def.bodies[bodyAt[i]] = {.hitbox = box({10, 10}),
+                                 .position = place,
+                                 .mass = random.chance(0.05F) ? 100.F : 1.F,
+                                 .restitution = random.chance(0.1F) ? 0.5F : 0.F};
+        if (i % columns > 0 && random.chance(0.3F))
+            def.joints.push_back({bodyAt[i - 1], bodyAt[i], {.anchor = place - Vec2{5, 0}}});
+    }
+    const auto expected = play(def, {}, 5);
+    BackwardsJobs backwards;
+    CHECK(firstDifference(play(def, {.jobs = &backwards}, 5), expected) == -1);
+    EagerJobs eager;
+    CHECK(firstDifference(play(def, {.jobs = &eager}, 5), expected) == -1);
 }
 
 TEST_CASE("Stacks at rest give the same bits on several threads, whichever of them is disturbed") {

@@ -3,6 +3,7 @@
 #include "model/tolerances.hpp"
 
 #include <bit>
+#include <numeric>
 #include <utility>
 
 namespace carom::detail {
@@ -75,15 +76,13 @@ void packFreedom(std::array<Row, 2>& rows, unsigned lane, Axes locked) {
 void ContactBatches::pack(const ContactSet& contacts, std::span<const Constraint> constraints,
                           std::span<const std::uint32_t> extended, const Conditioning& conditioning,
                           SolverBodies& bodies) {
-    colour(constraints, bodies);
     m_burdened.clear();
     for (std::uint32_t i = 0; conditioning.anyBurden() && i < constraints.size(); ++i) {
         if (const float burden = conditioning.burdenOf(bodies, constraints[i].bodies); burden > 0)
             m_burdened.push_back({burden, Conditioning::sweepsFor(burden), i});
     }
     std::ranges::sort(m_burdened, std::greater{}, &Burdened::burden);
-    layOut(countOf(bodies.velocities));
-    bodies.velocities.emplace_back();
+    layOut(bodies.velocities);
 
     const bool prefetches = bodies.nodes > bodiesInNearCache;
     m_workers.forEach(constraints.size(), lanes * batchesPerChunk, [&](std::uint32_t i) {
@@ -156,17 +155,16 @@ std::size_t ContactBatches::iterate(Kernel kernel, const SolverPass& pass) {
                 while (range.end < m_colours[colour].end && m_batches[range.end].extras != none &&
                        takesPart(m_extras[m_batches[range.end].extras].effort[0]))
                     ++range.end;
-                if (range.size() > 0)
-                    runBatches(kernel, range, extra);
             }
+            runColours(kernel, m_sweeping, extra);
         }
     }
     run(kernel, pass);
     return solves;
 }
 
-void ContactBatches::colour(std::span<const Constraint> constraints, const SolverBodies& bodies) {
-    refill(m_taken, bodies.nodes);
+void ContactBatches::colour(std::span<const Constraint> constraints, std::uint32_t nodes) {
+    refill(m_taken, nodes);
     m_places.resize(constraints.size());
     m_counts.assign(32, 0);
     const std::span taken = m_taken;
@@ -192,16 +190,54 @@ void ContactBatches::colour(std::span<const Constraint> constraints, const Solve
         ++counts[places[i] = static_cast<std::uint32_t>(std::countr_zero(bit))];
     }
     std::ranges::copy(counts, m_counts.begin());
+    share(constraints, nodes);
 }
 
-void ContactBatches::layOut(std::uint32_t spareBody) {
+void ContactBatches::share(std::span<const Constraint> constraints, std::uint32_t nodes) {
+    const std::uint32_t shares = m_workers.chunksFor(constraints.size(), lanes * batchesPerChunk);
+    m_shares.assign(shares > 1 ? shares : 0, {});
+    if (shares == 1)
+        return;
+    resizeAmply(m_shareOf, nodes);
+    for (std::uint32_t i = 0, first = 0; i < shares; ++i) {
+        const std::uint32_t next = Chunk{i, shares}.of(constraints.size()).end;
+        const std::uint32_t end = next < constraints.size() ? constraints[next].bodies.a : nodes;
+        std::ranges::fill(sliceOf(m_shareOf, {std::exchange(first, end), end}), i);
+    }
+    resizeAmply(m_byColour, constraints.size());
+    const std::span shareOf = m_shareOf;
+    const std::span places = m_places;
+    const std::span byColour = m_byColour;
+    const std::uint32_t colours = countOf(m_counts);
+    std::exclusive_scan(m_counts.begin(), m_counts.end(), m_counts.begin(), 0U);
+    for (std::uint32_t i = 0; i < places.size(); ++i)
+        byColour[m_counts[places[i]]++] = i;
+    m_counts.assign(std::size_t{colours} * (shares + 1), 0);
+    for (const std::uint32_t i : byColour) {
+        const auto [a, other] = constraints[i].bodies;
+        const std::uint32_t b = selected(other < nodes, other, a);
+        if (shareOf[a] != shareOf[b]) [[unlikely]]
+            shareOf[a] = shareOf[b] = shares;
+        places[i] += shareOf[a] * colours;
+    }
+    for (const std::uint32_t place : places)
+        ++m_counts[place];
+}
+
+void ContactBatches::layOut(std::vector<Twist>& velocities) {
+    const std::size_t colours = m_counts.size() / (m_shares.size() + 1);
     m_colours.clear();
     std::uint32_t batches = 0;
-    for (std::uint32_t& count : m_counts) {
-        const std::uint32_t first = std::exchange(batches, batches + (count + lanes - 1) / lanes);
-        if (count > 0)
-            m_colours.push_back({first, batches});
-        count = first * lanes;
+    for (std::size_t share = 0; share <= m_shares.size(); ++share) {
+        const std::uint32_t firstColour = countOf(m_colours);
+        for (std::uint32_t& count : std::span{m_counts}.subspan(share * colours, colours)) {
+            const std::uint32_t first = std::exchange(batches, batches + (count + lanes - 1) / lanes);
+            if (count > 0)
+                m_colours.push_back({first, batches});
+            count = first * lanes;
+        }
+        if (share < m_shares.size())
+            m_shares[share] = {firstColour, countOf(m_colours)};
     }
     for (const Burdened& one : m_burdened)
         m_places[one.constraint] = m_counts[m_places[one.constraint]]++ | placedBit;
@@ -213,15 +249,20 @@ void ContactBatches::layOut(std::uint32_t spareBody) {
         batch.count = lanes;
         batch.extras = none;
     }
-    // Spare lanes join a body that nothing moves to itself.
-    for (const std::uint32_t end : m_counts) {
-        if (end % lanes == 0)
-            continue;
-        ContactBatch& last = m_batches[end / lanes] = {};
-        last.a.fill(offsetOf(spareBody));
-        last.b.fill(offsetOf(spareBody));
-        last.count = end % lanes;
-        last.extras = none;
+    // Spare lanes join a body that nothing moves to itself. Each share has its own, on lines of the cache of its own.
+    constexpr std::size_t spacing = 128 / sizeof(Twist);
+    for (std::size_t share = 0; share <= m_shares.size(); ++share) {
+        velocities.resize(velocities.size() + (m_shares.empty() ? 1 : spacing));
+        const std::uint32_t spare = offsetOf(countOf(velocities) - 1);
+        for (const std::uint32_t end : std::span{m_counts}.subspan(share * colours, colours)) {
+            if (end % lanes == 0)
+                continue;
+            ContactBatch& last = m_batches[end / lanes] = {};
+            last.a.fill(spare);
+            last.b.fill(spare);
+            last.count = end % lanes;
+            last.extras = none;
+        }
     }
 }
 

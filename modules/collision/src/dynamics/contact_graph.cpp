@@ -8,6 +8,7 @@ namespace {
 
 /// A group takes no more islands once it has so many contacts.
 constexpr std::uint32_t contactsPerGroup = 768;
+constexpr std::size_t edgesWorthAThread = 1536;
 
 } // namespace
 
@@ -28,19 +29,11 @@ std::uint32_t ContactGraph::unite(std::uint32_t top, std::uint32_t slot) {
     return m_members[std::max(top, other)].parent = std::min(top, other);
 }
 
-void ContactGraph::connect(const State& state, const JointSolver& joints) {
-    resizeAmply(m_members, state.active.size());
-    m_nodeOf.resize(m_members.size(), none);
-    m_slots.reserve(m_members.capacity());
-    for (const ContactEdge& edge : m_edges) {
-        const std::uint32_t top = root(edge.a);
-        std::uint32_t& tally = m_members[edge.a].tally;
-        tally = (tally + Member::oneContact) | (edge.b == none ? Member::grounded : 0) |
-                (edge.needs.wasGrounded ? Member::wasGrounded : 0);
-        if (edge.b != none)
-            unite(top, edge.b);
-    }
+void ContactGraph::connectJoints(const State& state, const JointSolver& joints, Range within, Reach reach) {
     joints.forEachGroup([&](std::span<const std::uint32_t> bodies, bool isTied) {
+        const auto isWithin = [&](std::uint32_t body) { return within.contains(body); };
+        if (!isWithin(bodies.front()) || std::ranges::all_of(bodies, isWithin) != (reach == Reach::Within))
+            return;
         std::uint32_t top = root(state.bodies[bodies.front()].slot);
         m_members[top].tally |= isTied ? Member::grounded : 0;
         for (const std::uint32_t body : bodies) {
@@ -48,6 +41,47 @@ void ContactGraph::connect(const State& state, const JointSolver& joints) {
             m_members[state.bodies[body].slot].tally |= Member::jointed;
         }
     });
+}
+
+ContactGraph::Share ContactGraph::shareOf(const State& state, Chunk chunk) const {
+    const auto startOf = [&](std::uint32_t edge) {
+        while (edge > 0 && edge < m_edges.size() && m_edges[edge].a == m_edges[edge - 1].a)
+            ++edge;
+        return edge;
+    };
+    const Range edges{startOf(chunk.of(m_edges.size()).begin), startOf(chunk.of(m_edges.size()).end)};
+    const auto slotAt = [&](std::uint32_t edge) { return edge < m_edges.size() ? m_edges[edge].a : none; };
+    const auto bodyAt = [&](std::uint32_t slot) { return slot != none ? state.active[slot] : none; };
+    const bool isFirst = chunk.index == 0;
+    return {edges, slotAt(edges.end), {isFirst ? 0 : bodyAt(slotAt(edges.begin)), bodyAt(slotAt(edges.end))}};
+}
+
+void ContactGraph::connect(const State& state, const JointSolver& joints) {
+    resizeAmply(m_members, state.active.size());
+    m_nodeOf.resize(m_members.size(), none);
+    m_slots.reserve(m_members.capacity());
+    const std::uint32_t chunks = m_workers.split(m_edges.size(), edgesWorthAThread, [&](Chunk chunk) {
+        Share share = shareOf(state, chunk);
+        connectJoints(state, joints, share.bodies, Reach::Within);
+        for (const ContactEdge& edge : sliceOf(m_edges, share.edges)) {
+            const std::uint32_t top = root(edge.a);
+            std::uint32_t& tally = m_members[edge.a].tally;
+            tally = (tally + Member::oneContact) | (edge.b == none ? Member::grounded : 0) |
+                    (edge.needs.wasGrounded ? Member::wasGrounded : 0);
+            if (edge.b < share.endSlot)
+                unite(top, edge.b);
+            else if (edge.b != none)
+                share.firstLeaving = std::min(share.firstLeaving, static_cast<std::uint32_t>(&edge - m_edges.data()));
+        }
+        m_shares[chunk.index] = share;
+    });
+    for (const Share& share : std::span{m_shares}.first(chunks > 1 ? chunks : 0)) {
+        connectJoints(state, joints, share.bodies, Reach::Beyond);
+        for (std::uint32_t i = share.firstLeaving; i < share.edges.end; ++i) {
+            if (m_edges[i].b >= share.endSlot && m_edges[i].b != none)
+                unite(root(m_edges[i].a), m_edges[i].b);
+        }
+    }
 }
 
 void ContactGraph::listIslands() {

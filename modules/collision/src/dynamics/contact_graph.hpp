@@ -31,6 +31,9 @@ public:
         Range contacts; ///< See contactsOf().
     };
 
+    explicit ContactGraph(const Workers& workers) : m_workers(workers), m_shares(workers.mostChunks()) {}
+
+    /// The edges must be in the order of their first slots, and the slots in that of their bodies.
     void build(const State& state, std::span<const ContactEdge> edges, const JointSolver& joints);
 
     [[nodiscard]] std::span<const Node> nodes() const { return m_nodes; }
@@ -62,14 +65,29 @@ private:
         std::uint32_t tally = 0;
     };
 
+    /// A run of the edges, and the bodies from its first up to the next run's. A thread joins those with each other.
+    /// What joins them to other bodies waits until all threads are done.
+    struct Share {
+        Range edges;
+        std::uint32_t endSlot = none;
+        Range bodies;
+        std::uint32_t firstLeaving = none; // Of the edges to a slot from `endSlot` on.
+    };
+    enum class Reach : std::uint8_t { Within, Beyond };
+
     std::uint32_t root(std::uint32_t slot);
     /// Takes a root and any slot, and returns the root of both.
     std::uint32_t unite(std::uint32_t top, std::uint32_t slot);
+    [[nodiscard]] Share shareOf(const State& state, Chunk chunk) const;
+    /// Takes the groups of joints that start within some bodies, and either stay within them or reach beyond.
+    void connectJoints(const State& state, const JointSolver& joints, Range within, Reach reach);
     void connect(const State& state, const JointSolver& joints);
     void listIslands();
     void formGroups();
     void fillGroups();
 
+    const Workers& m_workers;
+    std::vector<Share> m_shares;
     std::span<const ContactEdge> m_edges;
     std::vector<Member> m_members;      // By slot.
     std::vector<std::uint32_t> m_slots; // Of the nodes, in order. Only these entries of m_members and m_nodeOf are set.

@@ -54,8 +54,13 @@ void GroupSolver::solve(const Step& step, const ContactGraph::Group& group, Join
     m_bodies.starts.reserve(std::bit_ceil(m_bodies.velocities.size() + 64));
     if (!m_lively.empty())
         m_bodies.starts = m_bodies.velocities;
-    m_conditioning.measure(contacts, step.graph.edges(), m_constraints, m_bodies,
-                           {seconds, m_substep, frequencyFor(m_substep)});
+    m_workers.forEach(2, m_constraints.size() >= bodiesPerChunk ? 1 : 2, [&](std::uint32_t task) {
+        if (task == 0)
+            m_batches.colour(m_constraints, m_bodies.nodes);
+        else
+            m_conditioning.measure(contacts, step.graph.edges(), m_constraints, m_bodies,
+                                   {seconds, m_substep, frequencyFor(m_substep)});
+    });
     m_batches.pack(contacts, m_constraints, m_extended, m_conditioning, m_bodies);
     refill(m_bodies.displacements, m_bodies.velocities.size());
     refill(m_bodies.moves, m_bodies.velocities.size());

@@ -5,11 +5,6 @@
 
 namespace carom::detail {
 
-template <typename Items>
-auto sliceOf(Items& items, Range range) {
-    return std::span{items}.subspan(range.begin, range.size());
-}
-
 /// Sorts the joints into groups that are solved together. It depends only on what is joined to what, so it lasts
 /// until that changes.
 ///

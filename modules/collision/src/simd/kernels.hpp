@@ -93,7 +93,13 @@ struct Range {
     std::uint32_t end = 0;
 
     [[nodiscard]] std::uint32_t size() const { return end - begin; }
+    [[nodiscard]] bool contains(std::uint32_t place) const { return place - begin < size(); }
 };
+
+template <typename Items>
+auto sliceOf(Items& items, Range range) {
+    return std::span{items}.subspan(range.begin, range.size());
+}
 
 struct IdPair {
     std::uint32_t a;

@@ -32,7 +32,7 @@ private:
     PairFinder& m_finder;
     ContactFinder m_contacts;
     JointSolver m_joints;
-    ContactGraph m_graph;
+    ContactGraph m_graph{m_core.workers};
     RestingSolver m_resting;
     ImpactSolver m_impacts;
     IslandSleeper m_sleeper;
