@@ -221,6 +221,22 @@ void fetchFirst(std::span<const T> items, std::size_t most) {
         fetch(bytes[offset]);
 }
 
+/// Like fetch(), for a place in a list that will soon be written, if the list has room for it. Another core may hold
+/// it. The write would then wait until that core gave up its copy, and so would many a read after it.
+template <typename T>
+void claim([[maybe_unused]] const std::vector<T>& items, [[maybe_unused]] std::size_t place) {
+#ifdef __GNUC__
+    for (std::size_t offset = 0; place < items.capacity() && offset < sizeof(T); offset += 64) {
+        const char* line = reinterpret_cast<const char*>(items.data() + place) + offset;
+#ifdef __x86_64__
+        asm volatile("prefetchw (%0)" : : "r"(line)); // The builtin only reads, unless a flag names the processor.
+#else
+        __builtin_prefetch(line, 1);
+#endif
+    }
+#endif
+}
+
 /// Like reserve(), but with room to spare, so that a step that is a little busier than the last allocates nothing.
 template <typename T>
 void reserveAmply(std::vector<T>& items, std::size_t count) {

@@ -134,6 +134,7 @@ public:
     void appendResult(std::size_t query, std::vector<QueryHit>& results) const {
         if (!hasResult())
             return;
+        claim(results, results.size() + 6);
         // Filled in place: copying a record that has just been written stalls the processor.
         QueryHit& hit = results.emplace_back();
         describe(m_best, hit);
