@@ -206,14 +206,14 @@ void JointSolver::sharePiles(const State& state, Paths& paths) const {
     const auto supportOf = [&](std::uint32_t body) -> Support& {
         return paths.reactions[state.bodies[body].slot].support;
     };
-    for (const std::uint32_t index : m_awake) {
-        const JointPlan::Group& group = m_plan.articulations[index];
+    m_runtime.workers.forEach(m_awake.size(), groupsWorthAThread, [&](std::uint32_t i) {
+        const JointPlan::Group& group = m_plan.articulations[m_awake[i]];
         const auto isPiled = [&](std::uint32_t body) { return supportOf(body) == Support::Piled; };
         if (group.fixed > 0 || group.members.size() > mostBones || std::ranges::none_of(bodiesOf(group), isPiled))
-            continue;
+            return;
         for (const std::uint32_t body : bodiesOf(group))
             supportOf(body) = Support::Piled;
-    }
+    });
 }
 
 /// A door, flipper or lift supports a lone body as a floor does, so the two make no pile and keep their exact impacts.

@@ -5,6 +5,9 @@
 
 namespace carom::detail {
 
+/// The least groups of joints that a thread takes in a pass which only looks at their bodies.
+inline constexpr std::size_t groupsWorthAThread = 64;
+
 /// Sorts the joints into groups that are solved together. It depends only on what is joined to what, so it lasts
 /// until that changes.
 ///

@@ -133,11 +133,13 @@ void PinTrees::choose(const State& state, float seconds, unsigned substeps) {
     m_substeps = substeps;
     m_batches.clear();
     m_lanes.clear();
+    m_runtime.workers.forEach(m_candidates.size(), groupsWorthAThread, [&](std::uint32_t i) {
+        m_places[m_candidates[i].b] = isFit(state, m_candidates[i].b) ? 0 : none;
+    });
     std::size_t bones = 0;
     std::uint32_t lastShape = none;
     for (const auto [shape, index] : m_candidates) {
-        m_places[index] = none;
-        if (!isFit(state, index))
+        if (m_places[index] == none)
             continue;
         if (std::exchange(lastShape, shape) != shape || m_batches.back().count == lanes) {
             m_batches.push_back({.parents = parentsOf(index)});
