@@ -81,8 +81,7 @@ std::uint32_t Clusters::Trial::memberFor(std::uint32_t slot) {
     if (index != none)
         return index;
     index = m_room.begin++;
-    constexpr std::uint32_t ahead = 6;
-    fetch(m_clusters.m_members[std::min(index + ahead, m_room.end - 1)]);
+    claim(m_clusters.m_members, std::min(index + 6, m_room.end - 1));
     Member& member = m_clusters.m_members[index];
     member.covered = m_stage.boxes[slot];
     member.slot = slot;

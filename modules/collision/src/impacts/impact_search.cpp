@@ -82,6 +82,7 @@ void ImpactResolver::keepFirst(const Forecast& found) {
     const Body& a = m_state.bodies[found.bodies.a];
     const Body& other = m_state.bodies[found.bodies.b];
     const Body& b = other.isDynamic() && !other.isAsleep() ? other : a;
+    claim(firstForecasts, firstForecasts.size() + 4);
     firstForecasts.push_back(
         {found, versionsOf(found.bodies), {a.slot, b.slot}, {a.center.rounded(), b.center.rounded()}});
 }

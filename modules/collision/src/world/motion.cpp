@@ -168,25 +168,28 @@ bool countIdleTime(Core& core, std::uint32_t index, Vec2 moved) {
     return body.idleSeconds > delay;
 }
 
-/// In a large world, asks the cache for the bodies and motions that a loop over the slots will soon reach. The
-/// processor's own guesses stop at the end of each page.
+/// Claims the bodies and motions that a loop over the slots will soon write, if the world is large or other threads
+/// have read them. The processor's own guesses stop at the end of each page.
 class Lookahead {
 public:
-    explicit Lookahead(const Core& core)
-        : m_core(core), m_end(core.state.active.size() >= bodiesBeyondCache ? countOf(core.state.active) - ahead : 0) {}
+    explicit Lookahead(const Core& core) : m_core(core) {
+        const std::uint32_t slots = countOf(core.state.active);
+        if (slots >= bodiesBeyondCache || core.workers.chunksFor(slots, bodiesWorthAThread) > 1)
+            m_end = slots - ahead;
+    }
 
     void from(std::uint32_t slot) const {
         if (slot >= m_end) [[likely]]
             return;
-        fetch(m_core.state.bodies[m_core.state.active[slot + ahead]]);
-        fetch(m_core.motions[slot + ahead].offset);
+        claim(m_core.state.bodies, m_core.state.active[slot + ahead]);
+        claim(m_core.motions, slot + ahead);
     }
 
 private:
     static constexpr std::uint32_t ahead = 64;
 
     const Core& m_core;
-    std::uint32_t m_end;
+    std::uint32_t m_end = 0;
 };
 
 } // namespace
