@@ -3,6 +3,8 @@
 /// Among few bodies, a bit for every possible pair gives each its place at once.
 #include "broad_phase/pair_sorter.hpp"
 
+#include "simd/placing.hpp"
+
 #include <bit>
 #include <numeric>
 #include <utility>
@@ -141,8 +143,9 @@ std::span<const IdPair> PairSorter::sortByPartner(std::span<const IdPair> pairs,
     for (const IdPair pair : pairs)
         ++starts[pair.b >> shift];
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    for (const IdPair pair : pairs)
-        byPartner[--starts[pair.b >> shift]] = pair;
+    dealOut(
+        pairs.size(), starts, [=](std::size_t i) { return pairs[i].b >> shift; },
+        [=](std::size_t i, std::size_t place) { byPartner[place] = pairs[i]; });
     return byPartner;
 }
 
@@ -157,9 +160,9 @@ void PairSorter::deal(std::span<const IdPair> pairs, Range slots, std::uint32_t 
     std::uint32_t end = first;
     for (std::uint32_t& start : own)
         start = end += start;
-    // Pairs keep their order within a slot.
-    for (std::size_t i = pairs.size(); i-- > 0;)
-        sorted[--starts[pairs[i].a]] = pairs[i];
+    dealOut(
+        pairs.size(), starts, [=](std::size_t i) { return pairs[i].a; },
+        [=](std::size_t i, std::size_t place) { sorted[place] = pairs[i]; });
     for (std::size_t i = own.size(); counts >= crowdedSlot && i-- > 0; end = own[i])
         std::ranges::sort(sorted.begin() + own[i], sorted.begin() + end, {}, keyOf);
 }

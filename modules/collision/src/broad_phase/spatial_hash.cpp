@@ -3,6 +3,8 @@
 /// higher than they are wide, since most boxes then meet only those of their own row, which vectors do best.
 #include "broad_phase/broad_phase.hpp"
 
+#include "simd/placing.hpp"
+
 #include <bit>
 #include <numeric>
 
@@ -246,12 +248,12 @@ private:
         const std::size_t empty = starts[buckets - 1];
         m_sharing = sharing - empty * (empty - 1) / 2;
         std::partial_sum(starts.begin(), starts.end(), starts.begin());
-        for (std::uint32_t i = countOf(bucketOf); i-- > 0;) {
-            const std::uint32_t bucket = bucketOf[i];
-            const std::uint32_t place = --starts[bucket];
-            ids[place] = i;
-            keys[place] = bucket;
-        }
+        dealOut(
+            bucketOf.size(), starts, [=](std::size_t i) { return bucketOf[i]; },
+            [=](std::size_t i, std::size_t place) {
+                keys[place] = bucketOf[i];
+                ids[place] = static_cast<std::uint32_t>(i);
+            });
         std::ranges::fill(keys.subspan(starts[buckets - 1], lanes), Buckets::lastKey);
     }
 

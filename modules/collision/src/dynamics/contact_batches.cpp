@@ -169,7 +169,6 @@ void ContactBatches::colour(std::span<const Constraint> constraints, std::uint32
     m_counts.assign(32, 0);
     const std::span taken = m_taken;
     const std::span places = m_places;
-    std::array<std::uint32_t, 32> counts{};
     for (std::size_t i = 0; i < constraints.size(); ++i) {
         const auto [a, b] = constraints[i].bodies;
         const bool bothDynamic = b < taken.size();
@@ -180,16 +179,17 @@ void ContactBatches::colour(std::span<const Constraint> constraints, std::uint32
             first.overflow = second.overflow = std::max(first.overflow, second.overflow) + 1;
             places[i] = 31 + first.overflow;
             m_counts.resize(std::max<std::size_t>(m_counts.size(), places[i] + 1));
-            ++m_counts[places[i]];
             continue;
         }
         // What cannot move has the last word, so that nothing is squeezed into a wall.
         const std::uint32_t bit = bothDynamic ? free & (0U - free) : std::bit_floor(free);
         first.first |= bit;
         second.first |= bit;
-        ++counts[places[i] = static_cast<std::uint32_t>(std::countr_zero(bit))];
+        places[i] = static_cast<std::uint32_t>(std::countr_zero(bit));
     }
-    std::ranges::copy(counts, m_counts.begin());
+    const std::span counts = m_counts;
+    for (const std::uint32_t colour : places)
+        ++counts[colour];
     share(constraints, nodes);
 }
 

@@ -1,5 +1,7 @@
 #include "impacts/impact_queue.hpp"
 
+#include "simd/placing.hpp"
+
 #include <numeric>
 
 namespace carom::detail {
@@ -39,8 +41,9 @@ void ImpactQueue::start(std::span<const FirstForecast* const> first, float secon
     for (const Entry& entry : m_heap)
         crowding = std::max(crowding, ++m_bucketStarts[bucketOf(entry)]);
     std::partial_sum(m_bucketStarts.begin(), m_bucketStarts.end(), m_bucketStarts.begin());
-    for (const Entry& entry : m_heap)
-        m_first[--m_bucketStarts[bucketOf(entry)]] = entry;
+    dealOut(
+        m_heap.size(), m_bucketStarts, [&](std::size_t i) { return bucketOf(m_heap[i]); },
+        [&](std::size_t i, std::size_t place) { m_first[place] = m_heap[i]; });
     m_heap.clear();
     for (std::size_t bucket = 0; crowding > fewInBucket && bucket < buckets; ++bucket)
         std::sort(m_first.begin() + m_bucketStarts[bucket], m_first.begin() + m_bucketStarts[bucket + 1]);

@@ -9,21 +9,20 @@ namespace {
 template <typename Test>
 HWY_INLINE std::size_t keepPairs(std::span<IdPair> pairs, const Test& test) {
     std::size_t kept = 0;
-    const auto keepSome = [&](const IdPair* some, std::size_t count) HWY_ATTR {
-        const std::uint32_t passed = test(some);
-        for (std::size_t i = 0; i < count; ++i) {
-            pairs[kept] = some[i];
-            kept += passed >> i & 1U;
+    for (std::size_t first = 0; first < pairs.size(); first += 64) {
+        const std::span run = pairs.subspan(first, std::min<std::size_t>(64, pairs.size() - first));
+        const std::size_t whole = run.size() / width * width;
+        std::uint64_t passed = 0;
+        for (std::size_t i = 0; i < whole; i += width)
+            passed |= std::uint64_t{test(&run[i]) & ((1U << width) - 1)} << i;
+        if (whole < run.size()) {
+            std::array<IdPair, width> rest;
+            for (std::size_t i = 0; i < width; ++i)
+                rest[i] = run[std::min(whole + i, run.size() - 1)];
+            passed |= std::uint64_t{test(rest.data()) & ((1U << (run.size() - whole)) - 1)} << whole;
         }
-    };
-    const std::size_t whole = pairs.size() / width * width;
-    for (std::size_t first = 0; first < whole; first += width)
-        keepSome(&pairs[first], width);
-    if (whole < pairs.size()) {
-        std::array<IdPair, width> rest;
-        for (std::size_t i = 0; i < width; ++i)
-            rest[i] = pairs[std::min(whole + i, pairs.size() - 1)];
-        keepSome(rest.data(), pairs.size() - whole);
+        for (; passed != 0; passed &= passed - 1)
+            pairs[kept++] = run[static_cast<std::size_t>(std::countr_zero(passed))];
     }
     return kept;
 }

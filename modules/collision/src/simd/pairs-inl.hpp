@@ -128,24 +128,19 @@ public:
         m_own[m_count] = own;
         m_others[m_count] = others;
         m_met[m_count] = met;
-        m_count += met != 0 ? 1 : 0;
-        if (HWY_UNLIKELY(m_count == room))
+        if (HWY_UNLIKELY(++m_count == room))
             list<Abreast>();
     }
 
     /// Each round takes one bit of every note that has any left.
     template <bool Abreast>
     HWY_INLINE void list() {
-        for (std::array<IdPair, room> pairs; m_count > 0;) {
-            const std::size_t count = std::exchange(m_count, 0);
+        std::array<IdPair, room> pairs;
+        for (std::size_t count = std::exchange(m_count, 0); (count = dropEmpty(count)) > 0;) {
             for (std::size_t i = 0; i < count; ++i) {
                 const auto lane = static_cast<unsigned>(std::countr_zero(m_met[i]));
                 pairs[i] = {m_ids[m_own[i] + (Abreast ? lane : 0)], m_ids[m_others[i] + lane]};
-                const std::uint32_t left = m_met[i] & (m_met[i] - 1);
-                m_own[m_count] = m_own[i];
-                m_others[m_count] = m_others[i];
-                m_met[m_count] = left;
-                m_count += left != 0 ? 1 : 0;
+                m_met[i] &= m_met[i] - 1;
             }
             m_found.insert(m_found.end(), pairs.data(), pairs.data() + count);
         }
@@ -153,13 +148,33 @@ public:
 
 private:
     static constexpr std::size_t room = 256;
+    using Column = std::array<std::uint32_t, room + Scanner::span>;
+
+    /// Returns how many of the first notes are left.
+    HWY_INLINE std::size_t dropEmpty(std::size_t count) {
+        constexpr auto tag = Scanner::idTag;
+        std::size_t left = 0;
+        for (std::size_t i = 0; i < count; i += Scanner::span) {
+            const auto own = hn::LoadU(tag, &m_own[i]);
+            const auto others = hn::LoadU(tag, &m_others[i]);
+            const auto met = hn::LoadU(tag, &m_met[i]);
+            const std::uint32_t any = ~bitsOf(tag, hn::Eq(met, hn::Zero(tag))) &
+                                      ((1U << std::min<std::size_t>(count - i, Scanner::span)) - 1);
+            const auto order = hn::IndicesFromVec(tag, Scanner::placesOf(any));
+            hn::StoreU(hn::TableLookupLanes(own, order), tag, &m_own[left]);
+            hn::StoreU(hn::TableLookupLanes(others, order), tag, &m_others[left]);
+            hn::StoreU(hn::TableLookupLanes(met, order), tag, &m_met[left]);
+            left += static_cast<std::size_t>(std::popcount(any));
+        }
+        return left;
+    }
 
     const std::uint32_t* m_ids;
     std::vector<IdPair>& m_found;
     std::size_t m_count = 0;
-    std::array<std::uint32_t, room> m_own;
-    std::array<std::uint32_t, room> m_others;
-    std::array<std::uint32_t, room> m_met;
+    Column m_own;
+    Column m_others;
+    Column m_met;
 };
 
 /// With the later boxes of the same cell and those of the next. Each lane has a box of its own, and all go on together.
