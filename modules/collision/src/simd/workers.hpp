@@ -111,6 +111,9 @@ public:
     /// Whether this step leaves the threads idle, so that its chunks come one after another.
     [[nodiscard]] bool areIdle() const { return m_alone; }
 
+    /// Whether steps use several threads at present, so that another core may hold what this one is about to write.
+    [[nodiscard]] bool areInUse() const { return m_threads > 1 && !m_trials.staysAlone(); }
+
     /// Whether a call outside a step may spread its work. Such calls can come from several threads at once, or from
     /// within the game's own jobs, so only the thread that steps the world may.
     [[nodiscard]] bool isAvailable() const { return m_threads > 1 && m_owner == std::this_thread::get_id(); }

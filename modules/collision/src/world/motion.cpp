@@ -174,7 +174,8 @@ class Lookahead {
 public:
     explicit Lookahead(const Core& core) : m_core(core) {
         const std::uint32_t slots = countOf(core.state.active);
-        if (slots >= bodiesBeyondCache || core.workers.chunksFor(slots, bodiesWorthAThread) > 1)
+        const bool shared = core.workers.areInUse() && core.workers.chunksFor(slots, bodiesWorthAThread) > 1;
+        if (shared || slots >= bodiesBeyondCache)
             m_end = slots - ahead;
     }
 

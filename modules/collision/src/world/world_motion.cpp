@@ -47,7 +47,7 @@ inline void drive(Core& core, std::uint32_t index, Pose pose) {
 /// With no angle, the body keeps its own.
 CAROM_INLINE void moveBodyTo(Core& core, BodyId id, Vec2 position, const Angle* angle) {
     // Other threads have read the bodies in the last step, and a game that moves many mostly does so in their order.
-    if (const std::size_t later = std::size_t{id.index} + 16; core.workers.mostChunks() > 1) {
+    if (const std::size_t later = std::size_t{id.index} + 16; core.workers.areInUse()) {
         claim(core.state.bodies, later);
         claim(core.state.driveEnds, later);
     }
