@@ -54,7 +54,7 @@ void ImpactSolver::solve(const Input& input) {
     // A step that leaves the threads idle has no use for regions, but the next may, and must then allocate nothing.
     if (regions >= 2)
         prepareRegions(regions);
-    if (regions < 2 || m_stage.runtime.workers.areIdle() || !resolveByRegions(regions))
+    if (regions < 2 || !m_stage.runtime.workers.areInUse() || !resolveByRegions(regions))
         m_resolvers[0].resolveAll(m_first, nullptr);
 
     Counters& counters = m_stage.runtime.counters;

@@ -1,5 +1,5 @@
-/// Loops that put items in places which depend on the items. Many virtual machines let no load pass a store whose
-/// address is not yet known, so each item would wait for the one before. These work out several places, and then store.
+/// Putting items in places which depend on the items. Many virtual machines let no load pass a store whose address is
+/// not yet known, so each item would wait for the one before. This works out several places, and then stores.
 #pragma once
 
 #include "geometry/math.hpp"

@@ -108,10 +108,7 @@ public:
         std::chrono::steady_clock::time_point m_start;
     };
 
-    /// Whether this step leaves the threads idle, so that its chunks come one after another.
-    [[nodiscard]] bool areIdle() const { return m_alone; }
-
-    /// Whether steps use several threads at present, so that another core may hold what this one is about to write.
+    /// Whether this step, or between steps the next one, uses several threads. If not, its chunks come one by one.
     [[nodiscard]] bool areInUse() const { return m_threads > 1 && !m_trials.staysAlone(); }
 
     /// Whether a call outside a step may spread its work. Such calls can come from several threads at once, or from
