@@ -21,6 +21,7 @@ carom_library(collision
     src/collide/contact_finder.cpp
     src/collide/inner_edges.cpp
     src/collide/pair_results.cpp
+    src/collide/pair_tester.cpp
     src/collide/pair_updater.cpp
     src/collide/verdict.cpp
     src/dynamics/articulation.cpp

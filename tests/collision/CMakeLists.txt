@@ -2,7 +2,7 @@ find_package(Threads REQUIRED)
 
 carom_test(collision
     SOURCES determinism_test.cpp error_test.cpp geometry_test.cpp hit_test.cpp hitbox_test.cpp lasting_contact_test.cpp
-            lasting_touch_test.cpp level_test.cpp pitfalls_test.cpp query_test.cpp sweep_test.cpp
+            lasting_touch_test.cpp level_test.cpp pitfalls_test.cpp query_test.cpp shape_kernel_test.cpp sweep_test.cpp
             ../examples/manual/collision.cpp
     LIBRARIES collision_scenes carom_test_geos $<TARGET_NAME_IF_EXISTS:carom::box2d_backend>)
 carom_test(surfaces
@@ -17,4 +17,6 @@ carom_test(joints SOURCES joint_test.cpp joint_solver_test.cpp joint_machines_te
 carom_test(allocation SOURCES allocation_test.cpp LIBRARIES collision_scenes)
 carom_test(threads THREADS SOURCES regions_test.cpp thread_trials_test.cpp threads_test.cpp
            LIBRARIES collision_scenes Threads::Threads)
-target_include_directories(test-threads PRIVATE ${PROJECT_SOURCE_DIR}/modules/collision/src)
+foreach(test IN ITEMS test-collision test-threads)
+    target_include_directories(${test} PRIVATE ${PROJECT_SOURCE_DIR}/modules/collision/src)
+endforeach()

@@ -97,7 +97,7 @@ void ContactFinder::update(std::span<const IdPair> pairs, std::span<const std::u
     m_runtime.workers.split(chunks, 1, [&](Chunk chunk) {
         ChunkData& data = m_chunks[chunk.index];
         data.traversal = m_runtime.traversal(chunk);
-        updatePairs(input, data.pairs, {{}, m_runtime.veto, data.traversal}, data.output);
+        updatePairs(input, data.pairs, {{}, m_runtime.veto, data.traversal}, data.round, data.output);
     });
     m_nearMisses.clear();
     for (const ChunkData& data : std::span{m_chunks}.first(chunks)) {

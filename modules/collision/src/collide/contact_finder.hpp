@@ -23,6 +23,7 @@ public:
 private:
     struct ChunkData {
         Range pairs;
+        PairRound round;
         PairResults output;
         Traversal traversal;
         IdPair places{}; // Of its first pair and its first contact in the whole.

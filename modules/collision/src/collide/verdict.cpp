@@ -1,25 +1,9 @@
-/// Exact impacts are best for a few bodies, and cascade without end among many that lean on each other. So bodies in a
-/// pile get *speculative* contacts, which begin before they touch and stop them just as they do.
 #include "collide/verdict.hpp"
 
-#include "collide/materials.hpp"
 #include "collide/one_way.hpp"
 
 namespace carom::detail {
 namespace {
-
-bool isInPile(const Encounter& pair) {
-    return pair.a.support == Support::Piled || pair.b.support == Support::Piled;
-}
-
-/// px/s²: the larger of the bodies' accelerations.
-float gravityOf(const Encounter& pair) {
-    return std::max(manhattan(pair.motionA.acceleration), manhattan(pair.motionB.acceleration));
-}
-
-bool spinsFast(const Body& body, const Motion& motion, float seconds) {
-    return body.lever > 0 && std::abs(motion.spin) * seconds > tolerance::fastTurn;
-}
 
 /// The velocity of the second body against the first, at the touching point where they close fastest.
 Vec2 fastestApproach(const Encounter& pair, const Proximity& near) {
@@ -70,41 +54,12 @@ bool miss(const LeafPair& leaves, Vec2 velocity) {
            leaves.shapeA.extent(-across) + leaves.shapeB.extent(across) < 0;
 }
 
-/// Outside a pile: whether leaves bounce, or turn too fast for a lasting contact to follow.
-bool needsExactImpact(const Encounter& pair, const LeafPair& leaves, bool bouncy, float closing) {
-    const float seconds = pair.paths.seconds;
-    if (bouncy &&
-        std::abs(closing) > pair.bounceThreshold(leaves.near.normal) + (leaves.pushed ? seconds * gravityOf(pair) : 0))
-        return true;
-    return spinsFast(pair.a, pair.motionA, seconds) || spinsFast(pair.b, pair.motionB, seconds);
-}
-
-Verdict verdictAtStart(const Encounter& pair, const LeafPair& leaves) {
-    const Proximity& near = leaves.near;
-    if (near.distance < -tolerance::contactMargin)
-        return Verdict::Rests;
-    const float seconds = pair.paths.seconds;
-    const Vec2 velocity = pair.relativeVelocity(near.points[near.deepest()]);
-    const float closing = -dot(velocity, near.normal);
-    if (!isInPile(pair)) {
-        const bool bouncy = materialOf(pair.a, *leaves.a.leaf, pair.b, *leaves.b.leaf).restitution > 0;
-        if (needsExactImpact(pair, leaves, bouncy, closing))
-            return Verdict::Strikes;
-        // Across a gap, even a glancing arrival must come at its own time, or two corners in a row would act as one.
-        const float speed = near.distance > tolerance::flush ? length(velocity) : closing;
-        const bool held = pair.a.support != Support::Free || pair.b.support != Support::Free;
-        // A blow on a body that something holds up goes through to that support, which only the resting solver can see.
-        const bool speculative = held && pair.b.isDynamic() && !bouncy;
-        if (!leaves.pushed && closing * seconds > std::max(near.distance, 0.F) &&
-            speed * seconds > tolerance::fastArrival && !speculative)
-            return Verdict::Strikes;
-    }
-    if (leaves.pushed || closing * seconds <= std::max(near.distance, 0.F))
-        return Verdict::Rests;
-    return miss(leaves, velocity) || grazes(pair, leaves, velocity) ? Verdict::Skims : Verdict::Rests;
-}
-
 } // namespace
+
+bool passesBy(const Encounter& pair, const LeafPair& leaves) {
+    const Vec2 velocity = pair.relativeVelocity(leaves.near.points[leaves.near.deepest()]);
+    return miss(leaves, velocity) || grazes(pair, leaves, velocity);
+}
 
 Verdict verdictOn(const Encounter& pair, LeafPair& leaves, Moment moment, const PairContext& around) {
     const bool meet = avoidInnerEdges(pair, leaves, around);
@@ -117,9 +72,10 @@ Verdict verdictOn(const Encounter& pair, LeafPair& leaves, Moment moment, const 
         !around.veto.accepts(pair.state, pair.ids, *leaves.a.leaf, *leaves.b.leaf,
                              (pair.a.center + near.middle()).rounded(), near.normal))
         return Verdict::Passes;
-    if (moment == Moment::StepStart)
-        return verdictAtStart(pair, leaves);
-    return grazes(pair, leaves, fastestApproach(pair, near)) ? Verdict::Skims : Verdict::Strikes;
+    if (moment == Moment::Touch)
+        return grazes(pair, leaves, fastestApproach(pair, near)) ? Verdict::Skims : Verdict::Strikes;
+    return verdictAtStart(pair, *leaves.a.leaf, *leaves.b.leaf, near, leaves.pushed,
+                          [&] { return passesBy(pair, leaves); });
 }
 
 } // namespace carom::detail

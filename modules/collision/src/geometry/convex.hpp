@@ -96,7 +96,7 @@ struct Proximity {
     unsigned count = 0;
     Face face = Face::Neither;
 
-    [[nodiscard]] unsigned deepest() const { return count > 1 && gaps[1] < gaps[0] ? 1 : 0; }
+    [[nodiscard]] unsigned deepest() const { return bitIf(count > 1) & bitIf(gaps[1] < gaps[0]); }
     /// The middle of a level stretch of contact, or else the deepest point.
     [[nodiscard]] Vec2 middle() const {
         return count > 1 && std::abs(gaps[0] - gaps[1]) < 0.01F ? (points[0] + points[1]) * 0.5F : points[deepest()];

@@ -7,6 +7,7 @@
 #include "simd/joint_batch.hpp"
 #include "simd/pair_batch.hpp"
 #include "simd/ray_passage.hpp"
+#include "simd/shape_batch.hpp"
 
 #include <carom/collision/world.hpp>
 
@@ -42,6 +43,7 @@
 #include "simd/pairs-inl.hpp"
 #include "simd/pins-inl.hpp"
 #include "simd/rays-inl.hpp"
+#include "simd/shapes-inl.hpp"
 #include "simd/triage-inl.hpp"
 
 #include "simd/all_pairs-inl.hpp"
@@ -69,6 +71,7 @@ Kernels kernels() {
             keepCrossing,
             keepMeetingDiscs,
             triagePairs,
+            measureShapes,
             measureBoxes,
             turnBones,
             turnSkeletons,

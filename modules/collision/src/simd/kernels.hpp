@@ -218,6 +218,8 @@ inline constexpr std::uint32_t mostRankedIds = 256;
 // See pair_batch.hpp.
 struct PairBatch;
 struct PairLimits;
+// See shape_batch.hpp.
+struct ShapeBatch;
 // See ray_passage.hpp.
 struct RayPassage;
 struct RayTrace;
@@ -274,6 +276,8 @@ struct Kernels {
 
     /// Fills in the results of so many lanes.
     void (*triagePairs)(PairBatch& batch, std::uint32_t count, const PairLimits& limits);
+    /// Likewise.
+    void (*measureShapes)(ShapeBatch& batch, std::uint32_t count);
 
     /// Fills in the results of the pairs at these places. The list must go on to a whole number of `lanes` with
     /// places whose results may be overwritten.

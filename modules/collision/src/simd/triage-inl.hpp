@@ -61,6 +61,8 @@ public:
         store(gap, m_batch.gap, m_lane);
         note(m_batch.clear, hn::Or(hn::Gt(gap, margin), surelyStrike(distance, gap)));
         note(m_batch.special, hn::Or(either(Fact::special), has(m_a.facts, Fact::dynamic, 0)));
+        const LaneMask ordinary = has(eitherFacts(), Fact::changed | Fact::oneWay | Fact::special, 0);
+        note(m_batch.lone, hn::And(hn::And(both(Fact::dynamic | Fact::lone), ordinary), hn::Gt(distance, all(0))));
         const LaneMask lasting = hn::AndNot(isLively(), has(eitherFacts(), Fact::oneWay, 0));
         note(m_batch.lasting, lasting);
         if (const LaneMask unchanged = hn::AndNot(either(Fact::changed), lasting); !hn::AllFalse(floats, unchanged))
@@ -212,7 +214,7 @@ private:
 };
 
 void triagePairs(PairBatch& batch, std::uint32_t count, const PairLimits& limits) {
-    batch.lasting = batch.kept = batch.turned = batch.clear = batch.special = 0;
+    batch.lasting = batch.kept = batch.turned = batch.clear = batch.special = batch.lone = 0;
     for (unsigned lane = 0; lane < count; lane += width)
         Triage{batch, lane, limits}.run();
 }

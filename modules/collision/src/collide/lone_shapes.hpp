@@ -1,0 +1,57 @@
+#pragma once
+
+#include "model/body.hpp"
+#include "simd/shape_batch.hpp"
+
+namespace carom::detail {
+
+/// Most bodies of a pile have one circle, capsule or box. This gathers pairs of such bodies, and measures them a vector
+/// at a time.
+class LoneShapes {
+public:
+    /// Pairs.
+    static constexpr std::uint32_t capacity = 8 * lanes;
+
+    void clear() { m_counts = {}; }
+
+    /// For two bodies of one leaf each, whose pivots lie `apart`. Returns the place of the result, or `none` if the
+    /// kernel does not take their shapes.
+    CAROM_INLINE std::uint32_t add(const Body& a, const Body& b, Vec2 apart, float margin) {
+        const Convex& first = a.tree->leaves[0].shape;
+        const Convex& second = b.tree->leaves[0].shape;
+        if (std::max(first.count, second.count) > ShapeBatch::mostCorners || a.tree->shifts != nullptr ||
+            b.tree->shifts != nullptr)
+            return none;
+        const unsigned kind = bitIf(std::min(first.count, second.count) > 1);
+        const std::uint32_t place = selected(kind != 0, capacity + m_counts.b, m_counts.a);
+        m_counts = {m_counts.a + 1 - kind, m_counts.b + kind};
+        ShapeBatch& batch = m_batches[place / lanes];
+        batch.put(0, place % lanes, first, a.placed(0, {}, a.rotation).frame, a.extraRadius);
+        batch.put(1, place % lanes, second, b.placed(0, apart, b.rotation).frame, b.extraRadius);
+        batch.margin[place % lanes] = margin;
+        return place;
+    }
+
+    void measure(const Kernels& kernels) {
+        for (const Range run : {Range{0, m_counts.a}, Range{capacity, capacity + m_counts.b}}) {
+            for (std::uint32_t first = run.begin; first < run.end; first += lanes) {
+                ShapeBatch& batch = m_batches[first / lanes];
+                const std::uint32_t count = std::min(run.end - first, lanes);
+                for (ShapeBatch::Side& side : batch.sides)
+                    std::ranges::fill(std::span{side.shapes}.subspan(count), side.shapes[0]);
+                kernels.measureShapes(batch, count);
+            }
+        }
+    }
+
+    /// After measure(). Its points count from the first body's pivot.
+    [[nodiscard]] Proximity resultAt(std::uint32_t place) const {
+        return m_batches[place / lanes].resultOf(place % lanes);
+    }
+
+private:
+    IdPair m_counts{}; // Of the pairs with a disc, which fill the first half of the batches, and of the others.
+    std::array<ShapeBatch, 2 * capacity / lanes> m_batches{};
+};
+
+} // namespace carom::detail
