@@ -130,3 +130,15 @@ TEST_CASE("A heap that is disturbed in every way reports the same without gates 
     }
     CHECK(touches > 2000);
 }
+
+TEST_CASE("A dynamic body of one posed shape rests on another where that shape is") {
+    World world{{.gravity = {0, 500}, .sleep = false}};
+    addStatic(world, box({0, 10}, {400, 20}));
+    world.create({.hitbox = box({120, 20}), .position = {0, -10}});
+    const BodyId upper =
+        world.create({.hitbox = group({box({30, 10}).named("one")}), .position = {0, -60}, .fixedRotation = true});
+    world.setPartPose(upper, "one", {{0, 12}, degrees(90)});
+    run(world, 120);
+    // It stands on end, so it reaches 12 + 15 px below its origin. The top of the lower box is at y = -20.
+    CHECK(std::abs(world.position(upper).y + 47) < 0.1F);
+}

@@ -1,4 +1,4 @@
-// The kernel that measures pairs of small shapes must be able to stand in for proximity(), which geometry_test.cpp
+// The kernel that measures pairs of shapes must be able to stand in for proximity(), which geometry_test.cpp
 // checks against an independent library.
 #include "simd/kernels.hpp"
 #include "simd/shape_batch.hpp"
@@ -19,13 +19,14 @@ inner::Frame frameForKernel(carom::test::Random& random, bool square) {
     return inner::Frame::of({{whole(), whole()}, carom::degrees(static_cast<float>(random.below(4)) * 90)});
 }
 
-inner::Convex shapeForKernel(carom::test::Random& random, bool square) {
+inner::Convex shapeForKernel(carom::test::Random& random, bool square, std::size_t mostCorners) {
     using carom::Vec2;
-    static constexpr std::array corners{Vec2{-4, 0}, Vec2{4, 0}, Vec2{4, 8}, Vec2{-4, 8}};
-    const std::size_t count = 1 + random.below(corners.size());
+    static constexpr std::array corners{Vec2{-4, 0}, Vec2{4, 0},  Vec2{4, 8},  Vec2{-4, 8},
+                                        Vec2{-6, 7}, Vec2{-7, 5}, Vec2{-7, 3}, Vec2{-6, 1}};
+    const std::size_t count = 1 + random.below(mostCorners);
     const inner::Frame frame = square ? inner::Frame{} : frameForKernel(random, false);
     const Vec2 stretch = square ? Vec2{1, 1} : Vec2{random.uniform(0.1F, 4), random.uniform(0.1F, 4)};
-    const float taper = square || random.chance(0.5F) ? 0 : random.uniform(0, 0.12F);
+    const float taper = square || count > 4 || random.chance(0.5F) ? 0 : random.uniform(0, 0.12F);
     std::vector<Vec2> placed;
     for (const Vec2 corner : std::span{corners}.first(count))
         placed.push_back(frame.apply(Vec2{corner.x * (1 - taper * corner.y) * stretch.x, corner.y * stretch.y}));
@@ -58,7 +59,7 @@ TEST_CASE("Shapes that are measured in vectors get exactly the results that they
             inner::ShapeBatch batch{};
             for (std::size_t lane = 0; lane < inner::lanes; ++lane) {
                 for (std::size_t side = 0; side < 2; ++side) {
-                    shapes[lane][side] = shapeForKernel(random, square);
+                    shapes[lane][side] = shapeForKernel(random, square, round % 5 < 2 ? 8 : 4);
                     batch.put(side, lane, shapes[lane][side], frameForKernel(random, square), round % 2 == 0 ? 0 : 1);
                 }
                 batch.margin[lane] = random.uniform(0, 20);

@@ -5,7 +5,7 @@
 
 namespace carom::detail {
 
-/// Most bodies of a pile have one circle, capsule or box. This gathers pairs of such bodies, and measures them a vector
+/// Most bodies of a pile are one convex shape. This gathers pairs of such bodies, and measures them a vector
 /// at a time.
 class LoneShapes {
 public:
@@ -14,20 +14,16 @@ public:
 
     void clear() { m_counts = {}; }
 
-    /// For two bodies of one leaf each, whose pivots lie `apart`. Returns the place of the result, or `none` if the
-    /// kernel does not take their shapes.
+    /// For two bodies of one leaf each, whose pivots lie `apart`. Returns the place of the result.
     CAROM_INLINE std::uint32_t add(const Body& a, const Body& b, Vec2 apart, float margin) {
-        const Convex& first = a.tree->leaves[0].shape;
-        const Convex& second = b.tree->leaves[0].shape;
-        if (std::max(first.count, second.count) > ShapeBatch::mostCorners || a.tree->shifts != nullptr ||
-            b.tree->shifts != nullptr)
-            return none;
-        const unsigned kind = bitIf(std::min(first.count, second.count) > 1);
+        const LeafRef first = a.tree->leaf(0);
+        const LeafRef second = b.tree->leaf(0);
+        const unsigned kind = bitIf(std::min(first->shape.count, second->shape.count) > 1);
         const std::uint32_t place = selected(kind != 0, capacity + m_counts.b, m_counts.a);
         m_counts = {m_counts.a + 1 - kind, m_counts.b + kind};
         ShapeBatch& batch = m_batches[place / lanes];
-        batch.put(0, place % lanes, first, a.placed(0, {}, a.rotation).frame, a.extraRadius);
-        batch.put(1, place % lanes, second, b.placed(0, apart, b.rotation).frame, b.extraRadius);
+        batch.put(0, place % lanes, first->shape, first.frameIn(a.placed(0, {}, a.rotation).frame), a.extraRadius);
+        batch.put(1, place % lanes, second->shape, second.frameIn(b.placed(0, apart, b.rotation).frame), b.extraRadius);
         batch.margin[place % lanes] = margin;
         return place;
     }

@@ -1,5 +1,7 @@
 #include "collide/pair_updater.hpp"
 
+#include <utility>
+
 namespace carom::detail {
 namespace {
 
@@ -10,26 +12,35 @@ public:
         : m_input(input), m_state(input.state), m_paths(input.paths), m_veto(around.veto), m_round(round),
           m_results(results), m_tester(m_input, around, results), m_old(results.oldPairs()) {}
 
-    /// Takes up to a round's worth of pairs.
+    /// Batches wait only for as long as one of them has shapes to measure, since a pile at rest streams from memory
+    /// fastest if they do not.
     void run(Range range) {
-        const auto forEachBatch = [&](const auto& visit) {
-            Batch* batch = m_round.batches.data();
-            for (m_first = range.begin; m_first < range.end; m_first += lanes)
-                visit(*batch++, m_input.pairs.subspan(m_first, std::min(lanes, range.end - m_first)));
-        };
-        m_round.shapes.clear();
-        forEachBatch([&](Batch& batch, std::span<const IdPair> pairs) {
-            fillBatch(batch, pairs);
-            triage(m_input, batch, countOf(pairs));
+        std::size_t waiting = 0;
+        bool anyLone = false;
+        for (std::uint32_t first = range.begin; first < range.end; first += lanes) {
+            Batch& batch = m_round.batches[waiting++];
+            batch.pairs = {first, std::min(first + lanes, range.end)};
+            fillBatch(batch);
+            triage(m_input, batch, batch.pairs.size());
             m_allKept = batch.kept == (1U << lanes) - 1;
-            prefetchTests(batch, pairs);
-        });
-        forEachBatch([&](Batch& batch, std::span<const IdPair> pairs) { gatherShapes(batch, pairs); });
-        m_round.shapes.measure(m_input.kernels);
-        forEachBatch([&](Batch& batch, std::span<const IdPair> pairs) {
-            updateBatch(batch, pairs);
-            m_results.flush();
-        });
+            batch.open = (1U << batch.pairs.size()) - 1;
+            for (std::uint32_t left = batch.special & batch.open; left != 0;)
+                admit(batch, takeLowestBit(left));
+            const std::uint32_t untested = batch.open & ~batch.clear & ~batch.kept;
+            for (std::uint32_t left = m_state.active.size() > bodiesInNearCache ? untested : 0; left != 0;)
+                prefetchTest(batch, takeLowestBit(left));
+            batch.lone &= untested;
+            anyLone = anyLone || batch.lone != 0;
+            if (anyLone && waiting < m_round.batches.size() && batch.pairs.end < range.end)
+                continue;
+            const std::span batches = std::span{m_round.batches}.first(std::exchange(waiting, 0));
+            if (std::exchange(anyLone, false))
+                measureShapes(batches);
+            for (Batch& one : batches) {
+                updateBatch(one);
+                m_results.flush();
+            }
+        }
     }
 
 private:
@@ -40,14 +51,15 @@ private:
         return spare;
     }
 
-    void fillBatch(Batch& batch, std::span<const IdPair> pairs) {
+    void fillBatch(Batch& batch) {
+        const std::span pairs = sliceOf(m_input.pairs, batch.pairs);
         const std::span summaries = m_input.summaries;
         const std::uint32_t stamp = m_input.stamp;
         const auto summaryOf = [&](std::uint32_t index, BodySummary& spare) -> const BodySummary& {
             return !summaries.empty() && summaries[index].stamp == stamp ? summaries[index]
                                                                          : summariseInto(index, spare);
         };
-        const std::span later = m_input.pairs.subspan(m_first + pairs.size());
+        const std::span later = m_input.pairs.subspan(batch.pairs.end);
         const bool fetchesBodies = summaries.empty() && later.size() >= lanes;
         // Where all pairs are kept, the bodies mostly lie in order, and the processor sees them coming.
         const bool prefetches = summaries.size() > bodiesInNearCache && later.size() >= lanes && !m_allKept;
@@ -61,7 +73,7 @@ private:
             const IdPair ids = pairs[lane];
             // A few at a time, since a processor drops requests that come too many at once.
             if (fetchesBodies)
-                prefetchPair(m_state, m_paths, later[lane], m_input.pairs[m_first + lane + lanes / 2]);
+                prefetchPair(m_state, m_paths, later[lane], m_input.pairs[batch.pairs.begin + lane + lanes / 2]);
             const BodySummary& a = summaryOf(ids.a, batch.spares[lane][0]);
             const BodySummary& b = summaryOf(ids.b, batch.spares[lane][1]);
             putPair(batch, lane, a, b, b.center - a.center);
@@ -74,41 +86,25 @@ private:
         m_old = {earlier, end};
     }
 
-    /// The lanes that the triage has left to a test.
-    static std::uint32_t untested(const Batch& batch, std::span<const IdPair> pairs) {
-        return ((1U << pairs.size()) - 1) & ~batch.clear & ~batch.kept;
-    }
-
-    void prefetchTests(const Batch& batch, std::span<const IdPair> pairs) const {
-        for (std::uint32_t left = m_state.active.size() > bodiesInNearCache ? untested(batch, pairs) : 0; left != 0;)
-            prefetchTest(batch, takeLowestBit(left));
-    }
-
-    void gatherShapes(Batch& batch, std::span<const IdPair> pairs) {
-        std::uint32_t lone = batch.lone & untested(batch, pairs);
-        for (std::uint32_t left = lone; left != 0;) {
-            const unsigned lane = takeLowestBit(left);
-            const std::uint32_t place =
-                m_round.shapes.add(m_state.bodies[pairs[lane].a], m_state.bodies[pairs[lane].b],
-                                   {batch.apart[0][lane], batch.apart[1][lane]}, batch.margin[lane]);
-            batch.shapes[lane] = place;
-            if (place == none)
-                lone &= ~(1U << lane);
+    void measureShapes(std::span<Batch> batches) {
+        m_round.shapes.clear();
+        for (Batch& batch : batches) {
+            for (std::uint32_t left = batch.lone; left != 0;) {
+                const unsigned lane = takeLowestBit(left);
+                const IdPair ids = m_input.pairs[batch.pairs.begin + lane];
+                batch.shapes[lane] =
+                    m_round.shapes.add(m_state.bodies[ids.a], m_state.bodies[ids.b],
+                                       {batch.apart[0][lane], batch.apart[1][lane]}, batch.margin[lane]);
+            }
         }
-        batch.lone = lone;
+        m_round.shapes.measure(m_input.kernels);
     }
 
-    void updateBatch(Batch& batch, std::span<const IdPair> pairs) {
-        const std::uint32_t used = (1U << pairs.size()) - 1;
-        std::uint32_t open = used;
-        for (std::uint32_t left = batch.special & used; left != 0;) {
-            const unsigned lane = takeLowestBit(left);
-            open &= ~((admit(batch, pairs[lane], lane) ? 0U : 1U) << lane);
-        }
+    void updateBatch(Batch& batch) {
         // Those that have neither contacts nor a test need no turn in the next loop.
         const std::uint32_t clear = batch.clear & ~batch.kept;
-        std::uint32_t near = open & clear;
-        for (std::uint32_t left = open & ~clear; left != 0;) {
+        std::uint32_t near = batch.open & clear;
+        for (std::uint32_t left = batch.open & ~clear; left != 0;) {
             const unsigned lane = takeLowestBit(left);
             m_lasting[lane].begin = m_results.end().b;
             const float clearance = (batch.kept >> lane & 1U) != 0 ? keep(batch, lane) : test(batch, lane);
@@ -123,7 +119,7 @@ private:
     }
 
     void prefetchTest(const Batch& batch, unsigned lane) const {
-        const IdPair ids = m_input.pairs[m_first + lane];
+        const IdPair ids = m_input.pairs[batch.pairs.begin + lane];
         fetch(m_state.bodies[ids.a]);
         fetch(m_state.bodies[ids.b]);
         if (((batch.a[lane]->facts & batch.b[lane]->facts) & BodySummary::lone) == 0) {
@@ -141,27 +137,29 @@ private:
         fetch(m_paths.motions[std::min(batch.b[lane]->slot, countOf(m_paths.motions) - 1)]);
     }
 
-    /// Takes from a special pair's results what the kernel could not know to be wrong. Returns false if the bodies
-    /// cannot meet.
-    bool admit(Batch& batch, IdPair ids, unsigned lane) {
-        if (!batch.a[lane]->is(BodySummary::dynamic) || !m_state.mayMeet(ids.a, ids.b))
-            return false;
+    /// Takes from a special pair's results what the kernel could not know to be wrong.
+    void admit(Batch& batch, unsigned lane) const {
+        const IdPair ids = m_input.pairs[batch.pairs.begin + lane];
+        if (!batch.a[lane]->is(BodySummary::dynamic) || !m_state.mayMeet(ids.a, ids.b)) {
+            batch.open &= ~(1U << lane);
+            return;
+        }
         const Body& b = m_state.bodies[ids.b];
         if (b.isAsleep() || m_veto.concerns(m_state.bodies[ids.a], b)) {
             batch.kept &= ~(1U << lane);
             batch.lasting &= ~(1U << lane);
+            batch.lone &= ~(1U << lane);
         }
         if (b.isAsleep()) {
             batch.clear |= 1U << lane;
             batch.gap[lane] = 0;
         }
-        return true;
     }
 
     void noteNearMiss(const Batch& batch, unsigned lane, Range lasting) {
         const BodySummary& a = *batch.a[lane];
         const BodySummary& b = *batch.b[lane];
-        const std::uint32_t pair = m_first + lane;
+        const std::uint32_t pair = batch.pairs.begin + lane;
         const unsigned facts = a.facts | b.facts;
         const bool gives = b.is(BodySummary::dynamic) && b.slot != none &&
                            givesInPile((facts & BodySummary::piled) != 0, (a.facts & b.facts & BodySummary::held) != 0,
@@ -203,7 +201,7 @@ private:
     }
 
     CAROM_INLINE float test(const Batch& batch, unsigned lane) {
-        const PairTester::Pair pair{m_first + lane, batch.earlier[lane], batch.margin[lane],
+        const PairTester::Pair pair{batch.pairs.begin + lane, batch.earlier[lane], batch.margin[lane],
                                     (batch.lasting >> lane & 1U) != 0};
         return (batch.lone >> lane & 1U) != 0 ? m_tester.testLone(pair, m_round.shapes.resultAt(batch.shapes[lane]))
                                               : m_tester.test(pair);
@@ -217,7 +215,6 @@ private:
     PairResults& m_results;
     PairTester m_tester;
     std::span<const BodyPair> m_old;    // Those of the last step that come after all pairs so far.
-    std::uint32_t m_first = 0;          // The place of the batch's first pair.
     bool m_allKept = false;             // In the last batch that was filled.
     std::array<Range, lanes> m_lasting; // The contacts of each lane, in the step's list.
 };
@@ -225,9 +222,7 @@ private:
 } // namespace
 
 void updatePairs(const PairInput& input, Range range, PairContext around, PairRound& round, PairResults& results) {
-    PairUpdater updater{input, around, round, results};
-    for (std::uint32_t first = range.begin; first < range.end; first += LoneShapes::capacity)
-        updater.run({first, std::min(first + LoneShapes::capacity, range.end)});
+    PairUpdater{input, around, round, results}.run(range);
 }
 
 } // namespace carom::detail

@@ -8,8 +8,10 @@ namespace carom::detail {
 /// Room for updatePairs(), which takes the pairs in rounds. It is too large to be made anew in each step.
 struct PairRound {
     struct Batch : PairBatch {
+        Range pairs;                                          ///< Of PairInput::pairs.
+        std::uint32_t open = 0;                               ///< A bit for each lane whose bodies may meet.
         std::array<std::array<BodySummary, 2>, lanes> spares; ///< For bodies that PairInput::summaries lacks.
-        BitRow shapes;                                        ///< For each lane that is lone: its place in `shapes`.
+        BitRow shapes; ///< For each lane that is lone and needs a test: its place in PairRound::shapes.
     };
     std::array<Batch, LoneShapes::capacity / lanes> batches{};
     LoneShapes shapes;

@@ -76,9 +76,13 @@ struct LeafRef {
         return {center - reach, center + reach};
     }
 
-    /// Its shape, if its body or its tile is at `frame`.
+    /// Where Leaf::shape lies, if its body or its tile is at `frame`.
+    [[nodiscard]] Frame frameIn(const Frame& frame) const {
+        return shifts != nullptr ? frame.apply(shifts[leaf->bone]) : frame;
+    }
+    /// Likewise its shape.
     [[nodiscard]] Convex placedIn(const Frame& frame, float extraRadius) const {
-        return leaf->shape.placed(shifts != nullptr ? frame.apply(shifts[leaf->bone]) : frame, extraRadius);
+        return leaf->shape.placed(frameIn(frame), extraRadius);
     }
     /// Its shape, if the body's origin is at `frame`.
     [[nodiscard]] Convex placed(const Frame& frame, float extraRadius) const {

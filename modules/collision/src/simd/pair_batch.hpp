@@ -85,7 +85,7 @@ struct alignas(64) PairBatch {
     std::uint32_t turned;  ///< It is kept only if it is turned as far as the second body has.
     std::uint32_t clear;   ///< It can have no lasting contact, so its gap says all there is to say.
     std::uint32_t special; ///< The first body is not dynamic, or either is BodySummary::special.
-    /// Both are dynamic and have one leaf, neither is changed, one-way or special, and their pivots differ.
+    /// Both are dynamic and have one leaf, neither is changed or one-way, and their pivots differ.
     std::uint32_t lone;
 };
 

@@ -1,4 +1,4 @@
-/// The data on which the kernel works that finds how small shapes lie to each other.
+/// The data on which the kernel works that finds how shapes lie to each other.
 #pragma once
 
 #include "geometry/convex.hpp"
@@ -9,9 +9,6 @@ namespace carom::detail {
 /// Up to 16 pairs of shapes. Their results are equal to those of proximity() with no favour, so it changes only cost
 /// which of the two a pair is given to. The kernel is quickest if either all pairs or none have a disc.
 struct alignas(64) ShapeBatch {
-    /// Of either shape.
-    static constexpr unsigned mostCorners = 4;
-
     /// The arguments of Convex::placed(). The lanes that are not in use must point to some shape too.
     struct Side {
         std::array<const Convex*, lanes> shapes;

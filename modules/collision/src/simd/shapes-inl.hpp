@@ -1,12 +1,10 @@
-/// proximity() for shapes of up to four corners. Each function does the arithmetic of its namesake in proximity.cpp, in
+/// proximity() in vectors. Each function does the arithmetic of its namesake in proximity.cpp, in
 /// the same order, and chooses by masks where that one branches. kernels.cpp includes this once for each instruction
 /// set, after frames-inl.hpp.
 
 HWY_BEFORE_NAMESPACE();
 namespace carom::detail::HWY_NAMESPACE {
 namespace {
-
-constexpr unsigned mostCorners = ShapeBatch::mostCorners;
 
 HWY_INLINE Vectors plus(const Vectors& a, const Vectors& b) {
     return {a.x + b.x, a.y + b.y};
@@ -28,53 +26,69 @@ HWY_INLINE Vectors perpendicularTo(const Vectors& v) {
     return {hn::Neg(v.y), v.x};
 }
 
-/// A Convex in each lane. Unused corners repeat the first, so the corner after any other is the next of all four.
+/// A Convex of up to `Most` corners in each lane. Unused corners repeat the first, so that one follows the last in use.
+template <std::size_t Most>
 struct Shapes {
     Vector radius;
     Vector count;
-    std::array<Vectors, mostCorners> corners;
-    std::array<Vectors, mostCorners> normals;
+    std::array<Vectors, Most> corners;
+    std::array<Vectors, Most> normals;
 };
 
-HWY_INLINE Shapes placedShapes(const ShapeBatch::Side& side, unsigned lane) {
+struct Sizes {
+    Vector radius;
+    Vector count;
+};
+
+HWY_INLINE Sizes sizesOf(const ShapeBatch::Side& side, unsigned lane) {
     static_assert(offsetof(Convex, count) == offsetof(Convex, radius) + 4);
+    const auto [radius, count] = gatherFields(&side.shapes[lane], &Convex::radius).position;
+    return {radius + load(side.extraRadius, lane),
+            hn::ConvertTo(floats, hn::BitCast(hn::RebindToSigned<Floats>{}, count))};
+}
+
+template <std::size_t Most>
+HWY_INLINE Shapes<Most> placedShapes(const ShapeBatch::Side& side, unsigned lane, const Sizes& sizes) {
     const Convex* const* each = &side.shapes[lane];
-    const auto rowOf = [&](Convex::Row Convex::*row) HWY_ATTR {
-        const auto [first, last] = gatherFields(each, row);
-        return std::array{first.x, first.y, last.x, last.y};
-    };
     const auto [position, rotation] = loadFrames(&side.frames[lane]);
-    const auto [radius, count] = gatherFields(each, &Convex::radius).position;
-    Shapes shapes;
-    shapes.radius = radius + load(side.extraRadius, lane);
-    shapes.count = hn::ConvertTo(floats, hn::BitCast(hn::RebindToSigned<Floats>{}, count));
-    const std::array x = rowOf(&Convex::x);
-    const std::array y = rowOf(&Convex::y);
-    for (unsigned i = 0; i < mostCorners; ++i)
-        shapes.corners[i] = plus(turned(rotation, {x[i], y[i]}), position);
-    const std::array normalX = rowOf(&Convex::normalX);
-    const std::array normalY = rowOf(&Convex::normalY);
-    for (unsigned i = 0; i < mostCorners; ++i)
-        shapes.normals[i] = turned(rotation, {normalX[i], normalY[i]});
+    Shapes<Most> shapes;
+    shapes.radius = sizes.radius;
+    shapes.count = sizes.count;
+    for (unsigned first = 0; first < Most; first += 4) {
+        const auto fourOf = [&](Convex::Row Convex::*row) HWY_ATTR {
+            const auto [low, high] = gatherFrames([=](std::size_t i) { return &(each[i]->*row)[first]; });
+            return std::array{low.x, low.y, high.x, high.y};
+        };
+        const std::array x = fourOf(&Convex::x);
+        const std::array y = fourOf(&Convex::y);
+        for (unsigned i = 0; i < 4; ++i)
+            shapes.corners[first + i] = plus(turned(rotation, {x[i], y[i]}), position);
+        const std::array normalX = fourOf(&Convex::normalX);
+        const std::array normalY = fourOf(&Convex::normalY);
+        for (unsigned i = 0; i < 4; ++i)
+            shapes.normals[first + i] = turned(rotation, {normalX[i], normalY[i]});
+    }
     return shapes;
 }
 
-HWY_INLINE Shapes chooseShapes(LaneMask condition, const Shapes& yes, const Shapes& no) {
-    Shapes chosen;
+template <std::size_t Most>
+HWY_INLINE Shapes<Most> chooseShapes(LaneMask condition, const Shapes<Most>& yes, const Shapes<Most>& no) {
+    Shapes<Most> chosen;
     chosen.radius = hn::IfThenElse(condition, yes.radius, no.radius);
     chosen.count = hn::IfThenElse(condition, yes.count, no.count);
-    for (unsigned i = 0; i < mostCorners; ++i) {
+    for (unsigned i = 0; i < Most; ++i) {
         chosen.corners[i] = choose(condition, yes.corners[i], no.corners[i]);
         chosen.normals[i] = choose(condition, yes.normals[i], no.normals[i]);
     }
     return chosen;
 }
 
-/// Of four values, the one whose place each lane has.
-HWY_INLINE Vectors pick(const std::array<Vectors, mostCorners>& values, Vector place, unsigned shift = 0) {
+/// Of some values, the one whose place each lane has.
+template <std::size_t Most>
+HWY_INLINE Vectors pick(const std::array<Vectors, Most>& values, Vector place, unsigned shift = 0) {
     Vectors picked{values[shift].x, values[shift].y};
-    for (unsigned i = 1; i < mostCorners; ++i)
-        picked = choose(hn::Eq(place, all(static_cast<float>(i))), values[(i + shift) % mostCorners], picked);
+    for (unsigned i = 1; i < Most; ++i)
+        picked = choose(hn::Eq(place, all(static_cast<float>(i))), values[(i + shift) % Most], picked);
     return picked;
 }
 
@@ -106,10 +120,10 @@ struct FaceGaps {
     Vector face;
 };
 
-template <unsigned Corners>
-HWY_INLINE FaceGaps widestFace(const Shapes& a, const Shapes& b) {
+template <std::size_t Corners, std::size_t Most>
+HWY_INLINE FaceGaps widestFace(const Shapes<Most>& a, const Shapes<Most>& b) {
     FaceGaps widest{all(-infinity), all(0)};
-    for (unsigned i = 0; i < mostCorners; ++i) {
+    for (unsigned i = 0; i < Most; ++i) {
         Vector gap = dotOf(a.normals[i], minus(b.corners[0], a.corners[i]));
         for (unsigned j = 1; j < Corners; ++j)
             gap = smaller(gap, dotOf(a.normals[i], minus(b.corners[j], a.corners[i])));
@@ -119,8 +133,9 @@ HWY_INLINE FaceGaps widestFace(const Shapes& a, const Shapes& b) {
     return widest;
 }
 
-HWY_INLINE Proximities atPoint(const Vectors& onA, const Vectors& normal, Vector gap, const Shapes& a, const Shapes& b,
-                               Vector face) {
+template <std::size_t Most>
+HWY_INLINE Proximities atPoint(const Vectors& onA, const Vectors& normal, Vector gap, const Shapes<Most>& a,
+                               const Shapes<Most>& b, Vector face) {
     const Vector distance = gap - (a.radius + b.radius);
     return {distance,
             {normal.x, normal.y},
@@ -130,8 +145,9 @@ HWY_INLINE Proximities atPoint(const Vectors& onA, const Vectors& normal, Vector
             face};
 }
 
-HWY_INLINE Proximities betweenPoints(const Vectors& onA, const Vectors& onB, const Shapes& a, const Shapes& b,
-                                     const Vectors& fallback) {
+template <std::size_t Most>
+HWY_INLINE Proximities betweenPoints(const Vectors& onA, const Vectors& onB, const Shapes<Most>& a,
+                                     const Shapes<Most>& b, const Vectors& fallback) {
     const Vectors way = minus(onB, onA);
     const Vector gap = hn::Sqrt(dotOf(way, way));
     const Vector divisor = larger(gap, all(1e-18F));
@@ -150,13 +166,13 @@ struct Nearest {
     Vectors onB;
 };
 
-template <unsigned Corners>
-HWY_NOINLINE void findNearestToCorners(const Shapes& a, const Shapes& b, Nearest& result) {
+template <std::size_t Corners, std::size_t Most>
+HWY_NOINLINE void findNearestToCorners(const Shapes<Most>& a, const Shapes<Most>& b, Nearest& result) {
     Nearest best{all(infinity), {all(0), all(0)}, {all(0), all(0)}};
-    for (unsigned i = 0; i < mostCorners; ++i) {
+    for (unsigned i = 0; i < Most; ++i) {
         const LaneMask isEdge = hn::Gt(a.count, all(static_cast<float>(i > 0 ? std::max(i, 2U) : 0)));
         const Vectors& from = a.corners[i];
-        const Vectors& to = a.corners[(i + 1) % mostCorners];
+        const Vectors& to = a.corners[(i + 1) % Most];
         const Vectors along = perpendicularTo(a.normals[i]);
         const Vector span = dotOf(minus(to, from), along);
         for (unsigned j = 0; j < Corners; ++j) {
@@ -174,10 +190,11 @@ HWY_NOINLINE void findNearestToCorners(const Shapes& a, const Shapes& b, Nearest
 }
 
 /// withOneDisc(), and also two discs. Only the lanes that are `wanted` need be right.
-HWY_INLINE Proximities withDisc(const Shapes& first, const Shapes& second, Vector margin, LaneMask wanted) {
+template <std::size_t Most>
+HWY_INLINE Proximities withDisc(const Shapes<Most>& first, const Shapes<Most>& second, Vector margin, LaneMask wanted) {
     const LaneMask discFirst = hn::Gt(second.count, all(1));
-    const Shapes a = chooseShapes(discFirst, second, first);
-    const Shapes b = chooseShapes(discFirst, first, second);
+    const Shapes<Most> a = chooseShapes(discFirst, second, first);
+    const Shapes<Most> b = chooseShapes(discFirst, first, second);
     const LaneMask hasEdges = hn::Gt(a.count, all(1));
     const auto [gap, face] = widestFace<1>(a, b);
     const Vector least = gap - (a.radius + b.radius);
@@ -209,12 +226,13 @@ HWY_INLINE Proximities withDisc(const Shapes& first, const Shapes& second, Vecto
     return chooseResults(isFar, beyondMargin(least), near);
 }
 
-HWY_INLINE Proximities clipToFace(const Shapes& a, const FaceGaps& face, const Shapes& b) {
+template <std::size_t Most>
+HWY_INLINE Proximities clipToFace(const Shapes<Most>& a, const FaceGaps& face, const Shapes<Most>& b) {
     const Vectors normal = pick(a.normals, face.face);
     const Vectors along = perpendicularTo(normal);
     Vector edge = all(0);
     Vector facing = dotOf(normal, b.normals[0]);
-    for (unsigned j = 1; j < mostCorners; ++j) {
+    for (unsigned j = 1; j < Most; ++j) {
         const Vector value = dotOf(normal, b.normals[j]);
         edge = hn::IfThenElse(hn::Lt(value, facing), all(static_cast<float>(j)), edge);
         facing = smaller(value, facing);
@@ -250,10 +268,11 @@ HWY_INLINE Proximities clipToFace(const Shapes& a, const FaceGaps& face, const S
 }
 
 /// With acrossFace(). Only the lanes that are `wanted` need be right.
-HWY_INLINE Proximities edgesAndEdges(const Shapes& a, const Shapes& b, Vector margin, LaneMask wanted) {
+template <std::size_t Most>
+HWY_INLINE Proximities edgesAndEdges(const Shapes<Most>& a, const Shapes<Most>& b, Vector margin, LaneMask wanted) {
     const Vector radii = a.radius + b.radius;
-    const FaceGaps ofA = widestFace<mostCorners>(a, b);
-    const FaceGaps ofB = widestFace<mostCorners>(b, a);
+    const FaceGaps ofA = widestFace<Most>(a, b);
+    const FaceGaps ofB = widestFace<Most>(b, a);
     const Vector least = hn::IfThenElse(hn::Gt(ofA.gap - radii, margin), ofA.gap, ofB.gap) - radii;
     const LaneMask isFar = hn::Gt(least, margin);
     const LaneMask isOfB = hn::Lt(ofA.gap, ofB.gap);
@@ -275,8 +294,8 @@ HWY_INLINE Proximities edgesAndEdges(const Shapes& a, const Shapes& b, Vector ma
     if (const LaneMask open = hn::AndNot(hn::Or(isFar, isExact), wanted); !hn::AllFalse(floats, open)) {
         Nearest own;
         Nearest other;
-        findNearestToCorners<mostCorners>(a, b, own);
-        findNearestToCorners<mostCorners>(b, a, other);
+        findNearestToCorners<Most>(a, b, own);
+        findNearestToCorners<Most>(b, a, other);
         const LaneMask isOther = hn::Lt(other.squared, own.squared);
         const Vectors onA = choose(isOther, other.onB, own.onA);
         const Vectors onB = choose(isOther, other.onA, own.onB);
@@ -310,17 +329,27 @@ HWY_INLINE void storeResults(const Proximities& near, LaneMask wanted, ShapeBatc
     putWhole(near.face, batch.face);
 }
 
+template <std::size_t Most>
+HWY_NOINLINE void measureShapeLanes(ShapeBatch& batch, unsigned lane, std::uint32_t count,
+                                    const std::array<Sizes, 2>& sizes) {
+    const Shapes<Most> a = placedShapes<Most>(batch.sides[0], lane, sizes[0]);
+    const Shapes<Most> b = placedShapes<Most>(batch.sides[1], lane, sizes[1]);
+    const Vector margin = load(batch.margin, lane);
+    const LaneMask used = hn::FirstN(floats, count - lane);
+    const LaneMask hasDisc = hn::Eq(smaller(a.count, b.count), all(1));
+    if (const LaneMask wanted = hn::And(hasDisc, used); !hn::AllFalse(floats, wanted))
+        storeResults(withDisc(a, b, margin, wanted), wanted, batch, lane);
+    if (const LaneMask wanted = hn::AndNot(hasDisc, used); !hn::AllFalse(floats, wanted))
+        storeResults(edgesAndEdges(a, b, margin, wanted), wanted, batch, lane);
+}
+
 void measureShapes(ShapeBatch& batch, std::uint32_t count) {
     for (unsigned lane = 0; lane < count; lane += width) {
-        const Shapes a = placedShapes(batch.sides[0], lane);
-        const Shapes b = placedShapes(batch.sides[1], lane);
-        const Vector margin = load(batch.margin, lane);
-        const LaneMask used = hn::FirstN(floats, count - lane);
-        const LaneMask hasDisc = hn::Eq(smaller(a.count, b.count), all(1));
-        if (const LaneMask wanted = hn::And(hasDisc, used); !hn::AllFalse(floats, wanted))
-            storeResults(withDisc(a, b, margin, wanted), wanted, batch, lane);
-        if (const LaneMask wanted = hn::AndNot(hasDisc, used); !hn::AllFalse(floats, wanted))
-            storeResults(edgesAndEdges(a, b, margin, wanted), wanted, batch, lane);
+        const std::array sizes{sizesOf(batch.sides[0], lane), sizesOf(batch.sides[1], lane)};
+        if (hn::AllTrue(floats, hn::Le(larger(sizes[0].count, sizes[1].count), all(4))))
+            measureShapeLanes<4>(batch, lane, count, sizes);
+        else
+            measureShapeLanes<Convex::capacity>(batch, lane, count, sizes);
     }
 }
 
