@@ -64,14 +64,16 @@ void PairSorter::sortAmongFew(std::span<const std::span<const IdPair>> lists, st
     m_unturned.reserve(m_pairs.capacity());
     m_unturned.resize(m_pairs.size());
     IdPair* next = m_unturned.data();
+    std::uint32_t last = 0;
     for (const std::span<const IdPair> list : lists) {
         for (const auto [slot, partner] : list) {
             const std::uint32_t body = active[slot];
             const std::uint32_t first = order == PairOrder::LowerFirst ? std::min(body, partner) : body;
             *next++ = {first, body ^ partner ^ first};
+            last = std::max(last, first);
         }
     }
-    m_pairs.resize(m_pairs.empty() ? 0 : m_kernels.rankPairs(m_unturned, bodies, m_pairs.data()));
+    m_pairs.resize(m_pairs.empty() ? 0 : m_kernels.rankPairs(m_unturned, {last + 1, bodies}, m_pairs.data()));
 }
 
 /// Most pairs have their lower index first already, and the others are often in order too.

@@ -231,9 +231,10 @@ void ContactBatches::layOut(std::vector<Twist>& velocities) {
     for (std::size_t share = 0; share <= m_shares.size(); ++share) {
         const std::uint32_t firstColour = countOf(m_colours);
         for (std::uint32_t& count : std::span{m_counts}.subspan(share * colours, colours)) {
+            if (count == 0)
+                continue;
             const std::uint32_t first = std::exchange(batches, batches + (count + lanes - 1) / lanes);
-            if (count > 0)
-                m_colours.push_back({first, batches});
+            m_colours.push_back({first, batches});
             count = first * lanes;
         }
         if (share < m_shares.size())

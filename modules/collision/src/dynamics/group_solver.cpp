@@ -35,11 +35,11 @@ SolverPass springsFor(float substep) {
 }
 
 /// Gives one contact its own copy of the second body of its pair, which is not dynamic.
-CAROM_NOINLINE std::uint32_t addFixedBody(const GroupSolver::Step& step, const BodyPair& pair, SolverBodies& bodies) {
+CAROM_INLINE std::uint32_t addFixedBody(const GroupSolver::Step& step, const BodyPair& pair, SolverBodies& bodies) {
     const Body& fixed = step.state.bodies[pair.bodies.b];
     const Motion& motion = step.paths.motionOf(fixed);
-    bodies.masses.push_back({.disc = fixed.disc, .wantsImpacts = fixed.wantsImpacts});
-    bodies.velocities.push_back({motion.velocity.x, motion.velocity.y, motion.spin});
+    appendMade(bodies.masses, [&] { return SolverBody{.disc = fixed.disc, .wantsImpacts = fixed.wantsImpacts}; });
+    appendMade(bodies.velocities, [&] { return Twist{motion.velocity.x, motion.velocity.y, motion.spin}; });
     return countOf(bodies.masses) - 1;
 }
 
@@ -133,7 +133,7 @@ void GroupSolver::gatherConstraints(const Step& step, const ContactGraph::Group&
     }
 }
 
-void GroupSolver::noteNeeds(const Step& step, const ContactEdge& edge, std::uint32_t constraint) {
+CAROM_INLINE void GroupSolver::noteNeeds(const Step& step, const ContactEdge& edge, std::uint32_t constraint) {
     const IdPair nodes = m_constraints[constraint].bodies;
     const SolverBody& a = m_bodies.masses[nodes.a];
     const SolverBody& b = m_bodies.masses[nodes.b];
@@ -261,7 +261,7 @@ void GroupSolver::findLeanings() {
     }
 }
 
-bool GroupSolver::finishBody(Paths& paths, std::uint32_t node, std::uint32_t slot) const {
+CAROM_INLINE bool GroupSolver::finishBody(Paths& paths, std::uint32_t node, std::uint32_t slot) const {
     Motion& motion = paths.motions[slot];
     const Twist& move = m_bodies.moves[node];
     if (m_leanings[node] == 0 && !m_bodies.masses[node].jointed && move.linear() == Vec2{} && move.angle == 0)

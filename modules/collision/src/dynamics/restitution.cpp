@@ -50,28 +50,15 @@ bool isPressedInPile(const Arriving& a, const Arriving& b, const LeafContact& co
     return std::min(a.body.support, b.body.support) == Support::Piled && speed < falling + 2 * std::max(pressing, 0.F);
 }
 
-} // namespace
-
-Blow applyRestitution(const State& state, float seconds, const BodyPair& pair, LeafContact& contact, IdPair nodes,
-                      SolverBodies& bodies) {
+/// The rest of applyRestitution(), for the few contacts whose points close at more than the threshold.
+CAROM_NOINLINE Blow bounce(const State& state, float seconds, const BodyPair& pair, LeafContact& contact, IdPair nodes,
+                           SolverBodies& bodies, std::array<float, 2> closing, float threshold) {
     const Arriving startA{bodies, nodes.a};
     const Arriving startB{bodies, nodes.b};
-    const auto closingAt = [&](unsigned point) {
-        const Vec2 anchor = contact.points[point].anchor;
-        return startA.speedAlong(contact.normal, anchor) -
-               startB.speedAlong(contact.normal, anchor - (pair.offset + pair.drift)) - contact.posedSpeeds[point];
-    };
-    const std::array closing{closingAt(0), closingAt(contact.count - 1)};
     const float alongA = dot(startA.acceleration, contact.normal);
     const float alongB = dot(startB.acceleration, contact.normal);
     const bool fallsA = startA.body.support == Support::Free;
     const bool fallsB = startB.body.support == Support::Free;
-    const float threshold = bounceThresholdOf(alongA, alongB, fallsA && fallsB, seconds);
-    // Most contacts end here, and nobody hears of a rattle unless a body asks.
-    if (const float fastest = std::max(closing[0], closing[1]);
-        fastest <= threshold || (!startA.body.wantsImpacts && !startB.body.wantsImpacts &&
-                                 isPressedInPile(startA, startB, contact, fastest, seconds)))
-        return {};
     const float pull = (fallsA ? alongA : 0) - (fallsB ? alongB : 0);
     const std::array arrivals{arrivalAt(pair, contact, 0, closing[0], pull, threshold),
                               arrivalAt(pair, contact, contact.count - 1, closing[1], pull, threshold)};
@@ -129,6 +116,30 @@ Blow applyRestitution(const State& state, float seconds, const BodyPair& pair, L
     contact.points[0].impulse = contact.points[1].impulse = contact.slideImpulse = 0;
     first.outcome = Blow::Outcome::Bounced;
     return first;
+}
+
+} // namespace
+
+Blow applyRestitution(const State& state, float seconds, const BodyPair& pair, LeafContact& contact, IdPair nodes,
+                      SolverBodies& bodies) {
+    const Arriving startA{bodies, nodes.a};
+    const Arriving startB{bodies, nodes.b};
+    const auto closingAt = [&](unsigned point) {
+        const Vec2 anchor = contact.points[point].anchor;
+        return startA.speedAlong(contact.normal, anchor) -
+               startB.speedAlong(contact.normal, anchor - (pair.offset + pair.drift)) - contact.posedSpeeds[point];
+    };
+    const float atFirst = closingAt(0);
+    const float atLast = contact.count > 1 ? closingAt(1) : atFirst;
+    const float threshold =
+        bounceThresholdOf(dot(startA.acceleration, contact.normal), dot(startB.acceleration, contact.normal),
+                          std::max(startA.body.support, startB.body.support) == Support::Free, seconds);
+    // Most contacts end here, and nobody hears of a rattle unless a body asks.
+    if (const float fastest = std::max(atFirst, atLast);
+        fastest <= threshold || (!startA.body.wantsImpacts && !startB.body.wantsImpacts &&
+                                 isPressedInPile(startA, startB, contact, fastest, seconds)))
+        return {};
+    return bounce(state, seconds, pair, contact, nodes, bodies, {atFirst, atLast}, threshold);
 }
 
 } // namespace carom::detail

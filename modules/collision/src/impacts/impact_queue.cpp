@@ -30,12 +30,14 @@ void ImpactQueue::start(std::span<const FirstForecast* const> first, float secon
     for (const FirstForecast* one : first)
         m_heap.push_back({one->forecast.time, one->forecast.bodies, one->versions, countOf(m_heap)});
     m_first.resize(first.size());
+    m_bucketStarts.reserve(bucketsPerForecast * m_heap.capacity() + 1);
+    if (first.empty())
+        return;
     const std::size_t buckets = bucketsPerForecast * m_first.size();
     const auto bucketOf = [&](const Entry& entry) {
         return buckets - 1 -
                std::min(static_cast<std::size_t>(entry.time / seconds * static_cast<float>(buckets)), buckets - 1);
     };
-    m_bucketStarts.reserve(bucketsPerForecast * m_heap.capacity() + 1);
     m_bucketStarts.assign(buckets + 1, 0);
     std::uint32_t crowding = 0;
     for (const Entry& entry : m_heap)

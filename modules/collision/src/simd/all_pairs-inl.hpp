@@ -73,9 +73,11 @@ private:
             std::uint32_t bits = 0;
             for (std::size_t part = 0; part < others.size(); ++part) {
                 const auto& [min, max] = others[part];
-                const Vector overlap = hn::Min(hn::Min(max.x - all(own.minX[i]), max.y - all(own.minY[i])),
-                                               hn::Min(all(own.maxX[i]) - min.x, all(own.maxY[i]) - min.y));
-                bits |= bitsOf(hn::Ge(overlap, all(0))) << (part * width);
+                // Boxes meet if none of these has its sign bit set. They are padded, so no far edge is minus zero.
+                const Vector signs = hn::Or(hn::Or(max.x - all(own.minX[i]), max.y - all(own.minY[i])),
+                                            hn::Or(all(own.maxX[i]) - min.x, all(own.maxY[i]) - min.y));
+                constexpr hn::RebindToSigned<Floats> integers;
+                bits |= bitsOf(integers, hn::Gt(hn::BitCast(integers, signs), hn::Set(integers, -1))) << (part * width);
             }
             *met++ = static_cast<std::uint16_t>(bits);
         }
@@ -104,11 +106,12 @@ void pairBoxes(const BoxColumns& boxes, std::uint32_t count, const BoxColumns& o
 
 /// Sets a bit for each pair, whose place is then the number of bits before its own. It is a kernel because only some
 /// instruction sets count bits in one step.
-std::size_t rankPairs(std::span<const IdPair> pairs, std::uint32_t ids, IdPair* sorted) {
+std::size_t rankPairs(std::span<const IdPair> pairs, IdPair ends, IdPair* sorted) {
     constexpr std::size_t mostWords = mostRankedIds * mostRankedIds / 64;
     std::array<std::uint64_t, mostWords> bits;
     std::array<std::uint32_t, mostWords> before;
-    const std::size_t used = (ids * ids + 63) / 64;
+    const std::uint32_t ids = ends.b;
+    const std::size_t used = (ends.a * ids + 63) / 64;
     std::fill_n(bits.begin(), used, 0);
     for (const IdPair pair : pairs) {
         const std::uint32_t bit = pair.a * ids + pair.b;

@@ -252,9 +252,9 @@ struct Kernels {
     /// Appends the pairs of each box in the range with those in later neighbouring cells. Returns how many it compared.
     std::size_t (*pairNeighbours)(const BoxColumns& boxes, const Buckets& buckets, Range range,
                                   std::vector<IdPair>& found);
-    /// Sorts pairs of numbers below `ids`, drops repeats, and returns how many are left. `ids` is at most
-    /// mostRankedIds.
-    std::size_t (*rankPairs)(std::span<const IdPair> pairs, std::uint32_t ids, IdPair* sorted);
+    /// Sorts pairs whose numbers are below those of `ends`, drops repeats, and returns how many are left. Neither end
+    /// is above mostRankedIds.
+    std::size_t (*rankPairs)(std::span<const IdPair> pairs, IdPair ends, IdPair* sorted);
 
     BoxCensus (*takeCensus)(std::span<const Rect> boxes);
     /// The key of the cell of each box's top left corner.

@@ -18,6 +18,8 @@ struct Chunk {
     std::uint32_t count = 1;
 
     [[nodiscard]] Range of(std::size_t items) const {
+        if (count == 1) // Dividing is slow.
+            return {0, static_cast<std::uint32_t>(items)};
         return {static_cast<std::uint32_t>(items * index / count),
                 static_cast<std::uint32_t>(items * (index + 1) / count)};
     }
