@@ -5,11 +5,11 @@
 
 namespace carom::detail {
 
-/// Most bodies of a pile are one convex shape. This gathers pairs of such bodies, and measures them a vector
-/// at a time.
+/// Most bodies of a pile are one convex shape. This gathers pairs of such bodies, and measures them a vector at a
+/// time.
 class LoneShapes {
 public:
-    /// Pairs.
+    /// The most pairs that it takes between two calls of clear().
     static constexpr std::uint32_t capacity = 8 * lanes;
 
     void clear() { m_counts = {}; }

@@ -1,5 +1,6 @@
 /// Distance and contact points. The face of greatest separation gives the answer for an overlap, and for most gaps;
-/// where it does not, the nearest pair of corner and edge does.
+/// where it does not, the nearest pair of corner and edge does. simd/shapes-inl.hpp does the same in vectors, and must
+/// change with this file.
 #include "geometry/convex.hpp"
 
 #include <bit>
