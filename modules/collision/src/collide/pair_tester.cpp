@@ -10,16 +10,6 @@ namespace {
 const LeafContact blankContact;
 const BodyPair blankPair{};
 
-constexpr auto leafIdsOf = [](const LeafContact& contact) { return std::pair{contact.leafA, contact.leafB}; };
-
-/// Of the sorted contacts of two bodies, that of two leaves; null if there is none.
-CAROM_INLINE const LeafContact* contactOf(std::span<const LeafContact> contacts, const LeafRef& a, const LeafRef& b) {
-    const std::pair ids{a.id, b.id};
-    if (contacts.size() > 1) [[unlikely]]
-        contacts = {std::ranges::lower_bound(contacts, ids, {}, leafIdsOf), contacts.end()};
-    return !contacts.empty() && leafIdsOf(contacts[0]) == ids ? contacts.data() : nullptr;
-}
-
 /// Takes over the impulses of the same leaves' contact in the last step.
 void inheritImpulses(LeafContact& contact, const LeafContact& old, unsigned deepest) {
     if (dot(old.normal, contact.normal) < tolerance::warmStartFacing)
@@ -148,7 +138,7 @@ CAROM_NOINLINE float PairTester::testLone(Pair given, const Proximity& near) {
     } else {
         const LeafRef a = pair.a.tree->leaf(0);
         const LeafRef b = pair.b.tree->leaf(0);
-        const LeafContact* old = contactOf(found.before, a, b);
+        const LeafContact* old = contactOf(found.before, a.id, b.id);
         const Verdict verdict = verdictAtStart(pair, *a.leaf, *b.leaf, near, old != nullptr && old->total > 0,
                                                [&] { return lonePassesBy(m_input, ids, near); });
         settle(pair, a, b, near, verdict, old, found);
@@ -217,7 +207,7 @@ void PairTester::testLeaves(const Encounter& pair, const LeafRef& a, const Conve
     }
     if (shapeA.count + shapeB.count == 2 && shapeA.corner(0) == shapeB.corner(0))
         leaves.near.normal = normalForTwins(pair.ids, pair.a.center.rounded());
-    const LeafContact* old = contactOf(found.before, a, b);
+    const LeafContact* old = contactOf(found.before, a.id, b.id);
     leaves.pushed = old != nullptr && old->total > 0;
     const Verdict verdict = verdictOn(pair, leaves, Moment::StepStart, m_around);
     // What follows goes by the distance between the leaves themselves, and not by that across a seam.

@@ -55,11 +55,11 @@ CAROM_INLINE Verdict verdictAtStart(const Encounter& pair, const Leaf& a, const 
         if (spinsFast(pair.a, pair.motionA) || spinsFast(pair.b, pair.motionB))
             return Verdict::Strikes;
         // Across a gap, even a glancing arrival must come at its own time, or two corners in a row would act as one.
-        const auto speed = [&] { return near.distance > tolerance::flush ? length(velocity) : closing; };
+        const float speed = near.distance > tolerance::flush ? length(velocity) : closing;
         const bool held = pair.a.support != Support::Free || pair.b.support != Support::Free;
         // A blow on a body that something holds up goes through to that support, which only the resting solver can see.
         const bool speculative = held && pair.b.isDynamic() && !bouncy;
-        if (arrives && !speculative && speed() * seconds > tolerance::fastArrival)
+        if (arrives && !speculative && speed * seconds > tolerance::fastArrival)
             return Verdict::Strikes;
     }
     return arrives && passes() ? Verdict::Skims : Verdict::Rests;

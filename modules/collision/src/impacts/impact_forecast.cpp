@@ -44,10 +44,9 @@ public:
         const float bulge = m_pair.bulge();
         const float swing = m_pair.swing();
         m_corridor = {move, 4 * bulge + swing + 8 * m_precision};
-        const auto key = [](const LeafContact& one) { return std::pair{one.leafA, one.leafB}; };
         forEachLeafPair(m_treeA, m_treeB, {solidPairs, swing + bulge + tolerance::level, move}, m_around.traversal,
                         [&](const LeafRef& a, const LeafRef& b) {
-                            const bool rests = std::ranges::binary_search(lasting, std::pair{a.id, b.id}, {}, key);
+                            const bool rests = contactOf(lasting, a.id, b.id) != nullptr;
                             if (m_pair.stride() > 0) [[unlikely]]
                                 followPosed(a, b, rests);
                             else

@@ -43,6 +43,17 @@ struct LeafContact {
     [[nodiscard]] Vec2 middle() const { return (points[0].anchor + points[count - 1U].anchor) / 2; }
 };
 
+/// The contacts of two bodies are sorted by this.
+inline constexpr auto leafIdsOf = [](const LeafContact& contact) { return std::pair{contact.leafA, contact.leafB}; };
+
+/// Of the contacts of two bodies, that of the leaves with these ids; null if there is none.
+CAROM_INLINE const LeafContact* contactOf(std::span<const LeafContact> contacts, std::uint64_t a, std::uint64_t b) {
+    const std::pair ids{a, b};
+    if (contacts.size() > 1) [[unlikely]]
+        contacts = {std::ranges::lower_bound(contacts, ids, {}, leafIdsOf), contacts.end()};
+    return !contacts.empty() && leafIdsOf(contacts[0]) == ids ? contacts.data() : nullptr;
+}
+
 struct ContactSet {
     std::vector<BodyPair> pairs; ///< Sorted by their bodies.
     std::vector<LeafContact> contacts;

@@ -22,6 +22,34 @@ HWY_INLINE Vectors loadVectors(const std::array<Row, 2>& rows, unsigned lane) {
     return {load(rows[0], lane), load(rows[1], lane)};
 }
 
+HWY_INLINE Vectors plus(const Vectors& a, const Vectors& b) {
+    return {a.x + b.x, a.y + b.y};
+}
+
+HWY_INLINE Vectors minus(const Vectors& a, const Vectors& b) {
+    return {a.x - b.x, a.y - b.y};
+}
+
+HWY_INLINE Vectors times(const Vectors& v, Vector factor) {
+    return {v.x * factor, v.y * factor};
+}
+
+HWY_INLINE Vector dotOf(const Vectors& a, const Vectors& b) {
+    return a.x * b.x + a.y * b.y;
+}
+
+HWY_INLINE Vectors perpendicularTo(const Vectors& v) {
+    return {hn::Neg(v.y), v.x};
+}
+
+HWY_INLINE Vector manhattanOf(const Vectors& v) {
+    return hn::Abs(v.x) + hn::Abs(v.y);
+}
+
+HWY_INLINE Vector lengthOf(const Vectors& v) {
+    return hn::Sqrt(dotOf(v, v));
+}
+
 HWY_INLINE Vectors turned(const Vectors& rotation, const Vectors& v) {
     return {rotation.x * v.x - rotation.y * v.y, rotation.y * v.x + rotation.x * v.y};
 }

@@ -1,43 +1,21 @@
-/// proximity() in vectors. Each function does the arithmetic of its namesake in proximity.cpp, in
-/// the same order, and chooses by masks where that one branches. kernels.cpp includes this once for each instruction
-/// set, after frames-inl.hpp.
+/// proximity() in vectors. Each function does the arithmetic of its namesake in proximity.cpp, in the same order, and
+/// chooses by masks where that one branches. kernels.cpp includes this once for each instruction set, after
+/// frames-inl.hpp.
 
 HWY_BEFORE_NAMESPACE();
 namespace carom::detail::HWY_NAMESPACE {
 namespace {
 
-HWY_INLINE Vectors plus(const Vectors& a, const Vectors& b) {
-    return {a.x + b.x, a.y + b.y};
-}
-
-HWY_INLINE Vectors minus(const Vectors& a, const Vectors& b) {
-    return {a.x - b.x, a.y - b.y};
-}
-
-HWY_INLINE Vectors times(const Vectors& v, Vector factor) {
-    return {v.x * factor, v.y * factor};
-}
-
-HWY_INLINE Vector dotOf(const Vectors& a, const Vectors& b) {
-    return a.x * b.x + a.y * b.y;
-}
-
-HWY_INLINE Vectors perpendicularTo(const Vectors& v) {
-    return {hn::Neg(v.y), v.x};
-}
+struct Sizes {
+    Vector radius;
+    Vector count; ///< Of corners.
+};
 
 /// A Convex of up to `Most` corners in each lane. Unused corners repeat the first, so that one follows the last in use.
 template <std::size_t Most>
-struct Shapes {
-    Vector radius;
-    Vector count;
+struct Shapes : Sizes {
     std::array<Vectors, Most> corners;
     std::array<Vectors, Most> normals;
-};
-
-struct Sizes {
-    Vector radius;
-    Vector count;
 };
 
 HWY_INLINE Sizes sizesOf(const ShapeBatch::Side& side, unsigned lane) {
@@ -133,9 +111,8 @@ HWY_INLINE FaceGaps widestFace(const Shapes<Most>& a, const Shapes<Most>& b) {
     return widest;
 }
 
-template <std::size_t Most>
-HWY_INLINE Proximities atPoint(const Vectors& onA, const Vectors& normal, Vector gap, const Shapes<Most>& a,
-                               const Shapes<Most>& b, Vector face) {
+HWY_INLINE Proximities atPoint(const Vectors& onA, const Vectors& normal, Vector gap, const Sizes& a, const Sizes& b,
+                               Vector face) {
     const Vector distance = gap - (a.radius + b.radius);
     return {distance,
             {normal.x, normal.y},
@@ -145,11 +122,10 @@ HWY_INLINE Proximities atPoint(const Vectors& onA, const Vectors& normal, Vector
             face};
 }
 
-template <std::size_t Most>
-HWY_INLINE Proximities betweenPoints(const Vectors& onA, const Vectors& onB, const Shapes<Most>& a,
-                                     const Shapes<Most>& b, const Vectors& fallback) {
+HWY_INLINE Proximities betweenPoints(const Vectors& onA, const Vectors& onB, const Sizes& a, const Sizes& b,
+                                     const Vectors& fallback) {
     const Vectors way = minus(onB, onA);
-    const Vector gap = hn::Sqrt(dotOf(way, way));
+    const Vector gap = lengthOf(way);
     const Vector divisor = larger(gap, all(1e-18F));
     const Vectors normal = choose(hn::Gt(gap, all(1e-18F)), {way.x / divisor, way.y / divisor}, fallback);
     return atPoint(onA, normal, gap, a, b, all(Face::Neither));
@@ -215,8 +191,7 @@ HWY_INLINE Proximities withDisc(const Shapes<Most>& first, const Shapes<Most>& s
     if (const LaneMask open = hn::AndNot(hn::Or(hn::Or(isFar, atFace), isNearest), hn::And(hasEdges, wanted));
         !hn::AllFalse(floats, open)) {
         Nearest nearest;
-        findNearestToCorners<1>(chooseShapes(discFirst, second, first), chooseShapes(discFirst, first, second),
-                                nearest);
+        findNearestToCorners<1>(a, b, nearest);
         end = choose(open, nearest.onA, end);
     }
     const Vector owner = hn::IfThenElse(discFirst, all(Face::OfB), all(Face::OfA));
@@ -287,7 +262,7 @@ HWY_INLINE Proximities edgesAndEdges(const Shapes<Most>& a, const Shapes<Most>& 
                           near.count,
                           all(Face::OfB)},
                          near);
-    const Vector slack = all(1e-4F) + all(2e-7F) * (hn::Abs(near.points[0].x) + hn::Abs(near.points[0].y));
+    const Vector slack = all(1e-4F) + all(2e-7F) * manhattanOf(near.points[0]);
     const LaneMask hasPoints = hn::Gt(near.count, all(0));
     const LaneMask isExact = hn::And(
         hasPoints, hn::Or(hn::Lt(gap, all(0)), hn::Le(smaller(near.gaps[1], near.gaps[0]), near.distance + slack)));

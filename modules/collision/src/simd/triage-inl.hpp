@@ -5,14 +5,6 @@ HWY_BEFORE_NAMESPACE();
 namespace carom::detail::HWY_NAMESPACE {
 namespace {
 
-HWY_INLINE Vector manhattanOf(const Vectors& v) {
-    return hn::Abs(v.x) + hn::Abs(v.y);
-}
-
-HWY_INLINE Vector lengthOf(const Vectors& v) {
-    return hn::Sqrt(v.x * v.x + v.y * v.y);
-}
-
 // Fields are loaded four at a time.
 static_assert(offsetof(BodySummary, velocity) == offsetof(BodySummary, rotation) + 8 &&
               offsetof(BodySummary, reach) == offsetof(BodySummary, spin) + 12 &&
