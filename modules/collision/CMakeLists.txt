@@ -90,6 +90,7 @@ carom_library(collision
     src/report/event_sorter.cpp
     src/report/impact_events.cpp
     src/report/lone_contacts.cpp
+    src/report/meeting_finder.cpp
     src/report/meetings.cpp
     src/report/observations.cpp
     src/report/pair_scanner.cpp
@@ -97,6 +98,7 @@ carom_library(collision
     src/report/passed_frames.cpp
     src/report/pose_sweep.cpp
     src/report/reporter.cpp
+    src/report/touch_changes.cpp
     src/report/touches.cpp
     src/simd/kernels.cpp
     src/simd/workers.cpp

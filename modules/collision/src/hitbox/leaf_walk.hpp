@@ -175,37 +175,45 @@ struct Approach {
     Vec2 move{};
 };
 
-/// forEachLeafPair() for two trees of one block each that do not move, which is what most characters are.
+/// Whether two trees are of one block each and do not move, which is what most characters are.
+CAROM_INLINE bool meetAsBlocks(const PlacedTree& a, const PlacedTree& b, const Approach& approach,
+                               const Traversal& traversal) {
+    return a.tree->isFlat() && b.tree->isFlat() && approach.move == Vec2{} && traversal.testGatePairs != nullptr;
+}
+
+/// For two such trees.
+CAROM_INLINE BlockMeeting blockMeetingOf(const PlacedTree& a, const PlacedTree& b, const Approach& approach) {
+    const RoundBox& around = b.tree->gate;
+    return {a.tree->blocks.data(),
+            b.tree->blocks.data(),
+            b.frame.undo(a.frame),
+            approach.margin + padding(manhattan(a.frame.position) + manhattan(b.frame.position)),
+            {around.center, around.half, around.radius + padding(4 * b.tree->all.radius + manhattan(around.center))},
+            approach.roles.partners(b.tree->all.roles),
+            b.tree->all.masks,
+            approach.roles.table()};
+}
+
+/// Visits the leaves behind two gates of such trees, if their layers meet.
+template <typename Visit>
+CAROM_INLINE void visitGatePair(const Tree& a, const Tree& b, const BlockMeeting& blocks, GatePair gates,
+                                const Visit& visit) {
+    const LeafRef first = a.leaf(blocks.outer->target[gates.outer()]);
+    const LeafRef second = b.leaf(blocks.inner->target[gates.inner()]);
+    if (first->meets(*second.leaf))
+        visit(first, second);
+}
+
+/// forEachLeafPair() for two such trees.
 template <typename Visit>
 void forEachFlatPair(const PlacedTree& a, const PlacedTree& b, const Approach& approach, Traversal& traversal,
                      const Visit& visit) {
-    const GateBlock& outer = a.tree->blocks[0];
-    const GateBlock& inner = b.tree->blocks[0];
-    const float margin = approach.margin + padding(manhattan(a.frame.position) + manhattan(b.frame.position));
-    const RoundBox& around = b.tree->gate;
-    const BlockMeeting meeting{
-        b.frame.undo(a.frame),
-        margin,
-        {around.center, around.half, around.radius + padding(4 * b.tree->all.radius + manhattan(around.center))},
-        approach.roles.partners(b.tree->all.roles),
-        b.tree->all.masks,
-        approach.roles.table()};
-    BitRow reached;
-    auto [near, any] = traversal.testGatePairs(outer, inner, meeting, reached);
-    traversal.gateTests += outer.count + std::size_t{near} * inner.count;
-    const Leaf* leavesA = a.tree->leaves.data();
-    const Leaf* leavesB = b.tree->leaves.data();
-    const Frame* shiftsA = a.tree->shifts;
-    const Frame* shiftsB = b.tree->shifts;
-    // One loop and not two, since its end is what the processor fails to predict.
-    while (any != 0) {
-        const auto lane = static_cast<unsigned>(std::countr_zero(any));
-        const std::uint32_t first = outer.target[lane];
-        const std::uint32_t second = inner.target[takeLowestBit(reached[lane]) % lanes];
-        any &= any - (reached[lane] == 0 ? 1U : 0U);
-        if (leavesA[first].meets(leavesB[second]))
-            visit(LeafRef{&leavesA[first], {}, first, shiftsA}, LeafRef{&leavesB[second], {}, second, shiftsB});
-    }
+    const BlockMeeting meeting = blockMeetingOf(a, b, approach);
+    std::array<GatePair, std::size_t{lanes} * lanes> met;
+    const auto [tests, count] = traversal.testGatePairs({&meeting, 1}, met.data());
+    traversal.gateTests += tests;
+    for (const GatePair gates : std::span{met}.first(count))
+        visitGatePair(*a.tree, *b.tree, meeting, gates, visit);
 }
 
 /// forEachLeafPair() for any trees. The smaller body's leaves are taken one by one, and each descends the larger body's
@@ -257,7 +265,7 @@ inline void forEachLeafPair(const PlacedTree& a, const PlacedTree& b, const Appr
         const Leaf& second = b.tree->leaves[0];
         if ((approach.roles.partners(bitsOf(first.role)) & bitsOf(second.role)) != 0 && first.meets(second))
             visit(a.tree->leaf(0), b.tree->leaf(0));
-    } else if (a.tree->isFlat() && b.tree->isFlat() && approach.move == Vec2{} && traversal.testGatePairs != nullptr) {
+    } else if (meetAsBlocks(a, b, approach, traversal)) {
         forEachFlatPair(a, b, approach, traversal, visit);
     } else {
         forEachNestedPair(a, b, approach, traversal, visit);

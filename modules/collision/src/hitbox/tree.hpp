@@ -25,9 +25,9 @@ struct alignas(64) Leaf {
     Vec2 oneWay;            ///< Towards the side from which it blocks; zero if it blocks from all.
     Role role = Role::Solid;
     Sweep sweep = Sweep::Motion;
-    bool isBox : 1 = false;       ///< Its corners are those of the box: it is a circle, a capsule, a segment or a box.
-    bool hasMaterial : 1 = false; ///< `material` is not the default, and so is worth fetching.
-    Convex shape;                 ///< Like the box, it is as before any shift: see LeafRef.
+    bool isBox = false;       ///< Its corners are those of the box: it is a circle, a capsule, a segment or a box.
+    bool hasMaterial = false; ///< `material` is not the default, and so is worth fetching.
+    Convex shape;             ///< Like the box, it is as before any shift: see LeafRef.
     LeafMaterial material;
     int priority = 0;
     ClashMode clash = ClashMode::None;
@@ -197,6 +197,10 @@ struct alignas(64) Tree {
     std::shared_ptr<const std::vector<Leaf>> sharedLeaves;
 
     [[nodiscard]] LeafRef leaf(std::uint32_t index) const { return {&leaves[index], {}, index, shifts}; }
+    /// For one of `leaves`.
+    [[nodiscard]] LeafRef refTo(const Leaf& own) const {
+        return leaf(static_cast<std::uint32_t>(&own - leaves.data()));
+    }
 
     /// Asks the cache for what every step reads.
     void prefetch() const {

@@ -20,28 +20,31 @@ bool StrikeLog::isCurrent(const State& state, const Key& key) const {
 }
 
 void StrikeLog::note(const State& state, const Key& key, std::optional<double> time) {
-    if (2 * m_count >= m_entries.size())
+    if (m_entries.size() >= m_chains.buckets())
         makeRoom(state);
-    Entry& entry = m_entries[placeOf(key)];
-    m_count += entry.key.weapon == nullptr ? 1 : 0;
-    entry = {key, time.value_or(state.clock)};
+    const Entry entry{key, time.value_or(state.clock)};
+    if (const std::size_t place = placeOf(key); place != 0) {
+        m_entries[place] = entry;
+    } else {
+        m_entries.push_back(entry);
+        m_chains.add(hashOf(key));
+    }
 }
 
 /// Forgets earlier swings and bodies that are gone, and grows if that frees too little.
 void StrikeLog::makeRoom(const State& state) {
-    m_kept.reserve(m_entries.size() / 2);
-    for (const Entry& entry : m_entries) {
+    if (m_entries.empty())
+        m_entries.emplace_back();
+    const auto isOutdated = [&](const Entry& entry) {
         const Key& key = entry.key;
-        if (state.contains(key.attacker) && (!key.target || state.contains(key.target)) &&
-            entry.when > state.details[key.attacker.index].rearmed)
-            m_kept.push_back(entry);
-    }
-    m_entries.assign(std::max({std::size_t{256}, m_entries.size(), std::bit_ceil(3 * m_kept.size())}), {});
-    m_shift = static_cast<unsigned>(std::countl_zero(std::uint64_t{m_entries.size() - 1}));
-    for (const Entry& entry : m_kept)
-        m_entries[placeOf(entry.key)] = entry;
-    m_count = m_kept.size();
-    m_kept.clear();
+        return !state.contains(key.attacker) || (key.target && !state.contains(key.target)) ||
+               entry.when <= state.details[key.attacker.index].rearmed;
+    };
+    m_entries.erase(std::remove_if(m_entries.begin() + 1, m_entries.end(), isOutdated), m_entries.end());
+    const std::size_t room = std::max({std::size_t{256}, m_chains.buckets(), std::bit_ceil(3 * m_entries.size())});
+    m_entries.reserve(room);
+    m_chains.reserve(room, room);
+    m_chains.rebuild(room, m_entries.size(), [&](std::size_t place) { return hashOf(m_entries[place].key); });
 }
 
 bool isStopped(const State& state, const StrikeLog::Key& key) {

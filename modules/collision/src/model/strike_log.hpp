@@ -1,7 +1,7 @@
 #pragma once
 
-#include "geometry/math.hpp"
 #include "hitbox/part_table.hpp"
+#include "model/hash_chains.hpp"
 
 #include <carom/collision/body.hpp>
 
@@ -13,7 +13,8 @@ struct State;
 struct Tree;
 
 /// When each Hit part last struck each target. Under the null target: when the part was last re-armed.
-/// It is a flat hash table, so that a snapshot copies it at once. Nothing depends on its order.
+/// Its entries are in the order of their first strikes, so those of the fights in progress lie together in the cache.
+/// No result depends on that order.
 class StrikeLog {
 public:
     struct Key {
@@ -31,9 +32,18 @@ public:
     [[nodiscard]] bool isArmed(const State& state, const Key& key) const;
     /// Whether the log has an entry that is neither of an earlier swing nor older than the attacker's interval.
     [[nodiscard]] bool isCurrent(const State& state, const Key& key) const;
-    void prefetch(const Key& key) const {
+    static std::uint64_t hashOf(const Key& key) {
+        return hashedWith(hashedWith(hashedWith(0, bits(key.attacker)), bits(key.target)),
+                          std::bit_cast<std::uintptr_t>(key.weapon));
+    }
+    /// A look-up misses the cache twice. These ask for what it will read, in that order.
+    void prefetchBucket(std::uint64_t hash) const {
         if (!m_entries.empty())
-            fetch(m_entries[homeOf(key)]);
+            fetch(m_chains.headOf(hash));
+    }
+    void prefetchEntry(std::uint64_t hash) const {
+        if (!m_entries.empty())
+            fetch(m_entries[m_chains.headOf(hash)]);
     }
     /// Notes a time on State::clock, by default the present.
     void note(const State& state, const Key& key, std::optional<double> time = {});
@@ -42,29 +52,20 @@ public:
         Key key;
         double when = -1;
     };
-    /// With blank and outdated ones among them.
+    /// With a blank one and outdated ones among them.
     [[nodiscard]] std::span<const Entry> entries() const { return m_entries; }
 
 private:
     static std::uint64_t bits(BodyId body) { return std::bit_cast<std::uint64_t>(body); }
-    [[nodiscard]] std::size_t homeOf(const Key& key) const {
-        constexpr std::uint64_t odd = 0x9E3779B97F4A7C15ULL;
-        return ((bits(key.attacker) * odd + bits(key.target)) ^ key.weapon->key) * odd >> m_shift;
-    }
-    /// Its place, or the empty one where it would go.
+    /// Its place, or that of the blank entry.
     [[nodiscard]] std::size_t placeOf(const Key& key) const {
-        std::size_t place = homeOf(key);
-        while (m_entries[place].key != key && m_entries[place].key.weapon != nullptr)
-            place = (place + 1) & (m_entries.size() - 1);
-        return place;
+        return m_chains.find(hashOf(key), [&](std::uint32_t place) { return m_entries[place].key == key; });
     }
     [[nodiscard]] double when(const Key& key) const { return m_entries.empty() ? -1 : m_entries[placeOf(key)].when; }
     void makeRoom(const State& state);
 
-    std::vector<Entry> m_entries;
-    std::vector<Entry> m_kept; // Empty except within makeRoom().
-    std::size_t m_count = 0;
-    unsigned m_shift = 0; // A hash that is shifted right by this is a place in m_entries.
+    std::vector<Entry> m_entries; // The first is blank.
+    HashChains m_chains;
 };
 
 /// Whether a clash has ended the swing of a key's weapon.

@@ -2,72 +2,72 @@
 /// passes their first touch, and mostly comes to it in two or three rounds. What it leaves open goes to a cast.
 #include "report/courses.hpp"
 
-#include <utility>
-
 namespace carom::detail {
 namespace {
 
 constexpr int mostNewtonRounds = 5;
 
-/// Takes one step of the method from where two boxes were last measured. Returns whether they wait to be measured
-/// again.
-bool closeIn(const Chase& chase, Meetings& meetings) {
-    News& news = *chase.news;
-    const BoxPair& now = meetings.measured()[news.meeting];
-    const float closing = dot(now.contact.rotation, chase.move);
-    if (staysApart(now.distance, -closing * (1 - news.time), chase.move, news.contact.position)) {
-        news.course = Course::Clear;
-        return false;
+/// Keeps, at the front, the news for which `keeps` is 1 and not 0. No branch depends on that.
+template <typename Keeps>
+CAROM_INLINE std::span<News*> narrowed(std::span<News*> news, const Keeps& keeps) {
+    std::size_t count = 0;
+    for (News* one : news) {
+        news[count] = one;
+        count += keeps(*one);
     }
-    news.course = Course::Unknown;
-    const float wait = closing > 0 ? now.distance / closing : infinity;
-    const float left = wait * manhattan(chase.move); // px.
-    news.time += wait;
-    if (!(news.time > 0 && news.time < 1 && left >= -tolerance::touch))
-        return false;
-    if (left <= tolerance::touch) {
-        news.course = Course::Touched;
-        return false;
-    }
-    meetings.shift(news.meeting, chase.move * wait);
-    return true;
+    return news.first(count);
+}
+
+/// Course::Clear, Course::Touched or, if neither bit is 1, Course::Unknown.
+Course courseOf(unsigned isClear, unsigned isTouched) {
+    return static_cast<Course>((2 - isTouched) & (isClear - 1));
 }
 
 } // namespace
 
-void settleCourses(const ScanInput& input, std::span<const NearPair> pairs, std::span<News> news, Meetings& meetings,
-                   std::vector<Chase>& chases) {
-    chases.resize(meetings.leaves().size());
-    if (!meetings.measure(input.runtime.kernels))
-        return;
+void settleCourses(const ScanInput& input, std::span<News*> news, Meetings& meetings) {
+    const std::span all = meetings.all();
     const std::span measured = meetings.measured();
-    std::size_t count = 0;
-    std::size_t next = 0;
-    for (const NearPair& pair : pairs) {
-        for (const std::size_t end = pair.newsEnd; next < end; ++next) {
-            News& one = news[next];
-            if (one.course != Course::Measuring)
-                continue;
-            const auto& [a, b] = meetings.leaves()[one.meeting];
-            const BoxPair& start = measured[one.meeting];
-            // Solids touch within a margin and may pass through each other, which only a cast allows for.
-            const bool isPlain = !areSolid(*a.leaf, *b.leaf);
-            if (start.distance <= 0)
-                one.course = isPlain ? Course::Touched : Course::Unknown;
-            else if (staysApart(start.distance, -dot(start.contact.rotation, pair.move), pair.move,
-                                one.contact.position))
-                one.course = Course::Clear;
-            else if (!isPlain || !pair.isWorthSweeping(input, *a.leaf, *b.leaf))
-                one.course = Course::Unknown;
-            else
-                chases[count++] = {&one, pair.move};
-        }
-    }
-    for (int round = 0; round < mostNewtonRounds && count > 0; ++round) {
-        for (const Chase chase : std::span{chases}.first(std::exchange(count, 0))) {
-            if (closeIn(chase, meetings))
-                chases[count++] = chase;
-        }
+    const auto moveOf = [&](const News& one) { return all[one.meeting].pair->move; };
+    // Solids touch within a margin and may pass through each other, which only a cast allows for.
+    const auto isPlain = [&](const News& one) { return !areSolid(*all[one.meeting].a, *all[one.meeting].b); };
+
+    for (const News* one : news)
+        meetings.shift(one->meeting, -moveOf(*one));
+    meetings.measure(input.runtime.kernels);
+    news = narrowed(news, [&](News& one) {
+        const BoxPair& start = measured[one.meeting];
+        const Vec2 move = moveOf(one);
+        const unsigned isClear =
+            bitIf(staysApart(start.distance, -dot(start.contact.rotation, move), move, one.contact.position));
+        const unsigned touches = bitIf(start.distance <= 0);
+        const unsigned plain = bitIf(isPlain(one));
+        one.course = courseOf(isClear, touches & plain);
+        return plain & ~(isClear | touches);
+    });
+    news = narrowed(news, [&](const News& one) {
+        const Meeting& meeting = all[one.meeting];
+        return bitIf(meeting.pair->isWorthSweeping(input, *meeting.a, *meeting.b));
+    });
+    for (int round = 0; round < mostNewtonRounds && !news.empty(); ++round) {
+        news = narrowed(news, [&](News& one) {
+            const BoxPair& now = measured[one.meeting];
+            const Vec2 move = moveOf(one);
+            const float closing = dot(now.contact.rotation, move);
+            const unsigned isClear =
+                bitIf(staysApart(now.distance, -closing * (1 - one.time), move, one.contact.position));
+            const float wait = selected(closing > 0, now.distance / closing, infinity);
+            const float left = wait * manhattan(move); // px.
+            one.time += wait;
+            const unsigned goesOn =
+                ~isClear & bitIf(one.time > 0) & bitIf(one.time < 1) & bitIf(left >= -tolerance::touch);
+            const unsigned arrives = bitIf(left <= tolerance::touch);
+            one.course = courseOf(isClear, goesOn & arrives);
+            one.wait = wait;
+            return goesOn & ~arrives;
+        });
+        for (const News* one : news)
+            meetings.shift(one->meeting, moveOf(*one) * one->wait);
         meetings.measure(input.runtime.kernels);
     }
 }

@@ -90,7 +90,7 @@ std::span<const IdPair> LoneContacts::settle(const ScanInput& input, std::span<c
         for (const BoxPair* end = m_boxes.data(); const auto [pair, zero, touch] : std::span{m_notes}.first(m_count)) {
             if (end->distance <= input.solidMargin) {
                 if (touch != nullptr)
-                    earlier.renew(*touch, endingOf(*end, *zero));
+                    earlier.renew(static_cast<std::size_t>(touch - earlier.all().data()), endingOf(*end, *zero));
                 else
                     open[static_cast<std::size_t>(pair - pairs.data())] = 1;
             }

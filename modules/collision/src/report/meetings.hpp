@@ -1,8 +1,13 @@
 #pragma once
 
-#include "hitbox/leaf_walk.hpp"
+#include "report/near_pair.hpp"
 
 namespace carom::detail {
+
+/// Whether either leaf has a material or a cell to report.
+CAROM_INLINE bool hasSurfaces(const LeafRef& a, const LeafRef& b) {
+    return (bitIf((a.id | b.id) >> 32U != 0) | bitIf(a->hasMaterial) | bitIf(b->hasMaterial)) != 0;
+}
 
 /// For a leaf that is a box.
 CAROM_INLINE void putBox(const PlacedTree& tree, const LeafRef& leaf, BoxPair::Box& box) {
@@ -13,32 +18,50 @@ CAROM_INLINE void putBox(const PlacedTree& tree, const LeafRef& leaf, BoxPair::B
     box.size = {leaf->half, leaf->radius(), tree.extraRadius};
 }
 
-/// Gathers pairs of leaves that passed each other's gates, and then measures them together. Hitboxes are mostly
-/// circles, capsules and boxes, and those are measured a vector at a time.
+/// Two leaves that passed each other's gates.
+struct Meeting {
+    const Leaf* a = nullptr;
+    const Leaf* b = nullptr;
+    const NearPair* pair = nullptr;
+    bool isTiled = false;     ///< Either leaf is a tile's. The LeafRefs of any others follow from their trees.
+    bool hasSurfaces = false; ///< See the function of that name.
+};
+
+/// Gathers meetings, and then measures them together. Hitboxes are mostly circles, capsules and boxes, and those are
+/// measured a vector at a time.
 class Meetings {
 public:
     /// So many stay in the nearest cache.
     static constexpr std::size_t enough = 96;
 
-    [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(m_size); }
-    /// This and measured() have spare entries after the first size().
-    [[nodiscard]] std::span<const std::array<LeafRef, 2>> leaves() const { return m_leaves; }
+    [[nodiscard]] std::uint32_t size() const { return m_size; }
+    [[nodiscard]] std::uint32_t room() const { return m_room; }
+    [[nodiscard]] std::span<const Meeting> all() const { return std::span{m_meetings}.first(m_size); }
     /// Each holds the results of the last measure() that included its meeting, whatever the shapes of the leaves.
-    [[nodiscard]] std::span<const BoxPair> measured() const { return m_boxes; }
+    [[nodiscard]] std::span<const BoxPair> measured() const { return std::span{m_boxes}.first(m_size); }
+
+    [[nodiscard]] CAROM_INLINE std::array<LeafRef, 2> leavesOf(const Meeting& meeting) const {
+        if (meeting.isTiled)
+            return m_tiled[static_cast<std::size_t>(&meeting - m_meetings.data())];
+        return {meeting.pair->treeA.tree->refTo(*meeting.a), meeting.pair->treeB.tree->refTo(*meeting.b)};
+    }
 
     void clear() { m_size = 0; }
 
     /// For two leaves that are boxes, which wait for measure().
-    CAROM_INLINE void addBoxes(const PlacedTree& treeA, const LeafRef& a, const PlacedTree& treeB, const LeafRef& b) {
-        BoxPair& boxes = append(a, b);
-        m_waiting[m_waitingCount++] = static_cast<std::uint32_t>(m_size - 1);
-        putBox(treeA, a, boxes.a);
-        putBox(treeB, b, boxes.b);
+    CAROM_INLINE void addBoxes(const NearPair& pair, const LeafRef& a, const LeafRef& b) {
+        const std::uint32_t place = m_size;
+        BoxPair& boxes = append(pair, a, b);
+        m_waiting[m_waitingCount++] = place;
+        putBox(pair.treeA, a, boxes.a);
+        putBox(pair.treeB, b, boxes.b);
     }
     /// For any others, which are measured at once. Beyond `limit`, their distance is only known to be so.
-    void addShapes(const PlacedTree& treeA, const LeafRef& a, const PlacedTree& treeB, const LeafRef& b, float limit);
+    void addShapes(const NearPair& pair, const LeafRef& a, const LeafRef& b, float limit);
     /// For leaves of which only a sweep matters. Their distance is infinite.
-    void addUnmeasured(const LeafRef& a, const LeafRef& b) { append(a, b).distance = infinity; }
+    void addUnmeasured(const NearPair& pair, const LeafRef& a, const LeafRef& b) {
+        append(pair, a, b).distance = infinity;
+    }
 
     /// Makes two boxes wait for measure() again, with the first one shifted.
     void shift(std::uint32_t meeting, Vec2 offset) {
@@ -46,31 +69,26 @@ public:
         m_waiting[m_waitingCount++] = meeting;
     }
 
-    /// Returns false if no boxes were waiting.
-    bool measure(const Kernels& kernels);
+    void measure(const Kernels& kernels);
 
 private:
-    CAROM_INLINE BoxPair& append(const LeafRef& a, const LeafRef& b) {
+    CAROM_INLINE BoxPair& append(const NearPair& pair, const LeafRef& a, const LeafRef& b) {
         if (m_size == m_room) [[unlikely]]
             grow();
-        // Field by field: copying a record that has just been written stalls the processor.
-        const auto copy = [](const LeafRef& from, LeafRef& to) {
-            to.leaf = from.leaf;
-            to.offset = from.offset;
-            to.id = from.id;
-            to.shifts = from.shifts;
-        };
-        copy(a, m_leaves[m_size][0]);
-        copy(b, m_leaves[m_size][1]);
+        const bool isTiled = (a.id | b.id) >> 32U != 0;
+        if (isTiled)
+            m_tiled[m_size] = {a, b};
+        remake(m_meetings[m_size], [&] { return Meeting{a.leaf, b.leaf, &pair, isTiled, hasSurfaces(a, b)}; });
         return m_boxes[m_size++];
     }
 
     void grow();
 
-    std::size_t m_size = 0;
-    std::size_t m_room = 4 * enough;
-    std::size_t m_waitingCount = 0;
-    std::vector<std::array<LeafRef, 2>> m_leaves{m_room};
+    std::uint32_t m_size = 0;
+    std::uint32_t m_room = 4 * enough;
+    std::uint32_t m_waitingCount = 0;
+    std::vector<Meeting> m_meetings{m_room};
+    std::vector<std::array<LeafRef, 2>> m_tiled{m_room}; // By meeting.
     std::vector<BoxPair> m_boxes{m_room};
     std::vector<std::uint32_t> m_waiting = std::vector<std::uint32_t>(m_room + lanes);
 };

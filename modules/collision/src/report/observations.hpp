@@ -1,6 +1,6 @@
 #pragma once
 
-#include "report/scanned_pair.hpp"
+#include "report/meetings.hpp"
 
 namespace carom::detail {
 
@@ -25,40 +25,46 @@ struct Glimpse {
     float depth = 0;      ///< See Strike::depth.
 };
 
-inline bool hasSurfaces(const LeafRef& a, const LeafRef& b) {
-    return ((a.id | b.id) >> 32U | std::uint64_t{a->hasMaterial} | std::uint64_t{b->hasMaterial}) != 0;
-}
-
 /// What leaves were seen to do to each other.
 struct Observations {
     /// Adds a sighting if two leaves make a touch, and a strike for each striker that is armed and has touched.
     /// Returns the strikers that stay disarmed until the game arms them.
     CAROM_INLINE std::uint32_t note(const State& state, const ScannedPair& pair, const std::array<LeafRef, 2>& leaves,
                                     Purposes purposes, const Glimpse& seen) {
+        return note(
+            state, pair, {leaves[0]->part, leaves[1]->part}, hasSurfaces(leaves[0], leaves[1]), [&] { return leaves; },
+            purposes, seen);
+    }
+
+    /// The same for leaves whose LeafRefs must be worked out, which few need.
+    template <typename Leaves>
+    CAROM_INLINE std::uint32_t note(const State& state, const ScannedPair& pair, std::array<PartRef, 2> parts,
+                                    bool withSurfaces, const Leaves& leavesOf, Purposes purposes, const Glimpse& seen) {
         const Vec2 point = (*pair.zero + seen.point).rounded();
         if (purposes.makeTouch()) {
             Sighting& sighting = sightings.emplace_back(blankSighting);
             TouchRecord& touch = sighting.touch;
             touch.a = pair.ids[0];
             touch.b = pair.ids[1];
-            touch.partA = leaves[0]->part;
-            touch.partB = leaves[1]->part;
+            touch.partA = parts[0];
+            touch.partB = parts[1];
             touch.point = point;
             touch.normal = seen.normal;
             touch.kind = purposes.touch();
-            if (hasSurfaces(leaves[0], leaves[1]))
-                addSurfaces(pair, leaves, touch);
+            if (withSurfaces)
+                addSurfaces(pair, leavesOf(), touch);
             sighting.time = seen.time;
             sighting.gap = seen.gap;
         }
         std::uint32_t disarmed = 0;
         for (std::uint32_t strikers = seen.time <= 1 ? purposes.strikers() : 0; strikers != 0;) {
             const unsigned side = takeLowestBit(strikers);
-            const StrikeLog::Key key{pair.ids[side], pair.ids[1 - side], leaves[side]->part};
+            const StrikeLog::Key key{pair.ids[side], pair.ids[1 - side], parts[side]};
             if (!state.strikes.isArmed(state, key)) {
                 disarmed |= (state.details[key.attacker.index].hitRules.interval == 0 ? 1U : 0U) << side;
                 continue;
             }
+            const std::array leaves = leavesOf();
             const Vec2 normal = seen.normal * (1 - 2 * static_cast<float>(side));
             appendMade(strikes, [&] {
                 return Strike{key, leaves[side], leaves[1 - side], seen.time, point, normal, seen.depth, false};

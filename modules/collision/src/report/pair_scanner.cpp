@@ -9,200 +9,106 @@ namespace {
 class PairScanner {
 public:
     PairScanner(const ScanInput& input, Findings& findings)
-        : m_input(input), m_findings(findings), m_meetings(findings.meetings), m_pairs(findings.pairs),
-          m_news(findings.news) {}
+        : m_input(input), m_findings(findings), m_meetings(findings.finder.meetings) {}
 
     void scan(std::span<const IdPair> pairs) {
         while (!pairs.empty()) {
-            pairs = pairs.subspan(gatherBatch(pairs));
+            pairs = pairs.subspan(m_findings.finder.find(m_input, pairs, m_findings.earlier, m_findings.traversal));
+            if (m_meetings.size() == 0 && m_findings.finder.longWays().empty())
+                continue;
             m_findings.traversal.leafTests += m_meetings.size();
             m_meetings.measure(m_input.runtime.kernels);
-            siftBatch();
-            settleCourses(m_input, m_pairs, m_news, m_meetings, m_findings.chases);
-            reportBatch();
+            m_findings.earlier.hash();
+            makeRoom();
+            reportBatch(makeNews(siftBatch()));
         }
     }
 
 private:
-    /// Returns how many of the pairs it took.
-    CAROM_NOINLINE std::size_t gatherBatch(std::span<const IdPair> pairs) {
-        const bool prefetches = m_input.state.active.size() > bodiesInNearCache;
-        m_meetings.clear();
-        m_pairs.clear();
-        std::size_t i = 0;
-        for (; i < pairs.size() && m_pairs.size() < Meetings::enough && m_meetings.size() < Meetings::enough; ++i) {
-            if (constexpr std::size_t ahead = 4; prefetches && i + 2 * ahead < pairs.size()) {
-                prefetchPair(m_input.state, m_input.paths, pairs[i + 2 * ahead], pairs[i + ahead]);
-                if (!m_input.state.posings.empty())
-                    prefetchTrees(pairs[i + ahead], pairs[i + ahead / 2]);
-            }
-            const std::uint32_t earlier = m_meetings.size();
-            NearPair& pair = m_pairs.emplace_back(m_input, pairs[i]);
-            gather(pair);
-            pair.meetingsEnd = m_meetings.size();
-            if (pair.meetingsEnd == earlier && pair.way != Way::Long)
-                m_pairs.pop_back();
-        }
-        return i;
+    void makeRoom() {
+        const auto resize = [&](auto&... lists) { (lists.resize(m_meetings.room()), ...); };
+        if (m_findings.news.size() < m_meetings.room())
+            resize(m_findings.renewals, m_findings.notable, m_findings.news, m_findings.straight, m_findings.blows);
     }
 
-    /// A posed body has a tree of its own, which is rarely in the cache.
-    void prefetchTrees(IdPair forTrees, IdPair forGates) const {
-        for (const auto side : {&IdPair::a, &IdPair::b}) {
-            m_input.state.bodies[forTrees.*side].tree->prefetch();
-            if (const Tree& tree = *m_input.state.bodies[forGates.*side].tree;
-                tree.shifts != nullptr && tree.isFlat()) {
-                fetch(tree.blocks[0]);
-                fetchFirst(std::span{tree.shifts, tree.partFrames.size()}, bonesFetched);
-            }
-        }
-    }
-
-    /// Adds the leaves that came near each other to the meetings.
-    CAROM_INLINE void gather(NearPair& pair) {
-        const PlacedTree treeA = pair.a->placed(pair.ids[0].index, *pair.zero);
-        const PlacedTree treeB = pair.b->placed(pair.ids[1].index, *pair.zero);
-        const bool solids = (treeA.tree->all.roles & treeB.tree->all.roles & bitsOf(Role::Solid)) != 0;
-        Approach approach{reportedRoles(pair.reportsContacts()), solids ? m_input.solidMargin : tolerance::touch};
-        const Vec2 shift = pair.isSwept() ? coverWay(pair, approach) : Vec2{};
-        const PlacedTree searched{
-            treeA.tree, {treeA.frame.position - shift, treeA.frame.rotation}, treeA.extraRadius, treeA.body};
-        forEachLeafPair(searched, treeB, approach, m_findings.traversal,
-                        [&](const LeafRef& a, const LeafRef& b) CAROM_INLINE_LAMBDA {
-                            if (a->isBox && b->isBox)
-                                m_meetings.addBoxes(treeA, a, treeB, b);
-                            else
-                                addShapes(pair, treeA, a, treeB, b);
-                        });
-    }
-
-    CAROM_NOINLINE void addShapes(const NearPair& pair, const PlacedTree& treeA, LeafRef a, const PlacedTree& treeB,
-                                  LeafRef b) {
-        const Purposes purposes = pair.purposesOf(*a.leaf, *b.leaf);
-        if (pair.way != Way::Straight)
-            m_meetings.addShapes(treeA, a, treeB, b, std::max(marginOf(*a.leaf, *b.leaf), pair.stray));
-        else if (purposes.makeTouch() || purposes.strikers() != pair.sweptShare(purposes, *a.leaf, *b.leaf).strikers())
-            m_meetings.addShapes(treeA, a, treeB, b, marginOf(*a.leaf, *b.leaf));
-        else
-            m_meetings.addUnmeasured(a, b);
-    }
-
-    /// Beyond this gap, two leaves are of no interest where the step ended.
-    [[nodiscard]] float marginOf(const Leaf& a, const Leaf& b) const {
-        return areSolid(a, b) ? m_input.solidMargin : tolerance::touch;
-    }
-
-    /// Widens the search for leaves, from where the step ended to the way that the bodies came. A short way is cheaper
-    /// as a margin. Returns how far back along it the first body is to be searched from.
-    [[nodiscard]] CAROM_INLINE Vec2 coverWay(NearPair& pair, Approach& approach) const {
-        const Body& a = *pair.a;
-        const Body& b = *pair.b;
-        if (isStraight(pair.ids[0], a) && isStraight(pair.ids[1], b)) {
-            const Vec2 move = m_input.paths.motionOf(a).offset - m_input.paths.motionOf(b).offset;
-            pair.way = Way::Straight;
-            pair.move = move;
-            pair.stray = infinity;
-            approach.margin += 2 * tolerance::touch;
-            if (4 * manhattan(move) < std::min(a.tree->all.radius, b.tree->all.radius)) {
-                approach.margin += length(move) / 2;
-                return move / 2;
-            }
-            approach.move = -move;
-            return {};
-        }
-        const float stray = strayOf(pair.ids[0], a) + strayOf(pair.ids[1], b) + tolerance::sweepDoubt;
-        if (stray < std::min(a.tree->all.radius + a.extraRadius, b.tree->all.radius + b.extraRadius)) {
-            pair.stray = stray;
-            approach.margin += stray;
-        } else {
-            pair.way = Way::Long;
-        }
-        return {};
-    }
-
-    [[nodiscard]] bool hasPoseSweeps(BodyId id, const Body& body) const {
-        return body.posed && std::ranges::binary_search(m_input.sweeps, id.index, {}, &PoseSweep::body);
-    }
-
-    /// Whether all of a body went along one straight line without turning, as most things that are swept do.
-    [[nodiscard]] CAROM_INLINE bool isStraight(BodyId id, const Body& body) const {
-        return (m_input.paths.motionOf(body).turned == 0 || body.leverOf(body.tree->all) == 0) &&
-               !hasPoseSweeps(id, body) && body.stride == 0 &&
-               (!body.isDynamic() || !Path{m_input.paths, body}.hasCorners());
-    }
-
-    /// px: the furthest that any point of a body was from where it ended. It is infinite for a part that poses sweep.
-    [[nodiscard]] float strayOf(BodyId id, const Body& body) const {
-        if (body.slot == none && !body.posed)
-            return 0;
-        if (hasPoseSweeps(id, body))
-            return infinity;
-        const auto [offsets, turned] = Path{m_input.paths, body}.spread();
-        return manhattan(upper(-offsets.min, offsets.max)) + turned * body.leverOf(body.tree->all) + body.stride;
-    }
-
-    /// Drops the meetings of leaves that never touched, renews the touches that only last, and makes news of the rest.
-    CAROM_NOINLINE void siftBatch() {
-        m_news.clear();
-        const std::span leaves = m_meetings.leaves();
-        m_news.reserve(leaves.size());
+    /// Drops the meetings of leaves that never touched, renews the touches that only last, and returns the rest.
+    CAROM_NOINLINE std::span<const std::uint32_t> siftBatch() {
+        const std::span meetings = m_meetings.all();
         const std::span measured = m_meetings.measured();
-        std::size_t meeting = 0;
-        for (NearPair& pair : m_pairs) {
-            const TouchTable::OfPair earlier = m_findings.earlier.of(pair.ids);
-            pair.earlier = earlier.all();
-            for (const std::size_t last = pair.meetingsEnd; meeting < last; ++meeting) {
-                const auto& [a, b] = leaves[meeting];
-                const BoxPair& end = measured[meeting];
-                const bool endsNear = end.distance <= marginOf(*a.leaf, *b.leaf);
-                if (!endsNear && end.distance > pair.stray)
-                    continue;
-                const Purposes purposes = pair.purposesOf(*a.leaf, *b.leaf);
-                const std::size_t place = earlier.find(a->part, b->part, pair.stampOf(purposes));
-                if (place == none || hasSurfaces(a, b))
-                    addNews(pair, static_cast<std::uint32_t>(meeting), leaves[meeting], end, purposes, endsNear);
-                else if (endsNear)
-                    earlier.renew(place, endingOf(end, *pair.zero));
+        TouchTable& earlier = m_findings.earlier;
+        Renewal* renewal = m_findings.renewals.data();
+        std::uint32_t* notable = m_findings.notable.data();
+        for (std::uint32_t i = 0; i < meetings.size(); ++i) {
+            const auto& [a, b, pair, isTiled, hasSurfaces] = meetings[i];
+            const auto [touch, exists] =
+                earlier.find(pair->ids, pair->hash, a->part, b->part, pair->stampOf(pair->purposesOf(*a, *b)));
+            const float distance = measured[i].distance;
+            const unsigned endsNear = bitIf(distance <= marginOf(m_input, *a, *b));
+            const unsigned lasts = exists & bitIf(!hasSurfaces);
+            *renewal = {i, touch};
+            *notable = i;
+            renewal += lasts & endsNear;
+            notable += ~lasts & (endsNear | bitIf(distance <= pair->stray));
+        }
+        for (const auto [meeting, touch] : std::span{m_findings.renewals.data(), renewal})
+            earlier.renew(touch, endingOf(measured[meeting], *meetings[meeting].pair->zero));
+        return {m_findings.notable.data(), notable};
+    }
+
+    /// Also settles its courses.
+    CAROM_NOINLINE std::span<const News> makeNews(std::span<const std::uint32_t> notable) {
+        const std::span meetings = m_meetings.all();
+        const std::span measured = m_meetings.measured();
+        News* news = m_findings.news.data();
+        std::uint64_t* blow = m_findings.blows.data();
+        News** straight = m_findings.straight.data();
+        for (const std::uint32_t meeting : notable) {
+            const NearPair& pair = *meetings[meeting].pair;
+            const Leaf& a = *meetings[meeting].a;
+            const Leaf& b = *meetings[meeting].b;
+            const BoxPair& end = measured[meeting];
+            const Purposes purposes = pair.purposesOf(a, b);
+            const bool endsNear = end.distance <= marginOf(m_input, a, b);
+            bool isClear = !(end.distance <= pair.stray);
+            if (pair.way == Way::Straight && a.isBox && b.isBox) {
+                isClear =
+                    staysApart(end.distance, dot(end.contact.rotation, pair.move), pair.move, end.contact.position);
+                *straight = news;
+                straight += bitIf(!isClear);
             }
-            pair.newsEnd = countOf(m_news);
+            const Course course = isClear ? Course::Clear : Course::Unknown;
+            remake(*news, [&] { return News{end.contact, end.distance, 0, 0, meeting, purposes, course, endsNear}; });
+            news += bitIf(!isClear) | bitIf(endsNear);
+            // Most weapons that touch a target have struck it already, which Observations::note() will look up.
+            if (purposes.strikers() != 0) {
+                const std::size_t side = ~purposes.strikers() & 1U;
+                *blow = StrikeLog::hashOf({pair.ids[side], pair.ids[1 - side], selected(side == 0, a.part, b.part)});
+                m_input.state.strikes.prefetchBucket(*blow++);
+                fetch(m_input.state.details[pair.ids[side].index].hitRules.pierce);
+            }
         }
+        for (const std::uint64_t hash : std::span{m_findings.blows.data(), blow})
+            m_input.state.strikes.prefetchEntry(hash);
+        if (straight != m_findings.straight.data())
+            settleCourses(m_input, {m_findings.straight.data(), straight}, m_meetings);
+        return {m_findings.news.data(), news};
     }
 
-    CAROM_INLINE void addNews(const NearPair& pair, std::uint32_t meeting, const std::array<LeafRef, 2>& leaves,
-                              const BoxPair& end, Purposes purposes, bool endsNear) {
-        Course course = end.distance <= pair.stray ? Course::Unknown : Course::Clear;
-        if (pair.way == Way::Straight && leaves[0]->isBox && leaves[1]->isBox) {
-            const bool isClear =
-                staysApart(end.distance, dot(end.contact.rotation, pair.move), pair.move, end.contact.position);
-            if (isClear && !endsNear)
-                return;
-            course = isClear ? Course::Clear : Course::Measuring;
-            if (!isClear)
-                m_meetings.shift(meeting, -pair.move);
-        }
-        appendMade(m_news, [&] { return News{end.contact, end.distance, 0, meeting, purposes, course, endsNear}; });
-        // Most weapons that touch a target have struck it already, which Observations::note() will look up.
-        if (purposes.strikers() != 0) {
-            const std::size_t side = ~purposes.strikers() & 1U;
-            m_input.state.strikes.prefetch({pair.ids[side], pair.ids[1 - side], leaves[side]->part});
-            fetch(m_input.state.details[pair.ids[side].index].hitRules.pierce);
-        }
-    }
-
-    CAROM_NOINLINE void reportBatch() {
+    CAROM_NOINLINE void reportBatch(std::span<const News> news) {
         const std::size_t firstStrike = m_findings.strikes.size();
-        std::uint32_t next = 0;
-        for (const NearPair& pair : m_pairs) {
-            if (next == pair.newsEnd && pair.way != Way::Long)
-                continue;
-            const std::size_t firstSighting = m_findings.sightings.size();
-            m_sweeper.reset();
-            if (pair.way == Way::Long)
-                sweeperOf(pair).sweepAll();
-            for (; next < pair.newsEnd; ++next)
-                report(pair, m_news[next]);
-            sortSightingsOfOnePair(std::span{m_findings.sightings}.subspan(firstSighting));
+        const std::span meetings = m_meetings.all();
+        std::span longWays = m_findings.finder.longWays();
+        m_swept = nullptr;
+        const auto sweepUpTo = [&](const NearPair* last) {
+            for (; !longWays.empty() && longWays[0] <= last; longWays = longWays.subspan(1))
+                sweeperOf(*longWays[0]).sweepAll();
+        };
+        for (const News& one : news) {
+            sweepUpTo(meetings[one.meeting].pair);
+            report(meetings[one.meeting], one);
         }
+        if (!longWays.empty())
+            sweepUpTo(longWays.back());
         chooseStrikes(m_findings.strikes, firstStrike);
         for (Strike& strike : std::span{m_findings.strikes}.subspan(firstStrike)) {
             const IdPair bodies{strike.key.attacker.index, strike.key.target.index};
@@ -212,31 +118,40 @@ private:
     }
 
     PairSweeper& sweeperOf(const NearPair& pair) {
-        return m_sweeper ? *m_sweeper : m_sweeper.emplace(m_input, pair, m_findings, m_findings.traversal);
+        if (std::exchange(m_swept, &pair) != &pair)
+            m_sweeper.emplace(m_input, pair, m_findings, m_findings.traversal);
+        return *m_sweeper;
     }
 
-    CAROM_INLINE void report(const NearPair& pair, const News& news) {
-        const auto& [a, b] = m_meetings.leaves()[news.meeting];
+    CAROM_INLINE void report(const Meeting& meeting, const News& news) {
+        const NearPair& pair = *meeting.pair;
         if (news.course == Course::Touched)
-            return noteTouched(pair, news);
-        if (news.course == Course::Unknown && pair.isWorthSweeping(m_input, *a.leaf, *b.leaf))
+            return noteTouched(meeting, news);
+        if (news.course == Course::Unknown && pair.isWorthSweeping(m_input, *meeting.a, *meeting.b)) {
+            const auto [a, b] = m_meetings.leavesOf(meeting);
             sweeperOf(pair).sweep(a, b);
+        }
         if (news.endsNear)
-            noteEnd(pair, news, news.purposes, 0);
+            noteEnd(meeting, news, news.purposes, 0);
     }
 
-    CAROM_INLINE void noteTouched(const NearPair& pair, const News& news) {
-        const std::array<LeafRef, 2>& leaves = m_meetings.leaves()[news.meeting];
+    CAROM_INLINE std::uint32_t note(const Meeting& meeting, Purposes purposes, const Glimpse& seen) {
+        const auto leavesOf = [&] { return m_meetings.leavesOf(meeting); };
+        return m_findings.note(m_input.state, *meeting.pair, {meeting.a->part, meeting.b->part}, meeting.hasSurfaces,
+                               leavesOf, purposes, seen);
+    }
+
+    CAROM_INLINE void noteTouched(const Meeting& meeting, const News& news) {
+        const NearPair& pair = *meeting.pair;
         const Frame& start = m_meetings.measured()[news.meeting].contact;
-        const Purposes swept = pair.sweptShare(news.purposes, *leaves[0].leaf, *leaves[1].leaf);
+        const Purposes swept = pair.sweptShare(news.purposes, *meeting.a, *meeting.b);
         // The second body was measured where the step ended.
         const Vec2 point = start.position - m_input.paths.motionOf(*pair.b).offset * (1 - news.time);
-        const std::uint32_t disarmed =
-            m_findings.note(m_input.state, pair, leaves, news.endsNear ? swept.withoutTouch() : swept,
-                            {point, start.rotation, news.time, infinity, news.time > 0 ? 0 : infinity});
+        const std::uint32_t disarmed = note(meeting, news.endsNear ? swept.withoutTouch() : swept,
+                                            {point, start.rotation, news.time, infinity, news.time > 0 ? 0 : infinity});
         if (!news.endsNear)
             return;
-        noteEnd(pair, news, news.purposes.withStrikers(news.purposes.strikers() & ~swept.strikers()), disarmed);
+        noteEnd(meeting, news, news.purposes.withStrikers(news.purposes.strikers() & ~swept.strikers()), disarmed);
         if (swept.makeTouch()) {
             Sighting& sighting = m_findings.sightings.back();
             sighting.time = news.time;
@@ -244,22 +159,21 @@ private:
         }
     }
 
-    CAROM_INLINE void noteEnd(const NearPair& pair, const News& news, Purposes purposes, std::uint32_t disarmed) {
-        const std::array<LeafRef, 2>& leaves = m_meetings.leaves()[news.meeting];
-        const Leaf& a = *leaves[0].leaf;
-        const Leaf& b = *leaves[1].leaf;
+    CAROM_INLINE void noteEnd(const Meeting& meeting, const News& news, Purposes purposes, std::uint32_t disarmed) {
+        const NearPair& pair = *meeting.pair;
+        const Leaf& a = *meeting.a;
+        const Leaf& b = *meeting.b;
         const Vec2 normal = news.contact.rotation;
         if (purposes.make(TouchKind::Contact) && pair.isUndecided(m_input, a, b) &&
             (pair.passes(m_input, a, b, normal, -news.distance) || isEmerging(pair, a, b, normal)))
             purposes = pair.purposesInPassing(a, b);
         const bool touches = news.distance <= (areSolid(a, b) ? 2 * tolerance::touch : 0);
-        disarmed |=
-            m_findings.note(m_input.state, pair, leaves, purposes,
-                            {news.contact.position, normal, touches ? 1 : infinity, news.distance, -news.distance});
+        disarmed |= note(meeting, purposes,
+                         {news.contact.position, normal, touches ? 1 : infinity, news.distance, -news.distance});
         // A contact that ends carries the point of its last strike, so one that can strike never only lasts.
         const bool onlyLasts =
             disarmed == news.purposes.strikers() && !(purposes.make(TouchKind::Contact) && disarmed != 0);
-        if (purposes.makeTouch() && !pair.mayPass && !hasSurfaces(leaves[0], leaves[1]))
+        if (purposes.makeTouch() && !pair.mayPass && !meeting.hasSurfaces)
             m_findings.sightings.back().touch.stamp = onlyLasts ? pair.stampOf(news.purposes) : TouchStamp::None;
     }
 
@@ -269,15 +183,6 @@ private:
         // A passed frame is scanned with no earlier touches, so this asks the State.
         return dot(move, normal) > tolerance::sink &&
                !hasTouch(TouchFinder{m_input.state.touches}.find(pair.ids), TouchKind::Contact, a.part, b.part);
-    }
-
-    static void sortSightingsOfOnePair(std::span<Sighting> sightings) {
-        const auto areUnsorted = [](const Sighting& first, const Sighting& second) {
-            return (first.touch.kind != second.touch.kind || !partsPrecede(first.touch, second.touch)) &&
-                   second < first;
-        };
-        if (std::ranges::adjacent_find(sightings, areUnsorted) != sightings.end())
-            std::sort(sightings.begin(), sightings.end());
     }
 
     /// Of the strikes from `first` on, keeps the earliest of each part on each target.
@@ -305,9 +210,8 @@ private:
     const ScanInput& m_input;
     Findings& m_findings;
     Meetings& m_meetings;
-    std::vector<NearPair>& m_pairs;
-    std::vector<News>& m_news;
-    std::optional<PairSweeper> m_sweeper; // Of the pair in hand, once it has needed one.
+    const NearPair* m_swept = nullptr; // The last pair that needed a sweeper.
+    std::optional<PairSweeper> m_sweeper;
 };
 
 } // namespace

@@ -2,21 +2,31 @@
 
 #include "report/courses.hpp"
 #include "report/lone_contacts.hpp"
+#include "report/meeting_finder.hpp"
 #include "report/observations.hpp"
 #include "report/touch_table.hpp"
 
 namespace carom::detail {
 
-/// After a scan, the sightings are sorted, and there is at most one strike for each armed Hit part and target.
+/// A meeting that does nothing but keep a touch going.
+struct Renewal {
+    std::uint32_t meeting = 0;
+    std::uint32_t touch = 0; ///< Its place in the TouchTable.
+};
+
+/// After a scan, the sightings are in the order of their bodies, and there is at most one strike for each armed Hit
+/// part and target.
 struct Findings : Observations {
     TouchTable earlier; ///< Of the last scan.
     Traversal traversal;
     LoneContacts lone;
     // Room for a batch.
-    Meetings meetings;
-    std::vector<NearPair> pairs = std::vector<NearPair>(Meetings::enough);
-    std::vector<News> news = std::vector<News>(meetings.leaves().size());
-    std::vector<Chase> chases = std::vector<Chase>(news.size());
+    MeetingFinder finder;
+    std::vector<Renewal> renewals;
+    std::vector<std::uint32_t> notable;
+    std::vector<News> news;
+    std::vector<News*> straight;
+    std::vector<std::uint64_t> blows; ///< See StrikeLog::hashOf().
 };
 
 /// Appends what the parts of each pair of bodies did to each other in the step that has just moved them.

@@ -31,10 +31,11 @@ void sortCorners(Paths& paths) {
     }
 }
 
-/// Merges sightings with a few more.
+/// Merges sightings with a few more, in the order of their bodies.
 void mergeFew(std::span<const Sighting> many, std::span<const Sighting> few, std::vector<Sighting>& merged) {
+    const auto bodiesOf = [](const Sighting& one) { return keyOf({one.touch.a.index, one.touch.b.index}); };
     for (const Sighting& one : few) {
-        const auto place = std::upper_bound(many.begin(), many.end(), one);
+        const auto place = std::ranges::upper_bound(many, bodiesOf(one), {}, bodiesOf);
         merged.insert(merged.end(), many.begin(), place);
         merged.push_back(one);
         many = {place, many.end()};
@@ -223,7 +224,9 @@ void Reporter::makeRoom(State& state) {
     reserve(partEvents, bodyEvents, hits, state.touches, m_pushes, m_order, m_partSorter, m_bodySorter, m_strikes);
     m_pieces.reserve(room / pairsPerPiece + 1);
     for (ThreadData& data : m_threads) {
-        reserve(data.findings.sightings, data.findings.earlier.gaps, data.findings.strikes, data.merged);
+        reserve(data.findings.sightings, data.findings.strikes, data.merged);
+        data.changes.reserveScratch(4 * pairsPerPiece);
+        data.findings.earlier.reserve(8 * pairsPerPiece);
         data.findings.lone.reserve(2 * pairsPerPiece);
         reserve(data.changes.touches, data.changes.partEvents, data.changes.bodyEvents);
     }
@@ -316,7 +319,7 @@ void Reporter::collectPushes(State& state, const Paths& paths) {
                      contact.total, 0, contact.material.idA, contact.material.idB});
         }
     }
-    std::sort(m_pushes.begin(), m_pushes.end());
+    std::ranges::sort(m_pushes, {}, [](const Sighting& one) { return keyOf({one.touch.a.index, one.touch.b.index}); });
 }
 
 void Reporter::deliver(State& state, const ScanInput& input, Runtime& runtime) {

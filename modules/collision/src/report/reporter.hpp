@@ -3,6 +3,7 @@
 #include "broad_phase/pair_finder.hpp"
 #include "report/event_sorter.hpp"
 #include "report/passed_frames.hpp"
+#include "report/touch_changes.hpp"
 
 namespace carom::detail {
 

@@ -2,7 +2,7 @@
 
 #include "collide/one_way.hpp"
 #include "report/scan_input.hpp"
-#include "report/touches.hpp"
+#include "report/touch_table.hpp"
 
 namespace carom::detail {
 
@@ -132,7 +132,7 @@ struct ScannedPair {
     [[nodiscard]] bool isWorthSweeping(const ScanInput& input, const Leaf& first, const Leaf& second) const {
         const Purposes purposes = sweptPurposesOf(first, second);
         return purposes.strikers() != 0 || isUndecided(input, first, second) ||
-               (purposes.makeTouch() && !hasTouch(earlier, purposes.touch(), first.part, second.part));
+               (purposes.makeTouch() && !earlier->has(ids, purposes.touch(), first.part, second.part));
     }
 
     /// Whether two leaves are solids that may make a contact or pass through each other, by how they meet.
@@ -149,11 +149,11 @@ struct ScannedPair {
     const Body* a = nullptr;
     const Body* b = nullptr;
     std::array<BodyId, 2> ids{};
-    const Point* zero = nullptr;            ///< See zeroOf().
-    std::span<const TouchRecord> earlier{}; ///< Their touches of the last step.
-    unsigned wishes = 0;                    ///< See namespace reporting.
-    bool mayPass = false;                   ///< Some of their solids may pass through each other.
-    bool sweepsContacts = false;            ///< No solver reports their contacts.
+    const Point* zero = nullptr;         ///< See zeroOf().
+    const TouchTable* earlier = nullptr; ///< Has their touches of the last step. Only a sweep needs it.
+    unsigned wishes = 0;                 ///< See namespace reporting.
+    bool mayPass = false;                ///< Some of their solids may pass through each other.
+    bool sweepsContacts = false;         ///< No solver reports their contacts.
 
 private:
     [[nodiscard]] bool isRefused(const ScanInput& input, const Leaf& first, const Leaf& second) const {

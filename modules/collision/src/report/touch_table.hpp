@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/hash_chains.hpp"
 #include "report/touches.hpp"
 
 namespace carom::detail {
@@ -9,70 +10,66 @@ inline Ending endingOf(const BoxPair& measured, const Point& zero) {
     return {measured.distance, (zero + measured.contact.position).rounded(), measured.contact.rotation};
 }
 
-/// Finds most of the last step's touches of a pair of bodies at one look. Each has one place in the table, where a
-/// later one may replace it, so a caller needs another way for those that it does not find. Which those are must change
-/// only cost.
+/// Some of the last step's touches, which a scan looks up by their bodies and parts and brings up to date.
 class TouchTable {
 public:
-    /// The touches of one pair of bodies. Its find() works until the next call of of().
-    class OfPair {
-    public:
-        [[nodiscard]] std::span<const TouchRecord> all() const { return m_touches; }
-
-        /// The place of a touch with these parts and this stamp, or `none`.
-        [[nodiscard]] CAROM_INLINE std::size_t find(PartRef partA, PartRef partB, TouchStamp stamp) const {
-            const std::size_t place = m_places[homeOf(partA, partB)];
-            if (place >= m_touches.size())
-                return none;
-            const TouchRecord& touch = m_touches[place];
-            return touch.partA == partA && touch.partB == partB && touch.stamp == stamp ? place : none;
-        }
-
-        CAROM_INLINE void renew(std::size_t place, const Ending& ending) const {
-            TouchTable::renew(m_touches[place], m_gaps[place], ending);
-        }
-
-    private:
-        friend TouchTable;
-
-        std::span<TouchRecord> m_touches;
-        float* m_gaps = nullptr;
-        const std::uint16_t* m_places = nullptr;
-    };
+    void reserve(std::size_t touches) {
+        gaps.reserve(touches);
+        m_chains.reserve(touches, bucketsFor(touches));
+    }
 
     void start(std::span<TouchRecord> touches) {
         m_touches = touches;
-        m_finder = TouchFinder{touches};
+        m_isHashed = false;
         gaps.assign(touches.size(), infinity);
     }
 
-    [[nodiscard]] CAROM_INLINE OfPair of(const std::array<BodyId, 2>& bodies) {
-        std::uint16_t place = 0;
-        const std::span<const TouchRecord> own = m_finder.find(
-            bodies, [&](const TouchRecord& touch) { m_places[homeOf(touch.partA, touch.partB)] = place++; });
-        const auto first = static_cast<std::size_t>(own.data() - m_touches.data());
-        OfPair pair;
-        pair.m_touches = m_touches.subspan(first, own.size());
-        pair.m_gaps = gaps.data() + first;
-        pair.m_places = m_places.data();
-        return pair;
+    /// Must come between start() and the two calls that look touches up.
+    void hash() {
+        if (std::exchange(m_isHashed, true))
+            return;
+        m_first = m_touches.empty() ? &noTouch : m_touches.data();
+        m_chains.rebuild(bucketsFor(m_touches.size()), m_touches.size(), [first = m_first](std::size_t place) {
+            const TouchRecord& touch = first[place];
+            return hashOf(hashOf({touch.a, touch.b}), touch.partA, touch.partB);
+        });
+    }
+
+    static std::uint64_t hashOf(const std::array<BodyId, 2>& bodies) {
+        return hashedWith(0, keyOf({bodies[1].index, bodies[0].index}));
+    }
+
+    struct Found {
+        std::uint32_t place = 0; ///< In all().
+        unsigned exists = 0;     ///< 1 or 0.
+    };
+
+    /// The touch of two parts, if it has this stamp. `ofBodies` is their hashOf(). No branch depends on the result.
+    [[nodiscard]] CAROM_INLINE Found find(const std::array<BodyId, 2>& bodies, std::uint64_t ofBodies, PartRef partA,
+                                          PartRef partB, TouchStamp stamp) const {
+        std::uint64_t difference = 0;
+        const std::uint32_t place = m_chains.find(hashOf(ofBodies, partA, partB), [&](std::uint32_t candidate) {
+            const TouchRecord& touch = m_first[candidate];
+            difference = differenceOf(touch, bodies, partA, partB) |
+                         (static_cast<std::uint32_t>(touch.stamp) ^ static_cast<std::uint32_t>(stamp));
+            return difference == 0;
+        });
+        return {place, bitIf(difference == 0)};
+    }
+
+    [[nodiscard]] bool has(const std::array<BodyId, 2>& bodies, TouchKind kind, PartRef partA, PartRef partB) const {
+        const auto fits = [&](std::uint32_t place) {
+            return differenceOf(m_first[place], bodies, partA, partB) == 0 && m_first[place].kind == kind;
+        };
+        return fits(m_chains.find(hashOf(hashOf(bodies), partA, partB), fits));
     }
 
     [[nodiscard]] std::span<const TouchRecord> all() const { return m_touches; }
 
-    /// For one of all().
-    CAROM_INLINE void renew(const TouchRecord& touch, const Ending& ending) {
-        const auto place = static_cast<std::size_t>(&touch - m_touches.data());
-        renew(m_touches[place], gaps[place], ending);
-    }
-
-    std::vector<float> gaps; ///< For each touch: the Ending::gap that it was renewed with, or infinity.
-
-private:
-    static constexpr unsigned homeBits = 10;
-
     /// Two leaves of a touch have ended near each other. The nearest two stand for it.
-    CAROM_INLINE static void renew(TouchRecord& touch, float& gap, const Ending& ending) {
+    CAROM_INLINE void renew(std::size_t place, const Ending& ending) {
+        TouchRecord& touch = m_touches[place];
+        float& gap = gaps[place];
         if (gap < infinity && !(ending.order() < Ending{gap, touch.point, touch.normal}.order())) [[unlikely]]
             return;
         gap = ending.gap;
@@ -80,14 +77,25 @@ private:
         touch.normal = ending.normal;
     }
 
+    std::vector<float> gaps; ///< For each touch: the Ending::gap that it was renewed with, or infinity.
+
+private:
+    static std::size_t bucketsFor(std::size_t touches) { return std::bit_ceil(8 * touches + 2); }
     static std::uint64_t bitsOf(PartRef part) { return std::bit_cast<std::uintptr_t>(part); }
-    static std::size_t homeOf(PartRef partA, PartRef partB) {
-        return ((bitsOf(partA) << 15U) + bitsOf(partB)) * 0x9E3779B97F4A7C15ULL >> (64 - homeBits);
+    static std::uint64_t bitsOf(BodyId body) { return std::bit_cast<std::uint64_t>(body); }
+    static std::uint64_t hashOf(std::uint64_t ofBodies, PartRef partA, PartRef partB) {
+        return hashedWith(ofBodies, (bitsOf(partA) << 15U) + bitsOf(partB));
+    }
+    CAROM_INLINE static std::uint64_t differenceOf(const TouchRecord& touch, const std::array<BodyId, 2>& bodies,
+                                                   PartRef partA, PartRef partB) {
+        return (bitsOf(touch.a) ^ bitsOf(bodies[0])) | (bitsOf(touch.b) ^ bitsOf(bodies[1])) |
+               (bitsOf(touch.partA) ^ bitsOf(partA)) | (bitsOf(touch.partB) ^ bitsOf(partB));
     }
 
     std::span<TouchRecord> m_touches;
-    TouchFinder m_finder{{}};
-    std::array<std::uint16_t, 1U << homeBits> m_places{}; // Those of earlier pairs do no harm.
+    const TouchRecord* m_first = &noTouch; // Stands in for place 0 if there are no touches.
+    HashChains m_chains;
+    bool m_isHashed = false;
 };
 
 } // namespace carom::detail

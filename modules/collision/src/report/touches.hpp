@@ -1,4 +1,4 @@
-/// From what parts were seen to do in a step to the touches that began and ended.
+/// The order of touches, and what parts are seen to do in a step.
 #pragma once
 
 #include "model/state.hpp"
@@ -7,21 +7,47 @@
 
 namespace carom::detail {
 
+/// Its bodies are null, so it matches no other.
+inline constexpr TouchRecord noTouch{};
+
 /// Touches are listed by bodies, then kind, then parts. Those of the same bodies and kind are a *group*.
-inline auto groupOf(const TouchRecord& touch) {
-    return std::tuple{keyOf({touch.a.index, touch.b.index}), touch.a.generation, touch.b.generation, touch.kind};
-}
-
-/// The order within a group. It has no branch, since the processor cannot predict which part decides.
-inline bool partsPrecede(const TouchRecord& first, const TouchRecord& second) {
-    const std::uint64_t own = first.partA->key;
-    const std::uint64_t other = second.partA->key;
-    return (bitIf(own < other) | (bitIf(own == other) & bitIf(first.partB->key < second.partB->key))) != 0;
-}
-
 inline auto orderOf(const TouchRecord& touch) {
-    return std::tuple_cat(groupOf(touch), std::tuple{touch.partA->key, touch.partB->key});
+    return std::tuple{keyOf({touch.a.index, touch.b.index}),
+                      touch.a.generation,
+                      touch.b.generation,
+                      touch.kind,
+                      touch.partA->key,
+                      touch.partB->key};
 }
+
+/// orderOf() for touches whose bodies exist, in a form that is compared with no branch.
+struct TouchKey {
+    static constexpr std::uint64_t existing = 4; ///< Without this bit, a group comes before its bodies' successors'.
+
+    TouchKey() = default;
+    CAROM_INLINE explicit TouchKey(const TouchRecord& touch)
+        : group(keyOf({touch.a.index, touch.b.index}) * 2 * existing + existing + static_cast<unsigned>(touch.kind)),
+          partA(touch.partA->key / 2), partB(touch.partB->key / 2) {}
+
+    /// It is above those of all touches.
+    static TouchKey last() {
+        TouchKey key;
+        key.group = ~std::uint64_t{0} / 2;
+        return key;
+    }
+
+    /// Each word borrows from the one before. The keys of the parts are halved so that this cannot overflow.
+    CAROM_INLINE bool operator<(const TouchKey& other) const {
+        return group < other.group + bitIf(partA < other.partA + bitIf(partB < other.partB));
+    }
+    CAROM_INLINE bool operator==(const TouchKey& other) const {
+        return ((group ^ other.group) | (partA ^ other.partA) | (partB ^ other.partB)) == 0;
+    }
+
+    std::uint64_t group = 0;
+    std::uint64_t partA = 0;
+    std::uint64_t partB = 0;
+};
 
 /// Looks up pairs of bodies in a sorted list of touches. It is quickest if they are asked for in order.
 class TouchFinder {
@@ -29,10 +55,8 @@ public:
     explicit TouchFinder(std::span<const TouchRecord> touches)
         : m_begin(touches.data()), m_next(m_begin), m_end(m_begin + touches.size()) {}
 
-    /// The first body has the lower index. `visit` is called for each touch on the way, and perhaps for some others.
-    template <typename Visit = std::identity>
-    [[nodiscard]] CAROM_INLINE std::span<const TouchRecord> find(const std::array<BodyId, 2>& bodies,
-                                                                 Visit visit = {}) {
+    /// The first body has the lower index.
+    [[nodiscard]] CAROM_INLINE std::span<const TouchRecord> find(const std::array<BodyId, 2>& bodies) {
         const std::uint64_t key = keyOf({bodies[0].index, bodies[1].index});
         if (key <= m_key || (m_next != m_end && indicesOf(*m_next) < key))
             seek(key);
@@ -41,11 +65,10 @@ public:
         if (first == m_end)
             return {first, first};
         // The processor cannot predict whether they have a touch, so the first is taken with no branch.
-        static_cast<void>(visit(*first));
         const unsigned any = bitIf(((first->a.index ^ bodies[0].index) | (first->b.index ^ bodies[1].index)) == 0);
         const TouchRecord* last = first + any;
-        for (const TouchRecord* end = m_end; last != end && indicesOf(*last) == key; ++last)
-            static_cast<void>(visit(*last));
+        for (const TouchRecord* end = m_end; last != end && indicesOf(*last) == key;)
+            ++last;
         m_next = last;
         // All touches of a step name the bodies of that step, which may have gone since.
         const bool same =
@@ -89,11 +112,7 @@ struct Sighting {
     float gap = infinity;  ///< Where the step ended, if that is near enough for a touch to last.
     float impulse = 0;
 
-    struct Start {
-        Vec2 point;
-        Vec2 normal;
-    };
-    std::optional<Start> start{}; ///< How they touched at `time`, if `touch` says how they did where the step ended.
+    std::optional<Frame> start{}; ///< The point and normal at `time`, if `touch` has those where the step ended.
 
     /// Total, so that the order of finding never shows.
     bool operator<(const Sighting& other) const {
@@ -113,26 +132,5 @@ inline Touch published(const TouchRecord& record) {
     return {record.a,    record.b,         Part{record.partA}, Part{record.partB}, record.point, record.normal,
             record.kind, record.materialA, record.materialB,   record.cellA,       record.cellB};
 }
-
-/// What became of the touches of some bodies.
-class TouchChanges {
-public:
-    void clear();
-    /// Merges the sorted touches of the last step with the sorted sightings of this one, and adds to the arrays below.
-    /// `gaps` has one for each of `before`: see TouchTable::gaps.
-    void find(const State& state, std::span<const TouchRecord> before, const float* gaps,
-              std::span<const Sighting> seen);
-
-    std::vector<TouchRecord> touches; ///< Those that last.
-    std::vector<TouchEvent> partEvents;
-    std::vector<TouchEvent> bodyEvents;
-
-private:
-    void noteUnseen(const State& state, const TouchRecord& touch, float gap);
-    void noteOld(const TouchRecord& touch, float gap, std::span<const Sighting> sightings);
-    void noteNew(std::span<const Sighting> sightings);
-    TouchEvent& addEvent(const TouchRecord& touch, TouchPhase phase, float time);
-    void noteBodies(std::size_t firstEvent, bool touchedBefore, bool touchesNow);
-};
 
 } // namespace carom::detail

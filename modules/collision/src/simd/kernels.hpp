@@ -198,6 +198,10 @@ struct alignas(64) BoxPair {
 
 /// How the gates of one block lie in the frame of another, and what each looks for there.
 struct BlockMeeting {
+    static constexpr std::size_t most = 16; ///< In one call of the kernel.
+
+    const GateBlock* outer = nullptr;
+    const GateBlock* inner = nullptr;
     Frame frame;
     float margin = 0;
     RoundBox around;          ///< All the shapes behind the other block's gates are inside this.
@@ -206,10 +210,19 @@ struct BlockMeeting {
     std::uint64_t wanted = 0; ///< For each set of roles, in four bits: the roles that it looks for.
 };
 
-/// What became of the gates of the first block of a BlockMeeting.
+/// A gate of each block of a BlockMeeting.
+struct GatePair {
+    std::uint32_t bits;
+
+    [[nodiscard]] unsigned meeting() const { return bits / (lanes * lanes); }
+    [[nodiscard]] unsigned outer() const { return bits / lanes % lanes; }
+    [[nodiscard]] unsigned inner() const { return bits % lanes; }
+};
+
+/// What became of the gates of some BlockMeetings.
 struct MetGates {
-    std::uint32_t near = 0; ///< So many were tested against every gate of the other block.
-    std::uint32_t met = 0;  ///< A bit for each that reaches some of those.
+    std::uint32_t tests = 0;
+    std::uint32_t pairs = 0;
 };
 
 /// See Kernels::rankPairs.
@@ -232,10 +245,9 @@ struct PinTreePass;
 struct Kernels {
     /// A bit for each gate that the probe reaches.
     std::uint32_t (*testGates)(const GateBlock& block, const GateProbe& probe);
-    /// Tests the gates of two blocks against each other. Each gate of `outer` that reaches any gets their bits in its
-    /// entry of `reached`; their layers may still differ.
-    MetGates (*testGatePairs)(const GateBlock& outer, const GateBlock& inner, const BlockMeeting& meeting,
-                              BitRow& reached);
+    /// Lists the gates that reach each other, in order; their layers may still differ. The list needs room for every
+    /// pair of lanes.
+    MetGates (*testGatePairs)(std::span<const BlockMeeting> meetings, GatePair* met);
     /// testGates for many tests. None waits for another, so they overlap in time.
     void (*testManyGates)(std::span<GateTest> tests, const GateProbe* probes);
     /// Lists a prospect for each leaf whose gate a ray may reach.

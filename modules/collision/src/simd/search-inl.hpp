@@ -85,23 +85,62 @@ std::uint32_t testGates(const GateBlock& block, const GateProbe& probe) {
     return reachedGates(block, probe);
 }
 
-MetGates testGatePairs(const GateBlock& outer, const GateBlock& inner, const BlockMeeting& meeting, BitRow& reached) {
-    alignas(64) std::array<Row, 5> placed;
+/// With wide vectors, the empty lanes cost less than a loop would.
+HWY_INLINE unsigned lanesToTest(const GateBlock& block) {
+    return 2 * width >= lanes ? lanes : block.count;
+}
+
+/// Writes `first` plus the place of each bit that is set among the lowest 16, and returns how many those are. It may
+/// spoil 16 places in all.
+HWY_INLINE unsigned listLanes(std::uint32_t bits, std::uint32_t first, std::uint32_t* list) {
+#if HWY_TARGET == HWY_AVX3
+    const auto mask = hn::LoadMaskBits(words, reinterpret_cast<const std::uint8_t*>(&bits));
+    hn::StoreU(hn::Compress(hn::Iota(words, 0), mask) + hn::Set(words, first), words, list);
+#else
+    // For these targets, Highway's Compress() would copy its own table on every call.
+    constexpr hn::CappedTag<std::uint32_t, 8> tag;
+    constexpr auto span = static_cast<unsigned>(hn::MaxLanes(tag));
+    for (unsigned lane = 0; lane < lanes; lane += span) {
+        const std::uint32_t some = bits >> lane & ((1U << span) - 1);
+        const auto places =
+            hn::PromoteTo(tag, hn::LoadU(hn::Rebind<std::uint8_t, decltype(tag)>{}, membersOf[some].data()));
+        hn::StoreU(places + hn::Set(tag, first + lane), tag, list);
+        list += std::popcount(some);
+    }
+#endif
+    return static_cast<unsigned>(std::popcount(bits));
+}
+
+/// The gates of the outer blocks of some BlockMeetings, in the frames of the inner ones. Each column has `lanes`
+/// entries for each meeting.
+struct alignas(64) PlacedGates {
+    using Column = std::array<float, BlockMeeting::most * lanes>;
+
+    Column x;
+    Column y;
+    Column halfX;
+    Column halfY;
+    Column radius;
+};
+
+/// Fills the columns from `first` on. Returns a bit for each gate that may reach something of the inner block.
+HWY_INLINE std::uint32_t placeGates(const BlockMeeting& meeting, PlacedGates& placed, unsigned first) {
+    const GateBlock& outer = *meeting.outer;
     const Vector cosine = all(meeting.frame.rotation.x);
     const Vector sine = all(meeting.frame.rotation.y);
     const RoundBox& around = meeting.around;
     std::uint32_t left = 0;
-    for (unsigned i = 0; i < outer.count; i += width) {
+    for (unsigned i = 0; i < lanesToTest(outer); i += width) {
         const Vector x = cosine * load(outer.x, i) - sine * load(outer.y, i) + all(meeting.frame.position.x);
         const Vector y = sine * load(outer.x, i) + cosine * load(outer.y, i) + all(meeting.frame.position.y);
         const Vector halfX = hn::Abs(cosine) * load(outer.halfX, i) + hn::Abs(sine) * load(outer.halfY, i);
         const Vector halfY = hn::Abs(sine) * load(outer.halfX, i) + hn::Abs(cosine) * load(outer.halfY, i);
         const Vector radius = load(outer.radius, i) + all(meeting.margin);
-        hn::Store(x, floats, &placed[0][i]);
-        hn::Store(y, floats, &placed[1][i]);
-        hn::Store(halfX, floats, &placed[2][i]);
-        hn::Store(halfY, floats, &placed[3][i]);
-        hn::Store(radius, floats, &placed[4][i]);
+        hn::Store(x, floats, &placed.x[first + i]);
+        hn::Store(y, floats, &placed.y[first + i]);
+        hn::Store(halfX, floats, &placed.halfX[first + i]);
+        hn::Store(halfY, floats, &placed.halfY[first + i]);
+        hn::Store(radius, floats, &placed.radius[first + i]);
         const Vector reach = radius + all(around.radius);
         const auto near = hn::Le(squaredGap(x - all(around.center.x), y - all(around.center.y),
                                             halfX + all(around.half.x), halfY + all(around.half.y)),
@@ -110,22 +149,34 @@ MetGates testGatePairs(const GateBlock& outer, const GateBlock& inner, const Blo
             hn::Or(sharesNoBit(outer.roles, i, meeting.roles), sharesNoBit(outer.layers, i, meeting.layers));
         left |= bitsOf(hn::AndNot(unwanted, near)) << i;
     }
-    const std::uint64_t table = meeting.wanted;
-    MetGates gates{static_cast<std::uint32_t>(std::popcount(left))};
-    for (; left != 0; left &= left - 1) {
-        const auto lane = static_cast<std::size_t>(std::countr_zero(left));
-        const auto wanted = static_cast<std::uint32_t>(table >> (4 * outer.roles[lane]));
-        std::uint32_t met = 0;
-        // With wide vectors, the empty lanes cost less than a loop would.
-        for (unsigned i = 0; i < (2 * width >= lanes ? lanes : inner.count); i += width) {
-            const Vector gap =
-                squaredGap(load(inner.x, i) - all(placed[0][lane]), load(inner.y, i) - all(placed[1][lane]),
-                           load(inner.halfX, i) + all(placed[2][lane]), load(inner.halfY, i) + all(placed[3][lane]));
-            const Vector reach = load(inner.radius, i) + all(placed[4][lane]);
-            met |= bitsOf(hn::AndNot(sharesNoBit(inner.roles, i, wanted), hn::Le(gap, reach * reach))) << i;
+    return left;
+}
+
+/// Each of its two loops covers all the meetings, so the processor has only two ends to predict.
+MetGates testGatePairs(std::span<const BlockMeeting> meetings, GatePair* met) {
+    PlacedGates placed;
+    std::array<std::uint32_t, BlockMeeting::most * lanes> near;
+    MetGates gates;
+    unsigned count = 0;
+    for (unsigned first = 0; const BlockMeeting& meeting : meetings) {
+        const unsigned found = listLanes(placeGates(meeting, placed, first), first, &near[count]);
+        gates.tests += meeting.outer->count + found * meeting.inner->count;
+        count += found;
+        first += lanes;
+    }
+    for (const std::uint32_t gate : std::span{near}.first(count)) {
+        const BlockMeeting& meeting = meetings[gate / lanes];
+        const GateBlock& inner = *meeting.inner;
+        const auto wanted = static_cast<std::uint32_t>(meeting.wanted >> (4 * meeting.outer->roles[gate % lanes]));
+        std::uint32_t reached = 0;
+        for (unsigned i = 0; i < lanesToTest(inner); i += width) {
+            const Vector gap = squaredGap(
+                load(inner.x, i) - all(placed.x[gate]), load(inner.y, i) - all(placed.y[gate]),
+                load(inner.halfX, i) + all(placed.halfX[gate]), load(inner.halfY, i) + all(placed.halfY[gate]));
+            const Vector reach = load(inner.radius, i) + all(placed.radius[gate]);
+            reached |= bitsOf(hn::AndNot(sharesNoBit(inner.roles, i, wanted), hn::Le(gap, reach * reach))) << i;
         }
-        reached[lane] = met;
-        gates.met |= (met != 0 ? 1U : 0U) << lane;
+        gates.pairs += listLanes(reached, gate * lanes, &met[gates.pairs].bits);
     }
     return gates;
 }

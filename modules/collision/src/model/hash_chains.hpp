@@ -1,0 +1,58 @@
+#pragma once
+
+#include "geometry/math.hpp"
+
+#include <utility>
+
+namespace carom::detail {
+
+/// Folds one more word into a hash. The high bits of the result are the well-mixed ones.
+inline std::uint64_t hashedWith(std::uint64_t hash, std::uint64_t word) {
+    return (hash + word) * 0x9E3779B97F4A7C15ULL;
+}
+
+/// A hash table over the items of a list that is kept elsewhere, with a chain of places for each bucket. Every chain
+/// leads to place 0, so the head of any chain can be compared with no branch, and the list must not be empty.
+class HashChains {
+public:
+    void reserve(std::size_t items, std::size_t buckets) {
+        m_next.reserve(items);
+        m_heads.reserve(buckets);
+    }
+    /// Files the first `count` places of the list. `buckets` is a power of two above 1.
+    template <typename HashOf>
+    CAROM_INLINE void rebuild(std::size_t buckets, std::size_t count, const HashOf& hashOf) {
+        m_heads.assign(buckets, 0);
+        m_next.resize(std::max<std::size_t>(count, 1));
+        const auto shift = m_shift = static_cast<unsigned>(std::countl_zero(std::uint64_t{buckets - 1}));
+        const std::span heads = m_heads;
+        const std::span next = m_next;
+        for (std::uint32_t place = 1; place < count; ++place)
+            next[place] = std::exchange(heads[hashOf(place) >> shift], place);
+    }
+    /// Files the next place of the list.
+    CAROM_INLINE void add(std::uint64_t hash) {
+        const std::uint32_t earlier = std::exchange(m_heads[hash >> m_shift], countOf(m_next));
+        m_next.push_back(earlier);
+    }
+
+    [[nodiscard]] std::size_t buckets() const { return m_heads.size(); }
+    /// The place that find() tries first.
+    [[nodiscard]] const std::uint32_t& headOf(std::uint64_t hash) const { return m_heads[hash >> m_shift]; }
+
+    /// The latest place with this hash that `fits`, or else 0. The last call of `fits` is for that place.
+    template <typename Fits>
+    [[nodiscard]] CAROM_INLINE std::uint32_t find(std::uint64_t hash, const Fits& fits) const {
+        std::uint32_t place = headOf(hash);
+        while (selected(fits(place), 0U, place) != 0)
+            place = m_next[place];
+        return place;
+    }
+
+private:
+    std::vector<std::uint32_t> m_heads;
+    std::vector<std::uint32_t> m_next; // By place.
+    unsigned m_shift = 0;              // A hash that is shifted right by this is a bucket.
+};
+
+} // namespace carom::detail

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "report/meetings.hpp"
+
+namespace carom::detail {
+
+/// The first stage of a scan: goes through the gates of a batch of pairs, and finds the leaves that came near each
+/// other, where the step ended or on the way there.
+class MeetingFinder {
+public:
+    /// Takes a batch from the front of the pairs, and returns how many that is. The meetings are in the order of their
+    /// pairs, and last until the next call.
+    std::size_t find(const ScanInput& input, std::span<const IdPair> pairs, const TouchTable& earlier,
+                     Traversal& traversal);
+
+    /// Those of the batch whose way is Way::Long, in order.
+    [[nodiscard]] std::span<const NearPair* const> longWays() const { return std::span{m_longWays}.first(m_longCount); }
+
+    Meetings meetings;
+
+private:
+    void add(const ScanInput& input, const NearPair& pair, const LeafRef& a, const LeafRef& b);
+    void addShapes(const ScanInput& input, const NearPair& pair, LeafRef a, LeafRef b);
+    void meetBlocks(const ScanInput& input, const NearPair* end, std::size_t count, Traversal& traversal);
+
+    std::vector<NearPair> m_pairs{Meetings::enough};
+    std::array<const NearPair*, Meetings::enough> m_longWays{};
+    std::size_t m_longCount = 0;
+    std::array<BlockMeeting, BlockMeeting::most> m_blocks; // Of the last pairs, which wait for meetBlocks().
+    std::vector<GatePair> m_met = std::vector<GatePair>(BlockMeeting::most * lanes * lanes);
+};
+
+} // namespace carom::detail

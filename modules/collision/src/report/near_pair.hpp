@@ -1,0 +1,36 @@
+#pragma once
+
+#include "report/scanned_pair.hpp"
+
+namespace carom::detail {
+
+/// How two bodies came to where the step ended.
+enum class Way : std::uint8_t {
+    Short,    ///< They lay within NearPair::stray of that all along, or only the end matters.
+    Straight, ///< Neither turned, and each went along one line.
+    Long      ///< Any other way. Their meetings do not cover it.
+};
+
+/// A pair of bodies in the batch in hand.
+struct NearPair : ScannedPair {
+    NearPair() = default;
+    CAROM_INLINE NearPair(const ScanInput& input, IdPair indices, const TouchTable& touches)
+        : ScannedPair(input, indices), treeA(a->placed(indices.a, *zero)), treeB(b->placed(indices.b, *zero)),
+          hash(TouchTable::hashOf(ids)) {
+        earlier = &touches;
+    }
+
+    PlacedTree treeA; ///< Where the step ended.
+    PlacedTree treeB;
+    std::uint64_t hash = 0; ///< See TouchTable::hashOf().
+    Way way = Way::Short;
+    Vec2 move;               ///< On a straight way, of the first against the second.
+    float stray = -infinity; ///< Leaves that end within this gap may have touched on the way.
+};
+
+/// Beyond this gap, two leaves are of no interest where the step ended.
+inline float marginOf(const ScanInput& input, const Leaf& a, const Leaf& b) {
+    return areSolid(a, b) ? input.solidMargin : tolerance::touch;
+}
+
+} // namespace carom::detail
