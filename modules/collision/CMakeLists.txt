@@ -87,7 +87,6 @@ carom_library(collision
     src/report/cells.cpp
     src/report/clashes.cpp
     src/report/courses.cpp
-    src/report/event_sorter.cpp
     src/report/impact_events.cpp
     src/report/lone_contacts.cpp
     src/report/meeting_finder.cpp
@@ -98,6 +97,7 @@ carom_library(collision
     src/report/passed_frames.cpp
     src/report/pose_sweep.cpp
     src/report/reporter.cpp
+    src/report/time_order.cpp
     src/report/touch_changes.cpp
     src/report/touches.cpp
     src/simd/kernels.cpp

@@ -20,7 +20,7 @@ bool StrikeLog::isCurrent(const State& state, const Key& key) const {
 }
 
 void StrikeLog::note(const State& state, const Key& key, std::optional<double> time) {
-    if (m_entries.size() >= m_chains.buckets())
+    if (bucketsPerEntry * m_entries.size() >= m_chains.buckets())
         makeRoom(state);
     const Entry entry{key, time.value_or(state.clock)};
     if (const std::size_t place = placeOf(key); place != 0) {
@@ -41,10 +41,12 @@ void StrikeLog::makeRoom(const State& state) {
                entry.when <= state.details[key.attacker.index].rearmed;
     };
     m_entries.erase(std::remove_if(m_entries.begin() + 1, m_entries.end(), isOutdated), m_entries.end());
-    const std::size_t room = std::max({std::size_t{256}, m_chains.buckets(), std::bit_ceil(3 * m_entries.size())});
+    const std::size_t room =
+        std::max({std::size_t{128}, m_chains.buckets() / bucketsPerEntry, std::bit_ceil(3 * m_entries.size())});
     m_entries.reserve(room);
-    m_chains.reserve(room, room);
-    m_chains.rebuild(room, m_entries.size(), [&](std::size_t place) { return hashOf(m_entries[place].key); });
+    m_chains.reserve(room, bucketsPerEntry * room);
+    m_chains.rebuild(bucketsPerEntry * room, m_entries.size(),
+                     [&](std::size_t place) { return hashOf(m_entries[place].key); });
 }
 
 bool isStopped(const State& state, const StrikeLog::Key& key) {

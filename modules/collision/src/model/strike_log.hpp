@@ -56,6 +56,8 @@ public:
     [[nodiscard]] std::span<const Entry> entries() const { return m_entries; }
 
 private:
+    static constexpr std::size_t bucketsPerEntry = 2; // Or more.
+
     static std::uint64_t bits(BodyId body) { return std::bit_cast<std::uint64_t>(body); }
     /// Its place, or that of the blank entry.
     [[nodiscard]] std::size_t placeOf(const Key& key) const {

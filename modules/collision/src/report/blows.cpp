@@ -113,7 +113,7 @@ void deliverClash(State& state, const Paths& paths, const Strike& clash, std::ve
 } // namespace
 
 void deliverBlows(State& state, const Paths& paths, std::span<const Strike> strikes, std::span<Strike> clashes,
-                  std::vector<std::uint64_t>& order, std::vector<Hit>& hits, std::vector<Clash>& events) {
+                  TimeOrder& order, std::vector<Hit>& hits, std::vector<Clash>& events) {
     std::ranges::sort(clashes, {}, [](const Strike& one) {
         return std::tuple{one.time,      one.key.attacker, one.key.target, one.key.weapon->key, one.part->part->key,
                           one.weapon.id, one.part.id};
@@ -122,12 +122,8 @@ void deliverBlows(State& state, const Paths& paths, std::span<const Strike> stri
         for (; !clashes.empty() && clashes[0].time <= time; clashes = clashes.subspan(1))
             deliverClash(state, paths, clashes[0], events);
     };
-    order.clear();
-    for (std::uint32_t i = 0; i < strikes.size(); ++i)
-        order.push_back(std::uint64_t{std::bit_cast<std::uint32_t>(strikes[i].time + 0.F)} << 32U | i);
-    std::ranges::sort(order);
-    for (const std::uint64_t place : order) {
-        const Strike& strike = strikes[place & 0xFFFFFFFFU];
+    for (const TimeOrder::Entry entry : order.of(strikes)) {
+        const Strike& strike = strikes[entry.place()];
         deliverClashesUpTo(strike.time);
         deliverStrike(state, paths, strike, hits);
     }

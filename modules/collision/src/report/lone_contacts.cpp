@@ -54,9 +54,8 @@ CAROM_INLINE bool LoneContacts::gather(const ScanInput& input, const IdPair& pai
     const float reach = manhattan(own.center - smaller.localCenter) + own.radius + smaller.extraRadius +
                         larger.extraRadius + input.solidMargin;
     // The circle that holds the smaller body at any angle is much quicker to place than its box.
-    const RoundBox circle{
-        larger.frame.undo(Vec2{}), {}, reach + padding(2 * (reach + manhattan(larger.frame.position)))};
-    const GateProbe probe{circle, {}, 0, bitsOf(Role::Solid), own.masks};
+    const float radius = reach + padding(2 * (reach + manhattan(larger.frame.position)));
+    const GateProbe probe{{larger.frame.undo(Vec2{}), {}, radius}, {}, 0, bitsOf(Role::Solid), own.masks};
     const GateBlock& block = larger.tree->blocks[0];
     traversal.gateTests += block.count;
     for (std::uint32_t reached = traversal.testGates(block, probe); reached != 0;) {

@@ -43,7 +43,8 @@ CAROM_INLINE Vec2 coverWay(const ScanInput& input, NearPair& pair, Approach& app
     const Body& a = *pair.a;
     const Body& b = *pair.b;
     if (isStraight(input, pair.ids[0], a) && isStraight(input, pair.ids[1], b)) {
-        const Vec2 move = input.paths.motionOf(a).offset - input.paths.motionOf(b).offset;
+        pair.moveOfB = input.paths.motionOf(b).offset;
+        const Vec2 move = input.paths.motionOf(a).offset - pair.moveOfB;
         pair.way = Way::Straight;
         pair.move = move;
         pair.stray = infinity;
@@ -92,7 +93,7 @@ std::size_t MeetingFinder::find(const ScanInput& input, std::span<const IdPair> 
     m_longCount = 0;
     std::size_t waiting = 0;
     std::size_t i = 0;
-    for (; i < std::min(pairs.size(), Meetings::enough) && meetings.size() < Meetings::enough; ++i) {
+    for (; i < std::min(pairs.size(), mostPairs) && meetings.size() < Meetings::enough; ++i) {
         if (constexpr std::size_t ahead = 4; prefetches && i + 2 * ahead < pairs.size()) {
             prefetchPair(input.state, input.paths, pairs[i + 2 * ahead], pairs[i + ahead]);
             if (!input.state.posings.empty())

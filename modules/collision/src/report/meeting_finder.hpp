@@ -19,12 +19,14 @@ public:
     Meetings meetings;
 
 private:
+    static constexpr std::size_t mostPairs = 96; // In a batch.
+
     void add(const ScanInput& input, const NearPair& pair, const LeafRef& a, const LeafRef& b);
     void addShapes(const ScanInput& input, const NearPair& pair, LeafRef a, LeafRef b);
     void meetBlocks(const ScanInput& input, const NearPair* end, std::size_t count, Traversal& traversal);
 
-    std::vector<NearPair> m_pairs{Meetings::enough};
-    std::array<const NearPair*, Meetings::enough> m_longWays{};
+    std::vector<NearPair> m_pairs{mostPairs};
+    std::array<const NearPair*, mostPairs> m_longWays{};
     std::size_t m_longCount = 0;
     std::array<BlockMeeting, BlockMeeting::most> m_blocks; // Of the last pairs, which wait for meetBlocks().
     std::vector<GatePair> m_met = std::vector<GatePair>(BlockMeeting::most * lanes * lanes);

@@ -25,6 +25,7 @@ struct NearPair : ScannedPair {
     std::uint64_t hash = 0; ///< See TouchTable::hashOf().
     Way way = Way::Short;
     Vec2 move;               ///< On a straight way, of the first against the second.
+    Vec2 moveOfB;            ///< Likewise of the second alone.
     float stray = -infinity; ///< Leaves that end within this gap may have touched on the way.
 };
 

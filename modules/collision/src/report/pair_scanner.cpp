@@ -19,18 +19,13 @@ public:
             m_findings.traversal.leafTests += m_meetings.size();
             m_meetings.measure(m_input.runtime.kernels);
             m_findings.earlier.hash();
-            makeRoom();
+            if (m_meetings.size() > m_findings.news.size())
+                m_findings.makeRoom();
             reportBatch(makeNews(siftBatch()));
         }
     }
 
 private:
-    void makeRoom() {
-        const auto resize = [&](auto&... lists) { (lists.resize(m_meetings.room()), ...); };
-        if (m_findings.news.size() < m_meetings.room())
-            resize(m_findings.renewals, m_findings.notable, m_findings.news, m_findings.straight, m_findings.blows);
-    }
-
     /// Drops the meetings of leaves that never touched, renews the touches that only last, and returns the rest.
     CAROM_NOINLINE std::span<const std::uint32_t> siftBatch() {
         const std::span meetings = m_meetings.all();
@@ -146,7 +141,7 @@ private:
         const Frame& start = m_meetings.measured()[news.meeting].contact;
         const Purposes swept = pair.sweptShare(news.purposes, *meeting.a, *meeting.b);
         // The second body was measured where the step ended.
-        const Vec2 point = start.position - m_input.paths.motionOf(*pair.b).offset * (1 - news.time);
+        const Vec2 point = start.position - pair.moveOfB * (1 - news.time);
         const std::uint32_t disarmed = note(meeting, news.endsNear ? swept.withoutTouch() : swept,
                                             {point, start.rotation, news.time, infinity, news.time > 0 ? 0 : infinity});
         if (!news.endsNear)

@@ -17,15 +17,23 @@ struct Renewal {
 /// After a scan, the sightings are in the order of their bodies, and there is at most one strike for each armed Hit
 /// part and target.
 struct Findings : Observations {
+    Findings() { makeRoom(); }
+
+    /// For as many meetings as the finder has room for.
+    void makeRoom() {
+        const auto resize = [room = finder.meetings.room()](auto&... lists) { (lists.resize(room), ...); };
+        resize(renewals, notable, news, straight, blows);
+    }
+
     TouchTable earlier; ///< Of the last scan.
     Traversal traversal;
     LoneContacts lone;
     // Room for a batch.
     MeetingFinder finder;
     std::vector<Renewal> renewals;
-    std::vector<std::uint32_t> notable;
+    std::vector<std::uint32_t> notable; ///< The meetings that may be news.
     std::vector<News> news;
-    std::vector<News*> straight;
+    std::vector<News*> straight;      ///< For settleCourses().
     std::vector<std::uint64_t> blows; ///< See StrikeLog::hashOf().
 };
 

@@ -220,13 +220,17 @@ void Reporter::makeRoom(State& state) {
     const std::size_t expected = state.seekers > 0 ? std::min<std::size_t>(state.seekers, 16'000) + 64 : 0;
     const std::size_t room = std::max({expected > 0 ? std::bit_ceil(expected) : 0, state.touches.capacity(),
                                        partEvents.capacity(), bodyEvents.capacity(), m_strikes.capacity()});
+    if (room <= m_room)
+        return;
+    m_room = room;
     const auto reserve = [room](auto&... arrays) { (arrays.reserve(room), ...); };
     reserve(partEvents, bodyEvents, hits, state.touches, m_pushes, m_order, m_partSorter, m_bodySorter, m_strikes);
+    const std::size_t ofPiece = std::min(room, 8 * pairsPerPiece);
     m_pieces.reserve(room / pairsPerPiece + 1);
     for (ThreadData& data : m_threads) {
         reserve(data.findings.sightings, data.findings.strikes, data.merged);
-        data.changes.reserveScratch(4 * pairsPerPiece);
-        data.findings.earlier.reserve(8 * pairsPerPiece);
+        data.changes.reserveScratch(ofPiece);
+        data.findings.earlier.reserve(ofPiece);
         data.findings.lone.reserve(2 * pairsPerPiece);
         reserve(data.changes.touches, data.changes.partEvents, data.changes.bodyEvents);
     }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "broad_phase/pair_finder.hpp"
-#include "report/event_sorter.hpp"
 #include "report/passed_frames.hpp"
+#include "report/time_order.hpp"
 #include "report/touch_changes.hpp"
 
 namespace carom::detail {
@@ -60,13 +60,14 @@ private:
     PosedTree m_earlier{m_tools}; // Room to pose a body as it was.
     PassedFrames m_passed;
     bool m_seeksLoneContacts = false; // See ScanInput.
+    std::size_t m_room = 0;           // Of every list, at least.
     std::vector<Strike> m_clashes;
     std::span<const IdPair> m_pairs; // Within report().
     std::vector<Sighting> m_pushes;
     std::vector<Apart<ThreadData>> m_threads;
     std::vector<Piece> m_pieces;
     std::vector<Strike> m_strikes;
-    std::vector<std::uint64_t> m_order;
+    TimeOrder m_order;
     Apart<EventSorter> m_partSorter;
     Apart<EventSorter> m_bodySorter;
 };

@@ -14,12 +14,14 @@ bool isNearer(const Sighting& first, const Sighting& second) {
 } // namespace
 
 void TouchChanges::reserveScratch(std::size_t count) {
+    // There is one more for the last key, and an entry that yields nothing writes past the end of the lists.
     if (count + 2 <= m_old.size())
         return;
-    const auto resize = [size = 2 * count + 2](auto&... lists) { (lists.resize(size), ...); };
+    const auto resize = [size = count + count / 2 + 2](auto&... lists) { (lists.resize(size), ...); };
     resize(m_old, m_seen, m_runs, m_unrenewed, m_lasting, m_groups);
-    m_notices.resize(3 * m_old.size());
-    m_order.resize(m_notices.size());
+    // No touch or sighting accounts for more than two notices.
+    m_notices.resize(2 * m_old.size());
+    m_order.resize(2 * m_old.size());
 }
 
 void TouchChanges::clear() {

@@ -121,8 +121,19 @@ struct Sighting {
         const auto detail = [](const Sighting& one) {
             const TouchRecord& at = one.touch;
             const Cell cell = at.cellA.value_or(at.cellB.value_or(Cell{}));
-            return std::tuple{one.time,    one.gap,      at.point.x,   at.point.y, at.normal.x, at.normal.y,
-                              one.impulse, at.materialA, at.materialB, cell.row,   cell.column};
+            return std::tuple{one.time,
+                              one.gap,
+                              at.point.x,
+                              at.point.y,
+                              at.normal.x,
+                              at.normal.y,
+                              one.impulse,
+                              at.materialA,
+                              at.materialB,
+                              cell.row,
+                              cell.column,
+                              std::signbit(at.normal.x),
+                              std::signbit(at.normal.y)};
         };
         return detail(*this) < detail(other);
     }
