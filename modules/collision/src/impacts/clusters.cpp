@@ -128,26 +128,51 @@ void Clusters::Trial::cover(std::uint32_t slot) {
         m_stage.boxes.file(slot, covered);
 }
 
-void Clusters::Trial::screen(const Rect& box, std::vector<std::uint32_t>& found) {
+bool Clusters::Trial::isBarred(const Rect& box, std::uint32_t slot) {
     const PairFinder& finder = m_stage.boxes.finder();
     const std::uint32_t own = m_deeds.back().member;
-    std::erase_if(found, [&](std::uint32_t slot) {
-        const Flight& flight = finder.flights[slot];
-        if (m_region && !isInRegion(*m_region, {flight.x, flight.y})) [[unlikely]] {
-            const bool isForeign = (finder.interests[slot].has & trait::dynamic) != 0;
-            if (isForeign)
-                doubt(own);
-            return isForeign;
-        }
-        const std::uint32_t other = m_clusters.m_memberOf[slot];
-        if (other == none || other == own || !meet(box, m_clusters.m_members[other].covered))
-            return false;
-        m_clusters.unite(own, other);
-        const bool isFinished = m_clusters.m_rounds[other] != m_clusters.m_round;
-        if (isFinished)
+    if (m_region && !isInRegion(*m_region, finder.flights[slot].linear())) {
+        const bool isForeign = (finder.interests[slot].has & trait::dynamic) != 0;
+        if (isForeign)
             doubt(own);
-        return isFinished;
-    });
+        return isForeign;
+    }
+    const std::uint32_t other = m_clusters.m_memberOf[slot];
+    if (other == none || !meet(box, m_clusters.m_members[other].covered))
+        return false;
+    m_clusters.unite(own, other);
+    const bool isFinished = m_clusters.m_rounds[other] != m_clusters.m_round;
+    if (isFinished)
+        doubt(own);
+    return isFinished;
+}
+
+/// Most slots are in the region and no members. A loop with no branch picks out the others.
+void Clusters::Trial::screen(const Rect& box, IdPair struck, std::vector<std::uint32_t>& found) {
+    const std::span flights = m_stage.boxes.finder().flights;
+    const std::span memberOf = m_clusters.m_memberOf;
+    const Rect region = m_region.value_or(Rect{emptyRect.max, emptyRect.min});
+    bool barsAny = false;
+    for (std::size_t first = 0; first < found.size(); first += 32) {
+        const std::span some = std::span{found}.subspan(first, std::min<std::size_t>(found.size() - first, 32));
+        std::uint32_t suspects = 0;
+        for (std::size_t i = 0; i < some.size(); ++i) {
+            const std::uint32_t slot = some[i];
+            const Vec2 room = lower(flights[slot].linear() - region.min, region.max - flights[slot].linear());
+            const bool isInside = std::min(room.x, room.y) > 0;
+            // Another thread may be making a member of a body outside the region.
+            const std::uint32_t member = memberOf[selected(isInside, slot, struck.a)];
+            suspects |= (bitIf(member != none) & bitIf(slot != struck.a) & bitIf(slot != struck.b)) << i;
+        }
+        while (suspects != 0) {
+            if (std::uint32_t& slot = some[takeLowestBit(suspects)]; isBarred(box, slot)) {
+                slot = none;
+                barsAny = true;
+            }
+        }
+    }
+    if (barsAny)
+        std::erase(found, none);
 }
 
 void Clusters::Trial::keepValid(ImpactResults& results) const {

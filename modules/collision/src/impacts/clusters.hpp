@@ -82,9 +82,9 @@ public:
     [[nodiscard]] const Rect& coveredBy(std::uint32_t slot) const {
         return m_clusters.m_members[m_clusters.m_memberOf[slot]].covered;
     }
-    /// Takes what a search of `box` has found for the last impact. It joins the clusters that meet there, and drops the
-    /// slots that this trial may not look at.
-    void screen(const Rect& box, std::vector<std::uint32_t>& found);
+    /// Takes what a search of `box` has found for the last impact, whose members have the slots `struck`. It joins the
+    /// clusters that meet there, and drops the slots that this trial may not look at.
+    void screen(const Rect& box, IdPair struck, std::vector<std::uint32_t>& found);
     void prefetch(std::uint32_t slot) const { fetch(m_clusters.m_memberOf[slot]); }
 
     /// Drops from the results those of the impacts that were undone.
@@ -103,6 +103,8 @@ private:
     };
 
     std::uint32_t memberFor(std::uint32_t slot);
+    /// screen() for one slot.
+    bool isBarred(const Rect& box, std::uint32_t slot);
     void doubt(std::uint32_t member);
 
     Clusters& m_clusters;

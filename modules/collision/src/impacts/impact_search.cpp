@@ -175,7 +175,7 @@ void ImpactResolver::searchAround(std::uint32_t slot, std::uint32_t otherSlot) {
         return m_near.search(box, box);
     const Rect covered = merged(m_trial->coveredBy(slot), m_trial->coveredBy(otherSlot));
     m_near.search(box, covered);
-    m_trial->screen(covered, m_near.found());
+    m_trial->screen(covered, {slot, otherSlot}, m_near.found());
 }
 
 void ImpactResolver::forecastStrays(std::span<const std::uint32_t> bodies) {
