@@ -28,7 +28,7 @@ struct Glimpse {
 /// What leaves were seen to do to each other.
 struct Observations {
     /// Adds a sighting if two leaves make a touch, and a strike for each striker that is armed and has touched.
-    /// Returns the strikers that stay disarmed until the game arms them.
+    /// Returns the strikers that are disarmed after this step, until the game arms them.
     CAROM_INLINE std::uint32_t note(const State& state, const ScannedPair& pair, const std::array<LeafRef, 2>& leaves,
                                     Purposes purposes, const Glimpse& seen) {
         return note(
@@ -60,10 +60,9 @@ struct Observations {
         for (std::uint32_t strikers = seen.time <= 1 ? purposes.strikers() : 0; strikers != 0;) {
             const unsigned side = takeLowestBit(strikers);
             const StrikeLog::Key key{pair.ids[side], pair.ids[1 - side], parts[side]};
-            if (!state.strikes.isArmed(state, key)) {
-                disarmed |= (state.details[key.attacker.index].hitRules.interval == 0 ? 1U : 0U) << side;
+            disarmed |= bitIf(state.details[key.attacker.index].hitRules.interval == 0) << side;
+            if (!state.strikes.isArmed(state, key))
                 continue;
-            }
             const std::array leaves = leavesOf();
             const Vec2 normal = seen.normal * (1 - 2 * static_cast<float>(side));
             appendMade(strikes, [&] {
