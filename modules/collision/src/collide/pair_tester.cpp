@@ -62,10 +62,11 @@ CAROM_INLINE bool PairTester::isLostInHeap(IdPair ids, const BodyPair& earlier) 
     return m_deepPairs > tolerance::heapPairs && earlier.contacts.size() == 0 && m_state.bodies[ids.b].isDynamic();
 }
 
-CAROM_INLINE PairTester::Findings PairTester::start(const Encounter& pair, Pair given) const {
+CAROM_INLINE PairTester::Findings PairTester::start(const Encounter& pair, const Pair& given,
+                                                    const BodyPair& earlier) const {
     // Two discs are tested as quickly as their contact is copied.
     const bool lasting = (bitIf(given.lasting) & ~(bitIf(pair.a.disc) & bitIf(pair.b.disc))) != 0;
-    return {.before = m_state.contacts.of(*given.earlier), .margin = given.margin, .lasting = lasting};
+    return {.before = m_state.contacts.of(earlier), .margin = given.margin, .lasting = lasting};
 }
 
 CAROM_INLINE LeafContact* PairTester::settle(const Encounter& pair, const LeafRef& a, const LeafRef& b,
@@ -125,14 +126,14 @@ CAROM_INLINE float PairTester::finish(const Encounter& pair, const BodyPair& ear
     return found.clearance;
 }
 
-CAROM_NOINLINE float PairTester::testLone(Pair given, const Proximity& near) {
-    const IdPair ids = m_input.pairs[given.place];
+CAROM_NOINLINE float PairTester::testLone(const Pair& given, const Proximity& near) {
+    const IdPair ids = given.ids;
     if (isLostInHeap(ids, *given.earlier))
         return infinity;
     ++m_around.traversal.leafTests;
     const Encounter pair{m_state, m_input.paths, ids};
     const std::uint32_t first = countOf(m_output.contacts);
-    Findings found = start(pair, given);
+    Findings found = start(pair, given, *given.earlier);
     if (near.distance > found.margin) {
         found.clearance = leastDistanceOf(near);
     } else {
@@ -146,19 +147,18 @@ CAROM_NOINLINE float PairTester::testLone(Pair given, const Proximity& near) {
     return finish(pair, *given.earlier, found, first);
 }
 
-CAROM_NOINLINE float PairTester::test(Pair given) {
-    const IdPair ids = m_input.pairs[given.place];
+CAROM_NOINLINE float PairTester::test(const Pair& given) {
+    const IdPair ids = given.ids;
     if (isLostInHeap(ids, *given.earlier))
         return infinity;
     const Encounter pair{m_state, m_input.paths, ids};
     if (!pair.b.isDynamic() && (m_around.pairs.empty() || m_around.pairs[0].a != ids.a))
         m_around.pairs = pairsOfOneBody(m_input.pairs, given.place);
-    if (pair.a.isFresh() || pair.b.isFresh())
-        given.earlier = &PairBatch::unknown;
+    const BodyPair& earlier = pair.a.isFresh() || pair.b.isFresh() ? PairBatch::unknown : *given.earlier;
     const PlacedTree treeA = pair.a.placed(pair.ids.a, pair.motionA.offset, pair.a.rotation);
     const PlacedTree treeB = pair.b.placed(pair.ids.b, pair.motionB.offset, pair.b.rotation);
     const std::uint32_t first = countOf(m_output.contacts);
-    Findings found = start(pair, given);
+    Findings found = start(pair, given, earlier);
     found.clearance = pair.a.tree->isLone() && pair.b.tree->isLone() ? infinity : given.margin;
     found.lasting = found.lasting && pair.stride() == 0;
     // A posed leaf starts a stride from where the tree has it, and its margin may be another stride wide.
@@ -173,7 +173,7 @@ CAROM_NOINLINE float PairTester::test(Pair given) {
     });
     if (m_output.contacts.size() > first + 1)
         std::ranges::sort(std::span{m_output.contacts}.subspan(first), {}, leafIdsOf);
-    return finish(pair, *given.earlier, found, first);
+    return finish(pair, earlier, found, first);
 }
 
 /// Where posing moves the leaves, they get the verdict that they would on bodies of their own. A contact then

@@ -12,6 +12,7 @@ class PairTester {
 public:
     /// One of PairInput::pairs, with what the triage found of it.
     struct Pair {
+        IdPair ids;
         std::uint32_t place = 0;
         const BodyPair* earlier = nullptr;
         float margin = 0;
@@ -22,9 +23,9 @@ public:
         : m_input(input), m_state(input.state), m_around(around), m_output(results.made), m_results(results) {}
 
     /// Returns the pair's clearance.
-    float test(Pair given);
+    float test(const Pair& given);
     /// The same for a pair that is PairBatch::lone, whose two leaves lie as `near` says.
-    float testLone(Pair given, const Proximity& near);
+    float testLone(const Pair& given, const Proximity& near);
 
 private:
     /// What the tests of one pair's leaves add up to.
@@ -38,7 +39,7 @@ private:
     };
 
     [[nodiscard]] bool isLostInHeap(IdPair ids, const BodyPair& earlier);
-    [[nodiscard]] Findings start(const Encounter& pair, Pair given) const;
+    [[nodiscard]] Findings start(const Encounter& pair, const Pair& given, const BodyPair& earlier) const;
     void testPosedLeaves(const Encounter& whole, const LeafRef& a, const LeafRef& b, Findings& found);
     void testLeaves(const Encounter& pair, const LeafRef& a, const Convex& shapeA, const LeafRef& b,
                     const Convex& shapeB, Findings& found);

@@ -161,10 +161,12 @@ private:
         const BodySummary& b = *batch.b[lane];
         const std::uint32_t pair = batch.pairs.begin + lane;
         const unsigned facts = a.facts | b.facts;
-        const bool gives = b.is(BodySummary::dynamic) && b.slot != none &&
-                           givesInPile((facts & BodySummary::piled) != 0, (a.facts & b.facts & BodySummary::held) != 0,
-                                       (facts & BodySummary::bouncy) != 0);
-        float room = std::max(batch.gap[lane], 0.F) + (gives ? giveInPile(a.reach, b.reach) : 0);
+        const unsigned gives =
+            bitIf(b.is(BodySummary::dynamic)) & bitIf(b.slot != none) &
+            bitIf(givesInPile((facts & BodySummary::piled) != 0, (a.facts & b.facts & BodySummary::held) != 0,
+                              (facts & BodySummary::bouncy) != 0));
+        const float gap = batch.gap[lane];
+        float room = selected(gap > 0, gap, 0) + selected(gives != 0, giveInPile(a.reach, b.reach), 0);
         if ((facts & BodySummary::changed) != 0) [[unlikely]]
             room -= m_state.bodies[m_input.pairs[pair].a].stride + m_state.bodies[m_input.pairs[pair].b].stride;
         appendMade(m_results.nearMisses,
@@ -201,7 +203,8 @@ private:
     }
 
     CAROM_INLINE float test(const Batch& batch, unsigned lane) {
-        const PairTester::Pair pair{batch.pairs.begin + lane, batch.earlier[lane], batch.margin[lane],
+        const std::uint32_t place = batch.pairs.begin + lane;
+        const PairTester::Pair pair{m_input.pairs[place], place, batch.earlier[lane], batch.margin[lane],
                                     (batch.lasting >> lane & 1U) != 0};
         return (batch.lone >> lane & 1U) != 0 ? m_tester.testLone(pair, m_round.shapes.resultAt(batch.shapes[lane]))
                                               : m_tester.test(pair);

@@ -22,7 +22,7 @@ void updatePairs(const PairInput& input, Range range, PairContext around, PairRo
 
 /// Whether one of two dynamic bodies that are awake may run into the other with no impact. See tolerance::pileGive.
 inline bool givesInPile(bool eitherPiled, bool bothHeld, bool bouncy) {
-    return eitherPiled && (bothHeld || !bouncy);
+    return (bitIf(eitherPiled) & (bitIf(bothHeld) | bitIf(!bouncy))) != 0;
 }
 
 /// px by which it may.
