@@ -21,6 +21,7 @@ public:
 private:
     static constexpr std::size_t mostPairs = 96; // In a batch.
 
+    /// Adds two leaves to the meetings.
     void add(const ScanInput& input, const NearPair& pair, const LeafRef& a, const LeafRef& b);
     void addShapes(const ScanInput& input, const NearPair& pair, LeafRef a, LeafRef b);
     void meetBlocks(const ScanInput& input, const NearPair* end, std::size_t count, Traversal& traversal);

@@ -24,7 +24,7 @@ struct Meeting {
     const Leaf* b = nullptr;
     const NearPair* pair = nullptr;
     bool isTiled = false;     ///< Either leaf is a tile's. The LeafRefs of any others follow from their trees.
-    bool hasSurfaces = false; ///< See the function of that name.
+    bool hasSurfaces = false; ///< Either leaf has a material or a cell to report.
 };
 
 /// Gathers meetings, and then measures them together. Hitboxes are mostly circles, capsules and boxes, and those are

@@ -5,7 +5,8 @@
 namespace carom::detail {
 namespace {
 
-/// Works through the pairs in batches, and through each batch in stages, so that vectors can measure it.
+/// Works through the pairs in batches, and through each batch in stages, so that vectors can measure it and few
+/// branches depend on what one pair did.
 class PairScanner {
 public:
     PairScanner(const ScanInput& input, Findings& findings)
@@ -50,7 +51,7 @@ private:
         return {m_findings.notable.data(), notable};
     }
 
-    /// Also settles its courses.
+    /// Makes news of those meetings, with what their leaves did on the way as far as vectors can tell.
     CAROM_NOINLINE std::span<const News> makeNews(std::span<const std::uint32_t> notable) {
         const std::span meetings = m_meetings.all();
         const std::span measured = m_meetings.measured();
@@ -94,6 +95,7 @@ private:
         const std::span meetings = m_meetings.all();
         std::span longWays = m_findings.finder.longWays();
         m_swept = nullptr;
+        // A pair on a long way may have no news, but its sightings must still come in their turn.
         const auto sweepUpTo = [&](const NearPair* last) {
             for (; !longWays.empty() && longWays[0] <= last; longWays = longWays.subspan(1))
                 sweeperOf(*longWays[0]).sweepAll();
