@@ -32,7 +32,7 @@ struct Meeting {
 class Meetings {
 public:
     /// A batch ends when it has so many. It changes only cost.
-    static constexpr std::size_t enough = 160;
+    static constexpr std::size_t enough = 320;
 
     [[nodiscard]] std::uint32_t size() const { return m_size; }
     [[nodiscard]] std::uint32_t room() const { return m_room; }
@@ -85,7 +85,7 @@ private:
     void grow();
 
     std::uint32_t m_size = 0;
-    std::uint32_t m_room = enough + lanes * lanes;
+    std::uint32_t m_room = enough + enough / 4;
     std::uint32_t m_waitingCount = 0;
     std::vector<Meeting> m_meetings{m_room};
     std::vector<std::array<LeafRef, 2>> m_tiled{m_room}; // By meeting.
