@@ -148,6 +148,21 @@ TEST_CASE("Saving, restoring, changing frames and querying allocate nothing once
     CHECK(results.size() > 2);
 }
 
+TEST_CASE("Saving allocates nothing while a weapon strikes one target after another") {
+    World world;
+    for (int i = 1; i <= 40; ++i)
+        addStatic(world, circle(2).as(Role::Hurt), {10 * static_cast<float>(i), 0});
+    world.create({.type = BodyType::Kinematic, .hitbox = circle(1).as(Role::Hit), .velocity = {600, 0}});
+    Snapshot snapshot;
+    step(world, 5);
+    world.save(snapshot);
+    for (int i = 0; i < 30; ++i) {
+        world.step();
+        CHECK(world.hits().size() == 1);
+        CHECK(allocationsOf([&] { world.save(snapshot); }) == 0);
+    }
+}
+
 TEST_CASE("After a body's first pose, posing allocates nothing, also between saves and rollbacks") {
     std::vector<Hitbox> paddles;
     paddles.reserve(64);

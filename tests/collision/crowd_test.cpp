@@ -10,7 +10,8 @@ using namespace carom::test;
 
 namespace {
 
-/// Fighters made of circles. Centres are whole numbers and sums of radii never are, so no two circles graze.
+/// Fighters made of circles. Squared distances between their centres are whole numbers, and squared sums of
+/// radii never are, so no two graze.
 class CircleCrowd {
 public:
     /// A body and a part of each side.

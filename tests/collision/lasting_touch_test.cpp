@@ -80,6 +80,34 @@ TEST_CASE("A lasting touch names the material of the shape that it has moved on 
     }
 }
 
+TEST_CASE("A lasting contact follows a change of its material, also back to none") {
+    World world{{.gravity = {0, 980}, .sleep = false}};
+    const BodyId floor = addStatic(world, box({0, 10}, {200, 20}));
+    world.create({.hitbox = box({20, 20}), .position = {0, -10}, .report = Report::Contacts});
+    for (const MaterialId id : {0U, 7U, 8U, 0U}) {
+        world.setMaterial(floor, {}, {.id = id});
+        for (int step = 0; step < 3; ++step) {
+            world.step();
+            REQUIRE(world.touches().size() == 1);
+            CHECK(world.touches()[0].materialA == id);
+        }
+    }
+}
+
+TEST_CASE("A lasting touch names the tile that it has moved on to") {
+    World world;
+    addStatic(world, tileGrid({.columns = 4, .rows = 1, .tiles = {box({8, 8}, {16, 16})}, .cells = {1, 1, 1, 1}}));
+    world.create({.type = BodyType::Kinematic,
+                  .hitbox = circle(1).as(Role::Sensor),
+                  .position = {-2, -0.5F},
+                  .velocity = {240, 0}});
+    for (int x = 2; x < 64; x += 4) {
+        world.step();
+        REQUIRE(world.touches().size() == 1);
+        CHECK(world.touches()[0].cellA == Cell{x / 16, 0});
+    }
+}
+
 TEST_CASE("Each of more than a thousand touches between two bodies lasts and ends by itself") {
     constexpr std::size_t parts = 40;
     const auto rings = [](Role role) {

@@ -109,7 +109,7 @@ void forEveryLeaf(const Tree& tree, const Visit& visit) {
     const GateProbe everywhere{{{}, {}, 1e12F}};
     Traversal traversal{[](const GateBlock& block, const GateProbe&) { return (1U << block.count) - 1; }};
     const auto visitTiles = [&](const LeafRef& leaf) {
-        if (leaf.id >> 32U != 0)
+        if (leaf.isOfTile())
             visit(leaf);
     };
     LeafWalk{everywhere, traversal, 0, visitTiles}.walk(tree);
@@ -175,7 +175,7 @@ struct Approach {
     Vec2 move{};
 };
 
-/// Whether two trees are of one block each and do not move, which is what most characters are.
+/// Whether two trees are of one block each, as most characters are, and Approach::move is zero.
 CAROM_INLINE bool meetAsBlocks(const PlacedTree& a, const PlacedTree& b, const Approach& approach,
                                const Traversal& traversal) {
     return a.tree->isFlat() && b.tree->isFlat() && approach.move == Vec2{} && traversal.testGatePairs != nullptr;
@@ -209,11 +209,11 @@ template <typename Visit>
 void forEachFlatPair(const PlacedTree& a, const PlacedTree& b, const Approach& approach, Traversal& traversal,
                      const Visit& visit) {
     const BlockMeeting meeting = blockMeetingOf(a, b, approach);
-    std::array<GatePair, std::size_t{lanes} * lanes> met;
+    std::array<std::uint32_t, std::size_t{lanes} * lanes> met;
     const auto [tests, count] = traversal.testGatePairs({&meeting, 1}, met.data());
     traversal.gateTests += tests;
-    for (const GatePair gates : std::span{met}.first(count))
-        visitGatePair(*a.tree, *b.tree, meeting, gates, visit);
+    for (const std::uint32_t gates : std::span{met}.first(count))
+        visitGatePair(*a.tree, *b.tree, meeting, {gates}, visit);
 }
 
 /// forEachLeafPair() for any trees. The smaller body's leaves are taken one by one, and each descends the larger body's

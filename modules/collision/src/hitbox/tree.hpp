@@ -50,6 +50,7 @@ struct LeafRef {
     const Frame* shifts = nullptr; ///< See Tree::shifts. Null in a tile.
 
     const Leaf* operator->() const { return leaf; }
+    [[nodiscard]] bool isOfTile() const { return id >> 32U != 0; }
 
     /// The centre and the axis of its box. This and the next four are in the frame of its body, or of its tile.
     [[nodiscard]] CAROM_INLINE Frame box() const {

@@ -6,6 +6,15 @@
 
 namespace carom::detail {
 
+/// All the bits of a handle or a pointer, for hashing it or comparing it with no branch.
+template <typename T>
+std::uint64_t wordOf(T value) {
+    if constexpr (std::is_pointer_v<T>)
+        return std::bit_cast<std::uintptr_t>(value);
+    else
+        return std::bit_cast<std::uint64_t>(value);
+}
+
 /// Folds one more word into a hash. The high bits of the result are the well-mixed ones.
 inline std::uint64_t hashedWith(std::uint64_t hash, std::uint64_t word) {
     return (hash + word) * 0x9E3779B97F4A7C15ULL;

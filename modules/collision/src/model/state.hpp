@@ -15,7 +15,10 @@ namespace carom::detail {
 
 /// Names what two leaves that touch are to each other, if they have been found to have no strike left. While it stays
 /// the same, the touch only lasts, and the StrikeLog need not be asked again. It changes only cost.
-enum class TouchStamp : std::uint32_t { None };
+enum class TouchStamp : std::uint32_t {
+    None = 0,
+    Surfaces = 16 ///< A bit that is set if either leaf has a material or a cell to report.
+};
 
 /// Two parts that touch, or did at some time in the step.
 struct TouchRecord {

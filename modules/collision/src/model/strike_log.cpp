@@ -5,6 +5,11 @@
 
 namespace carom::detail {
 
+bool StrikeLog::Entry::isRelevant(const State& state) const {
+    return state.contains(key.attacker) && (!key.target || state.contains(key.target)) &&
+           when > state.details[key.attacker.index].rearmed;
+}
+
 bool StrikeLog::isArmed(const State& state, const Key& key) const {
     const Details& attacker = state.details[key.attacker.index];
     return attacker.hitRules.pierce ? !isCurrent(state, key) && !isStopped(state, key) : !attacker.spent;
@@ -20,7 +25,7 @@ bool StrikeLog::isCurrent(const State& state, const Key& key) const {
 }
 
 void StrikeLog::note(const State& state, const Key& key, std::optional<double> time) {
-    if (bucketsPerEntry * m_entries.size() >= m_chains.buckets())
+    if (m_entries.size() >= room())
         makeRoom(state);
     const Entry entry{key, time.value_or(state.clock)};
     if (const std::size_t place = placeOf(key); place != 0) {
@@ -35,17 +40,11 @@ void StrikeLog::note(const State& state, const Key& key, std::optional<double> t
 void StrikeLog::makeRoom(const State& state) {
     if (m_entries.empty())
         m_entries.emplace_back();
-    const auto isOutdated = [&](const Entry& entry) {
-        const Key& key = entry.key;
-        return !state.contains(key.attacker) || (key.target && !state.contains(key.target)) ||
-               entry.when <= state.details[key.attacker.index].rearmed;
-    };
+    const auto isOutdated = [&](const Entry& entry) { return !entry.isRelevant(state); };
     m_entries.erase(std::remove_if(m_entries.begin() + 1, m_entries.end(), isOutdated), m_entries.end());
-    const std::size_t room =
-        std::max({std::size_t{128}, m_chains.buckets() / bucketsPerEntry, std::bit_ceil(3 * m_entries.size())});
-    m_entries.reserve(room);
-    m_chains.reserve(room, bucketsPerEntry * room);
-    m_chains.rebuild(bucketsPerEntry * room, m_entries.size(),
+    const std::size_t entries = std::max({std::size_t{128}, room(), std::bit_ceil(3 * m_entries.size())});
+    reserve(entries);
+    m_chains.rebuild(bucketsPerEntry * entries, m_entries.size(),
                      [&](std::size_t place) { return hashOf(m_entries[place].key); });
 }
 

@@ -23,7 +23,7 @@ public:
         PartRef weapon = nullptr;
 
         bool operator==(const Key& other) const {
-            return bits(attacker) == bits(other.attacker) && bits(target) == bits(other.target) &&
+            return wordOf(attacker) == wordOf(other.attacker) && wordOf(target) == wordOf(other.target) &&
                    weapon == other.weapon;
         }
     };
@@ -33,8 +33,7 @@ public:
     /// Whether the log has an entry that is neither of an earlier swing nor older than the attacker's interval.
     [[nodiscard]] bool isCurrent(const State& state, const Key& key) const;
     static std::uint64_t hashOf(const Key& key) {
-        return hashedWith(hashedWith(hashedWith(0, bits(key.attacker)), bits(key.target)),
-                          std::bit_cast<std::uintptr_t>(key.weapon));
+        return hashedWith(hashedWith(hashedWith(0, wordOf(key.attacker)), wordOf(key.target)), wordOf(key.weapon));
     }
     /// A look-up misses the cache twice. These ask for what it will read, in that order.
     void prefetchBucket(std::uint64_t hash) const {
@@ -48,9 +47,15 @@ public:
     /// Notes a time on State::clock, by default the present.
     void note(const State& state, const Key& key, std::optional<double> time = {});
 
+    /// Makes as much room as another log has, so that copies of that one allocate only when it does.
+    void reserveLike(const StrikeLog& other) { reserve(other.room()); }
+
     struct alignas(32) Entry {
         Key key;
         double when = -1;
+
+        /// False if its swing is over, or a body is gone.
+        [[nodiscard]] bool isRelevant(const State& state) const;
     };
     /// With a blank one and outdated ones among them.
     [[nodiscard]] std::span<const Entry> entries() const { return m_entries; }
@@ -58,12 +63,16 @@ public:
 private:
     static constexpr std::size_t bucketsPerEntry = 2; // Or more.
 
-    static std::uint64_t bits(BodyId body) { return std::bit_cast<std::uint64_t>(body); }
     /// Its place, or that of the blank entry.
     [[nodiscard]] std::size_t placeOf(const Key& key) const {
         return m_chains.find(hashOf(key), [&](std::uint32_t place) { return m_entries[place].key == key; });
     }
     [[nodiscard]] double when(const Key& key) const { return m_entries.empty() ? -1 : m_entries[placeOf(key)].when; }
+    [[nodiscard]] std::size_t room() const { return m_chains.buckets() / bucketsPerEntry; }
+    void reserve(std::size_t entries) {
+        m_entries.reserve(entries);
+        m_chains.reserve(entries, bucketsPerEntry * entries);
+    }
     void makeRoom(const State& state);
 
     std::vector<Entry> m_entries; // The first is blank.

@@ -16,8 +16,11 @@ CAROM_INLINE bool makeOnlyContacts(const Body& a, const Body& b) {
 /// Of the touches of two bodies, that of two leaves, if it has nothing to report but where they touch.
 CAROM_INLINE const TouchRecord* lastingOf(std::span<const TouchRecord> touches, const Leaf& a, const Leaf& b) {
     for (const TouchRecord& touch : touches) {
-        if (touch.partA == a.part && touch.partB == b.part)
-            return touch.kind == TouchKind::Contact && touch.stamp != TouchStamp::None && a.meets(b) ? &touch : nullptr;
+        if (touch.partA == a.part && touch.partB == b.part) {
+            const auto stamp = static_cast<std::uint32_t>(touch.stamp);
+            const bool isPlain = stamp != 0 && (stamp & static_cast<std::uint32_t>(TouchStamp::Surfaces)) == 0;
+            return touch.kind == TouchKind::Contact && isPlain && a.meets(b) ? &touch : nullptr;
+        }
     }
     return nullptr;
 }

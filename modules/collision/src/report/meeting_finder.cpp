@@ -131,7 +131,8 @@ CAROM_NOINLINE void MeetingFinder::meetBlocks(const ScanInput& input, const Near
                                               Traversal& traversal) {
     const MetGates met = traversal.testGatePairs(std::span{m_blocks}.first(count), m_met.data());
     traversal.gateTests += met.tests;
-    for (const NearPair* first = end - count; const GatePair gates : std::span{m_met}.first(met.pairs)) {
+    for (const NearPair* first = end - count; const std::uint32_t bits : std::span{m_met}.first(met.pairs)) {
+        const GatePair gates{bits};
         const NearPair& pair = first[gates.meeting()];
         visitGatePair(*pair.treeA.tree, *pair.treeB.tree, m_blocks[gates.meeting()], gates,
                       [&](const LeafRef& a, const LeafRef& b) CAROM_INLINE_LAMBDA { add(input, pair, a, b); });

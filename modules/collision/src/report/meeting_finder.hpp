@@ -30,7 +30,7 @@ private:
     std::array<const NearPair*, mostPairs> m_longWays{};
     std::size_t m_longCount = 0;
     std::array<BlockMeeting, BlockMeeting::most> m_blocks; // Of the last pairs, which wait for meetBlocks().
-    std::vector<GatePair> m_met = std::vector<GatePair>(BlockMeeting::most * lanes * lanes);
+    std::vector<std::uint32_t> m_met = std::vector<std::uint32_t>(BlockMeeting::most * lanes * lanes);
 };
 
 } // namespace carom::detail

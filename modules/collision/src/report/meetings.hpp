@@ -6,14 +6,14 @@ namespace carom::detail {
 
 /// Whether either leaf has a material or a cell to report.
 CAROM_INLINE bool hasSurfaces(const LeafRef& a, const LeafRef& b) {
-    return (bitIf((a.id | b.id) >> 32U != 0) | bitIf(a->hasMaterial) | bitIf(b->hasMaterial)) != 0;
+    return (bitIf(a.isOfTile()) | bitIf(b.isOfTile()) | bitIf(a->hasMaterial) | bitIf(b->hasMaterial)) != 0;
 }
 
 /// For a leaf that is a box.
 CAROM_INLINE void putBox(const PlacedTree& tree, const LeafRef& leaf, BoxPair::Box& box) {
     box.frame = tree.frame;
     box.inBody = leaf.box();
-    if (leaf.id >> 32U != 0)
+    if (leaf.isOfTile())
         box.inBody.position += leaf.offset;
     box.size = {leaf->half, leaf->radius(), tree.extraRadius};
 }
@@ -31,8 +31,8 @@ struct Meeting {
 /// measured a vector at a time.
 class Meetings {
 public:
-    /// A batch ends when it has so many. It changes only cost.
-    static constexpr std::size_t enough = 320;
+    /// A batch that has so many takes no more pairs. It changes only cost.
+    static constexpr std::size_t enough = 256;
 
     [[nodiscard]] std::uint32_t size() const { return m_size; }
     [[nodiscard]] std::uint32_t room() const { return m_room; }
@@ -75,7 +75,7 @@ private:
     CAROM_INLINE BoxPair& append(const NearPair& pair, const LeafRef& a, const LeafRef& b) {
         if (m_size == m_room) [[unlikely]]
             grow();
-        const bool isTiled = (a.id | b.id) >> 32U != 0;
+        const bool isTiled = a.isOfTile() || b.isOfTile();
         if (isTiled)
             m_tiled[m_size] = {a, b};
         remake(m_meetings[m_size], [&] { return Meeting{a.leaf, b.leaf, &pair, isTiled, hasSurfaces(a, b)}; });
@@ -85,7 +85,7 @@ private:
     void grow();
 
     std::uint32_t m_size = 0;
-    std::uint32_t m_room = enough + enough / 4;
+    std::uint32_t m_room = 2 * enough;
     std::uint32_t m_waitingCount = 0;
     std::vector<Meeting> m_meetings{m_room};
     std::vector<std::array<LeafRef, 2>> m_tiled{m_room}; // By meeting.

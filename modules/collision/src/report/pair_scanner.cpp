@@ -36,11 +36,12 @@ private:
         std::uint32_t* notable = m_findings.notable.data();
         for (std::uint32_t i = 0; i < meetings.size(); ++i) {
             const auto& [a, b, pair, isTiled, hasSurfaces] = meetings[i];
-            const auto [touch, exists] =
-                earlier.find(pair->ids, pair->hash, a->part, b->part, pair->stampOf(pair->purposesOf(*a, *b)));
+            const auto [touch, exists] = earlier.find(pair->ids, pair->hash, a->part, b->part,
+                                                      pair->stampOf(pair->purposesOf(*a, *b), hasSurfaces));
             const float distance = measured[i].distance;
             const unsigned endsNear = bitIf(distance <= marginOf(m_input, *a, *b));
-            const unsigned lasts = exists & bitIf(!hasSurfaces);
+            const unsigned lasts =
+                hasSurfaces ? bitIf(exists != 0 && keepsSurfaces(meetings[i], earlier.all()[touch])) : exists;
             *renewal = {i, touch};
             *notable = i;
             renewal += lasts & endsNear;
@@ -49,6 +50,12 @@ private:
         for (const auto [meeting, touch] : std::span{m_findings.renewals.data(), renewal})
             earlier.renew(touch, endingOf(measured[meeting], *meetings[meeting].pair->zero));
         return {m_findings.notable.data(), notable};
+    }
+
+    [[nodiscard]] CAROM_NOINLINE bool keepsSurfaces(const Meeting& meeting, const TouchRecord& touch) const {
+        const auto [a, b] = m_meetings.leavesOf(meeting);
+        return touch.materialA == a->materialId() && touch.materialB == b->materialId() &&
+               touch.cellA == meeting.pair->a->tree->cellOf(a) && touch.cellB == meeting.pair->b->tree->cellOf(b);
     }
 
     /// Makes news of those meetings, with what their leaves did on the way as far as vectors can tell.
@@ -170,8 +177,9 @@ private:
         // A contact that ends carries the point of its last strike, so one that can strike never only lasts.
         const bool onlyLasts =
             disarmed == news.purposes.strikers() && !(purposes.make(TouchKind::Contact) && disarmed != 0);
-        if (purposes.makeTouch() && !pair.mayPass && !meeting.hasSurfaces)
-            m_findings.sightings.back().touch.stamp = onlyLasts ? pair.stampOf(news.purposes) : TouchStamp::None;
+        if (purposes.makeTouch() && !pair.mayPass)
+            m_findings.sightings.back().touch.stamp =
+                onlyLasts ? pair.stampOf(news.purposes, meeting.hasSurfaces) : TouchStamp::None;
     }
 
     /// True for a body that is on its way out of the top of a one-way part, where it lies like one that stands there.
@@ -187,13 +195,11 @@ private:
         const auto order = [](const Strike& one) {
             return std::tuple{one.time, one.part->part->key, one.weapon.id, one.part.id};
         };
-        const auto bodiesOf = [](const Strike& one) {
-            return std::minmax(one.key.attacker.index, one.key.target.index);
-        };
+        const auto pairOf = [](const Strike& one) { return std::minmax(one.key.attacker.index, one.key.target.index); };
         std::size_t kept = first;
         std::size_t firstOfPair = first;
         for (const Strike& strike : std::span{strikes}.subspan(first)) {
-            if (bodiesOf(strikes[firstOfPair]) != bodiesOf(strike))
+            if (pairOf(strikes[firstOfPair]) != pairOf(strike))
                 firstOfPair = kept;
             const std::span ofPair = std::span{strikes}.subspan(firstOfPair, kept - firstOfPair);
             if (const auto known = std::ranges::find(ofPair, strike.key, &Strike::key); known == ofPair.end())

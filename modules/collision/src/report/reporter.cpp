@@ -7,7 +7,6 @@
 #include "report/path.hpp"
 
 #include <atomic>
-#include <functional>
 
 namespace carom::detail {
 namespace {
@@ -33,9 +32,8 @@ void sortCorners(Paths& paths) {
 
 /// Merges sightings with a few more, in the order of their bodies.
 void mergeFew(std::span<const Sighting> many, std::span<const Sighting> few, std::vector<Sighting>& merged) {
-    const auto bodiesOf = [](const Sighting& one) { return keyOf({one.touch.a.index, one.touch.b.index}); };
     for (const Sighting& one : few) {
-        const auto place = std::ranges::upper_bound(many, bodiesOf(one), {}, bodiesOf);
+        const auto place = std::ranges::upper_bound(many, bodiesSeen(one), {}, bodiesSeen);
         merged.insert(merged.end(), many.begin(), place);
         merged.push_back(one);
         many = {place, many.end()};
@@ -215,7 +213,7 @@ void Reporter::joinPieces(State& state, const Workers& workers) {
 }
 
 /// Leaves room for a step that is much busier than those so far, so that it need not allocate. Any thread may take
-/// every piece, and lists trade places, so all get the same room.
+/// every piece, and lists trade places, so all those of a whole step get the same room.
 void Reporter::makeRoom(State& state) {
     const std::size_t expected = state.seekers > 0 ? std::min<std::size_t>(state.seekers, 16'000) + 64 : 0;
     const std::size_t room = std::max({expected > 0 ? std::bit_ceil(expected) : 0, state.touches.capacity(),
@@ -225,12 +223,10 @@ void Reporter::makeRoom(State& state) {
     m_room = room;
     const auto reserve = [room](auto&... arrays) { (arrays.reserve(room), ...); };
     reserve(partEvents, bodyEvents, hits, state.touches, m_pushes, m_order, m_partSorter, m_bodySorter, m_strikes);
-    const std::size_t ofPiece = std::min(room, 8 * pairsPerPiece);
     m_pieces.reserve(room / pairsPerPiece + 1);
     for (ThreadData& data : m_threads) {
-        reserve(data.findings.sightings, data.findings.strikes, data.merged);
-        data.changes.reserveScratch(ofPiece);
-        data.findings.earlier.reserve(ofPiece);
+        reserve(data.findings.sightings, data.findings.earlier, data.findings.strikes, data.merged);
+        data.changes.reserveScratch(std::min(room, 8 * pairsPerPiece));
         data.findings.lone.reserve(2 * pairsPerPiece);
         reserve(data.changes.touches, data.changes.partEvents, data.changes.bodyEvents);
     }
@@ -264,22 +260,19 @@ void Reporter::scan(const ScanInput& input, std::span<TouchRecord> touches, Runt
 
 /// A piece has a run of the pairs, and the pushes and earlier touches from its first pair up to the next piece's.
 void Reporter::scanPiece(const ScanInput& input, std::span<TouchRecord> touches, Range range, ThreadData& data) {
-    const auto ownOf = [&](const auto& sorted, auto touchOf) {
-        const auto bodiesOf = [&](const auto& item) {
-            return IdPair{std::invoke(touchOf, item).a.index, std::invoke(touchOf, item).b.index};
-        };
+    const auto ownOf = [&](auto& sorted, auto bodiesOfItem) {
         const auto from = [&](std::uint32_t pair) {
-            return std::ranges::lower_bound(sorted, m_pairs[pair], {}, bodiesOf);
+            return std::ranges::lower_bound(sorted, keyOf(m_pairs[pair]), {}, bodiesOfItem);
         };
         return std::span{range.begin > 0 ? from(range.begin) : sorted.begin(),
                          range.end < m_pairs.size() ? from(range.end) : sorted.end()};
     };
     auto& [findings, merged, changes] = data;
     findings.sightings.clear();
-    const auto before = ownOf(touches, std::identity{});
+    const auto before = ownOf(touches, [](const TouchRecord& touch) { return bodiesOf(touch); });
     scanPairs(input, m_pairs.subspan(range.begin, range.size()), before, findings);
 
-    const auto pushes = ownOf(m_pushes, &Sighting::touch);
+    const auto pushes = ownOf(m_pushes, bodiesSeen);
     merged.clear();
     if (!pushes.empty())
         mergeFew(findings.sightings, pushes, merged);
@@ -323,7 +316,7 @@ void Reporter::collectPushes(State& state, const Paths& paths) {
                      contact.total, 0, contact.material.idA, contact.material.idB});
         }
     }
-    std::ranges::sort(m_pushes, {}, [](const Sighting& one) { return keyOf({one.touch.a.index, one.touch.b.index}); });
+    std::ranges::sort(m_pushes, {}, bodiesSeen);
 }
 
 void Reporter::deliver(State& state, const ScanInput& input, Runtime& runtime) {

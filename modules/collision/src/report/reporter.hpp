@@ -60,7 +60,7 @@ private:
     PosedTree m_earlier{m_tools}; // Room to pose a body as it was.
     PassedFrames m_passed;
     bool m_seeksLoneContacts = false; // See ScanInput.
-    std::size_t m_room = 0;           // Of every list, at least.
+    std::size_t m_room = 0;           // That makeRoom() last made.
     std::vector<Strike> m_clashes;
     std::span<const IdPair> m_pairs; // Within report().
     std::vector<Sighting> m_pushes;

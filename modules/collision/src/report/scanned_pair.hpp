@@ -90,8 +90,9 @@ struct ScannedPair {
             mayPass = a->tree->oneWay || b->tree->oneWay || input.runtime.veto.concerns(*a, *b);
             sweepsContacts = !a->isDynamic() && !b->isDynamic();
         }
-        // The lowest bits are left for the purposes. One of the next two is set, so that no stamp is TouchStamp::None.
-        m_stamp = ((a->armings + b->armings) << 2U | (mayPass ? 2U : 1U)) << Purposes::bitCount;
+        // The bits up to TouchStamp::Surfaces are left for the leaves. One of the next two is set, so that no stamp is
+        // TouchStamp::None.
+        m_stamp = ((a->armings + b->armings) << 2U | (mayPass ? 2U : 1U)) * 2 * surfacesBit;
         wishes |= hasAny(report, Report::Overlaps) ? reporting::overlaps : 0;
         wishes |= input.state.mayMeet(indices.a, indices.b) ? 0 : reporting::refused;
     }
@@ -124,8 +125,8 @@ struct ScannedPair {
     }
 
     /// It is never that of any touch if some solids may pass.
-    [[nodiscard]] TouchStamp stampOf(Purposes purposes) const {
-        return static_cast<TouchStamp>(m_stamp | purposes.bits());
+    [[nodiscard]] TouchStamp stampOf(Purposes purposes, bool hasSurfaces) const {
+        return static_cast<TouchStamp>(m_stamp + bitIf(hasSurfaces) * surfacesBit + purposes.bits());
     }
 
     /// False if a sweep could only find a touch that has begun already.
@@ -156,6 +157,9 @@ struct ScannedPair {
     bool sweepsContacts = false;         ///< No solver reports their contacts.
 
 private:
+    static constexpr auto surfacesBit = static_cast<std::uint32_t>(TouchStamp::Surfaces);
+    static_assert(surfacesBit == 1U << Purposes::bitCount);
+
     [[nodiscard]] bool isRefused(const ScanInput& input, const Leaf& first, const Leaf& second) const {
         const ContactVeto& veto = input.runtime.veto;
         return veto.concerns(*a, *b) && veto.hasRefused({ids[0].index, ids[1].index}, first.part, second.part);

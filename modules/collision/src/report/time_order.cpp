@@ -28,22 +28,22 @@ void TimeOrder::sort() {
 
 /// Deals the entries into equal shares of the step, which leaves few to compare.
 void TimeOrder::sortBetween(std::span<const Entry> unsorted, Entry* sorted) {
-    const std::size_t shares = std::bit_ceil(2 * unsorted.size());
+    const std::size_t shares = sharesFor(unsorted.size());
     const auto shareOf = [scale = static_cast<float>(shares)](Entry entry) {
         return static_cast<std::uint32_t>(entry.time() * scale);
     };
-    m_ends.assign(shares + 1, 0);
+    m_starts.assign(shares + 1, 0);
     for (const Entry entry : unsorted)
-        ++m_ends[shareOf(entry)];
-    std::partial_sum(m_ends.begin(), m_ends.end(), m_ends.begin());
+        ++m_starts[shareOf(entry)];
+    std::partial_sum(m_starts.begin(), m_starts.end(), m_starts.begin());
     dealOut(
-        unsorted.size(), m_ends, [&](std::size_t i) { return shareOf(unsorted[i]); },
+        unsorted.size(), m_starts, [&](std::size_t i) { return shareOf(unsorted[i]); },
         [&](std::size_t i, std::size_t place) { sorted[place] = unsorted[i]; });
     Entry* const end = sorted + unsorted.size();
     for (Entry* next = sorted; (next = std::is_sorted_until(next, end)) != end;) {
         const std::size_t share = shareOf(*next);
-        next = sorted + m_ends[share + 1];
-        std::sort(sorted + m_ends[share], next);
+        next = sorted + m_starts[share + 1];
+        std::sort(sorted + m_starts[share], next);
     }
 }
 

@@ -22,14 +22,14 @@ public:
         m_entries.reserve(items);
         m_between.reserve(items);
         m_last.reserve(items);
-        m_ends.reserve(2 * items + 1);
+        m_starts.reserve(sharesFor(items) + 1);
     }
 
     /// For items whose `time` is from 0 to 1. The result lasts until the next call.
     template <typename Item>
     [[nodiscard]] std::span<const Entry> of(std::span<const Item> items) {
         m_entries.resize(items.size());
-        for (std::uint64_t place = 0; Entry& entry : m_entries) {
+        for (std::uint64_t place = 0; Entry & entry : m_entries) {
             // The sum turns -0 into 0.
             entry = {std::uint64_t{std::bit_cast<std::uint32_t>(items[place].time + 0.F)} << 32U | place};
             ++place;
@@ -40,13 +40,14 @@ public:
     }
 
 private:
+    static std::size_t sharesFor(std::size_t entries) { return std::bit_ceil(2 * entries); }
     void sort();
     void sortBetween(std::span<const Entry> unsorted, Entry* sorted);
 
     std::vector<Entry> m_entries;
     std::vector<Entry> m_between;
     std::vector<Entry> m_last;
-    std::vector<std::uint32_t> m_ends; // Of each share of the step.
+    std::vector<std::uint32_t> m_starts; // Of each share of the step.
 };
 
 /// Puts events in that order.

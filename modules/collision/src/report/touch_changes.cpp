@@ -3,12 +3,24 @@
 namespace carom::detail {
 namespace {
 
-bool isNearer(const Sighting& first, const Sighting& second) {
-    const auto order = [](const Sighting& one) {
-        const TouchRecord& touch = one.touch;
-        return std::tuple{Ending{one.gap, touch.point, touch.normal}.order(), touch.materialA, touch.materialB};
-    };
-    return order(first) < order(second);
+constexpr std::size_t touchesPerStretch = 48; // It changes only cost.
+
+/// What becomes of a touch that was neither renewed nor seen.
+enum class Fate : std::uint8_t {
+    Rests,       ///< It lasts, since both bodies rest and a step does not look at those.
+    Parts,       ///< It ends with the step.
+    SwitchedOff, ///< It ends at the start of the step, as does the next.
+    Destroyed
+};
+
+CAROM_INLINE Fate fateOf(const State& state, const TouchRecord& touch) {
+    if (!state.contains(touch.a) || !state.contains(touch.b))
+        return Fate::Destroyed;
+    const Body& a = state.bodies[touch.a.index];
+    const Body& b = state.bodies[touch.b.index];
+    if (a.disabled || b.disabled)
+        return Fate::SwitchedOff;
+    return a.slot == none && b.slot == none ? Fate::Rests : Fate::Parts;
 }
 
 } // namespace
@@ -30,8 +42,34 @@ void TouchChanges::clear() {
     bodyEvents.clear();
 }
 
+/// A stretch of touches that all last, with no sighting among them, is simply copied.
 void TouchChanges::find(const State& state, std::span<const TouchRecord> before, const float* gaps,
                         std::span<Sighting> seen) {
+    std::size_t done = 0;
+    for (std::size_t first = 0, end = 0; first < before.size(); first = end) {
+        end = std::min(first + touchesPerStretch, before.size());
+        while (end < before.size() && bodiesOf(before[end]) == bodiesOf(before[end - 1]))
+            ++end;
+        std::size_t calm = first;
+        while (calm < end && (gaps[calm] < infinity || fateOf(state, before[calm]) == Fate::Rests))
+            ++calm;
+        if (calm < end)
+            continue;
+        const auto next = std::ranges::lower_bound(seen, bodiesOf(before[first]), {}, bodiesSeen);
+        if (next != seen.end() && bodiesSeen(*next) <= bodiesOf(before[end - 1]))
+            continue;
+        findByMerging(state, before.subspan(done, first - done), gaps + done, {seen.begin(), next});
+        touches.insert(touches.end(), before.data() + first, before.data() + end);
+        seen = {next, seen.end()};
+        done = end;
+    }
+    findByMerging(state, before.subspan(done), gaps + done, seen);
+}
+
+void TouchChanges::findByMerging(const State& state, std::span<const TouchRecord> before, const float* gaps,
+                                 std::span<Sighting> seen) {
+    if (before.empty() && seen.empty())
+        return;
     reserveScratch(before.size() + seen.size());
     m_noticeCount = 0;
     enterOld(state, before, gaps);
@@ -51,7 +89,7 @@ CAROM_INLINE std::uint32_t TouchChanges::noteEnd(const TouchRecord& touch, float
     return m_noticeCount++;
 }
 
-/// A touch with no sighting lasts if it was renewed, or if both bodies rest, since a step does not look at those.
+/// Makes an entry of each old touch, as if it had no sighting.
 CAROM_NOINLINE void TouchChanges::enterOld(const State& state, std::span<const TouchRecord> before, const float* gaps) {
     const std::span entries = m_old;
     std::uint32_t* unrenewed = m_unrenewed.data();
@@ -63,19 +101,14 @@ CAROM_NOINLINE void TouchChanges::enterOld(const State& state, std::span<const T
         unrenewed += bitIf(!(gaps[i] < infinity));
     }
     entries[before.size()].key = TouchKey::last();
-    const std::span bodies = state.bodies;
     for (const std::uint32_t i : std::span{m_unrenewed.data(), unrenewed}) {
-        const TouchRecord& touch = before[i];
-        float time = 0;
-        if (!state.contains(touch.a) || !state.contains(touch.b)) {
+        const Fate fate = fateOf(state, before[i]);
+        if (fate == Fate::Rests)
+            continue;
+        if (fate == Fate::Destroyed)
             entries[i].key.group -= TouchKey::existing;
-        } else if (const Body& a = bodies[touch.a.index], &b = bodies[touch.b.index]; !a.disabled && !b.disabled) {
-            if (a.slot == none && b.slot == none)
-                continue;
-            time = 1;
-        }
         entries[i].yield = Tally::of(0, 1);
-        entries[i].notice = noteEnd(touch, time);
+        entries[i].notice = noteEnd(before[i], fate == Fate::Parts ? 1.F : 0.F);
     }
 }
 
@@ -92,9 +125,7 @@ CAROM_NOINLINE void TouchChanges::sortSightings(std::span<Sighting> seen) {
     for (std::size_t i = 1; i < seen.size(); ++i) {
         if (entries[i - 1].key < entries[i].key || !(seen[i] < seen[i - 1])) [[likely]]
             continue;
-        const auto isOfPair = [&](std::size_t other) {
-            return seen[other].touch.a == seen[i].touch.a && seen[other].touch.b == seen[i].touch.b;
-        };
+        const auto isOfPair = [&](std::size_t other) { return bodiesSeen(seen[other]) == bodiesSeen(seen[i]); };
         std::size_t first = i;
         std::size_t end = i;
         while (first > 0 && isOfPair(first - 1))
@@ -114,10 +145,11 @@ CAROM_NOINLINE void TouchChanges::enterSightings(std::span<const Sighting> seen)
     for (std::size_t i = 0, end = 1; i < seen.size(); i = end++, ++count) {
         const Sighting& first = seen[i];
         const Sighting* nearest = &first;
-        float impulse = 0 + first.impulse;
+        float impulse = first.impulse;
         for (; entries[end].key == entries[i].key; ++end) {
             impulse += seen[end].impulse;
-            nearest = isNearer(seen[end], *nearest) ? &seen[end] : nearest;
+            nearest = nearnessOf(seen[end].gap, seen[end].touch) < nearnessOf(nearest->gap, nearest->touch) ? &seen[end]
+                                                                                                            : nearest;
         }
         m_runs[count] = {nearest, &seen[end - 1]};
         const unsigned begins = bitIf(first.time <= 1);
@@ -143,8 +175,7 @@ CAROM_INLINE void TouchChanges::reconcile(const Entry& old, float gap, Entry& se
     const auto [nearest, last] = m_runs[static_cast<std::size_t>(&seen - m_seen.data())];
     const TouchRecord& touch = *old.touch;
     seen.yield = Tally::of(1, 0);
-    if (gap < infinity && Ending{gap, touch.point, touch.normal}.order() <=
-                              Ending{nearest->gap, nearest->touch.point, nearest->touch.normal}.order()) {
+    if (gap < infinity && nearnessOf(gap, touch) <= nearnessOf(nearest->gap, nearest->touch)) {
         seen.touch = &touch;
     } else if (!(nearest->gap < infinity)) {
         seen.yield = Tally::of(0, 1);

@@ -11,7 +11,7 @@ namespace carom::detail {
 /// turned into entries of one form, each kind in a loop of its own, and those are merged with no branch.
 class TouchChanges {
 public:
-    /// Makes room for calls of find() with so many touches or sightings.
+    /// Makes room for calls of find() with so many touches and sightings in all.
     void reserveScratch(std::size_t count);
     void clear();
     /// Merges the sorted touches of the last step with the sightings of this one, and adds to the arrays below. The
@@ -62,6 +62,8 @@ private:
         const Entry* old = nullptr;
     };
 
+    void findByMerging(const State& state, std::span<const TouchRecord> before, const float* gaps,
+                       std::span<Sighting> seen);
     void enterOld(const State& state, std::span<const TouchRecord> before, const float* gaps);
     void sortSightings(std::span<Sighting> seen);
     void enterSightings(std::span<const Sighting> seen);

@@ -70,7 +70,7 @@ public:
     CAROM_INLINE void renew(std::size_t place, const Ending& ending) {
         TouchRecord& touch = m_touches[place];
         float& gap = gaps[place];
-        if (gap < infinity && !(ending.order() < Ending{gap, touch.point, touch.normal}.order())) [[unlikely]]
+        if (gap < infinity && (ending.gap > gap || !isNearer(ending, gap, touch))) [[unlikely]]
             return;
         gap = ending.gap;
         touch.point = ending.point;
@@ -80,16 +80,18 @@ public:
     std::vector<float> gaps; ///< For each touch: the Ending::gap that it was renewed with, or infinity.
 
 private:
+    CAROM_NOINLINE static bool isNearer(Ending ending, float gap, const TouchRecord& touch) {
+        return nearnessOf(ending, touch) < nearnessOf(gap, touch);
+    }
+
     static std::size_t bucketsFor(std::size_t touches) { return std::bit_ceil(8 * touches + 2); }
-    static std::uint64_t bitsOf(PartRef part) { return std::bit_cast<std::uintptr_t>(part); }
-    static std::uint64_t bitsOf(BodyId body) { return std::bit_cast<std::uint64_t>(body); }
     static std::uint64_t hashOf(std::uint64_t ofBodies, PartRef partA, PartRef partB) {
-        return hashedWith(ofBodies, (bitsOf(partA) << 15U) + bitsOf(partB));
+        return hashedWith(ofBodies, (wordOf(partA) << 15U) + wordOf(partB));
     }
     CAROM_INLINE static std::uint64_t differenceOf(const TouchRecord& touch, const std::array<BodyId, 2>& bodies,
                                                    PartRef partA, PartRef partB) {
-        return (bitsOf(touch.a) ^ bitsOf(bodies[0])) | (bitsOf(touch.b) ^ bitsOf(bodies[1])) |
-               (bitsOf(touch.partA) ^ bitsOf(partA)) | (bitsOf(touch.partB) ^ bitsOf(partB));
+        return (wordOf(touch.a) ^ wordOf(bodies[0])) | (wordOf(touch.b) ^ wordOf(bodies[1])) |
+               (wordOf(touch.partA) ^ wordOf(partA)) | (wordOf(touch.partB) ^ wordOf(partB));
     }
 
     std::span<TouchRecord> m_touches;

@@ -10,23 +10,27 @@ namespace carom::detail {
 /// Its bodies are null, so it matches no other.
 inline constexpr TouchRecord noTouch{};
 
+/// The indices of its bodies, as one number that compares as they do.
+inline std::uint64_t bodiesOf(const TouchRecord& touch) {
+    return keyOf({touch.a.index, touch.b.index});
+}
+
 /// Touches are listed by bodies, then kind, then parts. Those of the same bodies and kind are a *group*.
 inline auto orderOf(const TouchRecord& touch) {
-    return std::tuple{keyOf({touch.a.index, touch.b.index}),
-                      touch.a.generation,
-                      touch.b.generation,
-                      touch.kind,
-                      touch.partA->key,
-                      touch.partB->key};
+    return std::tuple{bodiesOf(touch), touch.a.generation, touch.b.generation,
+                      touch.kind,      touch.partA->key,   touch.partB->key};
 }
 
 /// orderOf() for touches whose bodies exist, in a form that is compared with no branch.
 struct TouchKey {
-    static constexpr std::uint64_t existing = 4; ///< Without this bit, a group comes before its bodies' successors'.
+    /// A bit of `group`, just above the kind. It is taken away if a body was destroyed, so that its touches come before
+    /// those of a new body with the same index.
+    static constexpr std::uint64_t existing = 4;
+    static_assert(static_cast<unsigned>(TouchKind::Overlap) < existing && limits::bodies < 1U << 27U);
 
     TouchKey() = default;
     CAROM_INLINE explicit TouchKey(const TouchRecord& touch)
-        : group(keyOf({touch.a.index, touch.b.index}) * 2 * existing + existing + static_cast<unsigned>(touch.kind)),
+        : group(bodiesOf(touch) * 2 * existing + existing + static_cast<unsigned>(touch.kind)),
           partA(touch.partA->key / 2), partB(touch.partB->key / 2) {}
 
     /// It is above those of all touches.
@@ -58,7 +62,7 @@ public:
     /// The first body has the lower index.
     [[nodiscard]] CAROM_INLINE std::span<const TouchRecord> find(const std::array<BodyId, 2>& bodies) {
         const std::uint64_t key = keyOf({bodies[0].index, bodies[1].index});
-        if (key <= m_key || (m_next != m_end && indicesOf(*m_next) < key))
+        if (key <= m_key || (m_next != m_end && bodiesOf(*m_next) < key))
             seek(key);
         m_key = key;
         const TouchRecord* first = m_next;
@@ -67,7 +71,7 @@ public:
         // The processor cannot predict whether they have a touch, so the first is taken with no branch.
         const unsigned any = bitIf(((first->a.index ^ bodies[0].index) | (first->b.index ^ bodies[1].index)) == 0);
         const TouchRecord* last = first + any;
-        for (const TouchRecord* end = m_end; last != end && indicesOf(*last) == key;)
+        for (const TouchRecord* end = m_end; last != end && bodiesOf(*last) == key;)
             ++last;
         m_next = last;
         // All touches of a step name the bodies of that step, which may have gone since.
@@ -77,7 +81,6 @@ public:
     }
 
 private:
-    static std::uint64_t indicesOf(const TouchRecord& touch) { return keyOf({touch.a.index, touch.b.index}); }
     /// Moves m_next to the first touch whose bodies do not come before these.
     void seek(std::uint64_t key);
 
@@ -100,10 +103,21 @@ struct Ending {
     float gap = infinity; ///< Infinite unless they are near enough for a touch to last.
     Vec2 point{};
     Vec2 normal{};
-
-    /// Of the leaves of two parts, the least stands for the touch.
-    [[nodiscard]] auto order() const { return std::tuple{gap, point.x, point.y, normal.x, normal.y}; }
 };
+
+/// Of the leaves of two parts, the least by this stands for the touch. Its last fields only settle ties.
+inline auto nearnessOf(const Ending& ending, const TouchRecord& surfaces) {
+    const auto& [gap, point, normal] = ending;
+    const Cell a = surfaces.cellA.value_or(Cell{-1, -1});
+    const Cell b = surfaces.cellB.value_or(Cell{-1, -1});
+    return std::tuple{
+        std::array{gap, point.x, point.y, normal.x, normal.y}, surfaces.materialA,     surfaces.materialB,
+        std::array{a.row, a.column, b.row, b.column},          std::signbit(normal.x), std::signbit(normal.y)};
+}
+
+inline auto nearnessOf(float gap, const TouchRecord& touch) {
+    return nearnessOf({gap, touch.point, touch.normal}, touch);
+}
 
 /// What two leaves did in a step. Several of these make up what two parts did.
 struct Sighting {
@@ -120,24 +134,14 @@ struct Sighting {
             return orderOf(touch) < orderOf(other.touch);
         const auto detail = [](const Sighting& one) {
             const TouchRecord& at = one.touch;
-            const Cell cell = at.cellA.value_or(at.cellB.value_or(Cell{}));
-            return std::tuple{one.time,
-                              one.gap,
-                              at.point.x,
-                              at.point.y,
-                              at.normal.x,
-                              at.normal.y,
-                              one.impulse,
-                              at.materialA,
-                              at.materialB,
-                              cell.row,
-                              cell.column,
-                              std::signbit(at.normal.x),
-                              std::signbit(at.normal.y)};
+            return std::tuple{one.time,    one.gap,     at.point.x,  at.point.y,
+                              at.normal.x, at.normal.y, one.impulse, nearnessOf(one.gap, at)};
         };
         return detail(*this) < detail(other);
     }
 };
+
+inline constexpr auto bodiesSeen = [](const Sighting& sighting) { return bodiesOf(sighting.touch); };
 
 inline Touch published(const TouchRecord& record) {
     return {record.a,    record.b,         Part{record.partA}, Part{record.partB}, record.point, record.normal,

@@ -212,7 +212,7 @@ struct BlockMeeting {
 
 /// A gate of each block of a BlockMeeting.
 struct GatePair {
-    std::uint32_t bits;
+    std::uint32_t bits = 0;
 
     [[nodiscard]] unsigned meeting() const { return bits / (lanes * lanes); }
     [[nodiscard]] unsigned outer() const { return bits / lanes % lanes; }
@@ -245,9 +245,9 @@ struct PinTreePass;
 struct Kernels {
     /// A bit for each gate that the probe reaches.
     std::uint32_t (*testGates)(const GateBlock& block, const GateProbe& probe);
-    /// Lists the gates that reach each other, in order; their layers may still differ. The list needs room for every
-    /// pair of lanes.
-    MetGates (*testGatePairs)(std::span<const BlockMeeting> meetings, GatePair* met);
+    /// Lists the GatePair::bits of the gates that reach each other, in rising order; their layers may still differ. The
+    /// list needs room for every pair of lanes of every meeting.
+    MetGates (*testGatePairs)(std::span<const BlockMeeting> meetings, std::uint32_t* met);
     /// testGates for many tests. None waits for another, so they overlap in time.
     void (*testManyGates)(std::span<GateTest> tests, const GateProbe* probes);
     /// Lists a prospect for each leaf whose gate a ray may reach.

@@ -50,17 +50,11 @@ struct Scanner {
         return met & ((1U << std::min(run.size(), Most)) - 1);
     }
 
-    /// The places of the bits that are set among the lowest `span`, in the first lanes. Highway's Compress() would copy
-    /// its own table on every call.
-    [[nodiscard]] static HWY_INLINE auto placesOf(std::uint32_t bits) {
-        return hn::PromoteTo(idTag, hn::LoadU(hn::Rebind<std::uint8_t, Tag>{}, membersOf[bits].data()));
-    }
-
     /// Writes the ids of those of the first `span` boxes of a run that meet one box, and spoils `span` places in all.
     /// Returns how many meet it. It has no branch.
     HWY_INLINE unsigned listMeeting(Range run, const Boxes& copies, std::uint32_t* found) const {
         const std::uint32_t met = meetingFirst<span>(run, copies);
-        const auto order = hn::IndicesFromVec(idTag, placesOf(met));
+        const auto order = hn::IndicesFromVec(idTag, placesOf(idTag, met));
         hn::StoreU(hn::TableLookupLanes(hn::LoadU(idTag, ids + run.begin), order), idTag, found);
         return static_cast<unsigned>(std::popcount(met));
     }
@@ -160,7 +154,7 @@ private:
             const auto met = hn::LoadU(tag, &m_met[i]);
             const std::uint32_t any = ~bitsOf(tag, hn::Eq(met, hn::Zero(tag))) &
                                       ((1U << std::min<std::size_t>(count - i, Scanner::span)) - 1);
-            const auto order = hn::IndicesFromVec(tag, Scanner::placesOf(any));
+            const auto order = hn::IndicesFromVec(tag, placesOf(tag, any));
             hn::StoreU(hn::TableLookupLanes(own, order), tag, &m_own[left]);
             hn::StoreU(hn::TableLookupLanes(others, order), tag, &m_others[left]);
             hn::StoreU(hn::TableLookupLanes(met, order), tag, &m_met[left]);
@@ -212,7 +206,8 @@ HWY_INLINE std::size_t findReachingDown(const Scanner& scanner, const CellLayout
                                        ((1U << std::min(range.end - first, width)) - 1);
         for (unsigned lane = 0; lane < width; lane += Scanner::span) {
             const std::uint32_t some = reaching >> lane & ((1U << Scanner::span) - 1);
-            hn::StoreU(Scanner::placesOf(some) + hn::Set(Scanner::idTag, first + lane), Scanner::idTag, places + count);
+            hn::StoreU(placesOf(Scanner::idTag, some) + hn::Set(Scanner::idTag, first + lane), Scanner::idTag,
+                       places + count);
             count += static_cast<std::size_t>(std::popcount(some));
         }
     }

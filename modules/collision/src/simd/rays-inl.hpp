@@ -50,7 +50,6 @@ struct CrossedBlocks {
     HWY_INLINE void list(std::uint32_t used, bool groups, Crossings& to) const {
         if (used == 0)
             return;
-        constexpr hn::Rebind<std::uint8_t, Octet> bytes;
         to.makeRoom(to.count + passages.size() * lanes);
         std::uint32_t* targets = to.targets.data();
         std::uint32_t* places = to.passages.data();
@@ -61,7 +60,7 @@ struct CrossedBlocks {
             const auto passage = hn::Set(octetWords, passages[i]);
             for (unsigned lane = 0; lane < lanes && used >> lane != 0; lane += octetWidth) {
                 const std::uint32_t chosen = gates >> lane & ((1U << octetWidth) - 1);
-                const auto order = hn::PromoteTo(octetWords, hn::LoadU(bytes, membersOf[chosen].data()));
+                const auto order = placesOf(octetWords, chosen);
                 hn::StoreU(hn::TableLookupLanes(hn::Load(octetWords, &block.target[lane]),
                                                 hn::IndicesFromVec(octetWords, order)),
                            octetWords, targets + count);

@@ -45,6 +45,13 @@ constexpr auto membersOf = [] {
     return members;
 }();
 
+/// Those members as the first lanes of a vector of up to eight words. Highway's Compress() would copy its own table on
+/// every call.
+template <typename Tag>
+HWY_INLINE hn::Vec<Tag> placesOf(Tag tag, std::uint32_t bits) {
+    return hn::PromoteTo(tag, hn::LoadU(hn::Rebind<std::uint8_t, Tag>{}, membersOf[bits].data()));
+}
+
 HWY_INLINE LaneMask sharesNoBit(const BitRow& row, unsigned lane, std::uint32_t bits) {
     const auto shared = hn::And(hn::Load(words, &row[lane]), hn::Set(words, bits));
     return hn::RebindMask(floats, hn::Eq(shared, hn::Zero(words)));
@@ -94,17 +101,15 @@ HWY_INLINE unsigned lanesToTest(const GateBlock& block) {
 /// spoil 16 places in all.
 HWY_INLINE unsigned listLanes(std::uint32_t bits, std::uint32_t first, std::uint32_t* list) {
 #if HWY_TARGET == HWY_AVX3
-    const auto mask = hn::LoadMaskBits(words, reinterpret_cast<const std::uint8_t*>(&bits));
+    const std::uint64_t bytes = bits;
+    const auto mask = hn::LoadMaskBits(words, reinterpret_cast<const std::uint8_t*>(&bytes));
     hn::StoreU(hn::Compress(hn::Iota(words, 0), mask) + hn::Set(words, first), words, list);
 #else
-    // For these targets, Highway's Compress() would copy its own table on every call.
     constexpr hn::CappedTag<std::uint32_t, 8> tag;
     constexpr auto span = static_cast<unsigned>(hn::MaxLanes(tag));
     for (unsigned lane = 0; lane < lanes; lane += span) {
         const std::uint32_t some = bits >> lane & ((1U << span) - 1);
-        const auto places =
-            hn::PromoteTo(tag, hn::LoadU(hn::Rebind<std::uint8_t, decltype(tag)>{}, membersOf[some].data()));
-        hn::StoreU(places + hn::Set(tag, first + lane), tag, list);
+        hn::StoreU(placesOf(tag, some) + hn::Set(tag, first + lane), tag, list);
         list += std::popcount(some);
     }
 #endif
@@ -153,7 +158,7 @@ HWY_INLINE std::uint32_t placeGates(const BlockMeeting& meeting, PlacedGates& pl
 }
 
 /// Each of its two loops covers all the meetings, so the processor has only two ends to predict.
-MetGates testGatePairs(std::span<const BlockMeeting> meetings, GatePair* met) {
+MetGates testGatePairs(std::span<const BlockMeeting> meetings, std::uint32_t* met) {
     PlacedGates placed;
     std::array<std::uint32_t, BlockMeeting::most * lanes> near;
     MetGates gates;
@@ -176,7 +181,7 @@ MetGates testGatePairs(std::span<const BlockMeeting> meetings, GatePair* met) {
             const Vector reach = load(inner.radius, i) + all(placed.radius[gate]);
             reached |= bitsOf(hn::AndNot(sharesNoBit(inner.roles, i, wanted), hn::Le(gap, reach * reach))) << i;
         }
-        gates.pairs += listLanes(reached, gate * lanes, &met[gates.pairs].bits);
+        gates.pairs += listLanes(reached, gate * lanes, met + gates.pairs);
     }
     return gates;
 }

@@ -305,7 +305,10 @@ void World::save(Snapshot& snapshot) const {
     if (!snapshot.m_data)
         snapshot.m_data = std::make_unique<Snapshot::Data>();
     m_data->rigs.place();
-    snapshot.m_data->state = m_data->state;
+    State& saved = snapshot.m_data->state;
+    saved.strikes.reserveLike(m_data->state.strikes);
+    saved.clashes.reserveLike(m_data->state.clashes);
+    saved = m_data->state;
     snapshot.m_data->world = m_data->identity;
 }
 

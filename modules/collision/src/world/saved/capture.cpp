@@ -93,8 +93,8 @@ void captureJoints(const State& state, SavedWorld& world) {
 std::vector<SavedStrike> strikesOf(const State& state, const StrikeLog& log) {
     std::vector<SavedStrike> strikes;
     for (const StrikeLog::Entry& entry : log.entries()) {
-        if (const SavedStrike strike{entry.key, entry.when}; isRelevant(state, strike))
-            strikes.push_back(strike);
+        if (entry.isRelevant(state))
+            strikes.push_back({entry.key, entry.when});
     }
     std::ranges::sort(strikes, {}, [](const SavedStrike& strike) {
         return std::tuple{strike.key.attacker, strike.key.target, strike.key.weapon->key};
@@ -135,12 +135,6 @@ ContactSet withoutGaps(const ContactSet& set) {
 }
 
 } // namespace
-
-bool isRelevant(const State& state, const SavedStrike& strike) {
-    const StrikeLog::Key& key = strike.key;
-    return state.contains(key.attacker) && (!key.target || state.contains(key.target)) &&
-           strike.when > state.details[key.attacker.index].rearmed;
-}
 
 SavedWorld capture(const State& state) {
     SavedWorld world{.wallsBody = state.wallsBody,

@@ -314,7 +314,7 @@ void addTouches(State& state, const SavedWorld& world, PartTable& parts) {
 
 void addStrikes(State& state, std::span<const SavedStrike> strikes, StrikeLog& log) {
     for (const SavedStrike& strike : strikes) {
-        require(isRelevant(state, strike), "a strike belongs to no swing");
+        require(StrikeLog::Entry{strike.key, strike.when}.isRelevant(state), "a strike belongs to no swing");
         log.note(state, strike.key, strike.when);
     }
 }

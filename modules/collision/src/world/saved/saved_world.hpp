@@ -112,9 +112,6 @@ struct SavedWorld {
     ContactSet woken;
 };
 
-/// False for an entry of a StrikeLog that is blank, of an earlier swing or of a body that is gone.
-[[nodiscard]] bool isRelevant(const State& state, const SavedStrike& strike);
-
 /// It borrows from the state, and leaves the settings to the caller.
 [[nodiscard]] SavedWorld capture(const State& state);
 [[nodiscard]] std::vector<std::byte> encode(SavedWorld& world, const PartTable& parts);
