@@ -27,7 +27,9 @@ private:
     struct Tally {
         std::uint64_t both = 0;
 
-        static Tally of(std::uint64_t touches, std::uint64_t events) { return {events << 32U | touches}; }
+        static Tally of(std::uint32_t touches, std::uint32_t events) {
+            return {std::uint64_t{events} << 32U | touches};
+        }
         [[nodiscard]] std::uint32_t touches() const { return static_cast<std::uint32_t>(both); }
         [[nodiscard]] std::uint32_t events() const { return static_cast<std::uint32_t>(both >> 32U); }
         Tally operator+(Tally other) const { return {both + other.both}; }
