@@ -20,7 +20,8 @@ CAROM_INLINE std::span<News*> narrowed(std::span<News*> news, const Keeps& keeps
 
 /// Course::Clear, Course::Touched or, if neither bit is 1, Course::Unknown.
 Course courseOf(unsigned isClear, unsigned isTouched) {
-    return static_cast<Course>((2 - isTouched) & (isClear - 1));
+    static constexpr std::array courses{Course::Unknown, Course::Touched, Course::Clear, Course::Clear};
+    return courses[isClear << 1U | isTouched];
 }
 
 } // namespace

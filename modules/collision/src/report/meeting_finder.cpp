@@ -72,7 +72,7 @@ CAROM_INLINE void MeetingFinder::add(const ScanInput& input, const NearPair& pai
     if (a->isBox && b->isBox)
         meetings.addBoxes(pair, a, b);
     else
-        addShapes(input, pair, {a.leaf, a.offset, a.id, a.shifts}, {b.leaf, b.offset, b.id, b.shifts});
+        addShapes(input, pair, a, b);
 }
 
 CAROM_NOINLINE void MeetingFinder::addShapes(const ScanInput& input, const NearPair& pair, LeafRef a, LeafRef b) {

@@ -80,6 +80,8 @@ public:
     std::vector<float> gaps; ///< For each touch: the Ending::gap that it was renewed with, or infinity.
 
 private:
+    static constexpr TouchRecord noTouch{}; // Its bodies are null, so it matches no other.
+
     CAROM_NOINLINE static bool isNearer(Ending ending, float gap, const TouchRecord& touch) {
         return nearnessOf(ending, touch) < nearnessOf(gap, touch);
     }

@@ -7,9 +7,6 @@
 
 namespace carom::detail {
 
-/// Its bodies are null, so it matches no other.
-inline constexpr TouchRecord noTouch{};
-
 /// The indices of its bodies, as one number that compares as they do.
 inline std::uint64_t bodiesOf(const TouchRecord& touch) {
     return keyOf({touch.a.index, touch.b.index});
