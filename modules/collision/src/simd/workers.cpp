@@ -11,6 +11,9 @@ namespace {
 
 /// A step hands out hundreds of batches a few microseconds long, so threads spin for a while before they sleep.
 /// Each thread takes its own piece first, to keep its data in its cache, and then any that nobody has started.
+///
+/// Passing a line of the cache between cores can take half a microsecond. So a piece is offered, taken and finished in
+/// one line of its own, and the caller waits for none of that before it starts on the first piece.
 class Pool final : public JobSystem {
 public:
     explicit Pool(std::size_t threads) : m_pieces(threads) {
@@ -29,7 +32,7 @@ public:
 
     ~Pool() override {
         m_stopping = true;
-        announce();
+        wakeAll();
         for (std::thread& thread : m_threads)
             thread.join();
     }
@@ -37,62 +40,80 @@ public:
     [[nodiscard]] std::size_t threads() const override { return m_pieces.size(); }
 
     void run(Batch& batch, std::size_t count) override {
-        m_unfinished.store(count, std::memory_order_relaxed);
-        for (std::size_t i = 0; i < count; ++i)
-            m_pieces[i].store(&batch, std::memory_order_release);
-        announce();
-        for (std::size_t i = 0; i < count; ++i)
+        for (std::size_t i = 1; i < count; ++i) {
+            m_pieces[i].batch = &batch;
+            m_pieces[i].stage.store(Stage::Offered, std::memory_order_release);
+        }
+        // This may miss a thread that is just falling asleep. Its piece is then taken below, and the next run wakes it.
+        if (m_sleepers.load(std::memory_order_relaxed) > 0)
+            wakeAll();
+        batch.run(0);
+        for (std::size_t i = 1; i < count; ++i)
             take(i);
-        for (unsigned tries = 0; m_unfinished.load(std::memory_order_acquire) != 0; ++tries) {
-            if (tries > spins)
-                std::this_thread::yield();
+        for (std::size_t i = 1; i < count; ++i) {
+            for (unsigned tries = 0; m_pieces[i].stage.load(std::memory_order_acquire) != Stage::Done; ++tries) {
+                if (tries > spins)
+                    std::this_thread::yield();
+            }
         }
     }
 
 private:
+    enum class Stage : std::uint8_t { Done, Offered, Taken };
+
+    struct Piece {
+        std::atomic<Stage> stage = Stage::Done;
+        Batch* batch = nullptr;
+    };
+
     static constexpr unsigned spins = 20'000;
     static constexpr unsigned yields = 4'000;
 
-    void announce() {
-        ++m_round;
-        if (m_sleepers > 0)
-            m_round.notify_all();
+    void wakeAll() {
+        ++m_alarms;
+        m_alarms.notify_all();
     }
 
-    void take(std::size_t piece) {
-        if (m_pieces[piece].load(std::memory_order_relaxed) == nullptr)
-            return;
-        if (Batch* batch = m_pieces[piece].exchange(nullptr, std::memory_order_acquire)) {
-            batch->run(piece);
-            m_unfinished.fetch_sub(1, std::memory_order_release);
-        }
+    /// Returns false if the piece was not on offer.
+    bool take(std::size_t index) {
+        Piece& piece = m_pieces[index];
+        Stage stage = piece.stage.load(std::memory_order_relaxed);
+        if (stage != Stage::Offered ||
+            !piece.stage.compare_exchange_strong(stage, Stage::Taken, std::memory_order_acquire))
+            return false;
+        piece.batch->run(index);
+        piece.stage.store(Stage::Done, std::memory_order_release);
+        return true;
+    }
+
+    void sleep() {
+        const unsigned alarms = m_alarms;
+        ++m_sleepers;
+        if (!m_stopping)
+            m_alarms.wait(alarms);
+        --m_sleepers;
     }
 
     void serve(std::size_t own) {
-        for (unsigned seen = 0; !m_stopping;) {
-            for (unsigned tries = 0; m_round.load(std::memory_order_acquire) == seen; ++tries) {
-                // A world that is too small to hand out any work must not pay for a spinning thread.
-                if (seen == 0 || tries > spins + yields) {
-                    ++m_sleepers;
-                    m_round.wait(seen);
-                    --m_sleepers;
+        // It starts asleep, since a world that is too small to hand out any work must not pay for a spinning thread.
+        for (sleep(); !m_stopping; sleep()) {
+            for (unsigned tries = 0; tries < spins + yields && !m_stopping; ++tries) {
+                if (take(own)) {
+                    for (std::size_t i = 1; i < m_pieces.size(); ++i)
+                        take(i);
+                    tries = 0;
                 } else if (tries > spins) {
                     std::this_thread::yield();
                 }
             }
-            seen = m_round;
-            take(own);
-            for (std::size_t i = 1; i < m_pieces.size(); ++i)
-                take(i);
         }
     }
 
-    std::vector<Apart<std::atomic<Batch*>>> m_pieces;
+    std::vector<Apart<Piece>> m_pieces; // The first is always the caller's, and is not used.
     std::vector<std::thread> m_threads;
-    alignas(128) std::atomic<unsigned> m_round = 0;
+    alignas(128) std::atomic<unsigned> m_alarms = 0;
     std::atomic<unsigned> m_sleepers = 0;
     std::atomic<bool> m_stopping = false;
-    alignas(128) std::atomic<std::size_t> m_unfinished = 0;
 };
 
 } // namespace

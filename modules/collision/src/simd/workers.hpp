@@ -61,11 +61,12 @@ public:
             work(Chunk{});
             return 1;
         }
-        struct Loop final : JobSystem::Batch {
-            Loop(const Work& body, std::uint32_t chunks) : work(body), count(chunks) {}
+        // It has a copy of the work, which another thread then finds in the same line of the cache.
+        struct alignas(64) Loop final : JobSystem::Batch {
+            Loop(const Work& body, std::uint32_t chunks) : count(chunks), work(body) {}
             void run(std::size_t piece) override { work(Chunk{static_cast<std::uint32_t>(piece), count}); }
-            const Work& work;
             std::uint32_t count;
+            Work work;
         } loop{work, count};
         run(loop, count);
         return count;
@@ -120,7 +121,7 @@ public:
     /// Calls `work(i)` for each i below `items`.
     template <typename Work>
     void forEach(std::size_t items, std::size_t least, const Work& work) const {
-        split(items, least, [&](Chunk mine) {
+        split(items, least, [items, work](Chunk mine) {
             const Range range = mine.of(items);
             for (std::uint32_t i = range.begin; i < range.end; ++i)
                 work(i);
