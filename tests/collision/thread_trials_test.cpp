@@ -56,7 +56,14 @@ TEST_CASE("A world whose threads gain much is soon done with trying to do withou
 
 TEST_CASE("Threads that gain next to nothing stay idle") {
     ThreadTrials trials;
-    CHECK(stepsAlone(trials, {.alone = 0.001, .spread = 0.00099}, 3000) > 2900);
+    CHECK(stepsAlone(trials, {.alone = 0.001, .spread = 0.00093}, 3000) > 2900);
+}
+
+TEST_CASE("Where both ways are level, trials are as rare as the cost of changing ways asks") {
+    ThreadTrials trials;
+    // The first trial leaves the threads idle, and the second confirms that. Its two changes cost two steps' time.
+    stepsAlone(trials, {.alone = 0.001, .spread = 0.001}, 40);
+    CHECK(stepsAlone(trials, {.alone = 0.001, .spread = 0.001}, 400) == 400);
 }
 
 TEST_CASE("A step that could miss a frame on one thread is never tried there") {

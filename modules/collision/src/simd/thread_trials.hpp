@@ -26,6 +26,7 @@ public:
         }
         m_unusualSteps = 0;
         double& quickest = m_quickest[static_cast<std::size_t>(m_step / runSteps)];
+        m_spent = (m_step > 0 ? m_spent : 0) + seconds;
         quickest = m_step % runSteps <= 1 ? seconds : std::min(quickest, seconds);
         ++m_step;
         if (m_step == runSteps && !m_alone && m_quickest[0] * threads > longestAlone)
@@ -43,10 +44,11 @@ private:
     /// Steps between trials.
     static constexpr int shortestPause = 8;
     static constexpr int longestPause = 512;
-    /// A pause is so long that the steps of a trial that went the slower way add only this share to its time.
+    /// A pause is so long that what a trial lost, by changing ways and by going the slower one, adds only this share.
     static constexpr double affordableLoss = 0.003;
-    /// Threads must take less than this share of the time. A narrower gain is not worth a core, and is soon a loss.
-    static constexpr double clearGain = 0.95;
+    /// Threads must take less than this share of the time. A narrower gain is lost again between steps, when the game
+    /// has to fetch its bodies and events from the other cores.
+    static constexpr double clearGain = 0.9;
     /// A step is unusual if it differs from those of the last trial by more than the two ways did, and by at least this
     /// factor. The scene or the machine may then have changed enough to reverse the result.
     static constexpr double leastChange = 1.15;
@@ -62,7 +64,7 @@ private:
         m_usual = changes ? other : before;
         m_leeway = std::max(leastChange, (changes ? before : other) / m_usual);
         m_alone = m_alone != changes;
-        const double pause = std::max(4.0 * m_pause, runSteps * (other / before - 1) / affordableLoss);
+        const double pause = std::max(4.0 * m_pause, (m_spent / before - 3 * runSteps) / affordableLoss);
         m_pause = changes ? shortestPause : static_cast<int>(std::min<double>(longestPause, pause));
         m_step = -m_pause;
     }
@@ -71,6 +73,7 @@ private:
     int m_step = -shortestPause; // Of the trial. It is negative in the pause before one.
     int m_pause = shortestPause;
     std::array<double, 3> m_quickest{}; // The seconds of each run's quickest step.
+    double m_spent = 0;                 // The seconds of all the trial's steps.
     double m_usual = 1;                 // The seconds of a step in the way that the last trial chose.
     double m_leeway = leastChange;      // The factor by which a usual step may differ from that.
     int m_unusualSteps = 0;
