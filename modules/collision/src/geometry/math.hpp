@@ -221,20 +221,26 @@ void fetchFirst(std::span<const T> items, std::size_t most) {
         fetch(bytes[offset]);
 }
 
-/// Like fetch(), for a place in a list that will soon be written, if the list has room for it. Another core may hold
-/// it. The write would then wait until that core gave up its copy, and so would many a read after it.
-template <typename T>
-void claim([[maybe_unused]] const std::vector<T>& items, [[maybe_unused]] std::size_t place) {
+/// Like fetch(), for memory that will soon be written. Another core may hold it. The write would then wait until that
+/// core gave up its copy, and so would many a read after it.
+CAROM_INLINE void claim([[maybe_unused]] std::span<const std::byte> bytes) {
 #ifdef __GNUC__
-    for (std::size_t offset = 0; place < items.capacity() && offset < sizeof(T); offset += 64) {
-        const char* line = reinterpret_cast<const char*>(items.data() + place) + offset;
+    for (std::size_t offset = 0; offset < bytes.size(); offset += 64) {
 #ifdef __x86_64__
-        asm volatile("prefetchw (%0)" : : "r"(line)); // The builtin only reads, unless a flag names the processor.
+        // The builtin only reads, unless a flag names the processor.
+        asm volatile("prefetchw (%0)" : : "r"(bytes.data() + offset));
 #else
-        __builtin_prefetch(line, 1);
+        __builtin_prefetch(bytes.data() + offset, 1);
 #endif
     }
 #endif
+}
+
+/// The same for a place in a list, if the list has room for it.
+template <typename T>
+void claim(const std::vector<T>& items, std::size_t place) {
+    if (place < items.capacity())
+        claim(std::as_bytes(std::span{items.data() + place, 1}));
 }
 
 /// Like reserve(), but with room to spare, so that a step that is a little busier than the last allocates nothing.

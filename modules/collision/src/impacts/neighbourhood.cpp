@@ -81,7 +81,7 @@ std::span<const IdPair> Neighbourhood::neighboursOf(std::uint32_t index, float n
     const std::span result = neighbours.first(kept);
     if (kept < 2)
         return result;
-    std::ranges::sort(result, {}, &IdPair::b);
+    std::ranges::sort(result, {}, keyOf);
     return {result.begin(), std::unique(result.begin(), result.end())};
 }
 

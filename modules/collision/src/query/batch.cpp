@@ -3,6 +3,20 @@
 #include <cstring>
 
 namespace carom::detail {
+namespace {
+
+/// A game writes its next rays where these are, and would then wait for each line of the cache that another core has
+/// read. So as the caller's thread gets to `place` in its share, it claims what the others have passed in theirs.
+void reclaim(std::span<const Ray> rays, std::size_t place, std::uint32_t threads) {
+    constexpr std::size_t lag = 1536; // Rays. The others start later.
+    for (std::uint32_t other = 1; other < threads && place >= lag; ++other) {
+        const std::size_t first = Chunk{other, threads}.of(rays.size()).begin + (place - lag);
+        if (first + RayPacket::capacity <= rays.size())
+            claim(std::as_bytes(rays.subspan(first, RayPacket::capacity)));
+    }
+}
+
+} // namespace
 
 bool areValid(std::span<const Ray> rays) {
     // As integers, the sizes of floats keep their order, and what is not a number is above them all.
@@ -60,9 +74,12 @@ void QueryBatch::answer(std::span<const Ray> rays) {
                                            });
     run(rays.size(), raysPerPiece,
         [&](Searcher& searcher, Range range, std::uint32_t thread, std::vector<QueryHit>& out) {
-            for (std::uint32_t first = range.begin; first < range.end; first += RayPacket::capacity)
+            for (std::uint32_t first = range.begin; first < range.end; first += RayPacket::capacity) {
+                if (thread == 0 && range.size() < rays.size())
+                    reclaim(rays, first, m_workers.mostChunks());
                 searcher.search(memory.packets[thread], sieves ? &memory.sieve : nullptr,
                                 rays.subspan(first, std::min(RayPacket::capacity, range.end - first)), first, out);
+            }
         });
 }
 

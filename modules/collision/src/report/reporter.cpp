@@ -15,6 +15,7 @@ namespace {
 constexpr std::size_t pairsPerPiece = 128; // Some tens of microseconds of work.
 constexpr std::size_t piecesWorthJoiningApart = 8;
 constexpr std::size_t posedTreesInCache = 4096;
+constexpr std::size_t touchesPerBody = 4; // In a pile or a brawl.
 
 void sortCorners(Paths& paths) {
     paths.cornersOf.reserve(paths.motions.capacity());
@@ -160,17 +161,19 @@ std::uint32_t Reporter::describePaths(const State& state, Paths& paths, const Ru
     return (traits & trait::wants) >> trait::wantShift;
 }
 
+/// The first thread's list becomes the whole, so the items that it starts with stay where they are, and in its cache.
 template <typename Item, typename ListOf>
 void Reporter::join(Range Piece::*range, const ListOf& listOf, std::vector<Item>& whole) {
-    if (std::ranges::all_of(m_pieces, [](const Piece& piece) { return piece.thread == 0; })) {
-        std::swap(whole, listOf(m_threads[0]));
-        return;
-    }
-    whole.clear();
-    for (const Piece& piece : m_pieces) {
-        const std::span items =
-            std::span{listOf(m_threads[piece.thread])}.subspan((piece.*range).begin, (piece.*range).size());
-        whole.insert(whole.end(), items.begin(), items.end());
+    std::swap(whole, listOf(m_threads[0]));
+    std::size_t end = whole.size();
+    for (ThreadData& data : std::span{m_threads}.subspan(1))
+        end += listOf(data).size();
+    whole.resize(end);
+    for (auto piece = m_pieces.rbegin(); piece != m_pieces.rend(); ++piece) {
+        const std::span items = sliceOf(piece->thread == 0 ? whole : listOf(m_threads[piece->thread]), (*piece).*range);
+        if (items.data() + items.size() != whole.data() + end)
+            std::ranges::copy_backward(items, whole.data() + end);
+        end -= items.size();
     }
 }
 
@@ -215,7 +218,9 @@ void Reporter::joinPieces(State& state, const Workers& workers) {
 /// Leaves room for a step that is much busier than those so far, so that it need not allocate. Any thread may take
 /// every piece, and lists trade places, so all those of a whole step get the same room.
 void Reporter::makeRoom(State& state) {
-    const std::size_t expected = state.seekers > 0 ? std::min<std::size_t>(state.seekers, 16'000) + 64 : 0;
+    // Moving the lists is a hitch, since the system must provide each page anew. Room that stays unused needs no page.
+    const std::size_t expected =
+        state.seekers > 0 ? std::min<std::size_t>(touchesPerBody * state.seekers, 16'000) + 64 : 0;
     const std::size_t room = std::max({expected > 0 ? std::bit_ceil(expected) : 0, state.touches.capacity(),
                                        partEvents.capacity(), bodyEvents.capacity(), m_strikes.capacity()});
     if (room <= m_room)

@@ -191,6 +191,7 @@ CAROM_NOINLINE std::span<const TouchChanges::GroupStart> TouchChanges::merge(con
     Entry* seen = m_seen.data();
     GroupStart* groups = m_groups.data();
     std::uint64_t group = 0;
+    const std::size_t earlier = partEvents.size();
     for (Tally total;;) {
         const std::size_t oldWaits = bitIf(seen->key < old->key);
         const std::size_t seenWaits = bitIf(old->key < seen->key);
@@ -203,6 +204,7 @@ CAROM_NOINLINE std::span<const TouchChanges::GroupStart> TouchChanges::merge(con
                 return {m_groups.data(), groups};
             reconcile(*old, gaps[old - m_old.data()], *seen);
         }
+        claim(partEvents, earlier + total.events());
         // What the entry does not yield is overwritten.
         lasting[total.touches()] = entry.touch;
         order[total.events()] = entry.notice;
