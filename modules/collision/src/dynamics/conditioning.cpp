@@ -1,6 +1,7 @@
 #include "dynamics/conditioning.hpp"
 
 #include "model/tolerances.hpp"
+#include "simd/picking.hpp"
 
 namespace carom::detail {
 
@@ -17,7 +18,7 @@ float Conditioning::complianceFor(float burden) {
 void Conditioning::measure(const ContactSet& contacts, std::span<const ContactEdge> edges,
                            std::span<const Constraint> constraints, SolverBodies& bodies, Timing timing) {
     refill(m_burdens, bodies.masses.size());
-    refill(m_loads, bodies.nodes);
+    refill(m_loads, bodies.masses.size());
     m_anyBurden = false;
     const std::span loads = m_loads;
     const std::span accelerations = bodies.accelerations;
@@ -25,8 +26,7 @@ void Conditioning::measure(const ContactSet& contacts, std::span<const ContactEd
         const auto [a, b] = constraint.bodies;
         const Vec2 load = edges[constraint.contact].flatLoad;
         loads[a] += std::abs(dot(load, accelerations[a].linear()));
-        if (b < loads.size())
-            loads[b] += std::abs(dot(load, accelerations[b].linear()));
+        loads[b] += std::abs(dot(load, accelerations[selected(b < accelerations.size(), b, a)].linear()));
     }
     const auto differ = [](float first, float second) {
         return std::max(first, second) > tolerance::easyBlowRatio * std::min(first, second);
@@ -100,21 +100,27 @@ void Conditioning::spreadBurdens(std::span<const Constraint> constraints, const 
 /// By Greenhill's formula, a column of n bodies buckles when n³ g / (size ω²) nears 1.
 void Conditioning::stiffen(SolverBodies& bodies, Timing timing) const {
     const float frequency = timing.frequency;
-    for (std::uint32_t node = 0; node < bodies.nodes; ++node) {
-        SolverBody& body = bodies.masses[node];
-        if (m_loads[node] == 0 || body.inverseInertia == 0 || body.jointed)
-            continue;
+    // How many times its own weight presses on a body. With no gravity this is not a number.
+    const auto weightsOn = [&](std::uint32_t node) {
         const Vec2 gravity = bodies.accelerations[node].linear();
-        const float weights = m_loads[node] * body.inverseMass / (dot(gravity, gravity) * timing.substep);
-        if (!(weights > 1))
-            continue;
-        const float carried = std::min((weights - 1) / 2, tolerance::mostCarried);
-        const float gravityPerSize = std::sqrt(dot(gravity, gravity) * body.inverseInertia / (6 * body.inverseMass));
-        const float buckling = carried * carried * carried * gravityPerSize * (1 / (frequency * frequency));
-        const float share = 1 / (1 + std::min(tolerance::bucklingMargin * buckling, 2 * carried));
-        body.inverseInertia *= share;
-        bodies.accelerations[node].angle *= share;
-    }
+        return m_loads[node] * bodies.masses[node].inverseMass / (dot(gravity, gravity) * timing.substep);
+    };
+    forEachPicked(
+        bodies.nodes, [&](std::uint32_t node) { return bitIf(weightsOn(node) > 1); },
+        [&](std::uint32_t node) {
+            SolverBody& body = bodies.masses[node];
+            if (body.inverseInertia == 0 || body.jointed)
+                return;
+            const Vec2 gravity = bodies.accelerations[node].linear();
+            const float weights = weightsOn(node);
+            const float carried = std::min((weights - 1) / 2, tolerance::mostCarried);
+            const float gravityPerSize =
+                std::sqrt(dot(gravity, gravity) * body.inverseInertia / (6 * body.inverseMass));
+            const float buckling = carried * carried * carried * gravityPerSize * (1 / (frequency * frequency));
+            const float share = 1 / (1 + std::min(tolerance::bucklingMargin * buckling, 2 * carried));
+            body.inverseInertia *= share;
+            bodies.accelerations[node].angle *= share;
+        });
 }
 
 } // namespace carom::detail

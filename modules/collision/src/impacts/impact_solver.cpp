@@ -1,5 +1,7 @@
 #include "impacts/impact_solver.hpp"
 
+#include "simd/picking.hpp"
+
 #include <bit>
 #include <iterator>
 
@@ -86,20 +88,21 @@ void ImpactSolver::reviewMoved(const ContactGraph& graph, std::span<const std::u
         std::vector<Suspect>& suspects = m_suspects[chunk.index];
         suspects.clear();
         const Range range = chunk.of(moved.size());
-        for (std::uint32_t node = range.begin; node < range.end; ++node) {
-            if (moved[node] == 0)
-                continue;
-            const std::uint32_t slot = graph.nodes()[node].slot;
+        const std::span nodes = graph.nodes().subspan(range.begin, range.size());
+        const auto review = [&](std::uint32_t i) {
+            const std::uint32_t slot = nodes[i].slot;
             const Body& body = bodyAt(slot);
             const Motion& motion = paths.motions[slot];
-            m_stage.tracks[slot].reacted = true;
-            if (body.tree->solid.empty() || body.tree->solid.masks == 0)
-                continue;
+            m_stage.tracks[slot].reacted = moved[range.begin + i] != 0;
             // Every box has the contact margin all round the body's start.
             const float way = (manhattan(motion.velocity) + std::abs(motion.spin) * body.lever) * paths.seconds;
-            if (way > tolerance::contactMargin || isWild(slot) || isInFlight(body))
-                suspects.push_back({slot});
-        }
+            return moved[range.begin + i] &
+                   (bitIf(way > tolerance::contactMargin) | bitIf(isWild(slot)) | bitIf(isInFlight(body)));
+        };
+        forEachPicked(nodes.size(), review, [&](std::uint32_t i) {
+            if (const Extent& solid = bodyAt(nodes[i].slot).tree->solid; !solid.empty() && solid.masks != 0)
+                suspects.push_back({nodes[i].slot});
+        });
         for (Suspect& suspect : suspects) {
             const Body& body = bodyAt(suspect.slot);
             m_stage.tracks[suspect.slot].version = isWild(suspect.slot) ? 1 : 0;

@@ -246,7 +246,7 @@ inline float widthOf(const Body& body) {
 
 /// A disc that nothing held in the last step. Two of them are paired only if their straight paths come close.
 inline bool isInFlight(const Body& body) {
-    return body.disc && body.support == Support::Free;
+    return (bitIf(body.disc) & bitIf(body.support == Support::Free)) != 0;
 }
 
 inline Vec2 rotationAfter(const Body& body, float turned) {

@@ -2,6 +2,7 @@
 
 #include "report/meetings.hpp"
 #include "report/scanned_pair.hpp"
+#include "simd/picking.hpp"
 
 namespace carom::detail {
 namespace {
@@ -27,8 +28,7 @@ CAROM_INLINE const TouchRecord* lastingOf(std::span<const TouchRecord> touches, 
 
 } // namespace
 
-CAROM_INLINE bool LoneContacts::gather(const ScanInput& input, const IdPair& pair, std::span<const TouchRecord> touches,
-                                       Traversal& traversal) {
+CAROM_INLINE bool LoneContacts::gather(const ScanInput& input, const IdPair& pair, Traversal& traversal) {
     const Body& a = input.state.bodies[pair.a];
     const Body& b = input.state.bodies[pair.b];
     if (!makeOnlyContacts(a, b))
@@ -42,7 +42,7 @@ CAROM_INLINE bool LoneContacts::gather(const ScanInput& input, const IdPair& pai
         const std::size_t place = m_count++;
         putBox(treeA, first, m_boxes[place].a);
         putBox(treeB, second, m_boxes[place].b);
-        m_notes[place] = {&pair, &zero, lastingOf(touches, *first.leaf, *second.leaf)};
+        m_notes[place] = {&pair, &zero, first.leaf, second.leaf};
         return true;
     };
     if (a.tree->isLone() && b.tree->isLone())
@@ -82,22 +82,19 @@ std::span<const IdPair> LoneContacts::settle(const ScanInput& input, std::span<c
     TouchFinder finder{earlier.all()};
     for (std::size_t next = 0; next < pairs.size();) {
         m_count = 0;
-        for (; next < pairs.size() && m_count + lanes < batchSize; ++next) {
-            const IdPair& pair = pairs[next];
-            const std::span touches = finder.find({input.state.idOf(pair.a), input.state.idOf(pair.b)});
-            open[next] = bitIf(!gather(input, pair, touches, traversal));
-        }
+        for (; next < pairs.size() && m_count + lanes < batchSize; ++next)
+            open[next] = bitIf(!gather(input, pairs[next], traversal));
         traversal.leafTests += m_count;
         input.runtime.kernels.measureBoxes(m_boxes.data(), std::span{inOrder}.first(m_count));
-        for (const BoxPair* end = m_boxes.data(); const auto [pair, zero, touch] : std::span{m_notes}.first(m_count)) {
-            if (end->distance <= input.solidMargin) {
-                if (touch != nullptr)
-                    earlier.renew(static_cast<std::size_t>(touch - earlier.all().data()), endingOf(*end, *zero));
-                else
-                    open[static_cast<std::size_t>(pair - pairs.data())] = 1;
-            }
-            ++end;
-        }
+        const auto endsNear = [&](std::size_t i) { return bitIf(m_boxes[i].distance <= input.solidMargin); };
+        forEachPicked(m_count, endsNear, [&](std::size_t i) {
+            const auto [pair, zero, a, b] = m_notes[i];
+            const std::span touches = finder.find({input.state.idOf(pair->a), input.state.idOf(pair->b)});
+            if (const TouchRecord* touch = lastingOf(touches, *a, *b))
+                earlier.renew(static_cast<std::size_t>(touch - earlier.all().data()), endingOf(m_boxes[i], *zero));
+            else
+                open[static_cast<std::size_t>(pair - pairs.data())] = 1;
+        });
     }
     m_left.resize(pairs.size());
     const std::span left = m_left;

@@ -28,11 +28,12 @@ private:
     struct Note {
         const IdPair* pair = nullptr;
         const Point* zero = nullptr;
-        const TouchRecord* touch = nullptr; ///< The one that lasts if they end near each other, if any.
+        const Leaf* a = nullptr;
+        const Leaf* b = nullptr;
     };
 
     /// Adds the leaves of a pair to the batch. Returns false if the pair needs the whole scan.
-    bool gather(const ScanInput& input, const IdPair& pair, std::span<const TouchRecord> touches, Traversal& traversal);
+    bool gather(const ScanInput& input, const IdPair& pair, Traversal& traversal);
 
     std::vector<IdPair> m_left;
     std::vector<std::uint32_t> m_open; // For each pair: 1 if it may have more to report.

@@ -5,6 +5,7 @@
 #include "report/cells.hpp"
 #include "report/clashes.hpp"
 #include "report/path.hpp"
+#include "simd/picking.hpp"
 
 #include <atomic>
 
@@ -308,9 +309,14 @@ void Reporter::collectPushes(State& state, const Paths& paths) {
         if (push.impulse > 0 && isReported(push.bodies))
             add(push);
     }
-    for (BodyPair& pair : state.contacts.pairs) {
-        if ((bitIf(pair.reported) | bitIf(pair.contacts.size() == 0)) != 0 || !isReported(pair.bodies))
-            continue;
+    const std::span pairs = state.contacts.pairs;
+    const auto mayBeNew = [&](std::size_t i) {
+        return bitIf(!pairs[i].reported) & bitIf(pairs[i].contacts.size() > 0);
+    };
+    forEachPicked(pairs.size(), mayBeNew, [&](std::size_t i) {
+        BodyPair& pair = pairs[i];
+        if (!isReported(pair.bodies))
+            return;
         pair.reported = true;
         for (const LeafContact& contact : state.contacts.of(pair)) {
             if (contact.total > 0 && isOld(pair.bodies, contact.partA, contact.partB))
@@ -320,7 +326,7 @@ void Reporter::collectPushes(State& state, const Paths& paths) {
                 add({pair.bodies, contact.partA, contact.partB, pair.pivot + contact.middle(), contact.normal, 0,
                      contact.total, 0, contact.material.idA, contact.material.idB});
         }
-    }
+    });
     std::ranges::sort(m_pushes, {}, bodiesSeen);
 }
 
