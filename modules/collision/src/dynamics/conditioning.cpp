@@ -100,27 +100,25 @@ void Conditioning::spreadBurdens(std::span<const Constraint> constraints, const 
 /// By Greenhill's formula, a column of n bodies buckles when n³ g / (size ω²) nears 1.
 void Conditioning::stiffen(SolverBodies& bodies, Timing timing) const {
     const float frequency = timing.frequency;
-    // How many times its own weight presses on a body. With no gravity this is not a number.
-    const auto weightsOn = [&](std::uint32_t node) {
+    // Both are the speed that they give in a substep, times the body's gravity.
+    const auto loadOn = [&](std::uint32_t node) { return m_loads[node] * bodies.masses[node].inverseMass; };
+    const auto weightOf = [&](std::uint32_t node) {
         const Vec2 gravity = bodies.accelerations[node].linear();
-        return m_loads[node] * bodies.masses[node].inverseMass / (dot(gravity, gravity) * timing.substep);
+        return dot(gravity, gravity) * timing.substep;
     };
-    forEachPicked(
-        bodies.nodes, [&](std::uint32_t node) { return bitIf(weightsOn(node) > 1); },
-        [&](std::uint32_t node) {
-            SolverBody& body = bodies.masses[node];
-            if (body.inverseInertia == 0 || body.jointed)
-                return;
-            const Vec2 gravity = bodies.accelerations[node].linear();
-            const float weights = weightsOn(node);
-            const float carried = std::min((weights - 1) / 2, tolerance::mostCarried);
-            const float gravityPerSize =
-                std::sqrt(dot(gravity, gravity) * body.inverseInertia / (6 * body.inverseMass));
-            const float buckling = carried * carried * carried * gravityPerSize * (1 / (frequency * frequency));
-            const float share = 1 / (1 + std::min(tolerance::bucklingMargin * buckling, 2 * carried));
-            body.inverseInertia *= share;
-            bodies.accelerations[node].angle *= share;
-        });
+    const auto carriesOthers = [&](std::uint32_t node) { return bitIf(loadOn(node) > weightOf(node)); };
+    forEachPicked(bodies.nodes, carriesOthers, [&](std::uint32_t node) {
+        SolverBody& body = bodies.masses[node];
+        if (body.inverseInertia == 0 || body.jointed)
+            return;
+        const Vec2 gravity = bodies.accelerations[node].linear();
+        const float carried = std::min((loadOn(node) / weightOf(node) - 1) / 2, tolerance::mostCarried);
+        const float gravityPerSize = std::sqrt(dot(gravity, gravity) * body.inverseInertia / (6 * body.inverseMass));
+        const float buckling = carried * carried * carried * gravityPerSize * (1 / (frequency * frequency));
+        const float share = 1 / (1 + std::min(tolerance::bucklingMargin * buckling, 2 * carried));
+        body.inverseInertia *= share;
+        bodies.accelerations[node].angle *= share;
+    });
 }
 
 } // namespace carom::detail

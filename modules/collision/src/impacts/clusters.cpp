@@ -1,6 +1,7 @@
 #include "impacts/clusters.hpp"
 
 #include "impacts/regions.hpp"
+#include "simd/picking.hpp"
 
 #include <utility>
 
@@ -147,30 +148,26 @@ bool Clusters::Trial::isBarred(const Rect& box, std::uint32_t slot) {
     return isFinished;
 }
 
-/// Most slots are in the region and no members. A loop with no branch picks out the others.
+/// Most slots are in the region and no members, and need no closer look.
 void Clusters::Trial::screen(const Rect& box, IdPair struck, std::vector<std::uint32_t>& found) {
     const std::span flights = m_stage.boxes.finder().flights;
     const std::span memberOf = m_clusters.m_memberOf;
     const Rect region = m_region.value_or(Rect{emptyRect.max, emptyRect.min});
+    const auto isSuspect = [&](std::uint32_t i) {
+        const std::uint32_t slot = found[i];
+        const Vec2 room = lower(flights[slot].linear() - region.min, region.max - flights[slot].linear());
+        const bool isInside = std::min(room.x, room.y) > 0;
+        // Another thread may be making a member of a body outside the region.
+        const std::uint32_t member = memberOf[selected(isInside, slot, struck.a)];
+        return bitIf(member != none) & bitIf(slot != struck.a) & bitIf(slot != struck.b);
+    };
     bool barsAny = false;
-    for (std::size_t first = 0; first < found.size(); first += 32) {
-        const std::span some = std::span{found}.subspan(first, std::min<std::size_t>(found.size() - first, 32));
-        std::uint32_t suspects = 0;
-        for (std::size_t i = 0; i < some.size(); ++i) {
-            const std::uint32_t slot = some[i];
-            const Vec2 room = lower(flights[slot].linear() - region.min, region.max - flights[slot].linear());
-            const bool isInside = std::min(room.x, room.y) > 0;
-            // Another thread may be making a member of a body outside the region.
-            const std::uint32_t member = memberOf[selected(isInside, slot, struck.a)];
-            suspects |= (bitIf(member != none) & bitIf(slot != struck.a) & bitIf(slot != struck.b)) << i;
+    forEachPicked(found.size(), isSuspect, [&](std::uint32_t i) {
+        if (isBarred(box, found[i])) {
+            found[i] = none;
+            barsAny = true;
         }
-        while (suspects != 0) {
-            if (std::uint32_t& slot = some[takeLowestBit(suspects)]; isBarred(box, slot)) {
-                slot = none;
-                barsAny = true;
-            }
-        }
-    }
+    });
     if (barsAny)
         std::erase(found, none);
 }

@@ -170,8 +170,9 @@ void Reporter::join(Range Piece::*range, const ListOf& listOf, std::vector<Item>
     for (ThreadData& data : std::span{m_threads}.subspan(1))
         end += listOf(data).size();
     whole.resize(end);
-    for (auto piece = m_pieces.rbegin(); piece != m_pieces.rend(); ++piece) {
-        const std::span items = sliceOf(piece->thread == 0 ? whole : listOf(m_threads[piece->thread]), (*piece).*range);
+    for (std::size_t i = m_pieces.size(); i-- > 0;) {
+        const Piece& piece = m_pieces[i];
+        const std::span items = sliceOf(piece.thread == 0 ? whole : listOf(m_threads[piece.thread]), piece.*range);
         if (items.data() + items.size() != whole.data() + end)
             std::ranges::copy_backward(items, whole.data() + end);
         end -= items.size();

@@ -3,23 +3,18 @@
 
 #include "geometry/math.hpp"
 
-#include <array>
-
 namespace carom::detail {
 
 /// Calls `visit(i)`, in order, for each `i` below `count` for which `test(i)` gives 1 and not 0. Many tests come before
 /// their visits, so that no branch waits for one. A visit must therefore change the result of no test.
 template <typename Test, typename Visit>
 CAROM_INLINE void forEachPicked(std::size_t count, const Test& test, const Visit& visit) {
-    std::array<std::uint32_t, 64> picked;
-    for (std::uint32_t next = 0; next < count;) {
-        std::uint32_t* end = picked.data();
-        for (const std::size_t last = std::min(next + picked.size(), count); next < last; ++next) {
-            *end = next;
-            end += test(next);
-        }
-        for (const std::uint32_t i : std::span{picked.data(), end})
-            visit(i);
+    for (std::uint32_t first = 0; first < count; first += 64) {
+        std::uint64_t picked = 0;
+        for (std::uint32_t i = 0; i < std::min<std::size_t>(count - first, 64); ++i)
+            picked |= std::uint64_t{test(first + i)} << i;
+        for (; picked != 0; picked &= picked - 1)
+            visit(first + static_cast<std::uint32_t>(std::countr_zero(picked)));
     }
 }
 
