@@ -55,8 +55,9 @@ TEST_CASE("A world whose threads gain much is soon done with trying to do withou
 }
 
 TEST_CASE("Threads that gain next to nothing stay idle") {
+    const double spread = GENERATE(0.00099, 0.00093);
     ThreadTrials trials;
-    CHECK(stepsAlone(trials, {.alone = 0.001, .spread = 0.00093}, 3000) > 2900);
+    CHECK(stepsAlone(trials, {.alone = 0.001, .spread = spread}, 3000) > 2900);
 }
 
 TEST_CASE("Where both ways are level, trials are as rare as the cost of changing ways asks") {

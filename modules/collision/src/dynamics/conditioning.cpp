@@ -26,6 +26,7 @@ void Conditioning::measure(const ContactSet& contacts, std::span<const ContactEd
         const auto [a, b] = constraint.bodies;
         const Vec2 load = edges[constraint.contact].flatLoad;
         loads[a] += std::abs(dot(load, accelerations[a].linear()));
+        // This spares a branch. Nothing reads the load of a body that is not dynamic.
         loads[b] += std::abs(dot(load, accelerations[selected(b < accelerations.size(), b, a)].linear()));
     }
     const auto differ = [](float first, float second) {

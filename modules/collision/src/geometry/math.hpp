@@ -108,6 +108,14 @@ inline unsigned bitIf(bool condition) {
     return static_cast<unsigned>(condition);
 }
 
+/// Clears the lowest bit that is set, and returns its place.
+template <typename Bits>
+inline unsigned takeLowestBit(Bits& bits) {
+    const auto lowest = static_cast<unsigned>(std::countr_zero(bits));
+    bits &= bits - 1;
+    return lowest;
+}
+
 /// `condition ? yes : no` with no branch, for conditions that the processor cannot predict.
 template <typename T>
 CAROM_INLINE T selected(bool condition, T yes, std::type_identity_t<T> no) {

@@ -3,8 +3,6 @@
 
 #include "simd/kernels.hpp"
 
-#include <bit>
-
 namespace carom::detail {
 
 /// Splits `items`, which have a center() and a unique key(), into `count` runs of nearby ones, and visits each run.
@@ -33,12 +31,6 @@ inline std::size_t clustersFor(std::size_t items) {
     while (capacity * lanes < items)
         capacity *= lanes;
     return (items + capacity - 1) / capacity;
-}
-
-inline unsigned takeLowestBit(std::uint32_t& bits) {
-    const auto lowest = static_cast<unsigned>(std::countr_zero(bits));
-    bits &= bits - 1;
-    return lowest;
 }
 
 /// What a traversal needs and what it notes. Each thread has its own.

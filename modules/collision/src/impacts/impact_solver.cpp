@@ -89,6 +89,7 @@ void ImpactSolver::reviewMoved(const ContactGraph& graph, std::span<const std::u
         suspects.clear();
         const Range range = chunk.of(moved.size());
         const std::span nodes = graph.nodes().subspan(range.begin, range.size());
+        // Notes whether a body has reacted, and tells whether it is suspect.
         const auto review = [&](std::uint32_t i) {
             const std::uint32_t slot = nodes[i].slot;
             const Body& body = bodyAt(slot);

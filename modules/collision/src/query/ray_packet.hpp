@@ -59,8 +59,8 @@ public:
     template <typename Visit>
     void forEachPromising(const Visit& visit) const {
         for (std::uint32_t word = 0; word < m_promising.size(); ++word)
-            for (std::uint64_t bits = m_promising[word]; bits != 0; bits &= bits - 1)
-                visit(64 * word + static_cast<std::uint32_t>(std::countr_zero(bits)));
+            for (std::uint64_t bits = m_promising[word]; bits != 0;)
+                visit(64 * word + takeLowestBit(bits));
     }
 
     /// Visits a ray's prospects, the soonest first. The visitor returns the fraction beyond which none matters.

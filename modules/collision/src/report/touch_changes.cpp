@@ -204,6 +204,7 @@ CAROM_NOINLINE std::span<const TouchChanges::GroupStart> TouchChanges::merge(con
                 return {m_groups.data(), groups};
             reconcile(*old, gaps[old - m_old.data()], *seen);
         }
+        // The game's thread has read the last step's events where addEvents() will write these.
         claim(partEvents, earlier + total.events());
         // What the entry does not yield is overwritten.
         lasting[total.touches()] = entry.touch;

@@ -13,8 +13,8 @@ CAROM_INLINE void forEachPicked(std::size_t count, const Test& test, const Visit
         std::uint64_t picked = 0;
         for (std::uint32_t i = 0; i < std::min<std::size_t>(count - first, 64); ++i)
             picked |= std::uint64_t{test(first + i)} << i;
-        for (; picked != 0; picked &= picked - 1)
-            visit(first + static_cast<std::uint32_t>(std::countr_zero(picked)));
+        while (picked != 0)
+            visit(first + takeLowestBit(picked));
     }
 }
 
