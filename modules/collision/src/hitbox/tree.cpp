@@ -330,6 +330,7 @@ void setShape(Leaf& leaf, const Convex& shape) {
     leaf.center = core.center();
     leaf.axis = leaf.isBox ? axis : Vec2{1, 0};
     leaf.half = leaf.isBox ? half : core.size() / 2;
+    leaf.rounding = shape.radius;
 }
 
 Trunk trunkOf(const Tree& tree) {

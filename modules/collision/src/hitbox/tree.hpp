@@ -12,13 +12,9 @@ inline constexpr std::uint32_t bitsOf(Role role) {
     return static_cast<std::uint32_t>(role);
 }
 
-/// What every test reads comes first, in one line of the cache.
-struct alignas(64) Leaf {
+/// What every test reads comes first, in one line of the cache. Its box is around the corners of its shape.
+struct alignas(64) Leaf : TurnedBox {
     PartRef part = nullptr;
-    // A box around the shape's corners, with its half size along an axis and across it.
-    Vec2 center;
-    Vec2 axis{1, 0};
-    Vec2 half;
     std::uint32_t layer = 1;
     std::uint32_t mask = ~0U;
     std::uint32_t bone = 0; ///< Its place in Tree::partFrames; 0 in a tile.
@@ -36,7 +32,7 @@ struct alignas(64) Leaf {
     std::uint8_t fieldLevel = 0;
     LeafField field; ///< Only a Sensor has one.
 
-    [[nodiscard]] float radius() const { return shape.radius; }
+    [[nodiscard]] float radius() const { return rounding; }
     [[nodiscard]] bool meets(const Leaf& other) const { return (layer & other.mask) != 0 && (other.layer & mask) != 0; }
     [[nodiscard]] bool isOneWay() const { return oneWay != Vec2{}; }
     [[nodiscard]] MaterialId materialId() const { return hasMaterial ? material.id : 0; }

@@ -46,14 +46,14 @@ public:
     }
 
     [[nodiscard]] std::size_t buckets() const { return m_heads.size(); }
-    /// The place that find() tries first.
+    /// The latest place in the chain of this hash.
     [[nodiscard]] const std::uint32_t& headOf(std::uint64_t hash) const { return m_heads[hash >> m_shift]; }
 
-    /// The latest place with this hash that `fits`, or else 0. The last call of `fits` is for that place.
-    template <typename Fits>
-    [[nodiscard]] CAROM_INLINE std::uint32_t find(std::uint64_t hash, const Fits& fits) const {
-        std::uint32_t place = headOf(hash);
-        while (selected(fits(place), 0U, place) != 0)
+    /// Goes along a chain from `place`, and returns the first place whose `differenceOf` is 0, or else 0. The last call
+    /// of that is for the place returned.
+    template <typename DifferenceOf>
+    [[nodiscard]] CAROM_INLINE std::size_t find(std::size_t place, const DifferenceOf& differenceOf) const {
+        while (std::min<std::uint64_t>(differenceOf(place), place) != 0) [[unlikely]]
             place = m_next[place];
         return place;
     }

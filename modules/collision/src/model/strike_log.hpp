@@ -22,10 +22,12 @@ public:
         BodyId target;
         PartRef weapon = nullptr;
 
-        bool operator==(const Key& other) const {
-            return wordOf(attacker) == wordOf(other.attacker) && wordOf(target) == wordOf(other.target) &&
-                   weapon == other.weapon;
+        /// 0 if the two are equal. It has no branch.
+        [[nodiscard]] std::uint64_t differenceTo(const Key& other) const {
+            return (wordOf(attacker) ^ wordOf(other.attacker)) | (wordOf(target) ^ wordOf(other.target)) |
+                   (wordOf(weapon) ^ wordOf(other.weapon));
         }
+        bool operator==(const Key& other) const { return differenceTo(other) == 0; }
     };
 
     /// Whether the part may strike the target in the step that has just ended.
@@ -33,7 +35,8 @@ public:
     /// Whether the log has an entry that is neither of an earlier swing nor older than the attacker's interval.
     [[nodiscard]] bool isCurrent(const State& state, const Key& key) const;
     static std::uint64_t hashOf(const Key& key) {
-        return hashedWith(hashedWith(hashedWith(0, wordOf(key.attacker)), wordOf(key.target)), wordOf(key.weapon));
+        return hashedWith(hashedWith(0, std::uint64_t{key.target.index} << 32U | key.attacker.index),
+                          wordOf(key.weapon));
     }
     /// A look-up misses the cache twice. These ask for what it will read, in that order.
     void prefetchBucket(std::uint64_t hash) const {
@@ -65,7 +68,8 @@ private:
 
     /// Its place, or that of the blank entry.
     [[nodiscard]] std::size_t placeOf(const Key& key) const {
-        return m_chains.find(hashOf(key), [&](std::uint32_t place) { return m_entries[place].key == key; });
+        return m_chains.find(m_chains.headOf(hashOf(key)),
+                             [&](std::size_t place) { return key.differenceTo(m_entries[place].key); });
     }
     [[nodiscard]] double when(const Key& key) const { return m_entries.empty() ? -1 : m_entries[placeOf(key)].when; }
     [[nodiscard]] std::size_t room() const { return m_chains.buckets() / bucketsPerEntry; }

@@ -27,17 +27,15 @@ Course courseOf(unsigned isClear, unsigned isTouched) {
 } // namespace
 
 void settleCourses(const ScanInput& input, std::span<News*> news, Meetings& meetings) {
-    const std::span all = meetings.all();
-    const std::span measured = meetings.measured();
-    const auto moveOf = [&](const News& one) { return all[one.meeting].pair->move; };
+    const auto moveOf = [&](const News& one) { return one.meeting->pair->move; };
     // Solids touch within a margin and may pass through each other, which only a cast allows for.
-    const auto isPlain = [&](const News& one) { return !areSolid(*all[one.meeting].a, *all[one.meeting].b); };
+    const auto isPlain = [&](const News& one) { return !areSolid(*one.meeting->a, *one.meeting->b); };
 
     for (const News* one : news)
-        meetings.shift(one->meeting, -moveOf(*one));
+        meetings.shift(*one->meeting, -moveOf(*one));
     meetings.measure(input.runtime.kernels);
     news = narrowed(news, [&](News& one) {
-        const BoxPair& start = measured[one.meeting];
+        const BoxPair& start = one.meeting->measured;
         const Vec2 move = moveOf(one);
         const unsigned isClear =
             bitIf(staysApart(start.distance, -dot(start.contact.rotation, move), move, one.contact.position));
@@ -47,12 +45,12 @@ void settleCourses(const ScanInput& input, std::span<News*> news, Meetings& meet
         return plain & ~(isClear | touches);
     });
     news = narrowed(news, [&](const News& one) {
-        const Meeting& meeting = all[one.meeting];
+        const Meeting& meeting = *one.meeting;
         return bitIf(meeting.pair->isWorthSweeping(input, *meeting.a, *meeting.b));
     });
     for (int round = 0; round < mostNewtonRounds && !news.empty(); ++round) {
         news = narrowed(news, [&](News& one) {
-            const BoxPair& now = measured[one.meeting];
+            const BoxPair& now = one.meeting->measured;
             const Vec2 move = moveOf(one);
             const float closing = dot(now.contact.rotation, move);
             const unsigned isClear =
@@ -68,7 +66,7 @@ void settleCourses(const ScanInput& input, std::span<News*> news, Meetings& meet
             return goesOn & ~arrives;
         });
         for (const News* one : news)
-            meetings.shift(one->meeting, moveOf(*one) * one->wait);
+            meetings.shift(*one->meeting, moveOf(*one) * one->wait);
         meetings.measure(input.runtime.kernels);
     }
 }

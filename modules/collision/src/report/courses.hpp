@@ -14,12 +14,11 @@ enum class Course : std::uint8_t {
 
 /// A meeting that may be more than a touch that lasts.
 struct News {
+    Meeting* meeting = nullptr;
     Frame contact; ///< The point and the normal where the step ended.
     float distance = 0;
     float time = 0; ///< From 0 to 1.
     float wait = 0; ///< By which `time` last grew.
-    std::uint32_t meeting = 0;
-    Purposes purposes;
     Course course = Course::Clear;
     bool endsNear = false;
 };

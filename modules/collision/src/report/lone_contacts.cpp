@@ -39,10 +39,16 @@ CAROM_INLINE bool LoneContacts::gather(const ScanInput& input, const IdPair& pai
     const auto add = [&](const LeafRef& first, const LeafRef& second) CAROM_INLINE_LAMBDA {
         if (!first->isBox || !second->isBox)
             return false;
-        const std::size_t place = m_count++;
-        putBox(treeA, first, m_boxes[place].a);
-        putBox(treeB, second, m_boxes[place].b);
-        m_notes[place] = {&pair, &zero, first.leaf, second.leaf};
+        Note& note = m_notes[m_count];
+        m_waiting[m_count++] = &note.measured;
+        note.pair = &pair;
+        note.zero = &zero;
+        note.a = first.leaf;
+        note.b = second.leaf;
+        remake(note.bodies, [&] { return framesOf(treeA, treeB); });
+        note.measured.bodies = &note.bodies;
+        note.measured.a = boxOf(first, [&]() -> auto& { return note.boxA; });
+        note.measured.b = boxOf(second, [&]() -> auto& { return note.boxB; });
         return true;
     };
     if (a.tree->isLone() && b.tree->isLone())
@@ -71,12 +77,6 @@ CAROM_INLINE bool LoneContacts::gather(const ScanInput& input, const IdPair& pai
 
 std::span<const IdPair> LoneContacts::settle(const ScanInput& input, std::span<const IdPair> pairs, TouchTable& earlier,
                                              Traversal& traversal) {
-    static constexpr auto inOrder = [] {
-        std::array<std::uint32_t, batchSize> places{};
-        for (std::uint32_t i = 0; i < batchSize; ++i)
-            places[i] = i;
-        return places;
-    }();
     m_open.resize(pairs.size());
     const std::span open = m_open;
     TouchFinder finder{earlier.all()};
@@ -84,14 +84,18 @@ std::span<const IdPair> LoneContacts::settle(const ScanInput& input, std::span<c
         m_count = 0;
         for (; next < pairs.size() && m_count + lanes < batchSize; ++next)
             open[next] = bitIf(!gather(input, pairs[next], traversal));
+        if (m_count == 0)
+            break;
         traversal.leafTests += m_count;
-        input.runtime.kernels.measureBoxes(m_boxes.data(), std::span{inOrder}.first(m_count));
-        const auto endsNear = [&](std::size_t i) { return bitIf(m_boxes[i].distance <= input.solidMargin); };
+        std::fill_n(&m_waiting[m_count], lanes, m_waiting[m_count - 1]);
+        input.runtime.kernels.measureBoxes(std::span{m_waiting}.first(m_count));
+        const auto endsNear = [&](std::size_t i) { return bitIf(m_notes[i].measured.distance <= input.solidMargin); };
         forEachPicked(m_count, endsNear, [&](std::size_t i) {
-            const auto [pair, zero, a, b] = m_notes[i];
+            const Note& note = m_notes[i];
+            const IdPair* pair = note.pair;
             const std::span touches = finder.find({input.state.idOf(pair->a), input.state.idOf(pair->b)});
-            if (const TouchRecord* touch = lastingOf(touches, *a, *b))
-                earlier.renew(static_cast<std::size_t>(touch - earlier.all().data()), endingOf(m_boxes[i], *zero));
+            if (const TouchRecord* touch = lastingOf(touches, *note.a, *note.b))
+                earlier.renew(static_cast<std::size_t>(touch - earlier.all().data()), note.measured, *note.zero);
             else
                 open[static_cast<std::size_t>(pair - pairs.data())] = 1;
         });

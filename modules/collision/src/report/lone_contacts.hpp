@@ -24,12 +24,16 @@ private:
     /// A batch is measured when the next pair might not fit.
     static constexpr std::uint32_t batchSize = 4 * lanes;
 
-    /// What is known of two leaves before they are measured.
+    /// Two leaves, with all that `measured` may point to.
     struct Note {
         const IdPair* pair = nullptr;
         const Point* zero = nullptr;
         const Leaf* a = nullptr;
         const Leaf* b = nullptr;
+        BoxPair measured;
+        BodyFrames bodies;
+        TurnedBox boxA; ///< See boxOf().
+        TurnedBox boxB;
     };
 
     /// Adds the leaves of a pair to the batch. Returns false if the pair needs the whole scan.
@@ -37,9 +41,9 @@ private:
 
     std::vector<IdPair> m_left;
     std::vector<std::uint32_t> m_open; // For each pair: 1 if it may have more to report.
-    std::size_t m_count = 0;           // Of the batch's notes and boxes.
+    std::size_t m_count = 0;           // Of the batch's notes.
     std::array<Note, batchSize> m_notes;
-    std::vector<BoxPair> m_boxes{batchSize};
+    std::array<BoxPair*, batchSize + lanes> m_waiting{};
 };
 
 } // namespace carom::detail

@@ -71,8 +71,8 @@ CAROM_INLINE Vec2 coverWay(const ScanInput& input, NearPair& pair, Approach& app
 CAROM_INLINE void MeetingFinder::add(const ScanInput& input, const NearPair& pair, const LeafRef& a, const LeafRef& b) {
     if (a->isBox && b->isBox)
         meetings.addBoxes(pair, a, b);
-    else
-        addShapes(input, pair, a, b);
+    else // Copies let the compiler keep the two in registers on the other path.
+        addShapes(input, pair, {a.leaf, a.offset, a.id, a.shifts}, {b.leaf, b.offset, b.id, b.shifts});
 }
 
 CAROM_NOINLINE void MeetingFinder::addShapes(const ScanInput& input, const NearPair& pair, LeafRef a, LeafRef b) {

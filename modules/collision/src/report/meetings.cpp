@@ -4,26 +4,40 @@ namespace carom::detail {
 
 void Meetings::addShapes(const NearPair& pair, const LeafRef& a, const LeafRef& b, float limit) {
     const Proximity near = proximity(pair.treeA.shapeOf(a), pair.treeB.shapeOf(b), limit);
-    BoxPair& results = append(pair, a, b);
-    results.distance = near.distance;
-    results.contact = {near.middle(), near.normal};
+    BoxPair& results = append(pair, a, b).measured;
+    results = {.distance = near.distance, .contact = {near.middle(), near.normal}};
 }
 
+/// Only for full lists, in which nothing has been shifted yet.
 void Meetings::grow() {
-    m_room *= 2;
-    m_meetings.resize(m_room);
-    m_tiled.resize(m_room);
-    m_boxes.resize(m_room);
-    m_waiting.resize(m_room + lanes);
+    std::vector<Meeting> meetings = m_meetings;
+    std::vector<Extras> extras = m_extras;
+    meetings.resize(2 * room());
+    extras.resize(meetings.size());
+    std::vector<BoxPair*> waiting(meetings.size() + lanes);
+    BoxPair** next = m_waiting.data();
+    BoxPair** copy = waiting.data();
+    for (std::size_t i = 0; i < room() && next != m_waitingEnd; ++i) {
+        if (*next != &m_meetings[i].measured)
+            continue;
+        ++next;
+        BoxPair& boxes = *(*copy++ = &meetings[i].measured);
+        boxes.a = boxes.a == &m_extras[i].boxA ? &extras[i].boxA : boxes.a;
+        boxes.b = boxes.b == &m_extras[i].boxB ? &extras[i].boxB : boxes.b;
+    }
+    m_end = &meetings[room()];
+    m_waitingEnd = copy;
+    m_meetings.swap(meetings);
+    m_extras.swap(extras);
+    m_waiting.swap(waiting);
 }
 
 void Meetings::measure(const Kernels& kernels) {
-    if (m_waitingCount == 0)
+    if (m_waitingEnd == m_waiting.data())
         return;
-    const std::uint32_t last = m_waiting[m_waitingCount - 1];
-    std::fill_n(&m_waiting[m_waitingCount], lanes, last);
-    kernels.measureBoxes(m_boxes.data(), std::span{m_waiting}.first(m_waitingCount));
-    m_waitingCount = 0;
+    std::fill_n(m_waitingEnd, lanes, m_waitingEnd[-1]);
+    kernels.measureBoxes({m_waiting.data(), m_waitingEnd});
+    m_waitingEnd = m_waiting.data();
 }
 
 } // namespace carom::detail

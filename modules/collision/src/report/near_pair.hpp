@@ -11,17 +11,22 @@ enum class Way : std::uint8_t {
     Long      ///< Any other way. Their meetings do not cover it.
 };
 
+inline BodyFrames framesOf(const PlacedTree& a, const PlacedTree& b) {
+    return {a.frame, b.frame, {a.extraRadius, b.extraRadius}};
+}
+
 /// A pair of bodies in the batch in hand.
 struct NearPair : ScannedPair {
     NearPair() = default;
     CAROM_INLINE NearPair(const ScanInput& input, IdPair indices, const TouchTable& touches)
-        : ScannedPair(input, indices), treeA(a->placed(indices.a, *zero)), treeB(b->placed(indices.b, *zero)),
-          hash(TouchTable::hashOf(ids)) {
+        : ScannedPair(input, indices), treeA(a->placed(indices.a, zero)), treeB(b->placed(indices.b, zero)),
+          frames(framesOf(treeA, treeB)), hash(TouchTable::hashOf(ids)) {
         earlier = &touches;
     }
 
     PlacedTree treeA; ///< Where the step ended.
     PlacedTree treeB;
+    BodyFrames frames;      ///< Of those two.
     std::uint64_t hash = 0; ///< See TouchTable::hashOf().
     Way way = Way::Short;
     Vec2 move;               ///< On a straight way, of the first against the second.

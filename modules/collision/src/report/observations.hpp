@@ -40,7 +40,7 @@ struct Observations {
     template <typename Leaves>
     CAROM_INLINE std::uint32_t note(const State& state, const ScannedPair& pair, std::array<PartRef, 2> parts,
                                     bool withSurfaces, const Leaves& leavesOf, Purposes purposes, const Glimpse& seen) {
-        const Vec2 point = (*pair.zero + seen.point).rounded();
+        const Vec2 point = (pair.zero + seen.point).rounded();
         if (purposes.makeTouch()) {
             Sighting& sighting = sightings.emplace_back(blankSighting);
             TouchRecord& touch = sighting.touch;
@@ -55,6 +55,7 @@ struct Observations {
                 addSurfaces(pair, leavesOf(), touch);
             sighting.time = seen.time;
             sighting.gap = seen.gap;
+            sighting.start = {point, seen.normal};
         }
         std::uint32_t disarmed = 0;
         for (std::uint32_t strikers = seen.time <= 1 ? purposes.strikers() : 0; strikers != 0;) {

@@ -20,6 +20,7 @@ public:
             m_findings.traversal.leafTests += m_meetings.size();
             m_meetings.measure(m_input.runtime.kernels);
             m_findings.earlier.hash();
+            prepareBatch();
             if (m_meetings.size() > m_findings.news.size())
                 m_findings.makeRoom();
             reportBatch(makeNews(siftBatch()));
@@ -27,28 +28,39 @@ public:
     }
 
 private:
-    /// Drops the meetings of leaves that never touched, renews the touches that only last, and returns the rest.
-    CAROM_NOINLINE std::span<const std::uint32_t> siftBatch() {
-        const std::span meetings = m_meetings.all();
-        const std::span measured = m_meetings.measured();
-        TouchTable& earlier = m_findings.earlier;
-        Renewal* renewal = m_findings.renewals.data();
-        std::uint32_t* notable = m_findings.notable.data();
-        for (std::uint32_t i = 0; i < meetings.size(); ++i) {
-            const auto& [a, b, pair, isTiled, hasSurfaces] = meetings[i];
-            const auto [touch, exists] = earlier.find(pair->ids, pair->hash, a->part, b->part,
-                                                      pair->stampOf(pair->purposesOf(*a, *b), hasSurfaces));
-            const float distance = measured[i].distance;
-            const unsigned endsNear = bitIf(distance <= marginOf(m_input, *a, *b));
-            const unsigned lasts =
-                hasSurfaces ? bitIf(exists != 0 && keepsSurfaces(meetings[i], earlier.all()[touch])) : exists;
-            *renewal = {i, touch};
-            *notable = i;
-            renewal += lasts & endsNear;
-            notable += ~lasts & (endsNear | bitIf(distance <= pair->stray));
+    /// Works out what siftBatch() compares. As one loop, the two would be too long a chain of loads for the processor
+    /// to overlap one meeting with the next.
+    CAROM_NOINLINE void prepareBatch() {
+        const TouchTable& earlier = m_findings.earlier;
+        for (Meeting& meeting : m_meetings.all()) {
+            const NearPair& pair = *meeting.pair;
+            const Leaf& a = *meeting.a;
+            const Leaf& b = *meeting.b;
+            const Purposes purposes = pair.purposesOf(a, b);
+            meeting.touch = earlier.guess(pair.hash, a.part, b.part);
+            meeting.margin = marginOf(m_input, a, b);
+            meeting.stamp = pair.stampOf(purposes, meeting.hasSurfaces);
+            meeting.purposes = purposes;
         }
-        for (const auto [meeting, touch] : std::span{m_findings.renewals.data(), renewal})
-            earlier.renew(touch, endingOf(measured[meeting], *meetings[meeting].pair->zero));
+    }
+
+    /// Drops the meetings of leaves that never touched, renews the touches that only last, and returns the rest.
+    CAROM_NOINLINE std::span<Meeting* const> siftBatch() {
+        TouchTable& earlier = m_findings.earlier;
+        Meeting** renewal = m_findings.renewals.data();
+        Meeting** notable = m_findings.notable.data();
+        for (Meeting& meeting : m_meetings.all()) {
+            const NearPair& pair = *meeting.pair;
+            std::size_t lasts = earlier.find(meeting.touch, pair.ids, meeting.a->part, meeting.b->part, meeting.stamp);
+            if (meeting.hasSurfaces) [[unlikely]]
+                lasts = bitIf(lasts != 0 && keepsSurfaces(meeting, earlier.all()[meeting.touch]));
+            const float distance = meeting.measured.distance;
+            *renewal = *notable = &meeting;
+            renewal += lasts & bitIf(distance <= meeting.margin);
+            notable += (1 - lasts) & bitIf(distance <= std::max(meeting.margin, pair.stray));
+        }
+        for (const Meeting* meeting : std::span{m_findings.renewals.data(), renewal})
+            earlier.renew(meeting->touch, meeting->measured, meeting->pair->zero);
         return {m_findings.notable.data(), notable};
     }
 
@@ -59,19 +71,17 @@ private:
     }
 
     /// Makes news of those meetings, with what their leaves did on the way as far as vectors can tell.
-    CAROM_NOINLINE std::span<const News> makeNews(std::span<const std::uint32_t> notable) {
-        const std::span meetings = m_meetings.all();
-        const std::span measured = m_meetings.measured();
+    CAROM_NOINLINE std::span<const News> makeNews(std::span<Meeting* const> notable) {
         News* news = m_findings.news.data();
         std::uint64_t* blow = m_findings.blows.data();
         News** straight = m_findings.straight.data();
-        for (const std::uint32_t meeting : notable) {
-            const NearPair& pair = *meetings[meeting].pair;
-            const Leaf& a = *meetings[meeting].a;
-            const Leaf& b = *meetings[meeting].b;
-            const BoxPair& end = measured[meeting];
-            const Purposes purposes = pair.purposesOf(a, b);
-            const bool endsNear = end.distance <= marginOf(m_input, a, b);
+        for (Meeting* meeting : notable) {
+            const NearPair& pair = *meeting->pair;
+            const Leaf& a = *meeting->a;
+            const Leaf& b = *meeting->b;
+            const BoxPair& end = meeting->measured;
+            const Purposes purposes = meeting->purposes;
+            const bool endsNear = end.distance <= meeting->margin;
             bool isClear = !(end.distance <= pair.stray);
             if (pair.way == Way::Straight && a.isBox && b.isBox) {
                 isClear =
@@ -80,7 +90,7 @@ private:
                 straight += bitIf(!isClear);
             }
             const Course course = isClear ? Course::Clear : Course::Unknown;
-            remake(*news, [&] { return News{end.contact, end.distance, 0, 0, meeting, purposes, course, endsNear}; });
+            remake(*news, [&] { return News{meeting, end.contact, end.distance, 0, 0, course, endsNear}; });
             news += bitIf(!isClear) | bitIf(endsNear);
             // Most weapons that touch a target have struck it already, which Observations::note() will look up.
             if (purposes.strikers() != 0) {
@@ -99,7 +109,6 @@ private:
 
     CAROM_NOINLINE void reportBatch(std::span<const News> news) {
         const std::size_t firstStrike = m_findings.strikes.size();
-        const std::span meetings = m_meetings.all();
         std::span longWays = m_findings.finder.longWays();
         m_swept = nullptr;
         // A pair on a long way may have no news, but its sightings must still come in their turn.
@@ -108,8 +117,8 @@ private:
                 sweeperOf(*longWays[0]).sweepAll();
         };
         for (const News& one : news) {
-            sweepUpTo(meetings[one.meeting].pair);
-            report(meetings[one.meeting], one);
+            sweepUpTo(one.meeting->pair);
+            report(*one.meeting, one);
         }
         if (!longWays.empty())
             sweepUpTo(longWays.back());
@@ -136,7 +145,7 @@ private:
             sweeperOf(pair).sweep(a, b);
         }
         if (news.endsNear)
-            noteEnd(meeting, news, news.purposes, 0);
+            noteEnd(meeting, news, meeting.purposes, 0);
     }
 
     CAROM_INLINE std::uint32_t note(const Meeting& meeting, Purposes purposes, const Glimpse& seen) {
@@ -147,19 +156,20 @@ private:
 
     CAROM_INLINE void noteTouched(const Meeting& meeting, const News& news) {
         const NearPair& pair = *meeting.pair;
-        const Frame& start = m_meetings.measured()[news.meeting].contact;
-        const Purposes swept = pair.sweptShare(news.purposes, *meeting.a, *meeting.b);
+        const Frame& start = meeting.measured.contact;
+        const Purposes swept = pair.sweptShare(meeting.purposes, *meeting.a, *meeting.b);
         // The second body was measured where the step ended.
         const Vec2 point = start.position - pair.moveOfB * (1 - news.time);
         const std::uint32_t disarmed = note(meeting, news.endsNear ? swept.withoutTouch() : swept,
                                             {point, start.rotation, news.time, infinity, news.time > 0 ? 0 : infinity});
         if (!news.endsNear)
             return;
-        noteEnd(meeting, news, news.purposes.withStrikers(news.purposes.strikers() & ~swept.strikers()), disarmed);
+        noteEnd(meeting, news, meeting.purposes.withStrikers(meeting.purposes.strikers() & ~swept.strikers()),
+                disarmed);
         if (swept.makeTouch()) {
             Sighting& sighting = m_findings.sightings.back();
             sighting.time = news.time;
-            sighting.start = {(*pair.zero + point).rounded(), start.rotation};
+            sighting.start = {(pair.zero + point).rounded(), start.rotation};
         }
     }
 
@@ -176,10 +186,9 @@ private:
                          {news.contact.position, normal, touches ? 1 : infinity, news.distance, -news.distance});
         // A contact that ends carries the point of its last strike, so one that can strike never only lasts.
         const bool onlyLasts =
-            disarmed == news.purposes.strikers() && !(purposes.make(TouchKind::Contact) && disarmed != 0);
+            disarmed == meeting.purposes.strikers() && !(purposes.make(TouchKind::Contact) && disarmed != 0);
         if (purposes.makeTouch() && !pair.mayPass)
-            m_findings.sightings.back().touch.stamp =
-                onlyLasts ? pair.stampOf(news.purposes, meeting.hasSurfaces) : TouchStamp::None;
+            m_findings.sightings.back().touch.stamp = onlyLasts ? meeting.stamp : TouchStamp::None;
     }
 
     /// True for a body that is on its way out of the top of a one-way part, where it lies like one that stands there.

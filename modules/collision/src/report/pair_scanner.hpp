@@ -8,12 +8,6 @@
 
 namespace carom::detail {
 
-/// A meeting that does nothing but keep a touch going.
-struct Renewal {
-    std::uint32_t meeting = 0;
-    std::uint32_t touch = 0; ///< Its place in the TouchTable.
-};
-
 /// After a scan, the sightings are in the order of their bodies, and there is at most one strike for each armed Hit
 /// part and target.
 struct Findings : Observations {
@@ -30,8 +24,8 @@ struct Findings : Observations {
     LoneContacts lone;
     // Room for a batch.
     MeetingFinder finder;
-    std::vector<Renewal> renewals;
-    std::vector<std::uint32_t> notable; ///< The meetings that may be news.
+    std::vector<Meeting*> renewals; ///< The meetings that do nothing but keep a touch going.
+    std::vector<Meeting*> notable;  ///< The meetings that may be news.
     std::vector<News> news;
     std::vector<News*> straight;      ///< For settleCourses().
     std::vector<std::uint64_t> blows; ///< See StrikeLog::hashOf().

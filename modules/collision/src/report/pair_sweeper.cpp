@@ -15,8 +15,8 @@ std::optional<Arrival> turningTouch(const MovingLeaf& a, const MovingLeaf& b, fl
 } // namespace
 
 PairSweeper::PairSweeper(const ScanInput& input, const ScannedPair& pair, Observations& seen, Traversal& traversal)
-    : m_input(input), m_pair(pair), m_seen(seen), m_traversal(traversal), m_a(input, pair.ids[0].index, *pair.zero),
-      m_b(input, pair.ids[1].index, *pair.zero) {}
+    : m_input(input), m_pair(pair), m_seen(seen), m_traversal(traversal), m_a(input, pair.ids[0].index, pair.zero),
+      m_b(input, pair.ids[1].index, pair.zero) {}
 
 template <typename Visit>
 void PairSweeper::forEachStretch(const Visit& visit) const {
@@ -149,7 +149,7 @@ Strike PairSweeper::rankedStrike(const Strike& first) {
     };
     const Motion weaponMotion = motionOf(attacker);
     const Motion targetMotion = motionOf(target);
-    const Vec2 point = Point::at(first.point) - *m_pair.zero;
+    const Vec2 point = Point::at(first.point) - m_pair.zero;
     const Vec2 velocity = relativeVelocity(targetMotion, weaponMotion, point);
     const PlacedTree weaponTree = attacker.treeAt(weaponMotion);
     const PlacedTree targetTree = target.treeAt(targetMotion);
@@ -174,7 +174,7 @@ Strike PairSweeper::rankedStrike(const Strike& first) {
         if (cast && std::tuple{best.part->priority, cast->fraction, part->part->key, part.id} <
                         std::tuple{part->priority, bestFraction, best.part->part->key, best.part.id}) {
             best.part = part;
-            best.point = (*m_pair.zero + cast->point).rounded();
+            best.point = (m_pair.zero + cast->point).rounded();
             best.normal = -cast->normal;
             bestFraction = cast->fraction;
         }

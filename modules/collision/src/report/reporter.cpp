@@ -118,7 +118,7 @@ CAROM_INLINE Rect boxAroundPath(const ScanInput& input, const Body& body) {
 } // namespace
 
 void Reporter::clear() {
-    partEvents.clear();
+    m_threads[0].changes.partEvents.reuse(partEvents);
     bodyEvents.clear();
     hits.clear();
     clashes.clear();
@@ -196,7 +196,8 @@ void Reporter::report(State& state, const Paths& paths, Runtime& runtime, float 
 void Reporter::joinPieces(State& state, const Workers& workers) {
     const auto ofParts = [&] {
         join(
-            &Piece::partEvents, [](ThreadData& data) -> auto& { return data.changes.partEvents; }, partEvents);
+            &Piece::partEvents, [](ThreadData& data) -> auto& { return data.changes.partEvents.finished(); },
+            partEvents);
         join(
             &Piece::strikes, [](ThreadData& data) -> auto& { return data.findings.strikes; }, m_strikes);
         forgetEnded(partEvents, state.contacts);
@@ -204,7 +205,7 @@ void Reporter::joinPieces(State& state, const Workers& workers) {
     };
     const auto ofBodies = [&] {
         join(
-            &Piece::touches, [](ThreadData& data) -> auto& { return data.changes.touches; }, state.touches);
+            &Piece::touches, [](ThreadData& data) -> auto& { return data.changes.touches.finished(); }, state.touches);
         join(
             &Piece::bodyEvents, [](ThreadData& data) -> auto& { return data.changes.bodyEvents; }, bodyEvents);
         m_bodySorter.sort(bodyEvents);
@@ -304,7 +305,8 @@ void Reporter::collectPushes(State& state, const Paths& paths) {
         touch.materialB = push.materialB;
         touch.cellA = cellPushedAt(state.bodies[a], push.partA->key, push.point, paths.seconds);
         touch.cellB = cellPushedAt(state.bodies[b], push.partB->key, push.point, paths.seconds);
-        m_pushes.push_back({a < b ? touch : touch.reversed(), push.time, infinity, push.impulse});
+        touch = a < b ? touch : touch.reversed();
+        m_pushes.push_back({touch, push.time, infinity, push.impulse, {touch.point, touch.normal}});
     };
     for (const ContactImpulse& push : paths.pushes) {
         if (push.impulse > 0 && isReported(push.bodies))

@@ -83,7 +83,7 @@ struct ScannedPair {
     ScannedPair() = default;
     CAROM_INLINE ScannedPair(const ScanInput& input, IdPair indices)
         : a(&input.state.bodies[indices.a]), b(&input.state.bodies[indices.b]),
-          ids{BodyId{indices.a, a->generation}, BodyId{indices.b, b->generation}}, zero(&zeroOf(*a, *b)) {
+          ids{BodyId{indices.a, a->generation}, BodyId{indices.b, b->generation}}, zero(zeroOf(*a, *b)) {
         const Report report = a->report | b->report;
         if (hasAny(report, Report::Contacts) && (a->type != BodyType::Static || b->type != BodyType::Static)) {
             wishes = reporting::contacts;
@@ -150,7 +150,7 @@ struct ScannedPair {
     const Body* a = nullptr;
     const Body* b = nullptr;
     std::array<BodyId, 2> ids{};
-    const Point* zero = nullptr;         ///< See zeroOf().
+    Point zero;                          ///< See zeroOf().
     const TouchTable* earlier = nullptr; ///< Has their touches of the last step. Only a sweep needs it.
     unsigned wishes = 0;                 ///< See namespace reporting.
     bool mayPass = false;                ///< Some of their solids may pass through each other.

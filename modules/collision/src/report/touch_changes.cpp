@@ -23,17 +23,61 @@ CAROM_INLINE Fate fateOf(const State& state, const TouchRecord& touch) {
     return a.slot == none && b.slot == none ? Fate::Rests : Fate::Parts;
 }
 
+CAROM_INLINE void writeEnd(const TouchRecord& touch, float time, TouchEvent& event) {
+    remake(event, [&] { return TouchEvent{published(touch), TouchPhase::End, time, 0}; });
+}
+
+/// The sightings of two parts.
+struct Run {
+    explicit Run(const Sighting& one) : first(&one), nearest(&one), last(&one), impulse(one.impulse) {}
+
+    void add(const Sighting& one) {
+        impulse += one.impulse;
+        nearest = nearnessOf(one.gap, one.touch) < nearnessOf(nearest->gap, nearest->touch) ? &one : nearest;
+        last = &one;
+    }
+    [[nodiscard]] bool endsNear() const { return nearest->gap < infinity; }
+
+    const Sighting* first;
+    const Sighting* nearest;
+    const Sighting* last;
+    float impulse;
+};
+
+/// For parts that had no touch.
+CAROM_INLINE void addNew(const Run& run, TouchRecord*& touch, TouchEvent*& event) {
+    const Sighting& first = *run.first;
+    if (!(first.time <= 1))
+        return;
+    remake(*event, [&] { return TouchEvent{published(first.touch), TouchPhase::Begin, first.time, run.impulse}; });
+    event->point = first.start.position;
+    event->normal = first.start.rotation;
+    ++event;
+    if (run.endsNear())
+        *touch++ = run.nearest->touch;
+    else
+        writeEnd(run.last->touch, 1, *event++);
+}
+
+/// For parts that had one, which was renewed with `gap`. A touch that ends keeps its last point, unless it is a contact
+/// that was pushed since. Sweeps have no say in that, since not every lasting touch gets one.
+CAROM_INLINE void addKnown(const Run& run, const TouchRecord& old, float gap, TouchRecord*& touch, TouchEvent*& event) {
+    if (gap < infinity && nearnessOf(gap, old) <= nearnessOf(run.nearest->gap, run.nearest->touch))
+        *touch++ = old;
+    else if (run.endsNear())
+        *touch++ = run.nearest->touch;
+    else
+        writeEnd(old.kind == TouchKind::Contact ? run.last->touch : old, 1, *event++);
+}
+
 } // namespace
 
 void TouchChanges::reserveScratch(std::size_t count) {
-    // There is one more for the last key, and an entry that yields nothing writes past the end of the lists.
-    if (count + 2 <= m_old.size())
+    // There is one more for the last key, and for the end of the last group.
+    if (count + 1 <= m_outcomes.size())
         return;
-    const auto resize = [size = count + count / 2 + 2](auto&... lists) { (lists.resize(size), ...); };
-    resize(m_old, m_seen, m_runs, m_unrenewed, m_lasting, m_groups);
-    // No touch or sighting accounts for more than two notices.
-    m_notices.resize(2 * m_old.size());
-    m_order.resize(2 * m_old.size());
+    const auto resize = [size = count + count / 2 + 1](auto&... lists) { (lists.resize(size), ...); };
+    resize(m_outcomes, m_partings, m_keys, m_groups);
 }
 
 void TouchChanges::clear() {
@@ -59,7 +103,7 @@ void TouchChanges::find(const State& state, std::span<const TouchRecord> before,
         if (next != seen.end() && bodiesSeen(*next) <= bodiesOf(before[end - 1]))
             continue;
         findByMerging(state, before.subspan(done, first - done), gaps + done, {seen.begin(), next});
-        touches.insert(touches.end(), before.data() + first, before.data() + end);
+        touches.close(std::copy(before.data() + first, before.data() + end, touches.open(end - first)));
         seen = {next, seen.end()};
         done = end;
     }
@@ -71,59 +115,54 @@ void TouchChanges::findByMerging(const State& state, std::span<const TouchRecord
     if (before.empty() && seen.empty())
         return;
     reserveScratch(before.size() + seen.size());
-    m_noticeCount = 0;
-    enterOld(state, before, gaps);
+    const std::span partings = judgeOld(state, before, gaps);
     sortSightings(seen);
-    enterSightings(seen);
-    const std::span groups = merge(gaps);
-    for (const TouchRecord* touch : std::span{m_lasting}.first(groups.back().total.touches()))
-        touches.push_back(*touch);
-    addEvents(groups);
+    const std::span groups = merge(
+        before, gaps, seen,
+        {before.data(), touches.open(before.size() + seen.size()), partEvents.open(partings.size() + 2 * seen.size())});
+    for (const auto [touch, time] : partings)
+        writeEnd(before[touch], time, *m_outcomes[touch].event);
+    touches.close(groups.back().touch);
+    partEvents.close(groups.back().event);
+    addBodyEvents(groups);
 }
 
-/// Returns the place of the notice.
-CAROM_INLINE std::uint32_t TouchChanges::noteEnd(const TouchRecord& touch, float time) {
-    remake(m_notices[m_noticeCount], [&] {
-        return Notice{&touch, {touch.point, touch.normal}, time, 0, TouchPhase::End};
-    });
-    return m_noticeCount++;
-}
-
-/// Makes an entry of each old touch, as if it had no sighting.
-CAROM_NOINLINE void TouchChanges::enterOld(const State& state, std::span<const TouchRecord> before, const float* gaps) {
-    const std::span entries = m_old;
-    std::uint32_t* unrenewed = m_unrenewed.data();
+/// Gives each old touch the outcome that it has with no sighting.
+CAROM_NOINLINE std::span<const TouchChanges::Parting>
+TouchChanges::judgeOld(const State& state, std::span<const TouchRecord> before, const float* gaps) {
+    const std::span outcomes = m_outcomes;
+    Parting* unrenewed = m_partings.data();
     for (std::uint32_t i = 0; i < before.size(); ++i) {
-        remake(entries[i].key, [&] { return TouchKey{before[i]}; });
-        entries[i].touch = &before[i];
-        entries[i].yield = Tally::of(1, 0);
-        *unrenewed = i;
+        outcomes[i].lasts = 1;
+        outcomes[i].lost = 0;
+        unrenewed->touch = i;
         unrenewed += bitIf(!(gaps[i] < infinity));
     }
-    entries[before.size()].key = TouchKey::last();
-    for (const std::uint32_t i : std::span{m_unrenewed.data(), unrenewed}) {
+    Parting* parting = m_partings.data();
+    for (const Parting& one : std::span{m_partings.data(), unrenewed}) {
+        const std::uint32_t i = one.touch;
         const Fate fate = fateOf(state, before[i]);
         if (fate == Fate::Rests)
             continue;
-        if (fate == Fate::Destroyed)
-            entries[i].key.group -= TouchKey::existing;
-        entries[i].yield = Tally::of(0, 1);
-        entries[i].notice = noteEnd(before[i], fate == Fate::Parts ? 1.F : 0.F);
+        outcomes[i].lasts = 0;
+        outcomes[i].lost = fate == Fate::Destroyed ? TouchKey::existing : 0;
+        *parting++ = {i, fate == Fate::Parts ? 1.F : 0.F};
     }
+    return {m_partings.data(), parting};
 }
 
-/// Also gives each the key of an entry. Those of one pair of bodies mostly come in order, since gates are in the order
+/// Also gives each its key. Those of one pair of bodies mostly come in order, since gates are in the order
 /// of their parts.
 CAROM_NOINLINE void TouchChanges::sortSightings(std::span<Sighting> seen) {
-    const std::span entries = m_seen;
+    const std::span keys = m_keys;
     const auto fillKeys = [&](std::size_t first, std::size_t end) {
         for (std::size_t i = first; i < end; ++i)
-            remake(entries[i].key, [&] { return TouchKey{seen[i].touch}; });
+            remake(keys[i], [&] { return TouchKey{seen[i].touch}; });
     };
     fillKeys(0, seen.size());
-    entries[seen.size()].key = TouchKey::last();
+    keys[seen.size()] = TouchKey::last();
     for (std::size_t i = 1; i < seen.size(); ++i) {
-        if (entries[i - 1].key < entries[i].key || !(seen[i] < seen[i - 1])) [[likely]]
+        if (keys[i - 1] < keys[i] || !(seen[i] < seen[i - 1])) [[likely]]
             continue;
         const auto isOfPair = [&](std::size_t other) { return bodiesSeen(seen[other]) == bodiesSeen(seen[i]); };
         std::size_t first = i;
@@ -138,102 +177,61 @@ CAROM_NOINLINE void TouchChanges::sortSightings(std::span<Sighting> seen) {
     }
 }
 
-/// Makes one entry of the sightings of each two parts, as if those had no old touch.
-CAROM_NOINLINE void TouchChanges::enterSightings(std::span<const Sighting> seen) {
-    const std::span entries = m_seen;
-    std::size_t count = 0;
-    for (std::size_t i = 0, end = 1; i < seen.size(); i = end++, ++count) {
-        const Sighting& first = seen[i];
-        const Sighting* nearest = &first;
-        float impulse = first.impulse;
-        for (; entries[end].key == entries[i].key; ++end) {
-            impulse += seen[end].impulse;
-            nearest = nearnessOf(seen[end].gap, seen[end].touch) < nearnessOf(nearest->gap, nearest->touch) ? &seen[end]
-                                                                                                            : nearest;
-        }
-        m_runs[count] = {nearest, &seen[end - 1]};
-        const unsigned begins = bitIf(first.time <= 1);
-        const unsigned lasts = bitIf(nearest->gap < infinity);
-        Entry& entry = entries[count];
-        entry.key = entries[i].key;
-        entry.touch = &nearest->touch;
-        entry.yield = Tally::of(begins & lasts, begins * (2 - lasts));
-        entry.notice = m_noticeCount;
-        remake(m_notices[m_noticeCount++], [&] {
-            const Frame contact = first.start.value_or(Frame{first.touch.point, first.touch.normal});
-            return Notice{&first.touch, contact, first.time, impulse, TouchPhase::Begin};
-        });
-        if (lasts == 0)
-            noteEnd(seen[end - 1].touch, 1);
-    }
-    entries[count].key = TouchKey::last();
-}
-
-/// Makes the entry of some sightings speak for their old touch too. A touch that ends keeps its last point, unless it
-/// is a contact that was pushed since. Sweeps have no say in that, since not every lasting touch gets one.
-CAROM_INLINE void TouchChanges::reconcile(const Entry& old, float gap, Entry& seen) {
-    const auto [nearest, last] = m_runs[static_cast<std::size_t>(&seen - m_seen.data())];
-    const TouchRecord& touch = *old.touch;
-    seen.yield = Tally::of(1, 0);
-    if (gap < infinity && nearnessOf(gap, touch) <= nearnessOf(nearest->gap, nearest->touch)) {
-        seen.touch = &touch;
-    } else if (!(nearest->gap < infinity)) {
-        seen.yield = Tally::of(0, 1);
-        seen.notice = noteEnd(touch.kind == TouchKind::Contact ? last->touch : touch, 1);
-    }
-}
-
 /// Returns the start of each group, and then the end of the last.
-CAROM_NOINLINE std::span<const TouchChanges::GroupStart> TouchChanges::merge(const float* gaps) {
-    const std::span lasting = m_lasting;
-    const std::span order = m_order;
-    const Entry* old = m_old.data();
-    Entry* seen = m_seen.data();
-    GroupStart* groups = m_groups.data();
+CAROM_NOINLINE std::span<const TouchChanges::Progress> TouchChanges::merge(std::span<const TouchRecord> before,
+                                                                           const float* gaps,
+                                                                           std::span<const Sighting> seen,
+                                                                           Progress at) {
+    const TouchRecord* const end = before.data() + before.size();
+    const TouchKey* key = m_keys.data();
+    Outcome* outcome = m_outcomes.data();
+    Progress* groups = m_groups.data();
     std::uint64_t group = 0;
-    const std::size_t earlier = partEvents.size();
-    for (Tally total;;) {
-        const std::size_t oldWaits = bitIf(seen->key < old->key);
-        const std::size_t seenWaits = bitIf(old->key < seen->key);
-        const Entry& entry = *selected<const Entry*>(seenWaits != 0, old, seen);
-        groups->total = total;
-        groups->old = old;
-        groups += bitIf(std::exchange(group, entry.key.group) != entry.key.group);
-        if (oldWaits == seenWaits) [[unlikely]] {
-            if (group == TouchKey::last().group)
-                return {m_groups.data(), groups};
-            reconcile(*old, gaps[old - m_old.data()], *seen);
+    const auto enter = [&](std::uint64_t next) {
+        *groups = {at.old, at.touch, at.event};
+        groups += bitIf(std::exchange(group, next) != next);
+    };
+    for (const Sighting* next = seen.data();;) {
+        const TouchKey limit = *key;
+        bool isKnown = false;
+        for (; at.old != end; ++at.old, ++outcome) {
+            TouchKey old{*at.old};
+            old.group -= outcome->lost;
+            if (!(old < limit)) {
+                isKnown = old == limit;
+                break;
+            }
+            enter(old.group);
+            const std::size_t lasts = outcome->lasts;
+            *at.touch = *at.old;
+            outcome->event = at.event;
+            at.touch += lasts;
+            at.event += 1 - lasts;
         }
-        // The game's thread has read the last step's events where addEvents() will write these.
-        claim(partEvents, earlier + total.events());
-        // What the entry does not yield is overwritten.
-        lasting[total.touches()] = entry.touch;
-        order[total.events()] = entry.notice;
-        order[total.events() + std::size_t{1}] = entry.notice + 1;
-        total = total + entry.yield;
-        old += 1 - oldWaits;
-        seen += 1 - seenWaits;
+        enter(limit.group);
+        if (limit.group == TouchKey::last().group)
+            return {m_groups.data(), groups};
+        Run run{*next++};
+        while (*++key == limit)
+            run.add(*next++);
+        if (isKnown) {
+            addKnown(run, *at.old, gaps[at.old - before.data()], at.touch, at.event);
+            ++at.old;
+            outcome++->event = &m_unused;
+        } else {
+            addNew(run, at.touch, at.event);
+        }
     }
 }
 
-CAROM_NOINLINE void TouchChanges::addEvents(std::span<const GroupStart> groups) {
-    const std::size_t earlier = partEvents.size();
-    for (const std::uint32_t place : std::span{m_order}.first(groups.back().total.events())) {
-        const Notice& notice = m_notices[place];
-        TouchEvent& event = appendMade(partEvents, [&] {
-            return TouchEvent{published(*notice.touch), notice.phase, notice.time, notice.impulse};
-        });
-        event.point = notice.contact.position;
-        event.normal = notice.contact.rotation;
-    }
-    const std::span events = std::span{partEvents}.subspan(earlier);
+CAROM_NOINLINE void TouchChanges::addBodyEvents(std::span<const Progress> groups) {
     for (std::size_t i = 1; i < groups.size(); ++i) {
-        const GroupStart& start = groups[i - 1];
-        const GroupStart& end = groups[i];
+        const Progress& start = groups[i - 1];
+        const Progress& end = groups[i];
         const bool touchedBefore = start.old != end.old;
-        const bool touchesNow = start.total.touches() != end.total.touches();
+        const bool touchesNow = start.touch != end.touch;
         if ((bitIf(touchedBefore) & bitIf(touchesNow)) == 0)
-            addBodyEvents(sliceOf(events, {start.total.events(), end.total.events()}), touchedBefore, touchesNow);
+            addBodyEvents({start.event, end.event}, touchedBefore, touchesNow);
     }
 }
 

@@ -1,91 +1,65 @@
 /// From what parts were seen to do in a step to the touches that began and ended.
 #pragma once
 
+#include "report/open_list.hpp"
 #include "report/touches.hpp"
 
 namespace carom::detail {
 
 /// What became of the touches of some bodies.
 ///
-/// The processor cannot predict whether the next touch began, lasted or ended. So old touches and sightings are first
-/// turned into entries of one form, each kind in a loop of its own, and those are merged with no branch.
+/// The processor cannot predict whether an old touch lasts or ends. So the merge copies each one and leaves a place for
+/// its event, and keeps one of the two with no branch. A later loop fills the places of those that ended.
 class TouchChanges {
 public:
     /// Makes room for calls of find() with so many touches and sightings in all.
     void reserveScratch(std::size_t count);
     void clear();
-    /// Merges the sorted touches of the last step with the sightings of this one, and adds to the arrays below. The
+    /// Merges the sorted touches of the last step with the sightings of this one, and adds to the lists below. The
     /// sightings must be in the order of their bodies. `gaps` has one for each of `before`: see TouchTable::gaps.
     void find(const State& state, std::span<const TouchRecord> before, const float* gaps, std::span<Sighting> seen);
 
-    std::vector<TouchRecord> touches; ///< Those that last.
-    std::vector<TouchEvent> partEvents;
+    OpenList<TouchRecord> touches; ///< Those that last.
+    OpenList<TouchEvent> partEvents;
     std::vector<TouchEvent> bodyEvents;
 
 private:
-    /// A number of touches and one of events, which are added in one instruction.
-    struct Tally {
-        std::uint64_t both = 0;
-
-        static Tally of(std::uint32_t touches, std::uint32_t events) {
-            return {std::uint64_t{events} << 32U | touches};
-        }
-        [[nodiscard]] std::uint32_t touches() const { return static_cast<std::uint32_t>(both); }
-        [[nodiscard]] std::uint32_t events() const { return static_cast<std::uint32_t>(both >> 32U); }
-        Tally operator+(Tally other) const { return {both + other.both}; }
+    /// What becomes of an old touch.
+    struct Outcome {
+        TouchEvent* event = nullptr; ///< The place for its end.
+        std::uint32_t lasts = 1;     ///< 1 or 0, unless a sighting says otherwise.
+        std::uint32_t lost = 0;      ///< TouchKey::existing if one of its bodies was destroyed.
     };
 
-    /// What becomes of an old touch that has no sighting, or of the sightings of two parts.
-    struct Entry {
-        TouchKey key;
-        const TouchRecord* touch = nullptr; ///< If it lasts.
-        Tally yield;                        ///< What it adds to the lists.
-        std::uint32_t notice = 0;           ///< Of its first event. That of a second one follows it.
-    };
-
-    /// An event that is yet to be written out.
-    struct Notice {
-        const TouchRecord* touch = nullptr;
-        Frame contact; ///< The point and the normal.
+    /// An old touch that ends, unless a sighting says otherwise.
+    struct Parting {
+        std::uint32_t touch = 0;
         float time = 0;
-        float impulse = 0;
-        TouchPhase phase = TouchPhase::Begin;
     };
 
-    /// The sightings of two parts.
-    struct Run {
-        const Sighting* nearest = nullptr;
-        const Sighting* last = nullptr;
-    };
-
-    /// How far the merge was when it came to a group.
-    struct GroupStart {
-        Tally total;
-        const Entry* old = nullptr;
+    /// How far the merge has got in the old touches, the new ones and the events.
+    struct Progress {
+        const TouchRecord* old = nullptr;
+        TouchRecord* touch = nullptr;
+        TouchEvent* event = nullptr;
     };
 
     void findByMerging(const State& state, std::span<const TouchRecord> before, const float* gaps,
                        std::span<Sighting> seen);
-    void enterOld(const State& state, std::span<const TouchRecord> before, const float* gaps);
+    [[nodiscard]] std::span<const Parting> judgeOld(const State& state, std::span<const TouchRecord> before,
+                                                    const float* gaps);
     void sortSightings(std::span<Sighting> seen);
-    void enterSightings(std::span<const Sighting> seen);
-    [[nodiscard]] std::span<const GroupStart> merge(const float* gaps);
-    void reconcile(const Entry& old, float gap, Entry& seen);
-    std::uint32_t noteEnd(const TouchRecord& touch, float time);
-    void addEvents(std::span<const GroupStart> groups);
+    [[nodiscard]] std::span<const Progress> merge(std::span<const TouchRecord> before, const float* gaps,
+                                                  std::span<const Sighting> seen, Progress at);
+    void addBodyEvents(std::span<const Progress> groups);
     void addBodyEvents(std::span<const TouchEvent> events, bool touchedBefore, bool touchesNow);
 
     // These are for one call of find(), and never shrink.
-    std::vector<Entry> m_old; // Both lists of entries end with one whose key is above all others.
-    std::vector<Entry> m_seen;
-    std::vector<Run> m_runs; // For each of m_seen.
-    std::vector<std::uint32_t> m_unrenewed;
-    std::vector<Notice> m_notices;
-    std::uint32_t m_noticeCount = 0;
-    // What the merge puts in order.
-    std::vector<const TouchRecord*> m_lasting;
-    std::vector<std::uint32_t> m_order; // Of the notices.
-    std::vector<GroupStart> m_groups;
+    std::vector<Outcome> m_outcomes; // For each old touch.
+    std::vector<Parting> m_partings;
+    std::vector<TouchKey> m_keys;   // For each sighting, and then one that is above all others.
+    std::vector<Progress> m_groups; // Where each begins.
+    TouchEvent m_unused;            // The place for the end of an old touch that has a sighting.
 };
 
 } // namespace carom::detail

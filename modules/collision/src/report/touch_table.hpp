@@ -5,11 +5,6 @@
 
 namespace carom::detail {
 
-/// Of two leaves that were measured from `zero` where the step ended.
-inline Ending endingOf(const BoxPair& measured, const Point& zero) {
-    return {measured.distance, (zero + measured.contact.position).rounded(), measured.contact.rotation};
-}
-
 /// Some of the last step's touches, which a scan looks up by their bodies and parts and brings up to date.
 class TouchTable {
 public:
@@ -24,7 +19,7 @@ public:
         gaps.assign(touches.size(), infinity);
     }
 
-    /// Must come between start() and the two calls that look touches up.
+    /// Must come between start() and the calls that look touches up.
     void hash() {
         if (std::exchange(m_isHashed, true))
             return;
@@ -39,42 +34,42 @@ public:
         return hashedWith(0, keyOf({bodies[1].index, bodies[0].index}));
     }
 
-    struct Found {
-        std::uint32_t place = 0; ///< In all().
-        unsigned exists = 0;     ///< 1 or 0.
-    };
+    /// The place at which to start looking for the touch of two parts. `ofBodies` is the hashOf() their bodies.
+    [[nodiscard]] CAROM_INLINE std::uint32_t guess(std::uint64_t ofBodies, PartRef partA, PartRef partB) const {
+        return m_chains.headOf(hashOf(ofBodies, partA, partB));
+    }
 
-    /// The touch of two parts, if it has this stamp. `ofBodies` is their hashOf(). No branch depends on the result.
-    [[nodiscard]] CAROM_INLINE Found find(const std::array<BodyId, 2>& bodies, std::uint64_t ofBodies, PartRef partA,
-                                          PartRef partB, TouchStamp stamp) const {
+    /// Returns 1 if two parts have a touch with this stamp, and else 0. `place` goes from their guess() to that touch.
+    /// No branch depends on the result.
+    [[nodiscard]] CAROM_INLINE unsigned find(std::uint32_t& place, const std::array<BodyId, 2>& bodies, PartRef partA,
+                                             PartRef partB, TouchStamp stamp) const {
         std::uint64_t difference = 0;
-        const std::uint32_t place = m_chains.find(hashOf(ofBodies, partA, partB), [&](std::uint32_t candidate) {
+        place = static_cast<std::uint32_t>(m_chains.find(place, [&](std::size_t candidate) {
             const TouchRecord& touch = m_first[candidate];
             difference = differenceOf(touch, bodies, partA, partB) |
                          (static_cast<std::uint32_t>(touch.stamp) ^ static_cast<std::uint32_t>(stamp));
-            return difference == 0;
-        });
-        return {place, bitIf(difference == 0)};
+            return difference;
+        }));
+        return bitIf(difference == 0);
     }
 
     [[nodiscard]] bool has(const std::array<BodyId, 2>& bodies, TouchKind kind, PartRef partA, PartRef partB) const {
-        const auto fits = [&](std::uint32_t place) {
-            return differenceOf(m_first[place], bodies, partA, partB) == 0 && m_first[place].kind == kind;
+        const auto misfitOf = [&](std::size_t place) {
+            return differenceOf(m_first[place], bodies, partA, partB) | bitIf(m_first[place].kind != kind);
         };
-        return fits(m_chains.find(hashOf(hashOf(bodies), partA, partB), fits));
+        return misfitOf(m_chains.find(guess(hashOf(bodies), partA, partB), misfitOf)) == 0;
     }
 
     [[nodiscard]] std::span<const TouchRecord> all() const { return m_touches; }
 
-    /// Two leaves of a touch have ended near each other. The nearest two stand for it.
-    CAROM_INLINE void renew(std::size_t place, const Ending& ending) {
-        TouchRecord& touch = m_touches[place];
-        float& gap = gaps[place];
-        if (gap < infinity && (ending.gap > gap || !isNearer(ending, gap, touch))) [[unlikely]]
+    /// Two leaves of a touch, which were measured from `zero`, have ended near each other. The nearest two stand for
+    /// it.
+    CAROM_INLINE void renew(std::size_t place, const BoxPair& measured, const Point& zero) {
+        if (gaps[place] < infinity && !isNearer(place, measured, zero)) [[unlikely]]
             return;
-        gap = ending.gap;
-        touch.point = ending.point;
-        touch.normal = ending.normal;
+        gaps[place] = measured.distance;
+        m_touches[place].point = (zero + measured.contact.position).rounded();
+        m_touches[place].normal = measured.contact.rotation;
     }
 
     std::vector<float> gaps; ///< For each touch: the Ending::gap that it was renewed with, or infinity.
@@ -82,8 +77,9 @@ public:
 private:
     static constexpr TouchRecord noTouch{}; // Its bodies are null, so it matches no other.
 
-    CAROM_NOINLINE static bool isNearer(Ending ending, float gap, const TouchRecord& touch) {
-        return nearnessOf(ending, touch) < nearnessOf(gap, touch);
+    [[nodiscard]] CAROM_NOINLINE bool isNearer(std::size_t place, const BoxPair& measured, const Point& zero) const {
+        const Ending ending{measured.distance, (zero + measured.contact.position).rounded(), measured.contact.rotation};
+        return nearnessOf(ending, m_touches[place]) < nearnessOf(gaps[place], m_touches[place]);
     }
 
     static std::size_t bucketsFor(std::size_t touches) { return std::bit_ceil(8 * touches + 2); }

@@ -3,6 +3,8 @@
 
 #include "model/state.hpp"
 
+#include <cstddef>
+#include <cstring>
 #include <tuple>
 
 namespace carom::detail {
@@ -122,8 +124,7 @@ struct Sighting {
     float time = infinity; ///< When they touched, from 0 to 1; infinite if they only came near.
     float gap = infinity;  ///< Where the step ended, if that is near enough for a touch to last.
     float impulse = 0;
-
-    std::optional<Frame> start{}; ///< The point and normal at `time`, if `touch` has those where the step ended.
+    Frame start; ///< The point and normal at `time`. Those of `touch` may be where the step ended.
 
     /// Total, so that the order of finding never shows.
     bool operator<(const Sighting& other) const {
@@ -140,9 +141,18 @@ struct Sighting {
 
 inline constexpr auto bodiesSeen = [](const Sighting& sighting) { return bodiesOf(sighting.touch); };
 
+/// A record starts with the fields of a Touch, and copying them as bytes takes half as many instructions.
 inline Touch published(const TouchRecord& record) {
-    return {record.a,    record.b,         Part{record.partA}, Part{record.partB}, record.point, record.normal,
-            record.kind, record.materialA, record.materialB,   record.cellA,       record.cellB};
+    static_assert(std::is_trivially_copyable_v<Touch> && sizeof(Part) == sizeof(const void*) &&
+                  sizeof(Touch) <= sizeof(TouchRecord));
+    static_assert(offsetof(Touch, partA) == offsetof(TouchRecord, partA) &&
+                  offsetof(Touch, point) == offsetof(TouchRecord, point) &&
+                  offsetof(Touch, kind) == offsetof(TouchRecord, kind) &&
+                  offsetof(Touch, materialA) == offsetof(TouchRecord, materialA) &&
+                  offsetof(Touch, cellB) == offsetof(TouchRecord, cellB));
+    std::array<std::byte, sizeof(Touch)> bytes;
+    std::memcpy(bytes.data(), &record, bytes.size());
+    return std::bit_cast<Touch>(bytes);
 }
 
 } // namespace carom::detail

@@ -60,23 +60,21 @@ HWY_INLINE Front frontOf(const Vectors& half, const Vectors& normal) {
 
 /// Works in the frame of the first box. The face of greatest separation gives the answer where the cores overlap or
 /// all but touch, and the nearest corner does where they are apart.
-HWY_INLINE void measureLanes(BoxPair* pairs, const std::uint32_t* places) {
-    std::array<BoxPair*, width> own;
-    for (unsigned lane = 0; lane < width; ++lane)
-        own[lane] = pairs + places[lane];
-    const auto gathered = [&](BoxPair::Box BoxPair::*side, auto field) HWY_ATTR {
-        return gatherFrames([&](std::size_t lane) { return &(own[lane]->*side.*field); });
+HWY_INLINE void measureLanes(BoxPair* const* own) {
+    const auto gathered = [&](auto record, auto field) HWY_ATTR {
+        return gatherFrames([&](std::size_t lane) { return &(own[lane]->*record->*field); });
     };
-    const auto placed = [&](BoxPair::Box BoxPair::*side) HWY_ATTR {
-        const Frames body = gathered(side, &BoxPair::Box::frame);
-        const Frames box = gathered(side, &BoxPair::Box::inBody);
+    const auto placed = [&](Frame BodyFrames::*frame, const TurnedBox* BoxPair::*side) HWY_ATTR {
+        const Frames body = gathered(&BoxPair::bodies, frame);
+        const Frames box = gathered(side, &TurnedBox::center);
         const Vectors arm = turned(body.rotation, box.position);
         return Frames{{arm.x + body.position.x, arm.y + body.position.y}, turned(body.rotation, box.rotation)};
     };
-    const auto [centerA, axisA] = placed(&BoxPair::a);
-    const auto [centerB, axisB] = placed(&BoxPair::b);
-    const auto [halfA, roundingA] = gathered(&BoxPair::a, &BoxPair::Box::size);
-    const auto [halfB, roundingB] = gathered(&BoxPair::b, &BoxPair::Box::size);
+    const auto [centerA, axisA] = placed(&BodyFrames::a, &BoxPair::a);
+    const auto [centerB, axisB] = placed(&BodyFrames::b, &BoxPair::b);
+    const auto [halfA, roundingA] = gathered(&BoxPair::a, &TurnedBox::half);
+    const auto [halfB, roundingB] = gathered(&BoxPair::b, &TurnedBox::half);
+    const Vectors extra = gathered(&BoxPair::bodies, &BodyFrames::extraRadii).position;
     const Vectors center = turnedBack(axisA, {centerB.x - centerA.x, centerB.y - centerA.y});
     const Vectors axis = turnedBack(axisA, axisB);
     const Vectors back{hn::Neg(axis.x), hn::Neg(axis.y)};
@@ -94,8 +92,8 @@ HWY_INLINE void measureLanes(BoxPair* pairs, const std::uint32_t* places) {
     const Vectors normal =
         choose(apart, {toCorner.x / way, toCorner.y / way},
                choose(hn::Ge(fromA.faceGap, fromB.faceGap), fromA.faceNormal, turned(axis, fromB.faceNormal)));
-    const Vector radiusA = roundingA.x + roundingA.y;
-    const Vector distance = hn::IfThenElse(apart, way, faceGap) - (radiusA + (roundingB.x + roundingB.y));
+    const Vector radiusA = roundingA.x + extra.x;
+    const Vector distance = hn::IfThenElse(apart, way, faceGap) - (radiusA + (roundingB.x + extra.y));
 
     const Front frontA = frontOf(halfA, normal);
     const Front frontB = frontOf(halfB, turnedBack(axis, normal));
@@ -118,9 +116,9 @@ HWY_INLINE void measureLanes(BoxPair* pairs, const std::uint32_t* places) {
         own[lane]->distance = distances[lane];
 }
 
-void measureBoxes(BoxPair* pairs, std::span<const std::uint32_t> places) {
-    for (std::size_t i = 0; i < places.size(); i += width)
-        measureLanes(pairs, &places[i]);
+void measureBoxes(std::span<BoxPair* const> pairs) {
+    for (std::size_t i = 0; i < pairs.size(); i += width)
+        measureLanes(&pairs[i]);
 }
 
 } // namespace

@@ -176,24 +176,30 @@ struct SieveScale {
 /// path. The centre must be right in either case, since it tells which region a body belongs to.
 using Flight = Twist;
 
-/// Two boxes of any direction, with rounded corners. Each comes as three groups of four floats, which are quick to
-/// write and which the kernel turns into rows.
-struct alignas(64) BoxPair {
-    struct Size {
-        Vec2 half; ///< Along the axis and across it. A capsule has one of these, and a circle neither.
-        float radius = 0;
-        float extraRadius = 0; ///< Its body's, which is added to that.
-    };
-    struct Box {
-        Frame frame;  ///< Of its body.
-        Frame inBody; ///< The centre and the axis.
-        Size size;
-    };
-    Box a;
-    Box b;
+/// A box of any direction, with rounded corners. The kernel reads it as two groups of four floats.
+struct TurnedBox {
+    Vec2 center;
+    Vec2 axis{1, 0};
+    Vec2 half; ///< Along the axis and across it. A capsule has one of these, and a circle neither.
+    float rounding = 0;
+    float unused = 0;
+};
+
+/// Where two bodies are. The kernel reads it as three groups of four floats.
+struct BodyFrames {
+    Frame a;
+    Frame b;
+    std::array<float, 4> extraRadii{}; ///< The first two are added to the rounding of their boxes.
+};
+
+/// A box on each of two bodies.
+struct BoxPair {
+    const BodyFrames* bodies = nullptr;
+    const TurnedBox* a = nullptr;
+    const TurnedBox* b = nullptr;
     // The results, as Proximity and its middle() have them.
-    Frame contact; ///< The point and the normal.
     float distance = 0;
+    Frame contact; ///< The point and the normal.
 };
 
 /// How the gates of one block lie in the frame of another, and what each looks for there.
@@ -291,9 +297,8 @@ struct Kernels {
     /// Likewise.
     void (*measureShapes)(ShapeBatch& batch, std::uint32_t count);
 
-    /// Fills in the results of the pairs at these places. The list must go on to a whole number of `lanes` with
-    /// places whose results may be overwritten.
-    void (*measureBoxes)(BoxPair* pairs, std::span<const std::uint32_t> places);
+    /// Fills in their results. The list must go on to a whole number of `lanes`, and may repeat its last pair for that.
+    void (*measureBoxes)(std::span<BoxPair* const> pairs);
 
     /// Turns each bone about its pivot.
     void (*turnBones)(const BoneTurns& bones);
