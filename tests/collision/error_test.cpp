@@ -285,3 +285,17 @@ TEST_CASE("A body works at a million pixels and a million pixels a second") {
     run(world, 90);
     CHECK(world.position(ball) == Near{{499'991, 1e6F}, 1});
 }
+
+TEST_CASE("A body that is moved in every step is still refused a bad place, and keeps its own") {
+    World world;
+    const BodyId body = world.create({.type = BodyType::Kinematic, .hitbox = circle(5)});
+    for (const float x : {1.F, 2.F, 3.F}) {
+        world.moveTo(body, Vec2{x, 0});
+        world.step();
+    }
+    CHECK_THROWS_WITH(world.moveTo(body, Vec2{std::nanf(""), 0}), mentions("position"));
+    CHECK_THROWS_WITH(world.moveTo(body, Vec2{0, 2 * limits::coordinate}), mentions("position"));
+    CHECK(world.position(body) == Vec2{3, 0});
+    world.moveTo(body, Pose{{4, 0}, degrees(30)});
+    CHECK_THAT(world.angle(body).asDegrees(), WithinRel(30.F, 1e-5F));
+}

@@ -206,3 +206,33 @@ TEST_CASE("A contact with a one-way part stays a contact in the frames that a bo
     world.step();
     CHECK(world.partEvents().empty());
 }
+
+TEST_CASE("A sensor finds each of more than a thousand posed parts where its pose has put it") {
+    constexpr int side = 48;
+    constexpr float radius = 100;
+    const Vec2 shift{-70.3F, -90.6F};
+    std::vector<Hitbox> dots;
+    std::size_t inside = 0;
+    for (int row = 0; row < side; ++row) {
+        for (int column = 0; column < side; ++column) {
+            const Vec2 center{5.F * static_cast<float>(column), 5.F * static_cast<float>(row)};
+            dots.push_back(circle(center, 1).named(std::to_string(dots.size())).as(Role::Hurt));
+            const float gap = std::hypot(center.x + shift.x, center.y + shift.y) - (radius + 1);
+            REQUIRE(std::abs(gap) > 0.005F);
+            inside += gap < 0 ? 1 : 0;
+        }
+    }
+    REQUIRE(inside > 1000);
+    const BodyDef sensor{.type = BodyType::Static, .hitbox = circle(radius).as(Role::Sensor).sweep(Sweep::None)};
+    for (const bool sensorIsFirst : {true, false}) {
+        World world;
+        if (sensorIsFirst)
+            world.create(sensor);
+        const BodyId swarm = world.create({.type = BodyType::Kinematic, .hitbox = group({group(dots).named("dots")})});
+        if (!sensorIsFirst)
+            world.create(sensor);
+        world.setPartPose(swarm, "dots", {shift});
+        world.step();
+        CHECK(world.touches().size() == inside);
+    }
+}

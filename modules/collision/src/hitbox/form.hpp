@@ -19,6 +19,7 @@ public:
     [[nodiscard]] std::span<const PartEdit> edits() const { return m_edits; }
     /// Null unless animated.
     [[nodiscard]] const Animation* animation() const { return std::get_if<Animation>(&m_hitbox.node().content); }
+    [[nodiscard]] std::size_t frameCount() const { return m_frames.size(); }
     [[nodiscard]] bool hasChangedTiles() const { return m_cells.has_value(); }
 
     [[nodiscard]] const std::shared_ptr<const PartList>& parts() const { return m_parts; }

@@ -183,23 +183,22 @@ CAROM_INLINE bool meetAsBlocks(const PlacedTree& a, const PlacedTree& b, const A
 
 /// For two such trees.
 CAROM_INLINE BlockMeeting blockMeetingOf(const PlacedTree& a, const PlacedTree& b, const Approach& approach) {
-    const RoundBox& around = b.tree->gate;
+    const auto seekersOf = [&](Role roles) { return approach.roles.partners(b.tree->all.roles & bitsOf(roles)); };
     return {a.tree->blocks.data(),
             b.tree->blocks.data(),
             b.frame.undo(a.frame),
             approach.margin + padding(manhattan(a.frame.position) + manhattan(b.frame.position)),
-            {around.center, around.half, around.radius + padding(4 * b.tree->all.radius + manhattan(around.center))},
-            approach.roles.partners(b.tree->all.roles),
             b.tree->all.masks,
+            &b.tree->aroundRoles,
+            {seekersOf(roleClasses[0]), seekersOf(roleClasses[1])},
             approach.roles.table()};
 }
 
 /// Visits the leaves behind two gates of such trees, if their layers meet.
 template <typename Visit>
-CAROM_INLINE void visitGatePair(const Tree& a, const Tree& b, const BlockMeeting& blocks, GatePair gates,
-                                const Visit& visit) {
-    const LeafRef first = a.leaf(blocks.outer->target[gates.outer()]);
-    const LeafRef second = b.leaf(blocks.inner->target[gates.inner()]);
+CAROM_INLINE void visitGatePair(const Tree& a, const Tree& b, GatePair gates, const Visit& visit) {
+    const LeafRef first = a.leaf(gates.outer());
+    const LeafRef second = b.leaf(gates.inner());
     if (first->meets(*second.leaf))
         visit(first, second);
 }
@@ -213,7 +212,7 @@ void forEachFlatPair(const PlacedTree& a, const PlacedTree& b, const Approach& a
     const auto [tests, count] = traversal.testGatePairs({&meeting, 1}, met.data());
     traversal.gateTests += tests;
     for (const std::uint32_t gates : std::span{met}.first(count))
-        visitGatePair(*a.tree, *b.tree, meeting, {gates}, visit);
+        visitGatePair(*a.tree, *b.tree, {gates}, visit);
 }
 
 /// forEachLeafPair() for any trees. The smaller body's leaves are taken one by one, and each descends the larger body's

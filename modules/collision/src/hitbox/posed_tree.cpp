@@ -279,6 +279,7 @@ void PosedTree::setExtents(float margin) {
     fitExtent(m_tree.all, rest.all, bounds.all, rest.grid.has_value(), margin);
     fitExtent(m_tree.solid, rest.solid, bounds.solid, rest.grid.has_value(), margin);
     m_tree.gate = {m_tree.all.center, m_tree.all.half};
+    m_tree.aroundRoles.fill(m_tree.all.paddedBox());
 }
 
 float PosedTree::startMotions(std::span<const std::uint32_t> slots, const PartPoses& poses, float seconds) {

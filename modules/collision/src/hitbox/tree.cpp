@@ -132,6 +132,8 @@ public:
         m_tree.solid = extentOf(m_tree.leaves, Role::Solid);
         m_tree.gate = root ? root->gate : RoundBox{};
         m_tree.updateLayout();
+        for (std::size_t i = 0; m_tree.isFlat() && i < roleClasses.size(); ++i)
+            m_tree.aroundRoles[i] = extentOf(m_tree.leaves, roleClasses[i]).paddedBox();
         if (m_tree.grid)
             addTileExtents(*m_tree.grid);
         std::ranges::sort(m_tree.weapons, {}, &Part::Data::key);

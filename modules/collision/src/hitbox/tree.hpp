@@ -12,18 +12,19 @@ inline constexpr std::uint32_t bitsOf(Role role) {
     return static_cast<std::uint32_t>(role);
 }
 
-/// What every test reads comes first, in one line of the cache. Its box is around the corners of its shape.
+/// What every test reads comes first, in one line of the cache. The rows of its shape fill the next two. Its box is
+/// around the corners of that shape.
 struct alignas(64) Leaf : TurnedBox {
     PartRef part = nullptr;
     std::uint32_t layer = 1;
     std::uint32_t mask = ~0U;
     std::uint32_t bone = 0; ///< Its place in Tree::partFrames; 0 in a tile.
-    Vec2 oneWay;            ///< Towards the side from which it blocks; zero if it blocks from all.
     Role role = Role::Solid;
     Sweep sweep = Sweep::Motion;
     bool isBox = false;       ///< Its corners are those of the box: it is a circle, a capsule, a segment or a box.
     bool hasMaterial = false; ///< `material` is not the default, and so is worth fetching.
     Convex shape;             ///< Like the box, it is as before any shift: see LeafRef.
+    Vec2 oneWay;              ///< Towards the side from which it blocks; zero if it blocks from all.
     LeafMaterial material;
     int priority = 0;
     ClashMode clash = ClashMode::None;
@@ -103,6 +104,9 @@ struct Extent {
 
     [[nodiscard]] bool empty() const { return roles == 0; }
     [[nodiscard]] RoundBox gate(Gate kind) const;
+    [[nodiscard]] Rect paddedBox() const {
+        return grown({center - half, center + half}, padding(4 * radius + manhattan(center)));
+    }
 };
 
 /// The cells of a grid: those of the hitbox, under the runs of them that one body has changed.
@@ -157,6 +161,9 @@ struct Trunk {
 
 [[nodiscard]] Trunk trunkOf(const Tree& tree);
 
+/// The roles of a body itself, and those of what it holds out. Leaves of the two mostly lie in different places.
+inline constexpr std::array roleClasses{Role::Solid | Role::Hurt, Role::Hit | Role::Sensor};
+
 /// The kinds of tree that have a quick way to their leaves.
 enum class Layout : std::uint8_t {
     Any,
@@ -183,6 +190,7 @@ struct alignas(64) Tree {
     Extent all;
     RoundBox gate; ///< The root's.
     Extent solid;
+    std::array<Rect, 2> aroundRoles{};   ///< If it is flat: padded boxes that hold the leaves of each of roleClasses.
     float thinnest = infinity;           ///< The least width of any Solid leaf.
     const Tree* rest = nullptr;          ///< If this is a PosedTree's: the shared tree that it poses.
     const PartMotion* motions = nullptr; ///< By bone. Set only within a step in which some Solid leaf moves.
@@ -235,10 +243,10 @@ struct alignas(64) Tree {
     }
     /// Call it whenever the number of leaves or blocks has changed.
     void updateLayout() {
-        layout = grid                 ? Layout::Any
-                 : leaves.size() == 1 ? Layout::Lone
-                 : blocks.size() == 1 ? Layout::Flat
-                                      : Layout::Any;
+        layout = grid                                           ? Layout::Any
+                 : leaves.size() == 1                           ? Layout::Lone
+                 : blocks.size() == 1 && leaves.size() <= lanes ? Layout::Flat
+                                                                : Layout::Any;
     }
 };
 

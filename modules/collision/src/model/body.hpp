@@ -155,7 +155,7 @@ struct Playback {
     double seconds = 0; ///< Spent on this frame.
 };
 
-/// What only some steps and calls read. All that a strike looks up, from `hitRules` to `spent`, is in one line of the
+/// What only some steps and calls read. All that a strike looks up, from `hitRules` to `stopped`, is in one line of the
 /// cache.
 struct alignas(64) Details {
     std::shared_ptr<Form> form{};
@@ -170,7 +170,7 @@ struct alignas(64) Details {
     double rearmed = 0;       ///< On State::clock: strikes up to then belong to an earlier swing.
     bool partRearmed = false; ///< The StrikeLog may hold a later time for one of its parts.
     bool spent = false;       ///< It has struck in this swing.
-    bool fixedRotation = false;
+    bool stopped = false;     ///< State::clashes may say that a clash has ended the swing of one of its parts.
     Axes lockedAxes = Axes::None;
     CollisionGroup group = CollisionGroup::None;
     std::uint32_t character = none; ///< In State::characters.
@@ -185,7 +185,7 @@ struct alignas(64) Details {
     std::uint32_t posing = none;      ///< In State::posings.
     std::uint32_t earlierPose = none; ///< In State::earlierPoses, while Body::posed.
     std::uint32_t lastPassed = none;  ///< See State::lastPassedFrameOf.
-    bool stopped = false;             ///< State::clashes may say that a clash has ended the swing of one of its parts.
+    bool fixedRotation = false;
 };
 
 static_assert(sizeof(Details) <= 192);

@@ -101,24 +101,26 @@ std::size_t MeetingFinder::find(const ScanInput& input, std::span<const IdPair> 
         }
         NearPair& pair = m_pairs[i];
         remake(pair, [&]() CAROM_INLINE_LAMBDA { return NearPair{input, pairs[i], earlier}; });
-        const PlacedTree& treeA = pair.treeA;
-        const PlacedTree& treeB = pair.treeB;
-        const bool solids = (treeA.tree->all.roles & treeB.tree->all.roles & bitsOf(Role::Solid)) != 0;
+        const bool solids = (pair.trees[0]->all.roles & pair.trees[1]->all.roles & bitsOf(Role::Solid)) != 0;
         Approach approach{reportedRoles(pair.reportsContacts()), solids ? input.solidMargin : tolerance::touch};
         const Vec2 shift = pair.isSwept() ? coverWay(input, pair, approach) : Vec2{};
         if (pair.way == Way::Long)
             m_longWays[m_longCount++] = &pair;
-        const PlacedTree searched{
-            treeA.tree, {treeA.frame.position - shift, treeA.frame.rotation}, treeA.extraRadius, treeA.body};
-        if (meetAsBlocks(searched, treeB, approach, traversal)) {
-            remake(m_blocks[waiting], [&]() CAROM_INLINE_LAMBDA { return blockMeetingOf(searched, treeB, approach); });
+        const auto searched = [&]() CAROM_INLINE_LAMBDA {
+            PlacedTree tree = pair.treeA();
+            tree.frame.position -= shift;
+            return tree;
+        };
+        if (meetAsBlocks(searched(), pair.treeB(), approach, traversal)) {
+            remake(m_blocks[waiting],
+                   [&]() CAROM_INLINE_LAMBDA { return blockMeetingOf(searched(), pair.treeB(), approach); });
             if (++waiting == m_blocks.size())
                 meetBlocks(input, &pair + 1, std::exchange(waiting, 0), traversal);
             continue;
         }
         if (waiting > 0)
             meetBlocks(input, &pair, std::exchange(waiting, 0), traversal);
-        forEachLeafPair(searched, treeB, approach, traversal,
+        forEachLeafPair(searched(), pair.treeB(), approach, traversal,
                         [&](const LeafRef& a, const LeafRef& b) CAROM_INLINE_LAMBDA { add(input, pair, a, b); });
     }
     if (waiting > 0)
@@ -134,7 +136,7 @@ CAROM_NOINLINE void MeetingFinder::meetBlocks(const ScanInput& input, const Near
     for (const NearPair* first = end - count; const std::uint32_t bits : std::span{m_met}.first(met.pairs)) {
         const GatePair gates{bits};
         const NearPair& pair = first[gates.meeting()];
-        visitGatePair(*pair.treeA.tree, *pair.treeB.tree, m_blocks[gates.meeting()], gates,
+        visitGatePair(*pair.trees[0], *pair.trees[1], gates,
                       [&](const LeafRef& a, const LeafRef& b) CAROM_INLINE_LAMBDA { add(input, pair, a, b); });
     }
 }

@@ -3,7 +3,7 @@
 namespace carom::detail {
 
 void Meetings::addShapes(const NearPair& pair, const LeafRef& a, const LeafRef& b, float limit) {
-    const Proximity near = proximity(pair.treeA.shapeOf(a), pair.treeB.shapeOf(b), limit);
+    const Proximity near = proximity(pair.treeA().shapeOf(a), pair.treeB().shapeOf(b), limit);
     BoxPair& results = append(pair, a, b).measured;
     results = {.distance = near.distance, .contact = {near.middle(), near.normal}};
 }

@@ -57,7 +57,7 @@ public:
     [[nodiscard]] CAROM_INLINE std::array<LeafRef, 2> leavesOf(const Meeting& meeting) const {
         if (meeting.isTiled)
             return m_extras[placeOf(meeting)].leaves;
-        return {meeting.pair->treeA.tree->refTo(*meeting.a), meeting.pair->treeB.tree->refTo(*meeting.b)};
+        return {meeting.pair->trees[0]->refTo(*meeting.a), meeting.pair->trees[1]->refTo(*meeting.b)};
     }
 
     void clear() {

@@ -19,14 +19,16 @@ inline BodyFrames framesOf(const PlacedTree& a, const PlacedTree& b) {
 struct NearPair : ScannedPair {
     NearPair() = default;
     CAROM_INLINE NearPair(const ScanInput& input, IdPair indices, const TouchTable& touches)
-        : ScannedPair(input, indices), treeA(a->placed(indices.a, zero)), treeB(b->placed(indices.b, zero)),
-          frames(framesOf(treeA, treeB)), hash(TouchTable::hashOf(ids)) {
+        : ScannedPair(input, indices), trees{a->tree, b->tree},
+          frames(framesOf(a->placed(indices.a, zero), b->placed(indices.b, zero))), hash(TouchTable::hashOf(ids)) {
         earlier = &touches;
     }
 
-    PlacedTree treeA; ///< Where the step ended.
-    PlacedTree treeB;
-    BodyFrames frames;      ///< Of those two.
+    [[nodiscard]] PlacedTree treeA() const { return {trees[0], frames.a, frames.extraRadii[0], ids[0].index}; }
+    [[nodiscard]] PlacedTree treeB() const { return {trees[1], frames.b, frames.extraRadii[1], ids[1].index}; }
+
+    std::array<const Tree*, 2> trees{};
+    BodyFrames frames;      ///< Where the step ended.
     std::uint64_t hash = 0; ///< See TouchTable::hashOf().
     Way way = Way::Short;
     Vec2 move;               ///< On a straight way, of the first against the second.

@@ -80,15 +80,14 @@ CAROM_INLINE Rect boxAroundTurn(const ScanInput& input, const Body& body, Rect b
 }
 
 /// Around all the parts of an active body, all along the way that it went.
-CAROM_INLINE Rect boxAroundPath(const ScanInput& input, const Body& body) {
+CAROM_INLINE Rect boxAroundPath(const ScanInput& input, const Body& body, const Motion& end, bool hasCorners) {
     const Extent& all = body.tree->all;
     if (all.empty())
         return emptyRect;
-    const Motion& end = input.paths.motions[body.slot];
     Vec2 middle = end.offset * -0.5F;
     Vec2 half = absolute(middle);
     float turned = std::abs(end.turned);
-    if (!input.paths.corners.empty() && input.paths.cornersOf[body.slot].size() > 0) [[unlikely]] {
+    if (hasCorners && input.paths.cornersOf[body.slot].size() > 0) [[unlikely]] {
         const Path::Spread spread = Path{input.paths, body}.spread();
         middle = spread.offsets.center();
         half = spread.offsets.size() / 2;
@@ -139,12 +138,14 @@ std::uint32_t Reporter::describePaths(const State& state, Paths& paths, const Ru
         const std::span active = state.active;
         const std::span interests = finder.interests;
         const std::span boxes = finder.boxes;
+        const std::span motions = paths.motions;
+        const bool hasCorners = !paths.corners.empty();
         std::uint32_t own = 0;
         for (std::uint32_t slot = range.begin; slot < range.end; ++slot) {
             const Body& body = bodies[active[slot]];
             own |= body.traits;
             interests[slot] = interestOf(body);
-            boxes[slot] = boxAroundPath(input, body);
+            boxes[slot] = boxAroundPath(input, body, motions[slot], hasCorners);
         }
         traits |= own;
     });
@@ -154,7 +155,8 @@ std::uint32_t Reporter::describePaths(const State& state, Paths& paths, const Ru
         ofFrame.sweeps = m_passed.sweepsOf(showing);
         traits |= body.traits;
         finder.interests[body.slot].add(interestOf(body));
-        finder.boxes[body.slot] = merged(finder.boxes[body.slot], boxAroundPath(ofFrame, body));
+        finder.boxes[body.slot] = merged(
+            finder.boxes[body.slot], boxAroundPath(ofFrame, body, paths.motions[body.slot], !paths.corners.empty()));
     }
     // LoneContacts goes through gates in a way of its own, and leaves no trace of those that it opens.
     constexpr std::uint32_t ofLoneContacts = trait::plain | trait::dynamic | bitsOf(Role::Solid) << trait::wantShift;
@@ -245,7 +247,7 @@ void Reporter::scan(const ScanInput& input, std::span<TouchRecord> touches, Runt
         ThreadData& data = m_threads[thread];
         data.findings.traversal = runtime.traversal({thread, countOf(m_threads)});
         data.findings.strikes.clear();
-        data.changes.clear();
+        data.changes.start(runtime.workers);
     }
     m_pieces.resize(std::max<std::size_t>(m_pairs.size() / pairsPerPiece, 1));
     // The game poses trees on this thread. Passing one to another core and back costs more than a pair or two.

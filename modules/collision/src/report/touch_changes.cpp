@@ -3,7 +3,10 @@
 namespace carom::detail {
 namespace {
 
-constexpr std::size_t touchesPerStretch = 48; // It changes only cost.
+// These change only cost.
+constexpr std::size_t claimedAhead = 16; // Touches, and events.
+constexpr std::size_t touchesPerStretch = 48;
+constexpr std::size_t mostSightingsPerStretch = 4; // With more on average, hardly any stretch is without one.
 
 /// What becomes of a touch that was neither renewed nor seen.
 enum class Fate : std::uint8_t {
@@ -23,8 +26,15 @@ CAROM_INLINE Fate fateOf(const State& state, const TouchRecord& touch) {
     return a.slot == none && b.slot == none ? Fate::Rests : Fate::Parts;
 }
 
+CAROM_INLINE void writeEvent(const TouchRecord& touch, TouchPhase phase, float time, float impulse, TouchEvent& event) {
+    publish(touch, event);
+    event.phase = phase;
+    event.time = time;
+    event.impulse = impulse;
+}
+
 CAROM_INLINE void writeEnd(const TouchRecord& touch, float time, TouchEvent& event) {
-    remake(event, [&] { return TouchEvent{published(touch), TouchPhase::End, time, 0}; });
+    writeEvent(touch, TouchPhase::End, time, 0, event);
 }
 
 /// The sightings of two parts.
@@ -49,7 +59,7 @@ CAROM_INLINE void addNew(const Run& run, TouchRecord*& touch, TouchEvent*& event
     const Sighting& first = *run.first;
     if (!(first.time <= 1))
         return;
-    remake(*event, [&] { return TouchEvent{published(first.touch), TouchPhase::Begin, first.time, run.impulse}; });
+    writeEvent(first.touch, TouchPhase::Begin, first.time, run.impulse, *event);
     event->point = first.start.position;
     event->normal = first.start.rotation;
     ++event;
@@ -80,7 +90,8 @@ void TouchChanges::reserveScratch(std::size_t count) {
     resize(m_outcomes, m_partings, m_keys, m_groups);
 }
 
-void TouchChanges::clear() {
+void TouchChanges::start(const Workers& workers) {
+    m_isShared = workers.areInUse();
     touches.clear();
     partEvents.clear();
     bodyEvents.clear();
@@ -89,6 +100,8 @@ void TouchChanges::clear() {
 /// A stretch of touches that all last, with no sighting among them, is simply copied.
 void TouchChanges::find(const State& state, std::span<const TouchRecord> before, const float* gaps,
                         std::span<Sighting> seen) {
+    if (seen.size() * touchesPerStretch > mostSightingsPerStretch * before.size())
+        return findByMerging(state, before, gaps, seen);
     std::size_t done = 0;
     for (std::size_t first = 0, end = 0; first < before.size(); first = end) {
         end = std::min(first + touchesPerStretch, before.size());
@@ -117,9 +130,10 @@ void TouchChanges::findByMerging(const State& state, std::span<const TouchRecord
     reserveScratch(before.size() + seen.size());
     const std::span partings = judgeOld(state, before, gaps);
     sortSightings(seen);
-    const std::span groups = merge(
-        before, gaps, seen,
-        {before.data(), touches.open(before.size() + seen.size()), partEvents.open(partings.size() + 2 * seen.size())});
+    const std::size_t spare = m_isShared ? claimedAhead + 1 : 0;
+    const Progress start{before.data(), touches.open(before.size() + seen.size() + spare),
+                         partEvents.open(partings.size() + 2 * seen.size() + spare)};
+    const std::span groups = merge(before, gaps, seen, start);
     for (const auto [touch, time] : partings)
         writeEnd(before[touch], time, *m_outcomes[touch].event);
     touches.close(groups.back().touch);
@@ -186,8 +200,13 @@ CAROM_NOINLINE std::span<const TouchChanges::Progress> TouchChanges::merge(std::
     const TouchKey* key = m_keys.data();
     Outcome* outcome = m_outcomes.data();
     Progress* groups = m_groups.data();
+    const bool claims = m_isShared;
     std::uint64_t group = 0;
     const auto enter = [&](std::uint64_t next) {
+        if (claims) {
+            claim(std::as_bytes(std::span{at.touch + claimedAhead, 1}));
+            claim(std::as_bytes(std::span{at.event + claimedAhead, 1}));
+        }
         *groups = {at.old, at.touch, at.event};
         groups += bitIf(std::exchange(group, next) != next);
     };

@@ -3,6 +3,7 @@
 
 #include "report/open_list.hpp"
 #include "report/touches.hpp"
+#include "simd/workers.hpp"
 
 namespace carom::detail {
 
@@ -14,7 +15,8 @@ class TouchChanges {
 public:
     /// Makes room for calls of find() with so many touches and sightings in all.
     void reserveScratch(std::size_t count);
-    void clear();
+    /// Empties the lists.
+    void start(const Workers& workers);
     /// Merges the sorted touches of the last step with the sightings of this one, and adds to the lists below. The
     /// sightings must be in the order of their bodies. `gaps` has one for each of `before`: see TouchTable::gaps.
     void find(const State& state, std::span<const TouchRecord> before, const float* gaps, std::span<Sighting> seen);
@@ -54,6 +56,7 @@ private:
     void addBodyEvents(std::span<const Progress> groups);
     void addBodyEvents(std::span<const TouchEvent> events, bool touchedBefore, bool touchesNow);
 
+    bool m_isShared = false; // Other cores may hold the lines of the lists.
     // These are for one call of find(), and never shrink.
     std::vector<Outcome> m_outcomes; // For each old touch.
     std::vector<Parting> m_partings;

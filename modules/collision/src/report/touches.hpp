@@ -142,17 +142,14 @@ struct Sighting {
 inline constexpr auto bodiesSeen = [](const Sighting& sighting) { return bodiesOf(sighting.touch); };
 
 /// A record starts with the fields of a Touch, and copying them as bytes takes half as many instructions.
-inline Touch published(const TouchRecord& record) {
-    static_assert(std::is_trivially_copyable_v<Touch> && sizeof(Part) == sizeof(const void*) &&
-                  sizeof(Touch) <= sizeof(TouchRecord));
+inline void publish(const TouchRecord& record, Touch& touch) {
+    static_assert(std::is_trivially_copyable_v<Touch> && sizeof(Part) == sizeof(const void*));
     static_assert(offsetof(Touch, partA) == offsetof(TouchRecord, partA) &&
                   offsetof(Touch, point) == offsetof(TouchRecord, point) &&
                   offsetof(Touch, kind) == offsetof(TouchRecord, kind) &&
                   offsetof(Touch, materialA) == offsetof(TouchRecord, materialA) &&
                   offsetof(Touch, cellB) == offsetof(TouchRecord, cellB));
-    std::array<std::byte, sizeof(Touch)> bytes;
-    std::memcpy(bytes.data(), &record, bytes.size());
-    return std::bit_cast<Touch>(bytes);
+    std::memcpy(static_cast<void*>(&touch), &record, offsetof(Touch, cellB) + sizeof(touch.cellB));
 }
 
 } // namespace carom::detail

@@ -68,8 +68,6 @@ struct Frames {
     Vectors rotation;
 };
 
-constexpr BitRow inOrder{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-
 #if HWY_TARGET == HWY_SCALAR
 
 template <typename PlaceOf>

@@ -210,13 +210,14 @@ struct BlockMeeting {
     const GateBlock* inner = nullptr;
     Frame frame;
     float margin = 0;
-    RoundBox around;          ///< All the shapes behind the other block's gates are inside this.
-    std::uint32_t roles = 0;  ///< A gate that has none of these looks for nothing that the other block has.
-    std::uint32_t layers = 0; ///< Likewise.
-    std::uint64_t wanted = 0; ///< For each set of roles, in four bits: the roles that it looks for.
+    std::uint32_t layers = 0; ///< A gate that has none of these looks for nothing that the other block has.
+    /// Two boxes, each around some of the other block's shapes. A gate must reach one that has a shape it looks for.
+    const std::array<Rect, 2>* around = nullptr;
+    std::array<std::uint32_t, 2> roles{}; ///< Of the gates that look for something in each box.
+    std::uint64_t wanted = 0;             ///< For each set of roles, in four bits: the roles that it looks for.
 };
 
-/// A gate of each block of a BlockMeeting.
+/// A gate of each block of a BlockMeeting. Each is given by its target, which must be below `lanes`.
 struct GatePair {
     std::uint32_t bits = 0;
 
@@ -251,8 +252,8 @@ struct PinTreePass;
 struct Kernels {
     /// A bit for each gate that the probe reaches.
     std::uint32_t (*testGates)(const GateBlock& block, const GateProbe& probe);
-    /// Lists the GatePair::bits of the gates that reach each other, in rising order; their layers may still differ. The
-    /// list needs room for every pair of lanes of every meeting.
+    /// Lists the GatePair::bits of the gates that reach each other, in the order of their lanes; their layers may still
+    /// differ. The list needs room for every pair of lanes of every meeting.
     MetGates (*testGatePairs)(std::span<const BlockMeeting> meetings, std::uint32_t* met);
     /// testGates for many tests. None waits for another, so they overlap in time.
     void (*testManyGates)(std::span<GateTest> tests, const GateProbe* probes);

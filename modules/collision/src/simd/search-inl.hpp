@@ -97,19 +97,22 @@ HWY_INLINE unsigned lanesToTest(const GateBlock& block) {
     return 2 * width >= lanes ? lanes : block.count;
 }
 
-/// Writes `first` plus the place of each bit that is set among the lowest 16, and returns how many those are. It may
-/// spoil 16 places in all.
-HWY_INLINE unsigned listLanes(std::uint32_t bits, std::uint32_t first, std::uint32_t* list) {
+constexpr BitRow inOrder{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+
+/// Writes `first` plus the value of each lane whose bit is set, and returns how many those are. It may spoil 16 places
+/// in all.
+HWY_INLINE unsigned listLanes(std::uint32_t bits, const BitRow& values, std::uint32_t first, std::uint32_t* list) {
 #if HWY_TARGET == HWY_AVX3
     const std::uint64_t bytes = bits;
     const auto mask = hn::LoadMaskBits(words, reinterpret_cast<const std::uint8_t*>(&bytes));
-    hn::StoreU(hn::Compress(hn::Iota(words, 0), mask) + hn::Set(words, first), words, list);
+    hn::StoreU(hn::Compress(hn::LoadU(words, values.data()) + hn::Set(words, first), mask), words, list);
 #else
     constexpr hn::CappedTag<std::uint32_t, 8> tag;
     constexpr auto span = static_cast<unsigned>(hn::MaxLanes(tag));
     for (unsigned lane = 0; lane < lanes; lane += span) {
         const std::uint32_t some = bits >> lane & ((1U << span) - 1);
-        hn::StoreU(placesOf(tag, some) + hn::Set(tag, first + lane), tag, list);
+        const auto sums = hn::LoadU(tag, &values[lane]) + hn::Set(tag, first);
+        hn::StoreU(hn::TableLookupLanes(sums, hn::IndicesFromVec(tag, placesOf(tag, some))), tag, list);
         list += std::popcount(some);
     }
 #endif
@@ -126,6 +129,7 @@ struct alignas(64) PlacedGates {
     Column halfX;
     Column halfY;
     Column radius;
+    std::array<std::uint32_t, BlockMeeting::most * lanes> pair; ///< The GatePair::bits but for the inner leaf.
 };
 
 /// Fills the columns from `first` on. Returns a bit for each gate that may reach something of the inner block.
@@ -133,7 +137,6 @@ HWY_INLINE std::uint32_t placeGates(const BlockMeeting& meeting, PlacedGates& pl
     const GateBlock& outer = *meeting.outer;
     const Vector cosine = all(meeting.frame.rotation.x);
     const Vector sine = all(meeting.frame.rotation.y);
-    const RoundBox& around = meeting.around;
     std::uint32_t left = 0;
     for (unsigned i = 0; i < lanesToTest(outer); i += width) {
         const Vector x = cosine * load(outer.x, i) - sine * load(outer.y, i) + all(meeting.frame.position.x);
@@ -146,13 +149,17 @@ HWY_INLINE std::uint32_t placeGates(const BlockMeeting& meeting, PlacedGates& pl
         hn::Store(halfX, floats, &placed.halfX[first + i]);
         hn::Store(halfY, floats, &placed.halfY[first + i]);
         hn::Store(radius, floats, &placed.radius[first + i]);
-        const Vector reach = radius + all(around.radius);
-        const auto near = hn::Le(squaredGap(x - all(around.center.x), y - all(around.center.y),
-                                            halfX + all(around.half.x), halfY + all(around.half.y)),
-                                 reach * reach);
-        const auto unwanted =
-            hn::Or(sharesNoBit(outer.roles, i, meeting.roles), sharesNoBit(outer.layers, i, meeting.layers));
-        left |= bitsOf(hn::AndNot(unwanted, near)) << i;
+        hn::Store(hn::ShiftLeft<4>(hn::Load(words, &outer.target[i]) + hn::Set(words, first)), words,
+                  &placed.pair[first + i]);
+        const Vector reachX = halfX + radius;
+        const Vector reachY = halfY + radius;
+        const auto reaches = [&](std::size_t which) HWY_ATTR {
+            const Rect& box = (*meeting.around)[which];
+            const Vector room = hn::Min(hn::Min(x + reachX - all(box.min.x), all(box.max.x) - (x - reachX)),
+                                        hn::Min(y + reachY - all(box.min.y), all(box.max.y) - (y - reachY)));
+            return hn::AndNot(sharesNoBit(outer.roles, i, meeting.roles[which]), hn::Ge(room, all(0)));
+        };
+        left |= bitsOf(hn::AndNot(sharesNoBit(outer.layers, i, meeting.layers), hn::Or(reaches(0), reaches(1)))) << i;
     }
     return left;
 }
@@ -164,7 +171,7 @@ MetGates testGatePairs(std::span<const BlockMeeting> meetings, std::uint32_t* me
     MetGates gates;
     unsigned count = 0;
     for (unsigned first = 0; const BlockMeeting& meeting : meetings) {
-        const unsigned found = listLanes(placeGates(meeting, placed, first), first, &near[count]);
+        const unsigned found = listLanes(placeGates(meeting, placed, first), inOrder, first, &near[count]);
         gates.tests += meeting.outer->count + found * meeting.inner->count;
         count += found;
         first += lanes;
@@ -181,7 +188,7 @@ MetGates testGatePairs(std::span<const BlockMeeting> meetings, std::uint32_t* me
             const Vector reach = load(inner.radius, i) + all(placed.radius[gate]);
             reached |= bitsOf(hn::AndNot(sharesNoBit(inner.roles, i, wanted), hn::Le(gap, reach * reach))) << i;
         }
-        gates.pairs += listLanes(reached, gate * lanes, met + gates.pairs);
+        gates.pairs += listLanes(reached, inner.target, placed.pair[gate], met + gates.pairs);
     }
     return gates;
 }

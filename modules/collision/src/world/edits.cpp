@@ -63,7 +63,7 @@ void checkDef(const BodyDef& def) {
     checkImpactSpeed(def.impactSpeed.value_or(0));
     checkPivot(def.pivot);
     if (def.frame)
-        checkFrame(def.hitbox, *def.frame);
+        checkFrame(*def.frame, def.hitbox.frameCount());
 }
 
 BodyId addBody(Core& core, const BodyDef& def) {

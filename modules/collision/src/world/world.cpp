@@ -140,7 +140,7 @@ std::vector<Touch> World::touches() const {
     std::vector<Touch> touches;
     for (const TouchRecord& record : m_data->state.touches) {
         if (contains(record.a) && contains(record.b))
-            touches.push_back(published(record));
+            publish(record, touches.emplace_back());
     }
     return touches;
 }
@@ -150,9 +150,9 @@ std::vector<Touch> World::touches(BodyId body) const {
     std::vector<Touch> touches;
     for (const TouchRecord& record : m_data->state.touches) {
         if (record.a == body && contains(record.b))
-            touches.push_back(published(record));
+            publish(record, touches.emplace_back());
         else if (record.b == body && contains(record.a))
-            touches.push_back(published(record.reversed()));
+            publish(record.reversed(), touches.emplace_back());
     }
     return touches;
 }

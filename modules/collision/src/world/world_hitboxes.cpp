@@ -96,7 +96,7 @@ void World::setFrame(BodyId body, std::size_t frame) {
     checkChangeable(m_data->state);
     onBody(m_data->state, body, [&](std::uint32_t index) {
         if (frame != m_data->state.details[index].playback.frame) {
-            checkFrame(m_data->state.details[index].form->hitbox(), frame);
+            checkFrame(frame, m_data->state.details[index].form->frameCount());
             showFrame(*m_data, index, static_cast<std::uint32_t>(frame));
         }
         setPlaying(m_data->state, m_data->state.bodies[index], false);
@@ -106,7 +106,7 @@ void World::setFrame(BodyId body, std::size_t frame) {
 void World::advanceToFrame(BodyId body, std::size_t frame) {
     checkChangeable(m_data->state);
     onBody(m_data->state, body, [&](std::uint32_t index) {
-        checkFrame(m_data->state.details[index].form->hitbox(), frame);
+        checkFrame(frame, m_data->state.details[index].form->frameCount());
         advanceFrame(*m_data, index, static_cast<std::uint32_t>(frame));
         setPlaying(m_data->state, m_data->state.bodies[index], false);
     });

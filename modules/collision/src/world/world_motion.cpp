@@ -44,13 +44,7 @@ inline void drive(Core& core, std::uint32_t index, Pose pose) {
     putAt(core, index, pose);
 }
 
-/// With no angle, the body keeps its own.
-CAROM_INLINE void moveBodyTo(Core& core, BodyId id, Vec2 position, const Angle* angle) {
-    // Other threads have read the bodies in the last step, and a game that moves many mostly does so in their order.
-    if (const std::size_t later = std::size_t{id.index} + 16; core.workers.areInUse()) {
-        claim(core.state.bodies, later);
-        claim(core.state.driveEnds, later);
-    }
+CAROM_NOINLINE void driveOrJump(Core& core, BodyId id, Vec2 position, const Angle* angle) {
     onOwnBody(core.state, id, [&](std::uint32_t index) {
         const Body& body = core.state.bodies[index];
         const Pose pose{position, angle != nullptr ? *angle : radians(body.angle)};
@@ -60,6 +54,36 @@ CAROM_INLINE void moveBodyTo(Core& core, BodyId id, Vec2 position, const Angle* 
         else
             jump(core, index, pose);
     });
+}
+
+/// Does what drive() would for the commonest call, which shifts a body that moveTo() drove in the last step too. That
+/// needs few checks. Returns false, having done nothing, for any other.
+CAROM_INLINE bool driveOn(Core& core, BodyId id, Vec2 position, const Angle* angle) {
+    State& state = core.state;
+    if (!state.contains(id) || state.inPredicate || !(manhattan(position) <= limits::coordinate))
+        return false;
+    Body& body = state.bodies[id.index];
+    const Point goal = Point::at(position) + Vec2{}; // The sum turns -0 into 0, as that in putAt() does.
+    if (body.drive != Drive::Arrived || body.slot == none || !body.pivotsOnOrigin() || body.center == goal ||
+        (angle != nullptr && angle->asPreciseRadians() != body.angle))
+        return false;
+    state.driveEnds[id.index] = {body.center, body.angle};
+    body.drive = Drive::Pending;
+    body.center = goal;
+    body.mark(Change::Edited);
+    core.queryIndex.noteChange(id.index);
+    return true;
+}
+
+/// With no angle, the body keeps its own.
+CAROM_INLINE void moveBodyTo(Core& core, BodyId id, Vec2 position, const Angle* angle) {
+    // Other threads have read the bodies in the last step, and a game that moves many mostly does so in their order.
+    if (const std::size_t later = std::size_t{id.index} + 16; core.workers.areInUse()) {
+        claim(core.state.bodies, later);
+        claim(core.state.driveEnds, later);
+    }
+    if (!driveOn(core, id, position, angle))
+        driveOrJump(core, id, position, angle);
 }
 
 void setMotion(Core& core, BodyId id, std::optional<Vec2> velocity, std::optional<Angle> spin) {

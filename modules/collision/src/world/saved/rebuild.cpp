@@ -51,7 +51,7 @@ std::shared_ptr<Form> formOf(const SavedForm& saved, const Hitbox& hitbox, FormC
 }
 
 void checkPlayback(const Form& form, const Playback& playback, bool playing) {
-    checkFrame(form.hitbox(), playback.frame);
+    checkFrame(playback.frame, form.frameCount());
     const Animation* animation = form.animation();
     require(animation != nullptr || !playing, "it plays, but is not animated");
     if (playback.clip == none)
@@ -128,7 +128,7 @@ void addBody(State& state, const SavedBody& saved, std::span<const std::shared_p
 void addFrames(State& state, const SavedWorld& world, std::span<const std::shared_ptr<Form>> forms) {
     const auto poseOf = [&](const SavedPose& pose) {
         require(isAlive(state, pose.body), "an earlier frame has no body");
-        checkFrame(forms[pose.form]->hitbox(), pose.frame);
+        checkFrame(pose.frame, forms[pose.form]->frameCount());
         return EarlierPose{pose.body, forms[pose.form], pose.frame};
     };
     for (const SavedPose& saved : world.earlierPoses) {
