@@ -4,6 +4,7 @@ carom_library(collision
     src/broad_phase/box_index.cpp
     src/broad_phase/box_sieve.cpp
     src/broad_phase/bsp.cpp
+    src/broad_phase/bucket_sorter.cpp
     src/broad_phase/bvh.cpp
     src/broad_phase/pair_finder.cpp
     src/broad_phase/pair_sorter.cpp

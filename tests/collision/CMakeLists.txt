@@ -15,7 +15,8 @@ carom_test(joints SOURCES joint_test.cpp joint_solver_test.cpp joint_machines_te
                           ../examples/manual/joints.cpp
            LIBRARIES collision_scenes)
 carom_test(allocation SOURCES allocation_test.cpp LIBRARIES collision_scenes)
-carom_test(threads THREADS SOURCES regions_test.cpp thread_trials_test.cpp threads_test.cpp workers_test.cpp
+carom_test(threads THREADS
+           SOURCES bucket_sorter_test.cpp regions_test.cpp thread_trials_test.cpp threads_test.cpp workers_test.cpp
            LIBRARIES collision_scenes Threads::Threads)
 foreach(test IN ITEMS test-collision test-threads)
     target_include_directories(${test} PRIVATE ${PROJECT_SOURCE_DIR}/modules/collision/src)

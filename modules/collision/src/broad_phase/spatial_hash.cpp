@@ -3,10 +3,9 @@
 /// higher than they are wide, since most boxes then meet only those of their own row, which vectors do best.
 #include "broad_phase/broad_phase.hpp"
 
-#include "simd/placing.hpp"
+#include "broad_phase/bucket_sorter.hpp"
 
 #include <bit>
-#include <numeric>
 
 namespace carom::detail {
 namespace {
@@ -73,7 +72,7 @@ struct Level : CellLayout {
 
 class SpatialHash final : public BoxSearch {
 public:
-    explicit SpatialHash(const Kernels& kernels) : m_kernels(kernels) {}
+    explicit SpatialHash(const Kernels& kernels) : m_kernels(kernels), m_sorted(kernels) {}
 
     void build(std::span<const Rect> boxes, const Workers& workers) override {
         const bool alike = chooseOneLevel(boxes, workers);
@@ -90,25 +89,23 @@ public:
                 m_bucketOf[i] =
                     isEmpty(boxes[i]) ? spare : m_levels[m_levelOf[sizeClassOf(boxes[i])]].bucketOf(boxes[i]);
         });
-        sortByBucket(spare + 1);
+        m_sorted.sort(boxes, m_bucketOf, spare, workers);
         for (Level& level : m_levels)
-            level.members = {m_starts[level.firstBucket], m_starts[level.firstBucket + level.buckets]};
-        workers.split(m_starts[spare], bodiesWorthAThread,
-                      [&](Chunk chunk) { m_kernels.fillColumns(m_boxes, chunk.of(m_starts[spare]), boxes.data()); });
+            level.members = {m_sorted.starts[level.firstBucket], m_sorted.starts[level.firstBucket + level.buckets]};
     }
 
     std::size_t findPairs(Chunk chunk, std::vector<IdPair>& found, std::vector<std::uint32_t>& scratch) const override {
         std::size_t compared = 0;
         for (auto level = m_levels.begin(); level != m_levels.end(); ++level) {
-            compared += m_kernels.pairNeighbours(m_boxes, bucketsOf(*level), shareOf(*level, chunk), found);
+            compared += m_kernels.pairNeighbours(m_sorted.columns, bucketsOf(*level), shareOf(*level, chunk), found);
             for (auto larger = level + 1; larger != m_levels.end(); ++larger) {
                 const bool fromLarger = searchCost(*larger, *level) < searchCost(*level, *larger);
                 const Range range = shareOf(fromLarger ? *larger : *level, chunk);
                 for (std::uint32_t i = range.begin; i < range.end; ++i) {
                     scratch.clear();
-                    compared += search(fromLarger ? *level : *larger, m_boxes.box(i), scratch);
+                    compared += search(fromLarger ? *level : *larger, m_sorted.columns.box(i), scratch);
                     for (const std::uint32_t other : scratch)
-                        append(found, m_boxes.ids[i], other);
+                        append(found, m_sorted.columns.ids[i], other);
                 }
             }
         }
@@ -126,7 +123,7 @@ public:
         if (members > fewMembers)
             BoxSearch::findMeetingEach(others, count, found, scratch);
         else
-            m_kernels.pairBoxes(others, count, m_boxes, {0, members}, found);
+            m_kernels.pairBoxes(others, count, m_sorted.columns, {0, members}, found);
     }
 
     void prefetch(Vec2 next, Vec2 later) const override {
@@ -136,22 +133,23 @@ public:
             forEachRowNear(level, later, [](const std::uint32_t& start) { fetch(start); });
             forEachRowNear(level, next, [&](std::uint32_t start) {
                 for (const std::uint32_t i : {start, start + lanes - 1}) {
-                    for (const auto* column : {&m_boxes.minX, &m_boxes.minY, &m_boxes.maxX, &m_boxes.maxY})
+                    for (const auto* column : {&m_sorted.columns.minX, &m_sorted.columns.minY, &m_sorted.columns.maxX,
+                                               &m_sorted.columns.maxY})
                         fetch((*column)[i]);
-                    fetch(m_boxes.ids[i]);
+                    fetch(m_sorted.columns.ids[i]);
                 }
             });
         }
     }
 
-    [[nodiscard]] bool isCrowded() const override { return m_sharing > 120 * m_bucketOf.size(); }
+    [[nodiscard]] bool isCrowded() const override { return m_sorted.sharing > 120 * m_bucketOf.size(); }
 
 private:
     [[nodiscard]] Buckets bucketsOf(const Level& level) const {
-        return {level, &m_starts[level.firstBucket], m_keys.data(), level.firstBucket};
+        return {level, &m_sorted.starts[level.firstBucket], m_sorted.keys.data(), level.firstBucket};
     }
 
-    /// Visits the entry of m_starts at which each row of a usual search around a point begins.
+    /// Visits the entry of m_sorted.starts at which each row of a usual search around a point begins.
     template <typename Visit>
     void forEachRowNear(const Level& level, Vec2 point, const Visit& visit) const {
         const Rect within = level.cornersFor(grown({point, point}, usualReach * level.census.side));
@@ -159,7 +157,7 @@ private:
             return;
         const std::uint32_t column = level.column(within.min.x);
         for (std::uint32_t row = level.row(within.min.y); row <= level.row(within.max.y); ++row)
-            visit(m_starts[level.firstBucket + level.key(column, row)]);
+            visit(m_sorted.starts[level.firstBucket + level.key(column, row)]);
     }
 
     static Range shareOf(const Level& level, Chunk chunk) {
@@ -233,30 +231,6 @@ private:
         }
     }
 
-    /// A counting sort, which fills m_starts, m_keys and the ids of m_boxes.
-    void sortByBucket(std::uint32_t buckets) {
-        refill(m_starts, buckets + 1);
-        m_boxes.resize(m_bucketOf.size());
-        m_keys.resize(m_bucketOf.size() + lanes);
-        const std::span starts = m_starts;
-        const std::span bucketOf = m_bucketOf;
-        const std::span ids = m_boxes.ids;
-        const std::span keys = m_keys;
-        std::size_t sharing = 0;
-        for (const std::uint32_t bucket : bucketOf)
-            sharing += starts[bucket]++;
-        const std::size_t empty = starts[buckets - 1];
-        m_sharing = sharing - empty * (empty - 1) / 2;
-        std::partial_sum(starts.begin(), starts.end(), starts.begin());
-        dealOut(
-            bucketOf.size(), starts, [=](std::size_t i) { return bucketOf[i]; },
-            [=](std::size_t i, std::size_t place) {
-                keys[place] = bucketOf[i];
-                ids[place] = static_cast<std::uint32_t>(i);
-            });
-        std::ranges::fill(keys.subspan(starts[buckets - 1], lanes), Buckets::lastKey);
-    }
-
     std::size_t search(const Level& level, const Rect& box, std::vector<std::uint32_t>& found) const {
         if (level.members.size() > fewMembers) {
             const Rect within = level.cornersFor(box);
@@ -266,9 +240,9 @@ private:
             const Range rows{level.row(within.min.y), level.row(within.max.y) + 1};
             if (rows.size() <= level.members.size() / lanes &&
                 std::uint64_t{rows.size()} * columns.size() < level.buckets)
-                return m_kernels.scanCells(m_boxes, bucketsOf(level), columns, rows, box, found);
+                return m_kernels.scanCells(m_sorted.columns, bucketsOf(level), columns, rows, box, found);
         }
-        m_kernels.scanBoxes(m_boxes, level.members, box, found);
+        m_kernels.scanBoxes(m_sorted.columns, level.members, box, found);
         return level.members.size();
     }
 
@@ -278,10 +252,7 @@ private:
     std::vector<Level> m_levels;                             // From the smallest boxes up.
     std::array<std::uint8_t, sizeClasses> m_levelOf{};
     std::vector<std::uint32_t> m_bucketOf; // By id.
-    std::vector<std::uint32_t> m_starts;   // Of the buckets of all levels, and of one more for empty boxes.
-    std::vector<std::uint32_t> m_keys;
-    BoxColumns m_boxes;
-    std::size_t m_sharing = 0; // Pairs of boxes with the same bucket.
+    BucketSorter m_sorted;                 // It has the buckets of all levels, and one more for empty boxes.
 };
 
 } // namespace

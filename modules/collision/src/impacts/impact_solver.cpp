@@ -11,6 +11,7 @@ namespace {
 // These change only cost.
 constexpr std::size_t forecastsPerRegion = 384;     // Up to twice as many keep a region in the cache.
 constexpr std::size_t leastForecastsPerRegion = 96; // Threads are worth regions so small.
+constexpr std::size_t tracksWorthAThread = 4096;
 constexpr std::size_t regionsPerThread = 4;
 constexpr std::size_t leastBodiesPerForecast = 5; // With fewer, most clusters reach from region to region.
 constexpr unsigned mostRounds = 12;
@@ -39,7 +40,10 @@ ImpactSolver::ImpactSolver(const State& state, Paths& paths, Runtime& runtime, P
 void ImpactSolver::solve(const Input& input) {
     m_stage.boxes.start();
     resizeAmply(m_stage.tracks, m_stage.state.active.size());
-    std::ranges::fill(std::as_writable_bytes(std::span{m_stage.tracks}), std::byte{});
+    m_stage.runtime.workers.split(m_stage.tracks.size(), tracksWorthAThread, [&](Chunk chunk) {
+        std::ranges::fill(std::as_writable_bytes(sliceOf(m_stage.tracks, chunk.of(m_stage.tracks.size()))),
+                          std::byte{});
+    });
     for (std::uint32_t thread = 0; thread < m_resolvers.size(); ++thread)
         m_resolvers[thread].start({thread, countOf(m_resolvers)});
     // The first thread adds to the step's own lists.

@@ -42,6 +42,31 @@ void findKeys(std::span<const Rect> boxes, const CellLayout& cells, std::uint32_
         *keys++ = cells.key(cells.column(box.min.x), cells.row(box.min.y));
 }
 
+PickedKeys pickKeys(const std::uint32_t* keys, Range run, Range wanted, std::uint32_t* places) {
+    // Keys are below 2³¹, and not every instruction set compares unsigned numbers.
+    constexpr hn::RebindToSigned<Floats> integers;
+    const auto below = [&](std::uint32_t first, std::uint32_t limit) HWY_ATTR {
+        std::uint32_t bits = 0;
+        for (unsigned i = 0; i < lanes; i += width) {
+            const auto some = hn::BitCast(integers, hn::LoadU(words, keys + first + i));
+            bits |= bitsOf(integers, hn::Lt(some, hn::BitCast(integers, hn::Set(words, limit)))) << i;
+        }
+        return bits;
+    };
+    PickedKeys picked;
+    for (; run.size() >= lanes; run.begin += lanes) {
+        const std::uint32_t earlier = below(run.begin, wanted.begin);
+        picked.below += static_cast<std::uint32_t>(std::popcount(earlier));
+        picked.within += listLanes(below(run.begin, wanted.end) & ~earlier, inOrder, run.begin, places + picked.within);
+    }
+    for (; run.size() > 0; ++run.begin) {
+        picked.below += bitIf(keys[run.begin] < wanted.begin);
+        places[picked.within] = run.begin;
+        picked.within += bitIf(wanted.contains(keys[run.begin]));
+    }
+    return picked;
+}
+
 void fillColumns(BoxColumns& columns, Range range, const Rect* boxes) {
     const std::array to{columns.minX.data(), columns.minY.data(), columns.maxX.data(), columns.maxY.data()};
     const std::uint32_t* ids = columns.ids.data();

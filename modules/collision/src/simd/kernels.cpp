@@ -64,6 +64,7 @@ Kernels kernels() {
             rankPairs,
             takeCensus,
             findKeys,
+            pickKeys,
             fillColumns,
             findStrips,
             sieveRegions,

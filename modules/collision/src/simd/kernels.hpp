@@ -152,6 +152,12 @@ struct Buckets {
     std::uint32_t firstKey = 0;
 };
 
+/// How many of some keys are below a range, and how many within it.
+struct PickedKeys {
+    std::uint32_t below = 0;
+    std::uint32_t within = 0;
+};
+
 /// The bit sets of a BoxSieve for up to 256 boxes.
 struct alignas(64) SievePage {
     static constexpr std::size_t strips = 256;
@@ -278,6 +284,8 @@ struct Kernels {
     BoxCensus (*takeCensus)(std::span<const Rect> boxes);
     /// The key of the cell of each box's top left corner.
     void (*findKeys)(std::span<const Rect> boxes, const CellLayout& cells, std::uint32_t* keys);
+    /// Lists the places in a run whose keys are `wanted`. The list needs room for `lanes` more than the run has.
+    PickedKeys (*pickKeys)(const std::uint32_t* keys, Range run, Range wanted, std::uint32_t* places);
     /// Fills a range of the columns from the boxes that its ids name.
     void (*fillColumns)(BoxColumns& columns, Range range, const Rect* boxes);
 
