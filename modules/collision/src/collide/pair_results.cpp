@@ -23,7 +23,7 @@ CAROM_INLINE void describe(const LeafContact& contact, const BodyPair& pair, std
                            ContactEdge& edge) {
     const auto& [first, second] = contact.points;
     const ContactMaterial& material = contact.material;
-    const float flatness = std::max(1 - std::abs(first.gap - second.gap) / tolerance::flatTilt, 0.F);
+    const float flatness = positivePart(1 - std::abs(first.gap - second.gap) / tolerance::flatTilt);
     const float load = (first.impulse + second.impulse) * flatness * static_cast<float>(contact.count - 1);
     edge.a = slots.a;
     edge.b = slots.b;

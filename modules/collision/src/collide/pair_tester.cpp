@@ -6,10 +6,6 @@
 namespace carom::detail {
 namespace {
 
-// Copying these is quicker than the `rep stos` with which g++ clears a new one.
-const LeafContact blankContact;
-const BodyPair blankPair{};
-
 /// Takes over the impulses of the same leaves' contact in the last step.
 void inheritImpulses(LeafContact& contact, const LeafContact& old, unsigned deepest) {
     if (dot(old.normal, contact.normal) < tolerance::warmStartFacing)
@@ -81,7 +77,7 @@ CAROM_INLINE LeafContact* PairTester::settle(const Encounter& pair, const LeafRe
         found.lasting = false;
         return nullptr;
     }
-    LeafContact& contact = m_output.contacts.emplace_back(blankContact);
+    LeafContact& contact = m_output.contacts.emplace_back(blankOf<LeafContact>);
     contact.leafA = a.id;
     contact.leafB = b.id;
     contact.partA = a->part;
@@ -109,7 +105,7 @@ CAROM_INLINE float PairTester::finish(const Encounter& pair, const BodyPair& ear
     const Range contacts{first, countOf(m_output.contacts)};
     if (contacts.size() == 0 && !(found.lasting && pair.a.support != Support::Free && found.clearance >= found.margin))
         return found.clearance;
-    BodyPair& added = m_output.pairs.emplace_back(blankPair);
+    BodyPair& added = m_output.pairs.emplace_back(blankOf<BodyPair>);
     added.bodies = pair.ids;
     added.contacts = contacts;
     added.clearance = found.clearance;

@@ -127,14 +127,15 @@ void GroupSolver::gatherConstraints(const Step& step, const ContactGraph::Group&
         const std::uint32_t second = edge.b != none
                                          ? nodeOf[edge.b] - first
                                          : addFixedBody(step, step.state.contacts.pairs[edge.pair], m_bodies);
-        constraints[i] = {contacts[i], edge.pair, {nodeOf[edge.a] - first, second}};
+        const IdPair nodes{nodeOf[edge.a] - first, second};
+        constraints[i] = {contacts[i], edge.pair, nodes};
         if (edge.b == none || std::bit_cast<std::uint32_t>(edge.needs) != usual)
-            noteNeeds(step, edge, i);
+            noteNeeds(step, edge, nodes, i);
     }
 }
 
-CAROM_INLINE void GroupSolver::noteNeeds(const Step& step, const ContactEdge& edge, std::uint32_t constraint) {
-    const IdPair nodes = m_constraints[constraint].bodies;
+CAROM_INLINE void GroupSolver::noteNeeds(const Step& step, const ContactEdge& edge, IdPair nodes,
+                                         std::uint32_t constraint) {
     const SolverBody& a = m_bodies.masses[nodes.a];
     const SolverBody& b = m_bodies.masses[nodes.b];
     if (edge.needs.wasGrounded != a.grounded)

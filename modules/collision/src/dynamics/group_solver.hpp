@@ -38,7 +38,7 @@ private:
     void gatherBodies(const Step& step, Range nodes);
     void gatherConstraints(const Step& step, const ContactGraph::Group& group);
     /// Lists a constraint for whatever it needs beyond the usual.
-    void noteNeeds(const Step& step, const ContactEdge& edge, std::uint32_t constraint);
+    void noteNeeds(const Step& step, const ContactEdge& edge, IdPair nodes, std::uint32_t constraint);
     void runSubsteps(const Step& step, SolverPass pass, JointSolver* joints);
     void integrate(std::vector<Twist>& values, std::span<const Twist> rates) const;
     /// Returns whether any contact bounced.

@@ -53,9 +53,10 @@ public:
     /// From `time` on. Beyond `margin`, now() is only as exact as proximity() is.
     Pursuit(const MovingLeaf& a, const MovingLeaf& b, float time, float margin = infinity)
         : m_a(a), m_b(b), m_shapes{a.at(time), b.at(time)}, m_now{time, proximity(m_shapes[0], m_shapes[1], margin)} {}
-    /// From a moment at which they have been placed and measured.
+    /// From a moment at which they have been placed and measured. g++ would copy both shapes at once with `rep movs`,
+    /// which is slow to start.
     Pursuit(const MovingLeaf& a, const MovingLeaf& b, const std::array<Convex, 2>& shapes, const Arrival& now)
-        : m_a(a), m_b(b), m_shapes(shapes), m_now(now) {}
+        : m_a(a), m_b(b), m_shapes{shapes[0], shapes[1]}, m_now(now) {}
 
     [[nodiscard]] const Arrival& now() const { return m_now; }
     /// As they lie now.

@@ -2,8 +2,6 @@
 
 namespace carom::detail {
 
-const Sighting Observations::blankSighting;
-
 void Observations::addSurfaces(const ScannedPair& pair, const std::array<LeafRef, 2>& leaves, TouchRecord& touch) {
     touch.materialA = leaves[0]->materialId();
     touch.materialB = leaves[1]->materialId();

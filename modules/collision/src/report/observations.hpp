@@ -42,7 +42,7 @@ struct Observations {
                                     bool withSurfaces, const Leaves& leavesOf, Purposes purposes, const Glimpse& seen) {
         const Vec2 point = (pair.zero + seen.point).rounded();
         if (purposes.makeTouch()) {
-            Sighting& sighting = sightings.emplace_back(blankSighting);
+            Sighting& sighting = sightings.emplace_back(blankOf<Sighting>);
             TouchRecord& touch = sighting.touch;
             touch.a = pair.ids[0];
             touch.b = pair.ids[1];
@@ -77,9 +77,6 @@ struct Observations {
     std::vector<Strike> strikes;
 
 private:
-    // Copying this is quicker than the `rep stos` with which g++ clears a new one.
-    static const Sighting blankSighting;
-
     static void addSurfaces(const ScannedPair& pair, const std::array<LeafRef, 2>& leaves, TouchRecord& touch);
 };
 

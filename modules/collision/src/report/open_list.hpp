@@ -1,7 +1,6 @@
 #pragma once
 
-#include <cstdint>
-#include <vector>
+#include "geometry/math.hpp"
 
 namespace carom::detail {
 
@@ -22,10 +21,8 @@ public:
 
     /// Returns room for so many items after the last.
     [[nodiscard]] Item* open(std::size_t most) {
-        // Copying this is quicker than the `rep stos` with which g++ clears a new one.
-        static constexpr Item blank{};
-        if (m_items.size() < m_size + most)
-            m_items.resize(m_size + most, blank);
+        while (m_items.size() < m_size + most)
+            m_items.push_back(blankOf<Item>);
         return m_items.data() + m_size;
     }
     /// Adds the items in that room that come before `end`.

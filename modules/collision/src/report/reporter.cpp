@@ -301,14 +301,25 @@ void Reporter::collectPushes(State& state, const Paths& paths) {
                      : hasTouch(finders[1].find({state.idOf(b), state.idOf(a)}), TouchKind::Contact, partB, partA);
     };
     const auto add = [&](const ContactImpulse& push) {
-        const auto [a, b] = push.bodies;
-        TouchRecord touch{state.idOf(a), state.idOf(b), push.partA, push.partB, push.point, push.normal};
-        touch.materialA = push.materialA;
-        touch.materialB = push.materialB;
-        touch.cellA = cellPushedAt(state.bodies[a], push.partA->key, push.point, paths.seconds);
-        touch.cellB = cellPushedAt(state.bodies[b], push.partB->key, push.point, paths.seconds);
-        touch = a < b ? touch : touch.reversed();
-        m_pushes.push_back({touch, push.time, infinity, push.impulse, {touch.point, touch.normal}});
+        // It is filled in where it lies, since copying a record that has just been written stalls the processor.
+        const bool inOrder = push.bodies.a < push.bodies.b;
+        const auto [a, b] = std::minmax(push.bodies.a, push.bodies.b);
+        Sighting& sighting = m_pushes.emplace_back(blankOf<Sighting>);
+        TouchRecord& touch = sighting.touch;
+        touch.a = state.idOf(a);
+        touch.b = state.idOf(b);
+        touch.partA = inOrder ? push.partA : push.partB;
+        touch.partB = inOrder ? push.partB : push.partA;
+        touch.materialA = inOrder ? push.materialA : push.materialB;
+        touch.materialB = inOrder ? push.materialB : push.materialA;
+        if (state.bodies[a].tree->grid || state.bodies[b].tree->grid) {
+            touch.cellA = cellPushedAt(state.bodies[a], touch.partA->key, push.point, paths.seconds);
+            touch.cellB = cellPushedAt(state.bodies[b], touch.partB->key, push.point, paths.seconds);
+        }
+        sighting.start.position = touch.point = push.point;
+        sighting.start.rotation = touch.normal = inOrder ? push.normal : -push.normal;
+        sighting.time = push.time;
+        sighting.impulse = push.impulse;
     };
     for (const ContactImpulse& push : paths.pushes) {
         if (push.impulse > 0 && isReported(push.bodies))
