@@ -49,38 +49,38 @@ Range BucketSorter::sortShare(std::span<const std::uint32_t> bucketOf, Share& sh
     const std::span sorted = keys;
     // Calls `visit(count, idOf)` for runs of the share's boxes, from the last run to the first. Returns how many boxes
     // earlier shares have.
-    const auto forEachRun = [&](const auto& visit) -> std::uint32_t {
+    const auto forEachRun = [&](const auto& visit) CAROM_INLINE_LAMBDA {
         if (m_shares.size() == 1) {
-            visit(bucketOf.size(), [](std::size_t i) { return static_cast<std::uint32_t>(i); });
-            return 0;
+            visit(bucketOf.size(), [](std::size_t i) { return i; });
+            return 0U;
         }
-        std::array<std::uint32_t, boxesPickedTogether + lanes> own;
+        std::array<std::uint32_t, boxesPickedTogether + lanes> picks;
         std::uint32_t earlier = 0;
         for (Range run{countOf(bucketOf), 0}; run.begin > 0;) {
             run = {run.begin - std::min(run.begin, boxesPickedTogether), run.begin};
-            const PickedKeys picked = m_kernels.pickKeys(bucketOf.data(), run, share.buckets, own.data());
+            const PickedKeys picked = m_kernels.pickKeys(bucketOf.data(), run, share.buckets, picks.data());
             earlier += picked.below;
-            visit(picked.within, [&](std::size_t i) { return own[i]; });
+            visit(picked.within, [&](std::size_t i) { return picks[i]; });
         }
         return earlier;
     };
     const std::span own = sliceOf(starts, share.buckets);
     std::ranges::fill(own, 0);
     std::size_t pairs = 0;
-    const std::uint32_t first = forEachRun([&](std::size_t count, const auto& idOf) {
+    const std::uint32_t first = forEachRun([&](std::size_t count, const auto& idOf) CAROM_INLINE_LAMBDA {
         for (std::size_t i = 0; i < count; ++i)
             pairs += ends[bucketOf[idOf(i)]]++;
     });
     share.sharing = pairs;
     std::inclusive_scan(own.begin(), own.end(), own.begin(), std::plus{}, first);
     const Range places{first, own.empty() ? first : own.back()};
-    forEachRun([&](std::size_t count, const auto& idOf) {
+    forEachRun([&](std::size_t count, const auto& idOf) CAROM_INLINE_LAMBDA {
         dealOut(
             count, ends, [&](std::size_t i) { return bucketOf[idOf(i)]; },
             [&](std::size_t i, std::size_t place) {
-                const std::uint32_t id = idOf(i);
+                const std::size_t id = idOf(i);
                 sorted[place] = bucketOf[id];
-                ids[place] = id;
+                ids[place] = static_cast<std::uint32_t>(id);
             });
     });
     return places;

@@ -274,7 +274,7 @@ void refill(std::vector<T>& items, std::size_t count, const T& value = {}) {
 
 /// Copying this is quicker than the `rep stos` with which g++ clears a new one.
 template <typename T>
-inline const T blankOf{};
+inline constexpr T blankOf{};
 
 /// Appends what `make` returns, built in its place. Copying a record that has just been written stalls the processor.
 template <typename T, typename Make>

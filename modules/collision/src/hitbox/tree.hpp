@@ -168,10 +168,10 @@ inline constexpr std::array roleClasses{Role::Solid | Role::Hurt, Role::Hit | Ro
 enum class Layout : std::uint8_t {
     Any,
     Lone, ///< One leaf, and no tiles.
-    Flat  ///< One block of gates, and no tiles.
+    Flat  ///< One block of gates, so at most `lanes` leaves, and no tiles.
 };
 
-/// What every pair of bodies reads comes first, in two lines of the cache.
+/// What every pair of bodies reads comes first, in three lines of the cache.
 struct alignas(64) Tree {
     std::span<const Leaf> leaves; ///< Those in `sharedLeaves`, unless a PosedTree has had to copy them.
     /// By bone, if this is a PosedTree's whose poses change no shape: the maps that take the leaves to their poses.
@@ -188,12 +188,12 @@ struct alignas(64) Tree {
     bool clashes = false;      ///< Some Hit leaf asks for that.
     float mostRestitution = 0; ///< Of the Solid leaves that have their own. The others have the body's.
     Extent all;
-    RoundBox gate; ///< The root's.
+    std::array<Rect, 2> aroundRoles{}; ///< If it is flat: padded boxes that hold the leaves of each of roleClasses.
     Extent solid;
-    std::array<Rect, 2> aroundRoles{};   ///< If it is flat: padded boxes that hold the leaves of each of roleClasses.
     float thinnest = infinity;           ///< The least width of any Solid leaf.
     const Tree* rest = nullptr;          ///< If this is a PosedTree's: the shared tree that it poses.
     const PartMotion* motions = nullptr; ///< By bone. Set only within a step in which some Solid leaf moves.
+    RoundBox gate;                       ///< The root's.
     Trunk trunk;                         ///< Before any pose.
     /// Of the root and each named node, switched on or not. See frameOf().
     std::vector<std::pair<PartRef, Transform>> partFrames;
@@ -210,7 +210,7 @@ struct alignas(64) Tree {
     /// Asks the cache for what every step reads.
     void prefetch() const {
         fetch(leaves);
-        fetch(gate.center);
+        fetch(aroundRoles[0]);
         fetch(thinnest);
     }
 
@@ -243,10 +243,10 @@ struct alignas(64) Tree {
     }
     /// Call it whenever the number of leaves or blocks has changed.
     void updateLayout() {
-        layout = grid                                           ? Layout::Any
-                 : leaves.size() == 1                           ? Layout::Lone
-                 : blocks.size() == 1 && leaves.size() <= lanes ? Layout::Flat
-                                                                : Layout::Any;
+        layout = grid                 ? Layout::Any
+                 : leaves.size() == 1 ? Layout::Lone
+                 : blocks.size() == 1 ? Layout::Flat
+                                      : Layout::Any;
     }
 };
 

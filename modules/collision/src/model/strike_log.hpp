@@ -35,8 +35,7 @@ public:
     /// Whether the log has an entry that is neither of an earlier swing nor older than the attacker's interval.
     [[nodiscard]] bool isCurrent(const State& state, const Key& key) const;
     static std::uint64_t hashOf(const Key& key) {
-        return hashedWith(hashedWith(0, std::uint64_t{key.target.index} << 32U | key.attacker.index),
-                          wordOf(key.weapon));
+        return hashedWith(hashedWith(hashedWith(0, wordOf(key.attacker)), wordOf(key.target)), wordOf(key.weapon));
     }
     /// A look-up misses the cache twice. These ask for what it will read, in that order.
     void prefetchBucket(std::uint64_t hash) const {

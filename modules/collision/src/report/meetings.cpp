@@ -8,7 +8,8 @@ void Meetings::addShapes(const NearPair& pair, const LeafRef& a, const LeafRef& 
     results = {.distance = near.distance, .contact = {near.middle(), near.normal}};
 }
 
-/// Only for full lists, in which nothing has been shifted yet.
+/// Copies the full lists to longer ones, and points the waiting pairs and their boxes at the copies. Nothing has been
+/// shifted yet, so those wait in the order of their meetings.
 void Meetings::grow() {
     std::vector<Meeting> meetings = m_meetings;
     std::vector<Extras> extras = m_extras;

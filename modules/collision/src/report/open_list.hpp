@@ -11,7 +11,7 @@ public:
     void reserve(std::size_t items) { m_items.reserve(items); }
     /// The old items stay in memory, so that new ones need not be cleared before they are written.
     void clear() { m_size = 0; }
-    /// Empties both, and goes on in the memory of `used`.
+    /// Trades its memory for that of `used`, and leaves both empty.
     void reuse(std::vector<Item>& used) {
         std::swap(m_items, used);
         used.clear();

@@ -144,11 +144,12 @@ inline constexpr auto bodiesSeen = [](const Sighting& sighting) { return bodiesO
 /// A record starts with the fields of a Touch, and copying them as bytes takes half as many instructions.
 inline void publish(const TouchRecord& record, Touch& touch) {
     static_assert(std::is_trivially_copyable_v<Touch> && sizeof(Part) == sizeof(const void*));
-    static_assert(offsetof(Touch, partA) == offsetof(TouchRecord, partA) &&
-                  offsetof(Touch, point) == offsetof(TouchRecord, point) &&
-                  offsetof(Touch, kind) == offsetof(TouchRecord, kind) &&
-                  offsetof(Touch, materialA) == offsetof(TouchRecord, materialA) &&
-                  offsetof(Touch, cellB) == offsetof(TouchRecord, cellB));
+#define CAROM_IN_SAME_PLACE(field) (offsetof(Touch, field) == offsetof(TouchRecord, field))
+    static_assert(CAROM_IN_SAME_PLACE(a) && CAROM_IN_SAME_PLACE(b) && CAROM_IN_SAME_PLACE(partA) &&
+                  CAROM_IN_SAME_PLACE(partB) && CAROM_IN_SAME_PLACE(point) && CAROM_IN_SAME_PLACE(normal) &&
+                  CAROM_IN_SAME_PLACE(kind) && CAROM_IN_SAME_PLACE(materialA) && CAROM_IN_SAME_PLACE(materialB) &&
+                  CAROM_IN_SAME_PLACE(cellA) && CAROM_IN_SAME_PLACE(cellB));
+#undef CAROM_IN_SAME_PLACE
     std::memcpy(static_cast<void*>(&touch), &record, offsetof(Touch, cellB) + sizeof(touch.cellB));
 }
 
