@@ -23,6 +23,11 @@ HWY_INLINE Vector load(const Row& row, unsigned lane) {
 
 template <typename Tag>
 HWY_INLINE std::uint32_t bitsOf(Tag tag, hn::Mask<Tag> mask) {
+#if HWY_TARGET == HWY_AVX3 && defined(__GNUC__) && !defined(__clang__)
+    // g++ 12 may merge a comparison with the widening of its mask, spill only the mask's own bytes, and read four back.
+    // This keeps the two apart.
+    asm("" : "+k"(mask.raw));
+#endif
     std::array<std::uint8_t, 8> bytes{};
     hn::StoreMaskBits(tag, mask, bytes.data());
     if constexpr (hn::MaxLanes(Tag{}) > 8 && std::endian::native == std::endian::little)
