@@ -252,7 +252,7 @@ void Reporter::scan(const ScanInput& input, std::span<TouchRecord> touches, Runt
     m_pieces.resize(std::max<std::size_t>(m_pairs.size() / pairsPerPiece, 1));
     // The game poses trees on this thread. Passing one to another core and back costs more than a pair or two.
     const std::size_t posed = input.state.posings.size();
-    const bool staysHere = posed <= posedTreesInCache && m_pairs.size() < 2 * posed;
+    const bool staysHere = !runtime.workers.areInUse() || (posed <= posedTreesInCache && m_pairs.size() < 2 * posed);
     runtime.workers.deal(countOf(m_pieces), staysHere ? m_pieces.size() : 1, [&](Chunk piece, std::uint32_t thread) {
         ThreadData& data = m_threads[thread];
         const auto counts = [&] {
