@@ -251,6 +251,7 @@ void Reporter::scan(const ScanInput& input, std::span<TouchRecord> touches, Runt
     }
     m_pieces.resize(std::max<std::size_t>(m_pairs.size() / pairsPerPiece, 1));
     // The game poses trees on this thread. Passing one to another core and back costs more than a pair or two.
+    // While the other threads are idle, one thread's lists spare the step a join.
     const std::size_t posed = input.state.posings.size();
     const bool staysHere = !runtime.workers.areInUse() || (posed <= posedTreesInCache && m_pairs.size() < 2 * posed);
     runtime.workers.deal(countOf(m_pieces), staysHere ? m_pieces.size() : 1, [&](Chunk piece, std::uint32_t thread) {
