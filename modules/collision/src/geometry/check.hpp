@@ -36,6 +36,11 @@ inline void checkPose(Pose pose, std::string_view what = "position") {
         checkRange("angle", pose.angle.asDegrees(), -limits::angle, limits::angle);
 }
 
+inline void checkFrame(std::size_t frame, std::size_t frames) {
+    if (frame >= frames) [[unlikely]]
+        refuse("frame", static_cast<double>(frame), 0, static_cast<double>(frames - 1));
+}
+
 void checkShape(const Shape& shape);
 void checkRect(std::string_view what, const Rect& rect);
 /// Refuses a map that stretches or squeezes any direction past the limits on scale.

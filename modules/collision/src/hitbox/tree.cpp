@@ -379,7 +379,7 @@ Tree buildTree(const Hitbox& hitbox, std::size_t frame, const Transform& map, st
 
 std::vector<carom::Piece> carom::Hitbox::pieces(std::size_t frame, const Transform& transform) const {
     using namespace detail;
-    checkRange("frame", static_cast<double>(frame), 0, static_cast<double>(frameCount() - 1));
+    checkFrame(frame, frameCount());
     checkTransform(transform);
     PartTable parts;
     std::vector<Piece> pieces;

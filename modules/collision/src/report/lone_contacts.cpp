@@ -84,10 +84,7 @@ std::span<const IdPair> LoneContacts::settle(const ScanInput& input, std::span<c
         m_count = 0;
         for (; next < pairs.size() && m_count + lanes < batchSize; ++next)
             open[next] = bitIf(!gather(input, pairs[next], traversal));
-        if (m_count == 0)
-            break;
         traversal.leafTests += m_count;
-        std::fill_n(&m_waiting[m_count], lanes, m_waiting[m_count - 1]);
         input.runtime.kernels.measureBoxes(std::span{m_waiting}.first(m_count));
         const auto endsNear = [&](std::size_t i) { return bitIf(m_notes[i].measured.distance <= input.solidMargin); };
         forEachPicked(m_count, endsNear, [&](std::size_t i) {

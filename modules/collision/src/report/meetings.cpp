@@ -34,9 +34,6 @@ void Meetings::grow() {
 }
 
 void Meetings::measure(const Kernels& kernels) {
-    if (m_waitingEnd == m_waiting.data())
-        return;
-    std::fill_n(m_waitingEnd, lanes, m_waitingEnd[-1]);
     kernels.measureBoxes({m_waiting.data(), m_waitingEnd});
     m_waitingEnd = m_waiting.data();
 }

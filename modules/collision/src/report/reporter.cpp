@@ -313,6 +313,7 @@ void Reporter::collectPushes(State& state, const Paths& paths) {
         touch.partB = inOrder ? push.partB : push.partA;
         touch.materialA = inOrder ? push.materialA : push.materialB;
         touch.materialB = inOrder ? push.materialB : push.materialA;
+        // Copying an empty cell would stall it too.
         if (state.bodies[a].tree->grid || state.bodies[b].tree->grid) {
             touch.cellA = cellPushedAt(state.bodies[a], touch.partA->key, push.point, paths.seconds);
             touch.cellB = cellPushedAt(state.bodies[b], touch.partB->key, push.point, paths.seconds);

@@ -65,7 +65,8 @@ public:
     /// Two leaves of a touch, which were measured from `zero`, have ended near each other. The nearest two stand for
     /// it.
     CAROM_INLINE void renew(std::size_t place, const BoxPair& measured, const Point& zero) {
-        if (gaps[place] < infinity && !isNearer(place, measured, zero)) [[unlikely]]
+        if (gaps[place] < infinity && (measured.distance > gaps[place] || !isNearer(place, measured, zero)))
+            [[unlikely]]
             return;
         gaps[place] = measured.distance;
         m_touches[place].point = (zero + measured.contact.position).rounded();

@@ -116,7 +116,10 @@ HWY_INLINE void measureLanes(BoxPair* const* own) {
         own[lane]->distance = distances[lane];
 }
 
-void measureBoxes(std::span<BoxPair* const> pairs) {
+void measureBoxes(std::span<BoxPair*> pairs) {
+    if (pairs.empty())
+        return;
+    std::fill_n(pairs.data() + pairs.size(), width, pairs.back());
     for (std::size_t i = 0; i < pairs.size(); i += width)
         measureLanes(&pairs[i]);
 }

@@ -306,8 +306,8 @@ struct Kernels {
     /// Likewise.
     void (*measureShapes)(ShapeBatch& batch, std::uint32_t count);
 
-    /// Fills in their results. The list must go on to a whole number of `lanes`, and may repeat its last pair for that.
-    void (*measureBoxes)(std::span<BoxPair* const> pairs);
+    /// Fills in their results. It may spoil the `lanes` places that follow the list.
+    void (*measureBoxes)(std::span<BoxPair*> pairs);
 
     /// Turns each bone about its pivot.
     void (*turnBones)(const BoneTurns& bones);

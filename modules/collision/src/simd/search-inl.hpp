@@ -154,6 +154,7 @@ HWY_INLINE std::uint32_t placeGates(const BlockMeeting& meeting, PlacedGates& pl
         hn::Store(halfX, floats, &placed.halfX[first + i]);
         hn::Store(halfY, floats, &placed.halfY[first + i]);
         hn::Store(radius, floats, &placed.radius[first + i]);
+        static_assert(lanes == 1U << 4U);
         hn::Store(hn::ShiftLeft<4>(hn::Load(words, &outer.target[i]) + hn::Set(words, first)), words,
                   &placed.pair[first + i]);
         const Vector reachX = halfX + radius;

@@ -102,11 +102,6 @@ inline void checkHitRules(const HitRules& rules) {
     checkRange("hit interval", rules.interval, 0, std::numeric_limits<float>::max());
 }
 
-inline void checkFrame(std::size_t frame, std::size_t frames) {
-    if (frame >= frames) [[unlikely]]
-        refuse("frame", static_cast<double>(frame), 0, static_cast<double>(frames - 1));
-}
-
 /// A form that is ready to be given to a body.
 struct BodyForm {
     std::shared_ptr<Form> shared;
