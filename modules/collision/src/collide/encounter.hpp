@@ -131,8 +131,9 @@ struct LeafPair {
     const Convex& shapeA;
     const Convex& shapeB;
     Proximity near;
-    bool pushed = false; ///< They had a lasting contact that pushed in the last step.
-    bool atSeam = false; ///< They met at an inner edge, and `near` was changed to the surface that runs across it.
+    bool pushed = false;  ///< They had a lasting contact that pushed in the last step.
+    bool isAlone = false; ///< It is known that no other leaf of either body touches where they meet.
+    bool atSeam = false;  ///< They met at an inner edge, and `near` was changed to the surface that runs across it.
 };
 
 } // namespace carom::detail

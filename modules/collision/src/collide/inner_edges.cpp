@@ -192,7 +192,8 @@ void blendAlongSlide(const Encounter& pair, const LeafPair& leaves, const PairCo
 bool avoidInnerEdges(const Encounter& pair, LeafPair& leaves, const PairContext& around) {
     const Side a{pair.ids.a, pair.a, pair.motionA, leaves.a, leaves.shapeA};
     const Side b{pair.ids.b, pair.b, pair.motionB, leaves.b, leaves.shapeB};
-    if (!pair.b.tree->isLone() || (!pair.b.isDynamic() && around.pairs.size() > 1)) {
+    const auto isPieced = [&](const Body& body) { return !leaves.isAlone && !body.tree->isLone(); };
+    if (isPieced(pair.b) || (!pair.b.isDynamic() && around.pairs.size() > 1)) {
         mirror(leaves.near);
         const bool meet = crossSeam({pair, b, a, around}, leaves.near, leaves.atSeam);
         mirror(leaves.near);
@@ -200,7 +201,7 @@ bool avoidInnerEdges(const Encounter& pair, LeafPair& leaves, const PairContext&
             return false;
     }
     // A normal that the second body's open face has given is not taken back.
-    return pair.a.tree->isLone() || leaves.atSeam || crossSeam({pair, a, b, around}, leaves.near, leaves.atSeam);
+    return !isPieced(pair.a) || leaves.atSeam || crossSeam({pair, a, b, around}, leaves.near, leaves.atSeam);
 }
 
 } // namespace carom::detail

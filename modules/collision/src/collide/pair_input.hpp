@@ -36,15 +36,17 @@ inline void triage(const PairInput& input, PairBatch& batch, std::uint32_t count
                                tolerance::reuseFacing});
 }
 
-/// The run of sorted pairs that have the same first body as the one at `place`.
-inline std::span<const IdPair> pairsOfOneBody(std::span<const IdPair> pairs, std::size_t place) {
+/// The PairContext::pairs of the sorted pair at `place`, whose second body is not dynamic. They are those with the same
+/// first body, or that pair alone if all the others are with dynamic bodies.
+inline std::span<const IdPair> surfacesAround(const State& state, std::span<const IdPair> pairs, std::size_t place) {
     std::size_t first = place;
     std::size_t end = place + 1;
-    while (first > 0 && pairs[first - 1].a == pairs[place].a)
-        --first;
-    while (end < pairs.size() && pairs[end].a == pairs[place].a)
-        ++end;
-    return pairs.subspan(first, end - first);
+    unsigned others = 0;
+    for (; first > 0 && pairs[first - 1].a == pairs[place].a; --first)
+        others |= bitIf(!state.bodies[pairs[first - 1].b].isDynamic());
+    for (; end < pairs.size() && pairs[end].a == pairs[place].a; ++end)
+        others |= bitIf(!state.bodies[pairs[end].b].isDynamic());
+    return others != 0 ? pairs.subspan(first, end - first) : pairs.subspan(place, 1);
 }
 
 } // namespace carom::detail

@@ -149,7 +149,7 @@ CAROM_NOINLINE float PairTester::test(const Pair& given) {
         return infinity;
     const Encounter pair{m_state, m_input.paths, ids};
     if (!pair.b.isDynamic() && (m_around.pairs.empty() || m_around.pairs[0].a != ids.a))
-        m_around.pairs = pairsOfOneBody(m_input.pairs, given.place);
+        m_around.pairs = surfacesAround(m_state, m_input.pairs, given.place);
     const BodyPair& earlier = pair.a.isFresh() || pair.b.isFresh() ? PairBatch::unknown : *given.earlier;
     const PlacedTree treeA = pair.a.placed(pair.ids.a, pair.motionA.offset, pair.a.rotation);
     const PlacedTree treeB = pair.b.placed(pair.ids.b, pair.motionB.offset, pair.b.rotation);
@@ -159,14 +159,26 @@ CAROM_NOINLINE float PairTester::test(const Pair& given) {
     found.lasting = found.lasting && pair.stride() == 0;
     // A posed leaf starts a stride from where the tree has it, and its margin may be another stride wide.
     const Approach approach{solidPairs, given.margin + 2 * pair.stride()};
-    forEachLeafPair(treeA, treeB, approach, m_around.traversal, [&](const LeafRef& a, const LeafRef& b) {
-        fetch(a->shape);
-        fetch(b->shape);
+    const auto testTwo = [&](const LeafRef& a, const LeafRef& b) {
         if (pair.stride() > 0) [[unlikely]]
             testPosedLeaves(pair, a, b, found);
         else
             testLeaves(pair, a, treeA.shapeOf(a), b, treeB.shapeOf(b), found);
+    };
+    // Each two leaves wait for the next two, so that they know whether they are the only ones.
+    std::array<LeafRef, 2> waiting;
+    found.isOnly = pair.stride() == 0;
+    forEachLeafPair(treeA, treeB, approach, m_around.traversal, [&](const LeafRef& a, const LeafRef& b) {
+        fetch(a->shape);
+        fetch(b->shape);
+        if (waiting[0].leaf != nullptr) {
+            found.isOnly = false;
+            testTwo(waiting[0], waiting[1]);
+        }
+        waiting = {a, b};
     });
+    if (waiting[0].leaf != nullptr)
+        testTwo(waiting[0], waiting[1]);
     if (m_output.contacts.size() > first + 1)
         std::ranges::sort(std::span{m_output.contacts}.subspan(first), {}, leafIdsOf);
     return finish(pair, earlier, found, first);
@@ -205,6 +217,9 @@ void PairTester::testLeaves(const Encounter& pair, const LeafRef& a, const Conve
         leaves.near.normal = normalForTwins(pair.ids, pair.a.center.rounded());
     const LeafContact* old = contactOf(found.before, a.id, b.id);
     leaves.pushed = old != nullptr && old->total > 0;
+    // A neighbour would have passed the gates too, if it touched a point that is this near the other leaf.
+    leaves.isAlone =
+        found.isOnly && std::abs(leaves.near.gaps[leaves.near.deepest()]) + 4 * tolerance::flush < found.margin;
     const Verdict verdict = verdictOn(pair, leaves, Moment::StepStart, m_around);
     // What follows goes by the distance between the leaves themselves, and not by that across a seam.
     leaves.near.distance = distance;

@@ -35,6 +35,7 @@ private:
         float clearance = infinity;
         float deepest = 0;
         bool lasting = false; // The contacts can be kept while the bodies lie as they do.
+        bool isOnly = false;  // Just one pair of leaves passed the gates.
         bool known = true;    // The parts of each contact had one in the last step.
     };
 

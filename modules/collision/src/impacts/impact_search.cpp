@@ -103,7 +103,7 @@ void ImpactResolver::forecastMisses(std::span<const NearMiss> misses, std::span<
         if (!mayCollide(misses[i], pair))
             continue;
         const std::span around =
-            m_state.bodies[pair.b].isDynamic() ? pairs.first(0) : pairsOfOneBody(pairs, misses[i].pair);
+            m_state.bodies[pair.b].isDynamic() ? pairs.first(0) : surfacesAround(m_state, pairs, misses[i].pair);
         if (!forecastPair(pair, 0, misses[i].lasting, around, found))
             continue;
         if (!m_floors.empty() && m_floors.front().bodies.a != pair.a)
