@@ -53,10 +53,7 @@ struct Convex {
 
     /// How far the shape reaches along a unit vector.
     [[nodiscard]] float extent(Vec2 axis) const {
-        float most = dot(axis, corner(0));
-        for (unsigned i = 1; i < count; ++i)
-            most = std::max(most, dot(axis, corner(i)));
-        return most + radius;
+        return greatest([&](unsigned i) { return dot(axis, corner(i)); }) + radius;
     }
 
     /// Of the corners alone.
@@ -69,10 +66,7 @@ struct Convex {
 
     /// The distance from `point` to the furthest corner.
     [[nodiscard]] float coreReach(Vec2 point) const {
-        float most = 0;
-        for (unsigned i = 0; i < count; ++i)
-            most = std::max(most, dot(corner(i) - point, corner(i) - point));
-        return std::sqrt(most);
+        return std::sqrt(greatest([&](unsigned i) { return dot(corner(i) - point, corner(i) - point); }));
     }
 
     [[nodiscard]] Rect bounds() const { return grown(coreBounds(), radius); }
@@ -82,6 +76,22 @@ struct Convex {
     [[nodiscard]] MassProperties mass() const;
 
     bool operator==(const Convex&) const = default;
+
+private:
+    /// Of `valueAt(i)` for all corners. It takes four at a time, since the processor cannot predict their number.
+    template <typename ValueAt>
+    [[nodiscard]] CAROM_INLINE float greatest(const ValueAt& valueAt) const {
+        const auto ofFour = [&](unsigned first) CAROM_INLINE_LAMBDA {
+            std::array<float, 4> values;
+#ifdef __GNUC__
+#pragma GCC unroll 1
+#endif
+            for (unsigned i = 0; i < 4; ++i)
+                values[i] = valueAt(first + i);
+            return std::max(std::max(values[0], values[1]), std::max(values[2], values[3]));
+        };
+        return count <= 4 ? ofFour(0) : std::max(ofFour(0), ofFour(4));
+    }
 };
 
 /// Whose face a normal belongs to.

@@ -46,15 +46,29 @@ FaceGap widestFaceToPoint(const Convex& a, const Convex& point) {
     return a.count <= 4 ? widestOfFirst<4, 1>(a, point) : widestOfFirst<Convex::capacity, 1>(a, point);
 }
 
-/// The result for cores whose nearest points are `onA` and `gap` further along `normal`.
-Proximity atPoint(Vec2 onA, Vec2 normal, float gap, float radiusA, float radiusB, Face face) {
+/// Two cores whose nearest points are `onA` and `gap` further along `normal`.
+struct CoreGap {
+    Vec2 onA;
+    Vec2 normal;
+    float gap;
+    Face face;
+};
+
+/// With `isMirrored`, it does what mirror() would, without reading back what has just been written.
+CAROM_INLINE Proximity atPoint(const CoreGap& cores, float radiusA, float radiusB, bool isMirrored = false) {
+    const auto [onA, normal, gap, face] = cores;
     const float distance = gap - (radiusA + radiusB);
-    return {distance, normal, {onA + normal * (radiusA + distance / 2)}, {distance}, 1, face};
+    return {distance,
+            normal * (isMirrored ? -1.F : 1.F),
+            {onA + normal * (radiusA + distance / 2)},
+            {distance},
+            1,
+            isMirrored && face == Face::OfA ? Face::OfB : face};
 }
 
-Proximity betweenPoints(Vec2 a, Vec2 b, float radiusA, float radiusB, Vec2 fallback) {
+CAROM_INLINE CoreGap betweenPoints(Vec2 a, Vec2 b, Vec2 fallback) {
     const float gap = length(b - a);
-    return atPoint(a, gap > 1e-18F ? (b - a) / gap : fallback, gap, radiusA, radiusB, Face::Neither);
+    return {a, gap > 1e-18F ? (b - a) / gap : fallback, gap, Face::Neither};
 }
 
 /// The nearest pair of a corner of `b` and a point on an edge of `a`.
@@ -89,22 +103,21 @@ Proximity beyondMargin(float leastDistance) {
     return {.gaps = {leastDistance}};
 }
 
-CAROM_INLINE Proximity edgesAndDisc(const Convex& a, const Convex& b, float margin) {
-    const auto [gap, face] = widestFaceToPoint(a, b);
-    if (gap - (a.radius + b.radius) > margin)
-        return beyondMargin(gap - (a.radius + b.radius));
+/// From the face of `a` that the disc stands furthest out of.
+CAROM_INLINE CoreGap edgesAndDisc(const Convex& a, FaceGap widest, const Convex& b) {
+    const auto [gap, face] = widest;
     const Vec2 center = b.corner(0);
     const Vec2 normal = a.normal(face);
     const Vec2 along = perpendicular(normal);
     const bool within = dot(center - a.corner(face), along) >= 0 && dot(center - a.corner(a.next(face)), along) <= 0;
     if (within || (gap < 0 && a.count > 2))
-        return atPoint(center - normal * gap, normal, gap, a.radius, b.radius, Face::OfA);
+        return {center - normal * gap, normal, gap, Face::OfA};
     // The nearest point is an end of that face, unless the next face is in line with it.
     const bool isBefore = dot(center - a.corner(face), along) < 0;
     const Vec2 end = a.corner(isBefore ? face : a.next(face));
     const Vec2 beyond = perpendicular(a.normal(isBefore ? (face > 0 ? face : a.count) - 1 : a.next(face)));
     const bool isNearest = dot(center - end, beyond) * (isBefore ? 1.F : -1.F) >= 0;
-    return betweenPoints(isNearest ? end : nearestToCorners(a, b).onA, center, a.radius, b.radius, normal);
+    return betweenPoints(isNearest ? end : nearestToCorners(a, b).onA, center, normal);
 }
 
 /// Clips the edge of `b` that best faces a face of `a` to that face's width. No points if nothing is left.
@@ -165,9 +178,9 @@ Proximity acrossFace(Face owner, const Convex& a, FaceGap face, const Convex& b)
     const bool overlap = gap < 0 && (a.count > 2 || b.count > 2 || gap < -slack);
     // Across a narrow gap, a face's normal is surer than the line between two points.
     if (!overlap && (gap > 1 || std::sqrt(nearest.squared) > std::max(gap, 0.F) + slack))
-        result = betweenPoints(nearest.onA, nearest.onB, a.radius, b.radius, result.normal);
+        result = atPoint(betweenPoints(nearest.onA, nearest.onB, result.normal), a.radius, b.radius);
     else if (result.count == 0)
-        result = atPoint(nearest.onA, result.normal, gap, a.radius, b.radius, result.face);
+        result = atPoint({nearest.onA, result.normal, gap, result.face}, a.radius, b.radius);
     return result;
 }
 
@@ -192,10 +205,12 @@ Proximity edgesAndEdges(const Convex& a, const Convex& b, float margin, float fa
 /// For two shapes of which just one is a disc.
 CAROM_NOINLINE Proximity withOneDisc(const Convex& a, const Convex& b, float margin) {
     const bool discFirst = a.count == 1;
-    const Proximity near = edgesAndDisc(discFirst ? b : a, discFirst ? a : b, margin);
-    // This does what mirror() would, without reading back what has just been written.
-    const Face face = discFirst && near.face == Face::OfA ? Face::OfB : near.face;
-    return {near.distance, near.normal * (discFirst ? -1.F : 1.F), {near.points[0]}, {near.gaps[0]}, near.count, face};
+    const Convex& edged = discFirst ? b : a;
+    const Convex& disc = discFirst ? a : b;
+    const FaceGap widest = widestFaceToPoint(edged, disc);
+    if (const float least = widest.gap - (edged.radius + disc.radius); least > margin)
+        return beyondMargin(least);
+    return atPoint(edgesAndDisc(edged, widest, disc), edged.radius, disc.radius, discFirst);
 }
 
 } // namespace
@@ -222,12 +237,12 @@ Proximity proximityToFace(const Convex& a, unsigned face, const Convex& b, float
     if (dot(center - a.corner(face), along) < -slack || dot(center - a.corner(a.next(face)), along) > slack)
         return {};
     const float gap = dot(center - a.corner(face), normal);
-    return atPoint(center - normal * gap, normal, gap, a.radius, b.radius, Face::OfA);
+    return atPoint({center - normal * gap, normal, gap, Face::OfA}, a.radius, b.radius);
 }
 
 Proximity proximity(const Convex& a, const Convex& b, float margin, float favour) {
     if (a.count == 1 && b.count == 1)
-        return betweenPoints(a.corner(0), b.corner(0), a.radius, b.radius, {1, 0});
+        return atPoint(betweenPoints(a.corner(0), b.corner(0), {1, 0}), a.radius, b.radius);
     if (std::min(a.count, b.count) == 1)
         return withOneDisc(a, b, margin);
     return edgesAndEdges(a, b, margin, favour);

@@ -119,6 +119,10 @@ struct alignas(64) Body {
     [[nodiscard]] bool pivotsOnOrigin() const {
         return (std::bit_cast<std::uint64_t>(localCenter) & 0x7FFFFFFF'7FFFFFFFULL) == 0;
     }
+    /// Whether its pivot is in the middle of some leaves. It may overlook that, where a zero has another sign.
+    [[nodiscard]] bool isCentredOn(const Extent& extent) const {
+        return std::bit_cast<std::uint64_t>(extent.center) == std::bit_cast<std::uint64_t>(localCenter);
+    }
     [[nodiscard]] Point origin() const { return center + -turn(rotation, localCenter); }
     [[nodiscard]] Pose pose() const { return {origin().rounded(), radians(angle)}; }
 
@@ -260,13 +264,17 @@ inline Rect sweptBounds(const Body& body, const Extent& extent, float lever, con
     Vec2 half{extent.radius, extent.radius};
     if (lever > 0) {
         const Vec2 rotation = rotationAfter(body, motion.turned);
-        const Vec2 toMiddle = turn(rotation, extent.center - body.localCenter);
         const float swing = std::abs(motion.spin) * left * lever;
         const float reach = lever - extent.coreRadius + extent.radius;
         half = lower(turnedHalf(rotation, extent.half), half) + Vec2{swing, swing};
-        const Rect box{upper(toMiddle - half, {-reach, -reach}), lower(toMiddle + half, {reach, reach})};
-        middle += box.center();
-        half = box.size() / 2;
+        if (body.isCentredOn(extent)) {
+            half = lower(half, {reach, reach});
+        } else {
+            const Vec2 toMiddle = turn(rotation, extent.center - body.localCenter);
+            const Rect box{upper(toMiddle - half, {-reach, -reach}), lower(toMiddle + half, {reach, reach})};
+            middle += box.center();
+            half = box.size() / 2;
+        }
     }
     // A parabola stays within an eighth of acceleration times time squared of its chord.
     const Vec2 halfMove = (motion.velocity + motion.acceleration * (left / 2)) * (left / 2);

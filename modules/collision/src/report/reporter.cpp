@@ -93,9 +93,12 @@ CAROM_INLINE Rect boxAroundPath(const ScanInput& input, const Body& body, const 
         half = spread.offsets.size() / 2;
         turned = spread.turn;
     }
-    // A circle about its pivot is the same however it turns.
     Vec2 own{all.radius, all.radius};
-    if (all.coreRadius > 0 || all.center != body.localCenter || body.posed) {
+    if (body.isCentredOn(all) && !body.posed) {
+        // A circle about its pivot is the same however it turns.
+        if (const float swing = turned * all.coreRadius; all.coreRadius > 0)
+            own = lower(turnedHalf(body.rotation, all.half) + Vec2{swing, swing}, own);
+    } else {
         const bool isUpright = body.angle == 0;
         Vec2 arm = isUpright ? all.center - body.localCenter : turn(body.rotation, all.center - body.localCenter);
         own = lower(isUpright ? all.half : turnedHalf(body.rotation, all.half), own);
