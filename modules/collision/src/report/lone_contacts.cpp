@@ -14,49 +14,43 @@ CAROM_INLINE bool makeOnlyContacts(const Body& a, const Body& b) {
            (a.refusals | b.refusals) == 0 && !a.filtersContacts && !b.filtersContacts;
 }
 
-/// Of the touches of two bodies, that of two leaves, if it has nothing to report but where they touch.
-CAROM_INLINE const TouchRecord* lastingOf(std::span<const TouchRecord> touches, const Leaf& a, const Leaf& b) {
-    for (const TouchRecord& touch : touches) {
-        if (touch.partA == a.part && touch.partB == b.part) {
-            const auto stamp = static_cast<std::uint32_t>(touch.stamp);
-            const bool isPlain = stamp != 0 && (stamp & static_cast<std::uint32_t>(TouchStamp::Surfaces)) == 0;
-            return touch.kind == TouchKind::Contact && isPlain && a.meets(b) ? &touch : nullptr;
-        }
-    }
-    return nullptr;
+/// Whether a touch has nothing to report but where its parts touch.
+CAROM_INLINE bool onlyLasts(const TouchRecord& touch) {
+    const auto stamp = static_cast<std::uint32_t>(touch.stamp);
+    return touch.kind == TouchKind::Contact && stamp != 0 &&
+           (stamp & static_cast<std::uint32_t>(TouchStamp::Surfaces)) == 0;
 }
 
 } // namespace
 
-CAROM_INLINE bool LoneContacts::gather(const ScanInput& input, const IdPair& pair, Traversal& traversal) {
-    const Body& a = input.state.bodies[pair.a];
-    const Body& b = input.state.bodies[pair.b];
-    if (!makeOnlyContacts(a, b))
+CAROM_INLINE bool LoneContacts::gather(const ScanInput& input, const Body* bodies, const IdPair& pair, Note*& next,
+                                       Traversal& traversal) {
+    const Body& a = bodies[pair.a];
+    const Body& b = bodies[pair.b];
+    const Tree& treeA = *a.tree;
+    const Tree& treeB = *b.tree;
+    if (!makeOnlyContacts(a, b) || treeA.shifts != nullptr || treeB.shifts != nullptr)
         return false;
     const Point& zero = zeroOf(a, b);
-    const PlacedTree treeA = a.placed(pair.a, zero);
-    const PlacedTree treeB = b.placed(pair.b, zero);
-    const auto add = [&](const LeafRef& first, const LeafRef& second) CAROM_INLINE_LAMBDA {
-        if (!first->isBox || !second->isBox)
+    const auto add = [&](const Leaf& first, const Leaf& second) CAROM_INLINE_LAMBDA {
+        if (!first.isBox || !second.isBox)
             return false;
-        Note& note = m_notes[m_count];
-        m_waiting[m_count++] = &note.measured;
+        Note& note = *next++;
         note.pair = &pair;
         note.zero = &zero;
-        note.a = first.leaf;
-        note.b = second.leaf;
-        remake(note.bodies, [&] { return framesOf(treeA, treeB); });
+        note.ids = {BodyId{pair.a, a.generation}, BodyId{pair.b, b.generation}};
         note.measured.bodies = &note.bodies;
-        note.measured.a = boxOf(first, [&]() -> auto& { return note.boxA; });
-        note.measured.b = boxOf(second, [&]() -> auto& { return note.boxB; });
+        note.measured.a = &first;
+        note.measured.b = &second;
+        remake(note.bodies, [&] { return framesOf(a.placed(pair.a, zero), b.placed(pair.b, zero)); });
         return true;
     };
-    if (a.tree->isLone() && b.tree->isLone())
-        return add(a.tree->leaf(0), b.tree->leaf(0));
+    if (treeA.isLone() && treeB.isLone())
+        return add(treeA.leaves[0], treeB.leaves[0]);
 
     const bool firstIsSmaller = &zero == &a.center;
     const Body& smaller = firstIsSmaller ? a : b;
-    const PlacedTree& larger = firstIsSmaller ? treeB : treeA;
+    const PlacedTree larger = (firstIsSmaller ? b : a).placed(0, zero);
     if (!smaller.tree->isLone() || !larger.tree->isFlat())
         return false;
     const Extent& own = smaller.tree->all;
@@ -68,8 +62,9 @@ CAROM_INLINE bool LoneContacts::gather(const ScanInput& input, const IdPair& pai
     const GateBlock& block = larger.tree->blocks[0];
     traversal.gateTests += block.count;
     for (std::uint32_t reached = traversal.testGates(block, probe); reached != 0;) {
-        const LeafRef near = larger.tree->leaf(block.target[takeLowestBit(reached)]);
-        if (!(firstIsSmaller ? add(a.tree->leaf(0), near) : add(near, b.tree->leaf(0))))
+        const Leaf* near = &larger.tree->leaves[block.target[takeLowestBit(reached)]];
+        const Leaf* only = smaller.tree->leaves.data();
+        if (!add(*(firstIsSmaller ? only : near), *(firstIsSmaller ? near : only)))
             return false;
     }
     return true;
@@ -79,22 +74,29 @@ std::span<const IdPair> LoneContacts::settle(const ScanInput& input, std::span<c
                                              Traversal& traversal) {
     m_open.resize(pairs.size());
     const std::span open = m_open;
+    const Body* bodies = input.state.bodies.data();
+    const float margin = input.solidMargin;
+    std::array<BoxPair*, batchSize + lanes> waiting;
     TouchFinder finder{earlier.all()};
     for (std::size_t next = 0; next < pairs.size();) {
-        m_count = 0;
-        for (; next < pairs.size() && m_count + lanes < batchSize; ++next)
-            open[next] = bitIf(!gather(input, pairs[next], traversal));
-        traversal.leafTests += m_count;
-        input.runtime.kernels.measureBoxes(std::span{m_waiting}.first(m_count));
-        const auto endsNear = [&](std::size_t i) { return bitIf(m_notes[i].measured.distance <= input.solidMargin); };
-        forEachPicked(m_count, endsNear, [&](std::size_t i) {
+        Note* end = m_notes.data();
+        for (; next < pairs.size() && end < &m_notes[batchSize - lanes]; ++next)
+            open[next] = bitIf(!gather(input, bodies, pairs[next], end, traversal));
+        const auto count = static_cast<std::size_t>(end - m_notes.data());
+        traversal.leafTests += count;
+        for (std::size_t i = 0; i < count; ++i)
+            waiting[i] = &m_notes[i].measured;
+        input.runtime.kernels.measureBoxes(std::span{waiting}.first(count));
+        const auto endsNear = [&](std::size_t i) { return bitIf(m_notes[i].measured.distance <= margin); };
+        forEachPicked(count, endsNear, [&](std::size_t i) {
             const Note& note = m_notes[i];
-            const IdPair* pair = note.pair;
-            const std::span touches = finder.find({input.state.idOf(pair->a), input.state.idOf(pair->b)});
-            if (const TouchRecord* touch = lastingOf(touches, *note.a, *note.b))
+            const auto& a = static_cast<const Leaf&>(*note.measured.a);
+            const auto& b = static_cast<const Leaf&>(*note.measured.b);
+            const TouchRecord* touch = finder.find(note.ids, a.part, b.part);
+            if (touch != nullptr && onlyLasts(*touch) && a.meets(b))
                 earlier.renew(static_cast<std::size_t>(touch - earlier.all().data()), note.measured, *note.zero);
             else
-                open[static_cast<std::size_t>(pair - pairs.data())] = 1;
+                open[static_cast<std::size_t>(note.pair - pairs.data())] = 1;
         });
     }
     m_left.resize(pairs.size());

@@ -87,11 +87,6 @@ private:
     static std::uint64_t hashOf(std::uint64_t ofBodies, PartRef partA, PartRef partB) {
         return hashedWith(ofBodies, (wordOf(partA) << 15U) + wordOf(partB));
     }
-    CAROM_INLINE static std::uint64_t differenceOf(const TouchRecord& touch, const std::array<BodyId, 2>& bodies,
-                                                   PartRef partA, PartRef partB) {
-        return (wordOf(touch.a) ^ wordOf(bodies[0])) | (wordOf(touch.b) ^ wordOf(bodies[1])) |
-               (wordOf(touch.partA) ^ wordOf(partA)) | (wordOf(touch.partB) ^ wordOf(partB));
-    }
 
     std::span<TouchRecord> m_touches;
     const TouchRecord* m_first = &noTouch; // Stands in for place 0 if there are no touches.

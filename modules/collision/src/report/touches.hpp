@@ -52,6 +52,13 @@ struct TouchKey {
     std::uint64_t partB = 0;
 };
 
+/// It is 0 if the touch is one of these parts of these bodies.
+CAROM_INLINE std::uint64_t differenceOf(const TouchRecord& touch, const std::array<BodyId, 2>& bodies, PartRef partA,
+                                        PartRef partB) {
+    return (wordOf(touch.a) ^ wordOf(bodies[0])) | (wordOf(touch.b) ^ wordOf(bodies[1])) |
+           (wordOf(touch.partA) ^ wordOf(partA)) | (wordOf(touch.partB) ^ wordOf(partB));
+}
+
 /// Looks up pairs of bodies in a sorted list of touches. It is quickest if they are asked for in order.
 class TouchFinder {
 public:
@@ -77,6 +84,21 @@ public:
         const bool same =
             ((first->a.generation ^ bodies[0].generation) | (first->b.generation ^ bodies[1].generation)) == 0;
         return {first, selected(same, last, first)};
+    }
+
+    /// The first touch of two parts of those bodies; null if there is none.
+    [[nodiscard]] CAROM_INLINE const TouchRecord* find(const std::array<BodyId, 2>& bodies, PartRef partA,
+                                                       PartRef partB) {
+        // As a rule it is the next one.
+        if (m_next != m_end && differenceOf(*m_next, bodies, partA, partB) == 0) [[likely]] {
+            m_key = keyOf({bodies[0].index, bodies[1].index});
+            return m_next++;
+        }
+        for (const TouchRecord& touch : find(bodies)) {
+            if (touch.partA == partA && touch.partB == partB)
+                return &touch;
+        }
+        return nullptr;
     }
 
 private:
