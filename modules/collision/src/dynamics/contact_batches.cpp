@@ -169,7 +169,9 @@ void ContactBatches::colour(std::span<const Constraint> constraints, std::uint32
     m_counts.assign(32, 0);
     const std::span taken = m_taken;
     const std::span places = m_places;
-    for (std::size_t i = 0; i < constraints.size(); ++i) {
+    resizeAmply(m_fixed, constraints.size());
+    std::uint32_t* fixed = m_fixed.data();
+    for (std::uint32_t i = 0; i < constraints.size(); ++i) {
         const auto [a, b] = constraints[i].bodies;
         const bool bothDynamic = b < taken.size();
         Taken& first = taken[a];
@@ -186,6 +188,15 @@ void ContactBatches::colour(std::span<const Constraint> constraints, std::uint32
         first.first |= bit;
         second.first |= bit;
         places[i] = static_cast<std::uint32_t>(std::countr_zero(bit));
+        first.fixed |= bothDynamic ? 0 : bit;
+        *fixed = i;
+        fixed += bitIf(!bothDynamic);
+    }
+    // Only their order on each body counts, so they close up to its other colours, which leaves fewer colours in all.
+    for (const std::uint32_t i : std::span{m_fixed.data(), fixed}) {
+        const Taken& own = taken[constraints[i].bodies.a];
+        places[i] -= static_cast<std::uint32_t>(
+            std::max(std::countr_zero(own.fixed) + std::countl_zero(own.first ^ own.fixed) - 32, 0));
     }
     const std::span counts = m_counts;
     for (const std::uint32_t colour : places)

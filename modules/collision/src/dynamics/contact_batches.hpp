@@ -45,6 +45,7 @@ private:
     /// The colours that a body's contacts have taken.
     struct Taken {
         std::uint32_t first = 0;    // A bit for each of the first 32.
+        std::uint32_t fixed = 0;    // Of those, the ones of its contacts with bodies that are not dynamic.
         std::uint32_t overflow = 0; // How many after those are closed to it.
     };
     struct Burdened {
@@ -84,6 +85,7 @@ private:
 
     const Workers& m_workers;
     std::vector<Taken> m_taken;
+    std::vector<std::uint32_t> m_fixed;    // The constraints with a body that is not dynamic.
     std::vector<std::uint32_t> m_counts;   // By colour.
     std::vector<Range> m_colours;          // Of batches. Those of the seam are the last.
     std::vector<Range> m_shares;           // Of m_colours. With one thread there are none, and all is seam.

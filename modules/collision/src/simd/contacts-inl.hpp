@@ -212,9 +212,21 @@ template <typename Stage>
 void forEachVector(std::span<ContactBatch> batches, const SolverPass& shared) {
     constexpr std::size_t fewBatches = 24; // Of one colour. So many are still in the cache from the last pass.
     const SolverPass pass = shared;        // A copy cannot alias what the stage stores.
-    for (ContactBatch& batch : batches) {
+    const auto fetchAfter = [&](ContactBatch& batch, std::size_t ahead) HWY_ATTR {
         if (batches.size() > fewBatches)
-            fetchBatch(*std::min(&batch + 1, &batches.back()), std::make_index_sequence<sizeof(ContactBatch) / 64>{});
+            fetchBatch(*std::min(&batch + ahead, &batches.back()),
+                       std::make_index_sequence<sizeof(ContactBatch) / 64>{});
+    };
+    for (std::size_t place = 0; place < batches.size(); ++place) {
+        ContactBatch& batch = batches[place];
+        if (width == lanes && place + 1 < batches.size() && (batch.extras & batches[place + 1].extras) == none) {
+            fetchAfter(batch, 2);
+            fetchAfter(batch, 3);
+            runSideBySide<Stage>(Contacts<false>{batch, 0, pass, pass.velocities},
+                                 Contacts<false>{batches[++place], 0, pass, pass.velocities});
+            continue;
+        }
+        fetchAfter(batch, 1);
         if (batch.extras != none) {
             for (unsigned i = 0; i < batch.count; i += width)
                 runSideBySide<Stage>(Contacts<true>{batch, i, pass, pass.velocities});
@@ -293,6 +305,8 @@ struct SolveSoft {
 struct Relax {
     template <bool Extended>
     static HWY_INLINE void prepare(Contacts<Extended>& c) {
+        // It makes the compiler read the bodies' places again, which is quicker than keeping all of them.
+        std::atomic_signal_fence(std::memory_order_seq_cst);
         const PerPoint moved =
             Contacts<Extended>{c.batch, c.lane, c.pass, c.pass.displacements}.partingWithPoses(c.pass.elapsed);
         PerPoint& wanted = c.wanted = c.partingWithPoses(1);
