@@ -150,6 +150,8 @@ target_compile_options(carom_collision PRIVATE
     $<$<AND:$<CXX_COMPILER_ID:GNU>,$<NOT:$<CONFIG:Sanitize>>>:--param=sra-max-scalarization-size-Ospeed=128
         --param=inline-unit-growth=150 --param=max-rtl-if-conversion-unpredictable-cost=80
         --param=max-rtl-if-conversion-predictable-cost=40>)
+# For core/src/direction.hpp, which the kernels compile once for each instruction set.
+target_include_directories(carom_collision PRIVATE ${PROJECT_SOURCE_DIR}/engine)
 target_link_libraries(carom_collision PUBLIC carom::core PRIVATE Threads::Threads)
 carom_use_highway(carom_collision)
 carom_keep_fast(carom_collision)

@@ -86,18 +86,20 @@ TEST_CASE("A rollback brings back the inside of a level whose bounds stayed the 
     CHECK(world.position(ball) == Near{{0, -10}, 0.1F});
 }
 
-TEST_CASE("Pairwise compares each pair once, and the others far fewer") {
+TEST_CASE("Pairwise compares each pair once, as Auto does among few bodies, and the others far fewer") {
     const BroadPhase kind = GENERATE(from_range(everyBroadPhase));
-    CAPTURE(nameOf(kind));
+    const std::size_t count = GENERATE(100U, 400U);
+    CAPTURE(nameOf(kind), count);
     World world{{.broadPhase = kind}};
     Random random{2};
-    for (int i = 0; i < 100; ++i)
+    for (std::size_t i = 0; i < count; ++i)
         addDynamic(world, circle(4), {static_cast<float>(i) * 30, random.uniform(0, 3000)}, {10, 0});
     world.step();
-    if (kind == BroadPhase::Pairwise)
-        CHECK(world.counters().bodyPairs == 4950);
+    const std::size_t all = count * (count - 1) / 2;
+    if (kind == BroadPhase::Pairwise || (kind == BroadPhase::Auto && count == 100))
+        CHECK(world.counters().bodyPairs == all);
     else
-        CHECK(world.counters().bodyPairs < 4950);
+        CHECK(world.counters().bodyPairs < all / 2);
 }
 
 TEST_CASE("Broad phases, gates and vector targets change no bit of the motion or the events") {

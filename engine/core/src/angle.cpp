@@ -1,25 +1,10 @@
 // Trigonometry from additions, multiplications and divisions alone, which IEEE 754 rounds alike on every machine.
-#include <carom/core/vec2.hpp>
-
-#include <array>
-#include <cmath>
+#include "direction.hpp"
 
 namespace carom {
 namespace {
 
 constexpr double pi = std::numbers::pi;
-
-// Taylor series, good to 1e-11 within an eighth of a turn. Their terms are summed in pairs (Estrin's scheme), so that
-// few multiplications wait for each other.
-Vec2 smallDirection(double x) {
-    const double s = x * x;
-    const double ss = s * s;
-    const double sine =
-        x + x * s * ((-1. / 6 + s * (1. / 120)) + ss * ((-1. / 5040 + s * (1. / 362880)) + ss * (-1. / 39916800)));
-    const double cosine = (1 - s / 2) + ss * ((1. / 24 + s * (-1. / 720)) +
-                                              ss * ((1. / 40320 + s * (-1. / 3628800)) + ss * (1. / 479001600)));
-    return {static_cast<float>(cosine), static_cast<float>(sine)};
-}
 
 // For 0 <= x <= 1. Halving the angle twice brings the series within 1e-11 in seven terms.
 double smallArcTangent(double x) {
@@ -38,18 +23,8 @@ Angle Angle::wrapped() const {
 }
 
 Vec2 direction(Angle angle) {
-    double x = angle.asPreciseRadians();
-    if (!(std::abs(x) < 1e9))
-        x = angle.wrapped().asPreciseRadians();
-    if (!(std::abs(x) > pi / 4))
-        return smallDirection(x);
-    const auto quarters = static_cast<long long>(x * (2 / pi) + std::copysign(0.5, x));
-    const double rest = x - static_cast<double>(quarters) * (pi / 2);
-    const Vec2 v = smallDirection(std::abs(rest) < 1e-14 ? 0 : rest);
-    // A table, since the processor cannot predict the quarter.
-    const std::array<float, 4> turned{v.x, v.y, -v.x, 0 - v.y};
-    const auto back = static_cast<std::size_t>(-quarters);
-    return {turned[back % 4], turned[(back + 1) % 4]};
+    const double x = detail::boundedRadians(angle);
+    return std::abs(x) > pi / 4 ? detail::directionOfAny(x) : detail::directionOfSmall(x);
 }
 
 Angle angleOf(Vec2 v) {

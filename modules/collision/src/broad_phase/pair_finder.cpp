@@ -18,7 +18,7 @@ constexpr std::size_t activePerResting = 2;
 constexpr std::uint32_t mostScannedBoxes = 128;
 /// Up to so many bodies are all compared with each other sooner than a hash of them is built. Those that rest count
 /// too, since a change of search allocates.
-constexpr std::size_t mostPairwise = 96;
+constexpr std::size_t mostPairwise = 256;
 
 /// In a large world, asks the cache for two lists' entries of both slots of each pair.
 template <typename First, typename Second>

@@ -5,103 +5,72 @@ HWY_BEFORE_NAMESPACE();
 namespace carom::detail::HWY_NAMESPACE {
 namespace {
 
-/// Compares boxes with `lanes` others at a time, and lists the pairs later, so that no branch depends on which meet.
-class BoxComparer {
-public:
-    /// The most boxes that compare() takes.
-    static constexpr std::uint32_t mostBoxes = 256;
+/// The most boxes that one word has bits for.
+constexpr std::uint32_t boxesPerWord = 32;
 
-    HWY_INLINE BoxComparer(const BoxColumns& boxes, const BoxColumns& others, std::vector<IdPair>& found)
-        : m_boxes(boxes), m_others(others), m_found(found) {}
+constexpr auto bitOfBox = [] {
+    std::array<std::uint32_t, boxesPerWord> bits{};
+    for (unsigned i = 0; i < boxesPerWord; ++i)
+        bits[i] = 1U << i;
+    return bits;
+}();
 
-    /// Where the two share their columns, a box is compared only with later ones.
-    HWY_INLINE void compare(Range boxes, Range others) {
-        std::array<std::uint16_t, mostBoxes + boxesPerNote> met;
-        findMeeting(boxes, others.begin, met.data());
-        std::fill_n(&met[boxes.size()], boxesPerNote, 0);
-        if (m_boxes.ids == m_others.ids) {
-            for (std::uint32_t i = std::max(boxes.begin, others.begin); i < boxes.end; ++i)
-                met[i - boxes.begin] &= static_cast<std::uint16_t>(~1U << (i - others.begin));
-        }
-        const std::uint64_t used = ((std::uint64_t{1} << others.size()) - 1) * 0x0001'0001'0001'0001;
-        std::size_t count = m_count;
-        for (std::uint32_t i = 0; i < boxes.size(); i += boxesPerNote) {
-            const std::uint16_t* four = &met[i];
-            const std::uint64_t bits = used & (four[0] | std::uint64_t{four[1]} << 16U | std::uint64_t{four[2]} << 32U |
-                                               std::uint64_t{four[3]} << 48U);
-            m_met[count] = bits;
-            m_firsts[count] = {boxes.begin + i, others.begin};
-            count += bits != 0 ? 1 : 0;
-        }
-        m_count = count;
-        if (count + mostBoxes / boxesPerNote > room)
-            list();
-    }
+/// At `lanes + i`, the bits of the boxes before box i.
+constexpr auto bitsBefore = [] {
+    std::array<std::uint32_t, lanes + boxesPerWord + lanes> bits{};
+    for (unsigned i = lanes + 1; i < bits.size(); ++i)
+        bits[i] = 2 * bits[i - 1] + 1;
+    return bits;
+}();
 
-    /// Each round takes one bit of every note that has any left.
-    HWY_INLINE void list() {
-        std::array<IdPair, room> pairs;
-        for (std::size_t left = std::exchange(m_count, 0); left > 0;) {
-            const std::size_t count = std::exchange(left, 0);
-            for (std::size_t i = 0; i < count; ++i) {
-                const std::uint64_t met = m_met[i];
-                const IdPair firsts = m_firsts[i];
-                const auto bit = static_cast<unsigned>(std::countr_zero(met));
-                pairs[i] = {m_boxes.ids[firsts.a + bit / lanes], m_others.ids[firsts.b + bit % lanes]};
-                m_met[left] = met & (met - 1);
-                m_firsts[left] = firsts;
-                left += (met & (met - 1)) != 0 ? 1 : 0;
-            }
-            m_found.insert(m_found.end(), pairs.data(), pairs.data() + count);
-        }
-    }
-
-private:
-    static constexpr std::uint32_t boxesPerNote = 64 / lanes;
-    static constexpr std::size_t room = 256;
-
-    /// Gives each box a bit for each of the others from `first` on. Those stay in registers meanwhile.
-    HWY_INLINE void findMeeting(Range boxes, std::uint32_t first, std::uint16_t* met) const {
-        std::array<Frames, lanes / width> others;
-        for (std::size_t part = 0; part < others.size(); ++part) {
+/// Gives each of `lanes` others, from `first` on, a word with a bit for each of some boxes that it meets. It leaves out
+/// those that its word of `wanted` does. The bits are gathered in the lanes, which is quicker than taking out masks.
+HWY_INLINE void findMeeting(const Scanner& boxes, Range run, const Scanner& others, std::uint32_t first,
+                            const std::uint32_t* wanted, BitRow& met) {
+    constexpr hn::RebindToSigned<Floats> integers;
+    // Sixteen registers hold two vectors of boxes.
+    constexpr unsigned abreast = std::min(lanes / width, 2U);
+    for (unsigned lane = 0; lane < lanes; lane += abreast * width) {
+        std::array<Frames, abreast> edges;
+        std::array<hn::Vec<Words>, abreast> apart;
+        for (unsigned part = 0; part < abreast; ++part) {
             const auto from = [&](const float* column)
-                                  HWY_ATTR { return hn::LoadU(floats, column + first + part * width); };
-            others[part] = {{from(m_others.minX), from(m_others.minY)}, {from(m_others.maxX), from(m_others.maxY)}};
+                                  HWY_ATTR { return hn::LoadU(floats, column + first + lane + part * width); };
+            edges[part] = {{from(others.minX), from(others.minY)}, {from(others.maxX), from(others.maxY)}};
+            apart[part] = hn::Set(words, ~bitsBefore[lanes + run.size()]);
         }
-        const Scanner own = m_boxes;
-        for (std::size_t i = boxes.begin; i < boxes.end; ++i) {
-            std::uint32_t bits = 0;
-            for (std::size_t part = 0; part < others.size(); ++part) {
-                const auto& [min, max] = others[part];
+        for (std::size_t i = run.begin; i < run.end; ++i) {
+            for (unsigned part = 0; part < abreast; ++part) {
+                const auto& [min, max] = edges[part];
                 // Boxes meet if none of these has its sign bit set. They are padded, so no far edge is minus zero.
-                const Vector signs = hn::Or(hn::Or(max.x - all(own.minX[i]), max.y - all(own.minY[i])),
-                                            hn::Or(all(own.maxX[i]) - min.x, all(own.maxY[i]) - min.y));
-                constexpr hn::RebindToSigned<Floats> integers;
-                bits |= bitsOf(integers, hn::Gt(hn::BitCast(integers, signs), hn::Set(integers, -1))) << (part * width);
+                const Vector signs = hn::Or(hn::Or(max.x - all(boxes.minX[i]), max.y - all(boxes.minY[i])),
+                                            hn::Or(all(boxes.maxX[i]) - min.x, all(boxes.maxY[i]) - min.y));
+                const auto misses = hn::BitCast(words, hn::BroadcastSignBit(hn::BitCast(integers, signs)));
+                apart[part] = hn::OrAnd(apart[part], misses, hn::Set(words, bitOfBox[i - run.begin]));
             }
-            *met++ = static_cast<std::uint16_t>(bits);
         }
+        for (unsigned part = 0, i = lane; part < abreast; ++part, i += width)
+            hn::StoreU(hn::AndNot(apart[part], hn::LoadU(words, wanted + i)), words, &met[i]);
     }
-
-    Scanner m_boxes;
-    Scanner m_others;
-    std::vector<IdPair>& m_found;
-    // A note has the bits of some boxes in a row, and the places of the first of those and of the first other.
-    std::size_t m_count = 0;
-    std::array<std::uint64_t, room> m_met;
-    std::array<IdPair, room> m_firsts;
-};
+}
 
 void pairBoxes(const BoxColumns& boxes, std::uint32_t count, const BoxColumns& others, Range run,
                std::vector<IdPair>& found) {
-    BoxComparer comparer{boxes, others, found};
+    const Scanner own{boxes};
+    const Scanner theirs{others};
+    const bool areSame = &boxes == &others;
+    PairNotes notes{theirs.ids, own.ids, found};
     for (std::uint32_t first = run.begin; first < run.end; first += lanes) {
         const Range some{first, std::min(first + lanes, run.end)};
-        const std::uint32_t end = &boxes == &others ? some.end : count;
-        for (std::uint32_t i = 0; i < end; i += BoxComparer::mostBoxes)
-            comparer.compare({i, std::min(i + BoxComparer::mostBoxes, end)}, some);
+        const std::uint32_t end = areSame ? some.end - 1 : count;
+        for (std::uint32_t i = 0; i < end; i += boxesPerWord) {
+            const std::uint32_t before = std::min(areSame ? lanes + first - i : none, lanes + boxesPerWord);
+            BitRow met;
+            findMeeting(own, {i, std::min(i + boxesPerWord, end)}, theirs, first, &bitsBefore[before], met);
+            notes.addEach(some, i, met);
+        }
     }
-    comparer.list();
+    notes.list<false>();
 }
 
 /// Sets a bit for each pair, whose place is then the number of bits before its own. It is a kernel because only some

@@ -137,6 +137,14 @@ HWY_INLINE Frames loadFrames(const Four* frames) {
     return gatherFrames(frames, inOrder.data());
 }
 
+void findDirections(const double* HWY_RESTRICT angles, Vec2* HWY_RESTRICT directions) {
+    for (unsigned i = 0; i < lanes; ++i) {
+        const auto [x, y] = directionOfAny(angles[i]);
+        directions[i].x = x;
+        directions[i].y = y;
+    }
+}
+
 } // namespace
 } // namespace carom::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

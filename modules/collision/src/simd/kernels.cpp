@@ -10,7 +10,9 @@
 #include "simd/shape_batch.hpp"
 
 #include <carom/collision/world.hpp>
+#include <core/src/direction.hpp>
 
+#include <atomic>
 #include <bit>
 #include <cstddef>
 #include <cstring>
@@ -77,6 +79,7 @@ Kernels kernels() {
             turnBones,
             turnSkeletons,
             placeBoxes,
+            findDirections,
             integrate,
             extrapolate,
             forEachVector<WarmStart>,

@@ -316,6 +316,9 @@ struct Kernels {
     /// Moves each box by the shift of its bone, and sets its gate. It spoils the gates of the lanes that hold no leaf.
     LeafBounds (*placeBoxes)(const BoneBlock& block, const Frame* shifts, std::uint32_t solidRoles, GateBlock& gates);
 
+    /// direction() of `lanes` angles, given as their boundedRadians().
+    void (*findDirections)(const double* angles, Vec2* directions);
+
     /// values[i] += rates[i] * seconds.
     void (*integrate)(std::span<Twist> values, const Twist* rates, float seconds);
     /// Adds to each value what it has gained since `earlier`, which then takes the value as it was.

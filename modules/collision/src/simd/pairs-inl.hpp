@@ -113,7 +113,8 @@ std::size_t scanCells(const BoxColumns& boxes, const Buckets& buckets, Range col
 /// Notes which boxes meet with no branch on the outcome, and lists the pairs later.
 class PairNotes {
 public:
-    HWY_INLINE PairNotes(const std::uint32_t* ids, std::vector<IdPair>& found) : m_ids(ids), m_found(found) {}
+    HWY_INLINE PairNotes(const std::uint32_t* ownIds, const std::uint32_t* otherIds, std::vector<IdPair>& found)
+        : m_ownIds(ownIds), m_otherIds(otherIds), m_found(found) {}
 
     /// Each bit of `met` is a box from `others` on. If they are `Abreast`, its partner is as far from `own`; if not, it
     /// is `own` itself.
@@ -126,6 +127,18 @@ public:
             list<Abreast>();
     }
 
+    /// add(), not abreast, for each of up to `lanes` boxes.
+    HWY_INLINE void addEach(Range own, std::uint32_t others, const BitRow& met) {
+        for (unsigned i = 0; i < lanes; i += width) {
+            hn::StoreU(hn::LoadU(words, &inOrder[i]) + hn::Set(words, own.begin), words, &m_own[m_count + i]);
+            hn::StoreU(hn::Set(words, others), words, &m_others[m_count + i]);
+            hn::StoreU(hn::LoadU(words, &met[i]), words, &m_met[m_count + i]);
+        }
+        m_count += own.size();
+        if (m_count + lanes > room)
+            list<false>();
+    }
+
     /// Each round takes one bit of every note that has any left.
     template <bool Abreast>
     HWY_INLINE void list() {
@@ -133,7 +146,7 @@ public:
         for (std::size_t count = std::exchange(m_count, 0); (count = dropEmpty(count)) > 0;) {
             for (std::size_t i = 0; i < count; ++i) {
                 const auto lane = static_cast<unsigned>(std::countr_zero(m_met[i]));
-                pairs[i] = {m_ids[m_own[i] + (Abreast ? lane : 0)], m_ids[m_others[i] + lane]};
+                pairs[i] = {m_otherIds[m_others[i] + lane], m_ownIds[m_own[i] + (Abreast ? lane : 0)]};
                 m_met[i] &= m_met[i] - 1;
             }
             m_found.insert(m_found.end(), pairs.data(), pairs.data() + count);
@@ -163,7 +176,8 @@ private:
         return left;
     }
 
-    const std::uint32_t* m_ids;
+    const std::uint32_t* m_ownIds;
+    const std::uint32_t* m_otherIds;
     std::vector<IdPair>& m_found;
     std::size_t m_count = 0;
     Column m_own;
@@ -221,7 +235,7 @@ std::size_t pairNeighbours(const BoxColumns& boxes, const Buckets& buckets, Rang
     const auto pairUp = [&](std::uint32_t i, Range run) HWY_ATTR {
         scanner.forEachMeeting(run, scanner.box(i), [&](std::uint32_t other) { append(found, scanner.ids[i], other); });
     };
-    PairNotes notes{scanner.ids, found};
+    PairNotes notes{scanner.ids, scanner.ids, found};
     std::size_t compared = pairAlongRows(scanner, buckets, range, notes);
     for (std::uint32_t i = std::max(range.begin, starts[count - 1]); i < range.end; ++i)
         pairUp(i, {starts[0], starts[1]});

@@ -3,6 +3,8 @@
 #include "dynamics/solver_bodies.hpp"
 #include "model/tolerances.hpp"
 
+#include <core/src/direction.hpp>
+
 namespace carom::detail {
 namespace {
 
@@ -144,15 +146,45 @@ CAROM_NOINLINE void keepWithinLimits(Point& point) {
     point = {std::clamp(point.x, -edge, edge), std::clamp(point.y, -edge, edge)};
 }
 
-inline void moveBy(Body& body, Vec2 offset, float turned) {
+/// Turns bodies, and works out their rotations a vector at a time.
+class Turns {
+public:
+    explicit Turns(const Kernels& kernels) : m_kernels(kernels) {}
+
+    CAROM_INLINE void add(Body& body, float turned) {
+        body.angle += turned;
+        m_angles[m_count] = boundedRadians(radians(body.angle));
+        m_bodies[m_count] = &body;
+        if (++m_count == m_bodies.size()) [[unlikely]]
+            finish();
+    }
+
+    CAROM_NOINLINE void finish() {
+        const std::size_t count = std::exchange(m_count, 0);
+        std::fill_n(&m_angles[count], lanes, 0);
+        for (std::size_t i = 0; i < count; i += lanes)
+            m_kernels.findDirections(&m_angles[i], &m_rotations[i]);
+        for (std::size_t i = 0; i < count; ++i)
+            m_bodies[i]->rotation = m_rotations[i];
+    }
+
+private:
+    static constexpr std::size_t room = 4 * lanes;
+
+    const Kernels& m_kernels;
+    std::size_t m_count = 0;
+    std::array<double, room + lanes> m_angles;
+    std::array<Vec2, room> m_rotations;
+    std::array<Body*, room> m_bodies;
+};
+
+inline void moveBy(Body& body, Vec2 offset, float turned, Turns& turns) {
     const Point center = body.center + offset;
     body.center = center;
     if (std::abs(center.x) + std::abs(center.y) > limits::coordinate) [[unlikely]]
         keepWithinLimits(body.center);
-    if (turned != 0) {
-        body.angle += turned;
-        body.rotation = rotationOf(body.angle);
-    }
+    if (turned != 0)
+        turns.add(body, turned);
 }
 
 /// Adds the step to the time for which a body has been idle. Returns whether it is ready to rest.
@@ -246,6 +278,7 @@ void finishMotions(Core& core, Range slots, Forces forces, std::vector<std::uint
     const float seconds = core.seconds;
     const Lookahead lookahead{core};
     const bool sleeps = core.settings.sleep && forces == Forces::Ours;
+    Turns turns{core.kernels};
     for (std::uint32_t slot = slots.begin; slot < slots.end; ++slot) {
         lookahead.from(slot);
         const std::uint32_t index = active[slot];
@@ -256,7 +289,7 @@ void finishMotions(Core& core, Range slots, Forces forces, std::vector<std::uint
         motions[slot].turned = motion.turned;
         body.support = reaction.support;
         if (body.isDynamic()) [[likely]] {
-            moveBy(body, motion.offset, motion.turned);
+            moveBy(body, motion.offset, motion.turned, turns);
             if (forces == Forces::Ours) {
                 body.velocity = motion.velocity + reaction.velocity;
                 body.spin = motion.spin + reaction.spin;
@@ -269,7 +302,7 @@ void finishMotions(Core& core, Range slots, Forces forces, std::vector<std::uint
             swapEnds(body, state.driveEnds[index]);
             limitSpeed(body.velocity, body.spin);
         } else if (body.type != BodyType::Static) {
-            moveBy(body, motion.offset, motion.turned);
+            moveBy(body, motion.offset, motion.turned, turns);
         }
         if (body.isDynamic() ? !sleeps : body.isChanged() && body.type != BodyType::Static)
             body.idleSeconds = 0;
@@ -282,6 +315,7 @@ void finishMotions(Core& core, Range slots, Forces forces, std::vector<std::uint
         }
         body.change = Change::None;
     }
+    turns.finish();
 }
 
 void abandonMotions(Core& core) {
