@@ -77,7 +77,7 @@ public:
         return rate > 0 ? change / rate : 0;
     }
 
-    void apply(const Axis& axis, float impulse) {
+    CAROM_INLINE void apply(const Axis& axis, float impulse) {
         if (m_coupling != nullptr) [[unlikely]]
             return applyCoupled(axis, impulse);
         m_a.motion.velocity -= m_a.body.alongFreeAxes(axis.direction) * (impulse * m_a.body.inverseMass);
@@ -87,8 +87,8 @@ public:
     }
 
     /// The impulses, neither pulling, that make both points part at `speeds` or faster. They replace `applied`.
-    [[nodiscard]] std::array<float, 2> impulsesFor(const std::array<Axis, 2>& axes, std::array<float, 2> applied,
-                                                   std::array<float, 2> speeds) const {
+    [[nodiscard]] CAROM_INLINE std::array<float, 2>
+    impulsesFor(const std::array<Axis, 2>& axes, std::array<float, 2> applied, std::array<float, 2> speeds) const {
         const double k0 = response(axes[0], axes[0]);
         const double k1 = response(axes[1], axes[1]);
         const double k = response(axes[0], axes[1]);

@@ -1,6 +1,7 @@
 /// The half of ImpactResolver that fills the queue.
 #include "collide/pair_updater.hpp"
 #include "impacts/impact_resolver.hpp"
+#include "simd/picking.hpp"
 
 namespace carom::detail {
 namespace {
@@ -22,7 +23,7 @@ bool staysClear(const Paths& paths, const Body& a, const Body& b, float now, flo
 CAROM_INLINE bool isTooSlow(const NearMiss& miss, const Motion* motions, float seconds) {
     static constexpr Motion still;
     const Motion& a = motions[miss.a];
-    const Motion& b = miss.b != none ? motions[miss.b] : still;
+    const Motion& b = *selected(miss.b != none, motions + selected(miss.b != none, miss.b, 0), &still);
     const float speed = length(a.velocity - b.velocity) + manhattan(a.acceleration - b.acceleration) * seconds / 2;
     return (speed + std::abs(a.spin) * miss.leverA + std::abs(b.spin) * miss.leverB) * seconds < miss.room;
 }
@@ -94,25 +95,27 @@ void ImpactResolver::forecastMisses(std::span<const NearMiss> misses, std::span<
     Forecast found;
     const Motion* motions = m_paths.motions.data();
     const float seconds = m_paths.seconds;
-    for (std::size_t i = 0; i < misses.size(); ++i) {
+    // Where pairs are few, even the quick test has to wait for its motions to be fetched.
+    const auto isFast = [&](std::size_t i) { return bitIf(sparse || !isTooSlow(misses[i], motions, seconds)); };
+    forEachPicked(misses.size(), isFast, [&](std::size_t i) {
         if (sparse && i + 8 < misses.size())
             prefetchMiss(misses[i + 8], pairs[misses[i + 8].pair]);
-        if (isTooSlow(misses[i], motions, seconds))
-            continue;
+        if (sparse && isTooSlow(misses[i], motions, seconds))
+            return;
         const IdPair pair = pairs[misses[i].pair];
         if (!mayCollide(misses[i], pair))
-            continue;
+            return;
         const std::span around =
             m_state.bodies[pair.b].isDynamic() ? pairs.first(0) : surfacesAround(m_state, pairs, misses[i].pair);
         if (!forecastPair(pair, 0, misses[i].lasting, around, found))
-            continue;
+            return;
         if (!m_floors.empty() && m_floors.front().bodies.a != pair.a)
             keepFirst(takeFloor(m_state, m_paths, m_floors));
         if (m_state.bodies[pair.b].isFixed())
             m_floors.push_back(found);
         else
             keepFirst(found);
-    }
+    });
     if (!m_floors.empty())
         keepFirst(takeFloor(m_state, m_paths, m_floors));
 }

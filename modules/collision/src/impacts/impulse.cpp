@@ -5,9 +5,9 @@
 
 namespace carom::detail {
 
-float resolveInRounds(Striker a, Striker b, const Proximity& near, const ContactMaterial& material,
-                      Coupling* coupling) {
-    Response response{a, b, coupling};
+namespace {
+
+CAROM_INLINE float playRounds(Response response, const Proximity& near, const ContactMaterial& material) {
     const float restitution = material.restitution;
     const float friction = material.friction;
     const Vec2 last = near.points[near.count - 1];
@@ -15,7 +15,7 @@ float resolveInRounds(Striker a, Striker b, const Proximity& near, const Contact
     const Axis slide = response.axis((near.points[0] + last) / 2, perpendicular(near.normal));
     float sliding = 0;
     // Brings the friction impulse as near to stopping the slip as the limit allows.
-    const auto solveFriction = [&](float limit) {
+    const auto solveFriction = [&](float limit) CAROM_INLINE_LAMBDA {
         const auto change =
             static_cast<float>(response.impulseFor(slide, material.beltSpeed - response.parting(slide)));
         const float allowed = std::clamp(sliding + change, -limit, limit);
@@ -27,7 +27,8 @@ float resolveInRounds(Striker a, Striker b, const Proximity& near, const Contact
     for (int round = friction > 0 ? tolerance::frictionRounds : 0;; --round) {
         const std::array<float, 2> stopping = response.impulsesFor(axes, pressed, {});
         response.apply(axes[0], stopping[0] - pressed[0]);
-        response.apply(axes[1], stopping[1] - pressed[1]);
+        if (near.count > 1)
+            response.apply(axes[1], stopping[1] - pressed[1]);
         const float change = std::abs(stopping[0] - pressed[0]) + std::abs(stopping[1] - pressed[1]);
         pressed = stopping;
         if (round == 0 || change < tolerance::settledImpulse * (pressed[0] + pressed[1]))
@@ -40,6 +41,21 @@ float resolveInRounds(Striker a, Striker b, const Proximity& near, const Contact
         response.apply(axes[1], restitution * pressed[1]);
         solveFriction(friction * total);
     }
+    return total;
+}
+
+} // namespace
+
+float resolveInRounds(Striker a, Striker b, const Proximity& near, const ContactMaterial& material,
+                      Coupling* coupling) {
+    if (coupling != nullptr)
+        return playRounds({a, b, coupling}, near, material);
+    // Each round waits for the last, so it pays to keep the velocities in registers.
+    Motion first = a.motion;
+    Motion second = b.motion;
+    const float total = playRounds({{a.body, first}, {b.body, second}}, near, material);
+    a.motion = first;
+    b.motion = second;
     return total;
 }
 
