@@ -108,3 +108,16 @@ TEST_CASE("where Box2D approximates, the report names the cause and does not fai
     CHECK(names(report, cause));
     CHECK_FALSE(validate(scene, {.reference = box2d(), .steps = 5, .strict = true}).agree());
 }
+
+TEST_CASE("a normal that Box2D has kept is no disagreement, even if the deepest contact is on another piece") {
+    const double spin = GENERATE(40., 45., 50., 60.);
+    CAPTURE(spin);
+    const Hitbox cradle = group({box({-40, 10}, {120, 20}), box({10, -50}, {20, 100})});
+    const SceneDef scene{
+        .gravity = {0, 980},
+        .bodies = {{.type = BodyType::Kinematic, .hitbox = cradle, .angle = degrees(10), .spin = degrees(spin)},
+                   {.hitbox = box({-30, -30}, {60, 60}), .angle = degrees(10)}}};
+    const ValidationReport report = validate(scene, {.reference = box2d(), .steps = 90});
+    INFO(report.first.value_or(Difference{}).message);
+    CHECK(report.agree());
+}

@@ -81,7 +81,8 @@ private:
     /// An impact is reported where the surfaces meet, so it has no depth to compare.
     static bool isImpact(const Contact& contact) { return contact.manifold.depth == 0; }
 
-    [[nodiscard]] bool fits(const Contact& contact, const PiecePair& pieces, bool hasSeams) const {
+    /// `mayBeKept` says whether the contact's backend has a skin. See keptNormal.
+    [[nodiscard]] bool fits(const Contact& contact, bool mayBeKept, const PiecePair& pieces, bool hasSeams) const {
         const Manifold& manifold = contact.manifold;
         const float depth = -pieces.separation.distance;
         // Clipping one edge to another can cut the deepest corner off, which a circle does not have.
@@ -95,7 +96,10 @@ private:
         if (hasSeams && (depth > m_slack || std::abs(overlapAlong(pieces.a.shape, pieces.b.shape, manifold.normal) -
                                                      manifold.depth) <= m_slack))
             return true;
-        return couldBeNormal(pieces.a.shape, pieces.b.shape, manifold.normal, m_slack + std::abs(depth)) &&
+        const Angle lag = angleOf(pieces.separation.normal) - angleOf(manifold.normal);
+        const Vec2 normal =
+            rotated(manifold.normal, mayBeKept ? std::clamp(lag.wrapped(), -keptNormal, keptNormal) : Angle{});
+        return couldBeNormal(pieces.a.shape, pieces.b.shape, normal, m_slack + std::abs(depth)) &&
                (isImpact(contact) ||
                 (manifold.depth <= depth + m_slack && (mayBeClipped || manifold.depth >= depth - m_slack)));
     }
@@ -118,13 +122,14 @@ private:
         const Encounter pair = encounter();
         const std::vector<PiecePair> touching = pair.touching();
         const bool hasSeams = pair.hasSeams() || isBetweenWalls();
-        const auto fitsAny = [&](const Contact& contact) {
-            return std::ranges::any_of(touching,
-                                       [&](const PiecePair& pieces) { return fits(contact, pieces, hasSeams); });
+        const auto fitsAny = [&](const Contact& contact, const Outcome& outcome) {
+            return std::ranges::any_of(touching, [&](const PiecePair& pieces) {
+                return fits(contact, outcome.limits.skin > 0, pieces, hasSeams);
+            });
         };
         if (isInWall())
             return Cause::DeepOverlap;
-        if (!fitsAny(ours) || !fitsAny(theirs))
+        if (!fitsAny(ours, m_step.outcomes[0]) || !fitsAny(theirs, m_step.outcomes[1]))
             return touching.empty() ? Cause::ImpactTiming : Cause::Unexplained;
         if (std::ranges::any_of(touching, [&](const PiecePair& pieces) { return depthOf(pieces) > m_slack; }))
             return Cause::DeepOverlap;
