@@ -58,11 +58,8 @@ CAROM_INLINE bool PairTester::isLostInHeap(IdPair ids, const BodyPair& earlier) 
     return m_deepPairs > tolerance::heapPairs && earlier.contacts.size() == 0 && m_state.bodies[ids.b].isDynamic();
 }
 
-CAROM_INLINE PairTester::Findings PairTester::start(const Encounter& pair, const Pair& given,
-                                                    const BodyPair& earlier) const {
-    // Two discs are tested as quickly as their contact is copied.
-    const bool lasting = (bitIf(given.lasting) & ~(bitIf(pair.a.disc) & bitIf(pair.b.disc))) != 0;
-    return {.before = m_state.contacts.of(earlier), .margin = given.margin, .lasting = lasting};
+CAROM_INLINE PairTester::Findings PairTester::start(const Pair& given, const BodyPair& earlier) const {
+    return {.before = m_state.contacts.of(earlier), .margin = given.margin, .lasting = given.lasting};
 }
 
 CAROM_INLINE LeafContact* PairTester::settle(const Encounter& pair, const LeafRef& a, const LeafRef& b,
@@ -129,7 +126,7 @@ CAROM_NOINLINE float PairTester::testLone(const Pair& given, const Proximity& ne
     ++m_around.traversal.leafTests;
     const Encounter pair{m_state, m_input.paths, ids};
     const std::uint32_t first = countOf(m_output.contacts);
-    Findings found = start(pair, given, *given.earlier);
+    Findings found = start(given, *given.earlier);
     if (near.distance > found.margin) {
         found.clearance = leastDistanceOf(near);
     } else {
@@ -154,7 +151,7 @@ CAROM_NOINLINE float PairTester::test(const Pair& given) {
     const PlacedTree treeA = pair.a.placed(pair.ids.a, pair.motionA.offset, pair.a.rotation);
     const PlacedTree treeB = pair.b.placed(pair.ids.b, pair.motionB.offset, pair.b.rotation);
     const std::uint32_t first = countOf(m_output.contacts);
-    Findings found = start(pair, given, earlier);
+    Findings found = start(given, earlier);
     found.clearance = pair.a.tree->isLone() && pair.b.tree->isLone() ? infinity : given.margin;
     found.lasting = found.lasting && pair.stride() == 0;
     // A posed leaf starts a stride from where the tree has it, and its margin may be another stride wide.

@@ -40,7 +40,7 @@ private:
     };
 
     [[nodiscard]] bool isLostInHeap(IdPair ids, const BodyPair& earlier);
-    [[nodiscard]] Findings start(const Encounter& pair, const Pair& given, const BodyPair& earlier) const;
+    [[nodiscard]] Findings start(const Pair& given, const BodyPair& earlier) const;
     void testPosedLeaves(const Encounter& whole, const LeafRef& a, const LeafRef& b, Findings& found);
     void testLeaves(const Encounter& pair, const LeafRef& a, const Convex& shapeA, const LeafRef& b,
                     const Convex& shapeB, Findings& found);

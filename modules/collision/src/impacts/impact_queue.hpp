@@ -18,6 +18,10 @@ struct FirstForecast {
 /// Forecasts in order of time. Those of the same moment come in the order of their bodies.
 class ImpactQueue {
 public:
+    // An entry with one of these for its second body is no impact. It comes after all that the first has at that time.
+    static constexpr std::uint32_t lookAgain = none - 1; ///< Some of the first body's forecasts are still to be made.
+    static constexpr std::uint32_t endOfChords = none;   ///< The first body's articulation needs new paths.
+
     struct Entry {
         float time;
         IdPair bodies;

@@ -46,8 +46,12 @@ void ImpactResolver::resolveAll(std::span<const FirstForecast* const> forecasts,
                                   m_queue.firstLeft() != std::exchange(m_prefetched, m_queue.firstLeft());
         if (fetchesAhead)
             prefetchBodies();
-        if (entry->bodies.b == none) {
+        if (entry->bodies.b == ImpactQueue::endOfChords) {
             endChords(*entry);
+            continue;
+        }
+        if (entry->bodies.b == ImpactQueue::lookAgain) {
+            lookAgain(*entry);
             continue;
         }
         if (entry->versions != versionsOf(entry->bodies))

@@ -61,8 +61,9 @@ private:
     void searchAround(std::uint32_t slot, std::uint32_t otherSlot);
     void lookAfter(const Forecast& impact);
     void lookAlong(std::uint32_t body, float now);
+    void lookAgain(const ImpactQueue::Entry& entry);
     template <typename Skip>
-    void lookAround(std::uint32_t body, float now, std::uint32_t parted, const Skip& skip);
+    bool lookAround(std::uint32_t body, float now, std::uint32_t struck, std::uint32_t parted, const Skip& skip);
     [[nodiscard]] Versions versionsOf(IdPair bodies) const {
         const auto of = [&](const Body& body) {
             return body.slot != none ? m_tracks[body.slot].version : std::uint16_t{};
@@ -101,7 +102,7 @@ private:
     /// Keeps a changed path within the speed limits, and brings up to date all that depends on it.
     void followNewPath(const Body& body);
 
-    // joint_impacts.cpp follows articulations. An entry of the queue with no second body is the end of their chords.
+    // joint_impacts.cpp follows articulations.
     void startFlights();
     void takeChords(std::uint32_t articulation);
     void lookAlongChords(std::uint32_t articulation, float now);

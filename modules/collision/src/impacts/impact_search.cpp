@@ -141,34 +141,61 @@ bool ImpactResolver::forecastPair(IdPair bodies, float now, Range lasting, std::
                     result);
 }
 
-/// Forecasts a body's impacts with what the last search of the Neighbourhood found.
+/// Forecasts a body's impacts with what the last search of the Neighbourhood found. `struck` is the other body of the
+/// impact that it has just had, or `none`.
+///
+/// A body that is squeezed has one impact after another at the same moment, and each makes all its forecasts useless.
+/// So a look after an impact *breaks off* once it has found the next such one, and returns true. The queue gets a note
+/// to look again, in case that impact does not come about.
 template <typename Skip>
-void ImpactResolver::lookAround(std::uint32_t body, float now, std::uint32_t parted, const Skip& skip) {
+bool ImpactResolver::lookAround(std::uint32_t body, float now, std::uint32_t struck, std::uint32_t parted,
+                                const Skip& skip) {
     const std::span<const IdPair> around = m_near.neighboursOf(body, now, parted);
     if (around.empty())
-        return;
+        return false;
     Forecast found;
-    for (const IdPair neighbour : around) {
-        const IdPair pair = ordered(m_state, neighbour);
-        if (skip(pair))
-            continue;
+    bool breaksOff = false;
+    bool wantsFloors = true; // They act as one, so it takes all or none.
+    const auto lookAt = [&](std::uint32_t other) {
+        const IdPair pair = ordered(m_state, {body, other});
+        const bool isFloor = m_state.bodies[other].isFixed();
+        if ((isFloor ? !wantsFloors : breaksOff) || skip(pair))
+            return;
         const BodyPair* lasting = now == 0 && isAsPaired(pair) ? m_state.contacts.find(pair) : nullptr;
         if (!forecastPair(pair, now, lasting != nullptr ? lasting->contacts : Range{}, around, found))
-            continue;
-        if (m_state.bodies[pair.b].isFixed())
+            return;
+        if (isFloor)
             m_floors.push_back(found);
         else
             m_queue.push(found, versionsOf(pair));
+        if (struck != none && found.time == now && found.near.count > 0) {
+            breaksOff = true;
+            wantsFloors = isFloor;
+        }
+    };
+    // The body that it has just left takes longest to forecast, and is the least likely to be next.
+    bool hasStruck = false;
+    for (const IdPair neighbour : around) {
+        if (neighbour.b == struck)
+            hasStruck = true;
+        else
+            lookAt(neighbour.b);
     }
-    if (!m_floors.empty()) {
+    if (hasStruck)
+        lookAt(struck);
+    if (wantsFloors && !m_floors.empty()) {
         found = takeFloor(m_state, m_paths, m_floors);
         m_queue.push(found, versionsOf(found.bodies));
     }
+    m_floors.clear();
+    if (breaksOff)
+        m_queue.push({{body, ImpactQueue::lookAgain}, now}, versionsOf({body, body}));
     if (around.size() > tolerance::freeNeighbours) {
         const auto crowd = std::ranges::count_if(around, [&](IdPair one) { return m_state.bodies[one.b].isDynamic(); });
         addWork(m_state.bodies[body],
                 std::max(static_cast<float>(crowd) - tolerance::freeNeighbours, 0.F) * tolerance::neighbourWork);
     }
+    return breaksOff;
 }
 
 /// Around the paths of two bodies, which may be the same.
@@ -185,7 +212,7 @@ void ImpactResolver::forecastStrays(std::span<const std::uint32_t> bodies) {
     m_queue.start({}, m_paths.seconds);
     for (const std::uint32_t body : bodies) {
         searchAround(m_state.bodies[body].slot, m_state.bodies[body].slot);
-        lookAround(body, 0, none, [&](IdPair pair) { return isAsPaired(pair); });
+        lookAround(body, 0, none, none, [&](IdPair pair) { return isAsPaired(pair); });
     }
     while (const std::optional<ImpactQueue::Entry> entry = m_queue.pop())
         keepFirst(m_queue.forecastOf(*entry));
@@ -195,7 +222,7 @@ void ImpactResolver::lookAlong(std::uint32_t body, float now) {
     if (m_state.bodies[body].tree->solid.empty())
         return;
     searchAround(m_state.bodies[body].slot, m_state.bodies[body].slot);
-    lookAround(body, now, none, [](IdPair) { return false; });
+    lookAround(body, now, none, none, [](IdPair) { return false; });
 }
 
 /// Looks for what lies on the new paths of both bodies.
@@ -205,13 +232,28 @@ void ImpactResolver::lookAfter(const Forecast& impact) {
     const Body& b = m_state.bodies[ids.b];
     const float now = impact.time;
     const bool alike = areAlike(a, b);
-    searchAround(a.slot, alike ? b.slot : a.slot);
-    const bool part = b.isDynamic() && partForGood(m_paths, a, b, impact.near.normal, m_runtime.veto);
-    lookAround(ids.a, now, part ? b.slot : none, [](IdPair) { return false; });
-    if (b.isDynamic() && !alike)
-        searchAround(b.slot, b.slot);
-    if (b.isDynamic())
-        lookAround(ids.b, now, a.slot, [&](IdPair pair) { return pair.a == ids.a || pair.b == ids.a; });
+    bool brokeOff = false;
+    if (b.isDynamic()) {
+        searchAround(b.slot, alike ? a.slot : b.slot);
+        brokeOff =
+            lookAround(ids.b, now, ids.a, a.slot, [&](IdPair pair) { return pair.a == ids.a || pair.b == ids.a; });
+    }
+    if (!alike)
+        searchAround(a.slot, a.slot);
+    // A body whose look broke off will get another, which takes in the first body.
+    const bool part = brokeOff || (b.isDynamic() && partForGood(m_paths, a, b, impact.near.normal, m_runtime.veto));
+    lookAround(ids.a, now, ids.b, part ? b.slot : none, [](IdPair) { return false; });
+}
+
+/// Makes up for a look that broke off, unless the body has changed its path since.
+void ImpactResolver::lookAgain(const ImpactQueue::Entry& entry) {
+    const Body& body = m_state.bodies[entry.bodies.a];
+    Track& track = m_tracks[body.slot];
+    if (track.version != entry.versions[0] || (m_trial != nullptr && !m_trial->enrol(body, body, results)))
+        return;
+    // This drops what that look had found, so that no forecast is in the queue twice.
+    ++track.version;
+    lookAlong(entry.bodies.a, entry.time);
 }
 
 } // namespace carom::detail

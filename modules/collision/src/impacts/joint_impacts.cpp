@@ -28,7 +28,7 @@ void ImpactResolver::takeChords(std::uint32_t index) {
         redirect(body, path);
     });
     if (const float end = m_flights.endOf(index); end < m_paths.seconds)
-        m_queue.push({{last, none}, end}, versionsOf({last, last}));
+        m_queue.push({{last, ImpactQueue::endOfChords}, end}, versionsOf({last, last}));
 }
 
 void ImpactResolver::lookAlongChords(std::uint32_t index, float now) {
