@@ -91,6 +91,26 @@ TEST_CASE("A box slides over a tile grid, whose size adds nothing to the work") 
     CHECK(work[1] <= work[0] * 3 / 2);
 }
 
+TEST_CASE("A point that rests just inside an outer corner slides on, although a seam ends in that corner") {
+    const float inside = GENERATE(0.3F, 0.5F, 0.8F, 1.2F, 1.8F);
+    const float sunk = GENERATE(0.F, 0.05F, 0.1F, 0.2F);
+    const float seamDepth = GENERATE(5.F, 20.F, 40.F);
+    const bool isOneBody = GENERATE(false, true);
+    CAPTURE(inside, sunk, seamDepth, isOneBody);
+    World world{{.gravity = {0, 980}}};
+    const Hitbox side = polygon({{0, 0}, {20, seamDepth}, {20, 60}, {0, 60}});
+    const Hitbox top = polygon({{0, 0}, {50, 0}, {50, seamDepth}, {20, seamDepth}});
+    for (const Hitbox& hitbox : isOneBody ? std::vector{group({side, top})} : std::vector{side, top})
+        world.create({.type = BodyType::Static, .hitbox = hitbox});
+    const BodyId wedge = world.create({.hitbox = polygon({{0, 0}, {-20, -30}, {20, -30}}),
+                                       .position = {inside, sunk},
+                                       .velocity = {30, 0},
+                                       .friction = 0,
+                                       .fixedRotation = true});
+    run(world, 30);
+    CHECK(world.position(wedge) == Near{{inside + 15, 0}, 0.1F});
+}
+
 TEST_CASE("A changed tile wakes what rests on it, on its own body only") {
     World world{{.gravity = {0, 980}}};
     const Hitbox floor = tiledFloor(8);

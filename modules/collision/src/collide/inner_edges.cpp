@@ -42,6 +42,27 @@ public:
         return best;
     }
 
+    /// Whether the visitor is in a neighbour too, and has a shorter way out of both through that one than `open`. That
+    /// happens where a seam ends in an outer corner: the owner's open face is then the one round the corner.
+    [[nodiscard]] bool hasShorterWayOut(const Proximity& near, const Proximity& open) const {
+        bool isShorter = false;
+        forEachNeighbourNear(surfacePoint(near, near.deepest()), [&](const PlacedTree& tree, const LeafRef& leaf) {
+            const Body& body = m_pair.state.bodies[tree.body];
+            Motion motion = m_owner.motion;
+            motion.offset += body.center - m_owner.body.center;
+            const Convex shape = tree.shapeOf(leaf);
+            const PiecedSurface next{m_pair, {tree.body, body, motion, leaf, shape}, m_visitor, m_around};
+            Proximity way = proximity(shape, m_visitor.shape);
+            way = next.isAtInnerEdge(way) ? next.toOpenFace(way) : way;
+            if (way.count == 0 || way.distance <= open.distance + tolerance::level || way.distance > tolerance::flush)
+                return;
+            const bool leavesBoth = m_owner.shape.extent(way.normal) <= shape.extent(way.normal) + tolerance::flush;
+            isShorter = isShorter || (leavesBoth && dot(way.normal, open.normal) < tolerance::sameNormal &&
+                                      holdsVisitor(tree, leaf));
+        });
+        return isShorter;
+    }
+
     /// The material of the visitor on the neighbour that touches a point. Of several, it takes the first.
     [[nodiscard]] std::optional<ContactMaterial> materialAt(Vec2 point) const {
         std::optional<ContactMaterial> material;
@@ -158,6 +179,9 @@ bool crossSeam(const PiecedSurface& surface, Proximity& near, bool& atSeam) {
     // round piece leaves its neighbour, since no face is there to stop it.
     if (open.count == 0)
         return near.distance < -(surface.isRound() ? tolerance::graze : tolerance::deepOverlap);
+    // A piece whose open face looks away from its inner edge comes to a point, as at an outer corner of the surface.
+    if (dot(open.normal, near.normal) < 0 && open.distance < 0 && surface.hasShorterWayOut(near, open))
+        return false;
     atSeam = atSeam || dot(open.normal, near.normal) < tolerance::sameNormal;
     near = open;
     return true;
