@@ -121,3 +121,23 @@ TEST_CASE("a normal that Box2D has kept is no disagreement, even if the deepest 
     INFO(report.first.value_or(Difference{}).message);
     CHECK(report.agree());
 }
+
+TEST_CASE("boxes that slide off each other's corners are no disagreement") {
+    const int shot = GENERATE(range(0, 12));
+    CAPTURE(shot);
+    SceneDef scene{.gravity = {0, 980},
+                   .bodies = {{.type = BodyType::Static, .hitbox = box({0, 20}, {4000, 40})},
+                              {.hitbox = circle(18),
+                               .position = {-360, -120},
+                               .velocity = {900 + static_cast<float>(shot), -120},
+                               .mass = 4000}}};
+    for (int row = 0; row < 6; ++row) {
+        for (int i = 0; i < 6 - row; ++i) {
+            const Vec2 position{static_cast<float>(34 * i + 17 * row), static_cast<float>(-16 - 32 * row)};
+            scene.bodies.push_back({.hitbox = box({32, 32}), .position = position, .friction = 0.5F});
+        }
+    }
+    const ValidationReport report = validate(scene, {.reference = box2d(), .steps = 150});
+    INFO(report.first.value_or(Difference{}).message);
+    CHECK(report.agree());
+}

@@ -7,9 +7,10 @@
 namespace carom::validation {
 namespace {
 
-/// A backend with a skin may keep a lasting contact's normal while the bodies turn this far together. The replay of the
-/// contact starts afresh, and has no such excuse.
+/// A backend with a skin may keep a lasting contact while the bodies turn this far together, and move against each
+/// other by so many skins. The replay of the contact starts afresh, and has no such excuse.
 constexpr Angle keptNormal = degrees(12);
+constexpr float keptWay = 2.5F;
 
 /// The move that a backend gave a body.
 Pose moveOf(const BodyState& start, const Outcome& outcome) {
@@ -81,8 +82,8 @@ private:
     /// An impact is reported where the surfaces meet, so it has no depth to compare.
     static bool isImpact(const Contact& contact) { return contact.manifold.depth == 0; }
 
-    /// `mayBeKept` says whether the contact's backend has a skin. See keptNormal.
-    [[nodiscard]] bool fits(const Contact& contact, bool mayBeKept, const PiecePair& pieces, bool hasSeams) const {
+    /// `skin` is that of the contact's backend.
+    [[nodiscard]] bool fits(const Contact& contact, float skin, const PiecePair& pieces, bool hasSeams) const {
         const Manifold& manifold = contact.manifold;
         const float depth = -pieces.separation.distance;
         // Clipping one edge to another can cut the deepest corner off, which a circle does not have.
@@ -98,10 +99,11 @@ private:
             return true;
         const Angle lag = angleOf(pieces.separation.normal) - angleOf(manifold.normal);
         const Vec2 normal =
-            rotated(manifold.normal, mayBeKept ? std::clamp(lag.wrapped(), -keptNormal, keptNormal) : Angle{});
-        return couldBeNormal(pieces.a.shape, pieces.b.shape, normal, m_slack + std::abs(depth)) &&
+            rotated(manifold.normal, skin > 0 ? std::clamp(lag.wrapped(), -keptNormal, keptNormal) : Angle{});
+        const float slack = m_slack + keptWay * skin;
+        return couldBeNormal(pieces.a.shape, pieces.b.shape, normal, slack + std::abs(depth)) &&
                (isImpact(contact) ||
-                (manifold.depth <= depth + m_slack && (mayBeClipped || manifold.depth >= depth - m_slack)));
+                (manifold.depth <= depth + slack && (mayBeClipped || manifold.depth >= depth - slack)));
     }
 
     /// Whether one body touches a further body that is not dynamic, which may form one surface with the other.
@@ -124,7 +126,7 @@ private:
         const bool hasSeams = pair.hasSeams() || isBetweenWalls();
         const auto fitsAny = [&](const Contact& contact, const Outcome& outcome) {
             return std::ranges::any_of(touching, [&](const PiecePair& pieces) {
-                return fits(contact, outcome.limits.skin > 0, pieces, hasSeams);
+                return fits(contact, outcome.limits.skin, pieces, hasSeams);
             });
         };
         if (isInWall())
