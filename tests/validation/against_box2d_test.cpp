@@ -141,3 +141,11 @@ TEST_CASE("boxes that slide off each other's corners are no disagreement") {
     INFO(report.first.value_or(Difference{}).message);
     CHECK(report.agree());
 }
+
+TEST_CASE("contacts at the seams of concave bodies are no disagreement") {
+    // In the last, a corner comes within a hair of one in which a seam ends. The others have an open contact there.
+    const std::uint64_t seed = GENERATE(211U, 361U, 372U, 1671U, 1178U);
+    const ValidationReport report = validate(test::randomScene(seed), {.reference = box2d(), .steps = 120});
+    INFO("seed " << seed << ": " << report.first.value_or(Difference{}).message);
+    CHECK(report.agree());
+}

@@ -125,6 +125,9 @@ private:
         const std::vector<PiecePair> touching = pair.touching();
         const bool hasSeams = pair.hasSeams() || isBetweenWalls();
         const auto fitsAny = [&](const Contact& contact, const Outcome& outcome) {
+            // One that is open and does not push may be that of pieces further off, and changes nothing.
+            if (contact.manifold.depth < 0 && contact.impulse == 0 && pair.hasSeams())
+                return true;
             return std::ranges::any_of(touching, [&](const PiecePair& pieces) {
                 return fits(contact, outcome.limits.skin, pieces, hasSeams);
             });

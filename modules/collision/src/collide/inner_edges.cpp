@@ -42,8 +42,8 @@ public:
         return best;
     }
 
-    /// Whether the visitor is in a neighbour too, and has a shorter way out of both through that one than `open`. That
-    /// happens where a seam ends in an outer corner: the owner's open face is then the one round the corner.
+    /// Whether the normal of a neighbour's open face is a shorter way out of the owner than `open` is. That happens
+    /// where a seam ends in an outer corner: the owner's open face is then the one round the corner.
     [[nodiscard]] bool hasShorterWayOut(const Proximity& near, const Proximity& open) const {
         bool isShorter = false;
         forEachNeighbourNear(surfacePoint(near, near.deepest()), [&](const PlacedTree& tree, const LeafRef& leaf) {
@@ -54,11 +54,9 @@ public:
             const PiecedSurface next{m_pair, {tree.body, body, motion, leaf, shape}, m_visitor, m_around};
             Proximity way = proximity(shape, m_visitor.shape);
             way = next.isAtInnerEdge(way) ? next.toOpenFace(way) : way;
-            if (way.count == 0 || way.distance <= open.distance + tolerance::level || way.distance > tolerance::flush)
-                return;
-            const bool leavesBoth = m_owner.shape.extent(way.normal) <= shape.extent(way.normal) + tolerance::flush;
-            isShorter = isShorter || (leavesBoth && dot(way.normal, open.normal) < tolerance::sameNormal &&
-                                      holdsVisitor(tree, leaf));
+            const float gap = -(m_owner.shape.extent(way.normal) + m_visitor.shape.extent(-way.normal));
+            isShorter = isShorter || (way.count > 0 && gap > open.distance + tolerance::level &&
+                                      dot(way.normal, open.normal) < tolerance::sameNormal && holdsVisitor(tree, leaf));
         });
         return isShorter;
     }
