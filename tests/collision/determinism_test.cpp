@@ -1,6 +1,7 @@
 // Settings that change only cost, and rollback.
 #include "checks.hpp"
 
+#include <random>
 #include <set>
 
 using namespace carom;
@@ -127,6 +128,32 @@ TEST_CASE("Broad phases, gates and vector targets change no bit of the motion or
         CHECK(world.castAny(Ray{{1, 1}, {9000, 9000}}));
         REQUIRE(play(world, 1, step)[0] == expected.at(static_cast<std::size_t>(step)));
     }
+}
+
+TEST_CASE("A jam has the same impacts whether or not the broad phase lists a neighbour twice") {
+    const unsigned seed = GENERATE(range(0U, 10U));
+    CAPTURE(seed);
+    const auto hashWith = [&](BroadPhase kind) {
+        constexpr float spacing = 19;
+        World world{{.gravity = {}, .walls = Walls{{{}, {12 * spacing, 12 * spacing}}}, .broadPhase = kind}};
+        const Hitbox cross = group({box({18, 4}), box({4, 18})});
+        std::mt19937 random{seed};
+        const auto any = [&] { return static_cast<float>(random() % 2001) - 1000; };
+        for (int row = 0; row < 12; ++row) {
+            for (int column = 0; column < 12; ++column) {
+                const Vec2 cell{static_cast<float>(column) + 0.5F, static_cast<float>(row) + 0.5F};
+                world.create({.hitbox = cross,
+                              .position = cell * spacing,
+                              .velocity = {2 * any(), 2 * any()},
+                              .spin = radians(any() / 50),
+                              .restitution = 0.5F});
+            }
+        }
+        for (int step = 0; step < 4; ++step)
+            world.step();
+        return world.hash();
+    };
+    CHECK(hashWith(BroadPhase::Bsp) == hashWith(BroadPhase::Pairwise));
 }
 
 TEST_CASE("The shared scenes have events and hits, and their digest sees the least change") {

@@ -7,7 +7,8 @@ namespace carom::detail {
 
 /// What a verdict on two leaves may look at besides them.
 struct PairContext {
-    /// The first body with each body that is near it, in any order. It is read only if the second is not dynamic.
+    /// The first body with at least each body near it that is not dynamic, in any order. It is read only if the second
+    /// is not dynamic.
     std::span<const IdPair> pairs;
     ContactVeto& veto;
     Traversal& traversal;

@@ -4,7 +4,7 @@
 
 namespace carom::detail {
 
-/// How often each of two bodies had changed its path when a forecast was made.
+/// The Track::version of each of two bodies when a forecast was made.
 using Versions = std::array<std::uint16_t, 2>;
 
 /// A forecast that was made before any impact of the step was resolved.

@@ -240,9 +240,10 @@ void ImpactResolver::lookAfter(const Forecast& impact) {
     }
     if (!alike)
         searchAround(a.slot, a.slot);
-    // A body whose look broke off will get another, which takes in the first body.
+    // If the look of the second body broke off, it will look again, and that covers this pair.
     const bool part = brokeOff || (b.isDynamic() && partForGood(m_paths, a, b, impact.near.normal, m_runtime.veto));
-    lookAround(ids.a, now, ids.b, part ? b.slot : none, [](IdPair) { return false; });
+    lookAround(ids.a, now, ids.b, part ? b.slot : none,
+               [&](IdPair pair) { return brokeOff && (pair.a == ids.b || pair.b == ids.b); });
 }
 
 /// Makes up for a look that broke off, unless the body has changed its path since.

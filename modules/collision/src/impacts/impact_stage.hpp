@@ -11,7 +11,7 @@ namespace carom::detail {
 
 /// What impacts have done to an active body. It has no initialisers, so that a list of them can be cleared as bytes.
 struct Track {
-    std::uint16_t version;  // Counts its changes of path, so that older forecasts are dropped.
+    std::uint16_t version;  // Counts up whenever its forecasts are to be dropped, as after a change of path.
     std::uint16_t work;     // On dynamic bodies, against tolerance::impactBudget.
     std::uint16_t wallWork; // Likewise.
     std::uint8_t rides;

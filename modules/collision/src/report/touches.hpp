@@ -86,7 +86,7 @@ public:
         return {first, selected(same, last, first)};
     }
 
-    /// The first touch of two parts of those bodies; null if there is none.
+    /// A touch of two parts of those bodies, of any kind; null if there is none.
     [[nodiscard]] CAROM_INLINE const TouchRecord* find(const std::array<BodyId, 2>& bodies, PartRef partA,
                                                        PartRef partB) {
         // As a rule it is the next one.
@@ -106,7 +106,7 @@ private:
     void seek(std::uint64_t key);
 
     const TouchRecord* m_begin;
-    const TouchRecord* m_next; // After those of the last bodies that were asked for.
+    const TouchRecord* m_next; // After the last touch that was found, or where it would have been.
     const TouchRecord* m_end;
     std::uint64_t m_key = 0; // Of those bodies.
 };

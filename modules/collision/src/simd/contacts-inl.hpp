@@ -192,7 +192,7 @@ struct Contacts {
     Vector pressure{}; ///< The sum of their impulses.
 };
 
-/// Runs a stage on some vectors' worth of one batch. Each of its three parts is a long chain of work, so the vectors
+/// Runs a stage on some vectors' worth of one colour. Each of its three parts is a long chain of work, so the vectors
 /// take turns, and the processor has one to work on while the other waits.
 template <typename Stage, typename... Each>
 HWY_INLINE void runSideBySide(Each... contacts) {
