@@ -169,7 +169,7 @@ public:
     }
 
 private:
-    static constexpr std::size_t room = 4 * lanes;
+    static constexpr std::size_t room = std::size_t{4} * lanes;
 
     const Kernels& m_kernels;
     std::size_t m_count = 0;
