@@ -76,8 +76,7 @@ std::optional<Stage> stageOf(const PiecePair& pieces, float skin) {
     const auto touch = manifold(a, {}, b, {}, 2 * skin + graze);
     if (!touch || touch->depth < overlap / 2 || std::max(extentOf(a), extentOf(b)) > 2 * furthest)
         return std::nullopt;
-    // Where a corner meets a corner, either face may stop the pieces or let them slip past, so no answer is the right
-    // one.
+    // Where a corner meets a corner, either face may stop the pieces, so no single answer is right.
     const auto deeper = manifold(a, {}, b, {touch->normal * -graze});
     if (!deeper || angleBetween(deeper->normal, touch->normal) > degrees(1))
         return std::nullopt;

@@ -46,7 +46,10 @@ public:
     /// where a seam ends in an outer corner: the owner's open face is then the one round the corner.
     [[nodiscard]] bool hasShorterWayOut(const Proximity& near, const Proximity& open) const {
         bool isShorter = false;
-        forEachNeighbourNear(surfacePoint(near, near.deepest()), [&](const PlacedTree& tree, const LeafRef& leaf) {
+        const Vec2 point = surfacePoint(near, near.deepest());
+        forEachNeighbourNear(point, [&](const PlacedTree& tree, const LeafRef& leaf) {
+            if (isShorter || !touches(tree, leaf, point))
+                return;
             const Body& body = m_pair.state.bodies[tree.body];
             Motion motion = m_owner.motion;
             motion.offset += body.center - m_owner.body.center;
@@ -55,8 +58,8 @@ public:
             Proximity way = proximity(shape, m_visitor.shape);
             way = next.isAtInnerEdge(way) ? next.toOpenFace(way) : way;
             const float gap = -(m_owner.shape.extent(way.normal) + m_visitor.shape.extent(-way.normal));
-            isShorter = isShorter || (way.count > 0 && gap > open.distance + tolerance::level &&
-                                      dot(way.normal, open.normal) < tolerance::sameNormal && holdsVisitor(tree, leaf));
+            isShorter = way.count > 0 && gap > open.distance + tolerance::level &&
+                        dot(way.normal, open.normal) < tolerance::sameNormal;
         });
         return isShorter;
     }

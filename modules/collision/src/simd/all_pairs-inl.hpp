@@ -16,8 +16,9 @@ constexpr auto bitsBefore = [] {
     return bits;
 }();
 
-/// Gives each of `lanes` others, from `first` on, a word with a bit for each of some boxes that it meets. It leaves out
-/// those that its word of `wanted` does. The bits are gathered in the lanes, which is quicker than taking out masks.
+/// Gives each of `lanes` others, from `first` on, a word with a bit for each of some boxes that it meets. Only the bits
+/// that are set in its word of `wanted` can be. The bits are gathered in the lanes, which is quicker than taking out
+/// masks.
 HWY_INLINE void findMeeting(const Scanner& boxes, Range run, const Scanner& others, std::uint32_t first,
                             const std::uint32_t* wanted, BitRow& met) {
     // They are taken two at a time, so that the word is shifted half as often. The columns have a spare box for that.
@@ -63,11 +64,11 @@ void pairBoxes(const BoxColumns& boxes, std::uint32_t count, const BoxColumns& o
 /// Sets a bit for each pair, whose place is then the number of bits before its own. It is a kernel because only some
 /// instruction sets count bits in one step.
 std::size_t rankPairs(std::span<const IdPair> pairs, IdPair ends, IdPair* sorted) {
-    constexpr std::size_t mostWords = mostRankedIds * mostRankedIds / 64 + 8;
+    constexpr std::size_t run = 8; // Words. Their loop is unrolled.
+    constexpr std::size_t mostWords = mostRankedIds * mostRankedIds / 64 + run;
     std::array<std::uint64_t, mostWords> bits;
     std::array<std::uint32_t, mostWords> before;
     const std::uint32_t ids = ends.b;
-    constexpr std::size_t run = 8; // Words. Their loop is unrolled.
     const std::size_t used = (std::size_t{ends.a} * ids / 64 / run + 1) * run;
     std::fill_n(bits.begin(), used, 0);
     for (const IdPair pair : pairs) {

@@ -219,11 +219,13 @@ void forEachVector(std::span<ContactBatch> batches, const SolverPass& shared) {
     };
     for (std::size_t place = 0; place < batches.size(); ++place) {
         ContactBatch& batch = batches[place];
-        if (width == lanes && place + 1 < batches.size() && (batch.extras & batches[place + 1].extras) == none) {
+        // Where one vector takes a whole batch, the next batch runs beside it.
+        if (width == lanes && place + 1 < batches.size() && batch.extras == none && batches[place + 1].extras == none) {
             fetchAfter(batch, 2);
             fetchAfter(batch, 3);
+            ContactBatch& next = batches[++place];
             runSideBySide<Stage>(Contacts<false>{batch, 0, pass, pass.velocities},
-                                 Contacts<false>{batches[++place], 0, pass, pass.velocities});
+                                 Contacts<false>{next, 0, pass, pass.velocities});
             continue;
         }
         fetchAfter(batch, 1);
