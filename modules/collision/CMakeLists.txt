@@ -78,6 +78,7 @@ carom_library(collision
     src/model/joint.cpp
     src/model/posing.cpp
     src/model/strike_log.cpp
+    src/model/swings.cpp
     src/query/batch.cpp
     src/query/explosion.cpp
     src/query/query_index.cpp

@@ -2,8 +2,6 @@
 
 #include "simd/placing.hpp"
 
-#include <numeric>
-
 namespace carom::detail {
 namespace {
 
@@ -72,7 +70,7 @@ Range BucketSorter::sortShare(std::span<const std::uint32_t> bucketOf, Share& sh
             pairs += ends[bucketOf[idOf(i)]]++;
     });
     share.sharing = pairs;
-    std::inclusive_scan(own.begin(), own.end(), own.begin(), std::plus{}, first);
+    m_kernels.accumulateCounts(own, first);
     const Range places{first, own.empty() ? first : own.back()};
     forEachRun([&](std::size_t count, const auto& idOf) CAROM_INLINE_LAMBDA {
         dealOut(

@@ -6,7 +6,6 @@
 #include "simd/placing.hpp"
 
 #include <bit>
-#include <numeric>
 #include <utility>
 
 namespace carom::detail {
@@ -135,7 +134,8 @@ std::uint32_t PairSorter::pick(std::span<const std::span<const IdPair>> lists, R
     return earlier;
 }
 
-std::span<const IdPair> PairSorter::sortByPartner(std::span<const IdPair> pairs, std::uint32_t bodies, Share& share) {
+std::span<const IdPair> PairSorter::sortByPartner(std::span<const IdPair> pairs, std::uint32_t bodies,
+                                                  Share& share) const {
     // By the leading bits of the partner, which are all of them unless most bodies are in no pair.
     const auto shift = static_cast<unsigned>(std::bit_width(bodies / (pairs.size() + 1)));
     refill(share.partnerStarts, (bodies >> shift) + 1);
@@ -144,7 +144,7 @@ std::span<const IdPair> PairSorter::sortByPartner(std::span<const IdPair> pairs,
     const std::span byPartner = share.byPartner;
     for (const IdPair pair : pairs)
         ++starts[pair.b >> shift];
-    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    m_kernels.accumulateCounts(starts, 0);
     dealOut(
         pairs.size(), starts, [=](std::size_t i) { return pairs[i].b >> shift; },
         [=](std::size_t i, std::size_t place) { byPartner[place] = pairs[i]; });
@@ -159,12 +159,11 @@ void PairSorter::deal(std::span<const IdPair> pairs, Range slots, std::uint32_t 
     std::uint32_t counts = 0;
     for (const IdPair pair : pairs)
         counts |= starts[pair.a]++;
-    std::uint32_t end = first;
-    for (std::uint32_t& start : own)
-        start = end += start;
+    m_kernels.accumulateCounts(own, first);
     dealOut(
         pairs.size(), starts, [=](std::size_t i) { return pairs[i].a; },
         [=](std::size_t i, std::size_t place) { sorted[place] = pairs[i]; });
+    std::uint32_t end = first + countOf(pairs);
     for (std::size_t i = own.size(); counts >= crowdedSlot && i-- > 0; end = own[i])
         std::ranges::sort(sorted.begin() + own[i], sorted.begin() + end, {}, keyOf);
 }

@@ -35,7 +35,7 @@ private:
     void putLowerFirst();
     /// Sets Share::own. Returns how many pairs belong to earlier slots.
     std::uint32_t pick(std::span<const std::span<const IdPair>> lists, Range slots, Share& share) const;
-    static std::span<const IdPair> sortByPartner(std::span<const IdPair> pairs, std::uint32_t bodies, Share& share);
+    std::span<const IdPair> sortByPartner(std::span<const IdPair> pairs, std::uint32_t bodies, Share& share) const;
     void deal(std::span<const IdPair> pairs, Range slots, std::uint32_t first);
     void dropRepeats();
 

@@ -10,7 +10,6 @@
 namespace carom::detail {
 
 struct State;
-struct Tree;
 
 /// When each Hit part last struck each target. Under the null target: when the part was last re-armed.
 /// Its entries are in the order of their first strikes, so those of the fights in progress lie together in the cache.
@@ -30,22 +29,19 @@ public:
         bool operator==(const Key& other) const { return differenceTo(other) == 0; }
     };
 
-    /// Whether the part may strike the target in the step that has just ended.
-    [[nodiscard]] bool isArmed(const State& state, const Key& key) const;
-    /// Whether the log has an entry that is neither of an earlier swing nor older than the attacker's interval.
-    [[nodiscard]] bool isCurrent(const State& state, const Key& key) const;
-    static std::uint64_t hashOf(const Key& key) {
-        return hashedWith(hashedWith(hashedWith(0, wordOf(key.attacker)), wordOf(key.target)), wordOf(key.weapon));
+    /// The place at which to start looking for a key. It asks the cache for that entry.
+    [[nodiscard]] CAROM_INLINE std::uint32_t guess(const Key& key) const {
+        if (m_entries.empty())
+            return 0;
+        const std::uint32_t place = m_chains.headOf(hashOf(key));
+        fetch(m_entries[place]);
+        return place;
     }
-    /// A look-up misses the cache twice. These ask for what it will read, in that order.
-    void prefetchBucket(std::uint64_t hash) const {
-        if (!m_entries.empty())
-            fetch(m_chains.headOf(hash));
+    /// The time that was last noted for a key, or -1. `place` is its guess().
+    [[nodiscard]] CAROM_INLINE double when(const Key& key, std::uint32_t place) const {
+        return m_entries.empty() ? -1 : m_entries[placeOf(key, place)].when;
     }
-    void prefetchEntry(std::uint64_t hash) const {
-        if (!m_entries.empty())
-            fetch(m_entries[m_chains.headOf(hash)]);
-    }
+    [[nodiscard]] double when(const Key& key) const { return when(key, guess(key)); }
     /// Notes a time on State::clock, by default the present.
     void note(const State& state, const Key& key, std::optional<double> time = {});
 
@@ -65,12 +61,13 @@ public:
 private:
     static constexpr std::size_t bucketsPerEntry = 2; // Or more.
 
-    /// Its place, or that of the blank entry.
-    [[nodiscard]] std::size_t placeOf(const Key& key) const {
-        return m_chains.find(m_chains.headOf(hashOf(key)),
-                             [&](std::size_t place) { return key.differenceTo(m_entries[place].key); });
+    static std::uint64_t hashOf(const Key& key) {
+        return hashedWith(hashedWith(hashedWith(0, wordOf(key.attacker)), wordOf(key.target)), wordOf(key.weapon));
     }
-    [[nodiscard]] double when(const Key& key) const { return m_entries.empty() ? -1 : m_entries[placeOf(key)].when; }
+    /// Its place, or that of the blank entry.
+    [[nodiscard]] CAROM_INLINE std::size_t placeOf(const Key& key, std::uint32_t guessed) const {
+        return m_chains.find(guessed, [&](std::size_t place) { return key.differenceTo(m_entries[place].key); });
+    }
     [[nodiscard]] std::size_t room() const { return m_chains.buckets() / bucketsPerEntry; }
     void reserve(std::size_t entries) {
         m_entries.reserve(entries);
@@ -81,14 +78,5 @@ private:
     std::vector<Entry> m_entries; // The first is blank.
     HashChains m_chains;
 };
-
-/// Whether a clash has ended the swing of a key's weapon.
-[[nodiscard]] bool isStopped(const State& state, const StrikeLog::Key& key);
-/// Starts a new swing of one Hit part, at a time on State::clock.
-void rearmWeapon(State& state, std::uint32_t body, PartRef weapon, double time);
-/// Likewise of each Hit part that one tree has and the tree before it had not.
-void rearmNewWeapons(State& state, std::uint32_t body, const Tree& before, const Tree& tree, double time);
-/// Likewise of all the body's parts.
-void rearmBody(State& state, std::uint32_t body, double time);
 
 } // namespace carom::detail

@@ -19,6 +19,12 @@ bool isFiledAs(const BoxIndex& index, std::uint32_t body, const Extent& all) {
 
 } // namespace
 
+void QueryIndex::listChange(std::uint32_t body) {
+    m_changed.push_back(body);
+    if (m_changed.size() > m_active.size() / 2 + lanes)
+        invalidate();
+}
+
 void QueryIndex::commitResting(const State& state, BoxIndex& resting) const {
     const std::scoped_lock lock{m_mutex};
     if (m_readiness.load(std::memory_order_relaxed) != Readiness::None)

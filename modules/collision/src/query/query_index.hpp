@@ -17,11 +17,8 @@ class QueryIndex {
 public:
     void noteChange(std::uint32_t body) {
         m_readiness.store(Readiness::None, std::memory_order_relaxed);
-        if (m_rebuild)
-            return;
-        m_changed.push_back(body);
-        if (m_changed.size() > m_active.size() / 2 + lanes)
-            invalidate();
+        if (!m_rebuild)
+            listChange(body);
     }
 
     void invalidate() {
@@ -62,6 +59,7 @@ private:
     /// So many scans cost about half as much as moving every box.
     static constexpr int mostScans = 3;
 
+    void listChange(std::uint32_t body);
     void commitResting(const State& state, BoxIndex& resting) const;
     void update(const State& state) const;
     /// Moves every box. Returns false if the index does not hold just the active bodies, as they are now.

@@ -1,5 +1,6 @@
 #include "report/blows.hpp"
 
+#include "model/swings.hpp"
 #include "model/tolerances.hpp"
 
 namespace carom::detail {
@@ -95,7 +96,7 @@ void deliverStrike(State& state, const Paths& paths, const Strike& strike, std::
 void deliverClash(State& state, const Paths& paths, const Strike& clash, std::vector<Clash>& events) {
     const std::array keys{clash.key, StrikeLog::Key{clash.key.target, clash.key.attacker, clash.part->part}};
     if (std::ranges::any_of(keys, [&](const auto& key) { return isSpent(state.details[key.attacker.index]); }) ||
-        std::ranges::all_of(keys, [&](const auto& key) { return state.clashes.isCurrent(state, key); }))
+        std::ranges::all_of(keys, [&](const auto& key) { return isCurrent(state, key, state.clashes.when(key)); }))
         return;
     const bool stops = std::max(clash.weapon->clash, clash.part->clash) == ClashMode::Stop;
     for (const StrikeLog::Key& key : keys) {

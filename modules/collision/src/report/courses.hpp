@@ -21,6 +21,9 @@ struct News {
     float wait = 0; ///< By which `time` last grew.
     Course course = Course::Clear;
     bool endsNear = false;
+    // These have a bit for each striker, as Purposes::strikers() has.
+    std::uint8_t armed = 0;
+    std::uint8_t rearming = 0; ///< It arms itself again after an interval.
 };
 
 /// Two convex shapes cannot touch while a line separates them. This tells whether the line across the gap at one end of

@@ -28,18 +28,13 @@ struct Glimpse {
 /// What leaves were seen to do to each other.
 struct Observations {
     /// Adds a sighting if two leaves make a touch, and a strike for each striker that is armed and has touched.
-    /// Returns the strikers that are disarmed after this step, until the game arms them.
-    CAROM_INLINE std::uint32_t note(const State& state, const ScannedPair& pair, const std::array<LeafRef, 2>& leaves,
-                                    Purposes purposes, const Glimpse& seen) {
-        return note(
-            state, pair, {leaves[0]->part, leaves[1]->part}, hasSurfaces(leaves[0], leaves[1]), [&] { return leaves; },
-            purposes, seen);
-    }
+    void note(const State& state, const ScannedPair& pair, const std::array<LeafRef, 2>& leaves, Purposes purposes,
+              const Glimpse& seen);
 
-    /// The same for leaves whose LeafRefs must be worked out, which few need.
+    /// The same where all strikers are known to be armed. Few need their LeafRefs, which `leavesOf` works out.
     template <typename Leaves>
-    CAROM_INLINE std::uint32_t note(const State& state, const ScannedPair& pair, std::array<PartRef, 2> parts,
-                                    bool withSurfaces, const Leaves& leavesOf, Purposes purposes, const Glimpse& seen) {
+    CAROM_INLINE void noteArmed(const ScannedPair& pair, std::array<PartRef, 2> parts, bool withSurfaces,
+                                const Leaves& leavesOf, Purposes purposes, const Glimpse& seen) {
         const Vec2 point = (pair.zero + seen.point).rounded();
         if (purposes.makeTouch()) {
             Sighting& sighting = sightings.emplace_back(blankOf<Sighting>);
@@ -57,20 +52,8 @@ struct Observations {
             sighting.gap = seen.gap;
             sighting.start = {point, seen.normal};
         }
-        std::uint32_t disarmed = 0;
-        for (std::uint32_t strikers = seen.time <= 1 ? purposes.strikers() : 0; strikers != 0;) {
-            const unsigned side = takeLowestBit(strikers);
-            const StrikeLog::Key key{pair.ids[side], pair.ids[1 - side], parts[side]};
-            disarmed |= bitIf(state.details[key.attacker.index].hitRules.interval == 0) << side;
-            if (!state.strikes.isArmed(state, key))
-                continue;
-            const std::array leaves = leavesOf();
-            const Vec2 normal = seen.normal * (1 - 2 * static_cast<float>(side));
-            appendMade(strikes, [&] {
-                return Strike{key, leaves[side], leaves[1 - side], seen.time, point, normal, seen.depth, false};
-            });
-        }
-        return disarmed;
+        if (purposes.strikers() != 0 && seen.time <= 1)
+            addStrikes(pair, leavesOf(), purposes.strikers(), {point, seen.normal}, seen.time, seen.depth);
     }
 
     std::vector<Sighting> sightings;
@@ -78,6 +61,8 @@ struct Observations {
 
 private:
     static void addSurfaces(const ScannedPair& pair, const std::array<LeafRef, 2>& leaves, TouchRecord& touch);
+    void addStrikes(const ScannedPair& pair, const std::array<LeafRef, 2>& leaves, unsigned strikers, Frame contact,
+                    float time, float depth);
 };
 
 } // namespace carom::detail

@@ -1,5 +1,6 @@
 #include "report/pair_scanner.hpp"
 
+#include "model/swings.hpp"
 #include "report/pair_sweeper.hpp"
 
 namespace carom::detail {
@@ -23,7 +24,9 @@ public:
             prepareBatch();
             if (m_meetings.size() > m_findings.news.size())
                 m_findings.makeRoom();
-            reportBatch(makeNews(siftBatch()));
+            const std::span news = makeNews(siftBatch());
+            findArmed(news);
+            reportBatch(news);
         }
     }
 
@@ -71,16 +74,14 @@ private:
     }
 
     /// Makes news of those meetings, with what their leaves did on the way as far as vectors can tell.
-    CAROM_NOINLINE std::span<const News> makeNews(std::span<Meeting* const> notable) {
+    CAROM_NOINLINE std::span<News> makeNews(std::span<Meeting* const> notable) {
         News* news = m_findings.news.data();
-        std::uint64_t* blow = m_findings.blows.data();
         News** straight = m_findings.straight.data();
         for (Meeting* meeting : notable) {
             const NearPair& pair = *meeting->pair;
             const Leaf& a = *meeting->a;
             const Leaf& b = *meeting->b;
             const BoxPair& end = meeting->measured;
-            const Purposes purposes = meeting->purposes;
             const bool endsNear = end.distance <= meeting->margin;
             bool isClear = !(end.distance <= pair.stray);
             if (pair.way == Way::Straight && a.isBox && b.isBox) {
@@ -92,19 +93,37 @@ private:
             const Course course = isClear ? Course::Clear : Course::Unknown;
             remake(*news, [&] { return News{meeting, end.contact, end.distance, 0, 0, course, endsNear}; });
             news += bitIf(!isClear) | bitIf(endsNear);
-            // Most weapons that touch a target have struck it already, which Observations::note() will look up.
-            if (purposes.strikers() != 0) {
-                const std::size_t side = ~purposes.strikers() & 1U;
-                *blow = StrikeLog::hashOf({pair.ids[side], pair.ids[1 - side], selected(side == 0, a.part, b.part)});
-                m_input.state.strikes.prefetchBucket(*blow++);
-                fetch(m_input.state.details[pair.ids[side].index].hitRules.pierce);
-            }
         }
-        for (const std::uint64_t hash : std::span{m_findings.blows.data(), blow})
-            m_input.state.strikes.prefetchEntry(hash);
         if (straight != m_findings.straight.data())
             settleCourses(m_input, {m_findings.straight.data(), straight}, m_meetings);
         return {m_findings.news.data(), news};
+    }
+
+    /// Most weapons that touch a target have struck it already. A look-up misses the cache twice, so the first loop
+    /// asks for all that the second reads.
+    CAROM_NOINLINE void findArmed(std::span<News> news) {
+        const State& state = m_input.state;
+        Attempt* end = m_findings.attempts.data();
+        for (News& one : news) {
+            const Meeting& meeting = *one.meeting;
+            for (unsigned strikers = meeting.purposes.strikers(); strikers != 0;) {
+                const unsigned side = takeLowestBit(strikers);
+                // Field by field: copying a record that has just been written stalls the processor.
+                Attempt& attempt = *end++;
+                attempt.key.attacker = meeting.pair->ids[side];
+                attempt.key.target = meeting.pair->ids[side ^ 1U];
+                attempt.key.weapon = selected(side == 0, meeting.a, meeting.b)->part;
+                attempt.place = state.strikes.guess(attempt.key);
+                attempt.news = &one;
+                attempt.side = side;
+                fetch(state.details[attempt.key.attacker.index].hitRules.pierce);
+            }
+        }
+        for (const auto& [key, one, side, place] : std::span{m_findings.attempts.data(), end}) {
+            if (state.details[key.attacker.index].hitRules.interval > 0) [[unlikely]]
+                one->rearming |= static_cast<std::uint8_t>(1U << side);
+            one->armed |= static_cast<std::uint8_t>(bitIf(isArmed(state, key, place)) << side);
+        }
     }
 
     CAROM_NOINLINE void reportBatch(std::span<const News> news) {
@@ -148,10 +167,12 @@ private:
             noteEnd(meeting, news, meeting.purposes, 0);
     }
 
-    CAROM_INLINE std::uint32_t note(const Meeting& meeting, Purposes purposes, const Glimpse& seen) {
+    /// Returns the strikers that are disarmed after this step, until the game arms them.
+    CAROM_INLINE unsigned note(const Meeting& meeting, const News& news, Purposes purposes, const Glimpse& seen) {
         const auto leavesOf = [&] { return m_meetings.leavesOf(meeting); };
-        return m_findings.note(m_input.state, *meeting.pair, {meeting.a->part, meeting.b->part}, meeting.hasSurfaces,
-                               leavesOf, purposes, seen);
+        m_findings.noteArmed(*meeting.pair, {meeting.a->part, meeting.b->part}, meeting.hasSurfaces, leavesOf,
+                             purposes.withStrikers(purposes.strikers() & news.armed), seen);
+        return seen.time <= 1 ? purposes.strikers() & ~unsigned{news.rearming} : 0;
     }
 
     CAROM_INLINE void noteTouched(const Meeting& meeting, const News& news) {
@@ -160,8 +181,8 @@ private:
         const Purposes swept = pair.sweptShare(meeting.purposes, *meeting.a, *meeting.b);
         // The second body was measured where the step ended.
         const Vec2 point = start.position - pair.moveOfB * (1 - news.time);
-        const std::uint32_t disarmed = note(meeting, news.endsNear ? swept.withoutTouch() : swept,
-                                            {point, start.rotation, news.time, infinity, news.time > 0 ? 0 : infinity});
+        const unsigned disarmed = note(meeting, news, news.endsNear ? swept.withoutTouch() : swept,
+                                       {point, start.rotation, news.time, infinity, news.time > 0 ? 0 : infinity});
         if (!news.endsNear)
             return;
         noteEnd(meeting, news, meeting.purposes.withStrikers(meeting.purposes.strikers() & ~swept.strikers()),
@@ -173,7 +194,7 @@ private:
         }
     }
 
-    CAROM_INLINE void noteEnd(const Meeting& meeting, const News& news, Purposes purposes, std::uint32_t disarmed) {
+    CAROM_INLINE void noteEnd(const Meeting& meeting, const News& news, Purposes purposes, unsigned disarmed) {
         const NearPair& pair = *meeting.pair;
         const Leaf& a = *meeting.a;
         const Leaf& b = *meeting.b;
@@ -182,7 +203,7 @@ private:
             (pair.passes(m_input, a, b, normal, -news.distance) || isEmerging(pair, a, b, normal)))
             purposes = pair.purposesInPassing(a, b);
         const bool touches = news.distance <= (areSolid(a, b) ? 2 * tolerance::touch : 0);
-        disarmed |= note(meeting, purposes,
+        disarmed |= note(meeting, news, purposes,
                          {news.contact.position, normal, touches ? 1 : infinity, news.distance, -news.distance});
         // A contact that ends carries the point of its last strike, so one that can strike never only lasts.
         const bool onlyLasts =

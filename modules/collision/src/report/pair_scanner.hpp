@@ -8,6 +8,14 @@
 
 namespace carom::detail {
 
+/// A weapon that may have struck, and is to be looked up in the StrikeLog.
+struct Attempt {
+    StrikeLog::Key key;
+    News* news = nullptr;
+    std::uint32_t side = 0;
+    std::uint32_t place = 0; ///< See StrikeLog::guess().
+};
+
 /// After a scan, the sightings are in the order of their bodies, and there is at most one strike for each armed Hit
 /// part and target.
 struct Findings : Observations {
@@ -16,7 +24,8 @@ struct Findings : Observations {
     /// For as many meetings as the finder has room for.
     void makeRoom() {
         const auto resize = [room = finder.meetings.room()](auto&... lists) { (lists.resize(room), ...); };
-        resize(renewals, notable, news, straight, blows);
+        resize(renewals, notable, news, straight);
+        attempts.resize(2 * news.size());
     }
 
     TouchTable earlier; ///< Of the last scan.
@@ -27,8 +36,8 @@ struct Findings : Observations {
     std::vector<Meeting*> renewals; ///< The meetings that do nothing but keep a touch going.
     std::vector<Meeting*> notable;  ///< The meetings that may be news.
     std::vector<News> news;
-    std::vector<News*> straight;      ///< For settleCourses().
-    std::vector<std::uint64_t> blows; ///< See StrikeLog::hashOf().
+    std::vector<News*> straight; ///< For settleCourses().
+    std::vector<Attempt> attempts;
 };
 
 /// Appends what the parts of each pair of bodies did to each other in the step that has just moved them.

@@ -1,5 +1,6 @@
 #include "report/passed_frames.hpp"
 
+#include "model/swings.hpp"
 #include "report/clashes.hpp"
 
 #include <utility>

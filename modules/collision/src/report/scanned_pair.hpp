@@ -124,6 +124,11 @@ struct ScannedPair {
         return sweptShare(purposesOf(first, second), first, second);
     }
 
+    /// Of a weapon of the first body if `side` is 0, and of the second if it is 1.
+    [[nodiscard]] StrikeLog::Key keyOfStrike(std::size_t side, PartRef weapon) const {
+        return {ids[side], ids[side ^ 1U], weapon};
+    }
+
     /// It is never that of any touch if some solids may pass.
     [[nodiscard]] TouchStamp stampOf(Purposes purposes, bool hasSurfaces) const {
         return static_cast<TouchStamp>(m_stamp + bitIf(hasSurfaces) * surfacesBit + purposes.bits());

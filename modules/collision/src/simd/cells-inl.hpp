@@ -67,6 +67,24 @@ PickedKeys pickKeys(const std::uint32_t* keys, Range run, Range wanted, std::uin
     return picked;
 }
 
+void accumulateCounts(std::span<std::uint32_t> counts, std::uint32_t first) {
+    const auto places = hn::LoadU(words, inOrder.data());
+    auto before = hn::Set(words, first);
+    for (; counts.size() >= width; counts = counts.subspan(width)) {
+        auto sums = hn::LoadU(words, counts.data());
+        for (unsigned back = 1; back < width; back *= 2) {
+            const auto earlier =
+                hn::IndicesFromVec(words, hn::And(places - hn::Set(words, back), hn::Set(words, width - 1)));
+            sums = sums + hn::IfThenZeroElse(hn::FirstN(words, back), hn::TableLookupLanes(sums, earlier));
+        }
+        hn::StoreU(sums + before, words, counts.data());
+        before = before + hn::TableLookupLanes(sums, hn::IndicesFromVec(words, hn::Set(words, width - 1)));
+    }
+    first = hn::GetLane(before);
+    for (std::uint32_t& count : counts)
+        count = first += count;
+}
+
 void fillColumns(BoxColumns& columns, Range range, const Rect* boxes) {
     const std::array to{columns.minX.data(), columns.minY.data(), columns.maxX.data(), columns.maxY.data()};
     const std::uint32_t* ids = columns.ids.data();

@@ -67,6 +67,7 @@ Kernels kernels() {
             takeCensus,
             findKeys,
             pickKeys,
+            accumulateCounts,
             fillColumns,
             findStrips,
             sieveRegions,

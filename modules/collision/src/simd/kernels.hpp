@@ -286,6 +286,8 @@ struct Kernels {
     void (*findKeys)(std::span<const Rect> boxes, const CellLayout& cells, std::uint32_t* keys);
     /// Lists the places in a run whose keys are `wanted`. The list needs room for `lanes` more than the run has.
     PickedKeys (*pickKeys)(const std::uint32_t* keys, Range run, Range wanted, std::uint32_t* places);
+    /// Turns counts into the ends of their runs, the first of which starts at `first`.
+    void (*accumulateCounts)(std::span<std::uint32_t> counts, std::uint32_t first);
     /// Fills a range of the columns from the boxes that its ids name.
     void (*fillColumns)(BoxColumns& columns, Range range, const Rect* boxes);
 

@@ -1,6 +1,7 @@
 #include "world/edits.hpp"
 
 #include "hitbox/hitbox_data.hpp"
+#include "model/swings.hpp"
 #include "model/tolerances.hpp"
 #include "world/joint_edits.hpp"
 #include "world/playback.hpp"

@@ -1,5 +1,6 @@
 /// World::explain: goes through the rules that a step applies to two bodies, and names the one that keeps them apart.
 #include "collide/one_way.hpp"
+#include "model/swings.hpp"
 #include "world/world_data.hpp"
 
 #include <set>
@@ -151,8 +152,7 @@ private:
             return MissReason::Layers;
         if (m_meeting == MeetingKind::Contact && !canBeStopped(m_a) && !canBeStopped(m_b))
             return MissReason::BodyTypes;
-        if (m_meeting == MeetingKind::Strike &&
-            !state.strikes.isArmed(state, {state.idOf(m_a.index), state.idOf(m_b.index), a.part}))
+        if (m_meeting == MeetingKind::Strike && !isArmed(state, {state.idOf(m_a.index), state.idOf(m_b.index), a.part}))
             return MissReason::Swing;
         return MissReason::None;
     }
