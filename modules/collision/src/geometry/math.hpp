@@ -136,6 +136,11 @@ inline Vec2 absolute(Vec2 v) {
     return {std::abs(v.x), std::abs(v.y)};
 }
 
+/// `v == Vec2{}` in one test.
+inline bool isZero(Vec2 v) {
+    return (std::bit_cast<std::uint64_t>(v) & 0x7FFFFFFF'7FFFFFFFULL) == 0;
+}
+
 /// Never below length(), and cheaper.
 inline float manhattan(Vec2 v) {
     return std::abs(v.x) + std::abs(v.y);

@@ -178,7 +178,7 @@ struct Approach {
 /// Whether two trees are of one block each, as most characters are, and Approach::move is zero.
 CAROM_INLINE bool meetAsBlocks(const PlacedTree& a, const PlacedTree& b, const Approach& approach,
                                const Traversal& traversal) {
-    return a.tree->isFlat() && b.tree->isFlat() && approach.move == Vec2{} && traversal.testGatePairs != nullptr;
+    return a.tree->isFlat() && b.tree->isFlat() && isZero(approach.move) && traversal.testGatePairs != nullptr;
 }
 
 /// For two such trees.

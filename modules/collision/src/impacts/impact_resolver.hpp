@@ -56,8 +56,10 @@ private:
     void keepFirst(const Forecast& found);
     void prefetchMiss(const NearMiss& miss, IdPair pair) const;
     [[nodiscard]] bool mayCollide(const NearMiss& miss, IdPair pair) const;
-    /// `lasting` has those of the bodies' contacts in State::contacts that still hold.
-    bool forecastPair(IdPair bodies, float now, Range lasting, std::span<const IdPair> around, Forecast& result);
+    /// `lasting` has those of the bodies' contacts in State::contacts that still hold. `pairs` and `place` are for
+    /// surfacesAround().
+    bool forecastPair(IdPair bodies, float now, Range lasting, std::span<const IdPair> pairs, std::size_t place,
+                      Forecast& result);
     void searchAround(std::uint32_t slot, std::uint32_t otherSlot);
     void lookAfter(const Forecast& impact);
     void lookAlong(std::uint32_t body, float now);

@@ -105,9 +105,7 @@ void ImpactResolver::forecastMisses(std::span<const NearMiss> misses, std::span<
         const IdPair pair = pairs[misses[i].pair];
         if (!mayCollide(misses[i], pair))
             return;
-        const std::span around =
-            m_state.bodies[pair.b].isDynamic() ? pairs.first(0) : surfacesAround(m_state, pairs, misses[i].pair);
-        if (!forecastPair(pair, 0, misses[i].lasting, around, found))
+        if (!forecastPair(pair, 0, misses[i].lasting, pairs, misses[i].pair, found))
             return;
         if (!m_floors.empty() && m_floors.front().bodies.a != pair.a)
             keepFirst(takeFloor(m_state, m_paths, m_floors));
@@ -120,8 +118,8 @@ void ImpactResolver::forecastMisses(std::span<const NearMiss> misses, std::span<
         keepFirst(takeFloor(m_state, m_paths, m_floors));
 }
 
-bool ImpactResolver::forecastPair(IdPair bodies, float now, Range lasting, std::span<const IdPair> around,
-                                  Forecast& result) {
+bool ImpactResolver::forecastPair(IdPair bodies, float now, Range lasting, std::span<const IdPair> pairs,
+                                  std::size_t place, Forecast& result) {
     const Body& a = m_state.bodies[bodies.a];
     const Body& b = m_state.bodies[bodies.b];
     const Track& track = m_tracks[a.slot];
@@ -137,6 +135,7 @@ bool ImpactResolver::forecastPair(IdPair bodies, float now, Range lasting, std::
     }
     if (!m_state.mayMeet(bodies.a, bodies.b))
         return false;
+    const std::span around = b.isDynamic() ? pairs.first(0) : surfacesAround(m_state, pairs, place);
     return forecast(m_state, m_paths, bodies, now, m_state.contacts.of(lasting), {around, m_runtime.veto, traversal},
                     result);
 }
@@ -156,13 +155,14 @@ bool ImpactResolver::lookAround(std::uint32_t body, float now, std::uint32_t str
     Forecast found;
     bool breaksOff = false;
     bool wantsFloors = true; // They act as one, so it takes all or none.
-    const auto lookAt = [&](std::uint32_t other) {
+    const auto lookAt = [&](std::size_t place) {
+        const std::uint32_t other = around[place].b;
         const IdPair pair = ordered(m_state, {body, other});
         const bool isFloor = m_state.bodies[other].isFixed();
         if ((isFloor ? !wantsFloors : breaksOff) || skip(pair))
             return;
         const BodyPair* lasting = now == 0 && isAsPaired(pair) ? m_state.contacts.find(pair) : nullptr;
-        if (!forecastPair(pair, now, lasting != nullptr ? lasting->contacts : Range{}, around, found))
+        if (!forecastPair(pair, now, lasting != nullptr ? lasting->contacts : Range{}, around, place, found))
             return;
         if (isFloor)
             m_floors.push_back(found);
@@ -174,15 +174,15 @@ bool ImpactResolver::lookAround(std::uint32_t body, float now, std::uint32_t str
         }
     };
     // The body that it has just left takes longest to forecast, and is the least likely to be next.
-    bool hasStruck = false;
-    for (const IdPair neighbour : around) {
-        if (neighbour.b == struck)
-            hasStruck = true;
+    std::optional<std::size_t> placeOfStruck;
+    for (std::size_t place = 0; place < around.size(); ++place) {
+        if (around[place].b == struck)
+            placeOfStruck = place;
         else
-            lookAt(neighbour.b);
+            lookAt(place);
     }
-    if (hasStruck)
-        lookAt(struck);
+    if (placeOfStruck)
+        lookAt(*placeOfStruck);
     if (wantsFloors && !m_floors.empty()) {
         found = takeFloor(m_state, m_paths, m_floors);
         m_queue.push(found, versionsOf(found.bodies));

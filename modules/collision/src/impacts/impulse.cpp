@@ -46,17 +46,12 @@ CAROM_INLINE float playRounds(Response response, const Proximity& near, const Co
 
 } // namespace
 
-float resolveInRounds(Striker a, Striker b, const Proximity& near, const ContactMaterial& material,
-                      Coupling* coupling) {
-    if (coupling != nullptr)
-        return playRounds({a, b, coupling}, near, material);
-    // Each round waits for the last, so it pays to keep the velocities in registers.
-    Motion first = a.motion;
-    Motion second = b.motion;
-    const float total = playRounds({{a.body, first}, {b.body, second}}, near, material);
-    a.motion = first;
-    b.motion = second;
-    return total;
+Rebound resolveInRounds(const Body& a, Motion motionA, const Body& b, Motion motionB, const Proximity& near,
+                        ContactMaterial material, Coupling* coupling) {
+    // Each round waits for the last, so the usual case gets code of its own, with the velocities in registers.
+    const float impulse = coupling != nullptr ? playRounds({{a, motionA}, {b, motionB}, coupling}, near, material)
+                                              : playRounds({{a, motionA}, {b, motionB}}, near, material);
+    return {motionA, motionB, impulse};
 }
 
 } // namespace carom::detail

@@ -116,9 +116,7 @@ struct alignas(64) Body {
     [[nodiscard]] Vec2 alongFreeAxes(Vec2 v) const {
         return {hasAny(locked, Axes::X) ? 0 : v.x, hasAny(locked, Axes::Y) ? 0 : v.y};
     }
-    [[nodiscard]] bool pivotsOnOrigin() const {
-        return (std::bit_cast<std::uint64_t>(localCenter) & 0x7FFFFFFF'7FFFFFFFULL) == 0;
-    }
+    [[nodiscard]] bool pivotsOnOrigin() const { return isZero(localCenter); }
     /// Whether its pivot is in the middle of some leaves. It may overlook that, where a zero has another sign.
     [[nodiscard]] bool isCentredOn(const Extent& extent) const {
         return std::bit_cast<std::uint64_t>(extent.center) == std::bit_cast<std::uint64_t>(localCenter);

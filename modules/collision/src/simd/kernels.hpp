@@ -210,7 +210,7 @@ struct BoxPair {
 
 /// How the gates of one block lie in the frame of another, and what each looks for there.
 struct BlockMeeting {
-    static constexpr std::size_t most = 16; ///< In one call of the kernel.
+    static constexpr std::size_t most = 32; ///< In one call of the kernel.
 
     const GateBlock* outer = nullptr;
     const GateBlock* inner = nullptr;

@@ -2,8 +2,7 @@
 
 #include "dynamics/solver_bodies.hpp"
 #include "model/tolerances.hpp"
-
-#include <core/src/direction.hpp>
+#include "world/turns.hpp"
 
 namespace carom::detail {
 namespace {
@@ -145,38 +144,6 @@ CAROM_NOINLINE void keepWithinLimits(Point& point) {
     constexpr double edge = limits::coordinate;
     point = {std::clamp(point.x, -edge, edge), std::clamp(point.y, -edge, edge)};
 }
-
-/// Turns bodies, and works out their rotations a vector at a time.
-class Turns {
-public:
-    explicit Turns(const Kernels& kernels) : m_kernels(kernels) {}
-
-    CAROM_INLINE void add(Body& body, float turned) {
-        body.angle += turned;
-        m_angles[m_count] = boundedRadians(radians(body.angle));
-        m_bodies[m_count] = &body;
-        if (++m_count == m_bodies.size()) [[unlikely]]
-            finish();
-    }
-
-    CAROM_NOINLINE void finish() {
-        const std::size_t count = std::exchange(m_count, 0);
-        std::fill_n(&m_angles[count], lanes, 0);
-        for (std::size_t i = 0; i < count; i += lanes)
-            m_kernels.findDirections(&m_angles[i], &m_rotations[i]);
-        for (std::size_t i = 0; i < count; ++i)
-            m_bodies[i]->rotation = m_rotations[i];
-    }
-
-private:
-    static constexpr std::size_t room = std::size_t{4} * lanes;
-
-    const Kernels& m_kernels;
-    std::size_t m_count = 0;
-    std::array<double, room + lanes> m_angles;
-    std::array<Vec2, room> m_rotations;
-    std::array<Body*, room> m_bodies;
-};
 
 inline void moveBy(Body& body, Vec2 offset, float turned, Turns& turns) {
     const Point center = body.center + offset;

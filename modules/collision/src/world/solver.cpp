@@ -52,17 +52,17 @@ unsigned describeSweeps(const Core& core, PairFinder& finder, Range slots) {
             const Vec2 halfMove = motion.velocity * (seconds / 2);
             const Vec2 middle = center + halfMove;
             const Vec2 size = absolute(middle) + absolute(halfMove);
-            const float fall = manhattan(motion.acceleration) * seconds * seconds;
-            const float reach =
-                (solid.radius + body.extraRadius) + tolerance::flush + 3 * fall + padding(2 * (size.x + size.y));
+            const float reach = (solid.radius + body.extraRadius) + (tolerance::flush + leastPadding) +
+                                (size.x + size.y) * (2 * paddingPerPixel);
             flights[slot] = {center.x, center.y, isInFlight(body) ? reach : infinity};
             found |= isInFlight(body) ? among::flight : 0;
-            if (fall == 0) {
+            if (isZero(motion.acceleration)) {
                 const float room = reach + (tolerance::contactMargin - tolerance::flush);
                 const Vec2 half = absolute(halfMove) + Vec2{room, room};
                 boxes[slot] = {middle - half, middle + half};
                 continue;
             }
+            flights[slot].angle += 3 * manhattan(motion.acceleration) * seconds * seconds;
         }
         boxes[slot] = grown(sweptBounds(body, solid, body.lever, motion, seconds), tolerance::contactMargin);
     }
