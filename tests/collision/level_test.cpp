@@ -1,5 +1,6 @@
 // One-way parts, tile grids and the character mover.
 #include "checks.hpp"
+#include "support/random.hpp"
 
 #include <carom/collision/mover.hpp>
 
@@ -109,6 +110,30 @@ TEST_CASE("A point that rests just inside an outer corner slides on, although a 
                                        .fixedRotation = true});
     run(world, 30);
     CHECK(world.position(wedge) == Near{{inside + 15, 0}, 0.1F});
+}
+
+TEST_CASE("Only the pieces that touch a seam have a say in the way out of it, so gates change nothing there") {
+    const Hitbox side = polygon({{0, 0}, {20, 20}, {20, 60}, {0, 60}});
+    Random random{1};
+    for (int trial = 0; trial < 200; ++trial) {
+        CAPTURE(trial);
+        // The first piece has a neighbour along its seam, and a bystander whose gate holds the corner or does not.
+        const Hitbox top = polygon({{0, 0}, {50, -random.uniform(0, 30)}, {50, 20}, {20, 20}});
+        const Hitbox bystander = Hitbox{random.shape(10)}.at(direction(random.angle()) * 25);
+        const BodyDef wedge{.hitbox = polygon({{0, 0}, {-20, -30}, {20, -30}}),
+                            .position = {random.uniform(0, 2), random.uniform(0, 2)},
+                            .angle = degrees(random.uniform(-120, 0)),
+                            .velocity = random.point(30)};
+        std::array<Pose, 2> ends;
+        for (const bool gates : {false, true}) {
+            World world{{.gravity = {0, 980}, .gates = gates}};
+            world.create({.type = BodyType::Static, .hitbox = group({side, top, bystander})});
+            const BodyId body = world.create(wedge);
+            run(world, 3);
+            ends[gates ? 1 : 0] = world.pose(body);
+        }
+        REQUIRE(ends[0] == ends[1]);
+    }
 }
 
 TEST_CASE("A changed tile wakes what rests on it, on its own body only") {

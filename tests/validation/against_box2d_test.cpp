@@ -149,3 +149,22 @@ TEST_CASE("contacts at the seams of concave bodies are no disagreement") {
     INFO("seed " << seed << ": " << report.first.value_or(Difference{}).message);
     CHECK(report.agree());
 }
+
+TEST_CASE("segments that lie on each other may be pushed apart to either side") {
+    const float offset = GENERATE(-20.F, -7.F, 0.F, 12.F);
+    const bool isLongFirst = GENERATE(false, true);
+    CAPTURE(offset, isLongFirst);
+    SceneDef scene{.gravity = {0, 980},
+                   .bodies = {{.type = BodyType::Static, .hitbox = box({0, 20}, {4000, 40}), .friction = 0},
+                              {.hitbox = segment({-19, 0}, {19, 0}), .velocity = {-20, 0}, .mass = 12, .friction = 0},
+                              {.hitbox = segment({-11, 0}, {11, 0}),
+                               .position = {offset, 0},
+                               .velocity = {24, 0},
+                               .mass = 1,
+                               .friction = 0}}};
+    if (!isLongFirst)
+        std::swap(scene.bodies[1], scene.bodies[2]);
+    const ValidationReport report = validate(scene, {.reference = box2d(), .steps = 60});
+    INFO(report.first.value_or(Difference{}).message);
+    CHECK(report.agree());
+}

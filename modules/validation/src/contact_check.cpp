@@ -98,10 +98,13 @@ private:
                                                      manifold.depth) <= m_slack))
             return true;
         const Angle lag = angleOf(pieces.separation.normal) - angleOf(manifold.normal);
-        const Vec2 normal =
-            rotated(manifold.normal, skin > 0 ? std::clamp(lag.wrapped(), -keptNormal, keptNormal) : Angle{});
+        const Angle turn = skin > 0 ? std::clamp(lag.wrapped(), -keptNormal, keptNormal) : Angle{};
         const float slack = m_slack + keptWay * skin;
-        return couldBeNormal(pieces.a.shape, pieces.b.shape, normal, slack + std::abs(depth)) &&
+        const auto couldBe = [&](Vec2 normal) {
+            return couldBeNormal(pieces.a.shape, pieces.b.shape, normal, slack + std::abs(depth));
+        };
+        // Shapes may have a second right normal, far from the first. Turning that one would only spoil it.
+        return (couldBe(manifold.normal) || couldBe(rotated(manifold.normal, turn))) &&
                (isImpact(contact) ||
                 (manifold.depth <= depth + slack && (mayBeClipped || manifold.depth >= depth - slack)));
     }
