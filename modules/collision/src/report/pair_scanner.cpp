@@ -99,8 +99,8 @@ private:
         return {m_findings.news.data(), news};
     }
 
-    /// Most weapons that touch a target have struck it already. A look-up misses the cache twice, so the first loop
-    /// asks for all that the second reads.
+    /// Sets News::armed and News::rearming. A look-up in the StrikeLog misses the cache, so the first loop asks for all
+    /// that the second reads.
     CAROM_NOINLINE void findArmed(std::span<News> news) {
         const State& state = m_input.state;
         Attempt* end = m_findings.attempts.data();
