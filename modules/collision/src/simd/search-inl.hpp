@@ -170,32 +170,41 @@ HWY_INLINE std::uint32_t placeGates(const BlockMeeting& meeting, PlacedGates& pl
     return left;
 }
 
-/// Each of its two loops covers all the meetings, so the processor has only two ends to predict.
+/// A bit for each gate of a meeting's inner block that a placed gate reaches.
+HWY_INLINE std::uint32_t reachedBy(const BlockMeeting& meeting, const PlacedGates& placed, std::uint32_t gate) {
+    const GateBlock& inner = *meeting.inner;
+    const auto wanted = static_cast<std::uint32_t>(meeting.wanted >> (4 * meeting.outer->roles[gate % lanes]));
+    std::uint32_t reached = 0;
+    for (unsigned i = 0; i < lanesToTest(inner); i += width) {
+        const Vector gap =
+            squaredGap(load(inner.x, i) - all(placed.x[gate]), load(inner.y, i) - all(placed.y[gate]),
+                       load(inner.halfX, i) + all(placed.halfX[gate]), load(inner.halfY, i) + all(placed.halfY[gate]));
+        const Vector reach = load(inner.radius, i) + all(placed.radius[gate]);
+        reached |= bitsOf(hn::AndNot(sharesNoBit(inner.roles, i, wanted), hn::Le(gap, reach * reach))) << i;
+    }
+    return reached;
+}
+
+/// Each loop covers all the meetings, so the processor has few ends to predict. Testing and listing have loops of their
+/// own, since together they are too long a chain for it to overlap one gate with the next.
 MetGates testGatePairs(std::span<const BlockMeeting> meetings, std::uint32_t* met) {
     PlacedGates placed;
     std::array<std::uint32_t, BlockMeeting::most * lanes> near;
+    std::array<std::uint32_t, BlockMeeting::most * lanes> reached;
+    for (unsigned i = 0; i < meetings.size(); ++i)
+        reached[i] = placeGates(meetings[i], placed, i * lanes);
     MetGates gates;
     unsigned count = 0;
-    for (unsigned first = 0; const BlockMeeting& meeting : meetings) {
-        const unsigned found = listLanes(placeGates(meeting, placed, first), inOrder, first, &near[count]);
-        gates.tests += meeting.outer->count + found * meeting.inner->count;
+    for (unsigned i = 0; i < meetings.size(); ++i) {
+        const unsigned found = listLanes(reached[i], inOrder, i * lanes, &near[count]);
+        gates.tests += meetings[i].outer->count + found * meetings[i].inner->count;
         count += found;
-        first += lanes;
     }
-    for (const std::uint32_t gate : std::span{near}.first(count)) {
-        const BlockMeeting& meeting = meetings[gate / lanes];
-        const GateBlock& inner = *meeting.inner;
-        const auto wanted = static_cast<std::uint32_t>(meeting.wanted >> (4 * meeting.outer->roles[gate % lanes]));
-        std::uint32_t reached = 0;
-        for (unsigned i = 0; i < lanesToTest(inner); i += width) {
-            const Vector gap = squaredGap(
-                load(inner.x, i) - all(placed.x[gate]), load(inner.y, i) - all(placed.y[gate]),
-                load(inner.halfX, i) + all(placed.halfX[gate]), load(inner.halfY, i) + all(placed.halfY[gate]));
-            const Vector reach = load(inner.radius, i) + all(placed.radius[gate]);
-            reached |= bitsOf(hn::AndNot(sharesNoBit(inner.roles, i, wanted), hn::Le(gap, reach * reach))) << i;
-        }
-        gates.pairs += listLanes(reached, inner.target, placed.pair[gate], met + gates.pairs);
-    }
+    for (std::size_t i = 0; i < count; ++i)
+        reached[i] = reachedBy(meetings[near[i] / lanes], placed, near[i]);
+    for (std::size_t i = 0; i < count; ++i)
+        gates.pairs +=
+            listLanes(reached[i], meetings[near[i] / lanes].inner->target, placed.pair[near[i]], met + gates.pairs);
     return gates;
 }
 
