@@ -40,12 +40,12 @@ Outcome plainParallelLoop(std::size_t threads) {
         }
     };
     return {millisecondsOf([&] {
-        std::vector<std::thread> helpers(threads - 1);
-        for (std::thread& helper : helpers)
-            helper = std::thread{work};
-        work();
-        for (std::thread& helper : helpers)
-            helper.join();
+        // The caller only waits. Its own inlined copy of the loop could run at another speed, and skew the gain.
+        std::vector<std::thread> workers(threads);
+        for (std::thread& worker : workers)
+            worker = std::thread{work};
+        for (std::thread& worker : workers)
+            worker.join();
     })};
 }
 
