@@ -16,11 +16,7 @@ constexpr std::uint32_t fewMembers = 224;
 /// In sides of a box: how far from a body's pivot a search along its path goes, as a rule. It changes only cost.
 constexpr float usualReach = 1.3F;
 
-float sideOf(const Rect& box) {
-    return std::max(box.max.x - box.min.x, box.max.y - box.min.y);
-}
-
-/// Sizes are classed by a float's exponent. An empty box is in the last class.
+/// Sizes are classed by a float's exponent.
 constexpr unsigned sizeClasses = 32;
 
 unsigned sizeClassOf(const Rect& box) {
@@ -28,21 +24,26 @@ unsigned sizeClassOf(const Rect& box) {
     return static_cast<unsigned>(std::clamp(exponent, 0, static_cast<int>(sizeClasses) - 1));
 }
 
-/// Some boxes, summed up.
-struct Census {
-    std::uint32_t count = 0;
-    float side = 0;
-    Rect corners = emptyRect;
-
-    void add(const Census& other) {
-        count += other.count;
-        side = std::max(side, other.side);
-        corners = merged(corners, other.corners);
+/// The side up to which boxes go into the first level. That takes the smallest tenth of a sample and those up to four
+/// times their size, but not for the sake of one outlier. It is negative if most boxes are empty.
+float usualSideOf(std::span<const Rect> boxes) {
+    constexpr std::uint32_t goldenSection = 0x9E3779B9; // Of 2³². It falls in step with no pattern of sizes.
+    constexpr float roomForUnsampled = 1.3F;
+    std::array<float, 32> sample{};
+    std::size_t count = 0;
+    for (std::uint32_t i = 0, place = 0; i < sample.size() && !boxes.empty(); ++i, place += goldenSection) {
+        sample[count] = sideOf(boxes[place * std::uint64_t{boxes.size()} >> 32U]);
+        count += bitIf(sample[count] >= 0);
     }
-};
+    if (count < sample.size() / 3)
+        return -1;
+    const std::span sides = std::span{sample}.first(count);
+    std::ranges::sort(sides);
+    return roomForUnsampled * *std::prev(std::ranges::upper_bound(sides, 4 * sides[count / 10]), 2);
+}
 
 struct Level : CellLayout {
-    Census census;
+    BoxCensus census;
     std::uint32_t firstBucket = 0;
     Range members;
 
@@ -72,22 +73,25 @@ struct Level : CellLayout {
 
 class SpatialHash final : public BoxSearch {
 public:
-    explicit SpatialHash(const Kernels& kernels) : m_kernels(kernels), m_sorted(kernels) {}
+    explicit SpatialHash(const Kernels& kernels) : m_kernels(kernels), m_sorted(kernels) {
+        m_levels.reserve(sizeClasses + 1);
+    }
 
     void build(std::span<const Rect> boxes, const Workers& workers) override {
-        const bool alike = chooseOneLevel(boxes, workers);
-        if (!alike)
-            chooseLevels(boxes, workers);
+        const float usualSide = usualSideOf(boxes);
+        m_shares.resize(workers.mostChunks());
+        const std::uint32_t shares = workers.split(boxes.size(), bodiesWorthAThread, [&](Chunk chunk) {
+            takeCensus(boxes, chunk.of(boxes.size()), usualSide, m_shares[chunk.index]);
+        });
+        chooseLevels(std::span{m_shares}.first(shares));
         m_bucketOf.resize(boxes.size());
-        const std::uint32_t spare = m_levels.empty() ? 0 : m_levels.back().firstBucket + m_levels.back().buckets;
+        const std::uint32_t spare = bucketsInUse();
         workers.split(boxes.size(), bodiesWorthAThread, [&](Chunk chunk) {
             const Range range = chunk.of(boxes.size());
-            if (alike)
-                return m_kernels.findKeys(boxes.subspan(range.begin, range.size()), m_levels[0],
-                                          &m_bucketOf[range.begin]);
-            for (std::uint32_t i = range.begin; i < range.end; ++i)
-                m_bucketOf[i] =
-                    isEmpty(boxes[i]) ? spare : m_levels[m_levelOf[sizeClassOf(boxes[i])]].bucketOf(boxes[i]);
+            m_kernels.findKeys(sliceOf(boxes, range), usualSide, m_levels.empty() ? CellLayout{} : m_levels[0], spare,
+                               m_bucketOf.data() + range.begin);
+            for (const std::uint32_t i : m_shares[chunk.index].larger)
+                m_bucketOf[i] = m_levels[m_levelOf[sizeClassOf(boxes[i])]].bucketOf(boxes[i]);
         });
         m_sorted.sort(boxes, m_bucketOf, spare, workers);
         for (Level& level : m_levels)
@@ -145,6 +149,13 @@ public:
     [[nodiscard]] bool isCrowded() const override { return m_sorted.sharing > 120 * m_bucketOf.size(); }
 
 private:
+    /// One thread's run of the boxes.
+    struct Share {
+        BoxCensus usual;                            // Vectors count these, which are most.
+        std::vector<std::uint32_t> larger;          // Ids.
+        std::array<BoxCensus, sizeClasses> classes; // Of those.
+    };
+
     [[nodiscard]] Buckets bucketsOf(const Level& level) const {
         return {level, &m_sorted.starts[level.firstBucket], m_sorted.keys.data(), level.firstBucket};
     }
@@ -170,65 +181,60 @@ private:
         return from.census.count * std::min(from.census.side * double{into.perPixel.y} + 2, into.census.count / 8. + 1);
     }
 
-    /// Boxes of like size, which is what most scenes have, need no census by size. Returns false if these are not.
-    bool chooseOneLevel(std::span<const Rect> boxes, const Workers& workers) {
-        m_wholes.assign(workers.mostChunks(), {});
-        workers.split(boxes.size(), bodiesWorthAThread, [&](Chunk chunk) {
-            const Range range = chunk.of(boxes.size());
-            m_wholes[chunk.index] = m_kernels.takeCensus(boxes.subspan(range.begin, range.size()));
-        });
-        Level level;
-        level.census.count = countOf(boxes);
-        float leastSide = infinity;
-        for (const BoxCensus& whole : m_wholes) {
-            level.census.add({0, whole.side, whole.corners});
-            leastSide = std::min(leastSide, whole.leastSide);
+    void takeCensus(std::span<const Rect> boxes, Range run, float usualSide, Share& share) const {
+        share.larger.clear();
+        reserveAmply(share.larger, run.size());
+        share.usual = m_kernels.takeCensus(boxes.data(), run, usualSide, share.larger);
+        share.classes.fill({});
+        for (const std::uint32_t i : share.larger) {
+            const Rect& box = boxes[i];
+            BoxCensus& census = share.classes[sizeClassOf(box)];
+            ++census.count;
+            // Records are soon rarely broken, and then cost no store.
+            const Vec2 room = lower(box.min - census.corners.min, census.corners.max - box.min);
+            if (!(std::min({room.x, room.y, census.side - sideOf(box)}) >= 0))
+                census.add({0, sideOf(box), {box.min, box.min}});
         }
-        if (!(level.census.side < 3 * leastSide) || boxes.empty())
-            return false;
-        m_levels.assign(1, level);
-        m_levels[0].layOut();
-        return true;
     }
 
-    /// A level takes the smallest tenth of the boxes that are left, and those up to about four times their size.
-    void chooseLevels(std::span<const Rect> boxes, const Workers& workers) {
-        m_censuses.assign(workers.mostChunks(), {});
-        workers.split(boxes.size(), bodiesWorthAThread, [&](Chunk chunk) {
-            const Range range = chunk.of(boxes.size());
-            auto& classes = m_censuses[chunk.index];
-            for (const Rect& box : boxes.subspan(range.begin, range.size())) {
-                Census& census = classes[sizeClassOf(box)];
-                ++census.count;
-                // Records are soon rarely broken, and then cost no store.
-                const Vec2 room = lower(box.min - census.corners.min, census.corners.max - box.min);
-                if (!(std::min({room.x, room.y, census.side - sideOf(box)}) >= 0))
-                    census.add({0, sideOf(box), {box.min, box.min}});
-            }
-        });
-        auto& classes = m_censuses[0];
-        std::uint32_t left = 0;
-        for (unsigned size = 0; size + 1 < sizeClasses; ++size) {
-            for (std::size_t chunk = 1; chunk < m_censuses.size(); ++chunk)
-                classes[size].add(m_censuses[chunk][size]);
-            left += classes[size].count;
+    /// After the first, a level takes the smallest tenth of the boxes that are left, and those up to about four times
+    /// their size.
+    void chooseLevels(std::span<Apart<Share>> shares) {
+        auto& [usual, larger, classes] = static_cast<Share&>(shares[0]);
+        std::uint32_t left = countOf(larger);
+        for (const Share& share : shares.subspan(1)) {
+            usual.add(share.usual);
+            left += countOf(share.larger);
+            for (unsigned size = 0; size < sizeClasses && !share.larger.empty(); ++size)
+                classes[size].add(share.classes[size]);
         }
         m_levels.clear();
+        if (usual.count > 0)
+            addLevel(usual);
         for (unsigned size = 0; left > 0; left -= m_levels.back().census.count) {
-            Level level;
-            for (unsigned beyond = 0; beyond < 3 && size + 1 < sizeClasses; ++size) {
+            BoxCensus census;
+            for (unsigned beyond = 0; beyond < 3 && size < sizeClasses; ++size) {
                 // A few outliers would only blow up the cells.
-                if (beyond > 0 && classes[size].count * 64 < level.census.count &&
-                    classes[size].side > 1.25F * level.census.side)
+                if (beyond > 0 && classes[size].count * 64 < census.count && classes[size].side > 1.25F * census.side)
                     break;
-                level.census.add(classes[size]);
+                census.add(classes[size]);
                 m_levelOf[size] = static_cast<std::uint8_t>(m_levels.size());
-                beyond += level.census.count * 10 >= left ? 1U : 0U;
+                beyond += census.count * 10 >= left ? 1U : 0U;
             }
-            level.layOut();
-            level.firstBucket = m_levels.empty() ? 0 : m_levels.back().firstBucket + m_levels.back().buckets;
-            m_levels.push_back(level);
+            addLevel(census);
         }
+    }
+
+    void addLevel(const BoxCensus& census) {
+        Level level;
+        level.census = census;
+        level.firstBucket = bucketsInUse();
+        level.layOut();
+        m_levels.push_back(level);
+    }
+
+    [[nodiscard]] std::uint32_t bucketsInUse() const {
+        return m_levels.empty() ? 0 : m_levels.back().firstBucket + m_levels.back().buckets;
     }
 
     std::size_t search(const Level& level, const Rect& box, std::vector<std::uint32_t>& found) const {
@@ -247,12 +253,11 @@ private:
     }
 
     Kernels m_kernels;
-    std::vector<BoxCensus> m_wholes;                         // For each chunk.
-    std::vector<std::array<Census, sizeClasses>> m_censuses; // For each chunk.
-    std::vector<Level> m_levels;                             // From the smallest boxes up.
-    std::array<std::uint8_t, sizeClasses> m_levelOf{};
-    std::vector<std::uint32_t> m_bucketOf; // By id.
-    BucketSorter m_sorted;                 // It has the buckets of all levels, and one more for empty boxes.
+    std::vector<Apart<Share>> m_shares;
+    std::vector<Level> m_levels;                       // From the smallest boxes up.
+    std::array<std::uint8_t, sizeClasses> m_levelOf{}; // For the larger boxes.
+    std::vector<std::uint32_t> m_bucketOf;             // By id.
+    BucketSorter m_sorted; // It has the buckets of all levels, and one more for empty boxes.
 };
 
 } // namespace

@@ -4,42 +4,52 @@ HWY_BEFORE_NAMESPACE();
 namespace carom::detail::HWY_NAMESPACE {
 namespace {
 
-BoxCensus takeCensus(std::span<const Rect> boxes) {
-    Vectors least{all(infinity), all(infinity)};
-    Vectors most{all(-infinity), all(-infinity)};
+BoxCensus takeCensus(const Rect* boxes, Range run, float most, std::vector<std::uint32_t>& larger) {
+    Vectors first{all(infinity), all(infinity)};
+    Vectors last{all(-infinity), all(-infinity)};
     Vector longest = all(0);
-    Vector shortest = all(infinity);
-    for (; boxes.size() >= width; boxes = boxes.subspan(width)) {
-        const auto [min, max] = loadFrames(boxes.data());
+    std::uint32_t count = 0;
+    for (; run.size() >= width; run.begin += width) {
+        const auto [min, max] = loadFrames(boxes + run.begin);
         const Vector side = hn::Max(max.x - min.x, max.y - min.y);
-        least = {hn::Min(least.x, min.x), hn::Min(least.y, min.y)};
-        most = {hn::Max(most.x, min.x), hn::Max(most.y, min.y)};
-        longest = hn::Max(longest, side);
-        shortest = hn::Min(shortest, side);
+        const LaneMask isLarger = hn::Gt(side, all(most));
+        const LaneMask counts = hn::AndNot(isLarger, hn::Ge(side, all(0)));
+        first = choose(counts, Vectors{hn::Min(first.x, min.x), hn::Min(first.y, min.y)}, first);
+        last = choose(counts, Vectors{hn::Max(last.x, min.x), hn::Max(last.y, min.y)}, last);
+        longest = hn::Max(longest, hn::IfThenElseZero(counts, side));
+        count += static_cast<std::uint32_t>(std::popcount(bitsOf(counts)));
+        for (std::uint32_t left = bitsOf(isLarger); left != 0;)
+            larger.push_back(run.begin + takeLowestBit(left));
     }
-    BoxCensus census{
-        {{leastOf(least.x), leastOf(least.y)}, {mostOf(most.x), mostOf(most.y)}}, mostOf(longest), leastOf(shortest)};
-    for (const Rect& box : boxes) {
-        const float side = std::max(box.max.x - box.min.x, box.max.y - box.min.y);
-        census = {merged(census.corners, {box.min, box.min}), std::max(census.side, side),
-                  std::min(census.leastSide, side)};
+    BoxCensus census{count, mostOf(longest), {{leastOf(first.x), leastOf(first.y)}, {mostOf(last.x), mostOf(last.y)}}};
+    for (std::uint32_t i = run.begin; i < run.end; ++i) {
+        if (const float side = sideOf(boxes[i]); side > most)
+            larger.push_back(i);
+        else if (side >= 0)
+            census.add({1, side, {boxes[i].min, boxes[i].min}});
     }
     return census;
 }
 
-void findKeys(std::span<const Rect> boxes, const CellLayout& cells, std::uint32_t* keys) {
+void findKeys(std::span<const Rect> boxes, float most, const CellLayout& cells, std::uint32_t spare,
+              std::uint32_t* keys) {
     constexpr hn::RebindToSigned<Floats> integers;
     for (; boxes.size() >= width; boxes = boxes.subspan(width), keys += width) {
-        const Vectors corner = loadFrames(boxes.data()).position;
+        const auto [min, max] = loadFrames(boxes.data());
+        const Vector side = hn::Max(max.x - min.x, max.y - min.y);
+        const LaneMask counts = hn::And(hn::Ge(side, all(0)), hn::Le(side, all(most)));
         const auto cellOf = [&](Vector place, float Vec2::*axis) HWY_ATTR {
-            return hn::BitCast(words,
-                               hn::ConvertTo(integers, (place - all(cells.origin.*axis)) * all(cells.perPixel.*axis)));
+            const Vector cell = (place - all(cells.origin.*axis)) * all(cells.perPixel.*axis);
+            return hn::BitCast(words, hn::ConvertTo(integers, hn::IfThenElseZero(counts, cell)));
         };
-        const auto key = cellOf(corner.y, &Vec2::y) * hn::Set(words, cells.rowStep) + cellOf(corner.x, &Vec2::x);
-        hn::StoreU(hn::And(key, hn::Set(words, cells.buckets - 1)), words, keys);
+        const auto cell = cellOf(min.y, &Vec2::y) * hn::Set(words, cells.rowStep) + cellOf(min.x, &Vec2::x);
+        const auto key = hn::And(cell, hn::Set(words, cells.buckets - 1));
+        hn::StoreU(hn::IfThenElse(hn::RebindMask(words, counts), key, hn::Set(words, spare)), words, keys);
     }
-    for (const Rect& box : boxes)
-        *keys++ = cells.key(cells.column(box.min.x), cells.row(box.min.y));
+    for (const Rect& box : boxes) {
+        const float side = sideOf(box);
+        *keys++ = side >= 0 && side <= most ? cells.key(cells.column(box.min.x), cells.row(box.min.y)) : spare;
+    }
 }
 
 PickedKeys pickKeys(const std::uint32_t* keys, Range run, Range wanted, std::uint32_t* places) {

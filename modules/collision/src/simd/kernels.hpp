@@ -117,11 +117,22 @@ inline void append(std::vector<IdPair>& pairs, std::uint32_t a, std::uint32_t b)
     pairs.push_back(pair);
 }
 
+/// The longer side. It is negative for an empty box.
+inline float sideOf(const Rect& box) {
+    return std::max(box.max.x - box.min.x, box.max.y - box.min.y);
+}
+
 /// Some boxes, summed up.
 struct BoxCensus {
-    Rect corners = emptyRect;   ///< Around their top left corners.
-    float side = 0;             ///< The longer side of the largest.
-    float leastSide = infinity; ///< Likewise of the smallest. It is negative if a box is empty.
+    std::uint32_t count = 0;
+    float side = 0;           ///< Of the largest.
+    Rect corners = emptyRect; ///< Around their top left corners.
+
+    void add(const BoxCensus& other) {
+        count += other.count;
+        side = std::max(side, other.side);
+        corners = merged(corners, other.corners);
+    }
 };
 
 /// Cells, and the buckets in which they are filed. A cell's right neighbour is in the next bucket, and the one below it
@@ -281,9 +292,11 @@ struct Kernels {
     /// is above mostRankedIds.
     std::size_t (*rankPairs)(std::span<const IdPair> pairs, IdPair ends, IdPair* sorted);
 
-    BoxCensus (*takeCensus)(std::span<const Rect> boxes);
-    /// The key of the cell of each box's top left corner.
-    void (*findKeys)(std::span<const Rect> boxes, const CellLayout& cells, std::uint32_t* keys);
+    /// Of the boxes in a run that are not empty and have no side above `most`. Appends the places of the larger ones.
+    BoxCensus (*takeCensus)(const Rect* boxes, Range run, float most, std::vector<std::uint32_t>& larger);
+    /// The key of the cell of the top left corner of each such box. The others get `spare`.
+    void (*findKeys)(std::span<const Rect> boxes, float most, const CellLayout& cells, std::uint32_t spare,
+                     std::uint32_t* keys);
     /// Lists the places in a run whose keys are `wanted`. The list needs room for `lanes` more than the run has.
     PickedKeys (*pickKeys)(const std::uint32_t* keys, Range run, Range wanted, std::uint32_t* places);
     /// Turns counts into the ends of their runs, the first of which starts at `first`.

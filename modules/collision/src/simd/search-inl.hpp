@@ -189,14 +189,15 @@ HWY_INLINE std::uint32_t reachedBy(const BlockMeeting& meeting, const PlacedGate
 /// own, since together they are too long a chain for it to overlap one gate with the next.
 MetGates testGatePairs(std::span<const BlockMeeting> meetings, std::uint32_t* met) {
     PlacedGates placed;
+    std::array<std::uint32_t, BlockMeeting::most> nearLanes;
     std::array<std::uint32_t, BlockMeeting::most * lanes> near;
     std::array<std::uint32_t, BlockMeeting::most * lanes> reached;
     for (unsigned i = 0; i < meetings.size(); ++i)
-        reached[i] = placeGates(meetings[i], placed, i * lanes);
+        nearLanes[i] = placeGates(meetings[i], placed, i * lanes);
     MetGates gates;
     unsigned count = 0;
     for (unsigned i = 0; i < meetings.size(); ++i) {
-        const unsigned found = listLanes(reached[i], inOrder, i * lanes, &near[count]);
+        const unsigned found = listLanes(nearLanes[i], inOrder, i * lanes, &near[count]);
         gates.tests += meetings[i].outer->count + found * meetings[i].inner->count;
         count += found;
     }
