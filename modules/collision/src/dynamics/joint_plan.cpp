@@ -14,19 +14,24 @@ bool isDynamicSide(const State& state, std::uint32_t body) {
 /// Strips the leaves until none is left. All fixed bodies count as one, so a chain between two walls is a loop.
 void JointPlan::findLoops(const State& state) {
     const JointSet& joints = state.joints;
-    refill(m_numbers, state.bodies.size());
     m_inLoop.assign(joints.all.size(), false);
+    m_bodies.clear();
     for (std::uint32_t index = 0; index < joints.all.size(); ++index) {
         const Joint& joint = joints.all[index];
         if (m_status[index] != Status::Waiting || joint.type == JointType::Drag)
             continue;
         m_inLoop[index] = true;
         for (const std::uint32_t body : {joint.a, joint.b}) {
-            if (isDynamicSide(state, body))
-                ++m_numbers[body];
+            if (!isDynamicSide(state, body))
+                continue;
+            if (m_numbers[body] == none) {
+                m_numbers[body] = 0;
+                m_bodies.push_back(body);
+            }
+            ++m_numbers[body];
         }
     }
-    for (std::uint32_t first = 0; first < m_numbers.size(); ++first) {
+    for (const std::uint32_t first : m_bodies) {
         for (std::uint32_t leaf = first; leaf != none && m_numbers[leaf] == 1;) {
             std::uint32_t last = none;
             joints.forEachOf(leaf, [&](std::uint32_t joint) { last = m_inLoop[joint] ? joint : last; });
@@ -38,6 +43,8 @@ void JointPlan::findLoops(const State& state) {
                 --m_numbers[leaf];
         }
     }
+    for (const std::uint32_t body : m_bodies)
+        m_numbers[body] = none;
 }
 
 void JointPlan::gather(const State& state, std::uint32_t joint) {
@@ -132,18 +139,25 @@ void JointPlan::addNet(const State& state) {
 }
 
 void JointPlan::build(const State& state) {
+    // Only the last plan's members are cleared, so that bodies without joints cost nothing.
+    for (const std::uint32_t body : bodies) {
+        if (body != none)
+            m_places[body] = {none, none};
+    }
+    if (m_places.size() < state.bodies.size()) {
+        m_places.resize(state.bodies.capacity(), {none, none});
+        m_numbers.resize(m_places.size(), none);
+    }
     articulations.clear();
     nets.clear();
     bodies.clear();
     links.clear();
     blocksOf.clear();
     laters.clear();
-    refill(m_places, state.bodies.size(), {none, none});
     refill(m_status, state.joints.all.size());
     for (std::uint32_t joint = 0; joint < m_status.size(); ++joint)
         m_status[joint] = isSimulated(state.bodies, state.joints.all[joint]) ? Status::Waiting : Status::Done;
     findLoops(state);
-    std::ranges::fill(m_numbers, none);
     for (std::uint32_t joint = 0; joint < m_status.size(); ++joint) {
         while (m_status[joint] == Status::Waiting) {
             gather(state, joint);

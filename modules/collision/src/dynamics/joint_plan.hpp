@@ -68,7 +68,7 @@ private:
     std::vector<IdPair> m_places;         // By body.
     std::vector<Status> m_status;         // By joint.
     std::vector<bool> m_inLoop;           // By joint.
-    std::vector<std::uint32_t> m_numbers; // By body: its count of joints in findLoops(), and later its member.
+    std::vector<std::uint32_t> m_numbers; // By body: its count of joints in findLoops(), its member later, or `none`.
     std::vector<std::uint32_t> m_bodies;  // The members of the group in hand.
     std::vector<Link> m_links;
     std::uint32_t m_fixed = 0;
