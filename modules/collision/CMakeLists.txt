@@ -79,6 +79,7 @@ carom_library(collision
     src/model/posing.cpp
     src/model/strike_log.cpp
     src/model/swings.cpp
+    src/query/active_row.cpp
     src/query/batch.cpp
     src/query/explosion.cpp
     src/query/query_index.cpp

@@ -62,12 +62,17 @@ public:
         }
     }
 
+    /// It reaches every gate that meets the region.
+    static GateProbe probeOf(const Rect& region, std::uint32_t roles, std::uint32_t layers) {
+        const float pad = padding(manhattan(region.min) + manhattan(region.max));
+        return {{region.center(), region.size() / 2, pad}, {}, 0, roles, layers};
+    }
+
     /// Visits exactly those that meet a box.
     template <typename Visit>
     void search(const Rect& region, std::uint32_t roles, std::uint32_t layers, Traversal& traversal,
                 const Visit& visit) const {
-        const float pad = padding(manhattan(region.min) + manhattan(region.max));
-        search({{region.center(), region.size() / 2, pad}, {}, 0, roles, layers}, traversal, [&](std::uint32_t id) {
+        search(probeOf(region, roles, layers), traversal, [&](std::uint32_t id) {
             if (meet(region, m_places[id].box))
                 visit(id);
         });

@@ -54,42 +54,93 @@ void PairFinder::start() {
     }
 }
 
-std::span<const IdPair> PairFinder::findAll(Pairing pairing) {
+std::span<const IdPair> PairFinder::find(float seconds) {
+    m_seconds = seconds;
     start();
-    chooseSearch();
-    findAmongActive(pairing);
-    RestingList& list = pairing == Pairing::Boxes ? m_allResting : m_restingSolids;
-    list.update(m_state, m_resting, m_runtime.kernels, fewResting + boxes.size() / activePerResting);
-    if (list.isComplete())
-        searchFromResting(list);
-    else
-        searchResting();
-    return sort(pairing == Pairing::Boxes ? PairOrder::LowerFirst : PairOrder::AsFound);
+    findAll(anyFlight ? Pairing::SolidsInFlight : Pairing::Solids, m_restingSolids,
+            bitsOf(Role::Solid) | trait::dynamic);
+    return sort(PairOrder::AsFound);
 }
 
 std::span<const IdPair> PairFinder::findSparse(std::uint32_t seekers, std::uint32_t sought) {
     std::uint32_t seekerCount = 0;
     std::uint32_t targets = 0;
+    std::uint32_t seeks = 0;
     for (const Interest& interest : interests) {
-        seekerCount += (interest.has & seekers) != 0 ? 1U : 0U;
-        targets += (interest.has & sought) != 0 ? 1U : 0U;
+        seekerCount += bitIf((interest.has & seekers) != 0);
+        targets += bitIf((interest.has & sought) != 0);
+        seeks |= interest.seeks;
     }
-    if (m_runtime.settings.broadPhase != BroadPhase::Auto || std::min(seekerCount, targets) > boxes.size() / 8)
-        return findAll(Pairing::Boxes);
-
     start();
-    m_few.clear();
+    if (m_runtime.settings.broadPhase != BroadPhase::Auto || std::min(seekerCount, targets) > boxes.size() / 8)
+        findAll(Pairing::Boxes, m_restingOfInterest, seeks);
+    else
+        findAroundFew(seekerCount < targets ? seekers : sought);
+    return sort(PairOrder::LowerFirst);
+}
+
+void PairFinder::updateList(RestingList& list, std::uint32_t traits) {
+    list.update(m_state, m_resting, m_runtime.kernels, traits, fewResting + boxes.size() / activePerResting);
+}
+
+void PairFinder::findAll(Pairing pairing, RestingList& list, std::uint32_t traits) {
+    chooseSearch();
+    findAmongActive(pairing);
+    updateList(list, traits);
+    if (list.isComplete())
+        searchFromResting(list);
+    else
+        searchResting();
+}
+
+void PairFinder::findAroundFew(std::uint32_t few) {
+    m_fewSlots.clear();
+    reserveAmply(m_fewSlots, boxes.size() / 8);
+    std::uint32_t usualSeeks = 0; // Of all the others.
     const std::span all = interests;
-    const std::uint32_t few = seekerCount < targets ? seekers : sought;
-    for (const Interest& interest : all) {
-        const auto slot = static_cast<std::uint32_t>(&interest - all.data());
-        if ((interest.has & few) != 0 && !isEmpty(boxes[slot])) [[unlikely]]
-            m_few.insert(slot, boxes[slot], interest.has, interest.layers);
+    for (std::uint32_t slot = 0; slot < all.size(); ++slot) {
+        if ((all[slot].has & few) == 0) [[likely]]
+            usualSeeks |= all[slot].seeks;
+        else if (!isEmpty(boxes[slot]))
+            m_fewSlots.push_back(slot);
     }
+    RestingList& list = m_restingOfInterest;
+    updateList(list, usualSeeks);
+    const bool scansForFew = m_fewSlots.size() <= mostScannedBoxes;
+    const bool scansForResting = list.isComplete() && list.size() <= mostScannedBoxes;
+    if (scansForFew || (scansForResting && list.size() > 0))
+        use(BroadPhase::Pairwise);
+    if (scansForFew)
+        scanForFew();
+    else
+        searchForFew();
+    if (!scansForResting)
+        return searchResting();
+    if (list.size() > 0)
+        searchFromResting(list);
+    searchRestingFromFew(usualSeeks);
+}
+
+void PairFinder::scanForFew() {
+    m_fewBoxes.resize(mostScannedBoxes);
+    for (std::size_t i = 0; i < m_fewSlots.size(); ++i)
+        m_fewBoxes.set(i, boxes[m_fewSlots[i]], m_fewSlots[i]);
+    Finds& finds = m_finds[0];
+    finds.candidates.clear();
+    m_search->findMeetingEach(m_fewBoxes, countOf(m_fewSlots), finds.candidates, finds.scratch);
+    finds.compared += finds.candidates.size();
+    std::erase_if(finds.candidates, [](IdPair slots) { return slots.a == slots.b; });
+    addActivePairs(finds.candidates, finds);
+}
+
+void PairFinder::searchForFew() {
+    m_few.clear();
+    for (const std::uint32_t slot : m_fewSlots)
+        m_few.insert(slot, boxes[slot], interests[slot].has, interests[slot].layers);
     m_few.commit();
     const bool sieves = m_sieve.build(m_runtime.kernels, std::array<const BoxIndex*, 1>{&m_few}, boxes.size(),
                                       [&](std::size_t slot) { return boxes[slot]; });
-    m_runtime.workers.split(m_few.size() > 0 ? boxes.size() : 0, 1024, [&](Chunk chunk) {
+    m_runtime.workers.split(boxes.size(), 1024, [&](Chunk chunk) {
         Finds& finds = m_finds[chunk.index];
         if (sieves)
             return sieveFew(chunk.of(boxes.size()), finds);
@@ -103,8 +154,6 @@ std::span<const IdPair> PairFinder::findSparse(std::uint32_t seekers, std::uint3
         addActivePairs(finds.candidates, finds);
         finds.compared += traversal.gateTests;
     });
-    searchResting();
-    return sort(PairOrder::LowerFirst);
 }
 
 void PairFinder::sieveFew(Range slots, Finds& finds) const {
@@ -121,11 +170,12 @@ void PairFinder::sieveFew(Range slots, Finds& finds) const {
     }
 }
 
+void PairFinder::use(BroadPhase kind) {
+    m_search = m_searches[static_cast<std::size_t>(kind) - 1].get();
+    m_search->build(boxes, m_runtime.workers);
+}
+
 void PairFinder::chooseSearch() {
-    const auto use = [&](BroadPhase kind) {
-        m_search = m_searches[static_cast<std::size_t>(kind) - 1].get();
-        m_search->build(boxes, m_runtime.workers);
-    };
     const BroadPhase kind = m_runtime.settings.broadPhase;
     const BroadPhase usual = m_state.bodyCount <= mostPairwise ? BroadPhase::Pairwise : BroadPhase::Hash;
     use(kind == BroadPhase::Auto ? usual : kind);
@@ -215,6 +265,25 @@ void PairFinder::findAmongActive(Pairing pairing) {
     });
 }
 
+/// For a resting body that the index has found for a slot.
+bool PairFinder::mayMeetResting(std::uint32_t slot, std::uint32_t body) const {
+    const Body& resting = m_state.bodies[body];
+    return (resting.tree->all.masks & interests[slot].layers) != 0 &&
+           RestingBoxes{resting, m_resting.box(body)}.meetAny(boxes[slot]);
+}
+
+/// Leaves out the pairs that searchFromResting() finds by the traits of `skipped`.
+void PairFinder::searchRestingFromFew(std::uint32_t skipped) {
+    Traversal traversal{m_runtime.kernels.testGates};
+    for (const std::uint32_t slot : m_fewSlots) {
+        m_resting.search(
+            boxes[slot], interests[slot].seeks & ~skipped, interests[slot].masks, traversal, [&](std::uint32_t body) {
+                if ((m_resting.roles(body) & interests[slot].seeks & skipped) == 0 && mayMeetResting(slot, body))
+                    append(m_finds[0].pairs, slot, body);
+            });
+    }
+}
+
 void PairFinder::searchResting() {
     if (m_resting.size() == 0)
         return;
@@ -222,7 +291,7 @@ void PairFinder::searchResting() {
         Traversal traversal;
         m_resting.search(m_runtime.kernels, boxes, chunk.of(boxes.size()), seeking(interests), traversal,
                          [&](std::uint32_t slot, std::uint32_t body) {
-                             if (RestingBoxes{m_state.bodies[body], m_resting.box(body)}.meetAny(boxes[slot]))
+                             if (mayMeetResting(slot, body))
                                  append(m_finds[chunk.index].pairs, slot, body);
                          });
     });
@@ -242,7 +311,8 @@ void PairFinder::searchFromResting(const RestingList& list) {
         // pass over every pair of the step.
         const bool isNew = lastMet[slot] != index;
         const bool isWanted =
-            std::min(wants[slot].seeks & m_resting.roles(index), wants[slot].masks & m_resting.layers(index)) != 0;
+            std::min({wants[slot].seeks & m_resting.roles(index), wants[slot].masks & m_resting.layers(index),
+                      wants[slot].layers & m_state.bodies[index].tree->all.masks}) != 0;
         finds.candidates[kept] = {slot, index};
         kept += static_cast<unsigned>(isNew) & static_cast<unsigned>(isWanted);
         lastMet[slot] = isWanted ? index : none;

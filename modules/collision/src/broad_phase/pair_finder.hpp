@@ -47,10 +47,7 @@ public:
     /// Sorted. The first body of a pair is active; if both are, it is the only dynamic one, or has the lower slot.
     /// It leaves out flights that neither touch nor stay within the contact margin, and bodies that are near no gate of
     /// a level in a step of `seconds`.
-    std::span<const IdPair> find(float seconds) {
-        m_seconds = seconds;
-        return findAll(anyFlight ? Pairing::SolidsInFlight : Pairing::Solids);
-    }
+    std::span<const IdPair> find(float seconds);
     /// Sorted, each with its lower index first. It is quick where few bodies are of interest to many others.
     /// findActive() and hasFound() cannot follow it.
     std::span<const IdPair> findSparse(std::uint32_t seekers, std::uint32_t sought);
@@ -82,13 +79,22 @@ private:
     };
 
     void start();
+    void use(BroadPhase kind);
     void chooseSearch();
+    void updateList(RestingList& list, std::uint32_t traits);
     void addActivePairs(std::span<IdPair> candidates, Finds& finds) const;
-    std::span<const IdPair> findAll(Pairing pairing);
+    /// `traits` has all that any active body seeks.
+    void findAll(Pairing pairing, RestingList& list, std::uint32_t traits);
+    /// Every pair of active bodies has one with a trait of `few`.
+    void findAroundFew(std::uint32_t few);
     [[nodiscard]] bool missesLevel(IdPair slots) const;
     void findAmongActive(Pairing pairing);
+    void scanForFew();
+    void searchForFew();
     void sieveFew(Range slots, Finds& finds) const;
+    [[nodiscard]] bool mayMeetResting(std::uint32_t slot, std::uint32_t body) const;
     void searchResting();
+    void searchRestingFromFew(std::uint32_t skipped);
     void searchFromResting(const RestingList& list);
     std::span<const IdPair> sort(PairOrder order);
 
@@ -97,11 +103,13 @@ private:
     Runtime& m_runtime;
     std::array<std::unique_ptr<BoxSearch>, 4> m_searches; // In the order of BroadPhase, without Auto.
     BoxSearch* m_search = nullptr;
-    float m_seconds = 0; // Of the step.
-    BoxIndex m_few;
-    BoxSieve m_sieve; // Of the same boxes.
-    RestingList m_restingSolids{bitsOf(Role::Solid) | trait::dynamic};
-    RestingList m_allResting{~0U};
+    float m_seconds = 0;                   // Of the step.
+    std::vector<std::uint32_t> m_fewSlots; // See findAroundFew().
+    BoxColumns m_fewBoxes;                 // Theirs, if they are very few.
+    BoxIndex m_few;                        // Theirs otherwise.
+    BoxSieve m_sieve;                      // Of the same boxes.
+    RestingList m_restingSolids;
+    RestingList m_restingOfInterest;      // To findSparse().
     std::vector<std::uint32_t> m_lastMet; // By slot: a resting body. All are `none` outside searchFromResting().
     std::vector<Apart<Finds>> m_finds;
     std::vector<std::span<const IdPair>> m_lists; // Of those.

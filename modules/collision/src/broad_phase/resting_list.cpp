@@ -4,10 +4,13 @@
 
 namespace carom::detail {
 
-void RestingList::update(const State& state, const BoxIndex& resting, const Kernels& kernels, std::size_t most) {
+void RestingList::update(const State& state, const BoxIndex& resting, const Kernels& kernels, std::uint32_t traits,
+                         std::size_t most) {
     most = std::min(most, mostBodies);
-    if (std::exchange(m_revision, resting.revision()) == resting.revision() && m_complete == (m_bodies <= most))
+    if (m_revision == resting.revision() && m_traits == traits && m_complete == (m_bodies <= most))
         return;
+    m_revision = resting.revision();
+    m_traits = traits;
     std::array<std::uint32_t, mostBodies + 1> listed;
     m_bodies = 0;
     Traversal traversal{kernels.testGates};

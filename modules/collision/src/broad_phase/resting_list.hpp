@@ -6,16 +6,15 @@
 namespace carom::detail {
 
 /// The RestingBoxes of all resting bodies that have some traits, for as long as those are few. It is listed anew only
-/// when the index of resting bodies has changed.
+/// when those traits or the index of resting bodies have changed.
 class RestingList {
 public:
     /// No list has more bodies, since each may bring many boxes.
     static constexpr std::size_t mostBodies = 256;
 
-    explicit RestingList(std::uint32_t traits) : m_traits(traits) {}
-
     /// Makes it complete, unless there are more than `most` such bodies. `resting` must be committed.
-    void update(const State& state, const BoxIndex& resting, const Kernels& kernels, std::size_t most);
+    void update(const State& state, const BoxIndex& resting, const Kernels& kernels, std::uint32_t traits,
+                std::size_t most);
 
     [[nodiscard]] bool isComplete() const { return m_complete; }
     /// Their ids are bodies. The boxes of one body come together.
@@ -23,7 +22,7 @@ public:
     [[nodiscard]] std::uint32_t size() const { return m_size; }
 
 private:
-    std::uint32_t m_traits;
+    std::uint32_t m_traits = 0;
     std::uint64_t m_revision = 0; // Of the index.
     std::size_t m_bodies = 0;     // It holds at least so many with those traits.
     bool m_complete = false;

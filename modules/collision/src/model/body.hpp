@@ -143,6 +143,10 @@ struct alignas(64) Body {
         const Vec2 half = lower(turnedHalf(turned, extent.half), {extent.radius, extent.radius});
         return grown({middle - half, middle + half}, extraRadius + padding(manhattan(middle) + extent.radius));
     }
+    /// No leaf is further from the pivot, at any angle. It is quicker to find than the bounds.
+    [[nodiscard]] float roughReach() const {
+        return 1.001F * (manhattan(tree->all.center - localCenter) + tree->all.radius + extraRadius);
+    }
     [[nodiscard]] Rect bounds() const { return bounds(tree->all, center.rounded(), rotation); }
 };
 

@@ -42,7 +42,7 @@ struct Paths {
     std::vector<Motion> motions;     ///< By slot.
     std::vector<Reaction> reactions; ///< By slot.
     std::vector<Corner> corners;     ///< Only while State::seekers is above 0.
-    std::vector<Range> cornersOf;    ///< By slot, once the corners are sorted. Out of date if there are none.
+    std::vector<Range> cornersOf;    ///< By slot, once the corners are sorted.
     std::vector<ContactImpulse> pushes;
 
     [[nodiscard]] const Motion& motionOf(const Body& body) const {

@@ -42,6 +42,8 @@ bool areValid(std::span<const Ray> rays) {
 QueryBatch::QueryBatch(const QueryView& world, const Workers& workers, const QueryFilter& filter, Pick pick,
                        std::vector<QueryHit>& results)
     : m_world(world), m_workers(workers), m_filter(filter), m_pick(pick), m_results(results) {
+    // All its searches go through the tree, so Pick::Any finds the same on any number of threads.
+    m_world.queryIndex.ready(m_world.state);
     m_world.queryIndex.trade(m_memory);
     if (!m_memory)
         m_memory = std::make_shared<BatchMemory>();

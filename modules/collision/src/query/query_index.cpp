@@ -1,7 +1,5 @@
 #include "query/query_index.hpp"
 
-#include "model/state.hpp"
-
 namespace carom::detail {
 namespace {
 
@@ -21,7 +19,7 @@ bool isFiledAs(const BoxIndex& index, std::uint32_t body, const Extent& all) {
 
 void QueryIndex::listChange(std::uint32_t body) {
     m_changed.push_back(body);
-    if (m_changed.size() > m_active.size() / 2 + lanes)
+    if (m_changed.size() > m_keptBodies / 2 + lanes)
         invalidate();
 }
 
@@ -30,6 +28,7 @@ void QueryIndex::commitResting(const State& state, BoxIndex& resting) const {
     if (m_readiness.load(std::memory_order_relaxed) != Readiness::None)
         return;
     if (!state.characters.empty()) {
+        m_row.reserve(std::bit_ceil(state.bodies.size()));
         m_active.reserve(std::bit_ceil(state.bodies.size()));
         m_changed.reserve(std::bit_ceil(state.bodies.size()) + 2 * std::size_t{lanes});
     }
@@ -37,18 +36,40 @@ void QueryIndex::commitResting(const State& state, BoxIndex& resting) const {
     m_readiness.store(Readiness::Resting, std::memory_order_release);
 }
 
-void QueryIndex::update(const State& state) const {
+bool QueryIndex::takesRow(const State& state) const {
+    m_searches.fetch_add(1, std::memory_order_relaxed);
+    if (m_expectsMany)
+        return false;
+    if (m_readiness.load(std::memory_order_acquire) == Readiness::InRow)
+        return true;
     const std::scoped_lock lock{m_mutex};
-    if (m_readiness.load(std::memory_order_relaxed) == Readiness::Whole)
+    // Other threads may be searching the row, once it is ready.
+    if (m_kept == Kept::InTree || m_readiness.load(std::memory_order_relaxed) == Readiness::InRow)
+        return m_kept == Kept::InRow;
+    if (m_kept == Kept::InRow)
+        m_row.update(state, m_changed);
+    else
+        m_row.fill(state);
+    noteKept(state, Kept::InRow);
+    return true;
+}
+
+void QueryIndex::updateTree(const State& state) const {
+    const std::scoped_lock lock{m_mutex};
+    if (m_readiness.load(std::memory_order_relaxed) == Readiness::InTree)
         return;
-    if (m_rebuild && follow(state))
+    if (m_kept != Kept::InTree && follow(state))
         m_active.refit();
     else
         insertChanged(state);
+    noteKept(state, Kept::InTree);
+}
+
+void QueryIndex::noteKept(const State& state, Kept kept) const {
     m_changed.clear();
-    m_rebuild = false;
-    m_scansLeft.store(0, std::memory_order_relaxed);
-    m_readiness.store(Readiness::Whole, std::memory_order_release);
+    m_kept = kept;
+    m_keptBodies = state.active.size();
+    m_readiness.store(kept == Kept::InRow ? Readiness::InRow : Readiness::InTree, std::memory_order_release);
 }
 
 bool QueryIndex::follow(const State& state) const {
@@ -68,9 +89,10 @@ bool QueryIndex::follow(const State& state) const {
 }
 
 void QueryIndex::insertChanged(const State& state) const {
-    if (m_rebuild)
+    const bool rebuilds = m_kept != Kept::InTree;
+    if (rebuilds)
         m_active.clear();
-    for (const std::uint32_t index : m_rebuild ? state.active : m_changed) {
+    for (const std::uint32_t index : rebuilds ? state.active : m_changed) {
         const Body& body = state.bodies[index];
         if (body.slot == none || body.tree->all.empty()) {
             m_active.remove(index);

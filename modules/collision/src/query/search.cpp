@@ -111,7 +111,7 @@ public:
 
     std::optional<QueryHit> run() {
         const auto visit = [this](std::uint32_t body) { visitBody(body); };
-        m_searcher.m_world.active().search(m_probe, m_searcher.m_traversal, visit);
+        m_searcher.m_world.queryIndex.search(m_searcher.m_world.state, m_probe, m_searcher.m_traversal, visit);
         m_searcher.m_world.resting.search(m_probe, m_searcher.m_traversal, visit);
         return result();
     }

@@ -18,17 +18,31 @@ constexpr std::size_t piecesWorthJoiningApart = 8;
 constexpr std::size_t posedTreesInCache = 4096;
 constexpr std::size_t touchesPerBody = 4; // In a pile or a brawl.
 
-void sortCorners(Paths& paths) {
-    paths.cornersOf.reserve(paths.motions.capacity());
-    if (paths.corners.empty())
-        return;
-    std::ranges::sort(paths.corners, {}, [](const Corner& corner) {
-        return std::tuple{corner.slot, corner.time, corner.offset.x, corner.offset.y, corner.turned};
-    });
-    paths.cornersOf.assign(paths.motions.size(), {});
-    for (std::uint32_t i = 0; i < paths.corners.size(); ++i) {
-        Range& own = paths.cornersOf[paths.corners[i].slot];
-        own = {i - own.size(), i + 1};
+/// Puts each body's corners together, in order of time. It takes no longer where many bodies have none. `unsorted` must
+/// be as the last call left it.
+void sortCorners(Paths& paths, std::vector<Corner>& unsorted) {
+    for (const Corner& corner : unsorted)
+        paths.cornersOf[corner.slot] = {};
+    paths.cornersOf.resize(std::max(paths.cornersOf.size(), paths.motions.capacity()));
+    unsorted.reserve(paths.corners.capacity());
+    unsorted.assign(paths.corners.begin(), paths.corners.end());
+    // Until a body has its places, `begin` counts its corners and `end` is 0.
+    for (const Corner& corner : unsorted)
+        ++paths.cornersOf[corner.slot].begin;
+    std::uint32_t taken = 0;
+    for (const Corner& corner : unsorted) {
+        Range& own = paths.cornersOf[corner.slot];
+        if (own.end == 0) {
+            const std::uint32_t first = std::exchange(taken, taken + own.begin);
+            own = {first, first};
+        }
+        paths.corners[own.end++] = corner;
+    }
+    const auto orderOf = [](const Corner& one) { return std::tuple{one.time, one.offset.x, one.offset.y, one.turned}; };
+    for (Range own; own.end < taken;) {
+        own = paths.cornersOf[paths.corners[own.end].slot];
+        if (own.size() > 1)
+            std::ranges::sort(sliceOf(paths.corners, own), {}, orderOf);
     }
 }
 
@@ -128,7 +142,7 @@ void Reporter::clear() {
 
 std::uint32_t Reporter::describePaths(const State& state, Paths& paths, const Runtime& runtime, float skin,
                                       PairFinder& finder) {
-    sortCorners(paths);
+    sortCorners(paths, m_unsortedCorners);
     collectPoseSweeps(state, m_earlier, m_sweeps);
     m_passed.prepare(state, m_earlier);
     const ScanInput input{state, paths, runtime, m_sweeps, tolerance::contactMargin + skin};

@@ -55,6 +55,7 @@ private:
     void joinPieces(State& state, const Workers& workers);
     void deliver(State& state, const ScanInput& input, Runtime& runtime);
 
+    std::vector<Corner> m_unsortedCorners;
     std::vector<PoseSweep> m_sweeps;
     PosingTools m_tools;
     PosedTree m_earlier{m_tools}; // Room to pose a body as it was.

@@ -41,6 +41,7 @@ void Core::deactivate(std::uint32_t body) {
     state.bodies[last].slot = slot;
     state.active.pop_back();
     state.bodies[body].slot = none;
+    queryIndex.noteChange(last);
     state.activeSorted = state.activeSorted && last == body;
 }
 

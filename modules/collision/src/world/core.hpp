@@ -18,6 +18,7 @@ struct Core : Runtime, Paths {
     Rigs rigs{state, kernels};
     mutable BoxIndex resting; ///< Mutable only for QueryIndex::prepare.
     QueryIndex queryIndex;
+    std::vector<std::uint64_t> orderScratch; ///< A bit for each body. All are 0 outside orderActive().
 
     /// Brings the posed trees and `resting` up to date. Safe on several threads at once.
     [[nodiscard]] QueryView queryView() const {

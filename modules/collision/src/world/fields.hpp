@@ -2,7 +2,7 @@
 /// any backend can apply as a force.
 #pragma once
 
-#include "broad_phase/box_index.hpp"
+#include "broad_phase/resting_list.hpp"
 #include "geometry/area_meter.hpp"
 #include "model/runtime.hpp"
 
@@ -33,7 +33,15 @@ public:
     };
 
 private:
-    BoxIndex m_active; // The active bodies that have a field.
+    /// Fills m_active and m_isNear.
+    void findNearFields(const State& state, const BoxIndex& resting, const Runtime& runtime, float seconds);
+
+    BoxIndex m_active;        // The active bodies that have a field.
+    BoxColumns m_activeBoxes; // Theirs, as far as it has room.
+    RestingList m_resting;    // The other bodies that have one.
+    BoxColumns m_squares;     // Around the ways of the dynamic bodies that were in no field. Their ids are slots.
+    std::vector<IdPair> m_met;
+    std::vector<std::uint8_t> m_isNear; // By slot: whether it may be in a field, or was.
     std::vector<Apart<Scratch>> m_scratch;
 };
 

@@ -196,11 +196,21 @@ private:
 
 void orderActive(Core& core) {
     State& state = core.state;
+    // It has room before it is needed, since a body that falls asleep must not make a step allocate.
+    std::vector<std::uint64_t>& isActive = core.orderScratch;
+    isActive.resize(std::max(isActive.size(), state.bodies.size() / 64 + 1));
     if (!state.activeSorted) {
-        std::ranges::sort(state.active);
-        for (std::uint32_t slot = 0; slot < state.active.size(); ++slot)
-            state.bodies[state.active[slot]].slot = slot;
+        for (const std::uint32_t index : state.active)
+            isActive[index / 64] |= std::uint64_t{1} << index % 64;
+        for (std::uint32_t word = 0, slot = 0; slot < state.active.size(); ++word) {
+            for (; isActive[word] != 0; ++slot) {
+                const std::uint32_t index = 64 * word + takeLowestBit(isActive[word]);
+                if (std::exchange(state.active[slot], index) != index)
+                    state.bodies[index].slot = slot;
+            }
+        }
         state.activeSorted = true;
+        core.queryIndex.invalidate();
     }
     core.motions.resize(state.active.size());
     core.reactions.resize(state.active.size());
