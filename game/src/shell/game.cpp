@@ -132,9 +132,12 @@ void Game::update(float seconds) {
         m_mode->update(seconds);
     if (m_screen != Screen::Title)
         tally();
-    if (m_screen == Screen::Ended || !m_mode->ending())
+    if (!m_mode->ending())
         return;
+    // The world goes on behind the ending screen, and may still add to the score.
     keepHighScore();
+    if (m_screen == Screen::Ended)
+        return;
     m_sinceEnding += seconds;
     if (m_sinceEnding < endingSeconds)
         return;
