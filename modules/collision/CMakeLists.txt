@@ -102,6 +102,7 @@ carom_library(collision
     src/report/reporter.cpp
     src/report/time_order.cpp
     src/report/touch_changes.cpp
+    src/report/touch_index.cpp
     src/report/touches.cpp
     src/simd/kernels.cpp
     src/simd/workers.cpp

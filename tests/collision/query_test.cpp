@@ -339,7 +339,7 @@ TEST_CASE("The first search of a region after a step finds the pieces that later
         const Box region{random.point(300), {80, 50}};
         const auto meets = [&](BodyId body) { return overlaps(world.pieces(body).at(0).shape, {}, region, {}); };
         const auto expected = static_cast<std::size_t>(std::ranges::count_if(bodies, meets));
-        for (int again = 0; again < 6; ++again)
+        for (int again = 0; again < (step % 3 == 2 ? 40 : 2); ++again)
             REQUIRE(world.pieces(Rect{region.center - region.size / 2, region.center + region.size / 2}).size() ==
                     expected);
         total += expected;

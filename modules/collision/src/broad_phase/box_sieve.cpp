@@ -4,31 +4,32 @@ namespace carom::detail {
 namespace {
 
 // These change only cost.
-constexpr std::size_t sieveMostBoxes = 1024; // A search takes time in proportion to them.
+constexpr std::size_t sieveMostBoxes = 4 * BoxSieve::pageBoxes;
 constexpr std::size_t sieveLeastRegions = 512;
 constexpr std::size_t sieveRegionsPerBox = 4;
 constexpr std::size_t sieveMostFinds = 6; // For each region, on average.
 
 } // namespace
 
-bool BoxSieve::fill(const Kernels& kernels, std::span<const BoxIndex* const> indices, std::size_t regions) {
-    std::size_t count = 0;
-    for (const BoxIndex* index : indices)
-        count += index->size();
-    if (count == 0 || count > sieveMostBoxes || regions < std::max(sieveLeastRegions, sieveRegionsPerBox * count))
-        return false;
-    m_kernels = &kernels;
+bool BoxSieve::suits(std::size_t boxes, std::size_t regions) {
+    return boxes > 0 && boxes <= sieveMostBoxes && regions >= std::max(sieveLeastRegions, sieveRegionsPerBox * boxes);
+}
+
+void BoxSieve::clear() {
     m_boxes.clear();
     m_ids.clear();
+}
+
+void BoxSieve::add(std::uint32_t id, const Rect& box) {
+    m_boxes.push_back(box);
+    m_ids.push_back(id);
+}
+
+void BoxSieve::fill(const Kernels& kernels) {
+    m_kernels = &kernels;
     Rect centers = emptyRect;
-    Traversal traversal{kernels.testGates};
-    for (const BoxIndex* index : indices) {
-        index->search(GateProbe{{{}, {}, 1e18F}}, traversal, [&](std::uint32_t id) {
-            const Vec2 center = m_boxes.emplace_back(index->box(id)).center();
-            centers = merged(centers, {center, center});
-            m_ids.push_back(id);
-        });
-    }
+    for (const Rect& box : m_boxes)
+        centers = merged(centers, {box.center(), box.center()});
     const Rect area = grown(centers, 1 + manhattan(centers.size()) / 32);
     m_scale.origin = {area.min.x, area.min.y, area.min.x, area.min.y};
     m_scale.perPixel = {strips / area.size().x, strips / area.size().y, strips / area.size().x, strips / area.size().y};
@@ -36,7 +37,6 @@ bool BoxSieve::fill(const Kernels& kernels, std::span<const BoxIndex* const> ind
     for (std::size_t first = 0; first < m_boxes.size(); first += pageBoxes)
         fillPage(m_pages[first / pageBoxes],
                  std::span{m_boxes}.subspan(first, std::min(pageBoxes, m_boxes.size() - first)));
-    return true;
 }
 
 void BoxSieve::fillPage(SievePage& page, std::span<const Rect> boxes) const {

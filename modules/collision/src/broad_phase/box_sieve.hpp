@@ -4,18 +4,24 @@
 
 namespace carom::detail {
 
-/// Pairs very many boxes with the few hundred of an index, several times faster than the index does. Each axis is cut
+/// Pairs very many boxes with a few hundred, several times faster than an index of those does. Each axis is cut
 /// into strips. For each strip there is one set of bits for the boxes that begin by it, and one for those that end from
 /// it on. The boxes near a region are then those in all four sets of its edges.
 class BoxSieve {
 public:
-    /// Returns false, and must not be searched, if the index itself would be faster for these regions.
-    /// `regionOf(i)` gives each of `count`.
+    /// A search takes time in proportion to the pages that it has, each of so many boxes.
+    static constexpr std::size_t pageBoxes = 64 * SievePage::words;
+
+    /// Whether it may pay to build one of so many boxes, for so many regions.
+    [[nodiscard]] static bool suits(std::size_t boxes, std::size_t regions);
+
+    void clear();
+    void add(std::uint32_t id, const Rect& box);
+    /// After add(), for numbers that it suits(). Returns false, and must not be searched, if too many boxes are near
+    /// each of these regions. `regionOf(i)` gives each of `count`.
     template <typename RegionOf>
-    bool build(const Kernels& kernels, std::span<const BoxIndex* const> indices, std::size_t count,
-               const RegionOf& regionOf) {
-        if (!fill(kernels, indices, count))
-            return false;
+    bool build(const Kernels& kernels, std::size_t count, const RegionOf& regionOf) {
+        fill(kernels);
         std::array<Rect, samples> sample;
         for (std::size_t i = 0; i < samples; ++i)
             sample[i] = regionOf(i * count / samples);
@@ -32,9 +38,8 @@ private:
     static constexpr std::size_t samples = 64;
     static constexpr std::size_t strips = SievePage::strips;
     static constexpr std::size_t pageWords = SievePage::words;
-    static constexpr std::size_t pageBoxes = 64 * pageWords;
 
-    bool fill(const Kernels& kernels, std::span<const BoxIndex* const> indices, std::size_t regions);
+    void fill(const Kernels& kernels);
     /// search(), with places in m_boxes for ids.
     void findNear(std::span<const Rect> regions, std::vector<IdPair>& pairs) const;
     void putIds(std::span<IdPair> pairs) const;

@@ -16,6 +16,8 @@ constexpr std::size_t fewResting = 16;
 constexpr std::size_t activePerResting = 2;
 /// Up to so many of their boxes are scanned faster than their index is searched.
 constexpr std::uint32_t mostScannedBoxes = 128;
+/// Fewer boxes of interest are compared with all others sooner than a sieve finds those.
+constexpr std::size_t leastSievedBoxes = 48;
 /// Up to so many bodies are all compared with each other sooner than a hash of them is built. Those that rest count
 /// too, since a change of search allocates.
 constexpr std::size_t mostPairwise = 256;
@@ -106,23 +108,21 @@ void PairFinder::findAroundFew(std::uint32_t few) {
     }
     RestingList& list = m_restingOfInterest;
     updateList(list, usualSeeks);
-    const bool scansForFew = m_fewSlots.size() <= mostScannedBoxes;
-    const bool scansForResting = list.isComplete() && list.size() <= mostScannedBoxes;
-    if (scansForFew || (scansForResting && list.size() > 0))
-        use(BroadPhase::Pairwise);
-    if (scansForFew)
-        scanForFew();
-    else
-        searchForFew();
-    if (!scansForResting)
+    const bool isSieved = sieveFew();
+    // The hash does not mind a crowd here, since its boxes are not paired with each other.
+    if (const std::size_t searches = list.size() + (isSieved ? 0 : m_fewSlots.size()); searches > 0)
+        use(searches <= mostScannedBoxes ? BroadPhase::Pairwise : BroadPhase::Hash);
+    if (!isSieved && !m_fewSlots.empty())
+        searchFromFew();
+    if (!list.isComplete())
         return searchResting();
     if (list.size() > 0)
         searchFromResting(list);
     searchRestingFromFew(usualSeeks);
 }
 
-void PairFinder::scanForFew() {
-    m_fewBoxes.resize(mostScannedBoxes);
+void PairFinder::searchFromFew() {
+    m_fewBoxes.resize(m_fewSlots.capacity());
     for (std::size_t i = 0; i < m_fewSlots.size(); ++i)
         m_fewBoxes.set(i, boxes[m_fewSlots[i]], m_fewSlots[i]);
     Finds& finds = m_finds[0];
@@ -133,41 +133,31 @@ void PairFinder::scanForFew() {
     addActivePairs(finds.candidates, finds);
 }
 
-void PairFinder::searchForFew() {
-    m_few.clear();
+bool PairFinder::sieveFew() {
+    const std::size_t count = m_fewSlots.size();
+    if (count < leastSievedBoxes || count > BoxSieve::pageBoxes || !BoxSieve::suits(count, boxes.size()))
+        return false;
+    m_sieve.clear();
     for (const std::uint32_t slot : m_fewSlots)
-        m_few.insert(slot, boxes[slot], interests[slot].has, interests[slot].layers);
-    m_few.commit();
-    const bool sieves = m_sieve.build(m_runtime.kernels, std::array<const BoxIndex*, 1>{&m_few}, boxes.size(),
-                                      [&](std::size_t slot) { return boxes[slot]; });
+        m_sieve.add(slot, boxes[slot]);
+    if (!m_sieve.build(m_runtime.kernels, boxes.size(), [&](std::size_t slot) { return boxes[slot]; }))
+        return false;
     m_runtime.workers.split(boxes.size(), 1024, [&](Chunk chunk) {
         Finds& finds = m_finds[chunk.index];
-        if (sieves)
-            return sieveFew(chunk.of(boxes.size()), finds);
-        Traversal traversal;
-        finds.candidates.clear();
-        m_few.search(m_runtime.kernels, boxes, chunk.of(boxes.size()), seeking(interests), traversal,
-                     [&](std::uint32_t slot, std::uint32_t other) {
-                         if (other != slot)
-                             append(finds.candidates, slot, other);
-                     });
-        addActivePairs(finds.candidates, finds);
-        finds.compared += traversal.gateTests;
-    });
-}
-
-void PairFinder::sieveFew(Range slots, Finds& finds) const {
-    for (std::uint32_t first = slots.begin; first < slots.end; first += BoxIndex::manyProbes) {
-        m_sieve.search(std::span{boxes}.subspan(first, std::min(BoxIndex::manyProbes, slots.end - first)),
-                       finds.candidates);
-        finds.compared += finds.candidates.size();
-        std::size_t kept = 0;
-        for (const auto [place, other] : finds.candidates) {
-            finds.candidates[kept] = {first + place, other};
-            kept += first + place != other && meet(boxes[first + place], boxes[other]) ? 1U : 0U;
+        const Range slots = chunk.of(boxes.size());
+        for (std::uint32_t first = slots.begin; first < slots.end; first += BoxIndex::manyProbes) {
+            m_sieve.search(std::span{boxes}.subspan(first, std::min(BoxIndex::manyProbes, slots.end - first)),
+                           finds.candidates);
+            finds.compared += finds.candidates.size();
+            std::size_t kept = 0;
+            for (const auto [place, other] : finds.candidates) {
+                finds.candidates[kept] = {first + place, other};
+                kept += first + place != other && meet(boxes[first + place], boxes[other]) ? 1U : 0U;
+            }
+            addActivePairs(std::span{finds.candidates}.first(kept), finds);
         }
-        addActivePairs(std::span{finds.candidates}.first(kept), finds);
-    }
+    });
+    return true;
 }
 
 void PairFinder::use(BroadPhase kind) {
@@ -320,7 +310,27 @@ void PairFinder::searchFromResting(const RestingList& list) {
     const std::span pairs = std::span{finds.candidates}.first(kept);
     for (const IdPair pair : pairs)
         lastMet[pair.a] = none;
-    finds.pairs.insert(finds.pairs.end(), pairs.begin(), pairs.end());
+    const std::span left = list.hasTiles() ? dropMissedTiles(pairs) : pairs;
+    finds.pairs.insert(finds.pairs.end(), left.begin(), left.end());
+}
+
+/// Takes pairs of a slot and a resting body. A tile map has one box for all its tiles, so it is in many.
+std::span<IdPair> PairFinder::dropMissedTiles(std::span<IdPair> pairs) const {
+    std::size_t kept = 0;
+    std::uint32_t map = none;
+    std::optional<TileCover> tiles; // Of that body.
+    for (const IdPair pair : pairs) {
+        pairs[kept] = pair;
+        const Body& body = m_state.bodies[pair.b];
+        if (!body.tree->grid) {
+            ++kept;
+            continue;
+        }
+        if (std::exchange(map, pair.b) != pair.b || !tiles)
+            tiles.emplace(body);
+        kept += bitIf(RestingBoxes{body, m_resting.box(pair.b)}.meetAny(boxes[pair.a], *tiles));
+    }
+    return pairs.first(kept);
 }
 
 void PairFinder::findResting(const Rect& box, std::vector<std::uint32_t>& bodies) const {
@@ -329,6 +339,10 @@ void PairFinder::findResting(const Rect& box, std::vector<std::uint32_t>& bodies
         m_runtime.kernels.scanBoxes(m_restingSolids.boxes(), {0, m_restingSolids.size()}, box, bodies);
     else
         m_resting.search(box, bitsOf(Role::Solid), ~0U, traversal, [&](std::uint32_t body) { bodies.push_back(body); });
+    std::erase_if(bodies, [&](std::uint32_t body) {
+        const Body& resting = m_state.bodies[body];
+        return resting.tree->grid && !RestingBoxes{resting, m_resting.box(body)}.meetAny(box);
+    });
 }
 
 std::span<const IdPair> PairFinder::sort(PairOrder order) {

@@ -64,7 +64,8 @@ public:
     [[nodiscard]] std::span<const std::uint32_t> restingSolids() const {
         return std::span{m_restingSolids.boxes().ids}.first(m_restingSolids.size());
     }
-    /// Appends the resting bodies with a Solid part that may meet `box`, and any of them that woke since find().
+    /// Fills an empty list with the resting bodies with a Solid part that may meet `box`, and any of them that woke
+    /// since find().
     void findResting(const Rect& box, std::vector<std::uint32_t>& bodies) const;
 
 private:
@@ -89,13 +90,14 @@ private:
     void findAroundFew(std::uint32_t few);
     [[nodiscard]] bool missesLevel(IdPair slots) const;
     void findAmongActive(Pairing pairing);
-    void scanForFew();
-    void searchForFew();
-    void sieveFew(Range slots, Finds& finds) const;
+    /// Returns false, having found nothing, if a sieve does not suit them.
+    bool sieveFew();
+    void searchFromFew();
     [[nodiscard]] bool mayMeetResting(std::uint32_t slot, std::uint32_t body) const;
     void searchResting();
     void searchRestingFromFew(std::uint32_t skipped);
     void searchFromResting(const RestingList& list);
+    [[nodiscard]] std::span<IdPair> dropMissedTiles(std::span<IdPair> pairs) const;
     std::span<const IdPair> sort(PairOrder order);
 
     const State& m_state;
@@ -105,9 +107,8 @@ private:
     BoxSearch* m_search = nullptr;
     float m_seconds = 0;                   // Of the step.
     std::vector<std::uint32_t> m_fewSlots; // See findAroundFew().
-    BoxColumns m_fewBoxes;                 // Theirs, if they are very few.
-    BoxIndex m_few;                        // Theirs otherwise.
-    BoxSieve m_sieve;                      // Of the same boxes.
+    BoxColumns m_fewBoxes;                 // Theirs.
+    BoxSieve m_sieve;                      // Of the same.
     RestingList m_restingSolids;
     RestingList m_restingOfInterest;      // To findSparse().
     std::vector<std::uint32_t> m_lastMet; // By slot: a resting body. All are `none` outside searchFromResting().

@@ -1,18 +1,19 @@
 #pragma once
 
-#include "model/body.hpp"
+#include "broad_phase/tile_cover.hpp"
 
 namespace carom::detail {
 
 /// The boxes by which a resting body is paired. Walls and levels hold the whole world in their one box, so those that
 /// are not turned bring one for each child of their root. If the root has only a few, their children stand in for them.
+/// A tile map brings its one box, but a body is paired with it only if meetAny() finds a tile near.
 class RestingBoxes {
 public:
     /// No body brings more.
     static constexpr std::uint32_t most = 4 * lanes;
 
-    RestingBoxes(const Body& body, const Rect& whole) : m_whole(whole) {
-        if (body.tree->blocks.empty() || body.tree->grid || body.angle != 0)
+    RestingBoxes(const Body& body, const Rect& whole) : m_body(body), m_whole(whole) {
+        if (body.tree->blocks.empty() || body.angle != 0)
             return;
         m_blocks = body.tree->blocks;
         m_origin = body.origin().rounded();
@@ -21,7 +22,7 @@ public:
 
     template <typename Visit>
     void forEach(const Visit& visit) const {
-        if (m_blocks.empty())
+        if (m_blocks.empty() || m_body.tree->grid)
             return visit(m_whole);
         const GateBlock& root = m_blocks.back();
         for (unsigned lane = 0; lane < root.count; ++lane) {
@@ -38,6 +39,15 @@ public:
 
     /// For a box that meets the whole.
     [[nodiscard]] bool meetAny(Rect box) const {
+        return m_body.tree->grid ? meetAny(box, TileCover{m_body}) : meetGates(box);
+    }
+    /// The same for a body with tiles.
+    [[nodiscard]] bool meetAny(Rect box, const TileCover& tiles) const {
+        return tiles.meets(box) || (!m_body.tree->leaves.empty() && meetGates(box));
+    }
+
+private:
+    [[nodiscard]] bool meetGates(Rect box) const {
         if (m_blocks.empty())
             return true;
         std::uint32_t met = meeting(m_blocks.back(), box);
@@ -50,7 +60,6 @@ public:
         return false;
     }
 
-private:
     /// A bit for each child of the root whose children stand in for it.
     [[nodiscard]] std::uint32_t opened() const {
         return m_blocks.back().count * lanes <= most ? m_blocks.back().groups : 0;
@@ -75,6 +84,7 @@ private:
         return met & ((1U << block.count) - 1);
     }
 
+    const Body& m_body;
     const Rect& m_whole;
     std::span<const GateBlock> m_blocks;
     Vec2 m_origin;

@@ -24,8 +24,8 @@ inline void summarise(const Body& body, const Motion& motion, BodySummary& summa
     summary.facts = (body.isDynamic() ? Fact::dynamic : 0) | ofSupport[static_cast<std::size_t>(body.support)] |
                     (mostRestitutionOf(body) > 0 ? Fact::bouncy : 0) |
                     (body.isChanged() || body.stride > 0 ? Fact::changed : 0) | (tree.oneWay ? Fact::oneWay : 0) |
-                    (tree.isLone() ? Fact::lone : 0) | (body.disc && !tree.hasMaterials ? Fact::plainDisc : 0) |
-                    (isSpecial ? Fact::special : 0);
+                    (tree.hasOneSolid() && !body.isFresh() && body.stride == 0 ? Fact::lone : 0) |
+                    (body.disc && !tree.hasMaterials ? Fact::plainDisc : 0) | (isSpecial ? Fact::special : 0);
     summary.slot = body.slot;
 }
 

@@ -130,7 +130,7 @@ private:
             });
         };
         const Body& owner = m_owner.body;
-        if (!owner.tree->isLone())
+        if (!owner.tree->hasOneSolid())
             search(owner.placed(m_owner.index, m_owner.motion.offset, rotationAfter(owner, m_owner.motion.turned)));
         if (owner.isDynamic() || m_owner.motion.spin != 0)
             return;
@@ -217,7 +217,7 @@ void blendAlongSlide(const Encounter& pair, const LeafPair& leaves, const PairCo
 bool avoidInnerEdges(const Encounter& pair, LeafPair& leaves, const PairContext& around) {
     const Side a{pair.ids.a, pair.a, pair.motionA, leaves.a, leaves.shapeA};
     const Side b{pair.ids.b, pair.b, pair.motionB, leaves.b, leaves.shapeB};
-    const auto isPieced = [&](const Body& body) { return !leaves.isAlone && !body.tree->isLone(); };
+    const auto isPieced = [&](const Body& body) { return !leaves.isAlone && !body.tree->hasOneSolid(); };
     if (isPieced(pair.b) || (!pair.b.isDynamic() && around.pairs.size() > 1)) {
         mirror(leaves.near);
         const bool meet = crossSeam({pair, b, a, around}, leaves.near, leaves.atSeam);

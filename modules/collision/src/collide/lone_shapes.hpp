@@ -14,10 +14,10 @@ public:
 
     void clear() { m_counts = {}; }
 
-    /// For two bodies of one leaf each, whose pivots lie `apart`. Returns the place of the result.
+    /// For two bodies of one Solid leaf each, whose pivots lie `apart`. Returns the place of the result.
     CAROM_INLINE std::uint32_t add(const Body& a, const Body& b, Vec2 apart, float margin) {
-        const LeafRef first = a.tree->leaf(0);
-        const LeafRef second = b.tree->leaf(0);
+        const LeafRef first = a.tree->leaf(a.tree->onlySolid);
+        const LeafRef second = b.tree->leaf(b.tree->onlySolid);
         const unsigned kind = bitIf(std::min(first->shape.count, second->shape.count) > 1);
         const std::uint32_t place = selected(kind != 0, capacity + m_counts.b, m_counts.a);
         m_counts = {m_counts.a + 1 - kind, m_counts.b + kind};

@@ -43,11 +43,11 @@ float leastDistanceOf(const Proximity& near) {
     return selected(near.count > 0, near.distance, near.gaps[0]);
 }
 
-/// passesBy() for the only leaves of two bodies.
+/// passesBy() for the only Solid leaves of two bodies.
 CAROM_NOINLINE bool lonePassesBy(const PairInput& input, IdPair ids, const Proximity& near) {
     const Encounter pair{input.state, input.paths, ids};
-    const LeafRef a = pair.a.tree->leaf(0);
-    const LeafRef b = pair.b.tree->leaf(0);
+    const LeafRef a = pair.a.tree->leaf(pair.a.tree->onlySolid);
+    const LeafRef b = pair.b.tree->leaf(pair.b.tree->onlySolid);
     return passesBy(pair, {a, b, pair.treeA().shapeOf(a), pair.treeB().shapeOf(b), near});
 }
 
@@ -126,12 +126,14 @@ CAROM_NOINLINE float PairTester::testLone(const Pair& given, const Proximity& ne
     ++m_around.traversal.leafTests;
     const Encounter pair{m_state, m_input.paths, ids};
     const std::uint32_t first = countOf(m_output.contacts);
+    traceShortcut(*pair.a.tree, ids.a, m_around.traversal);
+    traceShortcut(*pair.b.tree, ids.b, m_around.traversal);
     Findings found = start(given, *given.earlier);
     if (near.distance > found.margin) {
         found.clearance = leastDistanceOf(near);
     } else {
-        const LeafRef a = pair.a.tree->leaf(0);
-        const LeafRef b = pair.b.tree->leaf(0);
+        const LeafRef a = pair.a.tree->leaf(pair.a.tree->onlySolid);
+        const LeafRef b = pair.b.tree->leaf(pair.b.tree->onlySolid);
         const LeafContact* old = contactOf(found.before, a.id, b.id);
         const Verdict verdict = verdictAtStart(pair, *a.leaf, *b.leaf, near, old != nullptr && old->total > 0,
                                                [&] { return lonePassesBy(m_input, ids, near); });
@@ -152,7 +154,7 @@ CAROM_NOINLINE float PairTester::test(const Pair& given) {
     const PlacedTree treeB = pair.b.placed(pair.ids.b, pair.motionB.offset, pair.b.rotation);
     const std::uint32_t first = countOf(m_output.contacts);
     Findings found = start(given, earlier);
-    found.clearance = pair.a.tree->isLone() && pair.b.tree->isLone() ? infinity : given.margin;
+    found.clearance = pair.a.tree->hasOneSolid() && pair.b.tree->hasOneSolid() ? infinity : given.margin;
     found.lasting = found.lasting && pair.stride() == 0;
     // A posed leaf starts a stride from where the tree has it, and its margin may be another stride wide.
     const Approach approach{solidPairs, given.margin + 2 * pair.stride()};

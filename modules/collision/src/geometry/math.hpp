@@ -152,6 +152,14 @@ inline Vec2 turnedHalf(Vec2 rotation, Vec2 half) {
     return {r.x * half.x + r.y * half.y, r.y * half.x + r.x * half.y};
 }
 
+/// Transform::applyToVector() and apply(), for loops that cannot afford a call.
+inline Vec2 mapVector(const Transform& map, Vec2 vector) {
+    return map.xAxis * vector.x + map.yAxis * vector.y;
+}
+inline Vec2 mapPoint(const Transform& map, Vec2 point) {
+    return mapVector(map, point) + map.translation;
+}
+
 inline constexpr float leastPadding = 0.002F;
 inline constexpr float paddingPerPixel = 1e-6F;
 

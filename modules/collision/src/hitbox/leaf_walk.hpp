@@ -51,44 +51,61 @@ private:
         }
     }
 
-    static int clampedCell(float value, int count) {
-        return static_cast<int>(std::clamp(static_cast<double>(value), -1., static_cast<double>(count)));
+    /// Of `count` rows or columns, those that lie from `least` to `most`.
+    static Range cellsBetween(float least, float most, int count) {
+        // Counted from either end, the numbers are not negative, and so cutting off their fractions rounds them down.
+        const auto within = [count](double place) {
+            return static_cast<std::uint32_t>(std::min(std::max(place, 0.), static_cast<double>(count)));
+        };
+        return {static_cast<std::uint32_t>(count) - within(count - double{least}), within(double{most} + 1)};
     }
 
-    /// Goes row by row along the probe, through the cells whose tiles could reach it.
+    /// Goes through the cells whose tiles the probe could reach.
     void walkCells(const Grid& grid) {
         const RoundBox& from = m_probe.from;
-        const Rect start = grid.toCells.apply(grown({from.center - from.half, from.center + from.half}, from.radius));
-        const Rect cells = grown({start.min - grid.overhang.max, start.max - grid.overhang.min},
-                                 padding(manhattan(start.min) + manhattan(start.max)));
-        const Rect whole = swept(cells, grid.toCells.applyToVector(m_probe.move));
-        const int top = std::max(clampedCell(std::ceil(whole.min.y), grid.rows), 0);
-        const int bottom = std::min(clampedCell(std::floor(whole.max.y), grid.rows), grid.rows - 1);
-        for (int i = 0; i <= bottom - top && m_probe.roles != 0; ++i) {
-            const int row = whole.min.y < cells.min.y ? bottom - i : top + i;
-            const Vec2 move = grid.toCells.applyToVector(m_probe.move);
+        const Vec2 center = mapPoint(grid.toCells, from.center);
+        const Vec2 half = absolute(grid.toCells.xAxis) * (from.half.x + from.radius) +
+                          absolute(grid.toCells.yAxis) * (from.half.y + from.radius);
+        const Rect cells = grown({center - half - grid.overhang.max, center + half - grid.overhang.min},
+                                 padding(2 * (manhattan(center) + half.x + half.y)));
+        const Vec2 move = mapVector(grid.toCells, m_probe.move);
+        const Rect whole = swept(cells, move);
+        const Range rows = cellsBetween(whole.min.y, whole.max.y, grid.rows);
+        if (manhattan(move) > 1)
+            return walkAlong(grid, cells, rows, move.y < 0);
+        const Range columns = cellsBetween(whole.min.x, whole.max.x, grid.columns);
+        for (std::uint32_t row = rows.begin; row < rows.end && m_probe.roles != 0; ++row)
+            walkRow(grid, columns, row);
+    }
+
+    /// Goes row by row along a probe that starts in `cells`, and stops where the visitor has cut it short.
+    void walkAlong(const Grid& grid, const Rect& cells, Range rows, bool upwards) {
+        for (std::uint32_t i = rows.begin; i < rows.end && m_probe.roles != 0; ++i) {
+            const std::uint32_t row = upwards ? rows.end - 1 - (i - rows.begin) : i;
+            const Vec2 move = mapVector(grid.toCells, m_probe.move);
             const float enters = move.y != 0 ? (static_cast<float>(row) - cells.max.y) / move.y : 0;
             const float leaves = move.y != 0 ? (static_cast<float>(row) - cells.min.y) / move.y : 1;
             if (std::min(enters, leaves) > 1)
                 break;
             const float early = std::clamp(enters, 0.F, 1.F) * move.x;
             const float late = std::clamp(leaves, 0.F, 1.F) * move.x;
-            const float left = std::ceil(cells.min.x + std::min(early, late));
-            const float right = std::floor(cells.max.x + std::max(early, late));
-            const int last = std::min(clampedCell(right, grid.columns), grid.columns - 1);
-            for (int column = std::max(clampedCell(left, grid.columns), 0); column <= last; ++column)
-                walkCell(grid, column, row);
+            walkRow(
+                grid,
+                cellsBetween(cells.min.x + std::min(early, late), cells.max.x + std::max(early, late), grid.columns),
+                row);
         }
     }
 
-    void walkCell(const Grid& grid, int column, int row) {
-        const auto cell = static_cast<std::size_t>(std::int64_t{row} * grid.columns + column);
-        const TileId tile = grid.cells.at(cell);
-        if (tile == 0)
-            return;
-        m_offset = grid.fromCells.apply(Vec2{static_cast<float>(column), static_cast<float>(row)});
-        m_firstId = std::uint64_t{cell + 1} << 32U;
-        walkLeaves((*grid.tiles)[tile - 1U]);
+    void walkRow(const Grid& grid, Range columns, std::uint32_t row) {
+        const std::size_t first = std::size_t{row} * static_cast<std::size_t>(grid.columns);
+        for (std::uint32_t column = columns.begin; column < columns.end; ++column) {
+            const TileId tile = grid.cells.at(first + column);
+            if (tile == 0)
+                continue;
+            m_offset = mapPoint(grid.fromCells, {static_cast<float>(column), static_cast<float>(row)});
+            m_firstId = std::uint64_t{first + column + 1} << 32U;
+            walkLeaves((*grid.tiles)[tile - 1U]);
+        }
     }
 
     const GateProbe& m_probe;
@@ -175,6 +192,17 @@ struct Approach {
     Vec2 move{};
 };
 
+/// The place of the only leaf of a tree that can take part, or `none` if its gates must tell.
+CAROM_INLINE std::uint32_t onlyLeafOf(const Tree& tree, const Approach& approach) {
+    return approach.roles.table() == solidPairs.table() ? tree.onlySolid : tree.isLone() ? 0 : none;
+}
+
+/// For a tree whose only leaf is reached without its gates. To the game, that opens the root.
+CAROM_INLINE void traceShortcut(const Tree& tree, std::uint32_t body, Traversal& traversal) {
+    if (traversal.opened != nullptr && !tree.blocks.empty()) [[unlikely]]
+        traversal.opened->push_back({body, countOf(tree.blocks) - 1});
+}
+
 /// Whether two trees are of one block each, as most characters are, and Approach::move is zero.
 CAROM_INLINE bool meetAsBlocks(const PlacedTree& a, const PlacedTree& b, const Approach& approach,
                                const Traversal& traversal) {
@@ -220,7 +248,9 @@ void forEachFlatPair(const PlacedTree& a, const PlacedTree& b, const Approach& a
 template <typename Visit>
 CAROM_NOINLINE void forEachNestedPair(const PlacedTree& a, const PlacedTree& b, const Approach& approach,
                                       Traversal& traversal, const Visit& visit) {
-    const bool aIsOuter = a.tree->isLone() || (!b.tree->isLone() && a.tree->all.radius <= 2 * b.tree->all.radius);
+    const std::uint32_t onlyOfA = onlyLeafOf(*a.tree, approach);
+    const std::uint32_t onlyOfB = onlyLeafOf(*b.tree, approach);
+    const bool aIsOuter = onlyOfA != none || (onlyOfB == none && a.tree->all.radius <= 2 * b.tree->all.radius);
     const PlacedTree& outer = aIsOuter ? a : b;
     const PlacedTree& inner = aIsOuter ? b : a;
     const Vec2 move = aIsOuter ? approach.move : -approach.move;
@@ -242,8 +272,9 @@ CAROM_NOINLINE void forEachNestedPair(const PlacedTree& a, const PlacedTree& b, 
         LeafWalk{probe, traversal, inner.body, pairUp}.walk(*inner.tree);
     };
     const std::uint32_t roles = approach.roles.partners(inner.tree->all.roles);
-    if (outer.tree->isLone()) {
-        if (const LeafRef only = outer.tree->leaf(0);
+    if (const std::uint32_t place = aIsOuter ? onlyOfA : onlyOfB; place != none) {
+        traceShortcut(*outer.tree, outer.body, traversal);
+        if (const LeafRef only = outer.tree->leaf(place);
             (bitsOf(only->role) & roles) != 0 && (only->layer & inner.tree->all.masks) != 0)
             descend(only);
         return;
@@ -259,12 +290,16 @@ CAROM_NOINLINE void forEachNestedPair(const PlacedTree& a, const PlacedTree& b, 
 template <typename Visit>
 inline void forEachLeafPair(const PlacedTree& a, const PlacedTree& b, const Approach& approach, Traversal& traversal,
                             const Visit& visit) {
-    if (a.tree->isLone() && b.tree->isLone()) {
-        const Leaf& first = a.tree->leaves[0];
-        const Leaf& second = b.tree->leaves[0];
-        if ((approach.roles.partners(bitsOf(first.role)) & bitsOf(second.role)) != 0 && first.meets(second))
-            visit(a.tree->leaf(0), b.tree->leaf(0));
-    } else if (meetAsBlocks(a, b, approach, traversal)) {
+    const std::uint32_t onlyOfA = onlyLeafOf(*a.tree, approach);
+    const std::uint32_t onlyOfB = onlyLeafOf(*b.tree, approach);
+    if (onlyOfA != none && onlyOfB != none) {
+        traceShortcut(*a.tree, a.body, traversal);
+        traceShortcut(*b.tree, b.body, traversal);
+        const LeafRef first = a.tree->leaf(onlyOfA);
+        const LeafRef second = b.tree->leaf(onlyOfB);
+        if ((approach.roles.partners(bitsOf(first->role)) & bitsOf(second->role)) != 0 && first->meets(*second.leaf))
+            visit(first, second);
+    } else if (onlyOfA == none && onlyOfB == none && meetAsBlocks(a, b, approach, traversal)) {
         forEachFlatPair(a, b, approach, traversal, visit);
     } else {
         forEachNestedPair(a, b, approach, traversal, visit);

@@ -88,14 +88,6 @@ struct Skeleton {
     float squeeze = 1;                      ///< A pose can make a leaf thinner by this factor.
 };
 
-inline Vec2 mapVector(const Transform& map, Vec2 v) {
-    return map.xAxis * v.x + map.yAxis * v.y;
-}
-
-inline Vec2 mapPoint(const Transform& map, Vec2 point) {
-    return mapVector(map, point) + map.translation;
-}
-
 /// An inline `outer * inner`.
 inline Transform chained(const Transform& outer, const Transform& inner) {
     return {mapVector(outer, inner.xAxis), mapVector(outer, inner.yAxis), mapPoint(outer, inner.translation)};

@@ -132,6 +132,10 @@ public:
         m_tree.solid = extentOf(m_tree.leaves, Role::Solid);
         m_tree.gate = root ? root->gate : RoundBox{};
         m_tree.updateLayout();
+        const auto isSolid = [](const Leaf& leaf) { return hasAny(leaf.role, Role::Solid); };
+        if (!m_tree.grid && std::ranges::count_if(m_tree.leaves, isSolid) == 1)
+            m_tree.onlySolid =
+                static_cast<std::uint32_t>(std::ranges::find_if(m_tree.leaves, isSolid) - m_tree.leaves.begin());
         for (std::size_t i = 0; m_tree.isFlat() && i < roleClasses.size(); ++i)
             m_tree.aroundRoles[i] = extentOf(m_tree.leaves, roleClasses[i]).paddedBox();
         if (m_tree.grid)

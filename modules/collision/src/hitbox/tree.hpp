@@ -185,7 +185,9 @@ struct alignas(64) Tree {
     bool hasMaterials = false; ///< Some Solid leaf, or tile, has a material that is not the default.
     bool hasBelts = false;     ///< Some Solid leaf has a surface speed.
     bool hasFields = false;
-    bool clashes = false;      ///< Some Hit leaf asks for that.
+    bool clashes = false; ///< Some Hit leaf asks for that.
+    /// The place of its Solid leaf, if it has just one and no tiles. The solver then needs none of its gates.
+    std::uint32_t onlySolid = none;
     float mostRestitution = 0; ///< Of the Solid leaves that have their own. The others have the body's.
     Extent all;
     std::array<Rect, 2> aroundRoles{}; ///< If it is flat: padded boxes that hold the leaves of each of roleClasses.
@@ -236,6 +238,7 @@ struct alignas(64) Tree {
     }
     [[nodiscard]] bool isFlat() const { return layout == Layout::Flat; }
     [[nodiscard]] bool isLone() const { return layout == Layout::Lone; }
+    [[nodiscard]] bool hasOneSolid() const { return onlySolid != none; }
     /// Whether it has solids, which block from all sides and have no material or tile to report, and neither senses nor
     /// strikes.
     [[nodiscard]] bool isPlain() const {

@@ -11,7 +11,7 @@ namespace carom::detail {
 /// What has happened to a body since the last step. Each value includes those before it.
 enum class Change : std::uint8_t {
     None,
-    Edited,   ///< Anything at all.
+    Edited,   ///< Anything but a force or a torque.
     Replaced, ///< It was teleported or reshaped, so its earlier contacts mean nothing.
     Created
 };
@@ -94,7 +94,7 @@ struct alignas(64) Body {
     bool wantsImpacts : 1 = false;    ///< Details::impactSpeed holds the speed above which it does.
     bool filtersContacts : 1 = false; ///< Its contacts must be put to ContactVeto::accepts.
 
-    bool disc : 1 = false;     ///< It is one solid circle about its pivot, which blocks from all sides.
+    bool disc : 1 = false;     ///< Its one solid is a circle about its pivot, which blocks from all sides.
     bool playing : 1 = false;  ///< A clip is running.
     bool dropping : 1 = false; ///< See World::dropThrough.
     bool redefined : 1 = true; ///< A backend's copy of more than its motion is out of date.

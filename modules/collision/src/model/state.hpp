@@ -160,7 +160,7 @@ inline constexpr std::uint32_t wants = 15U << wantShift;
 inline constexpr std::uint32_t dynamic = 1U << 8U;
 inline constexpr std::uint32_t field = 1U << 9U;
 inline constexpr std::uint32_t clashes = 1U << 10U;
-/// Only for the solver's pairs: it is not dynamic, and its solids are behind gates that keep still on it.
+/// Only for the solver's pairs: it is not dynamic, and its solids are tiles, or behind gates, that keep still on it.
 inline constexpr std::uint32_t level = 1U << 11U;
 inline constexpr std::uint32_t plain = 1U << 12U; ///< See Tree::isPlain().
 

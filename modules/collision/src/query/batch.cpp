@@ -16,6 +16,21 @@ void reclaim(std::span<const Ray> rays, std::size_t place, std::uint32_t threads
     }
 }
 
+/// Of all bodies. Returns false if their indices would be faster for these rays.
+bool buildSieve(const QueryView& world, std::span<const Ray> rays, BoxSieve& sieve) {
+    if (!BoxSieve::suits(world.active().size() + world.resting.size(), rays.size()))
+        return false;
+    sieve.clear();
+    Traversal traversal{world.kernels.testGates};
+    for (const BoxIndex* index : {&world.active(), &world.resting})
+        index->search(GateProbe{{{}, {}, 1e18F}}, traversal, [&](std::uint32_t id) { sieve.add(id, index->box(id)); });
+    return sieve.build(world.kernels, rays.size(), [&](std::size_t i) {
+        Rect box;
+        world.kernels.boundRays(rays.subspan(i, 1), &box);
+        return box;
+    });
+}
+
 } // namespace
 
 bool areValid(std::span<const Ray> rays) {
@@ -68,12 +83,7 @@ void QueryBatch::answer(std::span<const Ray> rays) {
     }
     BatchMemory& memory = *m_memory;
     memory.packets.resize(std::max<std::size_t>(memory.packets.size(), maySpread() ? m_workers.mostChunks() : 1));
-    const bool sieves = memory.sieve.build(m_world.kernels, std::array{&m_world.active(), &m_world.resting},
-                                           rays.size(), [&](std::size_t i) {
-                                               Rect box;
-                                               m_world.kernels.boundRays(rays.subspan(i, 1), &box);
-                                               return box;
-                                           });
+    const bool sieves = buildSieve(m_world, rays, memory.sieve);
     run(rays.size(), raysPerPiece,
         [&](Searcher& searcher, Range range, std::uint32_t thread, std::vector<QueryHit>& out) {
             for (std::uint32_t first = range.begin; first < range.end; first += RayPacket::capacity) {

@@ -15,7 +15,7 @@ struct alignas(64) BodySummary {
     static constexpr unsigned changed = 16; ///< The game has edited or posed it.
     static constexpr unsigned oneWay = 32;
     static constexpr unsigned special = 64;    ///< It is asleep, or may refuse some pairs or contacts.
-    static constexpr unsigned lone = 128;      ///< It has one leaf.
+    static constexpr unsigned lone = 128;      ///< It has one Solid leaf, which has not jumped and is not being posed.
     static constexpr unsigned plainDisc = 256; ///< It is a disc with the body's own material.
 
     [[nodiscard]] bool is(unsigned any) const { return (facts & any) != 0; }

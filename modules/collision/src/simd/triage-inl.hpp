@@ -53,9 +53,9 @@ public:
         store(gap, m_batch.gap, m_lane);
         note(m_batch.clear, hn::Or(hn::Gt(gap, margin), surelyStrike(distance, gap)));
         note(m_batch.special, hn::Or(either(Fact::special), has(m_a.facts, Fact::dynamic, 0)));
-        const LaneMask ordinary = has(eitherFacts(), Fact::changed | Fact::oneWay, 0);
-        note(m_batch.lone, hn::And(hn::And(both(Fact::dynamic | Fact::lone), ordinary), hn::Gt(distance, all(0))));
-        const LaneMask lasting = hn::AndNot(isLively(), has(eitherFacts(), Fact::oneWay, 0));
+        const LaneMask twoWay = has(eitherFacts(), Fact::oneWay, 0);
+        note(m_batch.lone, hn::And(hn::And(both(Fact::dynamic | Fact::lone), twoWay), hn::Gt(distance, all(0))));
+        const LaneMask lasting = hn::AndNot(isLively(), twoWay);
         note(m_batch.lasting, lasting);
         if (const LaneMask unchanged = hn::AndNot(either(Fact::changed), lasting); !hn::AllFalse(floats, unchanged))
             findKept(unchanged, margin);

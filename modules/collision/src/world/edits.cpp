@@ -12,7 +12,7 @@ namespace {
 void updateLever(Body& body) {
     const Tree& tree = *body.tree;
     body.lever = tree.solid.empty() ? 0 : body.leverOf(tree.solid);
-    body.disc = body.lever == 0 && tree.isLone() && !tree.solid.empty() && !tree.oneWay && tree.rest == nullptr;
+    body.disc = body.lever == 0 && tree.hasOneSolid() && !tree.oneWay && tree.rest == nullptr;
 }
 
 const Tree* sharedTreeOf(const Body& body) {

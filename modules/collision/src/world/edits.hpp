@@ -47,12 +47,18 @@ inline auto onOwnBody(const State& state, BodyId id, const Action& action) {
     });
 }
 
-/// Makes a body active, and marks it as changed.
-inline Body& change(Core& core, std::uint32_t index) {
+/// Makes a body active, for a call that leaves its contacts as they are.
+inline Body& rouse(Core& core, std::uint32_t index) {
     checkChangeable(core.state);
     Body& body = core.state.bodies[index];
     if (body.slot == none)
         core.activate(index);
+    return body;
+}
+
+/// Makes a body active, and marks it as changed.
+inline Body& change(Core& core, std::uint32_t index) {
+    Body& body = rouse(core, index);
     body.mark(Change::Edited);
     return body;
 }

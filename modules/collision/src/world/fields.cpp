@@ -108,6 +108,20 @@ public:
     }
 
 private:
+    /// How the body lies in one field.
+    struct Dip {
+        Vec2 pivot;
+        Vec2 centroid; ///< Of what is inside.
+        float share = 0;
+        double displaced = 0; ///< px².
+    };
+
+    /// The leaves of the body that the meter has.
+    struct Figure {
+        Area whole;
+        double displacing = 0; ///< px² that they displace for each that the meter finds, which makes up for its chords.
+    };
+
     [[nodiscard]] Rect around(const Rect& region) const {
         return {Point::at(region.min) - m_body.center, Point::at(region.max) - m_body.center};
     }
@@ -144,11 +158,12 @@ private:
                                           : 0};
     }
 
-    /// Gives the meter the body's Solid leaves, or all its leaves if it has none. Returns the area that they displace
-    /// for each px² that the meter finds, which makes up for its chords.
-    double placeFigure(Vec2 offset, float turned) {
+    /// Fields act on the body's Solid leaves, or on all its leaves if it has none.
+    [[nodiscard]] Role figureRoles() const { return m_body.tree->solid.empty() ? Role::Any : Role::Solid; }
+
+    /// Gives the meter those leaves.
+    Figure placeFigure(Vec2 offset, float turned) {
         const Tree& tree = *m_body.tree;
-        const Role roles = tree.solid.empty() ? Role::Any : Role::Solid;
         const PlacedTree placed = m_body.placed(m_index, offset, rotationAfter(m_body, turned));
         m_scratch.meter.clear();
         m_scratch.leaves.clear();
@@ -156,7 +171,7 @@ private:
         double measured = 0;
         for (std::uint32_t i = 0; i < tree.leaves.size(); ++i) {
             const LeafRef leaf = tree.leaf(i);
-            if (!hasAny(leaf->role, roles))
+            if (!hasAny(leaf->role, figureRoles()))
                 continue;
             Convex shape = placed.shapeOf(leaf);
             const bool isThin = shape.radius == 0 && shape.count < 3;
@@ -168,7 +183,10 @@ private:
             measured += size;
             m_scratch.leaves.push_back(leaf.leaf);
         }
-        return tree.solid.empty() || measured <= 0 ? 0 : exact / measured;
+        Figure figure{.whole = {}, .displacing = tree.solid.empty() || measured <= 0 ? 0 : exact / measured};
+        for (std::size_t i = 0; i < m_scratch.leaves.size(); ++i)
+            figure.whole += m_scratch.meter.uncovered(i);
+        return figure;
     }
 
     /// Leaves that have one field between them count once where they overlap.
@@ -179,14 +197,12 @@ private:
     }
 
     /// The area of the body that is in the field of the first of these sources.
-    Area measure(std::span<FieldStage::Source> sources) {
+    Area measure(std::span<const FieldStage::Source> sources) {
         AreaMeter& meter = m_scratch.meter;
         meter.clearRegion();
-        for (FieldStage::Source& source : sources) {
-            if (source.counted || !shareField(sources[0], source))
-                continue;
-            source.counted = true;
-            meter.addToRegion(source.leaf.placed(source.frame, 0));
+        for (const FieldStage::Source& source : sources) {
+            if (!source.counted && shareField(sources[0], source))
+                meter.addToRegion(source.leaf.placed(source.frame, 0));
         }
         Area inside;
         for (std::size_t i = 0; i < m_scratch.leaves.size(); ++i) {
@@ -196,33 +212,59 @@ private:
         return inside;
     }
 
+    /// Whether all of the body is surely in one of the leaves that share the field of the first of these sources.
+    [[nodiscard]] bool isWhollyIn(std::span<const FieldStage::Source> sources, Vec2 pivot) const {
+        const auto holds = [&](const FieldStage::Source& source) {
+            return shareField(sources[0], source) &&
+                   proximity(source.leaf.placed(source.frame, 0), Convex::disc(pivot, 0)).distance <
+                       -(m_body.roughReach() + tolerance::hairline);
+        };
+        const auto isLeftOut = [&](const Leaf& leaf) {
+            return hasAny(leaf.role, figureRoles()) && !leaf.meets(*sources[0].leaf.leaf);
+        };
+        const std::span leaves = m_body.tree->leaves;
+        return !leaves.empty() && std::ranges::any_of(sources, holds) && std::ranges::none_of(leaves, isLeftOut);
+    }
+
     Effect effectAt(Vec2 offset, float turned) {
-        const double displacing = placeFigure(offset, turned);
-        Area whole;
-        for (std::size_t i = 0; i < m_scratch.leaves.size(); ++i)
-            whole += m_scratch.meter.uncovered(i);
         const std::span sources{m_scratch.sources};
         for (FieldStage::Source& source : sources)
             source.counted = false;
         Effect effect;
-        for (std::size_t i = 0; i < sources.size() && whole.size > 0; ++i) {
+        std::optional<Figure> figure; // Measuring takes long, and most bodies deep in a field need none.
+        for (std::size_t i = 0; i < sources.size(); ++i) {
             if (sources[i].counted)
                 continue;
-            if (const Area inside = measure(sources.subspan(i)); inside.size > 0) {
-                const auto share = static_cast<float>(std::min(inside.size / whole.size, 1.));
-                addField(sources[i], {offset, inside.centroid(), share, inside.size * displacing}, effect);
+            const std::span left = sources.subspan(i);
+            const bool isWhole = isWhollyIn(left, offset);
+            std::optional<Dip> dip = isWhole ? plainDip(sources[i], offset, turned) : std::nullopt;
+            if (!dip) {
+                figure = figure ? figure : placeFigure(offset, turned);
+                const Area inside = isWhole ? figure->whole : measure(left);
+                if (inside.size > 0 && figure->whole.size > 0)
+                    dip = Dip{offset, inside.centroid(),
+                              static_cast<float>(std::min(inside.size / figure->whole.size, 1.)),
+                              inside.size * figure->displacing};
             }
+            for (FieldStage::Source& source : left)
+                source.counted = source.counted || shareField(sources[i], source);
+            if (dip)
+                addField(sources[i], *dip, effect);
         }
         return effect;
     }
 
-    /// How the body lies in one field.
-    struct Dip {
-        Vec2 pivot;
-        Vec2 centroid; ///< Of what is inside.
-        float share = 0;
-        double displaced = 0; ///< px².
-    };
+    /// For a body that is wholly in a field: nothing if only the meter can tell what it displaces.
+    [[nodiscard]] std::optional<Dip> plainDip(const FieldStage::Source& source, Vec2 offset, float turned) const {
+        const Tree& tree = *m_body.tree;
+        if (source.leaf->field.values->density == 0 || tree.solid.empty())
+            return Dip{offset, offset, 1};
+        if (!tree.hasOneSolid())
+            return std::nullopt;
+        const PlacedTree placed = m_body.placed(m_index, offset, rotationAfter(m_body, turned));
+        const MassProperties solid = placed.shapeOf(tree.leaf(tree.onlySolid)).mass();
+        return Dip{offset, solid.center, 1, solid.mass};
+    }
 
     /// The direction and strength of a field's pull at a point. Within the body's own reach of the centre it fades to
     /// nothing, as the pull on the body's two sides cancels, so the body can come to rest there.

@@ -71,11 +71,34 @@ struct HalfDamping {
     float spin = 1;
 };
 
-HalfDamping halfDamping(const Core& core, const Body& body, std::uint32_t index) {
-    const auto factorOf = [&](float damping) { return damping > 0 ? decay(double{damping} * core.seconds / 2) : 1; };
-    const float speed = factorOf(body.damping);
-    return {speed, body.hasAngularDamping ? factorOf(core.state.details[index].angularDamping) : speed};
-}
+/// Works those out, and remembers the last, since most bodies of a game have the same damping.
+class Damper {
+public:
+    explicit Damper(const Core& core) : m_core(core) {}
+
+    HalfDamping of(const Body& body, std::uint32_t index) {
+        const float speed = factorOf(body.damping, m_speed);
+        return {speed, body.hasAngularDamping ? factorOf(m_core.state.details[index].angularDamping, m_spin) : speed};
+    }
+
+private:
+    struct Known {
+        float damping = 0;
+        float factor = 1;
+    };
+
+    float factorOf(float damping, Known& last) const {
+        if (damping == 0)
+            return 1;
+        if (damping != last.damping)
+            last = {damping, decay(double{damping} * m_core.seconds / 2)};
+        return last.factor;
+    }
+
+    const Core& m_core;
+    Known m_speed;
+    Known m_spin;
+};
 
 /// Takes off as much of the acceleration along the velocity as would pass the top speed within the step. What acts
 /// across the velocity stays, so a cart at its top speed still presses on the floor.
@@ -109,12 +132,12 @@ bool isInfluenced(const Body& body) {
     return body.forced || body.inField || body.hasAngularDamping || body.hasTopSpeed || body.damping > 0;
 }
 
-CAROM_NOINLINE void startInfluences(Core& core, std::uint32_t index, Motion& motion) {
+CAROM_NOINLINE void startInfluences(Core& core, std::uint32_t index, Damper& damper, Motion& motion) {
     State& state = core.state;
     Body& body = state.bodies[index];
     if (body.inField && state.fieldBodies == 0)
         body.inField = false;
-    const HalfDamping damping = halfDamping(core, body, index);
+    const HalfDamping damping = damper.of(body, index);
     motion.velocity *= damping.speed;
     motion.spin = motion.spin * damping.spin + kickOf(core, body, index, Half::First);
     if (body.forced) {
@@ -131,9 +154,9 @@ CAROM_NOINLINE void startInfluences(Core& core, std::uint32_t index, Motion& mot
         holdToTopSpeed(motion, state.details[index].topSpeed, core.seconds);
 }
 
-CAROM_NOINLINE void finishInfluences(Core& core, std::uint32_t index) {
+CAROM_NOINLINE void finishInfluences(Core& core, std::uint32_t index, Damper& damper) {
     Body& body = core.state.bodies[index];
-    const HalfDamping damping = halfDamping(core, body, index);
+    const HalfDamping damping = damper.of(body, index);
     body.velocity *= damping.speed;
     body.spin = (body.spin + kickOf(core, body, index, Half::Second)) * damping.spin;
     if (body.hasTopSpeed)
@@ -223,6 +246,7 @@ void startMotions(Core& core, Range slots) {
     const std::span motions = core.motions;
     const Vec2 gravity = state.gravity;
     const Lookahead lookahead{core};
+    Damper damper{core};
     const bool walled = state.walls.has_value();
     const std::span reactions = core.reactions;
     for (std::uint32_t slot = slots.begin; slot < slots.end; ++slot) {
@@ -242,7 +266,7 @@ void startMotions(Core& core, Range slots) {
             putInsideWalls(state, body);
         motion = {.velocity = body.velocity, .spin = body.spin, .acceleration = gravity * body.gravityScale};
         if (isInfluenced(body) || body.locked != Axes::None)
-            startInfluences(core, index, motion);
+            startInfluences(core, index, damper, motion);
     }
 }
 
@@ -254,6 +278,7 @@ void finishMotions(Core& core, Range slots, Forces forces, std::vector<std::uint
     const std::span reactions = core.reactions;
     const float seconds = core.seconds;
     const Lookahead lookahead{core};
+    Damper damper{core};
     const bool sleeps = core.settings.sleep && forces == Forces::Ours;
     Turns turns{core.kernels};
     for (std::uint32_t slot = slots.begin; slot < slots.end; ++slot) {
@@ -271,7 +296,7 @@ void finishMotions(Core& core, Range slots, Forces forces, std::vector<std::uint
                 body.velocity = motion.velocity + reaction.velocity;
                 body.spin = motion.spin + reaction.spin;
                 if (isInfluenced(body)) [[unlikely]]
-                    finishInfluences(core, index);
+                    finishInfluences(core, index, damper);
                 limitSpeed(body.velocity, body.spin);
             }
         } else if (body.drive == Drive::Arriving) {

@@ -38,7 +38,7 @@ unsigned describeSweeps(const Core& core, PairFinder& finder, Range slots) {
         Interest& interest = interests[slot] = {body.traits, bitsOf(Role::Solid), solid.layers, solid.masks};
         if (!body.isDynamic()) [[unlikely]] {
             interest.seeks = body.isChanged() || motion.velocity != Vec2{} || motion.spin != 0 ? trait::dynamic : 0;
-            if (!body.tree->blocks.empty() && !body.tree->grid && body.stride == 0) {
+            if ((body.tree->grid ? body.type == BodyType::Static : !body.tree->blocks.empty()) && body.stride == 0) {
                 interest.has |= trait::level;
                 found |= among::level;
             }

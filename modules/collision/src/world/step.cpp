@@ -132,6 +132,7 @@ void World::Data::reportStep() {
         pairs = finder.findSparse(trait::wants, sought);
     }
     reporter.report(state, *this, *this, link.skin(), pairs);
+    touchIndex.invalidate();
     forgetPoses(state);
     if (state.impactsWanted) {
         impacts.reserve(pushes.capacity());

@@ -146,14 +146,13 @@ std::vector<Touch> World::touches() const {
 }
 
 std::vector<Touch> World::touches(BodyId body) const {
-    indexOf(m_data->state, body);
     std::vector<Touch> touches;
-    for (const TouchRecord& record : m_data->state.touches) {
+    m_data->touchIndex.forEachOf(m_data->state, indexOf(m_data->state, body), [&](const TouchRecord& record) {
         if (record.a == body && contains(record.b))
             publish(record, touches.emplace_back());
         else if (record.b == body && contains(record.a))
             publish(record.reversed(), touches.emplace_back());
-    }
+    });
     return touches;
 }
 
@@ -333,6 +332,7 @@ void World::Data::replaceState(const State& given) {
     rigs.adopt();
     refile(*this, formerBodies);
     queryIndex.invalidate();
+    touchIndex.invalidate();
     clearResults();
     link.use(*this, link.backend());
 }

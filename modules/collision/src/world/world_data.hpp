@@ -1,6 +1,7 @@
 #pragma once
 
 #include "report/reporter.hpp"
+#include "report/touch_index.hpp"
 #include "world/backend_link.hpp"
 #include "world/characters.hpp"
 #include "world/fields.hpp"
@@ -22,6 +23,7 @@ struct World::Data : detail::Core {
     detail::PairFinder finder{state, resting, *this};
     std::unique_ptr<detail::Solver> solver;
     detail::Reporter reporter{*this};
+    detail::TouchIndex touchIndex;
     std::vector<ImpactEvent> impacts;
     detail::FieldStage fields{*this};
     std::vector<std::unique_ptr<Backend>> backends;

@@ -185,7 +185,7 @@ void World::setPivot(BodyId body, std::optional<Vec2> pivot) {
 void World::applyForce(BodyId body, Vec2 force, std::optional<Vec2> point) {
     onBody(m_data->state, body, [&](std::uint32_t index) {
         if (const auto torque = torqueOf(m_data->state.bodies[index], "force", force, point)) {
-            change(*m_data, index).forced = true;
+            rouse(*m_data, index).forced = true;
             m_data->state.details[index].force += force;
             m_data->state.details[index].torque += *torque;
         }
@@ -196,7 +196,7 @@ void World::applyTorque(BodyId body, float torque) {
     onBody(m_data->state, body, [&](std::uint32_t index) {
         checkRange("torque", torque, -limits::force, limits::force);
         if (m_data->state.bodies[index].isDynamic() && isEnabled(body) && torque != 0) {
-            change(*m_data, index).forced = true;
+            rouse(*m_data, index).forced = true;
             m_data->state.details[index].torque += torque;
         }
     });
