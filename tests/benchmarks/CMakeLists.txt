@@ -5,7 +5,7 @@ add_executable(carom-bench
     contests.cpp main.cpp table.cpp timing.cpp
     engines/carom.cpp
     scenes/action.cpp scenes/game.cpp scenes/measures.cpp scenes/piles.cpp
-    studies/costs.cpp studies/fitting.cpp studies/movers.cpp studies/plot.cpp
+    studies/costs.cpp studies/extras.cpp studies/fitting.cpp studies/movers.cpp studies/plot.cpp
     studies/scaling.cpp studies/settings.cpp studies/studies.cpp)
 carom_configure(carom-bench)
 target_include_directories(carom-bench PRIVATE .)

@@ -11,6 +11,7 @@ std::vector<Study> studies() {
         {"layouts", "Does an awkward layout make a step grow faster than the number of bodies?", studyLayouts},
         {"chains", "Does the cost of a chain grow in proportion to its links?", studyChains},
         {"idle", "What do 100,000 static or sleeping bodies add to 100 moving ones?", studyIdleBodies},
+        {"extras", "What does a sensor, a tile map or a query add to a step of many balls?", studyExtras},
         {"tiles", "Does the size of a tile map add to a step?", studyTiles},
         {"movers", "What does a character's move cost, with 1,000 on a tile map?", studyMovers},
         {"frames", "What does it cost to change a body's frame?", studyFrames},

@@ -30,6 +30,7 @@ struct Study {
 [[nodiscard]] Table studyLayouts(const Setup& setup);
 [[nodiscard]] Table studyChains(const Setup& setup);
 [[nodiscard]] Table studyIdleBodies(const Setup& setup);
+[[nodiscard]] Table studyExtras(const Setup& setup);
 [[nodiscard]] Table studyTiles(const Setup& setup);
 [[nodiscard]] Table studyMovers(const Setup& setup);
 [[nodiscard]] Table studyFrames(const Setup& setup);
