@@ -263,3 +263,55 @@ TEST_CASE("The touches of each body are its share of all touches, also after a r
     world.restore(snapshot);
     check();
 }
+
+TEST_CASE("Fighters of many parts, in groups or not, touch where geometry says, and strike the same without gates") {
+    const int parts = GENERATE(9, 17, 32, 48, 49);
+    const int perGroup = GENERATE(4, 100);
+    CAPTURE(parts, perGroup);
+    Random random{6};
+    const auto makeFrame = [&] {
+        std::vector<Hitbox> groups;
+        for (int first = 0; first < parts; first += perGroup) {
+            std::vector<Hitbox> children;
+            for (int i = first; i < std::min(first + perGroup, parts); ++i) {
+                const Hitbox shape = i % 2 == 0 ? box({9, 5}) : polygon({{-4, -4}, {6, -3}, {7, 2}, {0, 6}, {-5, 2}});
+                const Hitbox placed = shape.at(random.point(30), random.angle()).named(std::to_string(i));
+                children.push_back(i % 3 == 0 ? placed.as(Role::Hit).sweep(Sweep::Poses) : placed.as(Role::Hurt));
+            }
+            groups.push_back(group(std::move(children)));
+        }
+        return HitboxFrame{group(std::move(groups)), 0.05F};
+    };
+    const HitboxFrame firstFrame = makeFrame();
+    const Hitbox fighter = animated({firstFrame, makeFrame()});
+    World gated;
+    World ungated{{.gates = false}};
+    for (int i = 0; i < 12; ++i) {
+        const BodyDef def{.type = BodyType::Kinematic,
+                          .hitbox = fighter,
+                          .position = random.point(90),
+                          .velocity = random.point(60),
+                          .spin = i % 3 == 0 ? degrees(400) : Angle{},
+                          .report = Report::Overlaps};
+        gated.create(def);
+        ungated.create(def);
+    }
+    for (int step = 0; step < 8; ++step) {
+        gated.step();
+        ungated.step();
+        REQUIRE(gated.hits().size() == ungated.hits().size());
+        REQUIRE(gated.partEvents().size() == ungated.partEvents().size());
+    }
+    CHECK(gated.hash() == ungated.hash());
+
+    const std::vector<BodyPiece> pieces = gated.pieces(Rect{{-999, -999}, {999, 999}});
+    std::size_t overlapping = 0;
+    for (const BodyPiece& weapon : pieces) {
+        overlapping += static_cast<std::size_t>(std::ranges::count_if(pieces, [&](const BodyPiece& part) {
+            return weapon.role == Role::Hit && part.role == Role::Hurt && weapon.body != part.body &&
+                   overlaps(weapon.shape, {}, part.shape, {});
+        }));
+    }
+    CHECK(overlapping > 0);
+    CHECK(gated.touches().size() == overlapping);
+}

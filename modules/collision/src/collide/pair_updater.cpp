@@ -92,9 +92,12 @@ private:
             for (std::uint32_t left = batch.lone; left != 0;) {
                 const unsigned lane = takeLowestBit(left);
                 const IdPair ids = m_input.pairs[batch.pairs.begin + lane];
-                batch.shapes[lane] =
-                    m_round.shapes.add(m_state.bodies[ids.a], m_state.bodies[ids.b],
-                                       {batch.apart[0][lane], batch.apart[1][lane]}, batch.margin[lane]);
+                const Body& a = m_state.bodies[ids.a];
+                const Body& b = m_state.bodies[ids.b];
+                const Vec2 apart{batch.apart[0][lane], batch.apart[1][lane]};
+                batch.shapes[lane] = m_round.shapes.add(
+                    a.placed(ids.a, {}, a.rotation), a.tree->leaf(a.tree->onlySolid),
+                    b.placed(ids.b, apart, b.rotation), b.tree->leaf(b.tree->onlySolid), batch.margin[lane]);
             }
         }
         m_round.shapes.measure(m_input.kernels);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "collide/lone_shapes.hpp"
 #include "collide/pair_tester.hpp"
+#include "collide/shape_pairs.hpp"
 
 namespace carom::detail {
 
@@ -13,8 +13,8 @@ struct PairRound {
         std::array<std::array<BodySummary, 2>, lanes> spares; ///< For bodies that PairInput::summaries lacks.
         BitRow shapes; ///< For each lane that is lone and needs a test: its place in PairRound::shapes.
     };
-    std::array<Batch, LoneShapes::capacity / lanes> batches{};
-    LoneShapes shapes;
+    std::array<Batch, ShapePairs::capacity / lanes> batches{};
+    ShapePairs shapes;
 };
 
 /// Works out the contacts of a range of the pairs, from those of the last step with which `results` was started.

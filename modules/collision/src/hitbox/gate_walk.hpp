@@ -41,7 +41,7 @@ struct Traversal {
     std::size_t leafTests = 0;
     /// If set, gets the body and block of each gate that is opened.
     std::vector<IdPair>* opened = nullptr;
-    /// If set, it is used for two trees of one block each.
+    /// If set, it is used for two trees of few leaves each.
     decltype(Kernels::testGatePairs) testGatePairs = nullptr;
 };
 

@@ -203,17 +203,19 @@ CAROM_INLINE void traceShortcut(const Tree& tree, std::uint32_t body, Traversal&
         traversal.opened->push_back({body, countOf(tree.blocks) - 1});
 }
 
-/// Whether two trees are of one block each, as most characters are, and Approach::move is zero.
+/// Whether two trees have few leaves each, as most characters do, and Approach::move is zero.
 CAROM_INLINE bool meetAsBlocks(const PlacedTree& a, const PlacedTree& b, const Approach& approach,
                                const Traversal& traversal) {
-    return a.tree->isFlat() && b.tree->isFlat() && isZero(approach.move) && traversal.testGatePairs != nullptr;
+    return a.tree->isFlatOrSmall() && b.tree->isFlatOrSmall() && isZero(approach.move) &&
+           traversal.testGatePairs != nullptr;
 }
 
-/// For two such trees.
-CAROM_INLINE BlockMeeting blockMeetingOf(const PlacedTree& a, const PlacedTree& b, const Approach& approach) {
+/// For a block of the Tree::leafGates() of each of two such trees.
+CAROM_INLINE BlockMeeting blockMeetingOf(const PlacedTree& a, const GateBlock& ofA, const PlacedTree& b,
+                                         const GateBlock& ofB, const Approach& approach) {
     const auto seekersOf = [&](Role roles) { return approach.roles.partners(b.tree->all.roles & bitsOf(roles)); };
-    return {a.tree->blocks.data(),
-            b.tree->blocks.data(),
+    return {&ofA,
+            &ofB,
             b.frame.undo(a.frame),
             approach.margin + padding(manhattan(a.frame.position) + manhattan(b.frame.position)),
             b.tree->all.masks,
@@ -222,11 +224,24 @@ CAROM_INLINE BlockMeeting blockMeetingOf(const PlacedTree& a, const PlacedTree& 
             approach.roles.table()};
 }
 
-/// Visits the leaves behind two gates of such trees, if their layers meet.
+/// Calls `visit(blockOfA, blockOfB, firsts)` for each two of those blocks, with the first leaves that they stand for.
 template <typename Visit>
-CAROM_INLINE void visitGatePair(const Tree& a, const Tree& b, GatePair gates, const Visit& visit) {
-    const LeafRef first = a.leaf(gates.outer());
-    const LeafRef second = b.leaf(gates.inner());
+CAROM_INLINE void forEachBlockPair(const Tree& a, const Tree& b, const Visit& visit) {
+    if (a.isFlat() && b.isFlat()) [[likely]]
+        return visit(a.blocks[0], b.blocks[0], IdPair{0, 0});
+    const std::span ofA = a.leafGates();
+    const std::span ofB = b.leafGates();
+    for (std::uint32_t i = 0; i < ofA.size(); ++i) {
+        for (std::uint32_t j = 0; j < ofB.size(); ++j)
+            visit(ofA[i], ofB[j], IdPair{i * lanes, j * lanes});
+    }
+}
+
+/// Visits the leaves behind two gates of such blocks, if their layers meet.
+template <typename Visit>
+CAROM_INLINE void visitGatePair(const Tree& a, const Tree& b, IdPair firsts, GatePair gates, const Visit& visit) {
+    const LeafRef first = a.leaf(firsts.a + gates.outer());
+    const LeafRef second = b.leaf(firsts.b + gates.inner());
     if (first->meets(*second.leaf))
         visit(first, second);
 }
@@ -235,12 +250,14 @@ CAROM_INLINE void visitGatePair(const Tree& a, const Tree& b, GatePair gates, co
 template <typename Visit>
 void forEachFlatPair(const PlacedTree& a, const PlacedTree& b, const Approach& approach, Traversal& traversal,
                      const Visit& visit) {
-    const BlockMeeting meeting = blockMeetingOf(a, b, approach);
-    std::array<std::uint32_t, std::size_t{lanes} * lanes> met;
-    const auto [tests, count] = traversal.testGatePairs({&meeting, 1}, met.data());
-    traversal.gateTests += tests;
-    for (const std::uint32_t gates : std::span{met}.first(count))
-        visitGatePair(*a.tree, *b.tree, {gates}, visit);
+    forEachBlockPair(*a.tree, *b.tree, [&](const GateBlock& ofA, const GateBlock& ofB, IdPair firsts) {
+        const BlockMeeting meeting = blockMeetingOf(a, ofA, b, ofB, approach);
+        std::array<std::uint32_t, std::size_t{lanes} * lanes> met;
+        const auto [tests, count] = traversal.testGatePairs({&meeting, 1}, met.data());
+        traversal.gateTests += tests;
+        for (const std::uint32_t gates : std::span{met}.first(count))
+            visitGatePair(*a.tree, *b.tree, firsts, {gates}, visit);
+    });
 }
 
 /// forEachLeafPair() for any trees. The smaller body's leaves are taken one by one, and each descends the larger body's

@@ -31,6 +31,7 @@ void PosedTree::show(const Skeleton& skeleton, std::span<const Pose> poses) {
     m_tree = skeleton.rest;
     m_tree.rest = &skeleton.rest;
     m_tree.blocks = skeleton.blocks;
+    m_tree.sharedLeafGates = nullptr;
     m_tree.updateLayout();
     m_tree.thinnest *= skeleton.squeeze;
     const std::size_t bones = skeleton.bones.size();

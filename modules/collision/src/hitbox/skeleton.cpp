@@ -27,17 +27,6 @@ std::vector<Bone> bonesIn(const Tree& tree, const PartList& parts) {
     return bones;
 }
 
-GateBlock oneBlockOf(std::span<const Leaf> leaves) {
-    std::vector<std::uint32_t> order(leaves.size());
-    std::iota(order.begin(), order.end(), 0U);
-    // Leaves then come out of a traversal in the order in which events list them.
-    std::ranges::sort(order, {}, [&](std::uint32_t leaf) { return std::pair{leaves[leaf].part->key, leaf}; });
-    GateBlock block;
-    for (const std::uint32_t leaf : order)
-        block.add(LeafRef{&leaves[leaf]}.gate(), bitsOf(leaves[leaf].role), leaves[leaf].layer, leaf, false);
-    return block;
-}
-
 } // namespace
 
 void setLane(BoneBlock& block, unsigned lane, const Leaf& leaf, std::uint32_t bone) {
@@ -61,7 +50,7 @@ Skeleton::Skeleton(const Tree& tree, const PartList& parts)
     std::iota(bySlot.begin(), bySlot.end(), 0U);
     std::ranges::sort(bySlot, {}, [&](std::uint32_t bone) { return std::pair{bones[bone].slot, bone}; });
 
-    blocks = tree.blocks.size() > 1 && tree.leaves.size() <= lanes ? std::vector{oneBlockOf(tree.leaves)} : tree.blocks;
+    blocks = tree.blocks.size() > 1 && tree.leaves.size() <= lanes ? gatesOfLeaves(tree.leaves) : tree.blocks;
     boxes.resize(tree.leaves.size() == 1 ? 1 : blocks.size());
     outerBlocks.assign(boxes.size(), none);
     if (tree.leaves.size() == 1)

@@ -7,6 +7,8 @@
 
 #include <numbers>
 
+#include <numeric>
+
 namespace carom::detail {
 namespace {
 
@@ -117,6 +119,9 @@ void addTile(Extent& extent, const Extent& tile, const Grid& grid) {
               extent.masks | tile.masks};
 }
 
+/// See Layout::Small. It changes only cost.
+constexpr std::size_t mostLeavesOfSmallTree = std::size_t{3} * lanes;
+
 class Builder {
 public:
     Builder(std::size_t frame, std::span<const PartEdit> edits, PartTable& parts)
@@ -131,12 +136,14 @@ public:
         m_tree.all = extentOf(m_tree.leaves, Role::Any);
         m_tree.solid = extentOf(m_tree.leaves, Role::Solid);
         m_tree.gate = root ? root->gate : RoundBox{};
+        if (!m_tree.grid && m_tree.blocks.size() > 1 && m_tree.leaves.size() <= mostLeavesOfSmallTree)
+            m_tree.sharedLeafGates = std::make_shared<const std::vector<GateBlock>>(gatesOfLeaves(m_tree.leaves));
         m_tree.updateLayout();
         const auto isSolid = [](const Leaf& leaf) { return hasAny(leaf.role, Role::Solid); };
         if (!m_tree.grid && std::ranges::count_if(m_tree.leaves, isSolid) == 1)
             m_tree.onlySolid =
                 static_cast<std::uint32_t>(std::ranges::find_if(m_tree.leaves, isSolid) - m_tree.leaves.begin());
-        for (std::size_t i = 0; m_tree.isFlat() && i < roleClasses.size(); ++i)
+        for (std::size_t i = 0; m_tree.isFlatOrSmall() && i < roleClasses.size(); ++i)
             m_tree.aroundRoles[i] = extentOf(m_tree.leaves, roleClasses[i]).paddedBox();
         if (m_tree.grid)
             addTileExtents(*m_tree.grid);
@@ -323,6 +330,18 @@ private:
 };
 
 } // namespace
+
+std::vector<GateBlock> gatesOfLeaves(std::span<const Leaf> leaves) {
+    std::vector<std::uint32_t> order(leaves.size());
+    std::iota(order.begin(), order.end(), 0U);
+    // Leaves then come out of a block in the order in which events list them.
+    std::ranges::sort(order, {}, [&](std::uint32_t leaf) { return std::pair{leaves[leaf].part->key, leaf}; });
+    std::vector<GateBlock> blocks((leaves.size() + lanes - 1) / lanes);
+    for (const std::uint32_t leaf : order)
+        blocks[leaf / lanes].add(LeafRef{&leaves[leaf]}.gate(), bitsOf(leaves[leaf].role), leaves[leaf].layer,
+                                 leaf % lanes, false);
+    return blocks;
+}
 
 void setShape(Leaf& leaf, const Convex& shape) {
     const Rect core = shape.coreBounds();

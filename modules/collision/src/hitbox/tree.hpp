@@ -82,7 +82,11 @@ struct LeafRef {
     [[nodiscard]] Convex placedIn(const Frame& frame, float extraRadius) const {
         return leaf->shape.placed(frameIn(frame), extraRadius);
     }
-    /// Its shape, if the body's origin is at `frame`.
+    /// Where Leaf::shape lies, if the body's origin is at `frame`.
+    [[nodiscard]] CAROM_INLINE Frame frameOnBody(const Frame& frame) const {
+        return isOfTile() ? Frame{frame.apply(offset), frame.rotation} : frameIn(frame);
+    }
+    /// Likewise its shape.
     [[nodiscard]] Convex placed(const Frame& frame, float extraRadius) const {
         return placedIn({frame.apply(offset), frame.rotation}, extraRadius);
     }
@@ -168,7 +172,8 @@ inline constexpr std::array roleClasses{Role::Solid | Role::Hurt, Role::Hit | Ro
 enum class Layout : std::uint8_t {
     Any,
     Lone, ///< One leaf, and no tiles.
-    Flat  ///< One block of gates, so at most `lanes` leaves, and no tiles.
+    Flat, ///< One block of gates, so at most `lanes` leaves, and no tiles.
+    Small ///< Several blocks, but so few leaves that their gates are in Tree::sharedLeafGates too. It has no tiles.
 };
 
 /// What every pair of bodies reads comes first, in three lines of the cache.
@@ -190,7 +195,8 @@ struct alignas(64) Tree {
     std::uint32_t onlySolid = none;
     float mostRestitution = 0; ///< Of the Solid leaves that have their own. The others have the body's.
     Extent all;
-    std::array<Rect, 2> aroundRoles{}; ///< If it is flat: padded boxes that hold the leaves of each of roleClasses.
+    std::array<Rect, 2>
+        aroundRoles{}; ///< If it is flat or small: padded boxes that hold the leaves of each of roleClasses.
     Extent solid;
     float thinnest = infinity;           ///< The least width of any Solid leaf.
     const Tree* rest = nullptr;          ///< If this is a PosedTree's: the shared tree that it poses.
@@ -202,6 +208,9 @@ struct alignas(64) Tree {
     std::vector<PartRef> weapons; ///< The parts with a Hit leaf.
     std::optional<Grid> grid;
     std::shared_ptr<const std::vector<Leaf>> sharedLeaves;
+    /// Only if it is small: the result of gatesOfLeaves(). Against a tree like it, testing all is quicker than
+    /// descending.
+    std::shared_ptr<const std::vector<GateBlock>> sharedLeafGates;
 
     [[nodiscard]] LeafRef leaf(std::uint32_t index) const { return {&leaves[index], {}, index, shifts}; }
     /// For one of `leaves`.
@@ -237,6 +246,9 @@ struct alignas(64) Tree {
         return place >= 0 ? std::optional{Cell{place % grid->columns, place / grid->columns}} : std::nullopt;
     }
     [[nodiscard]] bool isFlat() const { return layout == Layout::Flat; }
+    [[nodiscard]] bool isFlatOrSmall() const { return layout >= Layout::Flat; }
+    /// For such a tree. See gatesOfLeaves().
+    [[nodiscard]] std::span<const GateBlock> leafGates() const { return isFlat() ? blocks : *sharedLeafGates; }
     [[nodiscard]] bool isLone() const { return layout == Layout::Lone; }
     [[nodiscard]] bool hasOneSolid() const { return onlySolid != none; }
     /// Whether it has solids, which block from all sides and have no material or tile to report, and neither senses nor
@@ -249,6 +261,7 @@ struct alignas(64) Tree {
         layout = grid                 ? Layout::Any
                  : leaves.size() == 1 ? Layout::Lone
                  : blocks.size() == 1 ? Layout::Flat
+                 : sharedLeafGates    ? Layout::Small
                                       : Layout::Any;
     }
 };
@@ -272,6 +285,9 @@ enum class SwitchedOff : std::uint8_t { LeftOut, Kept };
 
 /// px: how far from its body's origin a shape may be. A centre, a size and an offset may each be at the limit.
 inline constexpr float reachLimit = 4 * limits::coordinate;
+
+/// A block for each `lanes` leaves, whose targets count from the first of those.
+std::vector<GateBlock> gatesOfLeaves(std::span<const Leaf> leaves);
 
 /// Sets a leaf's shape, and the box around it.
 void setShape(Leaf& leaf, const Convex& shape);

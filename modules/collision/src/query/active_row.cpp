@@ -17,8 +17,11 @@ CAROM_INLINE void putInRow(std::span<GateBlock> blocks, std::uint32_t slot, cons
 } // namespace
 
 void ActiveRow::resize(std::size_t bodies) {
-    m_blocks.resize(bodies / lanes + 1, {.count = lanes});
-    std::ranges::fill(std::span{m_blocks.back().roles}.subspan(bodies % lanes), 0);
+    static constexpr GateBlock blank{.count = lanes};
+    m_blocks.resize(bodies / lanes + 1, blank);
+    BitRow& roles = m_blocks.back().roles;
+    for (unsigned lane = 0; lane < lanes; ++lane)
+        roles[lane] &= 0U - bitIf(lane < bodies % lanes);
 }
 
 void ActiveRow::fill(const State& state) {

@@ -79,9 +79,9 @@ CAROM_NOINLINE void MeetingFinder::addShapes(const ScanInput& input, const NearP
     const Purposes purposes = pair.purposesOf(*a.leaf, *b.leaf);
     const float margin = marginOf(input, *a.leaf, *b.leaf);
     if (pair.way != Way::Straight)
-        meetings.addShapes(pair, a, b, std::max(margin, pair.stray));
+        meetings.addShapes(input.runtime.kernels, pair, a, b, std::max(margin, pair.stray));
     else if (purposes.makeTouch() || purposes.strikers() != pair.sweptShare(purposes, *a.leaf, *b.leaf).strikers())
-        meetings.addShapes(pair, a, b, margin);
+        meetings.addShapes(input.runtime.kernels, pair, a, b, margin);
     else
         meetings.addUnmeasured(pair, a, b);
 }
@@ -112,31 +112,36 @@ std::size_t MeetingFinder::find(const ScanInput& input, std::span<const IdPair> 
             return tree;
         };
         if (meetAsBlocks(searched(), pair.treeB(), approach, traversal)) {
-            remake(m_blocks[waiting],
-                   [&]() CAROM_INLINE_LAMBDA { return blockMeetingOf(searched(), pair.treeB(), approach); });
-            if (++waiting == m_blocks.size())
-                meetBlocks(input, &pair + 1, std::exchange(waiting, 0), traversal);
+            forEachBlockPair(*pair.trees[0], *pair.trees[1],
+                             [&](const GateBlock& a, const GateBlock& b, IdPair firsts) CAROM_INLINE_LAMBDA {
+                                 remake(m_blocks[waiting], [&]() CAROM_INLINE_LAMBDA {
+                                     return blockMeetingOf(searched(), a, pair.treeB(), b, approach);
+                                 });
+                                 m_origins[waiting] = {&pair, firsts};
+                                 if (++waiting == m_blocks.size())
+                                     meetBlocks(input, std::exchange(waiting, 0), traversal);
+                             });
             continue;
         }
         if (waiting > 0)
-            meetBlocks(input, &pair, std::exchange(waiting, 0), traversal);
+            meetBlocks(input, std::exchange(waiting, 0), traversal);
         forEachLeafPair(searched(), pair.treeB(), approach, traversal,
                         [&](const LeafRef& a, const LeafRef& b) CAROM_INLINE_LAMBDA { add(input, pair, a, b); });
     }
     if (waiting > 0)
-        meetBlocks(input, m_pairs.data() + i, waiting, traversal);
+        meetBlocks(input, waiting, traversal);
     return i;
 }
 
-/// For the `count` pairs before `end`.
-CAROM_NOINLINE void MeetingFinder::meetBlocks(const ScanInput& input, const NearPair* end, std::size_t count,
-                                              Traversal& traversal) {
+/// For the first `count` of m_blocks.
+CAROM_NOINLINE void MeetingFinder::meetBlocks(const ScanInput& input, std::size_t count, Traversal& traversal) {
     const MetGates met = traversal.testGatePairs(std::span{m_blocks}.first(count), m_met.data());
     traversal.gateTests += met.tests;
-    for (const NearPair* first = end - count; const std::uint32_t bits : std::span{m_met}.first(met.pairs)) {
+    for (const std::uint32_t bits : std::span{m_met}.first(met.pairs)) {
         const GatePair gates{bits};
-        const NearPair& pair = first[gates.meeting()];
-        visitGatePair(*pair.trees[0], *pair.trees[1], gates,
+        const Origin& origin = m_origins[gates.meeting()];
+        const NearPair& pair = *origin.pair;
+        visitGatePair(*pair.trees[0], *pair.trees[1], origin.firstLeaves, gates,
                       [&](const LeafRef& a, const LeafRef& b) CAROM_INLINE_LAMBDA { add(input, pair, a, b); });
     }
 }

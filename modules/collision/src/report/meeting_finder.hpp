@@ -21,15 +21,22 @@ public:
 private:
     static constexpr std::size_t mostPairs = 96; // In a batch.
 
+    /// Where two blocks come from.
+    struct Origin {
+        const NearPair* pair = nullptr;
+        IdPair firstLeaves{};
+    };
+
     /// Adds two leaves to the meetings.
     void add(const ScanInput& input, const NearPair& pair, const LeafRef& a, const LeafRef& b);
     void addShapes(const ScanInput& input, const NearPair& pair, LeafRef a, LeafRef b);
-    void meetBlocks(const ScanInput& input, const NearPair* end, std::size_t count, Traversal& traversal);
+    void meetBlocks(const ScanInput& input, std::size_t count, Traversal& traversal);
 
     std::vector<NearPair> m_pairs{mostPairs};
     std::array<const NearPair*, mostPairs> m_longWays{};
     std::size_t m_longCount = 0;
     std::array<BlockMeeting, BlockMeeting::most> m_blocks; // Of the last pairs, which wait for meetBlocks().
+    std::array<Origin, BlockMeeting::most> m_origins;      // Of those.
     std::vector<std::uint32_t> m_met = std::vector<std::uint32_t>(BlockMeeting::most * lanes * lanes);
 };
 

@@ -2,10 +2,21 @@
 
 namespace carom::detail {
 
-void Meetings::addShapes(const NearPair& pair, const LeafRef& a, const LeafRef& b, float limit) {
-    const Proximity near = proximity(pair.treeA().shapeOf(a), pair.treeB().shapeOf(b), limit);
-    BoxPair& results = append(pair, a, b).measured;
-    results = {.distance = near.distance, .contact = {near.middle(), near.normal}};
+void Meetings::addShapes(const Kernels& kernels, const NearPair& pair, const LeafRef& a, const LeafRef& b,
+                         float limit) {
+    const auto meeting = static_cast<std::uint32_t>(placeOf(append(pair, a, b)));
+    m_waitingShapes[m_shapeCount] = {meeting, m_shapes.add(pair.treeA(), a, pair.treeB(), b, limit)};
+    if (++m_shapeCount == m_waitingShapes.size())
+        measureShapes(kernels);
+}
+
+void Meetings::measureShapes(const Kernels& kernels) {
+    m_shapes.measure(kernels);
+    for (const auto [meeting, result] : std::span{m_waitingShapes}.first(std::exchange(m_shapeCount, 0))) {
+        const Proximity near = m_shapes.resultAt(result);
+        m_meetings[meeting].measured = {.distance = near.distance, .contact = {near.middle(), near.normal}};
+    }
+    m_shapes.clear();
 }
 
 /// Copies the full lists to longer ones, and points the waiting pairs and their boxes at the copies. Nothing has been
@@ -36,6 +47,8 @@ void Meetings::grow() {
 void Meetings::measure(const Kernels& kernels) {
     kernels.measureBoxes({m_waiting.data(), m_waitingEnd});
     m_waitingEnd = m_waiting.data();
+    if (m_shapeCount > 0)
+        measureShapes(kernels);
 }
 
 } // namespace carom::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "collide/shape_pairs.hpp"
 #include "report/near_pair.hpp"
 
 namespace carom::detail {
@@ -38,8 +39,8 @@ struct Meeting {
     bool hasSurfaces = false; ///< Either leaf has a material or a cell to report.
 };
 
-/// Gathers meetings, and then measures them together. Hitboxes are mostly circles, capsules and boxes, and those are
-/// measured a vector at a time.
+/// Gathers meetings, and then measures them together. Hitboxes are mostly circles, capsules and boxes, and those have a
+/// quicker kernel than other shapes.
 class Meetings {
 public:
     /// A batch that has so many takes no more pairs. It changes only cost.
@@ -73,8 +74,8 @@ public:
         meeting.measured.b = boxOf(b, [&]() -> auto& { return m_extras[placeOf(meeting)].boxB; });
         *m_waitingEnd++ = &meeting.measured;
     }
-    /// For any others, which are measured at once. Beyond `limit`, their distance is only known to be so.
-    void addShapes(const NearPair& pair, const LeafRef& a, const LeafRef& b, float limit);
+    /// For any others. Beyond `limit`, their distance is only known to be so.
+    void addShapes(const Kernels& kernels, const NearPair& pair, const LeafRef& a, const LeafRef& b, float limit);
     /// For leaves of which only a sweep matters. Their distance is infinite.
     void addUnmeasured(const NearPair& pair, const LeafRef& a, const LeafRef& b) {
         append(pair, a, b).measured.distance = infinity;
@@ -122,12 +123,16 @@ private:
     }
 
     void grow();
+    void measureShapes(const Kernels& kernels);
 
     std::vector<Meeting> m_meetings{2 * enough};
     std::vector<Extras> m_extras{room()}; // By meeting.
     std::vector<BoxPair*> m_waiting = std::vector<BoxPair*>(room() + lanes);
     Meeting* m_end = nullptr;
     BoxPair** m_waitingEnd = nullptr;
+    ShapePairs m_shapes;
+    std::array<IdPair, ShapePairs::capacity> m_waitingShapes{}; // The places of a meeting and of its result.
+    std::size_t m_shapeCount = 0;
 };
 
 } // namespace carom::detail

@@ -118,8 +118,11 @@ void PairSweeper::scanPoses(const PoseSweep& sweep, const Party& own, const Moti
     const float span = end - carrier.time;
     const float swing =
         std::min(std::abs(motion.spin) * span, 2.F) * other.body.leverOf(other.body.tree->all) + other.body.stride;
-    GateProbe probe =
-        probeFor({carrier.offset, {}, sweep.reach}, {}, swing, (carrier.velocity - motion.velocity) * span);
+    const Vec2 middle = (sweep.from + sweep.to) / 2;
+    const float ownSwing = std::min(std::abs(carrier.spin) * span, 2.F) * length(middle);
+    const Frame frame{carrier.offset, rotationAfter(own.body, carrier.turned)};
+    GateProbe probe = probeFor({middle, {}, sweep.spread}, frame, swing + ownSwing + tolerance::contactMargin,
+                               (carrier.velocity - motion.velocity) * span);
     probe.roles = reportedRoles(m_pair.sweepsContacts).partners(bitsOf(leaf->role));
     forEachLeafNear(other.treeAt(motion), probe, m_traversal, [&](const LeafRef& met) {
         const bool ownIsA = &own == &m_a;

@@ -67,8 +67,8 @@ void addPoseSweeps(const State& state, const EarlierPose& earlier, const Tree& t
         // An arc of up to half a turn is at most pi / 2 times its chord, and within half a chord of it.
         const float chord = length(to - from);
         sweep.way = 1.571F * chord + std::abs(sweep.angle) * lever;
-        sweep.reach =
-            std::max(length(sweep.from), length(sweep.to)) + chord / 2 + lever + std::max(old->radius(), leaf.radius());
+        sweep.spread = chord / 2 + lever + std::max(old->radius(), leaf.radius());
+        sweep.reach = std::max(length(sweep.from), length(sweep.to)) + sweep.spread;
         sweeps.push_back(sweep);
     }
 }

@@ -15,8 +15,9 @@ struct PoseSweep {
     Vec2 from;                    ///< The old middle, from the body's pivot.
     Vec2 to;
     float angle = 0;
-    float reach = 0; ///< It stays this close to the body's pivot.
-    float way = 0;   ///< No point of it goes further, on the body.
+    float reach = 0;  ///< It stays this close to the body's pivot.
+    float spread = 0; ///< And this close to the point halfway between its middles.
+    float way = 0;    ///< No point of it goes further, on the body.
 
     /// About the body's pivot, `fraction` of the way through.
     [[nodiscard]] Convex at(float fraction) const;

@@ -1,29 +1,27 @@
 #pragma once
 
-#include "model/body.hpp"
+#include "hitbox/leaf_walk.hpp"
 #include "simd/shape_batch.hpp"
 
 namespace carom::detail {
 
-/// Most bodies of a pile are one convex shape. This gathers pairs of such bodies, and measures them a vector at a
-/// time.
-class LoneShapes {
+/// Gathers pairs of convex leaves, and measures them a vector at a time.
+class ShapePairs {
 public:
     /// The most pairs that it takes between two calls of clear().
     static constexpr std::uint32_t capacity = 8 * lanes;
 
     void clear() { m_counts = {}; }
 
-    /// For two bodies of one Solid leaf each, whose pivots lie `apart`. Returns the place of the result.
-    CAROM_INLINE std::uint32_t add(const Body& a, const Body& b, Vec2 apart, float margin) {
-        const LeafRef first = a.tree->leaf(a.tree->onlySolid);
-        const LeafRef second = b.tree->leaf(b.tree->onlySolid);
+    /// Returns the place of the result, which is that of proximity() for the leaves where their trees are placed.
+    CAROM_INLINE std::uint32_t add(const PlacedTree& a, const LeafRef& first, const PlacedTree& b,
+                                   const LeafRef& second, float margin) {
         const unsigned kind = bitIf(std::min(first->shape.count, second->shape.count) > 1);
         const std::uint32_t place = selected(kind != 0, capacity + m_counts.b, m_counts.a);
         m_counts = {m_counts.a + 1 - kind, m_counts.b + kind};
         ShapeBatch& batch = m_batches[place / lanes];
-        batch.put(0, place % lanes, first->shape, first.frameIn(a.placed(0, {}, a.rotation).frame), a.extraRadius);
-        batch.put(1, place % lanes, second->shape, second.frameIn(b.placed(0, apart, b.rotation).frame), b.extraRadius);
+        batch.put(0, place % lanes, first->shape, first.frameOnBody(a.frame), a.extraRadius);
+        batch.put(1, place % lanes, second->shape, second.frameOnBody(b.frame), b.extraRadius);
         batch.margin[place % lanes] = margin;
         return place;
     }
@@ -40,7 +38,7 @@ public:
         }
     }
 
-    /// After measure(). Its points count from the first body's pivot.
+    /// After measure().
     [[nodiscard]] Proximity resultAt(std::uint32_t place) const {
         return m_batches[place / lanes].resultOf(place % lanes);
     }
