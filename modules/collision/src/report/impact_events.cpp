@@ -13,8 +13,16 @@ ImpactEvent reversed(const ImpactEvent& event) {
             event.impulse, event.time, event.materialB, event.materialA, event.cellB, event.cellA};
 }
 
+/// Orders parts by their paths, which it looks up only if a comparison gets as far as them.
+struct PartByPath {
+    Part part;
+
+    bool operator==(const PartByPath& other) const { return part.path() == other.part.path(); }
+    auto operator<=>(const PartByPath& other) const { return part.path() <=> other.part.path(); }
+};
+
 auto partiesOf(const ImpactEvent& event) {
-    return std::tuple{event.a, event.b, event.partA.path(), event.partB.path()};
+    return std::tuple{event.a, event.b, PartByPath{event.partA}, PartByPath{event.partB}};
 }
 
 /// Makes any order total, so that the order of the pushes never shows.
