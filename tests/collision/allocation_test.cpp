@@ -127,6 +127,17 @@ TEST_CASE("Falling asleep and waking for the first time allocate nothing") {
           }) == 0);
 }
 
+TEST_CASE("The first body with a sensor or a field to fall asleep allocates nothing") {
+    const Hitbox aura = GENERATE(circle(4).as(Role::Sensor), circle(4).field({.drag = 1}));
+    World world{{.gravity = {0, 980}, .walls = Walls{{{0, 0}, {2000, 100}}, 0}}};
+    for (int column = 1; column < 40; ++column)
+        addDynamic(world, box({20, 20}), {static_cast<float>(20 + column * 40), 90}, {5, 0});
+    const BodyId sleeper = addDynamic(world, group({box({20, 20}), aura}), {20, 90});
+    step(world, 10);
+    CHECK(allocationsOf([&] { step(world, 60); }) == 0);
+    CHECK(world.isAsleep(sleeper));
+}
+
 TEST_CASE("Saving, restoring, changing frames and querying allocate nothing once warm") {
     World world{makeScene(Scene::Brawl, 200)};
     const BodyId hero = addKinematic(world, fighter(), {100, 100});

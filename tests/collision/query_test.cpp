@@ -346,3 +346,10 @@ TEST_CASE("The first search of a region after a step finds the pieces that later
     }
     CHECK(total > 20);
 }
+
+TEST_CASE("A region that meets only a corner of a body's bounds has its gates, however many searches came before") {
+    World world;
+    addKinematic(world, group({circle({-40, 0}, 10), circle({40, 0}, 10), circle({0, -40}, 10), circle({0, 40}, 10)}));
+    for (int again = 0; again < 40; ++again)
+        REQUIRE(world.gates({{45, 45}, {49, 49}}).size() == 1);
+}

@@ -13,6 +13,12 @@ void RestingList::update(const State& state, const BoxIndex& resting, const Kern
     m_cost = 0;
     m_size = 0;
     m_hasTiles = false;
+    // Bodies that fall asleep are listed too, and then there is room for them already.
+    const auto makeRoom = [&] {
+        if (const std::size_t room = m_size + RestingBoxes::most + (most - m_cost); m_boxes.ids.size() < room + lanes)
+            m_boxes.resize(room + std::min<std::size_t>(room, 1024));
+    };
+    makeRoom();
     Traversal traversal{kernels.testGates};
     GateProbe everywhere{{{}, {}, 1e18F}, {}, 0, traits};
     resting.search(everywhere, traversal, [&](std::uint32_t index) {
@@ -20,9 +26,7 @@ void RestingList::update(const State& state, const BoxIndex& resting, const Kern
             everywhere.roles = 0;
             return;
         }
-        // Bodies that fall asleep are listed too, and then there is room for them already.
-        if (const std::size_t room = m_size + RestingBoxes::most + (most - m_cost); m_boxes.ids.size() < room + lanes)
-            m_boxes.resize(room + std::min<std::size_t>(room, 1024));
+        makeRoom();
         const std::uint32_t first = m_size;
         RestingBoxes{state.bodies[index], resting.box(index)}.forEach(
             [&](const Rect& box) { m_boxes.set(m_size++, box, index); });

@@ -9,7 +9,7 @@ CAROM_INLINE void putInRow(std::span<GateBlock> blocks, std::uint32_t slot, cons
     const Vec2 pivot = body.center.rounded();
     block.x[lane] = pivot.x;
     block.y[lane] = pivot.y;
-    block.radius[lane] = body.roughReach() + 4 * padding(manhattan(pivot));
+    block.halfX[lane] = block.halfY[lane] = body.roughReach() + 4 * padding(manhattan(pivot));
     block.roles[lane] = body.tree->all.roles;
     block.layers[lane] = body.tree->all.layers;
 }

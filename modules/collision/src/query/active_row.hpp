@@ -5,7 +5,7 @@
 
 namespace carom::detail {
 
-/// A round gate for each active body, in the order of their slots. A search tests them all, so this suits only a few
+/// A square gate for each active body, in the order of their slots. A search tests them all, so this suits only a few
 /// searches, but it is several times quicker to bring up to date than a BoxIndex.
 class ActiveRow {
 public:
