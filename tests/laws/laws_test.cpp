@@ -26,6 +26,12 @@ TEST_CASE("Every law holds over random scenes at 60, 30 and 240 Hz, with and wit
     }
 }
 
+TEST_CASE("Large balls that are squeezed deep into each other come to rest too") {
+    const std::vector<Law>& laws = allLaws();
+    for (const unsigned seed : {79U, 109U, 566U})
+        checkLaw(*std::ranges::find(laws, 41, &Law::number), {}, seed);
+}
+
 TEST_CASE("Every short law holds in company") {
     for (const Law& law : allLaws()) {
         if (law.cost < longScene)

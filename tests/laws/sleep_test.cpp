@@ -127,3 +127,11 @@ TEST_CASE("A slow elastic ball in free space never sleeps") {
     CHECK_FALSE(world.isAsleep(ball));
     CHECK_THAT(world.position(ball).x, WithinRel(10 * speed, 0.001F));
 }
+
+TEST_CASE("A heavy ball that a light one has barely set moving coasts on, and keeps the momentum") {
+    World world;
+    const BodyId light = world.create({.hitbox = circle(5), .velocity = {3, 0}, .mass = 1, .restitution = 1});
+    const BodyId heavy = world.create({.hitbox = circle(5), .position = {11, 0}, .mass = 999});
+    run(world, 120);
+    CHECK(world.velocity(light).x + 999 * world.velocity(heavy).x == Approx(3).epsilon(0.001));
+}

@@ -30,6 +30,7 @@ SolverPass springsFor(float substep) {
     pass.mostSquash = tolerance::mostSquash;
     pass.wallCompliance = tolerance::wallCompliance;
     pass.slop = tolerance::slop;
+    pass.perUrgentDepth = 1 / tolerance::urgentDepth;
     pass.pushSoftness = tolerance::pushSoftness;
     return pass;
 }

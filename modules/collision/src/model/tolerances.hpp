@@ -84,8 +84,10 @@ inline constexpr float wallCompliance = 0.25F;
 inline constexpr float mostSquash = 2;
 /// px of overlap that are not pushed out.
 inline constexpr float slop = 0.005F;
-/// px/s at which overlap is pushed out, at most.
+/// px/s at which overlap is pushed out, at most, up to a depth of `urgentDepth` px. Beyond that, the speed grows with
+/// the square root of the depth: if deeper overlaps pushed no harder, bodies with no room would find no balance.
 inline constexpr float pushSpeed = 480;
+inline constexpr float urgentDepth = 16;
 /// The share of a push that gives way, so that bodies with no room find a balance and come to rest.
 inline constexpr float pushSoftness = 1;
 /// Iterations of that push. WorldSettings::substeps can ask for more.
@@ -168,6 +170,8 @@ inline constexpr float coreLift = 0.3F;
 /// px/s. A body that gravity presses on something is at rest below this speed; any other, below `stillSpeed`.
 inline constexpr float restSpeed = 1;
 inline constexpr float stillSpeed = 0.01F;
+/// px/s. Likewise for a body that nothing touches or damps, which would keep any speed for ever.
+inline constexpr float coastSpeed = 0.001F;
 /// Seconds at rest before an island sleeps.
 inline constexpr float sleepDelay = 0.5F;
 /// Seconds for which a kinematic body stays active after it last changed, in case it changes again.

@@ -57,12 +57,13 @@ struct SolverPass {
     Twist* displacements = nullptr;
     BatchExtras* extras = nullptr;
     float inverseSubstep = 0;
-    float biasRate = 0;   ///< Per second. This and the next make a contact a damped spring.
-    float softness = 0;   ///< The share of its impulse that a contact gives up in one pass.
-    float give = 0;       ///< Seconds: a load justifies an overlap of this times impulse over mass.
-    float mostSquash = 0; ///< px of overlap at which a spring pushes hardest.
-    float slop = 0;       ///< px of overlap that is left alone.
-    float mostPush = 0;   ///< px in this step.
+    float biasRate = 0;       ///< Per second. This and the next make a contact a damped spring.
+    float softness = 0;       ///< The share of its impulse that a contact gives up in one pass.
+    float give = 0;           ///< Seconds: a load justifies an overlap of this times impulse over mass.
+    float mostSquash = 0;     ///< px of overlap at which a spring pushes hardest.
+    float slop = 0;           ///< px of overlap that is left alone.
+    float mostPush = 0;       ///< px in this step, unless the overlap is very deep.
+    float perUrgentDepth = 0; ///< The inverse of tolerance::urgentDepth.
     float pushSoftness = 0;
     /// If above 0, this is an extra sweep, with so many left to go. It moves only contacts with that much effort.
     float sweep = 0;

@@ -362,7 +362,8 @@ HWY_INLINE bool preparePush(const Contacts<Extended>& c) {
         const Vector room = mass * c.at(point.gap);
         const Vector excess = hn::Neg(room + mass * all(c.pass.slop) + justified[i]);
         const auto deep = hn::Gt(excess, mass * all(c.pass.slop));
-        const Vector wanted = smaller(excess * all(0.5F), mass * all(c.pass.mostPush));
+        const Vector urged = hn::Sqrt(mass) * hn::Sqrt(larger(excess, all(0)) * all(c.pass.perUrgentDepth));
+        const Vector wanted = smaller(excess * all(0.5F), larger(mass, urged) * all(c.pass.mostPush));
         store(hn::IfThenElse(deep, wanted, hn::Neg(larger(room, all(0)))), point.gap, c.lane);
         store(all(0), point.impulse, c.lane);
         needed = needed || !hn::AllFalse(floats, deep);

@@ -118,9 +118,10 @@ bool isIdle(const Core& core, std::uint32_t index, Vec2 moved) {
         return false;
     const bool weighs = body.gravityScale != 0 && body.alongFreeAxes(core.state.gravity) != Vec2{};
     const bool floats = body.inField && body.support == Support::Free;
-    const float limit = floats                   ? tolerance::floatSpeed
-                        : weighs || body.inField ? tolerance::restSpeed
-                                                 : tolerance::stillSpeed;
+    const float limit = floats                                               ? tolerance::floatSpeed
+                        : weighs || body.inField                             ? tolerance::restSpeed
+                        : body.support == Support::Free && body.damping == 0 ? tolerance::coastSpeed
+                                                                             : tolerance::stillSpeed;
     const float reach = body.lever + body.tree->all.radius - body.tree->all.coreRadius + body.extraRadius;
     return manhattan(body.velocity) + std::abs(body.spin) * std::max(reach, 1.F) < limit &&
            (body.support != Support::Free || floats || !weighs || core.state.joints.holds(index)) &&
