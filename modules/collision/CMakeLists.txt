@@ -10,6 +10,8 @@ carom_library(collision
     src/broad_phase/pair_sorter.cpp
     src/broad_phase/pairwise.cpp
     src/broad_phase/resting_list.cpp
+    src/broad_phase/resting_pairs.cpp
+    src/broad_phase/sparse_pairs.cpp
     src/broad_phase/spatial_hash.cpp
     src/character/carried.cpp
     src/character/ground.cpp
@@ -114,6 +116,7 @@ carom_library(collision
     src/world/describe.cpp
     src/world/edits.cpp
     src/world/fields.cpp
+    src/world/immersion.cpp
     src/world/joint_checks.cpp
     src/world/joint_edits.cpp
     src/world/joint_upkeep.cpp

@@ -10,14 +10,6 @@ namespace {
 constexpr std::size_t chunkSize = 512;
 /// Room for more candidates than this is given back if few of them were pairs.
 constexpr std::size_t mostKeptCandidates = 65'536;
-/// Resting bodies look for the active ones, and not the other way round, if those of any interest are no more than the
-/// first number, plus one for so many active ones.
-constexpr std::size_t fewResting = 16;
-constexpr std::size_t activePerResting = 2;
-/// Up to so many of their boxes are scanned faster than their index is searched.
-constexpr std::uint32_t mostScannedBoxes = 128;
-/// Fewer boxes of interest are compared with all others sooner than a sieve finds those.
-constexpr std::size_t leastSievedBoxes = 48;
 /// Up to so many bodies are all compared with each other sooner than a hash of them is built. Those that rest count
 /// too, since a change of search allocates.
 constexpr std::size_t mostPairwise = 256;
@@ -31,12 +23,6 @@ void prefetch(std::span<const IdPair> pairs, const std::vector<First>& first, co
             fetch(second[slot]);
         }
     }
-}
-
-auto seeking(std::span<const Interest> interests) {
-    return [interests](std::uint32_t slot) {
-        return std::pair{std::uint32_t{interests[slot].seeks}, interests[slot].masks};
-    };
 }
 
 } // namespace
@@ -64,27 +50,6 @@ std::span<const IdPair> PairFinder::find(float seconds) {
     return sort(PairOrder::AsFound);
 }
 
-std::span<const IdPair> PairFinder::findSparse(std::uint32_t seekers, std::uint32_t sought) {
-    std::uint32_t seekerCount = 0;
-    std::uint32_t targets = 0;
-    std::uint32_t seeks = 0;
-    for (const Interest& interest : interests) {
-        seekerCount += bitIf((interest.has & seekers) != 0);
-        targets += bitIf((interest.has & sought) != 0);
-        seeks |= interest.seeks;
-    }
-    start();
-    if (m_runtime.settings.broadPhase != BroadPhase::Auto || std::min(seekerCount, targets) > boxes.size() / 8)
-        findAll(Pairing::Boxes, m_restingOfInterest, seeks);
-    else
-        findAroundFew(seekerCount < targets ? seekers : sought);
-    return sort(PairOrder::LowerFirst);
-}
-
-void PairFinder::updateList(RestingList& list, std::uint32_t traits) {
-    list.update(m_state, m_resting, m_runtime.kernels, traits, fewResting + boxes.size() / activePerResting);
-}
-
 void PairFinder::findAll(Pairing pairing, RestingList& list, std::uint32_t traits) {
     chooseSearch();
     findAmongActive(pairing);
@@ -93,71 +58,6 @@ void PairFinder::findAll(Pairing pairing, RestingList& list, std::uint32_t trait
         searchFromResting(list);
     else
         searchResting();
-}
-
-void PairFinder::findAroundFew(std::uint32_t few) {
-    m_fewSlots.clear();
-    reserveAmply(m_fewSlots, boxes.size() / 8);
-    std::uint32_t usualSeeks = 0; // Of all the others.
-    const std::span all = interests;
-    for (std::uint32_t slot = 0; slot < all.size(); ++slot) {
-        if ((all[slot].has & few) == 0) [[likely]]
-            usualSeeks |= all[slot].seeks;
-        else if (!isEmpty(boxes[slot]))
-            m_fewSlots.push_back(slot);
-    }
-    RestingList& list = m_restingOfInterest;
-    updateList(list, usualSeeks);
-    const bool isSieved = sieveFew();
-    // The hash does not mind a crowd here, since its boxes are not paired with each other.
-    if (const std::size_t searches = list.size() + (isSieved ? 0 : m_fewSlots.size()); searches > 0)
-        use(searches <= mostScannedBoxes ? BroadPhase::Pairwise : BroadPhase::Hash);
-    if (!isSieved && !m_fewSlots.empty())
-        searchFromFew();
-    if (!list.isComplete())
-        return searchResting();
-    if (list.size() > 0)
-        searchFromResting(list);
-    searchRestingFromFew(usualSeeks);
-}
-
-void PairFinder::searchFromFew() {
-    m_fewBoxes.resize(m_fewSlots.capacity());
-    for (std::size_t i = 0; i < m_fewSlots.size(); ++i)
-        m_fewBoxes.set(i, boxes[m_fewSlots[i]], m_fewSlots[i]);
-    Finds& finds = m_finds[0];
-    finds.candidates.clear();
-    m_search->findMeetingEach(m_fewBoxes, countOf(m_fewSlots), finds.candidates, finds.scratch);
-    finds.compared += finds.candidates.size();
-    std::erase_if(finds.candidates, [](IdPair slots) { return slots.a == slots.b; });
-    addActivePairs(finds.candidates, finds);
-}
-
-bool PairFinder::sieveFew() {
-    const std::size_t count = m_fewSlots.size();
-    if (count < leastSievedBoxes || count > BoxSieve::pageBoxes || !BoxSieve::suits(count, boxes.size()))
-        return false;
-    m_sieve.clear();
-    for (const std::uint32_t slot : m_fewSlots)
-        m_sieve.add(slot, boxes[slot]);
-    if (!m_sieve.build(m_runtime.kernels, boxes.size(), [&](std::size_t slot) { return boxes[slot]; }))
-        return false;
-    m_runtime.workers.split(boxes.size(), 1024, [&](Chunk chunk) {
-        Finds& finds = m_finds[chunk.index];
-        const Range slots = chunk.of(boxes.size());
-        for (std::uint32_t first = slots.begin; first < slots.end; first += BoxIndex::manyProbes) {
-            m_sieve.search(std::span{boxes}.subspan(first, std::min(BoxIndex::manyProbes, slots.end - first)),
-                           finds.candidates);
-            finds.compared += finds.candidates.size();
-            std::size_t kept = 0;
-            for (const auto [place, other] : finds.candidates) {
-                finds.candidates[kept] = {first + place, other};
-                kept += first + place != other && meet(boxes[first + place], boxes[other]) ? 1U : 0U;
-            }
-            addActivePairs(std::span{finds.candidates}.first(kept), finds);
-        }
-    });
-    return true;
 }
 
 void PairFinder::use(BroadPhase kind) {
@@ -252,96 +152,6 @@ void PairFinder::findAmongActive(Pairing pairing) {
             finds.candidates = std::vector<IdPair>{};
             finds.scratch = std::vector<std::uint32_t>{};
         }
-    });
-}
-
-/// For a resting body that the index has found for a slot.
-bool PairFinder::mayMeetResting(std::uint32_t slot, std::uint32_t body) const {
-    const Body& resting = m_state.bodies[body];
-    return (resting.tree->all.masks & interests[slot].layers) != 0 &&
-           RestingBoxes{resting, m_resting.box(body)}.meetAny(boxes[slot]);
-}
-
-/// Leaves out the pairs that searchFromResting() finds by the traits of `skipped`.
-void PairFinder::searchRestingFromFew(std::uint32_t skipped) {
-    Traversal traversal{m_runtime.kernels.testGates};
-    for (const std::uint32_t slot : m_fewSlots) {
-        m_resting.search(
-            boxes[slot], interests[slot].seeks & ~skipped, interests[slot].masks, traversal, [&](std::uint32_t body) {
-                if ((m_resting.roles(body) & interests[slot].seeks & skipped) == 0 && mayMeetResting(slot, body))
-                    append(m_finds[0].pairs, slot, body);
-            });
-    }
-}
-
-void PairFinder::searchResting() {
-    if (m_resting.size() == 0)
-        return;
-    m_runtime.workers.split(boxes.size(), 1024, [&](Chunk chunk) {
-        Traversal traversal;
-        m_resting.search(m_runtime.kernels, boxes, chunk.of(boxes.size()), seeking(interests), traversal,
-                         [&](std::uint32_t slot, std::uint32_t body) {
-                             if (mayMeetResting(slot, body))
-                                 append(m_finds[chunk.index].pairs, slot, body);
-                         });
-    });
-}
-
-/// It finds the same pairs as searchResting(), so that the number of resting bodies changes no result.
-void PairFinder::searchFromResting(const RestingList& list) {
-    Finds& finds = m_finds[0];
-    finds.candidates.clear();
-    m_search->findMeetingEach(list.boxes(), list.size(), finds.candidates, finds.scratch);
-    m_lastMet.resize(std::max(m_lastMet.size(), std::bit_ceil(boxes.size())), none);
-    const std::span lastMet = m_lastMet;
-    const std::span wants = interests;
-    std::size_t kept = 0;
-    for (const auto [index, slot] : finds.candidates) {
-        // Several boxes of a body may meet one slot. The sorter drops any repeats that are left, but only by one more
-        // pass over every pair of the step.
-        const bool isNew = lastMet[slot] != index;
-        const bool isWanted =
-            std::min({wants[slot].seeks & m_resting.roles(index), wants[slot].masks & m_resting.layers(index),
-                      wants[slot].layers & m_state.bodies[index].tree->all.masks}) != 0;
-        finds.candidates[kept] = {slot, index};
-        kept += static_cast<unsigned>(isNew) & static_cast<unsigned>(isWanted);
-        lastMet[slot] = isWanted ? index : none;
-    }
-    const std::span pairs = std::span{finds.candidates}.first(kept);
-    for (const IdPair pair : pairs)
-        lastMet[pair.a] = none;
-    const std::span left = list.hasTiles() ? dropMissedTiles(pairs) : pairs;
-    finds.pairs.insert(finds.pairs.end(), left.begin(), left.end());
-}
-
-/// Takes pairs of a slot and a resting body. A tile map has one box for all its tiles, so it is in many.
-std::span<IdPair> PairFinder::dropMissedTiles(std::span<IdPair> pairs) const {
-    std::size_t kept = 0;
-    std::uint32_t map = none;
-    std::optional<TileCover> tiles; // Of that body.
-    for (const IdPair pair : pairs) {
-        pairs[kept] = pair;
-        const Body& body = m_state.bodies[pair.b];
-        if (!body.tree->grid) {
-            ++kept;
-            continue;
-        }
-        if (std::exchange(map, pair.b) != pair.b || !tiles)
-            tiles.emplace(body);
-        kept += bitIf(RestingBoxes{body, m_resting.box(pair.b)}.meetAny(boxes[pair.a], *tiles));
-    }
-    return pairs.first(kept);
-}
-
-void PairFinder::findResting(const Rect& box, std::vector<std::uint32_t>& bodies) const {
-    Traversal traversal{m_runtime.kernels.testGates};
-    if (m_restingSolids.isComplete() && m_restingSolids.size() <= mostScannedBoxes)
-        m_runtime.kernels.scanBoxes(m_restingSolids.boxes(), {0, m_restingSolids.size()}, box, bodies);
-    else
-        m_resting.search(box, bitsOf(Role::Solid), ~0U, traversal, [&](std::uint32_t body) { bodies.push_back(body); });
-    std::erase_if(bodies, [&](std::uint32_t body) {
-        const Body& resting = m_state.bodies[body];
-        return resting.tree->grid && !RestingBoxes{resting, m_resting.box(body)}.meetAny(box);
     });
 }
 

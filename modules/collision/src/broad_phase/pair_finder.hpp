@@ -72,6 +72,9 @@ private:
     /// What a pair must pass besides its boxes.
     enum class Pairing : std::uint8_t { Boxes, Solids, SolidsInFlight };
 
+    /// Up to so many boxes are scanned faster than an index or a hash is searched. It changes only cost.
+    static constexpr std::uint32_t mostScannedBoxes = 128;
+
     struct Finds {
         std::vector<IdPair> pairs; // A slot, and a body.
         std::vector<IdPair> candidates;

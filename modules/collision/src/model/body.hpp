@@ -2,7 +2,7 @@
 #pragma once
 
 #include "hitbox/form.hpp"
-#include "hitbox/leaf_walk.hpp"
+#include "hitbox/leaf_pairs.hpp"
 
 #include <carom/collision/body.hpp>
 

@@ -3,8 +3,7 @@
 #pragma once
 
 #include "broad_phase/resting_list.hpp"
-#include "geometry/area_meter.hpp"
-#include "model/runtime.hpp"
+#include "world/immersion.hpp"
 
 namespace carom::detail {
 
@@ -18,20 +17,6 @@ public:
     /// Sets Body::inField of each active body, and with it the field's acceleration in Details.
     void apply(State& state, BoxIndex& resting, const Runtime& runtime, float seconds);
 
-    /// A leaf with a field, near the body in hand.
-    struct Source {
-        std::uint32_t body = 0;
-        LeafRef leaf;
-        Frame frame; ///< Of its body halfway through the step, from the pivot of the body in hand.
-        bool counted = false;
-    };
-
-    struct Scratch {
-        std::vector<Source> sources;
-        std::vector<const Leaf*> leaves;
-        AreaMeter meter;
-    };
-
 private:
     /// Fills m_active and m_isNear.
     void findNearFields(const State& state, const BoxIndex& resting, const Runtime& runtime, float seconds);
@@ -42,7 +27,7 @@ private:
     BoxColumns m_squares;     // Around the ways of the dynamic bodies that were in no field. Their ids are slots.
     std::vector<IdPair> m_met;
     std::vector<std::uint8_t> m_isNear; // By slot: whether it may be in a field, or was.
-    std::vector<Apart<Scratch>> m_scratch;
+    std::vector<Apart<FieldScratch>> m_scratch;
 };
 
 } // namespace carom::detail
