@@ -10,8 +10,8 @@ public:
     explicit TileCover(const Body& body) : m_grid(*body.tree->grid) {
         const Frame frame{body.origin().rounded(), body.rotation};
         m_origin = frame.apply(m_grid.fromCells.translation);
-        m_perX = m_grid.toCells.applyToVector(turnBack(frame.rotation, {1, 0}));
-        m_perY = m_grid.toCells.applyToVector(turnBack(frame.rotation, {0, 1}));
+        m_perX = mapVector(m_grid.toCells, turnBack(frame.rotation, {1, 0}));
+        m_perY = mapVector(m_grid.toCells, turnBack(frame.rotation, {0, 1}));
         m_size = {static_cast<float>(m_grid.columns), static_cast<float>(m_grid.rows)};
         const float extent =
             manhattan(m_grid.fromCells.xAxis) * m_size.x + manhattan(m_grid.fromCells.yAxis) * m_size.y;

@@ -46,8 +46,8 @@ float leastDistanceOf(const Proximity& near) {
 /// passesBy() for the only Solid leaves of two bodies.
 CAROM_NOINLINE bool lonePassesBy(const PairInput& input, IdPair ids, const Proximity& near) {
     const Encounter pair{input.state, input.paths, ids};
-    const LeafRef a = pair.a.tree->leaf(pair.a.tree->onlySolid);
-    const LeafRef b = pair.b.tree->leaf(pair.b.tree->onlySolid);
+    const LeafRef a = pair.a.tree->solidLeaf();
+    const LeafRef b = pair.b.tree->solidLeaf();
     return passesBy(pair, {a, b, pair.treeA().shapeOf(a), pair.treeB().shapeOf(b), near});
 }
 
@@ -132,8 +132,8 @@ CAROM_NOINLINE float PairTester::testLone(const Pair& given, const Proximity& ne
     if (near.distance > found.margin) {
         found.clearance = leastDistanceOf(near);
     } else {
-        const LeafRef a = pair.a.tree->leaf(pair.a.tree->onlySolid);
-        const LeafRef b = pair.b.tree->leaf(pair.b.tree->onlySolid);
+        const LeafRef a = pair.a.tree->solidLeaf();
+        const LeafRef b = pair.b.tree->solidLeaf();
         const LeafContact* old = contactOf(found.before, a.id, b.id);
         const Verdict verdict = verdictAtStart(pair, *a.leaf, *b.leaf, near, old != nullptr && old->total > 0,
                                                [&] { return lonePassesBy(m_input, ids, near); });

@@ -95,9 +95,9 @@ private:
                 const Body& a = m_state.bodies[ids.a];
                 const Body& b = m_state.bodies[ids.b];
                 const Vec2 apart{batch.apart[0][lane], batch.apart[1][lane]};
-                batch.shapes[lane] = m_round.shapes.add(
-                    a.placed(ids.a, {}, a.rotation), a.tree->leaf(a.tree->onlySolid),
-                    b.placed(ids.b, apart, b.rotation), b.tree->leaf(b.tree->onlySolid), batch.margin[lane]);
+                batch.shapes[lane] =
+                    m_round.shapes.add(a.placed(ids.a, {}, a.rotation), a.tree->solidLeaf(),
+                                       b.placed(ids.b, apart, b.rotation), b.tree->solidLeaf(), batch.margin[lane]);
             }
         }
         m_round.shapes.measure(m_input.kernels);

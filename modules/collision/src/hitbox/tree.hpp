@@ -195,8 +195,8 @@ struct alignas(64) Tree {
     std::uint32_t onlySolid = none;
     float mostRestitution = 0; ///< Of the Solid leaves that have their own. The others have the body's.
     Extent all;
-    std::array<Rect, 2>
-        aroundRoles{}; ///< If it is flat or small: padded boxes that hold the leaves of each of roleClasses.
+    /// If it is flat or small: padded boxes that hold the leaves of each of roleClasses.
+    std::array<Rect, 2> aroundRoles{};
     Extent solid;
     float thinnest = infinity;           ///< The least width of any Solid leaf.
     const Tree* rest = nullptr;          ///< If this is a PosedTree's: the shared tree that it poses.
@@ -251,6 +251,8 @@ struct alignas(64) Tree {
     [[nodiscard]] std::span<const GateBlock> leafGates() const { return isFlat() ? blocks : *sharedLeafGates; }
     [[nodiscard]] bool isLone() const { return layout == Layout::Lone; }
     [[nodiscard]] bool hasOneSolid() const { return onlySolid != none; }
+    /// Only if it hasOneSolid().
+    [[nodiscard]] LeafRef solidLeaf() const { return leaf(onlySolid); }
     /// Whether it has solids, which block from all sides and have no material or tile to report, and neither senses nor
     /// strikes.
     [[nodiscard]] bool isPlain() const {

@@ -53,8 +53,8 @@ inline DiscOutcome forecastDiscs(const Paths& paths, const Body& a, const Body& 
     near.gaps = {};
     near.count = 1;
     near.face = Face::Neither;
-    result.leafA = &a.tree->leaves[a.tree->onlySolid];
-    result.leafB = &b.tree->leaves[b.tree->onlySolid];
+    result.leafA = a.tree->solidLeaf().leaf;
+    result.leafB = b.tree->solidLeaf().leaf;
     result.ofCore = false;
     result.coreParting = result.coreLift = 0;
     return DiscOutcome::Impact;

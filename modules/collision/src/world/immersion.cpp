@@ -252,7 +252,7 @@ private:
         if (!tree.hasOneSolid())
             return std::nullopt;
         const PlacedTree placed = m_body.placed(m_index, offset, rotationAfter(m_body, turned));
-        const MassProperties solid = placed.shapeOf(tree.leaf(tree.onlySolid)).mass();
+        const MassProperties solid = placed.shapeOf(tree.solidLeaf()).mass();
         return Dip{offset, solid.center, 1, solid.mass};
     }
 
