@@ -46,5 +46,5 @@ if(CAROM_BUILD_TESTS)
         balls-1k balls balls-100k crowd crowd-swept skeletons bullets bullet-bodies rays rubble pyramid tumbler)
     add_test(NAME bench-large-scenes COMMAND carom-bench --quick --engine carom --steps 40
         many-pyramids spinner junkyard net ragdolls)
-    add_test(NAME bench-peers COMMAND carom-bench crowd skeletons bullets rays tiny-game small-game --quick)
+    add_test(NAME bench-peers COMMAND carom-bench crowd skeletons bullets rays tiny-game small-game platformer --quick)
 endif()

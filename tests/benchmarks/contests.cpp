@@ -81,6 +81,7 @@ std::vector<Contest> contests() {
             {"small-game", 1,
              rounds(
                  &Contender::game, [] { return makeGame(200); }, gameSteps, gameSteps)},
+            {"platformer", std::nullopt, rounds(&Contender::game, makePlatformer, 600, 60)},
             {"rubble", 3, pileRounds(makeRubble, 600)},
             {"pyramid", 1.2, pileRounds(makePyramid, 500)},
             {"tumbler", 1.5, pileRounds(makeTumbler, 600)},

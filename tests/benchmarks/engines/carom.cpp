@@ -35,6 +35,27 @@ Hitbox solidOf(const Parts& pieces) {
     return group(std::move(children));
 }
 
+/// Boxes whose sides lie on the lines of a grid, as its tiles.
+Hitbox tilesOf(const Parts& boxes, int size) {
+    const auto side = static_cast<float>(size);
+    Rect all{boxes[0].corners[0], boxes[0].corners[2]};
+    for (const Convex& one : boxes)
+        all = {{std::min(all.min.x, one.corners[0].x), std::min(all.min.y, one.corners[0].y)},
+               {std::max(all.max.x, one.corners[2].x), std::max(all.max.y, one.corners[2].y)}};
+    TileGrid grid{static_cast<int>(all.size().x / side),
+                  static_cast<int>(all.size().y / side),
+                  {side, 0},
+                  {0, side},
+                  {box({side, side})}};
+    const Vec2 first = all.min + Vec2{side, side} / 2;
+    for (int cell = 0; cell < grid.columns * grid.rows; ++cell) {
+        const Vec2 middle = first + whole(cell % grid.columns, cell / grid.columns) * side;
+        const auto covers = [&](const Convex& one) { return Rect{one.corners[0], one.corners[2]}.contains(middle); };
+        grid.cells.push_back(std::ranges::any_of(boxes, covers) ? 1 : 0);
+    }
+    return tileGrid(std::move(grid)).at(first);
+}
+
 /// Parts named by their numbers: Hurt up to `hurtParts`, Hit from there on.
 Hitbox numberedParts(const Parts& parts, std::size_t hurtParts) {
     std::vector<Hitbox> children;
@@ -338,6 +359,8 @@ std::vector<BodyId> populate(World& world, const Pile& pile) {
     hitboxes.reserve(pile.shapes.size());
     for (const Parts& parts : pile.shapes)
         hitboxes.push_back(pile.collides ? solidOf(parts) : solidOf(parts).mask({}));
+    if (pile.tileSize)
+        hitboxes[0] = tilesOf(pile.shapes[0], *pile.tileSize);
     bodies.reserve(pile.bodies.size());
     for (const Pile::Body& body : pile.bodies) {
         bodies.push_back(world.create({.type = typeOf(body.motion),

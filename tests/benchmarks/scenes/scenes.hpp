@@ -125,6 +125,7 @@ struct Pile {
     bool collides = true;                ///< If false, no body meets any other.
     float cellSize = 48;                 ///< For a peer whose spatial hash must be told one.
     std::optional<double> memoryLimit{}; ///< MiB that an engine may take.
+    std::optional<int> tileSize{};       ///< If set, Carom gets the container as a tile map, and not as its boxes.
     Figures (*judge)(const Pile& pile, std::span<const Body> before) = nullptr;
 };
 
@@ -140,6 +141,8 @@ struct Pile {
 inline constexpr int gameSteps = 1200;
 /// A room of so many bodies in all, from 20 to 200.
 [[nodiscard]] Pile makeGame(int bodies);
+/// The same game on 18 floors of tiles, over which 1,800 loose bodies slide.
+[[nodiscard]] Pile makePlatformer();
 /// A chain that hangs from its first link, and is set swinging.
 [[nodiscard]] Pile makeChain(int links);
 
