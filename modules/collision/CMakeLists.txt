@@ -60,6 +60,7 @@ carom_library(collision
     src/hitbox/part_table.cpp
     src/hitbox/posed_tree.cpp
     src/hitbox/skeleton.cpp
+    src/hitbox/tile_runs.cpp
     src/hitbox/tree.cpp
     src/impacts/clusters.cpp
     src/impacts/impact_forecast.cpp

@@ -3,7 +3,8 @@ find_package(Threads REQUIRED)
 carom_test(collision
     SOURCES crowd_test.cpp determinism_test.cpp error_test.cpp geometry_test.cpp hit_test.cpp hitbox_test.cpp
             kernels_test.cpp lasting_contact_test.cpp lasting_touch_test.cpp level_test.cpp mixed_scene_test.cpp
-            pitfalls_test.cpp query_test.cpp shape_kernel_test.cpp sweep_test.cpp ../examples/manual/collision.cpp
+            pitfalls_test.cpp query_test.cpp shape_kernel_test.cpp sweep_test.cpp tile_run_test.cpp
+            ../examples/manual/collision.cpp
     LIBRARIES collision_scenes carom_test_geos $<TARGET_NAME_IF_EXISTS:carom::box2d_backend>)
 carom_test(surfaces
     SOURCES body_options_test.cpp explosion_test.cpp field_test.cpp filter_test.cpp material_test.cpp

@@ -136,6 +136,29 @@ TEST_CASE("Only the pieces that touch a seam have a say in the way out of it, so
     }
 }
 
+TEST_CASE("A crate that just fills a gap rests on the floor that runs on under both sides") {
+    enum class Level : std::uint8_t { Bodies, Parts, Tiles };
+    const Level level = GENERATE(Level::Bodies, Level::Parts, Level::Tiles);
+    const float drop = GENERATE(0.F, 3.F, 15.F);
+    CAPTURE(level, drop);
+    World world{{.gravity = {0, 980}, .sleep = false}};
+    const std::vector slabs{slab({0, 16}, {96, 32}), slab({0, 0}, {32, 16}), slab({64, 0}, {96, 16})};
+    if (level == Level::Tiles)
+        addStatic(world, tileGrid({.columns = 6,
+                                   .rows = 2,
+                                   .tiles = {box({8, 8}, {16, 16})},
+                                   .cells = {1, 1, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1}}));
+    else
+        for (const Hitbox& one : level == Level::Parts ? std::vector{group(slabs)} : slabs)
+            addStatic(world, one);
+    const BodyId crate = addDynamic(world, box({32, 32}), {48, -drop});
+    for (int step = 0; step < 60; ++step) {
+        world.step();
+        REQUIRE(world.position(crate).y < 0.1F);
+    }
+    CHECK(world.position(crate) == Near{{48, 0}, 0.1F});
+}
+
 TEST_CASE("A changed tile wakes what rests on it, on its own body only") {
     World world{{.gravity = {0, 980}}};
     const Hitbox floor = tiledFloor(8);

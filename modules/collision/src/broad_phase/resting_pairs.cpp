@@ -16,6 +16,11 @@ auto seeking(std::span<const Interest> interests) {
     };
 }
 
+/// Such a body is mostly on the tiles of any map whose box it is in, so it is paired with the map without a look.
+bool standsAlone(const State& state, std::uint32_t slot) {
+    return state.bodies[state.active[slot]].support == Support::Held;
+}
+
 } // namespace
 
 void PairFinder::updateList(RestingList& list, std::uint32_t traits) {
@@ -26,7 +31,8 @@ void PairFinder::updateList(RestingList& list, std::uint32_t traits) {
 bool PairFinder::mayMeetResting(std::uint32_t slot, std::uint32_t body) const {
     const Body& resting = m_state.bodies[body];
     return (resting.tree->all.masks & interests[slot].layers) != 0 &&
-           RestingBoxes{resting, m_resting.box(body)}.meetAny(boxes[slot]);
+           ((resting.tree->grid && standsAlone(m_state, slot)) ||
+            RestingBoxes{resting, m_resting.box(body)}.meetAny(boxes[slot]));
 }
 
 /// Leaves out the pairs that searchFromResting() finds by the traits of `skipped`.
@@ -89,7 +95,7 @@ std::span<IdPair> PairFinder::dropMissedTiles(std::span<IdPair> pairs) const {
     for (const IdPair pair : pairs) {
         pairs[kept] = pair;
         const Body& body = m_state.bodies[pair.b];
-        if (!body.tree->grid) {
+        if (!body.tree->grid || standsAlone(m_state, pair.a)) {
             ++kept;
             continue;
         }

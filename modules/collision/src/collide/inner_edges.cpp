@@ -82,17 +82,21 @@ private:
         return near.points[i] - near.normal * (near.gaps[i] / 2);
     }
 
-    /// The end of a face may touch a neighbour that rises beside it, so this looks a little way along it.
+    /// The end of a face may touch a neighbour that rises beside it, so this looks a little way along it. A visitor
+    /// that just fills the gap between two such neighbours has the open stretch under its middle.
     [[nodiscard]] bool isOpen(unsigned face, const Proximity& near) const {
         const Convex& shape = m_owner.shape;
         const Vec2 start = shape.corner(face) + near.normal * shape.radius;
         const Vec2 along = perpendicular(near.normal);
         const float span = std::max(dot(shape.corner(shape.next(face)) - shape.corner(face), along), 0.F);
-        const auto isOpenAt = [&](unsigned point, float beyond) {
-            const float way = std::clamp(dot(near.points[point] - start, along) + beyond, 0.F, span);
+        const auto isOpenAt = [&](Vec2 point, float beyond) {
+            const float way = std::clamp(dot(point - start, along) + beyond, 0.F, span);
             return !isCovered(start + along * way, near.normal, tolerance::flush);
         };
-        return isOpenAt(0, -tolerance::seamStride) || isOpenAt(near.count - 1, tolerance::seamStride);
+        const Vec2 first = near.points[0];
+        const Vec2 last = near.points[near.count - 1];
+        return isOpenAt(first, -tolerance::seamStride) || isOpenAt(last, tolerance::seamStride) ||
+               (near.count > 1 && isOpenAt((first + last) / 2, 0));
     }
 
     /// Whether a neighbour touches a point of the owner and reaches more than `proud` px beyond it along `normal`.
@@ -123,11 +127,13 @@ private:
     void forEachNeighbourNear(Vec2 point, const Visit& visit) const {
         const GateProbe probe{{point, {}, tolerance::flush}, {}, 0, bitsOf(Role::Solid), m_visitor.leaf->mask};
         const auto search = [&](const PlacedTree& tree) {
-            forEachLeafNear(tree, probe, m_around.traversal, [&](const LeafRef& leaf) {
+            const auto offer = [&](const LeafRef& leaf) {
                 if ((tree.body != m_owner.index || leaf.id != m_owner.leaf.id) && leaf->meets(*m_visitor.leaf.leaf) &&
                     isPosedAlike(tree, leaf))
                     visit(tree, leaf);
-            });
+            };
+            forEachLeafNear(tree, probe, m_around.traversal, offer,
+                            tree.body == m_pair.ids.b ? m_around.veto.tilesFor(m_pair.a, m_pair.b) : Tiles::Each);
         };
         const Body& owner = m_owner.body;
         if (!owner.tree->hasOneSolid())

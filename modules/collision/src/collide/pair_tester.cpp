@@ -20,6 +20,18 @@ void inheritImpulses(LeafContact& contact, const LeafContact& old, unsigned deep
     contact.points[1].impulse = selected(same, second, selected(deepest == 0, 0.F, first + second));
 }
 
+/// The contact that the first leaf had at the same place with the second's part, or null. A run of tiles gets a new id
+/// when the game changes a tile further along it.
+const LeafContact* contactInPlaceOf(std::span<const LeafContact> contacts, const LeafPair& leaves) {
+    const Proximity& near = leaves.near;
+    const Vec2 middle = (near.points[0] + near.points[near.count - 1]) / 2;
+    const auto found = std::ranges::find_if(contacts, [&](const LeafContact& contact) {
+        return contact.leafA == leaves.a.id && contact.partB == leaves.b->part &&
+               manhattan(contact.middle() - middle) < tolerance::contactMargin;
+    });
+    return found != contacts.end() ? &*found : nullptr;
+}
+
 /// Discs on one centre have no normal of their own. This one differs from pair to pair, so that a heap of them spreads.
 Vec2 normalForTwins(IdPair bodies, Vec2 position) {
     const std::uint64_t seed = (bodies.b - bodies.a) * 65599ULL + std::bit_cast<std::uint32_t>(position.x + 0.F);
@@ -41,6 +53,16 @@ float contactMarginOf(const PairInput& input, const Encounter& pair) {
 /// px: the least that two leaves which are beyond their margin can be apart.
 float leastDistanceOf(const Proximity& near) {
     return selected(near.count > 0, near.distance, near.gaps[0]);
+}
+
+/// px that the first body is about to move against a wall. It is 0 where a forecast would be needed in any case.
+float shortWayPastWall(const Encounter& pair) {
+    if (pair.b.isDynamic() || pair.motionB.spin != 0 || pair.stride() > 0)
+        return 0;
+    const float speed =
+        manhattan(pair.motionA.velocity - pair.motionB.velocity) + std::abs(pair.motionA.spin) * pair.a.lever;
+    const float way = speed * pair.paths.seconds;
+    return way < tolerance::coreRoom * widthOf(pair.a) ? way : 0;
 }
 
 /// passesBy() for the only Solid leaves of two bodies.
@@ -154,10 +176,14 @@ CAROM_NOINLINE float PairTester::test(const Pair& given) {
     const PlacedTree treeB = pair.b.placed(pair.ids.b, pair.motionB.offset, pair.b.rotation);
     const std::uint32_t first = countOf(m_output.contacts);
     Findings found = start(given, earlier);
-    found.clearance = pair.a.tree->hasOneSolid() && pair.b.tree->hasOneSolid() ? infinity : given.margin;
+    if (!pair.a.tree->hasOneSolid() || !pair.b.tree->hasOneSolid()) {
+        found.lookout = shortWayPastWall(pair);
+        found.clearance = found.margin + found.lookout;
+    }
     found.lasting = found.lasting && pair.stride() == 0;
     // A posed leaf starts a stride from where the tree has it, and its margin may be another stride wide.
-    const Approach approach{solidPairs, given.margin + 2 * pair.stride()};
+    const Approach approach{
+        solidPairs, found.margin + found.lookout + 2 * pair.stride(), {}, m_around.veto.tilesFor(pair.a, pair.b)};
     const auto testTwo = [&](const LeafRef& a, const LeafRef& b) {
         if (pair.stride() > 0) [[unlikely]]
             testPosedLeaves(pair, a, b, found);
@@ -205,8 +231,9 @@ void PairTester::testPosedLeaves(const Encounter& whole, const LeafRef& a, const
 void PairTester::testLeaves(const Encounter& pair, const LeafRef& a, const Convex& shapeA, const LeafRef& b,
                             const Convex& shapeB, Findings& found) {
     ++m_around.traversal.leafTests;
-    LeafPair leaves{a, b, shapeA, shapeB,
-                    proximity(shapeA, shapeB, found.margin, pair.b.isDynamic() ? 0 : tolerance::floorFavour)};
+    LeafPair leaves{
+        a, b, shapeA, shapeB,
+        proximity(shapeA, shapeB, found.margin + found.lookout, pair.b.isDynamic() ? 0 : tolerance::floorFavour)};
     const float distance = leaves.near.distance;
     if (distance > found.margin) {
         found.clearance = std::min(found.clearance, leastDistanceOf(leaves.near));
@@ -215,6 +242,8 @@ void PairTester::testLeaves(const Encounter& pair, const LeafRef& a, const Conve
     if (shapeA.count + shapeB.count == 2 && shapeA.corner(0) == shapeB.corner(0))
         leaves.near.normal = normalForTwins(pair.ids, pair.a.center.rounded());
     const LeafContact* old = contactOf(found.before, a.id, b.id);
+    if (old == nullptr && b.isOfTile())
+        old = contactInPlaceOf(found.before, leaves);
     leaves.pushed = old != nullptr && old->total > 0;
     // A neighbour would have passed the gates too, if it touched a point that is this near the other leaf.
     leaves.isAlone =

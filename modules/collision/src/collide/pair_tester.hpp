@@ -32,6 +32,8 @@ private:
     struct Findings {
         std::span<const LeafContact> before;
         float margin = 0;
+        // px beyond the margin within which leaves are measured too. If there is none, the way needs no forecast.
+        float lookout = 0;
         float clearance = infinity;
         float deepest = 0;
         bool lasting = false; // The contacts can be kept while the bodies lie as they do.

@@ -32,6 +32,7 @@ struct Approach {
     RolePairs roles;
     float margin = 0;
     Vec2 move{};
+    Tiles tiles = Tiles::Each;
 };
 
 /// The place of the only leaf of a tree that can take part, or `none` if its gates must tell.
@@ -128,7 +129,7 @@ CAROM_NOINLINE void forEachNestedPair(const PlacedTree& a, const PlacedTree& b, 
             if ((first->layer & second->mask) != 0)
                 visit(aIsOuter ? first : second, aIsOuter ? second : first);
         };
-        LeafWalk{probe, traversal, inner.body, pairUp}.walk(*inner.tree);
+        LeafWalk{probe, traversal, inner.body, pairUp, approach.tiles}.walk(*inner.tree);
     };
     const std::uint32_t roles = approach.roles.partners(inner.tree->all.roles);
     if (const std::uint32_t place = aIsOuter ? onlyOfA : onlyOfB; place != none) {
@@ -142,7 +143,7 @@ CAROM_NOINLINE void forEachNestedPair(const PlacedTree& a, const PlacedTree& b, 
         probeFor(inner.tree->gate, outer.frame.undo(inner.frame), margin, turnBack(outer.frame.rotation, -move));
     whole.roles = roles;
     whole.layers = inner.tree->all.masks;
-    LeafWalk{whole, traversal, outer.body, descend}.walk(*outer.tree);
+    LeafWalk{whole, traversal, outer.body, descend, approach.tiles}.walk(*outer.tree);
 }
 
 /// Calls `visit(leafOfA, leafOfB)` for each pair of leaves that may come that near, in no set order.

@@ -1,16 +1,23 @@
 /// Finding the leaves of a tree that a probe can reach.
 #pragma once
 
-#include "hitbox/tree.hpp"
+#include "hitbox/tile_runs.hpp"
 
 namespace carom::detail {
+
+/// How a walk takes the tiles of a grid.
+enum class Tiles : std::uint8_t {
+    Each,
+    InRuns ///< See TileRuns.
+};
 
 /// Visits the leaves behind the gates that a probe reaches. The visitor may shorten the probe as it goes.
 template <typename Visit>
 class LeafWalk {
 public:
-    LeafWalk(const GateProbe& probe, Traversal& traversal, std::uint32_t body, const Visit& visit)
-        : m_probe(probe), m_traversal(traversal), m_body(body), m_visit(visit) {}
+    LeafWalk(const GateProbe& probe, Traversal& traversal, std::uint32_t body, const Visit& visit,
+             Tiles tiles = Tiles::Each)
+        : m_probe(probe), m_traversal(traversal), m_body(body), m_tiles(tiles), m_visit(visit) {}
 
     void walk(const Tree& tree) {
         walkLeaves(tree);
@@ -19,11 +26,14 @@ public:
     }
 
 private:
+    [[nodiscard]] bool isSought(const Leaf& leaf) const {
+        return (bitsOf(leaf.role) & m_probe.roles) != 0 && (leaf.layer & m_probe.layers) != 0;
+    }
+
     void walkLeaves(const Tree& tree) {
         if (!tree.blocks.empty())
             walkBlock(tree, countOf(tree.blocks) - 1);
-        else if (!tree.leaves.empty() && (bitsOf(tree.leaves[0].role) & m_probe.roles) != 0 &&
-                 (tree.leaves[0].layer & m_probe.layers) != 0)
+        else if (!tree.leaves.empty() && isSought(tree.leaves[0]))
             m_visit(LeafRef{tree.leaves.data(), m_offset, m_firstId, tree.shifts});
     }
 
@@ -102,15 +112,22 @@ private:
             const TileId tile = grid.cells.at(first + column);
             if (tile == 0)
                 continue;
-            m_offset = mapPoint(grid.fromCells, {static_cast<float>(column), static_cast<float>(row)});
-            m_firstId = std::uint64_t{first + column + 1} << 32U;
-            walkLeaves((*grid.tiles)[tile - 1U]);
+            const bool isInRun = m_tiles == Tiles::InRuns && grid.runs->joins(tile);
+            const Range run = isInRun ? grid.runs->around(grid, column, first) : Range{column, column + 1};
+            m_offset = mapPoint(grid.fromCells, {static_cast<float>(run.begin), static_cast<float>(row)});
+            m_firstId = std::uint64_t{first + run.begin + 1} << 32U;
+            if (!isInRun)
+                walkLeaves((*grid.tiles)[tile - 1U]);
+            else if (const Leaf& leaf = grid.runs->leafOf(tile, run.size()); isSought(leaf))
+                m_visit(LeafRef{&leaf, m_offset, m_firstId + LeafRef::ofRun + run.size()});
+            column = run.end - 1;
         }
     }
 
     const GateProbe& m_probe;
     Traversal& m_traversal;
     std::uint32_t m_body;
+    Tiles m_tiles;
     const Visit& m_visit;
     Vec2 m_offset;
     std::uint64_t m_firstId = 0;
@@ -159,8 +176,9 @@ CAROM_INLINE GateProbe localProbe(const PlacedTree& placed, GateProbe probe) {
 }
 
 template <typename Visit>
-void forEachLeafNear(const PlacedTree& placed, const GateProbe& probe, Traversal& traversal, const Visit& visit) {
-    LeafWalk{localProbe(placed, probe), traversal, placed.body, visit}.walk(*placed.tree);
+void forEachLeafNear(const PlacedTree& placed, const GateProbe& probe, Traversal& traversal, const Visit& visit,
+                     Tiles tiles = Tiles::Each) {
+    LeafWalk{localProbe(placed, probe), traversal, placed.body, visit, tiles}.walk(*placed.tree);
 }
 
 } // namespace carom::detail

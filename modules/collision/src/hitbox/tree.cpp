@@ -295,8 +295,9 @@ private:
         auto tiles = std::make_shared<std::vector<Tree>>();
         for (const Hitbox& tile : grid.tiles)
             tiles->push_back(Builder{0, m_edits, m_parts}.build(tile, state));
+        const auto runs = std::make_shared<const TileRuns>(*tiles, fromCells);
         m_tree.grid =
-            Grid{grid.columns, grid.rows, fromCells, fromCells.inverse(), emptyRect, tiles, Cells{grid.cells}};
+            Grid{grid.columns, grid.rows, fromCells, fromCells.inverse(), emptyRect, tiles, runs, Cells{grid.cells}};
     }
 
     void addTileExtents(Grid& grid) {

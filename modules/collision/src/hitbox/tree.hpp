@@ -41,6 +41,9 @@ struct alignas(64) Leaf : TurnedBox {
 
 /// A leaf of a tree, or of one of its tiles, with what puts it in its place on the body.
 struct LeafRef {
+    /// Set in the id of a run of tiles, whose length is in the bits below it. See TileRuns.
+    static constexpr std::uint64_t ofRun = 1U << 31U;
+
     const Leaf* leaf = nullptr;
     Vec2 offset;                   ///< Of the tile's cell.
     std::uint64_t id = 0;          ///< Unique within the tree.
@@ -134,6 +137,7 @@ private:
 };
 
 struct Tree;
+class TileRuns;
 
 struct Grid {
     int columns = 0;
@@ -142,7 +146,24 @@ struct Grid {
     Transform toCells;
     Rect overhang = emptyRect; ///< In cells: around every tile, if it is put in cell (0, 0).
     std::shared_ptr<const std::vector<Tree>> tiles;
+    std::shared_ptr<const TileRuns> runs;
     Cells cells;
+
+    /// For a leaf of a tile, or of a run of them.
+    [[nodiscard]] Cell firstCellOf(const LeafRef& leaf) const {
+        const auto place = static_cast<int>(leaf.id >> 32U) - 1;
+        return {place % columns, place / columns};
+    }
+    /// Likewise, its cell that is nearest to a point in the body's frame.
+    [[nodiscard]] Cell cellNearest(const LeafRef& leaf, Vec2 point) const {
+        Cell cell = firstCellOf(leaf);
+        if ((leaf.id & LeafRef::ofRun) != 0) {
+            const auto count = static_cast<float>(static_cast<int>(leaf.id % LeafRef::ofRun));
+            const float along = mapVector(toCells, point - leaf.offset - leaf->center).x + count / 2;
+            cell.column += static_cast<int>(std::clamp(along, 0.F, count - 1));
+        }
+        return cell;
+    }
 };
 
 /// How a posed part moves on its body throughout a step: its pivot goes straight, and it turns steadily about that.
@@ -242,8 +263,7 @@ struct alignas(64) Tree {
 
     /// Nothing unless the leaf is a tile's.
     [[nodiscard]] std::optional<Cell> cellOf(const LeafRef& leaf) const {
-        const auto place = static_cast<int>(leaf.id >> 32U) - 1;
-        return place >= 0 ? std::optional{Cell{place % grid->columns, place / grid->columns}} : std::nullopt;
+        return leaf.isOfTile() ? std::optional{grid->firstCellOf(leaf)} : std::nullopt;
     }
     [[nodiscard]] bool isFlat() const { return layout == Layout::Flat; }
     [[nodiscard]] bool isFlatOrSmall() const { return layout >= Layout::Flat; }
@@ -253,11 +273,8 @@ struct alignas(64) Tree {
     [[nodiscard]] bool hasOneSolid() const { return onlySolid != none; }
     /// Only if it hasOneSolid().
     [[nodiscard]] LeafRef solidLeaf() const { return leaf(onlySolid); }
-    /// Whether it has solids, which block from all sides and have no material or tile to report, and neither senses nor
-    /// strikes.
-    [[nodiscard]] bool isPlain() const {
-        return (all.roles & ~bitsOf(Role::Hurt)) == bitsOf(Role::Solid) && !oneWay && !hasMaterials && !grid;
-    }
+    /// Whether it has solids, and neither senses nor strikes.
+    [[nodiscard]] bool isPlain() const { return (all.roles & ~bitsOf(Role::Hurt)) == bitsOf(Role::Solid); }
     /// Call it whenever the number of leaves or blocks has changed.
     void updateLayout() {
         layout = grid                 ? Layout::Any

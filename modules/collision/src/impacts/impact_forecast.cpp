@@ -44,14 +44,15 @@ public:
         const float bulge = m_pair.bulge();
         const float swing = m_pair.swing();
         m_corridor = {move, 4 * bulge + swing + 8 * m_precision};
-        forEachLeafPair(m_treeA, m_treeB, {solidPairs, swing + bulge + tolerance::level, move}, m_around.traversal,
-                        [&](const LeafRef& a, const LeafRef& b) {
-                            const bool rests = contactOf(lasting, a.id, b.id) != nullptr;
-                            if (m_pair.stride() > 0) [[unlikely]]
-                                followPosed(a, b, rests);
-                            else
-                                follow(a, b, rests);
-                        });
+        const Approach approach{solidPairs, swing + bulge + tolerance::level, move,
+                                m_around.veto.tilesFor(m_pair.a, m_pair.b)};
+        forEachLeafPair(m_treeA, m_treeB, approach, m_around.traversal, [&](const LeafRef& a, const LeafRef& b) {
+            const bool rests = contactOf(lasting, a.id, b.id) != nullptr;
+            if (m_pair.stride() > 0) [[unlikely]]
+                followPosed(a, b, rests);
+            else
+                follow(a, b, rests);
+        });
         return takeEarliest(result);
     }
 

@@ -16,6 +16,12 @@ public:
         return (a.filtersContacts || b.filtersContacts) && predicate;
     }
 
+    /// A level's tiles hold a body in runs, which have no seams, unless the game wants to be asked about each.
+    [[nodiscard]] Tiles tilesFor(const Body& visitor, const Body& level) const {
+        const bool joins = level.tree->grid && !level.isDynamic() && !visitor.tree->grid && !concerns(visitor, level);
+        return joins ? Tiles::InRuns : Tiles::Each;
+    }
+
     /// Call it on the stepping thread only, and in an order that does not depend on the number of threads.
     /// `point` is in the world, and `normal` points from the first body to the second. It never throws.
     bool accepts(const State& state, IdPair bodies, PartRef partA, PartRef partB, Vec2 point, Vec2 normal,

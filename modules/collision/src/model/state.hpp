@@ -17,7 +17,8 @@ namespace carom::detail {
 /// the same, the touch only lasts, and the StrikeLog need not be asked again. It changes only cost.
 enum class TouchStamp : std::uint32_t {
     None = 0,
-    Surfaces = 16 ///< A bit that is set if either leaf has a material or a cell to report.
+    OfLoneContacts = 1, ///< It is that of no meeting in the whole scan.
+    Surfaces = 16       ///< A bit that is set if either leaf has a material or a cell to report.
 };
 
 /// Two parts that touch, or did at some time in the step.

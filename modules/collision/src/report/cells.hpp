@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/body.hpp"
+#include "model/state.hpp"
 
 namespace carom::detail {
 
@@ -13,5 +13,8 @@ namespace carom::detail {
                                                       float seconds) {
     return body.tree->grid ? nearestCell(body, partKey, point, seconds) : std::nullopt;
 }
+
+/// Gives a touch the materials and cells of two leaves, where the step ended. It must have its point.
+void setSurfaces(TouchRecord& touch, const Body& a, const Body& b, const std::array<LeafRef, 2>& leaves);
 
 } // namespace carom::detail

@@ -14,13 +14,6 @@ CAROM_INLINE bool makeOnlyContacts(const Body& a, const Body& b) {
            (a.refusals | b.refusals) == 0 && !a.filtersContacts && !b.filtersContacts;
 }
 
-/// Whether a touch has nothing to report but where its parts touch.
-CAROM_INLINE bool onlyLasts(const TouchRecord& touch) {
-    const auto stamp = static_cast<std::uint32_t>(touch.stamp);
-    return touch.kind == TouchKind::Contact && stamp != 0 &&
-           (stamp & static_cast<std::uint32_t>(TouchStamp::Surfaces)) == 0;
-}
-
 } // namespace
 
 CAROM_INLINE bool LoneContacts::gather(const ScanInput& input, const Body* bodies, const IdPair& pair, Note*& next,
@@ -32,41 +25,61 @@ CAROM_INLINE bool LoneContacts::gather(const ScanInput& input, const Body* bodie
     if (!makeOnlyContacts(a, b) || treeA.shifts != nullptr || treeB.shifts != nullptr)
         return false;
     const Point& zero = zeroOf(a, b);
-    const auto add = [&](const Leaf& first, const Leaf& second) CAROM_INLINE_LAMBDA {
-        if (!first.isBox || !second.isBox)
+    const auto add = [&](const LeafRef& first, const LeafRef& second) CAROM_INLINE_LAMBDA {
+        if (!first->isBox || !second->isBox)
             return false;
         Note& note = *next++;
         note.pair = &pair;
         note.zero = &zero;
         note.ids = {BodyId{pair.a, a.generation}, BodyId{pair.b, b.generation}};
+        note.leaves[0] = first;
+        note.leaves[1] = second;
         note.measured.bodies = &note.bodies;
-        note.measured.a = &first;
-        note.measured.b = &second;
+        note.measured.a = boxOf(first, [&]() -> auto& { return note.ofTile; });
+        note.measured.b = boxOf(second, [&]() -> auto& { return note.ofTile; });
         remake(note.bodies, [&] { return framesOf(a.placed(pair.a, zero), b.placed(pair.b, zero)); });
         return true;
     };
-    if (treeA.isLone() && treeB.isLone())
-        return add(treeA.leaves[0], treeB.leaves[0]);
+    if (treeA.hasOneSolid() && treeB.hasOneSolid())
+        return add(treeA.solidLeaf(), treeB.solidLeaf());
 
     const bool firstIsSmaller = &zero == &a.center;
     const Body& smaller = firstIsSmaller ? a : b;
-    const PlacedTree larger = (firstIsSmaller ? b : a).placed(0, zero);
-    if (!smaller.tree->isLone() || !larger.tree->isFlat())
+    if (!smaller.tree->hasOneSolid())
         return false;
-    const Extent& own = smaller.tree->all;
+    const PlacedTree larger = (firstIsSmaller ? b : a).placed(0, zero);
+    const Extent& own = smaller.tree->solid;
     const float reach = manhattan(own.center - smaller.localCenter) + own.radius + smaller.extraRadius +
                         larger.extraRadius + input.solidMargin;
     // The circle that holds the smaller body at any angle is much quicker to place than its box.
     const float radius = reach + padding(2 * (reach + manhattan(larger.frame.position)));
     const GateProbe probe{{larger.frame.undo(Vec2{}), {}, radius}, {}, 0, bitsOf(Role::Solid), own.masks};
-    const GateBlock& block = larger.tree->blocks[0];
-    traversal.gateTests += block.count;
-    for (std::uint32_t reached = traversal.testGates(block, probe); reached != 0;) {
-        const Leaf* near = &larger.tree->leaves[block.target[takeLowestBit(reached)]];
-        const Leaf* only = smaller.tree->leaves.data();
-        if (!add(*(firstIsSmaller ? only : near), *(firstIsSmaller ? near : only)))
-            return false;
-    }
+    const Note* const end = next + lanes;
+    bool isSimple = true;
+    const auto visit = [&](const LeafRef& near) CAROM_INLINE_LAMBDA {
+        const LeafRef only = smaller.tree->solidLeaf();
+        isSimple = isSimple && next != end && (firstIsSmaller ? add(only, near) : add(near, only));
+    };
+    LeafWalk{probe, traversal, 0, visit, tilesFor(input, a, b)}.walk(*larger.tree);
+    return isSimple;
+}
+
+CAROM_INLINE bool LoneContacts::renew(const Body* bodies, const Note& note, const TouchRecord* touch,
+                                      TouchTable& earlier) {
+    const auto& [a, b] = note.leaves;
+    const Body& first = bodies[note.pair->a];
+    const Body& second = bodies[note.pair->b];
+    if (touch == nullptr || touch->kind != TouchKind::Contact || !a->meets(*b.leaf) ||
+        ((first.tree->oneWay || second.tree->oneWay) && (a->isOneWay() || b->isOneWay())))
+        return false;
+    constexpr auto surfaces = static_cast<std::uint32_t>(TouchStamp::Surfaces);
+    const auto place = static_cast<std::size_t>(touch - earlier.all().data());
+    const auto stamp = static_cast<std::uint32_t>(touch->stamp);
+    if (const bool has = hasSurfaces(a, b); has || stamp == 0 || (stamp & surfaces) != 0)
+        earlier.renewSurfaces(place, note.measured, first, second, note.leaves,
+                              has ? TouchStamp::Surfaces : TouchStamp::OfLoneContacts);
+    else
+        earlier.renew(place, note.measured, *note.zero);
     return true;
 }
 
@@ -90,12 +103,8 @@ std::span<const IdPair> LoneContacts::settle(const ScanInput& input, std::span<c
         const auto endsNear = [&](std::size_t i) { return bitIf(m_notes[i].measured.distance <= margin); };
         forEachPicked(count, endsNear, [&](std::size_t i) {
             const Note& note = m_notes[i];
-            const auto& a = static_cast<const Leaf&>(*note.measured.a);
-            const auto& b = static_cast<const Leaf&>(*note.measured.b);
-            const TouchRecord* touch = finder.find(note.ids, a.part, b.part);
-            if (touch != nullptr && onlyLasts(*touch) && a.meets(b))
-                earlier.renew(static_cast<std::size_t>(touch - earlier.all().data()), note.measured, *note.zero);
-            else
+            const TouchRecord* touch = finder.find(note.ids, note.leaves[0]->part, note.leaves[1]->part);
+            if (!renew(bodies, note, touch, earlier))
                 open[static_cast<std::size_t>(note.pair - pairs.data())] = 1;
         });
     }

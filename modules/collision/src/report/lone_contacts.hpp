@@ -5,7 +5,7 @@
 
 namespace carom::detail {
 
-/// The commonest pair in a game is one circle, capsule or box with another or with a simple level, where both have
+/// The commonest pair in a game is one solid circle, capsule or box with another or with a level, where both have
 /// trait::plain and no pose, and go on touching as they did, or stay apart. It needs only a measurement where the step
 /// ended. This spares such pairs the rest of the scan, with the same results.
 class LoneContacts {
@@ -28,6 +28,8 @@ private:
     struct Note {
         BoxPair measured;
         BodyFrames bodies;
+        TurnedBox ofTile; ///< See boxOf().
+        std::array<LeafRef, 2> leaves;
         const IdPair* pair = nullptr;
         const Point* zero = nullptr;
         std::array<BodyId, 2> ids{};
@@ -36,6 +38,9 @@ private:
     /// Writes notes for the leaves of a pair, from `next` on. Returns false if the pair needs the whole scan.
     static bool gather(const ScanInput& input, const Body* bodies, const IdPair& pair, Note*& next,
                        Traversal& traversal);
+
+    /// Returns false if the leaves, which ended near each other, may have more to report.
+    static bool renew(const Body* bodies, const Note& note, const TouchRecord* touch, TouchTable& earlier);
 
     std::vector<IdPair> m_left;
     std::vector<std::uint32_t> m_open; // For each pair: 1 if it may have more to report.

@@ -27,14 +27,23 @@ CAROM_INLINE bool isStraight(const ScanInput& input, BodyId id, const Body& body
            (!body.isDynamic() || !Path{input.paths, body}.hasCorners());
 }
 
-/// px: the furthest that any point of a body was from where it ended. It is infinite for a part that poses sweep.
-float strayOf(const ScanInput& input, BodyId id, const Body& body) {
+/// The way of a body, as a straight move and the most by which any of its points left that.
+struct Drift {
+    Vec2 move;
+    float swerve = 0; // px. It is infinite for a part that poses sweep.
+};
+
+Drift driftOf(const ScanInput& input, BodyId id, const Body& body) {
     if (body.slot == none && !body.posed)
-        return 0;
+        return {};
     if (hasPoseSweeps(input, id, body))
-        return infinity;
-    const auto [offsets, turned] = Path{input.paths, body}.spread();
-    return manhattan(upper(-offsets.min, offsets.max)) + turned * body.leverOf(body.tree->all) + body.stride;
+        return {{}, infinity};
+    const Path path{input.paths, body};
+    const auto [offsets, turned] = path.spread();
+    const float swing = turned * body.leverOf(body.tree->all) + body.stride;
+    if (path.hasCorners())
+        return {{}, manhattan(upper(-offsets.min, offsets.max)) + swing};
+    return {input.paths.motionOf(body).offset, swing};
 }
 
 /// Widens the search for leaves, from where the step ended to the way that the bodies came. A short way is cheaper
@@ -56,14 +65,20 @@ CAROM_INLINE Vec2 coverWay(const ScanInput& input, NearPair& pair, Approach& app
         approach.move = -move;
         return {};
     }
-    const float stray = strayOf(input, pair.ids[0], a) + strayOf(input, pair.ids[1], b) + tolerance::sweepDoubt;
-    if (stray < std::min(a.tree->all.radius + a.extraRadius, b.tree->all.radius + b.extraRadius)) {
-        pair.stray = stray;
-        approach.margin += stray;
-    } else {
+    const Drift ofA = driftOf(input, pair.ids[0], a);
+    const Drift ofB = driftOf(input, pair.ids[1], b);
+    const Vec2 move = ofA.move - ofB.move;
+    const float swerve = ofA.swerve + ofB.swerve + tolerance::sweepDoubt;
+    const float way = length(move);
+    if (!(way + swerve < std::min(a.tree->all.radius + a.extraRadius, b.tree->all.radius + b.extraRadius))) {
         pair.way = Way::Long;
+        return {};
     }
-    return {};
+    pair.move = move;
+    pair.swerve = swerve;
+    pair.stray = way + swerve;
+    approach.margin += way / 2 + swerve;
+    return move / 2;
 }
 
 } // namespace
@@ -125,6 +140,7 @@ std::size_t MeetingFinder::find(const ScanInput& input, std::span<const IdPair> 
         }
         if (waiting > 0)
             meetBlocks(input, std::exchange(waiting, 0), traversal);
+        approach.tiles = tilesFor(input, *pair.a, *pair.b);
         forEachLeafPair(searched(), pair.treeB(), approach, traversal,
                         [&](const LeafRef& a, const LeafRef& b) CAROM_INLINE_LAMBDA { add(input, pair, a, b); });
     }

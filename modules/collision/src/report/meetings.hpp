@@ -10,6 +10,15 @@ CAROM_INLINE bool hasSurfaces(const LeafRef& a, const LeafRef& b) {
     return (bitIf(a.isOfTile()) | bitIf(b.isOfTile()) | bitIf(a->hasMaterial) | bitIf(b->hasMaterial)) != 0;
 }
 
+/// A body that can make only contacts with a level's solid tiles, and that the solver keeps out of them, meets them in
+/// runs as it does there.
+CAROM_INLINE Tiles tilesFor(const ScanInput& input, const Body& a, const Body& b) {
+    const Body& visitor = a.tree->grid ? b : a;
+    const Body& level = a.tree->grid ? a : b;
+    const bool onlyRests = visitor.isDynamic() && (visitor.tree->all.roles & bitsOf(Role::Sensor)) == 0;
+    return onlyRests ? input.runtime.veto.tilesFor(visitor, level) : Tiles::Each;
+}
+
 /// The box of a leaf on its body. That of a posed leaf, or of a tile's, is worked out in what `room()` returns.
 template <typename Room>
 CAROM_INLINE const TurnedBox* boxOf(const LeafRef& leaf, const Room& room) {

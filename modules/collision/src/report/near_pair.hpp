@@ -31,8 +31,9 @@ struct NearPair : ScannedPair {
     BodyFrames frames;      ///< Where the step ended.
     std::uint64_t hash = 0; ///< See TouchTable::hashOf().
     Way way = Way::Short;
-    Vec2 move;               ///< On a straight way, of the first against the second.
-    Vec2 moveOfB;            ///< Likewise of the second alone.
+    Vec2 move;               ///< Of the first against the second, unless the way is long.
+    Vec2 moveOfB;            ///< Of the second alone, on a straight way.
+    float swerve = 0;        ///< px by which a short way may have left the line of that move.
     float stray = -infinity; ///< Leaves that end within this gap may have touched on the way.
 };
 

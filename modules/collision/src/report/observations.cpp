@@ -28,11 +28,4 @@ CAROM_NOINLINE void Observations::addStrikes(const ScannedPair& pair, const std:
     }
 }
 
-void Observations::addSurfaces(const ScannedPair& pair, const std::array<LeafRef, 2>& leaves, TouchRecord& touch) {
-    touch.materialA = leaves[0]->materialId();
-    touch.materialB = leaves[1]->materialId();
-    touch.cellA = pair.a->tree->cellOf(leaves[0]);
-    touch.cellB = pair.b->tree->cellOf(leaves[1]);
-}
-
 } // namespace carom::detail

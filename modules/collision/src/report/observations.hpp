@@ -1,5 +1,6 @@
 #pragma once
 
+#include "report/cells.hpp"
 #include "report/meetings.hpp"
 
 namespace carom::detail {
@@ -47,7 +48,7 @@ struct Observations {
             touch.normal = seen.normal;
             touch.kind = purposes.touch();
             if (withSurfaces)
-                addSurfaces(pair, leavesOf(), touch);
+                setSurfaces(touch, *pair.a, *pair.b, leavesOf());
             sighting.time = seen.time;
             sighting.gap = seen.gap;
             sighting.start = {point, seen.normal};
@@ -60,7 +61,6 @@ struct Observations {
     std::vector<Strike> strikes;
 
 private:
-    static void addSurfaces(const ScannedPair& pair, const std::array<LeafRef, 2>& leaves, TouchRecord& touch);
     void addStrikes(const ScannedPair& pair, const std::array<LeafRef, 2>& leaves, unsigned strikers, Frame contact,
                     float time, float depth);
 };

@@ -54,23 +54,22 @@ private:
         Meeting** notable = m_findings.notable.data();
         for (Meeting& meeting : m_meetings.all()) {
             const NearPair& pair = *meeting.pair;
-            std::size_t lasts = earlier.find(meeting.touch, pair.ids, meeting.a->part, meeting.b->part, meeting.stamp);
-            if (meeting.hasSurfaces) [[unlikely]]
-                lasts = bitIf(lasts != 0 && keepsSurfaces(meeting, earlier.all()[meeting.touch]));
+            const std::size_t lasts =
+                earlier.find(meeting.touch, pair.ids, meeting.a->part, meeting.b->part, meeting.stamp);
             const float distance = meeting.measured.distance;
             *renewal = *notable = &meeting;
             renewal += lasts & bitIf(distance <= meeting.margin);
             notable += (1 - lasts) & bitIf(distance <= std::max(meeting.margin, pair.stray));
         }
-        for (const Meeting* meeting : std::span{m_findings.renewals.data(), renewal})
-            earlier.renew(meeting->touch, meeting->measured, meeting->pair->zero);
+        for (const Meeting* meeting : std::span{m_findings.renewals.data(), renewal}) {
+            const NearPair& pair = *meeting->pair;
+            if (meeting->hasSurfaces) [[unlikely]]
+                earlier.renewSurfaces(meeting->touch, meeting->measured, *pair.a, *pair.b,
+                                      m_meetings.leavesOf(*meeting), meeting->stamp);
+            else
+                earlier.renew(meeting->touch, meeting->measured, pair.zero);
+        }
         return {m_findings.notable.data(), notable};
-    }
-
-    [[nodiscard]] CAROM_NOINLINE bool keepsSurfaces(const Meeting& meeting, const TouchRecord& touch) const {
-        const auto [a, b] = m_meetings.leavesOf(meeting);
-        return touch.materialA == a->materialId() && touch.materialB == b->materialId() &&
-               touch.cellA == meeting.pair->a->tree->cellOf(a) && touch.cellB == meeting.pair->b->tree->cellOf(b);
     }
 
     /// Makes news of those meetings, with what their leaves did on the way as far as vectors can tell.
@@ -89,6 +88,9 @@ private:
                     staysApart(end.distance, dot(end.contact.rotation, pair.move), pair.move, end.contact.position);
                 *straight = news;
                 straight += bitIf(!isClear);
+            } else if (pair.swerve > 0) {
+                isClear = isClear || staysApart(end.distance - pair.swerve, dot(end.contact.rotation, pair.move),
+                                                pair.move, end.contact.position);
             }
             const Course course = isClear ? Course::Clear : Course::Unknown;
             remake(*news, [&] { return News{meeting, end.contact, end.distance, 0, 0, course, endsNear}; });

@@ -73,11 +73,6 @@ inline RolePairs reportedRoles(bool contacts) {
     return contacts ? withSolids : always;
 }
 
-/// Of all coordinates in the scan of two bodies: the smaller one's pivot.
-inline const Point& zeroOf(const Body& a, const Body& b) {
-    return (a.tree->all.radius <= b.tree->all.radius ? a : b).center;
-}
-
 /// Two bodies that came near each other, and the rules by which a meeting of their leaves counts.
 struct ScannedPair {
     ScannedPair() = default;

@@ -1,9 +1,15 @@
 #pragma once
 
 #include "model/hash_chains.hpp"
+#include "report/cells.hpp"
 #include "report/touches.hpp"
 
 namespace carom::detail {
+
+/// Of all coordinates in the scan of two bodies: the smaller one's pivot.
+inline const Point& zeroOf(const Body& a, const Body& b) {
+    return (a.tree->all.radius <= b.tree->all.radius ? a : b).center;
+}
 
 /// Some of the last step's touches, which a scan looks up by their bodies and parts and brings up to date.
 class TouchTable {
@@ -71,6 +77,25 @@ public:
         gaps[place] = measured.distance;
         m_touches[place].point = (zero + measured.contact.position).rounded();
         m_touches[place].normal = measured.contact.rotation;
+    }
+
+    /// The same where the touch may get other materials or cells. It then gets `stamp` too.
+    CAROM_NOINLINE void renewSurfaces(std::size_t place, const BoxPair& measured, const Body& a, const Body& b,
+                                      const std::array<LeafRef, 2>& leaves, TouchStamp stamp) {
+        const auto fill = [&](TouchRecord& touch) {
+            touch.point = (zeroOf(a, b) + measured.contact.position).rounded();
+            touch.normal = measured.contact.rotation;
+            touch.stamp = stamp;
+            setSurfaces(touch, a, b, leaves);
+        };
+        if (gaps[place] < infinity) {
+            TouchRecord rival;
+            fill(rival);
+            if (nearnessOf(gaps[place], m_touches[place]) <= nearnessOf(measured.distance, rival))
+                return;
+        }
+        gaps[place] = measured.distance;
+        fill(m_touches[place]);
     }
 
     std::vector<float> gaps; ///< For each touch: the Ending::gap that it was renewed with, or infinity.
