@@ -315,3 +315,39 @@ TEST_CASE("Fighters of many parts, in groups or not, touch where geometry says, 
     CHECK(overlapping > 0);
     CHECK(gated.touches().size() == overlapping);
 }
+
+TEST_CASE("Two balls that are pulled differently bounce where their parabolas meet") {
+    Random random{14};
+    int bounces = 0;
+    for (int round = 0; round < 400; ++round) {
+        CAPTURE(round);
+        World world{{.gravity = random.point(2500)}};
+        const Vec2 start = direction(random.angle()) * random.uniform(13, 24);
+        const Vec2 velocity = random.point(150) - start * 30;
+        world.create(
+            {.hitbox = circle(4), .friction = 0, .restitution = 1, .gravityScale = 0, .report = Report::Contacts});
+        world.create({.hitbox = circle(6), .position = start, .velocity = velocity, .friction = 0, .restitution = 1});
+        const auto placeAt = [&](float share) {
+            const float time = share / 60;
+            return start + velocity * time + world.settings().gravity * (time * time / 2);
+        };
+        float first = 2; // The share of the step at which they touch.
+        float least = 100;
+        for (int i = 2000; i >= 0; --i) {
+            const float share = static_cast<float>(i) / 2000;
+            const float gap = length(placeAt(share)) - 10;
+            least = std::min(least, gap);
+            first = gap <= 0 ? share : first;
+        }
+        if (std::abs(least) < 0.5F)
+            continue;
+        world.step();
+        REQUIRE(world.bodyEvents().empty() == (least > 0));
+        if (least > 0)
+            continue;
+        ++bounces;
+        CHECK(world.bodyEvents()[0].time == Approx(first).margin(0.002));
+        CHECK(world.bodyEvents()[0].normal == Near{placeAt(first) / 10, 0.005F});
+    }
+    CHECK(bounces > 100);
+}

@@ -138,3 +138,46 @@ TEST_CASE("A corner that swings through a sensor within one short turn is report
     if (depth > 0)
         CHECK_THAT(world.bodyEvents()[0].time, WithinAbs(0.5 - std::acos(1 - depth / 50) / 0.4, 0.01));
 }
+
+TEST_CASE("Parts of bodies that move and turn a little begin a touch if they touch at any time in the step") {
+    Random random{13};
+    int passing = 0;
+    for (int trial = 0; trial < 1500; ++trial) {
+        CAPTURE(trial);
+        World world;
+        std::array<BodyDef, 2> defs;
+        std::array<std::vector<Piece>, 2> pieces;
+        for (std::size_t side = 0; side < 2; ++side) {
+            defs[side] = {.type = BodyType::Kinematic,
+                          .hitbox = namedShapes(random, side == 0 ? Role::Sensor : Role::Hurt),
+                          .position = random.point(25),
+                          .angle = random.angle(),
+                          .velocity = random.point(400),
+                          .spin = radians(random.uniform(-6, 6))};
+            pieces[side] = defs[side].hitbox.pieces();
+            world.create(defs[side]);
+        }
+        world.step();
+        const auto poseAt = [&](std::size_t side, float share) {
+            const BodyDef& def = defs[side];
+            return Pose{def.position + def.velocity * (share / 60), def.angle + def.spin * (share / 60)};
+        };
+        for (const Piece& a : pieces[0]) {
+            for (const Piece& b : pieces[1]) {
+                std::array<float, 21> gaps{};
+                for (std::size_t i = 0; i < gaps.size(); ++i) {
+                    const float share = static_cast<float>(i) / 20;
+                    gaps[i] = distance(a.shape, poseAt(0, share), b.shape, poseAt(1, share)).distance;
+                }
+                const bool begins = std::ranges::any_of(world.partEvents(), [&](const TouchEvent& event) {
+                    return event.partA.path() == a.path && event.partB.path() == b.path;
+                });
+                // Between two samples, the gap can be less than at either by up to 0.7 px.
+                const float least = std::ranges::min(gaps);
+                REQUIRE((begins ? least < 0.7F : least > -grazeGap));
+                passing += begins && gaps.back() > 0 ? 1 : 0;
+            }
+        }
+    }
+    CHECK(passing > 300);
+}

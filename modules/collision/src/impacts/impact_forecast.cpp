@@ -320,7 +320,7 @@ void Forecast::absorb(const Forecast& other, float speed) {
 }
 
 bool partForGood(const Paths& paths, const Body& a, const Body& b, Vec2 normal, const ContactVeto& veto) {
-    return arePlainDiscs(paths, a, b, veto) &&
+    return arePlainDiscs(a, b, veto) && fallAlike(paths, a, b) &&
            dot(paths.motions[b.slot].velocity - paths.motions[a.slot].velocity, normal) > 0;
 }
 
@@ -329,8 +329,13 @@ bool forecast(const State& state, const Paths& paths, IdPair bodies, float now, 
     const Body& a = state.bodies[bodies.a];
     const Body& b = state.bodies[bodies.b];
     result.bodies = bodies;
-    const bool plain = lasting.empty() && arePlainDiscs(paths, a, b, around.veto);
-    const DiscOutcome outcome = plain ? forecastDiscs(paths, a, b, now, result) : DiscOutcome::Unknown;
+    DiscOutcome outcome = DiscOutcome::Unknown;
+    if (lasting.empty() && arePlainDiscs(a, b, around.veto)) {
+        if (fallAlike(paths, a, b)) [[likely]]
+            outcome = forecastDiscs(paths, a, b, now, result);
+        else if (b.isDynamic())
+            outcome = forecastCurvedDiscs(paths, a, b, now, result);
+    }
     if (outcome == DiscOutcome::Unknown)
         return forecastLeaves(state, paths, now, lasting, around, result);
     ++around.traversal.leafTests;

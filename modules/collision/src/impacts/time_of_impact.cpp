@@ -7,15 +7,6 @@ namespace {
 
 constexpr int mostSteps = 48;
 
-/// The first t > 0 with gap + speed t + curve t² / 2 = 0, for a gap of 0 or more.
-float firstRoot(float gap, float speed, float curve) {
-    const double discriminant = double{speed} * speed - 2. * curve * gap;
-    if (discriminant < 0 || (speed >= 0 && curve >= 0))
-        return infinity;
-    const double root = std::sqrt(discriminant);
-    return static_cast<float>(speed < 0 ? 2 * gap / (root - speed) : -(speed + root) / curve);
-}
-
 /// How long `other` stays more than `target` beyond `owner`, along an axis that turns with `owner`.
 float safeTime(const Motion& owner, const Convex& ownerShape, const Motion& other, const Convex& otherShape, Vec2 axis,
                float target, float left) {

@@ -41,6 +41,15 @@ inline float precisionOf(const Motion& a, float leverA, const Motion& b, float l
     return tolerance::touch + 6e-8F * size;
 }
 
+/// The first t > 0 with gap + speed t + curve t² / 2 = 0, for a gap of 0 or more.
+inline float firstRoot(float gap, float speed, float curve) {
+    const double discriminant = double{speed} * speed - 2. * curve * gap;
+    if (discriminant < 0 || (speed >= 0 && curve >= 0))
+        return infinity;
+    const double root = std::sqrt(discriminant);
+    return static_cast<float>(speed < 0 ? 2 * gap / (root - speed) : -(speed + root) / curve);
+}
+
 /// Follows two moving leaves through a step, in search of their time of impact.
 class Pursuit {
 public:

@@ -16,10 +16,9 @@ public:
         return (a.filtersContacts || b.filtersContacts) && predicate;
     }
 
-    /// A level's tiles hold a body in runs, which have no seams, unless the game wants to be asked about each.
-    [[nodiscard]] Tiles tilesFor(const Body& visitor, const Body& level) const {
-        const bool joins = level.tree->grid && !level.isDynamic() && !visitor.tree->grid && !concerns(visitor, level);
-        return joins ? Tiles::InRuns : Tiles::Each;
+    /// A level's tiles hold a dynamic body in runs, which have no seams, unless the game wants to be asked about each.
+    [[nodiscard]] Tiles tilesFor(const Body& dynamic, const Body& level) const {
+        return concerns(dynamic, level) ? Tiles::Each : Tiles::InRuns;
     }
 
     /// Call it on the stepping thread only, and in an order that does not depend on the number of threads.
