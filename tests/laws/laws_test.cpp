@@ -28,7 +28,7 @@ TEST_CASE("Every law holds over random scenes at 60, 30 and 240 Hz, with and wit
 
 TEST_CASE("Large balls that are squeezed deep into each other come to rest too") {
     const std::vector<Law>& laws = allLaws();
-    for (const unsigned seed : {79U, 109U, 566U})
+    for (const unsigned seed : {79U, 109U, 566U, 10'371U, 10'460U})
         checkLaw(*std::ranges::find(laws, 41, &Law::number), {}, seed);
 }
 

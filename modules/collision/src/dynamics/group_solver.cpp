@@ -118,6 +118,7 @@ void GroupSolver::gatherConstraints(const Step& step, const ContactGraph::Group&
     m_extended.clear();
     m_lively.clear();
     refill(m_leanings, m_bodies.nodes);
+    refill(m_depths, m_bodies.nodes);
     const std::span constraints = m_constraints;
     const bool plain = std::ranges::all_of(m_bodies.masses, [&](const SolverBody& body) {
         return body.grounded && body.locked == Axes::None && !body.wantsImpacts;
@@ -141,8 +142,13 @@ CAROM_INLINE void GroupSolver::noteNeeds(const Step& step, const ContactEdge& ed
     const SolverBody& b = m_bodies.masses[nodes.b];
     if (edge.needs.wasGrounded != a.grounded)
         step.state.contacts.pairs[edge.pair].grounded = a.grounded;
-    if (edge.needs.deep)
-        m_leanings[nodes.a] = m_leanings[nodes.b] = std::bit_cast<std::int32_t>(infinity);
+    if (edge.needs.deep) {
+        const float gap = step.state.contacts.contacts[m_constraints[constraint].contact].points[0].gap;
+        for (const std::uint32_t node : {nodes.a, nodes.b}) {
+            m_leanings[node] = std::bit_cast<std::int32_t>(infinity);
+            m_depths[node] = std::max(m_depths[node], -gap - tolerance::deepOverlap);
+        }
+    }
     if (edge.needs.extended || (a.locked | b.locked) != Axes::None)
         m_extended.push_back(constraint);
     if (edge.needs.bouncy || a.wantsImpacts || b.wantsImpacts)
@@ -277,7 +283,11 @@ CAROM_INLINE bool GroupSolver::finishBody(Paths& paths, std::uint32_t node, std:
     const Vec2 lead = m_bodies.masses[node].jointed ? Vec2{}
                                                     : leadOfSubsteps(velocity.linear() - motion.velocity,
                                                                      motion.acceleration, seconds, m_substep);
-    const Vec2 moved = displacement.linear() + move.linear() - lead;
+    Vec2 pushed = move.linear();
+    // Joints have their own say, and an island that nothing holds must keep its centre of mass.
+    if (m_depths[node] > 0 && m_bodies.masses[node].grounded && !m_bodies.masses[node].jointed) [[unlikely]]
+        pushed -= withinSpeed(pushed, tolerance::jamGrip * m_depths[node]);
+    const Vec2 moved = displacement.linear() + pushed - lead;
     // Adding zero turns a negative zero, whose sign may depend on other islands, into a plain one.
     motion = {.velocity = moved / seconds + Vec2{}, .spin = (displacement.angle + move.angle) / seconds + 0.F};
     paths.reactions[slot] = {velocity.linear() - motion.velocity + Vec2{},

@@ -62,6 +62,7 @@ private:
     // By node: the bits of the greatest impulse with which a dynamic body leant on it. That is tiny if only something
     // else pushed it, 0 if nothing did, and infinite if it is deep in a dynamic body.
     std::vector<std::int32_t> m_leanings;
+    std::vector<float> m_depths; // By node: px by which it is more than tolerance::deepOverlap in a dynamic body.
 };
 
 } // namespace carom::detail
