@@ -159,6 +159,17 @@ TEST_CASE("A crate that just fills a gap rests on the floor that runs on under b
     CHECK(world.position(crate) == Near{{48, 0}, 0.1F});
 }
 
+TEST_CASE("Two crates that are put deep in each other on a floor part, however short the steps") {
+    const int rate = GENERATE(10, 60, 600, 2000);
+    World world{{.gravity = {0, 980}}};
+    addStatic(world, slab({-500, 0}, {500, 50}));
+    const BodyId left = addDynamic(world, box({100, 100}), {0, -50});
+    const BodyId right = addDynamic(world, box({100, 100}), {60, -50});
+    for (int step = 0; step < 3 * rate; ++step)
+        world.step(1 / static_cast<float>(rate));
+    CHECK(world.position(right).x - world.position(left).x > 99.9F);
+}
+
 TEST_CASE("A changed tile wakes what rests on it, on its own body only") {
     World world{{.gravity = {0, 980}}};
     const Hitbox floor = tiledFloor(8);

@@ -137,6 +137,17 @@ TEST_CASE("A tower does not stir when a tile further along its floor is taken aw
     }
 }
 
+TEST_CASE("A one-way tile that faces along its row stops a ball that starts in the tile before it") {
+    const int column = GENERATE(3, 8, 14, 15);
+    World world;
+    addStatic(world,
+              tileGrid(rowOfTiles({box({16, 16}).oneWay().at({8, 8}, degrees(-90))}, std::vector<TileId>(20, 1))));
+    const float left = 16 * static_cast<float>(column);
+    const BodyId ball = addDynamic(world, circle(3), {left + 8, 8}, {100, 0});
+    run(world, 30);
+    CHECK(world.position(ball) == Near{{left + 13, 8}, 0.1F});
+}
+
 TEST_CASE("A contact predicate is asked about each tile") {
     World world{{.gravity = {0, 980}}};
     addStatic(world, tileGrid(rowOfTiles({fullTile()}, std::vector<TileId>(16, 1))));

@@ -16,7 +16,8 @@ auto seeking(std::span<const Interest> interests) {
     };
 }
 
-/// Such a body is mostly on the tiles of any map whose box it is in, so it is paired with the map without a look.
+/// A body that a contact held in the last step, outside any pile, mostly stands on the tiles of the map that it is in.
+/// So it is paired with that map without a look at the cells.
 bool standsAlone(const State& state, std::uint32_t slot) {
     return state.bodies[state.active[slot]].support == Support::Held;
 }

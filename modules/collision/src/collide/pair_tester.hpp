@@ -32,7 +32,7 @@ private:
     struct Findings {
         std::span<const LeafContact> before;
         float margin = 0;
-        // px beyond the margin within which leaves are measured too. If there is none, the way needs no forecast.
+        // px beyond the margin within which leaves are measured too. If none is found there, no forecast is needed.
         float lookout = 0;
         float clearance = infinity;
         float deepest = 0;

@@ -286,7 +286,7 @@ CAROM_INLINE bool GroupSolver::finishBody(Paths& paths, std::uint32_t node, std:
     Vec2 pushed = move.linear();
     // Joints have their own say, and an island that nothing holds must keep its centre of mass.
     if (m_depths[node] > 0 && m_bodies.masses[node].grounded && !m_bodies.masses[node].jointed) [[unlikely]]
-        pushed -= withinSpeed(pushed, tolerance::jamGrip * m_depths[node]);
+        pushed -= withinSpeed(pushed, tolerance::jamGrip * std::min(seconds, tolerance::longestGrip) * m_depths[node]);
     const Vec2 moved = displacement.linear() + pushed - lead;
     // Adding zero turns a negative zero, whose sign may depend on other islands, into a plain one.
     motion = {.velocity = moved / seconds + Vec2{}, .spin = (displacement.angle + move.angle) / seconds + 0.F};

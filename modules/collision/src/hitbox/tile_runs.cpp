@@ -41,8 +41,7 @@ auto solidTraitsOf(const Leaf& leaf) {
                       leaf.mask,
                       id,
                       std::array{leaf.shape.x, leaf.shape.y},
-                      std::array{leaf.shape.radius, leaf.oneWay.x, leaf.oneWay.y, friction, restitution, surfaceSpeed,
-                                 rollingResistance}};
+                      std::array{leaf.shape.radius, friction, restitution, surfaceSpeed, rollingResistance}};
 }
 
 } // namespace
@@ -51,7 +50,7 @@ TileRuns::TileRuns(std::span<const Tree> tiles, const Transform& fromCells) : m_
     const Transform toCells = fromCells.inverse();
     std::map<decltype(solidTraitsOf(Leaf{})), TileId> kinds;
     for (std::size_t i = 0; i < tiles.size(); ++i) {
-        if (!tiles[i].isLone() || tiles[i].leaves[0].role != Role::Solid)
+        if (!tiles[i].isLone() || tiles[i].leaves[0].role != Role::Solid || tiles[i].oneWay)
             continue;
         const Leaf& leaf = tiles[i].leaves[0];
         const unsigned moved = farCornersOf(leaf.shape, toCells);

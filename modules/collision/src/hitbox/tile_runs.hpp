@@ -6,7 +6,8 @@
 namespace carom::detail {
 
 /// A *run* is a stretch of cells in one row whose tiles have the same single leaf. That leaf is Solid and nothing else,
-/// and is a box or a line from one side of its cell to the other. So a run is convex, and can be tested as one leaf.
+/// and is a parallelogram, a capsule or a segment from one side of its cell to the other. So a run is convex, and can
+/// be tested as one leaf. One-way tiles make no runs, since each decides by itself whether it blocks.
 class TileRuns {
 public:
     /// A run never goes on past a column that is a multiple of this, so it is found without reading the whole row.
@@ -37,8 +38,8 @@ public:
     }
 
 private:
-    std::vector<TileId>
-        m_kinds;                // By TileId. Tiles that join each other have the same, and those that join none have 0.
+    // By TileId. Tiles that join each other have the same, and those that join none have 0.
+    std::vector<TileId> m_kinds;
     std::vector<Leaf> m_leaves; // For each kind, one of each length.
 };
 

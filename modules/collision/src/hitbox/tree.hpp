@@ -275,6 +275,8 @@ struct alignas(64) Tree {
     [[nodiscard]] LeafRef solidLeaf() const { return leaf(onlySolid); }
     /// Whether it has solids, and neither senses nor strikes.
     [[nodiscard]] bool isPlain() const { return (all.roles & ~bitsOf(Role::Hurt)) == bitsOf(Role::Solid); }
+    /// Whether its solids block from all sides, and have no material or tile to report.
+    [[nodiscard]] bool isBare() const { return !oneWay && !hasMaterials && !grid; }
     /// Call it whenever the number of leaves or blocks has changed.
     void updateLayout() {
         layout = grid                 ? Layout::Any

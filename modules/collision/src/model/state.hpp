@@ -17,8 +17,8 @@ namespace carom::detail {
 /// the same, the touch only lasts, and the StrikeLog need not be asked again. It changes only cost.
 enum class TouchStamp : std::uint32_t {
     None = 0,
-    OfLoneContacts = 1, ///< It is that of no meeting in the whole scan.
-    Surfaces = 16       ///< A bit that is set if either leaf has a material or a cell to report.
+    /// A bit that is set if either leaf may have a material or a cell to report. LoneContacts leaves it set alone.
+    Surfaces = 16
 };
 
 /// Two parts that touch, or did at some time in the step.
@@ -164,6 +164,7 @@ inline constexpr std::uint32_t clashes = 1U << 10U;
 /// Only for the solver's pairs: it is not dynamic, and its solids are tiles, or behind gates, that keep still on it.
 inline constexpr std::uint32_t level = 1U << 11U;
 inline constexpr std::uint32_t plain = 1U << 12U; ///< See Tree::isPlain().
+inline constexpr std::uint32_t bare = 1U << 13U;  ///< See Tree::isBare().
 
 } // namespace trait
 
@@ -181,7 +182,7 @@ inline std::uint16_t traitsOf(const Body& body) {
     return static_cast<std::uint16_t>(
         body.tree->all.roles | bitsOf(wantedRoles(body)) << trait::wantShift | (body.isDynamic() ? trait::dynamic : 0) |
         (body.tree->hasFields ? trait::field : 0) | (body.tree->clashes ? trait::clashes : 0) |
-        (body.tree->isPlain() ? trait::plain : 0));
+        (body.tree->isPlain() ? trait::plain : 0) | (body.tree->isBare() ? trait::bare : 0));
 }
 
 } // namespace carom::detail

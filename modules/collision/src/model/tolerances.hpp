@@ -90,9 +90,11 @@ inline constexpr float pushSpeed = 480;
 inline constexpr float urgentDepth = 16;
 /// The share of a push that gives way, so that bodies with no room find a balance and come to rest.
 inline constexpr float pushSoftness = 1;
-/// px that are taken off a body's push in a step, for each px by which it is more than `deepOverlap` in another. Like
-/// dry friction, it keeps bodies with no room from creeping on to ever better balances.
-inline constexpr float jamGrip = 0.01F;
+/// px/s that are taken off a body's push, for each px by which it is more than `deepOverlap` in another. Like dry
+/// friction, it keeps a jam from creeping on to ever better balances.
+inline constexpr float jamGrip = 0.6F;
+/// Seconds. A longer step takes off no more, since its push is no stronger either.
+inline constexpr float longestGrip = 1.F / 60;
 /// Iterations of that push. WorldSettings::substeps can ask for more.
 inline constexpr int leastPushes = 3;
 /// The least cosine between a contact's normals in two steps at which it keeps its impulses.

@@ -24,23 +24,34 @@ private:
     /// A batch is measured when the next pair might not fit.
     static constexpr std::uint32_t batchSize = 4 * lanes;
 
-    /// Two leaves, whose boxes are those of `measured`.
+    struct Pair {
+        const IdPair& ids;
+        const Body& a;
+        const Body& b;
+        const Point& zero;
+    };
+
+    /// Two leaves that may touch.
     struct Note {
         BoxPair measured;
         BodyFrames bodies;
-        TurnedBox ofTile; ///< See boxOf().
-        std::array<LeafRef, 2> leaves;
         const IdPair* pair = nullptr;
         const Point* zero = nullptr;
         std::array<BodyId, 2> ids{};
+        /// The leaves are the boxes of `measured`, and have no side, material or cell. The rest is then not filled in.
+        bool isBare = false;
+        TurnedBox ofTile; ///< See boxOf().
+        std::array<LeafRef, 2> leaves;
     };
 
-    /// Writes notes for the leaves of a pair, from `next` on. Returns false if the pair needs the whole scan.
-    static bool gather(const ScanInput& input, const Body* bodies, const IdPair& pair, Note*& next,
+    /// These three write notes for the leaves of a pair, from `next` on. They return false if it needs the whole scan.
+    static bool gather(const ScanInput& input, const Body* bodies, const IdPair& ids, Note*& next,
                        Traversal& traversal);
-
-    /// Returns false if the leaves, which ended near each other, may have more to report.
-    static bool renew(const Body* bodies, const Note& note, const TouchRecord* touch, TouchTable& earlier);
+    static bool gatherByWalk(const ScanInput& input, const Pair& pair, const GateProbe& probe, Note*& next,
+                             Traversal& traversal);
+    static bool add(const Pair& pair, const Leaf& a, const Leaf& b, Note*& next);
+    /// For leaves that ended near each other. Returns false if they may have more to report.
+    static bool renew(const Body* bodies, const Note& note, TouchFinder& finder, TouchTable& earlier);
 
     std::vector<IdPair> m_left;
     std::vector<std::uint32_t> m_open; // For each pair: 1 if it may have more to report.

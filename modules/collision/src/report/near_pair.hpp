@@ -31,7 +31,7 @@ struct NearPair : ScannedPair {
     BodyFrames frames;      ///< Where the step ended.
     std::uint64_t hash = 0; ///< See TouchTable::hashOf().
     Way way = Way::Short;
-    Vec2 move;               ///< Of the first against the second, unless the way is long.
+    Vec2 move;               ///< Of the first against the second, less any part that `swerve` covers.
     Vec2 moveOfB;            ///< Of the second alone, on a straight way.
     float swerve = 0;        ///< px by which a short way may have left the line of that move.
     float stray = -infinity; ///< Leaves that end within this gap may have touched on the way.

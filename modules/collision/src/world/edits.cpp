@@ -34,7 +34,7 @@ void showTree(Core& core, std::uint32_t index, Form& form, std::uint32_t frame) 
         updateLever(body);
     }
     if (old == nullptr || old->all.roles != tree.all.roles || old->hasFields != tree.hasFields ||
-        old->clashes != tree.clashes || old->isPlain() != tree.isPlain())
+        old->clashes != tree.clashes || old->isPlain() != tree.isPlain() || old->isBare() != tree.isBare())
         updateTraits(state, body);
     // After a passed frame, the step starts the swings, each in its turn.
     if (old != nullptr && state.lastPassedFrameOf(index) == none)
