@@ -92,7 +92,7 @@ TEST_CASE("A plank slides over tiles on one contact or two, and its touch names 
         REQUIRE(world.counters().contacts <= 2);
         REQUIRE(world.partEvents().empty());
         REQUIRE(world.touches().size() == 1);
-        const Touch& touch = world.touches()[0];
+        const Touch touch = world.touches()[0];
         REQUIRE(std::abs(touch.point.x - world.position(plank).x) <= 50.5F);
         REQUIRE(std::abs(touch.point.x - (16.F * static_cast<float>(touch.cellA.value().column) + 8)) <= 8.5F);
     }
