@@ -10,7 +10,8 @@ namespace {
 
 /// One row of 16 px cells.
 TileGrid rowOfTiles(std::vector<Hitbox> tiles, std::vector<TileId> cells) {
-    return {.columns = static_cast<int>(cells.size()), .rows = 1, .tiles = std::move(tiles), .cells = std::move(cells)};
+    const auto columns = static_cast<int>(cells.size());
+    return {.columns = columns, .rows = 1, .tiles = std::move(tiles), .cells = std::move(cells)};
 }
 
 Hitbox fullTile() {
