@@ -14,6 +14,7 @@ CAROM_INLINE bool makeOnlyContacts(const Body& a, const Body& b) {
            (a.refusals | b.refusals) == 0 && !a.filtersContacts && !b.filtersContacts;
 }
 
+/// Whether a touch may still name a material or a cell. One with no stamp does not tell.
 CAROM_INLINE bool mayHaveSurfaces(const TouchRecord& touch) {
     const auto stamp = static_cast<std::uint32_t>(touch.stamp);
     return stamp == 0 || (stamp & static_cast<std::uint32_t>(TouchStamp::Surfaces)) != 0;
@@ -48,7 +49,7 @@ CAROM_INLINE bool LoneContacts::gather(const ScanInput& input, const Body* bodie
     const Pair pair{ids, a, b, zeroOf(a, b)};
     const bool isBare = (a.traits & b.traits & trait::bare) != 0;
     if (isBare && treeA.hasOneSolid() && treeB.hasOneSolid())
-        return add(pair, treeA.leaves[treeA.onlySolid], treeB.leaves[treeB.onlySolid], next);
+        return add(pair, *treeA.solidLeaf().leaf, *treeB.solidLeaf().leaf, next);
 
     const bool firstIsSmaller = &pair.zero == &a.center;
     const Body& smaller = firstIsSmaller ? a : b;
@@ -72,7 +73,7 @@ CAROM_INLINE bool LoneContacts::gather(const ScanInput& input, const Body* bodie
     traversal.gateTests += block.count;
     for (std::uint32_t reached = traversal.testGates(block, probe); reached != 0;) {
         const Leaf* near = &larger.tree->leaves[block.target[takeLowestBit(reached)]];
-        const Leaf* only = &smaller.tree->leaves[smaller.tree->onlySolid];
+        const Leaf* only = smaller.tree->solidLeaf().leaf;
         if (!add(pair, *(firstIsSmaller ? only : near), *(firstIsSmaller ? near : only), next))
             return false;
     }
